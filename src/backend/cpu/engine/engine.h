@@ -1,0 +1,54 @@
+/* Runs compiled kernels on the processor's cores. It knows nothing of streams, modules or allocations. */
+#ifndef RH_BACKEND_CPU_ENGINE_ENGINE_H
+#define RH_BACKEND_CPU_ENGINE_ENGINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "compiler/compiler.h"
+
+/* Blocks that one launch keeps alive for each worker while they wait on one another. Times rh_engine_workers(), it
+ * is the largest grid that is sure to be resident at once. */
+#define RH_ENGINE_RESIDENT_BLOCKS 32
+
+enum rh_engine_status {
+    RH_ENGINE_OK,
+    RH_ENGINE_OUT_OF_MEMORY,
+    RH_ENGINE_BAD_CODE,
+    RH_ENGINE_TRAP,
+    RH_ENGINE_ILLEGAL_ADDRESS, /* a stack overflow too */
+};
+
+struct rh_engine_program;
+
+struct rh_engine_launch {
+    const struct rh_engine_program *program;
+    const char *name;      /* for messages */
+    const void *arguments; /* laid out as the code object's table says, at a multiple of their largest alignment */
+    uint32_t grid[3], block[3];
+    uint32_t dynamic_shared;
+    void *services;
+    bool cooperative;
+};
+
+/* Maps a kernel's code, bound to a module's data segment. Keeps nothing of `code`. */
+enum rh_engine_status rh_engine_load(const struct rh_code *code, void *data, struct rh_engine_program **program);
+void rh_engine_unload(struct rh_engine_program *program);
+
+/* Returns when the grid has ended, and logs the reason if it failed. The caller works on the grid too, so a launch
+ * makes progress whatever the others do. Kernels run on stacks of the engine's, so any thread may call. */
+enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch);
+
+/* Calls body(context, i) for each i below count, on the caller and on the idle workers. */
+void rh_engine_parallel(size_t count, void (*body)(void *context, size_t index), void *context);
+
+/* Threads that work on one launch: ROSEHIP_THREADS, or what the affinity mask and the cgroup's quota allow. */
+unsigned rh_engine_workers(void);
+
+/* Fills in the CPU's target from the environment, and returns text that differs between any two processors that
+ * would get different code. Neither needs LLVM. */
+void rh_engine_target(struct rh_target *target);
+const char *rh_engine_processor_identity(void);
+
+#endif

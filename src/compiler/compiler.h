@@ -1,0 +1,75 @@
+/* The compiler library's interface: device bitcode in, machine code out. It needs no LLVM header. */
+#ifndef RH_COMPILER_COMPILER_H
+#define RH_COMPILER_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum rh_target_kind { RH_TARGET_CPU, RH_TARGET_NVIDIA };
+
+/* Holds no pointer and no padding, so that its bytes can be part of a cache key. */
+struct rh_target {
+    uint32_t kind;        /* enum rh_target_kind */
+    uint32_t warp_size;   /* 32, or 64 on the CPU */
+    uint32_t sm;          /* NVIDIA: 90 for compute capability 9.0 */
+    uint32_t ptx_version; /* NVIDIA: the newest that the driver reads, 80 for PTX 8.0 */
+    uint32_t lane_mode;   /* CPU: give each lane a stack of its own even where vector code would do */
+    char processor[28];   /* CPU: LLVM's name for it, or empty for the one that this process runs on */
+};
+
+#define RH_FACT_ARGUMENTS 32
+
+/* What a launch promises about itself. All zero promises nothing: that is the general kernel. Bit i of a mask
+ * stands for argument i. Like rh_target, it is compared and hashed as bytes. */
+struct rh_facts {
+    uint32_t block[3];                  /* the block's shape */
+    uint32_t small_grid;                /* blocks times threads is below 2^31 along each axis */
+    uint32_t constant;                  /* integer arguments that equal values[i] */
+    uint32_t aligned;                   /* pointer arguments that are multiples of 16 */
+    uint32_t distinct;                  /* pointer arguments into an allocation that no other argument points into */
+    uint32_t reserved;                  /* zero */
+    uint64_t values[RH_FACT_ARGUMENTS]; /* zero-extended; zero where `constant` has no bit */
+};
+
+struct rh_compile_request {
+    const void *bitcode; /* from a code object */
+    size_t bitcode_size;
+    const char *kernel;    /* its mangled name */
+    const char *libdevice; /* NVIDIA: the path of libdevice.10.bc, or NULL where none was found */
+    struct rh_target target;
+    struct rh_facts facts;
+};
+
+/* What the runtime must know of a compiled kernel. Cached with the code, as bytes. */
+struct rh_code_info {
+    uint32_t static_shared; /* bytes a block */
+    uint32_t private_size;  /* bytes a thread */
+    uint32_t steering;      /* integer arguments worth making constant: loop bounds, divisors, index scales */
+    uint32_t uses_services; /* the kernel can reach printf, assert or the heap */
+};
+
+/* CPU: an ELF object (see cpu/abi.h). NVIDIA: PTX text, whose size counts its final zero byte. */
+struct rh_code {
+    struct rh_code_info info;
+    void *bytes; /* the caller frees it */
+    size_t size;
+};
+
+struct rh_bitcode {
+    const void *bytes;
+    size_t size;
+};
+
+/* Any thread may call these at any time. On failure they set *error to a message, which the caller frees; it is
+ * NULL if memory ran out. */
+struct rh_compiler {
+    /* Links clang's device bitcode files into one code object, which the caller frees. */
+    bool (*pack)(const struct rh_bitcode *inputs, size_t count, struct rh_bitcode *object, char **error);
+    bool (*compile)(const struct rh_compile_request *request, struct rh_code *code, char **error);
+};
+
+/* The library's one export. */
+extern const struct rh_compiler rh_compiler_interface;
+
+#endif

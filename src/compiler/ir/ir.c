@@ -1,0 +1,86 @@
+#include "compiler/ir/ir.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum { MAX_DECLARED_PARAMETERS = 16 };
+
+const char *rh_name(LLVMValueRef value)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+bool rh_name_starts(LLVMValueRef value, const char *prefix)
+{
+    return !strncmp(rh_name(value), prefix, strlen(prefix));
+}
+
+LLVMValueRef rh_callee(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+LLVMValueRef rh_function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+static unsigned attribute_kind(const char *name)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    assert(kind);
+    return kind;
+}
+
+void rh_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value)
+{
+    LLVMContextRef context = LLVMGetValueContext(function);
+    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(context, attribute_kind(name), value));
+}
+
+void rh_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
+{
+    LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+LLVMAttributeRef rh_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+void rh_add_string_attribute(LLVMValueRef function, const char *name, const char *value)
+{
+    LLVMAttributeRef attribute =
+        LLVMCreateStringAttribute(LLVMGetValueContext(function), name, strlen(name), value, strlen(value));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
+}
+
+static LLVMModuleRef module_of(LLVMBuilderRef builder)
+{
+    return LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+}
+
+LLVMValueRef rh_build_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                           unsigned count)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(module_of(builder), name);
+    if (!function) {
+        LLVMTypeRef types[MAX_DECLARED_PARAMETERS];
+        assert(count <= MAX_DECLARED_PARAMETERS);
+        for (unsigned i = 0; i < count; i++)
+            types[i] = LLVMTypeOf(arguments[i]);
+        function = LLVMAddFunction(module_of(builder), name, LLVMFunctionType(result, types, count, false));
+    }
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+}
+
+LLVMValueRef rh_build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTypeRef *types, unsigned type_count,
+                                LLVMValueRef *arguments, unsigned count)
+{
+    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    assert(id);
+    LLVMValueRef function = LLVMGetIntrinsicDeclaration(module_of(builder), id, types, type_count);
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+}

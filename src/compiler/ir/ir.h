@@ -1,0 +1,56 @@
+/* A thin layer over LLVM-C: iteration, names and attributes. */
+#ifndef RH_COMPILER_IR_IR_H
+#define RH_COMPILER_IR_IR_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+enum rh_address_space {
+    RH_SPACE_GENERIC = 0,
+    RH_SPACE_GLOBAL = 1,
+    RH_SPACE_SHARED = 3,
+    RH_SPACE_CONSTANT = 4,
+    RH_SPACE_PRIVATE = 5,
+};
+
+/* A module's variables live in one segment, which the runtime allocates at each load. Packed bitcode names each
+ * by this prefix and its offset in decimal. */
+#define RH_DATA_PREFIX "__rh_data."
+
+/* The body may erase the current element. */
+#define RH_EACH(type, name, first, next)                                                                               \
+    for (type name = (first), name##_next; name && (name##_next = next(name), true); name = name##_next)
+#define RH_EACH_FUNCTION(name, module) RH_EACH (LLVMValueRef, name, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define RH_EACH_GLOBAL(name, module) RH_EACH (LLVMValueRef, name, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+#define RH_EACH_BLOCK(name, function)                                                                                  \
+    RH_EACH (LLVMBasicBlockRef, name, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
+#define RH_EACH_INSTRUCTION(name, block)                                                                               \
+    RH_EACH (LLVMValueRef, name, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+#define RH_EACH_USE(name, value) RH_EACH (LLVMUseRef, name, LLVMGetFirstUse(value), LLVMGetNextUse)
+
+const char *rh_name(LLVMValueRef value);
+bool rh_name_starts(LLVMValueRef value, const char *prefix);
+
+/* The function that a value calls directly, or NULL. Takes any value. */
+LLVMValueRef rh_callee(LLVMValueRef value);
+/* The function that holds an instruction. */
+LLVMValueRef rh_function_of(LLVMValueRef instruction);
+
+/* `index` is LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, or a parameter's position plus one. */
+void rh_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value);
+void rh_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+LLVMAttributeRef rh_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+void rh_add_string_attribute(LLVMValueRef function, const char *name, const char *value);
+
+/* Calls a function by name, declaring it from the arguments' types if the module lacks it. */
+LLVMValueRef rh_build_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                           unsigned count);
+/* Calls an intrinsic by its name without suffixes; `types` are those that it is overloaded on. */
+LLVMValueRef rh_build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTypeRef *types, unsigned type_count,
+                                LLVMValueRef *arguments, unsigned count);
+
+/* Expand to an array and its length, for the calls above. */
+#define RH_VALUES(...) (LLVMValueRef[]){__VA_ARGS__}, (unsigned)(sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(void *))
+#define RH_TYPES(...) (LLVMTypeRef[]){__VA_ARGS__}, (unsigned)(sizeof((LLVMTypeRef[]){__VA_ARGS__}) / sizeof(void *))
+
+#endif

@@ -1,0 +1,62 @@
+/* The primitives of devlib/primitives.h, as the compiler sees them: calls to declarations named __rh_*. */
+#ifndef RH_COMPILER_IR_OPS_H
+#define RH_COMPILER_IR_OPS_H
+
+#include <llvm-c/Core.h>
+
+enum rh_op_effect {
+    RH_EFFECT_NONE,  /* constant for the life of a thread */
+    RH_EFFECT_LANES, /* depends on which lanes run it, and touches no memory of the program */
+    RH_EFFECT_ORDER, /* depends on which lanes run it, and no access may cross it */
+    RH_EFFECT_OTHER, /* must not be merged or dropped */
+};
+
+/* The three axes of a coordinate stay together and in order. */
+#define RH_OPS(X)                                                                                                      \
+    X(THREAD_ID_X, thread_id_x, NONE)                                                                                  \
+    X(THREAD_ID_Y, thread_id_y, NONE)                                                                                  \
+    X(THREAD_ID_Z, thread_id_z, NONE)                                                                                  \
+    X(BLOCK_ID_X, block_id_x, NONE)                                                                                    \
+    X(BLOCK_ID_Y, block_id_y, NONE)                                                                                    \
+    X(BLOCK_ID_Z, block_id_z, NONE)                                                                                    \
+    X(BLOCK_DIM_X, block_dim_x, NONE)                                                                                  \
+    X(BLOCK_DIM_Y, block_dim_y, NONE)                                                                                  \
+    X(BLOCK_DIM_Z, block_dim_z, NONE)                                                                                  \
+    X(GRID_DIM_X, grid_dim_x, NONE)                                                                                    \
+    X(GRID_DIM_Y, grid_dim_y, NONE)                                                                                    \
+    X(GRID_DIM_Z, grid_dim_z, NONE)                                                                                    \
+    X(LANE_ID, lane_id, NONE)                                                                                          \
+    X(WARP_SIZE, warp_size, NONE)                                                                                      \
+    X(DYNAMIC_SHARED_SIZE, dynamic_shared_size, NONE)                                                                  \
+    X(BARRIER, barrier, ORDER)                                                                                         \
+    X(BARRIER_COUNT, barrier_count, ORDER)                                                                             \
+    X(ACTIVE_MASK, active_mask, LANES)                                                                                 \
+    X(BALLOT, ballot, LANES)                                                                                           \
+    X(SHUFFLE, shuffle, LANES)                                                                                         \
+    X(WARP_SYNC, warp_sync, ORDER)                                                                                     \
+    X(YIELD, yield, ORDER)                                                                                             \
+    X(CLOCK, clock, OTHER)                                                                                             \
+    X(WALL_CLOCK, wall_clock, OTHER)                                                                                   \
+    X(TRAP, trap, OTHER)                                                                                               \
+    X(IS_SHARED, is_shared, NONE)                                                                                      \
+    X(IS_PRIVATE, is_private, NONE)                                                                                    \
+    X(SERVICES, services, NONE)                                                                                        \
+    X(GRID_STATE, grid_state, NONE)
+
+enum rh_op {
+    RH_OP_NONE,
+#define RH_OP_ENUMERATOR(upper, lower, effect) RH_OP_##upper,
+    RH_OPS(RH_OP_ENUMERATOR)
+#undef RH_OP_ENUMERATOR
+        RH_OP_COUNT
+};
+
+const char *rh_op_name(enum rh_op op);
+enum rh_op_effect rh_op_effect(enum rh_op op);
+
+/* The primitive that a function is, or RH_OP_NONE. */
+enum rh_op rh_op_of_function(LLVMValueRef function);
+/* The primitive that a value calls, or RH_OP_NONE. Takes any value. */
+enum rh_op rh_op_of_call(LLVMValueRef value);
+
+#endif

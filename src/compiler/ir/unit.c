@@ -1,0 +1,124 @@
+#include "compiler/ir/unit.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/log.h"
+
+/* Without a handler, LLVM ends the process on an error. */
+static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unit)
+{
+    if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
+        return;
+    char *text = LLVMGetDiagInfoDescription(diagnostic);
+    rh_unit_fail(unit, "%s", text);
+    LLVMDisposeMessage(text);
+}
+
+static bool run_guarded(struct rh_unit *unit, bool (*job)(struct rh_unit *, void *), void *data)
+{
+    if (setjmp(unit->arena.out_of_memory))
+        return false;
+    return job(unit, data) && !unit->failed;
+}
+
+bool rh_unit_run(const struct rh_compile_request *request, bool (*job)(struct rh_unit *unit, void *data), void *data,
+                 char **error)
+{
+    struct rh_unit unit = {.request = request, .context = LLVMContextCreate()};
+    unit.builder = LLVMCreateBuilderInContext(unit.context);
+    LLVMContextSetDiagnosticHandler(unit.context, on_diagnostic, &unit);
+
+    bool succeeded = run_guarded(&unit, job, data);
+
+    *error = unit.error;
+    LLVMDisposeBuilder(unit.builder);
+    LLVMContextDispose(unit.context); /* and with it, its modules */
+    if (unit.machine)
+        LLVMDisposeTargetMachine(unit.machine);
+    rh_arena_finish(&unit.arena);
+    return succeeded;
+}
+
+bool rh_unit_fail(struct rh_unit *unit, const char *format, ...)
+{
+    if (unit->failed)
+        return false;
+    unit->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&unit->error, format, arguments) < 0)
+        unit->error = NULL;
+    va_end(arguments);
+    return false;
+}
+
+bool rh_unit_refuse(struct rh_unit *unit, LLVMValueRef instruction, const char *construct)
+{
+    unsigned length = 0;
+    const char *file = LLVMGetDebugLocFilename(instruction, &length);
+    if (!length)
+        return rh_unit_fail(unit, "%s is not supported", construct);
+    return rh_unit_fail(unit, "%.*s:%u: %s is not supported", (int)length, file, LLVMGetDebugLocLine(instruction),
+                        construct);
+}
+
+bool rh_unit_optimize_function(struct rh_unit *unit, LLVMValueRef function, const char *pipeline)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, pipeline, unit->machine, options)
+                                  : LLVMRunPasses(unit->module, pipeline, unit->machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (error) {
+        char *text = LLVMGetErrorMessage(error);
+        rh_unit_fail(unit, "%s", text);
+        LLVMDisposeErrorMessage(text);
+    }
+    return !unit->failed;
+}
+
+bool rh_unit_optimize(struct rh_unit *unit, const char *pipeline)
+{
+    return rh_unit_optimize_function(unit, NULL, pipeline);
+}
+
+bool rh_unit_checkpoint(struct rh_unit *unit, const char *stage)
+{
+    char topic[64];
+    snprintf(topic, sizeof topic, "ir-%s", stage);
+    if (rh_log_enabled(topic)) {
+        char *text = LLVMPrintModuleToString(unit->module);
+        rh_log(topic, "\n%s", text);
+        LLVMDisposeMessage(text);
+    }
+    if (!unit->failed && rh_log_enabled("verify")) {
+        char *text = NULL;
+        if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &text))
+            rh_unit_fail(unit, "invalid IR after the stage '%s': %s", stage, text);
+        LLVMDisposeMessage(text);
+    }
+    return !unit->failed;
+}
+
+bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code *code)
+{
+    char *text = NULL;
+    LLVMMemoryBufferRef buffer = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(unit->machine, unit->module, type, &text, &buffer)) {
+        rh_unit_fail(unit, "%s", text);
+        LLVMDisposeMessage(text);
+        return false;
+    }
+    size_t size = LLVMGetBufferSize(buffer);
+    code->info = unit->info;
+    code->size = size + (type == LLVMAssemblyFile);
+    code->bytes = unit->failed ? NULL : calloc(1, code->size);
+    if (code->bytes)
+        memcpy(code->bytes, LLVMGetBufferStart(buffer), size);
+    LLVMDisposeMemoryBuffer(buffer);
+    return code->bytes != NULL;
+}

@@ -1,0 +1,46 @@
+/* One job of the compiler: its LLVM context, module, scratch memory and outcome. */
+#ifndef RH_COMPILER_IR_UNIT_H
+#define RH_COMPILER_IR_UNIT_H
+
+#include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
+#include <stdbool.h>
+
+#include "compiler/compiler.h"
+#include "compiler/ir/arena.h"
+#include "util/macros.h"
+
+struct rh_unit {
+    const struct rh_compile_request *request; /* NULL while packing */
+    struct rh_arena arena;
+    LLVMContextRef context;
+    LLVMBuilderRef builder;
+    LLVMModuleRef module;
+    LLVMTargetMachineRef machine; /* NULL until a back end makes it */
+    LLVMValueRef kernel;
+    struct rh_code_info info;
+    bool failed;
+    char *error;
+};
+
+/* Runs `job` on a fresh unit and then frees all that the unit holds. Fails if the job does, if LLVM reports an
+ * error, or if the arena runs out. */
+bool rh_unit_run(const struct rh_compile_request *request, bool (*job)(struct rh_unit *unit, void *data), void *data,
+                 char **error);
+
+/* Records why the job cannot go on; the first reason stands. Returns false. */
+bool rh_unit_fail(struct rh_unit *unit, const char *format, ...) RH_PRINTF(2, 3);
+/* Fails with "<construct> is not supported", and the instruction's source line where it is known. */
+bool rh_unit_refuse(struct rh_unit *unit, LLVMValueRef instruction, const char *construct);
+
+/* Runs a pipeline, spelt as for `opt -passes`, on the module or on one function. */
+bool rh_unit_optimize(struct rh_unit *unit, const char *pipeline);
+bool rh_unit_optimize_function(struct rh_unit *unit, LLVMValueRef function, const char *pipeline);
+
+/* Ends a stage: prints the module if ROSEHIP_LOG names "ir-<stage>", and verifies it if that names "verify". */
+bool rh_unit_checkpoint(struct rh_unit *unit, const char *stage);
+
+/* Generates code with the unit's machine. Assembly ends with a zero byte. */
+bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code *code);
+
+#endif

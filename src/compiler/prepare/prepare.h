@@ -1,0 +1,23 @@
+/* The part of the pipeline that both back ends share. */
+#ifndef RH_COMPILER_PREPARE_PREPARE_H
+#define RH_COMPILER_PREPARE_PREPARE_H
+
+#include "compiler/ir/unit.h"
+
+/* Needs unit->machine. Fills unit->module, unit->kernel, and the `steering` and `uses_services` of unit->info.
+ *
+ * The module then has the machine's triple and data layout, and holds the kernel and what it reaches:
+ * - The kernel is the only external definition. Its parameters are clang's: scalars, and `byref` aggregates. Each
+ *   lies in the argument buffer at the next multiple of its alignment (its `align` attribute if it is `byref`).
+ * - Every call is direct, with the C convention. Functions are inlined, but for recursive ones and large ones with
+ *   several callers; one that reaches an ordering primitive or an atomic or volatile read stays only if recursive.
+ * - AMD's intrinsics, attributes and `optnone` are gone and the device library is linked. Declarations are
+ *   primitives (ir/ops.h, with attributes true to their effects), generic LLVM intrinsics that round exactly, and
+ *   the target's own externals. Traps are __rh_trap. Address spaces and sync scopes are as clang wrote them.
+ * - Variables are shared ones, the data segment's (RH_DATA_PREFIX), and the device library's constant tables.
+ * - Contraction is decided, the warp size and the request's facts are constants, and `noalias` lets no access
+ *   cross a barrier or a fence.
+ * - SROA has run, but no pass that threads jumps or reshapes loops. */
+bool rh_prepare(struct rh_unit *unit);
+
+#endif
