@@ -1,0 +1,39 @@
+/* The handles and declaration macros that every part of the API uses. */
+#ifndef ROSEHIP_API_BASE_H
+#define ROSEHIP_API_BASE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include <hip/hip_common.h>
+
+#ifdef __cplusplus
+#define __ROSEHIP_API_BEGIN                                                                                            \
+    _Pragma("GCC visibility push(default)") extern "C"                                                                 \
+    {
+#define __ROSEHIP_API_END                                                                                              \
+    }                                                                                                                  \
+    _Pragma("GCC visibility pop")
+#define __ROSEHIP_DEFAULT(value) = value
+#define __ROSEHIP_NULL nullptr
+#else
+#define __ROSEHIP_API_BEGIN _Pragma("GCC visibility push(default)")
+#define __ROSEHIP_API_END _Pragma("GCC visibility pop")
+#define __ROSEHIP_DEFAULT(value)
+#endif
+
+typedef int hipDevice_t;
+typedef struct ihipCtx_t *hipCtx_t;
+typedef struct ihipStream_t *hipStream_t;
+typedef struct ihipEvent_t *hipEvent_t;
+typedef struct ihipModule_t *hipModule_t;
+typedef struct ihipModuleSymbol_t *hipFunction_t;
+
+typedef struct dim3 {
+    uint32_t x, y, z;
+#ifdef __cplusplus
+    constexpr __ROSEHIP_HOST_DEVICE dim3(uint32_t _x = 1, uint32_t _y = 1, uint32_t _z = 1) : x(_x), y(_y), z(_z) {}
+#endif
+} dim3;
+
+#endif

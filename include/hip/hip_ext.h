@@ -1,0 +1,32 @@
+/* AMD's launches that record events. The module forms count the grid in threads, not in blocks. */
+#ifndef ROSEHIP_HIP_EXT_H
+#define ROSEHIP_HIP_EXT_H
+
+#include <hip/hip_runtime.h>
+
+__ROSEHIP_API_BEGIN
+
+hipError_t hipExtModuleLaunchKernel(hipFunction_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, size_t,
+                                    hipStream_t, void **, void **, hipEvent_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL),
+                                    hipEvent_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL), uint32_t __ROSEHIP_DEFAULT(0));
+hipError_t hipHccModuleLaunchKernel(hipFunction_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, size_t,
+                                    hipStream_t, void **, void **, hipEvent_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL),
+                                    hipEvent_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
+
+__ROSEHIP_API_END
+
+#ifdef __cplusplus
+template <typename... Parameters, typename... Arguments>
+inline void hipExtLaunchKernelGGL(void (*kernel)(Parameters...), const dim3 &grid, const dim3 &block,
+                                  uint32_t sharedBytes, hipStream_t stream, hipEvent_t start, hipEvent_t stop,
+                                  uint32_t flags, Arguments... arguments)
+{
+    [&](Parameters... converted) {
+        void *pointers[] = {(void *)__builtin_addressof(converted)..., nullptr};
+        (void)hipExtLaunchKernel((const void *)kernel, grid, block, pointers, sharedBytes, stream, start, stop,
+                                 (int)flags);
+    }(static_cast<Parameters>(arguments)...);
+}
+#endif
+
+#endif
