@@ -26,4 +26,15 @@ include(cmake/dependencies.cmake)
 enable_testing()
 
 add_subdirectory(src/util)
+add_subdirectory(src/toolchain)
 add_subdirectory(src/compiler)
+
+# All that hipcc needs to build a program, and the program to run.
+add_custom_target(rosehip-tree)
+foreach(part rosehip rosehip-compiler rosehip-tools)
+    if(TARGET ${part})
+        add_dependencies(rosehip-tree ${part})
+    endif()
+endforeach()
+
+add_subdirectory(tests)

@@ -1,0 +1,66 @@
+#include "util/tree.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char root[PATH_MAX];
+
+static void drop_last_part(char *path)
+{
+    char *slash = strrchr(path, '/');
+    if (slash)
+        *slash = 0;
+}
+
+/* Programs and libraries lie one folder below the root, but for those in lib/rosehip. */
+static void find_root(void)
+{
+    Dl_info info;
+    struct link_map *map = NULL;
+    dladdr1(root, &info, (void **)&map, RTLD_DL_LINKMAP);
+    if (!realpath(map && *map->l_name ? map->l_name : "/proc/self/exe", root))
+        *root = 0;
+    drop_last_part(root);
+    size_t length = strlen(root), private_length = strlen("/lib/rosehip");
+    if (length >= private_length && !strcmp(root + length - private_length, "/lib/rosehip"))
+        drop_last_part(root);
+    drop_last_part(root);
+}
+
+const char *rh_tree_root(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_root);
+    return root;
+}
+
+/* A library loaded by a relative path must be found before the program changes its folder. */
+__attribute__((constructor)) static void find_root_early(void)
+{
+    rh_tree_root();
+}
+
+const struct rh_compiler *rh_tree_compiler(const char **reason)
+{
+    static _Atomic(const struct rh_compiler *) loaded;
+    static _Thread_local char message[512];
+    if (loaded)
+        return loaded;
+    char path[PATH_MAX + sizeof RH_COMPILER_LIBRARY];
+    snprintf(path, sizeof path, "%s/" RH_COMPILER_LIBRARY, rh_tree_root());
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    const struct rh_compiler *compiler = library ? dlsym(library, "rh_compiler_interface") : NULL;
+    if (compiler)
+        return loaded = compiler;
+    snprintf(message, sizeof message, "cannot load the kernel compiler, which needs LLVM %d: %s", RH_LLVM_MAJOR,
+             dlerror());
+    *reason = message;
+    return NULL;
+}

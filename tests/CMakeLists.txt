@@ -1,0 +1,93 @@
+# Every .c and .hip file in runtime/, language/ and engine/ is one program, which our hipcc builds and ctest runs
+# once for each device. The target `tests` builds them all, and `test-runtime-memory` builds build/tests/runtime/memory.
+#
+# Comment lines at the start of a line in the file ask for more:
+#   // test-flags: -std=c++20 -ffast-math      more arguments for hipcc; relative paths start at the file's folder
+#   // test-env: A=1 B=2                       one more run on each device, with these variables
+#   // test-cpu-env: ROSEHIP_WARP_SIZE=64      one more run on the CPU alone
+#   // test-module: modules/add.hip -DN=4      compiled with --genco to add.co, in the folder TEST_BINARY_DIR
+#   // test-timeout: 300                       seconds for each run, if 120 are too few
+# A program runs in its own folder, and is compiled with TEST_BINARY_DIR and TEST_SOURCE_DIR defined as strings.
+add_custom_target(tests)
+
+set(hipcc ${PROJECT_BINARY_DIR}/bin/hipcc)
+set(test_flags -Wall -Wextra $<$<BOOL:${ROSEHIP_WERROR}>:-Werror> -I${CMAKE_CURRENT_SOURCE_DIR}/support)
+
+function(read_requests source key result)
+    file(STRINGS ${source} lines REGEX "^// test-${key}: ")
+    list(TRANSFORM lines REPLACE "^// test-${key}: +" "")
+    set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+
+# The tree's parts are order-only dependencies: a change to the runtime or a back end recompiles no test.
+function(add_hipcc_command output folder)
+    add_custom_command(OUTPUT ${output}
+                       COMMAND ${hipcc} ${test_flags} ${ARGN} -MD -MF ${output}.d -MT ${output} -o ${output}
+                       DEPENDS ${hipcc} DEPFILE ${output}.d WORKING_DIRECTORY ${folder} COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
+
+function(add_run name device program timeout variables)
+    separate_arguments(variables UNIX_COMMAND "${variables}")
+    string(JOIN "," suffix ${device} ${variables})
+    set(command ${program})
+    if(device STREQUAL nvidia)
+        list(PREPEND command ${CMAKE_CURRENT_SOURCE_DIR}/support/on-nvidia ${PROJECT_BINARY_DIR}/bin/rosehip)
+    endif()
+    cmake_path(GET program PARENT_PATH folder)
+    add_test(NAME ${name}:${suffix} COMMAND ${command} WORKING_DIRECTORY ${folder})
+    list(PREPEND variables ROSEHIP_DEVICE=${device} ROSEHIP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+    set_tests_properties(${name}:${suffix} PROPERTIES ENVIRONMENT "${variables}" LABELS ${device} TIMEOUT ${timeout}
+                                                      SKIP_RETURN_CODE 77)
+endfunction()
+
+function(add_program_runs name source program)
+    read_requests(${source} timeout timeout)
+    read_requests(${source} env everywhere)
+    read_requests(${source} cpu-env cpu_only)
+    if(NOT timeout)
+        set(timeout 120)
+    endif()
+    foreach(variables "" ${everywhere} ${cpu_only})
+        add_run(${name} cpu ${program} ${timeout} "${variables}")
+    endforeach()
+    foreach(variables "" ${everywhere})
+        add_run(${name} nvidia ${program} ${timeout} "${variables}")
+    endforeach()
+endfunction()
+
+function(add_program source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    cmake_path(GET source STEM stem)
+    set(out ${CMAKE_CURRENT_BINARY_DIR}/${group})
+    file(MAKE_DIRECTORY ${out})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+
+    read_requests(${source} flags flags)
+    list(JOIN flags " " flags)
+    separate_arguments(flags UNIX_COMMAND "${flags}")
+    add_hipcc_command(${out}/${stem} ${folder} -D_GNU_SOURCE= -DTEST_BINARY_DIR="${out}" -DTEST_SOURCE_DIR="${folder}"
+                      ${flags} ${source} -lm)
+    set(outputs ${out}/${stem})
+
+    read_requests(${source} module modules)
+    foreach(module IN LISTS modules)
+        separate_arguments(module UNIX_COMMAND "${module}")
+        list(POP_FRONT module file)
+        cmake_path(GET file STEM module_stem)
+        add_hipcc_command(${out}/${module_stem}.co ${folder} --genco ${module} ${folder}/${file})
+        list(APPEND outputs ${out}/${module_stem}.co)
+    endforeach()
+
+    add_custom_target(test-${group}-${stem} DEPENDS ${outputs})
+    add_dependencies(test-${group}-${stem} rosehip-tree)
+    add_dependencies(tests test-${group}-${stem})
+    add_program_runs(${group}/${stem} ${source} ${out}/${stem})
+endfunction()
+
+foreach(group runtime language engine)
+    file(GLOB sources CONFIGURE_DEPENDS ${group}/*.c ${group}/*.hip)
+    foreach(source IN LISTS sources)
+        add_program(${source})
+    endforeach()
+endforeach()
