@@ -27,6 +27,7 @@ enable_testing()
 
 add_subdirectory(src/util)
 add_subdirectory(src/toolchain)
+add_subdirectory(src/devlib)
 add_subdirectory(src/compiler)
 
 # All that hipcc needs to build a program, and the program to run.

@@ -2,8 +2,10 @@
 #ifndef ROSEHIP_API_BASE_H
 #define ROSEHIP_API_BASE_H
 
+#ifndef __HIPCC_RTC__
 #include <stddef.h>
 #include <stdint.h>
+#endif
 
 #include <hip/hip_common.h>
 
@@ -30,9 +32,9 @@ typedef struct ihipModule_t *hipModule_t;
 typedef struct ihipModuleSymbol_t *hipFunction_t;
 
 typedef struct dim3 {
-    uint32_t x, y, z;
+    unsigned x, y, z;
 #ifdef __cplusplus
-    constexpr __ROSEHIP_HOST_DEVICE dim3(uint32_t _x = 1, uint32_t _y = 1, uint32_t _z = 1) : x(_x), y(_y), z(_z) {}
+    constexpr __ROSEHIP_HOST_DEVICE dim3(unsigned _x = 1, unsigned _y = 1, unsigned _z = 1) : x(_x), y(_y), z(_z) {}
 #endif
 } dim3;
 

@@ -1,0 +1,22 @@
+/* The macros that launch kernels, today's and those of 2016. */
+#ifndef ROSEHIP_DETAIL_LAUNCH_H
+#define ROSEHIP_DETAIL_LAUNCH_H
+
+#include <hip/hip_runtime_api.h>
+
+#define hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...)                                                   \
+    __ROSEHIP_LAUNCH((kernel), grid, block, shared, stream, __VA_ARGS__)
+#define __ROSEHIP_LAUNCH(kernel, grid, block, shared, stream, ...)                                                     \
+    do {                                                                                                               \
+        kernel<<<(grid), (block), (shared), (stream)>>>(__VA_ARGS__);                                                  \
+    } while (0)
+
+/* A kernel of 2016 takes a hipLaunchParm first, which tells this form from the function of the same name. */
+template <class... Parameters, class... Arguments>
+inline void hipLaunchKernel(void (*kernel)(hipLaunchParm, Parameters...), dim3 grid, dim3 block, size_t shared,
+                            hipStream_t stream, Arguments... arguments)
+{
+    kernel<<<grid, block, shared, stream>>>(hipLaunchParm(), arguments...);
+}
+
+#endif

@@ -1,0 +1,203 @@
+/* Votes, shuffles, matches and reductions. A function without a mask involves the lanes that reach it together. */
+#ifndef ROSEHIP_DETAIL_WARP_H
+#define ROSEHIP_DETAIL_WARP_H
+
+#include <hip/detail/thread.h>
+#include <hip/detail/traits.h>
+
+namespace __rosehip
+{
+/* Any value as the 32-bit words that lanes exchange. */
+template <class T> struct words {
+    static constexpr unsigned count = (sizeof(T) + 3) / 4;
+    unsigned at[count];
+    __ROSEHIP_D explicit words(const T &value) : at()
+    {
+        __builtin_memcpy(at, (const void *)__builtin_addressof(value), sizeof(T));
+    }
+};
+
+/* A pack, not a loop, so that the words are registers from the start. */
+template <class T, T... I> struct indices {
+};
+
+template <unsigned (&move)(lane_mask, unsigned, unsigned, unsigned), class T, unsigned... I>
+__ROSEHIP_D T shuffle_words(lane_mask mask, T value, unsigned operand, unsigned width, indices<unsigned, I...>)
+{
+    words<T> parts(value);
+    unsigned moved[] = {move(mask, parts.at[I], operand, width)...};
+    __builtin_memcpy((void *)__builtin_addressof(value), moved, sizeof(T));
+    return value;
+}
+
+template <unsigned (&move)(lane_mask, unsigned, unsigned, unsigned), class T>
+__ROSEHIP_D T shuffle(lane_mask mask, T value, unsigned operand, int width)
+{
+    return shuffle_words<move>(mask, value, operand, (unsigned)width,
+                               __make_integer_seq<indices, unsigned, words<T>::count>());
+}
+
+/* Combines the values of the lanes in `mask`, in the same order for each of them. */
+template <class T, class Combine> __ROSEHIP_D T reduce(lane_mask mask, T value, Combine combine)
+{
+    mask = __rh_ballot(mask, true);
+    unsigned lane = __rh_lane_id(), size = __rh_warp_size();
+    for (unsigned half = 1; half < 64; half *= 2) {
+        if (half >= size)
+            break;
+        /* Each lane holds the result of its aligned run of `half` lanes, so any member of the other run will do. */
+        unsigned start = (lane ^ half) & -half;
+        lane_mask others = mask >> start & ((1ull << half) - 1);
+        T other = shuffle<__rh_shuffle_index>(mask, value, start + __builtin_ctzg((unsigned)others, 0), (int)size);
+        if (others)
+            value = lane & half ? combine(other, value) : combine(value, other);
+    }
+    return value;
+}
+} // namespace __rosehip
+
+__ROSEHIP_D unsigned __lane_id()
+{
+    return __rh_lane_id();
+}
+
+__ROSEHIP_D unsigned long long __activemask()
+{
+    return __rh_active_mask();
+}
+
+__ROSEHIP_D unsigned long long __lanemask_eq()
+{
+    return 1ull << __rh_lane_id();
+}
+
+__ROSEHIP_D unsigned long long __lanemask_lt()
+{
+    return __lanemask_eq() - 1;
+}
+
+__ROSEHIP_D unsigned long long __lanemask_gt()
+{
+    return ~1ull << __rh_lane_id() & ~0ull >> (64 - __rh_warp_size());
+}
+
+__ROSEHIP_D void __syncwarp(unsigned long long mask)
+{
+    __rh_warp_sync(mask);
+}
+
+__ROSEHIP_D void __syncwarp()
+{
+    __rh_warp_sync(__rh_active_mask());
+}
+
+__ROSEHIP_D unsigned long long __ballot_sync(unsigned long long mask, int predicate)
+{
+    return __rh_ballot(mask, predicate != 0);
+}
+
+__ROSEHIP_D int __any_sync(unsigned long long mask, int predicate)
+{
+    return __rh_ballot(mask, predicate != 0) != 0;
+}
+
+__ROSEHIP_D int __all_sync(unsigned long long mask, int predicate)
+{
+    return __rh_ballot(mask, predicate == 0) == 0;
+}
+
+__ROSEHIP_D unsigned long long __ballot(int predicate)
+{
+    return __ballot_sync(__rh_active_mask(), predicate);
+}
+
+__ROSEHIP_D unsigned long long __ballot64(int predicate)
+{
+    return __ballot(predicate);
+}
+
+__ROSEHIP_D int __any(int predicate)
+{
+    return __any_sync(__rh_active_mask(), predicate);
+}
+
+__ROSEHIP_D int __all(int predicate)
+{
+    return __all_sync(__rh_active_mask(), predicate);
+}
+
+/* The plain forms are overloads, as programs add their own and rely on promotions. */
+#define __ROSEHIP_PLAIN_SHUFFLE(name, Operand, move, T)                                                                \
+    __ROSEHIP_D T name(T value, Operand operand, int width = warpSize)                                                 \
+    {                                                                                                                  \
+        return __rosehip::shuffle<move>(__rh_active_mask(), value, (unsigned)operand, width);                          \
+    }
+#define __ROSEHIP_PLAIN_SHUFFLES(T)                                                                                    \
+    __ROSEHIP_PLAIN_SHUFFLE(__shfl, int, __rh_shuffle_index, T)                                                        \
+    __ROSEHIP_PLAIN_SHUFFLE(__shfl_up, unsigned, __rh_shuffle_up, T)                                                   \
+    __ROSEHIP_PLAIN_SHUFFLE(__shfl_down, unsigned, __rh_shuffle_down, T)                                               \
+    __ROSEHIP_PLAIN_SHUFFLE(__shfl_xor, int, __rh_shuffle_xor, T)
+__ROSEHIP_PLAIN_SHUFFLES(int)
+__ROSEHIP_PLAIN_SHUFFLES(unsigned)
+__ROSEHIP_PLAIN_SHUFFLES(float)
+__ROSEHIP_PLAIN_SHUFFLES(long)
+__ROSEHIP_PLAIN_SHUFFLES(unsigned long)
+__ROSEHIP_PLAIN_SHUFFLES(long long)
+__ROSEHIP_PLAIN_SHUFFLES(unsigned long long)
+__ROSEHIP_PLAIN_SHUFFLES(double)
+
+#define __ROSEHIP_MASKED_SHUFFLE(name, Operand, move)                                                                  \
+    template <class Mask, class T> __ROSEHIP_D T name(Mask mask, T value, Operand operand, int width = warpSize)       \
+    {                                                                                                                  \
+        return __rosehip::shuffle<move>((__rosehip::lane_mask)mask, value, (unsigned)operand, width);                  \
+    }
+__ROSEHIP_MASKED_SHUFFLE(__shfl_sync, int, __rh_shuffle_index)
+__ROSEHIP_MASKED_SHUFFLE(__shfl_up_sync, unsigned, __rh_shuffle_up)
+__ROSEHIP_MASKED_SHUFFLE(__shfl_down_sync, unsigned, __rh_shuffle_down)
+__ROSEHIP_MASKED_SHUFFLE(__shfl_xor_sync, int, __rh_shuffle_xor)
+#undef __ROSEHIP_MASKED_SHUFFLE
+
+template <class Mask, class T> __ROSEHIP_D unsigned long long __match_any_sync(Mask mask, T value)
+{
+    __rosehip::words<T> parts(value);
+    __rosehip::lane_mask equal = ~0ull;
+    for (unsigned part : parts.at)
+        equal &= __rh_match((__rosehip::lane_mask)mask, part);
+    return equal;
+}
+
+template <class Mask, class T> __ROSEHIP_D unsigned long long __match_all_sync(Mask mask, T value, int *is_uniform)
+{
+    __rosehip::lane_mask lanes = __rh_ballot((__rosehip::lane_mask)mask, true);
+    __rosehip::words<T> parts(value);
+    bool differs = false;
+    for (unsigned part : parts.at)
+        differs |= part != __rh_shuffle_index(lanes, part, __builtin_ctzg(lanes, 0), __rh_warp_size());
+    *is_uniform = !__rh_ballot(lanes, differs);
+    return *is_uniform ? lanes : 0;
+}
+
+template <class T> __ROSEHIP_D unsigned long long __match_any(T value)
+{
+    return __match_any_sync(__rh_active_mask(), value);
+}
+
+template <class T> __ROSEHIP_D unsigned long long __match_all(T value, int *is_uniform)
+{
+    return __match_all_sync(__rh_active_mask(), value, is_uniform);
+}
+
+#define __ROSEHIP_REDUCTION(name, expression)                                                                          \
+    template <class Mask, class T> __ROSEHIP_D T __reduce_##name##_sync(Mask mask, T value)                            \
+    {                                                                                                                  \
+        return __rosehip::reduce((__rosehip::lane_mask)mask, value, [](T a, T b) -> T { return expression; });         \
+    }
+__ROSEHIP_REDUCTION(add, a + b)
+__ROSEHIP_REDUCTION(min, b < a ? b : a)
+__ROSEHIP_REDUCTION(max, a < b ? b : a)
+__ROSEHIP_REDUCTION(and, (a & b))
+__ROSEHIP_REDUCTION(or, a | b)
+__ROSEHIP_REDUCTION(xor, a ^ b)
+#undef __ROSEHIP_REDUCTION
+
+#endif

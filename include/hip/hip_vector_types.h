@@ -1,0 +1,56 @@
+/* char1 to double4: plain structures in C, and with constructors and element-wise operators in C++. */
+#ifndef ROSEHIP_HIP_VECTOR_TYPES_H
+#define ROSEHIP_HIP_VECTOR_TYPES_H
+
+#include <hip/detail/qualifiers.h>
+
+#ifdef __cplusplus
+#include <hip/detail/vector.h>
+
+#define __ROSEHIP_VECTOR(name, T, count, alignment, ...) typedef HIP_vector_type<T, count> name##count;
+#define __ROSEHIP_MAKE(type, parameters, ...)                                                                          \
+    __ROSEHIP_HD constexpr type make_##type parameters                                                                 \
+    {                                                                                                                  \
+        return type(__VA_ARGS__);                                                                                      \
+    }
+#else
+#define __ROSEHIP_VECTOR(name, T, count, alignment, ...)                                                               \
+    typedef struct __attribute__((aligned((alignment) * sizeof(T)))) {                                                 \
+        T __VA_ARGS__;                                                                                                 \
+    } name##count;
+#define __ROSEHIP_MAKE(type, parameters, ...)                                                                          \
+    __ROSEHIP_HD type make_##type parameters                                                                           \
+    {                                                                                                                  \
+        type vector = {__VA_ARGS__};                                                                                   \
+        return vector;                                                                                                 \
+    }
+#endif
+
+#define __ROSEHIP_VECTORS(name, T)                                                                                     \
+    __ROSEHIP_VECTOR(name, T, 1, 1, x)                                                                                 \
+    __ROSEHIP_VECTOR(name, T, 2, 2, x, y)                                                                              \
+    __ROSEHIP_VECTOR(name, T, 3, 1, x, y, z)                                                                           \
+    __ROSEHIP_VECTOR(name, T, 4, 4, x, y, z, w)                                                                        \
+    __ROSEHIP_MAKE(name##1, (T x), x)                                                                                  \
+    __ROSEHIP_MAKE(name##2, (T x, T y), x, y)                                                                          \
+    __ROSEHIP_MAKE(name##3, (T x, T y, T z), x, y, z)                                                                  \
+    __ROSEHIP_MAKE(name##4, (T x, T y, T z, T w), x, y, z, w)
+
+__ROSEHIP_VECTORS(char, char)
+__ROSEHIP_VECTORS(uchar, unsigned char)
+__ROSEHIP_VECTORS(short, short)
+__ROSEHIP_VECTORS(ushort, unsigned short)
+__ROSEHIP_VECTORS(int, int)
+__ROSEHIP_VECTORS(uint, unsigned)
+__ROSEHIP_VECTORS(long, long)
+__ROSEHIP_VECTORS(ulong, unsigned long)
+__ROSEHIP_VECTORS(longlong, long long)
+__ROSEHIP_VECTORS(ulonglong, unsigned long long)
+__ROSEHIP_VECTORS(float, float)
+__ROSEHIP_VECTORS(double, double)
+
+#undef __ROSEHIP_VECTORS
+#undef __ROSEHIP_VECTOR
+#undef __ROSEHIP_MAKE
+
+#endif

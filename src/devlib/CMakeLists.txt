@@ -1,0 +1,46 @@
+# The device library: C compiled to bitcode, bundled once for each target and embedded in the compiler (rh_devlib).
+# host/ is its counterpart in the runtime (rh_services).
+file(GLOB host_sources CONFIGURE_DEPENDS host/*.c)
+add_library(rh_services STATIC ${host_sources})
+target_link_libraries(rh_services PUBLIC rh_util)
+
+add_executable(rh_bundle bundle/bundle.c)
+target_link_libraries(rh_bundle PRIVATE rh_llvm)
+set_target_properties(rh_bundle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# Sets `result` to the bitcode files of the sources that match the patterns. No pass runs here: clang's pipeline
+# would tune the code for AMD's chips.
+function(compile_device_sources result)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+    foreach(source ${sources})
+        string(REPLACE / _ name ${source})
+        set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+        add_custom_command(
+            OUTPUT ${output}
+            COMMAND ${ROSEHIP_CLANG_PATH} -I${PROJECT_SOURCE_DIR}/src @compile_flags.txt
+                    $<$<BOOL:${ROSEHIP_WERROR}>:-Werror>
+                    -O2 -Xclang -disable-llvm-passes -emit-llvm -MD -MF ${output}.d
+                    -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${output}
+            DEPENDS ${source} compile_flags.txt
+            DEPFILE ${output}.d
+            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+            COMMENT "Building device code ${source}"
+            COMMAND_EXPAND_LISTS VERBATIM)
+        list(APPEND outputs ${output})
+    endforeach()
+    set(${result} ${outputs} PARENT_SCOPE)
+endfunction()
+
+compile_device_sources(shared *.c math/*.c)
+foreach(target cpu nvidia)
+    compile_device_sources(own ${target}/*.c)
+    set(stem ${CMAKE_CURRENT_BINARY_DIR}/devlib_${target})
+    add_custom_command(
+        OUTPUT ${stem}.c ${stem}.bc
+        COMMAND rh_bundle rh_devlib_${target} ${stem}.c ${stem}.bc ${shared} -- ${own}
+        DEPENDS rh_bundle ${shared} ${own}
+        COMMENT "Bundling the device library for ${target}"
+        VERBATIM)
+    list(APPEND bundles ${stem}.c)
+endforeach()
+add_library(rh_devlib STATIC ${bundles})

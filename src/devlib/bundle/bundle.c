@@ -1,0 +1,114 @@
+/* A build tool: links the device library's bitcode for one target, tidies it, and writes it as a C array.
+ *
+ *     rh_bundle SYMBOL OUTPUT.c OUTPUT.bc SHARED.bc... -- OWN.bc...
+ *
+ * A definition in one of the target's own files replaces the shared one of the same name. */
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/Linker.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Nothing here threads jumps or reshapes loops, which would undo the library's care for lanes in lockstep. */
+#define CLEAN "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)"
+#define PASSES "always-inline,function(lower-expect)," CLEAN "," CLEAN ",cgscc(function-attrs),globaldce"
+
+static _Noreturn void fail(const char *what, const char *detail)
+{
+    fprintf(stderr, "rh_bundle: %s: %s\n", what, detail);
+    exit(EXIT_FAILURE);
+}
+
+static LLVMModuleRef read_module(LLVMContextRef context, const char *path)
+{
+    LLVMMemoryBufferRef buffer;
+    LLVMModuleRef module;
+    char *message;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
+        fail(path, message);
+    if (LLVMParseBitcodeInContext2(context, buffer, &module))
+        fail(path, "not bitcode");
+    LLVMDisposeMemoryBuffer(buffer);
+    return module;
+}
+
+static void relink(LLVMModuleRef module, LLVMLinkage from, LLVMLinkage to)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == from)
+            LLVMSetLinkage(function, to);
+}
+
+static unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+/* Clang takes every external function for one that talks to other lanes. Outside maths does not. */
+static void free_outside_maths(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+        size_t length;
+        const char *name = LLVMGetValueName2(function, &length);
+        bool is_const = LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("memory"));
+        if (LLVMIsDeclaration(function) && is_const && strncmp(name, "__rh_", 5) != 0 && !LLVMGetIntrinsicID(function))
+            LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("convergent"));
+    }
+}
+
+static void optimise(LLVMModuleRef module)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(module, PASSES, NULL, options);
+    if (error)
+        fail("passes", LLVMGetErrorMessage(error));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+static void write_array(LLVMModuleRef module, const char *symbol, const char *path)
+{
+    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
+    const unsigned char *bytes = (const unsigned char *)LLVMGetBufferStart(buffer);
+    size_t size = LLVMGetBufferSize(buffer);
+    FILE *file = fopen(path, "w");
+    if (!file)
+        fail(path, "cannot create");
+    fprintf(file, "#include <stddef.h>\nconst size_t %s_size = %zu;\n", symbol, size);
+    fprintf(file, "_Alignas(8) const unsigned char %s[] = {", symbol);
+    for (size_t i = 0; i < size; i++)
+        fprintf(file, i % 32 ? "%u," : "\n%u,", bytes[i]);
+    fputs("};\n", file);
+    if (ferror(file) || fclose(file))
+        fail(path, "cannot write");
+    LLVMDisposeMemoryBuffer(buffer);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 5)
+        fail("usage", "rh_bundle SYMBOL OUTPUT.c OUTPUT.bc SHARED.bc... -- OWN.bc...");
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module = read_module(context, argv[4]);
+    for (int i = 5; i < argc; i++) {
+        if (strcmp(argv[i], "--") == 0)
+            relink(module, LLVMExternalLinkage, LLVMWeakAnyLinkage);
+        else if (LLVMLinkModules2(module, read_module(context, argv[i])))
+            fail(argv[i], "cannot link");
+    }
+    relink(module, LLVMWeakAnyLinkage, LLVMExternalLinkage);
+    free_outside_maths(module);
+    optimise(module);
+    relink(module, LLVMExternalLinkage, LLVMLinkOnceODRLinkage);
+    LLVMSetSourceFileName(module, argv[1], strlen(argv[1]));
+
+    write_array(module, argv[1], argv[2]);
+    if (LLVMWriteBitcodeToFile(module, argv[3]))
+        fail(argv[3], "cannot write");
+    LLVMDisposeModule(module);
+    LLVMContextDispose(context);
+    return EXIT_SUCCESS;
+}
