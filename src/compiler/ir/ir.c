@@ -1,6 +1,7 @@
 #include "compiler/ir/ir.h"
 
 #include <assert.h>
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 enum { MAX_DECLARED_PARAMETERS = 16 };
@@ -25,6 +26,35 @@ LLVMValueRef rh_callee(LLVMValueRef value)
 LLVMValueRef rh_function_of(LLVMValueRef instruction)
 {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+void rh_position_before(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMPositionBuilderBefore(builder, instruction);
+    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
+void rh_replace(LLVMValueRef instruction, LLVMValueRef value)
+{
+    if (LLVMGetFirstUse(instruction))
+        LLVMReplaceAllUsesWith(instruction, value);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+static unsigned metadata_kind(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetValueContext(instruction), kind, strlen(kind));
+}
+
+LLVMValueRef rh_metadata(LLVMValueRef instruction, const char *kind)
+{
+    return LLVMGetMetadata(instruction, metadata_kind(instruction, kind));
+}
+
+void rh_set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node)
+{
+    LLVMValueRef value = node ? LLVMMetadataAsValue(LLVMGetValueContext(instruction), node) : NULL;
+    LLVMSetMetadata(instruction, metadata_kind(instruction, kind), value);
 }
 
 static unsigned attribute_kind(const char *name)

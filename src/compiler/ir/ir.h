@@ -36,6 +36,18 @@ LLVMValueRef rh_callee(LLVMValueRef value);
 /* The function that holds an instruction. */
 LLVMValueRef rh_function_of(LLVMValueRef instruction);
 
+/* Makes the builder insert before an instruction, at that instruction's place in the source. */
+void rh_position_before(LLVMBuilderRef builder, LLVMValueRef instruction);
+/* Gives an instruction's uses to `value`, and erases it. */
+void rh_replace(LLVMValueRef instruction, LLVMValueRef value);
+
+/* An instruction's metadata of a kind such as "range", or NULL. */
+LLVMValueRef rh_metadata(LLVMValueRef instruction, const char *kind);
+void rh_set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
+
+/* Values of the `memory` attribute: two bits for each kind of location, the inaccessible kind being the second. */
+enum { RH_MEMORY_NONE = 0, RH_MEMORY_INACCESSIBLE = 3 << 2 };
+
 /* `index` is LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, or a parameter's position plus one. */
 void rh_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value);
 void rh_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);

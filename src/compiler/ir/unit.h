@@ -16,6 +16,7 @@ struct rh_unit {
     LLVMContextRef context;
     LLVMBuilderRef builder;
     LLVMModuleRef module;
+    LLVMModuleRef library;        /* the device library, once rh_prepare_provides() has read it */
     LLVMTargetMachineRef machine; /* NULL until a back end makes it */
     LLVMValueRef kernel;
     struct rh_code_info info;

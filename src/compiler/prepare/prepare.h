@@ -20,4 +20,11 @@
  * - SROA has run, but no pass that threads jumps or reshapes loops. */
 bool rh_prepare(struct rh_unit *unit);
 
+/* The most threads that a block of the prepared kernel may have, which it keeps in a string attribute. */
+uint32_t rh_launch_bound(LLVMValueRef kernel);
+#define RH_LAUNCH_BOUND "rh-launch-bound"
+
+/* Whether rh_prepare() can resolve a function that device code declares and does not define. Needs no request. */
+bool rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declaration);
+
 #endif

@@ -1,0 +1,49 @@
+#include "compiler/compiler.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "compiler/ir/unit.h"
+
+__attribute__((weak)) bool rh_pack(struct rh_unit *, const struct rh_bitcode *, size_t, struct rh_bitcode *);
+__attribute__((weak)) bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code);
+__attribute__((weak)) bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code);
+
+struct packing {
+    const struct rh_bitcode *inputs;
+    size_t count;
+    struct rh_bitcode *object;
+};
+
+static bool run_pack(struct rh_unit *unit, void *data)
+{
+    const struct packing *packing = data;
+    return rh_pack(unit, packing->inputs, packing->count, packing->object);
+}
+
+static bool pack(const struct rh_bitcode *inputs, size_t count, struct rh_bitcode *object, char **error)
+{
+    return rh_unit_run(NULL, run_pack, &(struct packing){inputs, count, object}, error);
+}
+
+static bool run_compile(struct rh_unit *unit, void *code)
+{
+    return unit->request->target.kind == RH_TARGET_NVIDIA ? rh_ptx_compile(unit, code) : rh_cpu_compile(unit, code);
+}
+
+static bool compile(const struct rh_compile_request *request, struct rh_code *code, char **error)
+{
+    char *reason = NULL;
+    *code = (struct rh_code){0};
+    *error = NULL;
+    if (rh_unit_run(request, run_compile, code, &reason))
+        return true;
+    free(code->bytes);
+    *code = (struct rh_code){0};
+    if (reason && asprintf(error, "cannot compile the kernel %s: %s", request->kernel, reason) < 0)
+        *error = NULL;
+    free(reason);
+    return false;
+}
+
+RH_EXPORT const struct rh_compiler rh_compiler_interface = {.pack = pack, .compile = compile};

@@ -1,0 +1,74 @@
+/* Pulls one kernel out of a code object's bitcode and links the device library to it. Both are read lazily and hold
+ * linkonce definitions, so the cost follows what the kernel reaches and not the size of either. */
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+#include "compiler/ir/devlib.h"
+#include "compiler/ir/link.h"
+#include "compiler/ir/ops.h"
+#include "compiler/prepare/names.h"
+#include "compiler/prepare/passes.h"
+#include "compiler/prepare/prepare.h"
+
+static bool extract_kernel(struct rh_unit *unit)
+{
+    const struct rh_compile_request *request = unit->request;
+    LLVMModuleRef source = rh_read_lazily(unit, request->bitcode, request->bitcode_size);
+    if (!source)
+        return false;
+    LLVMValueRef kernel = LLVMGetNamedFunction(source, request->kernel);
+    if (!kernel || LLVMIsDeclaration(kernel) || LLVMGetFunctionCallConv(kernel) != LLVMAMDGPUKERNELCallConv)
+        return rh_unit_fail(unit, "the code object holds no such kernel");
+    LLVMSetLinkage(kernel, LLVMExternalLinkage);
+
+    unit->module = LLVMModuleCreateWithNameInContext("kernel", unit->context);
+    if (LLVMLinkModules2(unit->module, source))
+        return rh_unit_fail(unit, "the code object's bitcode is damaged");
+    unit->kernel = LLVMGetNamedFunction(unit->module, request->kernel);
+    return true;
+}
+
+/* The library may itself use intrinsics that stand for other functions of its own, so this takes rounds. */
+static bool link_library(struct rh_unit *unit)
+{
+    struct rh_bitcode library = rh_devlib(unit->request->target.kind);
+    for (bool linked = false;; linked = true) {
+        unsigned before = rh_count_wanted(unit->module);
+        if (!rh_lower_intrinsics(unit))
+            return false;
+        unsigned wanted = rh_count_wanted(unit->module);
+        if (!wanted || (linked && wanted == before))
+            return true;
+        LLVMModuleRef source = rh_read_lazily(unit, library.bytes, library.size);
+        if (!source || !rh_link_needed(unit, source))
+            return false;
+    }
+}
+
+bool rh_load_kernel(struct rh_unit *unit)
+{
+    if (!extract_kernel(unit) || !link_library(unit))
+        return false;
+    rh_internalize(unit);
+    return true;
+}
+
+bool rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declaration)
+{
+    char replacement[RH_NAME_SIZE];
+    const char *name = rh_name(declaration);
+    if (rh_amdgcn_replacement(name, replacement))
+        name = replacement;
+    else if (LLVMGetIntrinsicID(declaration))
+        return true;
+    for (int op = RH_OP_NONE + 1; op < RH_OP_COUNT; op++)
+        if (!strcmp(name, rh_op_name(op)))
+            return true;
+
+    /* Both builds of the library define the same functions for programs to call. */
+    struct rh_bitcode library = rh_devlib(RH_TARGET_CPU);
+    if (!unit->library)
+        unit->library = rh_read_lazily(unit, library.bytes, library.size);
+    LLVMValueRef function = unit->library ? LLVMGetNamedFunction(unit->library, name) : NULL;
+    return function && !LLVMIsDeclaration(function);
+}

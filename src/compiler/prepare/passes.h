@@ -1,0 +1,43 @@
+/* The passes of rh_prepare(), in the order that it runs them. */
+#ifndef RH_COMPILER_PREPARE_PASSES_H
+#define RH_COMPILER_PREPARE_PASSES_H
+
+#include "compiler/ir/ir.h"
+#include "compiler/ir/unit.h"
+
+/* Sets unit->module to the kernel and all that it reaches, the device library included, with AMD's intrinsics and
+ * the inexact ones replaced. Sets unit->kernel. */
+bool rh_load_kernel(struct rh_unit *unit);
+
+/* Turns calls of AMD's intrinsics, traps and inexact maths into calls of primitives and library functions. */
+bool rh_lower_intrinsics(struct rh_unit *unit);
+
+/* Removes a call of inline assembly if its text is empty. */
+void rh_lower_empty_assembly(struct rh_unit *unit, LLVMValueRef call);
+
+/* Gives the module the machine's triple and layout, and its functions attributes that hold on any target. */
+void rh_leave_dialect(struct rh_unit *unit);
+
+/* Needs SROA, to judge sizes. Inlines, and deletes what is then unused. */
+bool rh_inline(struct rh_unit *unit);
+
+/* Keeps simplifycfg from moving code out of loops where that changes which lanes run it together. */
+void rh_pin_branches(struct rh_unit *unit);
+void rh_unpin_branches(struct rh_unit *unit);
+
+/* Needs SROA and no facts applied. Fuses multiplications and additions, and forbids any later fusing. */
+void rh_contract(struct rh_unit *unit);
+
+/* Gives division by zero a result, so that the optimiser cannot reason from it. */
+void rh_guard_divisors(struct rh_unit *unit);
+
+/* Needs SROA and no facts applied. Returns the arguments that are worth making constant. */
+uint32_t rh_find_steering(struct rh_unit *unit);
+
+/* Applies all the request's facts but `distinct`, and states the ranges of coordinates. */
+void rh_apply_facts(struct rh_unit *unit);
+
+/* Needs inlining done. Restates `noalias` and the `distinct` fact in forms that other threads cannot falsify. */
+void rh_mark_aliasing(struct rh_unit *unit);
+
+#endif
