@@ -116,13 +116,16 @@ static void cast_before_storing(struct rh_unit *unit, LLVMValueRef parameter)
 
 void rh_leave_dialect(struct rh_unit *unit)
 {
-    static const char *const dropped[] = {"optnone", "noinline", "alwaysinline", "optsize", "minsize", "convergent"};
+    static const char *const dropped[] = {"optnone", "alwaysinline", "optsize", "minsize", "convergent"};
     retarget(unit);
     struct rh_map interactions = rh_find_interactions(unit);
     RH_EACH_FUNCTION (function, unit->module) {
         if (LLVMGetIntrinsicID(function))
             continue;
         drop_string_attributes(unit, function);
+        /* At -O0 clang marks every function so. */
+        if (rh_attribute(function, FUNCTION, "optnone"))
+            rh_remove_attribute(function, FUNCTION, "noinline");
         for (size_t i = 0; i < RH_COUNT(dropped); i++)
             rh_remove_attribute(function, FUNCTION, dropped[i]);
         LLVMSetFunctionCallConv(function, LLVMCCallConv);

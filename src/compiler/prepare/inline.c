@@ -5,7 +5,8 @@
 
 /* In instructions after SROA. */
 enum {
-    SMALL = 150,           /* a function this small is always inlined */
+    TINY = 20,             /* a function this small costs less than a call */
+    SMALL = 150,           /* one this small is inlined however many callers it has */
     GROWTH = 6000,         /* what the further copies of any other may add */
     FORCED_GROWTH = 500000 /* the same for one that waits on other threads, which runs far slower out of line */
 };
@@ -52,6 +53,15 @@ static void weaken_parameters(struct inliner *inliner, LLVMValueRef function, un
         rh_remove_attribute(function, i + 1, "noalias");
 }
 
+/* `noinline` is a hint. A function that works with other threads needs its caller's control flow in view: on the CPU
+ * to be suspended, and on NVIDIA to know its lanes. */
+static bool asks_to_stay(struct inliner *inliner, struct node *node, unsigned interactions)
+{
+    if (inliner->unit->request->target.kind == RH_TARGET_NVIDIA)
+        interactions &= RH_READS_LANES;
+    return !interactions && node->size > TINY && rh_attribute(node->function, LLVMAttributeFunctionIndex, "noinline");
+}
+
 static void decide(struct inliner *inliner, struct node *node)
 {
     node->done = true;
@@ -62,7 +72,9 @@ static void decide(struct inliner *inliner, struct node *node)
         calls++;
     unsigned interactions = rh_map_get(&inliner->interactions, node->function).number;
     uint64_t budget = interactions ? FORCED_GROWTH : GROWTH;
-    node->inlined = !node->recursive && (node->size <= SMALL || node->size * (calls - 1) <= budget);
+    node->inlined = !node->recursive && !asks_to_stay(inliner, node, interactions) &&
+                    (node->size <= SMALL || node->size * (calls - 1) <= budget);
+    rh_remove_attribute(node->function, LLVMAttributeFunctionIndex, "noinline");
     rh_add_attribute(node->function, LLVMAttributeFunctionIndex, node->inlined ? "alwaysinline" : "noinline", 0);
     weaken_parameters(inliner, node->function, interactions);
 }

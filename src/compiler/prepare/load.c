@@ -28,7 +28,7 @@ static bool extract_kernel(struct rh_unit *unit)
     return true;
 }
 
-/* The library may itself use intrinsics that stand for other functions of its own, so this takes rounds. */
+/* The library may itself use inexact intrinsics, which stand for other functions of its own, so this takes rounds. */
 static bool link_library(struct rh_unit *unit)
 {
     struct rh_bitcode library = rh_devlib(unit->request->target.kind);
