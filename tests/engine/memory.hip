@@ -1,0 +1,483 @@
+// Loads and stores: every pattern of addresses in global memory, and private arrays.
+// test-cpu-env: ROSEHIP_WARP_SIZE=64
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "engine.h"
+
+SAME_AS_HOST(contiguous, float)
+{
+    out[i] = in[i] + in[i + n];
+}
+
+SAME_AS_HOST(contiguous_and_misaligned, float)
+{
+    out[i + 3] = in[i + 1] - in[i + 6];
+}
+
+SAME_AS_HOST(contiguous_under_a_mask, double)
+{
+    if (in[i] > 0)
+        out[i] = in[i + 1];
+}
+
+SAME_AS_HOST(uniform_address, unsigned)
+{
+    out[i] = in[n] + in[in[0] % 64];
+    if (i == n - 2)
+        out[n] = in[i];
+}
+
+// The gaps between the stores must keep what they held.
+SAME_AS_HOST(strided, unsigned)
+{
+    out[2 * i] = in[3 * i + 1];
+    out[2 * n + 3 * i + 1] = in[2 * i] + in[4 * i + 3];
+    if (in[i] & 1)
+        out[5 * n + 4 * i] = in[8 * i];
+    out[9 * n + 7 * i] = in[13 * i];
+}
+
+SAME_AS_HOST(strided_by_a_run_time_value, unsigned)
+{
+    int stride = n % 5 + 1;
+    out[i * stride] = in[i * (n % 3)];
+}
+
+SAME_AS_HOST(interleaved_fields, float)
+{
+    out[3 * i] = in[2 * i] + in[2 * i + 1];
+    out[3 * i + 1] = in[2 * i] - in[2 * i + 1];
+    out[3 * i + 2] = out[3 * i] / 2;
+}
+
+SAME_AS_HOST(reversed, unsigned)
+{
+    out[n - 1 - i] = in[i];
+    if (i % 3 != 0)
+        out[3 * n - 2 * i] = in[n - i] + in[4 * (n - i)];
+}
+
+SAME_AS_HOST(repeating_addresses, unsigned)
+{
+    out[i] = in[i / 2] + 3 * in[i % 8] + 5 * in[i >> 4] + 7 * in[i & ~3] + 9 * in[i ^ 1] + 11 * in[i | 1];
+    out[n + (i ^ 5)] = in[i / 5 * 16 + i % 5];
+}
+
+SAME_AS_HOST(clamped_and_periodic_neighbours, unsigned)
+{
+    out[i] = in[i > 0 ? i - 1 : 0] + 3 * in[i + 1 < n ? i + 1 : n - 1] + 5 * in[(i + 9) % n] + 7 * in[(i + 50) & 63];
+}
+
+template <class T> static BOTH void gather_and_scatter(int i, int n, const T *in, T *out)
+{
+    unsigned from = scramble(i) % 1000;
+    out[i] = in[from];
+    if (from & 1)
+        out[n + i * 11 % n] = in[from + i];
+}
+
+SAME_AS_HOST(gather_bytes, uint8_t)
+{
+    gather_and_scatter(i, n, in, out);
+}
+
+SAME_AS_HOST(gather_shorts, int16_t)
+{
+    gather_and_scatter(i, n, in, out);
+}
+
+SAME_AS_HOST(gather_floats, float)
+{
+    gather_and_scatter(i, n, in, out);
+}
+
+SAME_AS_HOST(gather_longs, uint64_t)
+{
+    gather_and_scatter(i, n, in, out);
+}
+
+SAME_AS_HOST(pointer_chasing, unsigned)
+{
+    const unsigned *at = in + i;
+    while (*at % 8 != 0 && at < in + 1500)
+        at += *at % 97 + 1;
+    out[i] = at - in;
+}
+
+SAME_AS_HOST(pointer_chosen_by_lane, unsigned)
+{
+    unsigned local = 5;
+    const unsigned *from = in[i] & 1 ? in + i : in[i] & 2 ? out + n + i : &local;
+    unsigned *to = in[i] & 4 ? &local : out + 2 * n + i;
+    *to = *from + 1;
+    out[i] = local;
+}
+
+SAME_AS_HOST(bytes, uint8_t)
+{
+    out[i] = in[i] + in[i + 1];
+    if (in[i] & 1)
+        out[n + i] = in[3 * i] / 4 + in[3 * i + 1] / 2 + in[3 * i + 2] / 4;
+    out[2 * n + 4 * i + 1] = (int8_t)in[i] >> 2;
+}
+
+SAME_AS_HOST(shorts, int16_t)
+{
+    if (in[i] < 0)
+        out[i] = in[2 * i + 1] >> 3;
+}
+
+SAME_AS_HOST(bools, bool)
+{
+    out[i] = in[i] != in[i + 1];
+    if (in[2 * i])
+        out[n + i] = !out[n + i];
+}
+
+SAME_AS_HOST(vectors_of_four, float)
+{
+    float4 a = ((const float4 *)in)[i], b = ((const float4 *)in)[i * 7 % n];
+    ((float4 *)out)[i] = make_float4(a.w + b.x, a.z, a.y - b.w, a.x);
+    if (a.x > 0)
+        ((float4 *)out)[n + i] = b;
+}
+
+SAME_AS_HOST(vectors_of_two_and_three, float)
+{
+    float3 a = ((const float3 *)in)[i];
+    float2 b = ((const float2 *)in)[i];
+    ((float2 *)out)[i] = make_float2(a.z + b.y, a.x);
+    ((float3 *)(out + 2 * n))[i] = make_float3(b.x, a.y, a.z);
+}
+
+SAME_AS_HOST(vectors_of_bytes, uint8_t)
+{
+    uchar4 pixel = ((const uchar4 *)in)[i];
+    ((uchar4 *)out)[i] = make_uchar4(pixel.z, pixel.y / 2, pixel.x, 255);
+}
+
+SAME_AS_HOST(native_vectors, unsigned)
+{
+    using Quad = unsigned __attribute__((ext_vector_type(4)));
+    Quad v = ((const Quad *)in)[i];
+    for (unsigned k = 0; k < (in[i] & 3); k++)
+        v = v.yzwx * 3 + (v >> 5);
+    v[in[i + 1] & 3] = v[i & 3] + 1;
+    ((Quad *)out)[i] = v;
+}
+
+struct Record {
+    uint8_t flag, level;
+    int16_t delta;
+    unsigned low : 5, high : 27;
+    uint64_t key;
+    unsigned counts[4];
+};
+
+SAME_AS_HOST(struct_fields, uint8_t)
+{
+    const Record &from = ((const Record *)in)[i / 4];
+    Record &to = ((Record *)out)[i];
+    to.level = from.flag;
+    to.high = from.low + from.delta;
+    to.counts[from.level % 4] = from.key >> 20;
+}
+
+SAME_AS_HOST(struct_copies, uint64_t)
+{
+    Record record = ((const Record *)in)[i];
+    if (record.flag & 1)
+        record = ((const Record *)in)[record.level];
+    record.key++;
+    ((Record *)out)[i] = record;
+}
+
+SAME_AS_HOST(unaligned_words, uint8_t)
+{
+    uint64_t word;
+    memcpy(&word, in + 3 * i + 1, sizeof word);
+    word = word * 3 + 1;
+    memcpy(out + 9 * i + 2, &word, sizeof word);
+}
+
+SAME_AS_HOST(copies_of_varying_length, uint8_t)
+{
+    memset(out + 32 * i, in[i], in[i + 1] % 33);
+    if (i % 4 != 1)
+        memcpy(out + 32 * i + 3, in + i, in[i + 2] % 20);
+    __builtin_memmove(out + 32 * i + i % 3, out + 32 * i + 1, in[i + 3] % 16);
+}
+
+SAME_AS_HOST(narrow_index_wraps, unsigned)
+{
+    out[i] = in[(uint8_t)(i + 250)] + 3 * (in + 128)[(int8_t)(i + n)] + 5 * in[(uint16_t)(i + 65530) % 1024];
+    out[n + (uint8_t)(i + 200)] = i;
+}
+
+// The first lanes' indices are near 2^32, and the rest start again from zero.
+SAME_AS_HOST(unsigned_index_wraps, unsigned)
+{
+    unsigned index = (unsigned)i - (unsigned)n % 13;
+    if (index < (unsigned)n)
+        out[index] = in[index] + in[2 * index];
+    out[n + i] = (uint64_t)index >> 20;
+}
+
+SAME_AS_HOST(signed_index_wraps, int64_t)
+{
+    int wrapped = (int)(0x7fffffffu - (unsigned)n % 13 + (unsigned)i);
+    out[i] = wrapped;
+    if (wrapped < 0)
+        out[n + i] = in[(int64_t)wrapped + 0x80000000];
+    out[2 * n + i] = (in + n)[i - n / 2];
+}
+
+// A page that kernels can reach, between two that nothing may touch.
+class FencedPage
+{
+public:
+    const size_t size = sysconf(_SC_PAGESIZE);
+    char *host, *device = nullptr;
+
+    FencedPage() : host((char *)mmap(nullptr, 3 * size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + size)
+    {
+        CHECK(mprotect(host, size, PROT_READ | PROT_WRITE) == 0);
+        CHECK_HIP(hipHostRegister(host, size, hipHostRegisterMapped));
+        CHECK_HIP(hipHostGetDevicePointer((void **)&device, host, 0));
+    }
+
+    ~FencedPage()
+    {
+        (void)hipHostUnregister(host);
+        munmap(host - size, 3 * size);
+    }
+};
+
+template <class T, int STRIDE> __global__ void increment(T *first, int skipped, int count)
+{
+    int k = thread_index() - skipped;
+    if (k >= 0 && k < count)
+        first[k * STRIDE] += 1;
+}
+
+// Touches `count` elements, of which the lowest starts the page or the highest ends it.
+template <class T, int STRIDE> static void check_edges()
+{
+    FencedPage page;
+    const int elements = page.size / sizeof(T), step = std::abs(STRIDE);
+    for (int count : {1, 31, 32, 45, 64})
+        for (int skipped : {0, 3})
+            for (int lowest : {0, elements - 1 - (count - 1) * step}) {
+                int highest = lowest + (count - 1) * step;
+                memset(page.host, 0, page.size);
+                increment<T, STRIDE><<<2, 64>>>((T *)page.device + (STRIDE > 0 ? lowest : highest), skipped, count);
+                CHECK_HIP(hipDeviceSynchronize());
+                std::vector<T> got((T *)page.host, (T *)page.host + elements);
+                CHECK_EACH(got, i >= lowest && i <= highest && (i - lowest) % step == 0);
+            }
+}
+
+TEST(contiguous_accesses_at_the_edges_of_an_allocation)
+{
+    check_edges<uint8_t, 1>();
+    check_edges<float, 1>();
+    check_edges<double, 1>();
+    check_edges<int, -1>();
+}
+
+TEST(strided_accesses_at_the_edges_of_an_allocation)
+{
+    check_edges<uint8_t, 3>();
+    check_edges<float, 2>();
+    check_edges<float, 4>();
+    check_edges<int16_t, -2>();
+}
+
+__global__ void load_if_present(const int *const *pointers, const int *uniform, int *out)
+{
+    int i = thread_index();
+    out[i] = pointers[i] ? *pointers[i] : -1;
+    if (out[i] > 1000)
+        out[i] = *uniform + uniform[i];
+}
+
+TEST(idle_lanes_hold_null_pointers)
+{
+    Buffer<int> values(100, [](int i) { return 2 * i; }), out(100);
+    Buffer<const int *> pointers(100, [&](int i) { return i % 3 == 1 ? values + i : nullptr; });
+    load_if_present<<<1, 100>>>(pointers, nullptr, out);
+    CHECK_EACH(out, i % 3 == 1 ? 2 * i : -1);
+}
+
+__global__ void store_in_conflict(uint64_t *out)
+{
+    uint64_t i = thread_index(), both_halves = i << 32 | i;
+    out[i % 4] = both_halves;
+    if (i % 7 == 5)
+        out[4] = both_halves;
+    if (i == 77)
+        out[5] = both_halves;
+}
+
+TEST(one_of_several_conflicting_stores_wins)
+{
+    Buffer<uint64_t> out(6, [](int) { return UINT64_MAX; });
+    store_in_conflict<<<3, 50>>>(out);
+    std::vector<uint64_t> got = out.read();
+    for (uint64_t value : got)
+        CHECK(value >> 32 == (uint32_t)value && value >> 32 < 150);
+    for (unsigned k = 0; k < 4; k++)
+        CHECK((uint32_t)got[k] % 4 == k);
+    CHECK((uint32_t)got[4] % 7 == 5);
+    CHECK((uint32_t)got[5] == 77);
+}
+
+// Two blocks on two cores write alternate bytes, so a store done as load, blend and store would lose some.
+__global__ void count_in_own_bytes(uint8_t *masked, uint8_t *strided, const int *rows, int rounds)
+{
+    for (int round = 0; round < rounds; round++) {
+        int row = rows[round % 2];
+        if (threadIdx.x % 2 == blockIdx.x)
+            masked[row + threadIdx.x]++;
+        strided[row + 2 * threadIdx.x + blockIdx.x]++;
+    }
+}
+
+TEST(stores_leave_other_blocks_bytes_alone)
+{
+    Buffer<uint8_t> masked(64), strided(128);
+    Buffer<int> rows(2);
+    count_in_own_bytes<<<2, 64>>>(masked, strided, rows, 20011);
+    CHECK_EACH(masked, 20011 % 256);
+    CHECK_EACH(strided, 20011 % 256);
+}
+
+__device__ unsigned device_table[64];
+__constant__ unsigned constant_table[8] = {2, 3, 5, 7, 11, 13, 17, 19};
+
+__global__ void fill_table()
+{
+    device_table[threadIdx.x] = threadIdx.x * constant_table[threadIdx.x % 8];
+}
+
+__global__ void read_tables(unsigned *out, int k)
+{
+    out[threadIdx.x] = device_table[63 - threadIdx.x] + constant_table[k] + "rosehip"[threadIdx.x % 7];
+}
+
+TEST(device_and_constant_variables)
+{
+    const int primes[] = {2, 3, 5, 7, 11, 13, 17, 19};
+    Buffer<unsigned> out(64);
+    fill_table<<<1, 64>>>();
+    read_tables<<<1, 64>>>(out, 4);
+    CHECK_EACH(out, (63 - i) * primes[(63 - i) % 8] + 11 + "rosehip"[i % 7]);
+}
+
+SAME_AS_HOST(private_array_with_uniform_index, unsigned)
+{
+    unsigned window[24];
+    for (int k = 0; k < 24; k++)
+        window[k] = in[i + k];
+    for (int k = 0; k < n % 24; k++)
+        if (window[k] & 1)
+            window[23 - k] += window[k];
+    out[i] = window[n % 23] + window[23];
+}
+
+SAME_AS_HOST(private_array_with_varying_index, unsigned)
+{
+    unsigned keys[12];
+    int count = 1 + i % 12;
+    for (int k = 0; k < count; k++) {
+        int at = k;
+        for (; at > 0 && keys[at - 1] > in[i + k]; at--)
+            keys[at] = keys[at - 1];
+        keys[at] = in[i + k];
+    }
+    for (int k = 0; k < count; k++)
+        out[12 * i + k] = keys[k];
+}
+
+SAME_AS_HOST(private_array_holding_uniform_values, unsigned)
+{
+    unsigned table[8] = {3, 1, 4, 1, 5, 9, 2, 6};
+    if (in[i] & 1)
+        table[n % 8] = 77;
+    out[i] = table[n % 8] + 100 * table[in[0] % 8];
+}
+
+SAME_AS_HOST(private_array_of_structs, unsigned)
+{
+    struct {
+        uint8_t tag;
+        double weight;
+        int16_t cells[3];
+    } items[5] = {};
+    for (int k = 0; k < 9; k++) {
+        auto &item = items[in[i + k] % 5];
+        item.tag++;
+        item.weight += k;
+        item.cells[k % 3] = (int16_t)in[k];
+    }
+    items[i % 5] = items[in[i] % 5];
+    out[i] = items[n % 5].tag + (unsigned)items[2].weight * 16 + items[in[i + 1] % 5].cells[i % 3] * 1024;
+}
+
+SAME_AS_HOST(private_array_seen_as_bytes_and_words, unsigned)
+{
+    uint64_t words[4] = {in[i], in[i + 1], ~0ull, 0};
+    auto *bytes = (uint8_t *)words;
+    bytes[in[i] % 32] = 0xab;
+    bytes[n % 32] ^= bytes[i % 32];
+    unsigned straddling;
+    memcpy(&straddling, bytes + in[i + 2] % 29, sizeof straddling);
+    out[i] = straddling + (unsigned)(words[i % 4] >> 17);
+}
+
+SAME_AS_HOST(private_memcpy_and_memset, uint8_t)
+{
+    uint8_t text[40], copy[40];
+    memset(text, in[i], sizeof text);
+    memcpy(text + i % 8, in + i, in[i + 1] % 30);
+    memcpy(copy, text, sizeof copy);
+    if (in[i] & 1)
+        memset(copy + 5, 0, n % 11);
+    memcpy(out + 32 * i, copy + i % 9, 31);
+}
+
+struct Link {
+    const Link *next;
+    unsigned value;
+};
+
+SAME_AS_HOST(private_addresses_stored_in_memory, unsigned)
+{
+    Link links[6];
+    for (int k = 0; k < 6; k++)
+        links[k] = {k == 0 ? nullptr : &links[in[i + k] % k], in[i + k]};
+    unsigned sum = 0;
+    for (const Link *link = &links[5]; link; link = link->next)
+        sum = sum * 3 + link->value + (unsigned)(link - links);
+    out[i] = sum;
+}
+
+SAME_AS_HOST(private_address_as_an_integer, unsigned)
+{
+    alignas(64) unsigned aligned[16];
+    for (int k = 0; k < 16; k++)
+        aligned[k] = in[i + k];
+    volatile uintptr_t address = (uintptr_t)aligned;
+    out[i] = *(unsigned *)(address + 4 * (in[i] % 16)) + address % 64;
+}
+
+SAME_AS_HOST(large_private_array, unsigned)
+{
+    unsigned sieve[2000];
+    for (int k = 0; k < 2000; k++)
+        sieve[k] = k ^ i;
+    for (int k = i; k < 2000; k += i + 17)
+        sieve[k] += sieve[in[k] % 2000];
+    out[i] = sieve[i] + sieve[2 * i + 17] + sieve[1999];
+}

@@ -1,0 +1,620 @@
+// What one thread computes, whatever its neighbours do: control flow, calls and arithmetic.
+// test-cpu-env: ROSEHIP_WARP_SIZE=64
+#include <climits>
+#include <cmath>
+#include <new>
+
+#include "engine.h"
+
+SAME_AS_HOST(branch_on_data, unsigned)
+{
+    if (in[i] & 1)
+        out[i] = in[i] * 3 + 1;
+    else if (in[i] & 2)
+        out[i + n] = in[i] / 2;
+}
+
+SAME_AS_HOST(branch_that_no_lane_takes, unsigned)
+{
+    // The store's address is uniform, and the load's is far outside any allocation.
+    if (in[i] == in[i + 1] && in[i] == in[i + 2])
+        out[0] = in[(size_t)n << 32];
+    out[i + 1] = i;
+}
+
+SAME_AS_HOST(uniform_branch_inside_a_divergent_one, unsigned)
+{
+    unsigned x = 7;
+    if (in[i] & 4) {
+        if (in[0] & 1)
+            x = in[1];
+        else
+            x = in[2] + i;
+        if (n > 100)
+            x ^= 0x55;
+    }
+    out[i] = x;
+}
+
+SAME_AS_HOST(uniform_values_joined_by_a_divergent_branch, unsigned)
+{
+    unsigned index = 3;
+    if (in[i] & 8) {
+        out[i + n] = 1;
+        index = n;
+    }
+    out[i] = in[index];
+}
+
+SAME_AS_HOST(short_circuits, unsigned)
+{
+    unsigned calls = 0;
+    auto test = [&](unsigned bit) {
+        calls = calls * 8 + bit;
+        out[i + n] = calls;
+        return (in[i] >> bit & 1) != 0;
+    };
+    out[i] = (test(1) && (test(2) || !test(3))) || (n > 90 && test(4)) ? calls : ~calls;
+}
+
+SAME_AS_HOST(uniform_loop, unsigned)
+{
+    unsigned sum = 0;
+    for (int k = 0; k < n; k++)
+        sum = sum * 3 + (in[k] ^ in[i + k]);
+    out[i] = sum;
+}
+
+SAME_AS_HOST(divergent_loop, unsigned)
+{
+    unsigned steps = 0;
+    for (uint64_t x = in[i] % 1000 + 1; x != 1; x = x & 1 ? 3 * x + 1 : x / 2)
+        steps++;
+    out[i] = steps;
+}
+
+SAME_AS_HOST(grid_stride_loop, unsigned)
+{
+    for (int k = i; k < 5 * n + 13; k += n)
+        out[k] = in[k] + k;
+}
+
+SAME_AS_HOST(nested_divergent_loops, unsigned)
+{
+    unsigned sum = 0;
+    for (unsigned a = 0; a < (in[i] & 7); a++)
+        for (unsigned b = a; b < (in[i + a] >> 3 & 7); b++)
+            for (unsigned c = 0; c < (unsigned)n % 5; c++)
+                sum = sum * 31 + a * 64 + b * 8 + c;
+    out[i] = sum;
+}
+
+SAME_AS_HOST(break_and_continue, unsigned)
+{
+    unsigned sum = 0;
+    for (int a = 0; a < 12; a++) {
+        if (in[i + a] % 3 == 0)
+            continue;
+        for (int b = 0; b < 9; b++) {
+            if (in[i + a * b] % 7 == 0)
+                break;
+            if (in[b] & 1)
+                continue;
+            sum = sum * 5 + b;
+        }
+        if (sum % 11 == 3)
+            break;
+        sum += a;
+    }
+    out[i] = sum;
+}
+
+// `k` and `last` are the same in every lane that is still in the loop, and differ after it.
+SAME_AS_HOST(values_live_out_of_a_divergent_loop, unsigned)
+{
+    int k = 0;
+    unsigned last = 0;
+    const unsigned *at = in;
+    for (; k < 40; k++, at += 2) {
+        last = in[k];
+        if ((last ^ in[i]) % 9 == 0)
+            break;
+    }
+    out[i] = k;
+    out[i + n] = last + *at + in[i + k];
+    if (k & 1)
+        out[i + 2 * n] = 1;
+}
+
+SAME_AS_HOST(uniform_exit_under_a_divergent_branch, unsigned)
+{
+    int k = 0;
+    for (; k < 30; k++)
+        if (in[i + k] & 1) {
+            out[i + n] += k;
+            if (in[k] % 4 == 0)
+                break;
+        }
+    out[i] = k;
+}
+
+SAME_AS_HOST(exits_from_several_loops_at_once, unsigned)
+{
+    int a, b = 0, c = 0;
+    for (a = 0; a < 4; a++)
+        for (b = 0; b < 4; b++) {
+            for (c = 0; c < 4; c++) {
+                unsigned x = in[i + a * 16 + b * 4 + c] % 61;
+                if (x == 0)
+                    goto found;
+                if (x == 1)
+                    return;
+                if (x < 6)
+                    goto next;
+            }
+            out[i + n] += c;
+        next:;
+        }
+    a = -1;
+found:
+    out[i] = a * 100 + b * 10 + c;
+}
+
+SAME_AS_HOST(switch_with_fallthrough, unsigned)
+{
+    unsigned x = i;
+    for (int k = 0; k < 6; k++) {
+        switch (in[i + k] % 9) {
+        case 0:
+            x += 11;
+            [[fallthrough]];
+        case 1:
+            x *= 3;
+            break;
+        case 2:
+        case 7:
+            continue;
+        case 3:
+            out[i + n] = x;
+            return;
+        default:
+            x ^= in[k];
+            [[fallthrough]];
+        case 5:
+            x--;
+        }
+        x = x << 1 | x >> 31;
+    }
+    out[i] = x;
+}
+
+SAME_AS_HOST(uniform_switch, unsigned)
+{
+    unsigned x = in[i];
+    for (int k = 0; k < 20; k++)
+        switch (in[k] % 5) {
+        case 0:
+            x += i;
+            break;
+        case 1:
+            if (x & 1)
+                break;
+            [[fallthrough]];
+        case 2:
+            x *= 7;
+            break;
+        default:
+            x ^= x >> 3;
+        }
+    out[i] = x;
+}
+
+SAME_AS_HOST(irreducible_loop, unsigned)
+{
+    unsigned x = in[i], turns = 0;
+    if (x & 16)
+        goto second;
+first:
+    x = x * 5 + 1;
+    if (++turns > 20)
+        goto done;
+second:
+    x ^= x >> 7;
+    if (x % 5 != 0)
+        goto first;
+    if (++turns < 9)
+        goto second;
+done:
+    out[i] = x + turns;
+}
+
+SAME_AS_HOST(duffs_device, unsigned)
+{
+    unsigned count = in[i] % 23 + 1, sum = 0, rounds = (count + 2) / 3;
+    const unsigned *from = in + i;
+    switch (count % 3) {
+    default:
+        do {
+            sum = sum * 3 + *from++;
+            [[fallthrough]];
+        case 2:
+            sum = sum * 5 + *from++;
+            [[fallthrough]];
+        case 1:
+            sum = sum * 7 + *from++;
+        } while (--rounds > 0);
+    }
+    out[i] = sum;
+}
+
+static BOTH __attribute__((noinline)) unsigned mix_into(unsigned *to, unsigned x, int rounds)
+{
+    for (int k = 0; k < rounds; k++)
+        x = x * 33 + k;
+    *to += x;
+    return x >> 4;
+}
+
+SAME_AS_HOST(call_in_divergent_code, unsigned)
+{
+    unsigned local = 1;
+    if (in[i] & 1)
+        out[i] = mix_into(&out[i + n], in[i], 3);
+    else
+        out[i] = mix_into(&local, 5, i % 4) + local;
+}
+
+static BOTH unsigned fibonacci(unsigned k)
+{
+    return k < 2 ? k : fibonacci(k - 1) + fibonacci(k - 2);
+}
+
+SAME_AS_HOST(recursion, unsigned)
+{
+    out[i] = fibonacci(in[i] % 9);
+    if (i % 3 == 0)
+        out[i + n] = fibonacci(n % 7);
+}
+
+static BOTH unsigned pong(unsigned x, int depth);
+
+static BOTH unsigned ping(unsigned x, int depth)
+{
+    return depth == 0 ? x : pong(x * 3, depth - 1) ^ x;
+}
+
+static BOTH unsigned pong(unsigned x, int depth)
+{
+    return x % 4 == 0 || depth == 0 ? x + 1 : ping(x + 7, depth - 1) * 5 - x;
+}
+
+SAME_AS_HOST(mutual_recursion, unsigned)
+{
+    out[i] = ping(in[i], i % 7);
+}
+
+struct Range {
+    unsigned low, high;
+    double weight;
+};
+
+// Each frame has an array of its own, which the next frame reads and writes.
+static BOTH Range descend(unsigned *parent, Range range, int depth)
+{
+    unsigned frame[3] = {parent[1], parent[2] + 1, parent[0] * 3};
+    parent[range.low % 3] += depth;
+    if (depth > 0)
+        range = descend(frame, {range.high, range.low + frame[0], range.weight / 2}, depth - 1);
+    return {range.low + frame[range.high % 3], range.high ^ frame[1], range.weight + 1};
+}
+
+SAME_AS_HOST(recursion_with_frames_and_structs, unsigned)
+{
+    unsigned root[3] = {in[i], in[i + 1], 9};
+    Range range = descend(root, {in[i + 2], 4, 64}, in[i] % 5);
+    out[i] = range.low + range.high + (unsigned)(range.weight * 8) + root[0] + root[1] + root[2];
+}
+
+static BOTH unsigned twice(unsigned x)
+{
+    return 2 * x;
+}
+
+static BOTH unsigned count_digits(unsigned x)
+{
+    unsigned digits = 0;
+    for (; x != 0; x /= 10)
+        digits++;
+    return digits;
+}
+
+static BOTH unsigned small_fibonacci(unsigned x)
+{
+    return fibonacci(x % 6);
+}
+
+SAME_AS_HOST(function_pointers, unsigned)
+{
+    unsigned (*const table[])(unsigned) = {twice, count_digits, small_fibonacci, nullptr};
+    auto varying = table[in[i] % 4], uniform = table[n % 3];
+    out[i] = varying ? varying(in[i] >> i % 32) : 0;
+    out[i + n] = uniform(i) + (varying == uniform);
+}
+
+using Unary = unsigned (*)(unsigned);
+__device__ Unary stored_function = twice;
+
+__global__ void choose_functions(Unary *chosen)
+{
+    chosen[thread_index()] = thread_index() % 3 ? count_digits : stored_function;
+}
+
+__global__ void call_functions(const Unary *chosen, unsigned *out)
+{
+    out[thread_index()] = chosen[thread_index()](thread_index());
+}
+
+TEST(function_pointers_across_kernels)
+{
+    Buffer<Unary> chosen(150);
+    Buffer<unsigned> out(150);
+    choose_functions<<<3, 50>>>(chosen);
+    call_functions<<<2, 75>>>(chosen, out);
+    CHECK_EACH(out, i % 3 ? count_digits(i) : 2 * i);
+}
+
+struct Shape {
+    __device__ virtual ~Shape() {}
+    __device__ virtual int area() const = 0;
+    __device__ virtual void grow(int) {}
+};
+
+struct Square : Shape {
+    int side;
+    __device__ explicit Square(int side) : side(side) {}
+    __device__ int area() const override { return side * side; }
+    __device__ void grow(int by) override { side += by; }
+};
+
+struct Pair : Shape {
+    const Shape *half;
+    __device__ explicit Pair(const Shape *half) : half(half) {}
+    __device__ int area() const override { return 2 * half->area(); }
+};
+
+struct alignas(8) Slot {
+    char bytes[16];
+};
+
+__global__ void build_shapes(Slot *slots)
+{
+    int i = thread_index();
+    if (i % 3 == 0)
+        new (&slots[i]) Square(i);
+    else
+        new (&slots[i]) Pair((const Shape *)&slots[i - 1]);
+}
+
+__global__ void grow_shapes(Slot *slots, int by)
+{
+    ((Shape *)&slots[thread_index()])->grow(by);
+}
+
+__global__ void measure_shapes(const Slot *slots, int *out)
+{
+    out[thread_index()] = ((const Shape *)&slots[thread_index()])->area();
+}
+
+TEST(virtual_calls_across_kernels)
+{
+    Buffer<Slot> slots(140);
+    Buffer<int> out(140);
+    build_shapes<<<2, 70>>>(slots);
+    grow_shapes<<<4, 35>>>(slots, 2);
+    measure_shapes<<<1, 140>>>(slots, out);
+    CHECK_EACH(out, (i - i % 3 + 2) * (i - i % 3 + 2) << i % 3);
+}
+
+// Covers divisors that are varying, uniform and constant, and lanes that a guard keeps from dividing by zero.
+template <class T> static BOTH void divide_all_ways(int i, int n, const T *in, T *out)
+{
+    T a = in[i], b = in[i + 1] >> i % (8 * sizeof(T)), uniform = T(n % 100);
+    if (b != 0 && b != T(-1)) {
+        out[i] = a / b;
+        out[i + n] = a % b;
+    }
+    out[i + 2 * n] = a / uniform;
+    out[i + 3 * n] = a % uniform;
+    out[i + 4 * n] = a / 7;
+    out[i + 5 * n] = a % 16;
+}
+
+SAME_AS_HOST(divide_signed_bytes, int8_t)
+{
+    divide_all_ways(i, n, in, out);
+}
+
+SAME_AS_HOST(divide_unsigned_shorts, uint16_t)
+{
+    divide_all_ways(i, n, in, out);
+}
+
+SAME_AS_HOST(divide_ints, int)
+{
+    divide_all_ways(i, n, in, out);
+}
+
+SAME_AS_HOST(divide_unsigned_ints, unsigned)
+{
+    divide_all_ways(i, n, in, out);
+}
+
+SAME_AS_HOST(divide_longs, int64_t)
+{
+    divide_all_ways(i, n, in, out);
+}
+
+SAME_AS_HOST(divide_unsigned_longs, uint64_t)
+{
+    divide_all_ways(i, n, in, out);
+}
+
+template <class T> __global__ void divide(const T *a, const T *b, T uniform_a, T uniform_b, T *out, T *unspecified)
+{
+    int i = thread_index();
+    out[i] = a[i] / b[i] + a[i] % b[i];
+    unspecified[i] = (a[i] / uniform_b) ^ (a[i] % uniform_b) ^ (uniform_a / uniform_b) ^ (uniform_a % uniform_b);
+    out[i + thread_count()] = 1;
+}
+
+// A GPU gives such a lane some value and goes on. The launches repeat so that the divisor can become a constant.
+template <class T> static void check_bad_division(T bad_a, T bad_b)
+{
+    auto bad = [](int i) { return i % 5 == 2; };
+    Buffer<T> a(96, [&](int i) { return bad(i) ? bad_a : T(1000 + i); });
+    Buffer<T> b(96, [&](int i) { return bad(i) ? bad_b : T(i + 1); });
+    for (int launch = 0; launch < STEADY_LAUNCHES; launch++) {
+        Buffer<T> out(192), unspecified(96);
+        divide<T><<<2, 48>>>(a, b, bad_a, bad_b, out, unspecified);
+        std::vector<T> got = out.read();
+        CHECK_EACH(out, i >= 96 ? 1 : bad(i) ? got[i] : (1000 + i) / (i + 1) + (1000 + i) % (i + 1));
+    }
+}
+
+TEST(division_by_zero)
+{
+    check_bad_division<int>(5, 0);
+    check_bad_division<unsigned>(5, 0);
+    check_bad_division<int64_t>(5, 0);
+    check_bad_division<uint64_t>(5, 0);
+}
+
+TEST(division_that_overflows)
+{
+    check_bad_division<int>(INT_MIN, -1);
+    check_bad_division<int64_t>(INT64_MIN, -1);
+}
+
+SAME_AS_HOST(bit_operations, uint64_t)
+{
+    uint64_t x = in[i] >> i % 64 | 1;
+    out[i] = __builtin_popcountll(x) + 64 * __builtin_clzll(x) + 4096 * __builtin_ctz((unsigned)(x << i % 32));
+    out[i + n] = __builtin_bswap64(x) ^ __builtin_bitreverse32((unsigned)x) ^ __builtin_rotateleft64(x, i);
+    out[i + 2 * n] = (uint64_t)((unsigned __int128)x * in[i + 1] >> 64);
+    unsigned sum, product;
+    out[i + 3 * n] = __builtin_add_overflow((unsigned)x, (unsigned)in[i + 1], &sum) ? sum : 1;
+    out[i + 4 * n] = __builtin_mul_overflow((unsigned)x, 1000u, &product) ? 2 : product;
+}
+
+template <class T> static BOTH void round_exactly(int i, int n, const T *in, T *out)
+{
+#pragma clang fp contract(off)
+    T a = in[i], b = in[i + 1], c = in[i + 2];
+    out[i] = a * b + c;
+    out[i + n] = std::fma(a, b, c);
+    out[i + 2 * n] = a > 0 ? std::sqrt(a) : c / (b * b + 1);
+    out[i + 3 * n] = std::floor(a) + std::ceil(b) * 256 + std::rint(c) * 65536 + std::trunc(a * b);
+    out[i + 4 * n] = std::fmin(a, b) - std::fmax(b, c) * std::copysign(a, c);
+    out[i + 5 * n] = T((int)a) + T((unsigned)std::fabs(b)) + T((int64_t)(c * T(1e12)));
+    out[i + 6 * n] = a * std::numeric_limits<T>::min() / 1024;
+}
+
+SAME_AS_HOST(exactly_rounded_floats, float)
+{
+    round_exactly(i, n, in, out);
+}
+
+SAME_AS_HOST(exactly_rounded_doubles, double)
+{
+    round_exactly(i, n, in, out);
+}
+
+enum { MATHS_FUNCTIONS = 10 };
+
+template <class T> static BOTH T maths(int function, T x)
+{
+    switch (function) {
+    case 0:
+        return std::sin(x);
+    case 1:
+        return std::cos(x);
+    case 2:
+        return std::exp(x / 16);
+    case 3:
+        return std::log(std::fabs(x) + 2);
+    case 4:
+        return std::pow(std::fabs(x), T(1.25));
+    case 5:
+        return std::tanh(x / 64);
+    case 6:
+        return std::atan2(x, T(3));
+    case 7:
+        return std::erf(x / 64);
+    case 8:
+        return std::fmod(x, T(2.5));
+    default:
+        return std::cbrt(x);
+    }
+}
+
+// Every thread calls every function: first all together, then each at a turn of its own.
+template <class T> __global__ void apply_maths(const T *in, T *together, T *apart)
+{
+    int i = thread_index();
+    for (int f = 0; f < MATHS_FUNCTIONS; f++) {
+        int own = (f + i) % MATHS_FUNCTIONS;
+        together[i * MATHS_FUNCTIONS + f] = maths(f, in[i]);
+        apart[i * MATHS_FUNCTIONS + own] = maths(own, in[i]);
+    }
+}
+
+template <class T> static void check_maths()
+{
+    Buffer<T> in(150, sample<T>), together(150 * MATHS_FUNCTIONS), apart(150 * MATHS_FUNCTIONS);
+    apply_maths<T><<<2, 75>>>(in, together, apart);
+    std::vector<T> got = together.read();
+    CHECK_EACH(apart, got[i]);
+    for (size_t k = 0; k < got.size(); k++) {
+        T expected = maths(k % MATHS_FUNCTIONS, sample<T>(k / MATHS_FUNCTIONS));
+        CHECK(std::fabs(got[k] - expected) <= 8 * std::numeric_limits<T>::epsilon() * std::fabs(expected));
+    }
+}
+
+TEST(float_maths)
+{
+    check_maths<float>();
+}
+
+TEST(double_maths)
+{
+    check_maths<double>();
+}
+
+__global__ void add_halves(const float *in, _Float16 *stored, float *out)
+{
+    using Halves = _Float16 __attribute__((ext_vector_type(2)));
+    int i = thread_index();
+    auto x = (_Float16)in[i];
+    if (i % 3 != 0)
+        x += 2048;
+    stored[i] = x;
+    Halves pair = Halves{_Float16(i % 32), 3} * Halves{2, _Float16(i % 16)} + Halves{1, 0.5};
+    out[i] = (float)x + 4096 * (float)pair.x + (float)pair.y;
+}
+
+__global__ void widen_halves(const _Float16 *stored, float *out)
+{
+    out[thread_index()] = stored[thread_index()];
+}
+
+TEST(halves)
+{
+    // From 2048 on, halves are two apart, and a tie goes to the multiple of four.
+    auto sum = [](int i) { return i % 3 == 0 ? i : 2048 + (i % 2 == 0 ? i : (i + 1) / 4 * 4); };
+    Buffer<float> in(150, [](int i) { return i; }), out(150), widened(150);
+    Buffer<_Float16> stored(150);
+    add_halves<<<2, 75>>>(in, stored, out);
+    widen_halves<<<3, 50>>>(stored, widened);
+    CHECK_EACH(widened, sum(i));
+    CHECK_EACH(out, sum(i) + 4096 * (i % 32 * 2 + 1) + 3 * (i % 16) + 0.5f);
+}
