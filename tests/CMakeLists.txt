@@ -91,3 +91,5 @@ foreach(group runtime language engine)
         add_program(${source})
     endforeach()
 endforeach()
+
+add_subdirectory(fuzz)

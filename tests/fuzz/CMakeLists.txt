@@ -1,0 +1,12 @@
+# build/tests/fuzz/fuzz takes a count and a first seed; ctest runs one batch for each device and warp size.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(fuzz EXCLUDE_FROM_ALL ${sources})
+set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(fuzz PRIVATE FUZZ_HIPCC="${hipcc}" FUZZ_PRELUDE="${CMAKE_CURRENT_SOURCE_DIR}/prelude.h")
+target_link_libraries(fuzz PRIVATE rosehip m)
+add_dependencies(fuzz rosehip-tree)
+add_dependencies(tests fuzz)
+
+add_run(fuzz cpu ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 "")
+add_run(fuzz cpu ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 ROSEHIP_WARP_SIZE=64)
+add_run(fuzz nvidia ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 "")

@@ -1,0 +1,142 @@
+// Included by every generated source: the device's side of the operations in value.h.
+#include <hip/hip_runtime.h>
+
+#include <type_traits>
+
+#pragma clang fp contract(off)
+
+using u8 = unsigned char;
+using i8 = signed char;
+using u16 = unsigned short;
+using i16 = short;
+using u32 = unsigned;
+using i32 = int;
+using u64 = unsigned long long;
+using i64 = long long;
+using f32 = float;
+using f64 = double;
+
+#define THREADS ((int)(blockDim.x * blockDim.y * blockDim.z))
+#define BLOCKS ((int)(gridDim.x * gridDim.y))
+#define TOTAL (BLOCKS * THREADS)
+#define BLOCK ((int)(blockIdx.y * gridDim.x + blockIdx.x))
+#define ROW ((int)(threadIdx.z * blockDim.y + threadIdx.y))
+#define RANK ((int)(ROW * blockDim.x + threadIdx.x))
+#define LANE (RANK % warpSize)
+#define GLOBAL (BLOCK * THREADS + RANK)
+#define PIXEL ((int)((ROW * BLOCKS + BLOCK) * blockDim.x + threadIdx.x))
+
+#define HELPER static __device__ __forceinline__
+
+template <class T> constexpr bool is_float = std::is_floating_point<T>::value;
+
+// The type in which T's arithmetic wraps instead of overflowing.
+template <class T> using Wrapping = std::conditional_t<is_float<T>, T, std::conditional_t<sizeof(T) == 8, u64, u32>>;
+
+template <class T> HELPER T add(T a, T b)
+{
+    return T(Wrapping<T>(a) + Wrapping<T>(b));
+}
+
+template <class T> HELPER T sub(T a, T b)
+{
+    return T(Wrapping<T>(a) - Wrapping<T>(b));
+}
+
+template <class T> HELPER T mul(T a, T b)
+{
+    return T(Wrapping<T>(a) * Wrapping<T>(b));
+}
+
+template <class T> HELPER T neg(T a)
+{
+    return T(-Wrapping<T>(a));
+}
+
+template <class T> HELPER T quotient(T a, T b)
+{
+    return is_float<T> || (b != 0 && b != T(-1)) ? T(a / b) : a;
+}
+
+template <class T> HELPER T rem(T a, T b)
+{
+    return b != 0 && b != T(-1) ? T(a % b) : a;
+}
+
+template <class T> HELPER T shl(T a, T b)
+{
+    return T(Wrapping<T>(a) << (b & (8 * sizeof(T) - 1)));
+}
+
+template <class T> HELPER T shr(T a, T b)
+{
+    return T(a >> (b & (8 * sizeof(T) - 1)));
+}
+
+template <class T> HELPER T population(T a)
+{
+    return T(__builtin_popcountll(std::make_unsigned_t<T>(a)));
+}
+
+template <class T> HELPER T least(T a, T b)
+{
+    return a < b ? a : b;
+}
+
+template <class T> HELPER T most(T a, T b)
+{
+    return b < a ? a : b;
+}
+
+template <class T, class From> HELPER T to(From a)
+{
+    if constexpr (is_float<From> && !is_float<T>)
+        return fabs(a) < From(2e9) ? T(i32(a)) : T(0);
+    else
+        return T(a);
+}
+
+template <class T> HELPER u32 mix(T a, u32 checksum)
+{
+    u64 bits;
+    if constexpr (is_float<T>)
+        bits = a != a ? 0x7ff8000000000000 : __builtin_bit_cast(u64, f64(a));
+    else
+        bits = u64(a);
+    return (checksum ^ u32(bits)) * 0x01000193 + u32(bits >> 32);
+}
+
+template <class T> HELPER void fill(T *array, int first, int step, int size, int bias)
+{
+    for (int k = first; k < size; k += step)
+        array[k] = T(k + bias);
+}
+
+// A shuffle from a lane that is not `present` is unspecified, so each of these then keeps the lane's own value.
+template <bool MASKED, class T> HELPER T shuffle(u64 present, T value, u32 k, int width)
+{
+    k %= width;
+    T got = MASKED ? __shfl_sync(present, value, k, width) : __shfl(value, k, width);
+    return present >> ((LANE & -width) + k) & 1 ? got : value;
+}
+
+template <bool MASKED, class T> HELPER T shuffle_up(u64 present, T value, u32 k, int width)
+{
+    k %= width;
+    T got = MASKED ? __shfl_up_sync(present, value, k, width) : __shfl_up(value, k, width);
+    return u32(LANE % width) < k || present >> (LANE - k) & 1 ? got : value;
+}
+
+template <bool MASKED, class T> HELPER T shuffle_down(u64 present, T value, u32 k, int width)
+{
+    k %= width;
+    T got = MASKED ? __shfl_down_sync(present, value, k, width) : __shfl_down(value, k, width);
+    return LANE % width + k >= u32(width) || present >> (LANE + k) & 1 ? got : value;
+}
+
+template <bool MASKED, class T> HELPER T shuffle_xor(u64 present, T value, u32 k, int width)
+{
+    k %= width;
+    T got = MASKED ? __shfl_xor_sync(present, value, k, width) : __shfl_xor(value, k, width);
+    return present >> (LANE ^ k) & 1 ? got : value;
+}

@@ -1,0 +1,181 @@
+#include "value.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+size_t type_size(enum type type)
+{
+    return type == F32 ? 4 : type == F64 ? 8 : 1u << type / 2;
+}
+
+double value_to_double(uint64_t value)
+{
+    double number;
+    memcpy(&number, &value, sizeof number);
+    return number;
+}
+
+uint64_t value_from_double(enum type type, double number)
+{
+    uint64_t value;
+    if (isnan(number))
+        return 0x7ff8000000000000;
+    if (type == F32)
+        number = (float)number;
+    memcpy(&value, &number, sizeof value);
+    return value;
+}
+
+uint64_t value_from_integer(enum type type, uint64_t integer)
+{
+    int unused = 64 - 8 * (int)type_size(type);
+    return type_is_signed(type) ? (uint64_t)((int64_t)(integer << unused) >> unused) : integer << unused >> unused;
+}
+
+void value_write(enum type type, uint64_t value, void *bytes)
+{
+    float single = (float)value_to_double(value);
+    memcpy(bytes, type == F32 ? (void *)&single : (void *)&value, type_size(type));
+}
+
+uint64_t value_read(enum type type, const void *bytes)
+{
+    uint64_t value = 0;
+    float single = 0;
+    memcpy(type == F32 ? (void *)&single : (void *)&value, bytes, type_size(type));
+    if (type_is_float(type))
+        return value_from_double(type, type == F32 ? single : value_to_double(value));
+    return value_from_integer(type, value);
+}
+
+static bool less(enum type type, uint64_t a, uint64_t b)
+{
+    if (type_is_float(type))
+        return value_to_double(a) < value_to_double(b);
+    return type_is_signed(type) ? (int64_t)a < (int64_t)b : a < b;
+}
+
+static bool equal(enum type type, uint64_t a, uint64_t b)
+{
+    return type_is_float(type) ? value_to_double(a) == value_to_double(b) : a == b;
+}
+
+static uint64_t convert(enum type type, enum type source, uint64_t value)
+{
+    if (type_is_float(source)) {
+        double number = value_to_double(value);
+        if (type_is_float(type))
+            return value_from_double(type, number);
+        return value_from_integer(type, fabs(number) < 2e9 ? (int64_t)number : 0);
+    }
+    if (type == F32) /* not by way of a double, which would round twice */
+        return value_from_double(type, type_is_signed(source) ? (float)(int64_t)value : (float)value);
+    if (type == F64)
+        return value_from_double(type, type_is_signed(source) ? (double)(int64_t)value : (double)value);
+    return value_from_integer(type, value);
+}
+
+static uint64_t divide(enum op op, enum type type, uint64_t a, uint64_t b)
+{
+    if (b == 0 || b == value_from_integer(type, UINT64_MAX))
+        return a;
+    if (type_is_signed(type))
+        return op == DIVIDE ? (int64_t)a / (int64_t)b : (int64_t)a % (int64_t)b;
+    return op == DIVIDE ? a / b : a % b;
+}
+
+static uint64_t apply_to_integers(enum op op, enum type type, uint64_t a, uint64_t b)
+{
+    unsigned bits = 8 * type_size(type);
+    switch (op) {
+    case AND:
+        return a & b;
+    case OR:
+        return a | b;
+    case XOR:
+        return a ^ b;
+    case SHIFT_LEFT:
+        return a << b % bits;
+    case SHIFT_RIGHT:
+        return type_is_signed(type) ? (uint64_t)((int64_t)a >> b % bits) : a >> b % bits;
+    case POPULATION:
+        return __builtin_popcountll(a << (64 - bits));
+    case ADD:
+    case INDEX_ADD:
+        return a + b;
+    case SUBTRACT:
+    case INDEX_SUBTRACT:
+        return a - b;
+    case MULTIPLY:
+    case INDEX_MULTIPLY:
+        return a * b;
+    case DIVIDE:
+    case REMAINDER:
+        return divide(op, type, a, b);
+    case NEGATE:
+        return -a;
+    case BELOW:
+        return (uint32_t)a % b;
+    default:
+        abort();
+    }
+}
+
+/* A double has over twice a float's digits, so rounding twice gives the float's answer for all of these but FMA. */
+static double apply_to_floats(enum op op, enum type type, double a, double b, double c)
+{
+    switch (op) {
+    case ADD:
+        return a + b;
+    case SUBTRACT:
+        return a - b;
+    case MULTIPLY:
+        return a * b;
+    case DIVIDE:
+        return a / b;
+    case NEGATE:
+        return -a;
+    case FMA:
+        return type == F32 ? fmaf((float)a, (float)b, (float)c) : fma(a, b, c);
+    case ROOT:
+        return sqrt(fabs(a));
+    case FLOOR:
+        return floor(a);
+    default:
+        abort();
+    }
+}
+
+uint64_t value_apply(enum op op, enum type type, enum type source, uint64_t a, uint64_t b, uint64_t c)
+{
+    switch (op) {
+    case MINIMUM:
+        return less(type, a, b) ? a : b;
+    case MAXIMUM:
+        return less(type, b, a) ? a : b;
+    case LESS:
+        return less(source, a, b);
+    case NOT_LESS:
+        return !less(source, a, b);
+    case EQUAL:
+        return equal(source, a, b);
+    case UNEQUAL:
+        return !equal(source, a, b);
+    case BOTH:
+        return a && b;
+    case EITHER:
+        return a || b;
+    case SELECT:
+        return a ? b : c;
+    case CONVERT:
+        return convert(type, source, a);
+    case MIX:
+        return (uint32_t)((b ^ a) * 0x01000193 + (a >> 32));
+    default:
+        if (!type_is_float(type))
+            return value_from_integer(type, apply_to_integers(op, type, a, b));
+        return value_from_double(type,
+                                 apply_to_floats(op, type, value_to_double(a), value_to_double(b), value_to_double(c)));
+    }
+}

@@ -1,0 +1,97 @@
+/* The types and operations of random kernels. A value is held in 64 bits: an integer extended as its type says, and a
+ * floating-point number as a double. */
+#ifndef RH_TESTS_FUZZ_VALUE_H
+#define RH_TESTS_FUZZ_VALUE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum type { U8, I8, U16, I16, U32, I32, U64, I64, F32, F64, TYPE_COUNT };
+
+/* print.c spells each of these, and prelude.h defines those that C++ leaves undefined for some operands. */
+enum op {
+    /* Integers, floating-point numbers from ADD on, and only those from FMA on. */
+    AND,
+    OR,
+    XOR,
+    SHIFT_LEFT,
+    SHIFT_RIGHT,
+    REMAINDER,
+    POPULATION,
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    DIVIDE,
+    MINIMUM,
+    MAXIMUM,
+    NEGATE,
+    FMA,
+    ROOT,
+    FLOOR,
+    /* Plain `int` arithmetic, on operands known to be small. */
+    INDEX_ADD,
+    INDEX_SUBTRACT,
+    INDEX_MULTIPLY,
+    BELOW, /* an integer's low 32 bits, modulo a positive `int` */
+    /* Conditions, which are `int`. */
+    LESS,
+    NOT_LESS,
+    EQUAL,
+    UNEQUAL,
+    BOTH,
+    EITHER,
+    SELECT,
+    CONVERT,
+    MIX,
+    /* The rest need more than their operands. */
+    CONSTANT,
+    VARIABLE,
+    BUILTIN,
+    LOAD,
+    /* These have effects or need other threads, so an assignment has at most one, evaluated unconditionally. */
+    STORE,
+    ATOMIC_ADD,
+    ATOMIC_MINIMUM,
+    ATOMIC_MAXIMUM,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    SHUFFLE,
+    SHUFFLE_UP,
+    SHUFFLE_DOWN,
+    SHUFFLE_XOR,
+    BALLOT,
+    ANY,
+    ALL,
+    BARRIER,
+    BARRIER_COUNT,
+    CALL,
+    CALL_POINTER, /* of function `number`, or of the next where the third operand holds */
+    OP_COUNT,
+};
+
+static inline bool type_is_float(enum type type)
+{
+    return type >= F32;
+}
+
+static inline bool type_is_signed(enum type type)
+{
+    return type % 2 == 1;
+}
+
+size_t type_size(enum type type);
+
+uint64_t value_from_integer(enum type type, uint64_t integer);
+uint64_t value_from_double(enum type type, double number);
+double value_to_double(uint64_t value);
+
+/* Applies an operation before CONSTANT. `source` is the type of the first operand. */
+uint64_t value_apply(enum op op, enum type type, enum type source, uint64_t a, uint64_t b, uint64_t c);
+
+/* To and from memory as a device lays it out. All NaNs read as one. */
+void value_write(enum type type, uint64_t value, void *bytes);
+uint64_t value_read(enum type type, const void *bytes);
+
+#endif
