@@ -21,7 +21,7 @@ RH_INLINE float length_f32(float x, float y, float z, float w, int count, bool i
     double sum = FMA((double)x, (double)x, (double)y * y);
     sum = count > 2 ? FMA((double)z, (double)z, sum) : sum;
     sum = count > 3 ? FMA((double)w, (double)w, sum) : sum;
-    sum = (ABS(x) == INF) | (ABS(y) == INF) | (ABS(z) == INF) | (ABS(w) == INF) ? INF : sum;
+    sum = ((ABS(x) == INF) | (ABS(y) == INF) | (ABS(z) == INF) | (ABS(w) == INF)) ? INF : sum;
     return (float)(is_reciprocal ? 1 / SQRT(sum) : SQRT(sum));
 }
 
