@@ -1,0 +1,89 @@
+/* The table of kernels: where each argument lies, and the launch bounds. */
+#include <llvm-c/Target.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/pack/steps.h"
+
+enum { DEFAULT_MAX_THREADS = 1024 };
+
+/* Empty if the function has none of that name. */
+static const char *string_attribute(LLVMValueRef function, const char *name)
+{
+    unsigned length = 0;
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
+    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return length ? value : "";
+}
+
+static uint32_t max_threads(LLVMValueRef function)
+{
+    const char *comma = strchr(string_attribute(function, "amdgpu-flat-work-group-size"), ',');
+    unsigned long bound = comma ? strtoul(comma + 1, NULL, 10) : 0;
+    return bound && bound < DEFAULT_MAX_THREADS ? (uint32_t)bound : DEFAULT_MAX_THREADS;
+}
+
+static uint32_t argument_alignment(LLVMTargetDataRef layout, LLVMValueRef function, unsigned index, LLVMTypeRef type)
+{
+    LLVMAttributeRef stated = rh_attribute(function, index + 1, "align");
+    if (stated && rh_attribute(function, index + 1, "byref"))
+        return (uint32_t)LLVMGetEnumAttributeValue(stated);
+    /* AMD's layout alone aligns these to 8: the host and both of our targets say 16. */
+    if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) > 64)
+        return 16;
+    return LLVMABIAlignmentOfType(layout, type);
+}
+
+static enum rh_argument_kind argument_kind(LLVMTypeRef type, uint64_t size)
+{
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind && size == 8)
+        return RH_ARGUMENT_POINTER;
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && size <= 8 ? RH_ARGUMENT_INTEGER : RH_ARGUMENT_OTHER;
+}
+
+static bool describe_kernel(struct rh_unit *unit, LLVMValueRef function, struct rh_object_kernel *kernel)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
+    unsigned count = LLVMCountParams(function);
+    struct rh_object_argument *arguments = RH_NEW(&unit->arena, struct rh_object_argument, count);
+    *kernel = (struct rh_object_kernel){rh_name(function), arguments, count, 0, 1, max_threads(function)};
+    for (unsigned i = 0; i < count; i++) {
+        LLVMAttributeRef byref = rh_attribute(function, i + 1, "byref");
+        LLVMTypeRef type = byref ? LLVMGetTypeAttributeValue(byref) : LLVMTypeOf(LLVMGetParam(function, i));
+        uint32_t alignment = argument_alignment(layout, function, i, type);
+        uint64_t offset = rh_align_up(kernel->argument_size, alignment), size = LLVMABISizeOfType(layout, type);
+        if (offset + size > RH_OBJECT_MAX_ARGUMENT_BYTES || alignment > RH_OBJECT_MAX_ALIGNMENT)
+            return rh_unit_fail(unit, "the arguments of %s take more than %u bytes",
+                                rh_pack_source_name(unit, function), RH_OBJECT_MAX_ARGUMENT_BYTES);
+        arguments[i] = (struct rh_object_argument){offset, size, byref ? RH_ARGUMENT_OTHER : argument_kind(type, size)};
+        kernel->argument_size = offset + size;
+        kernel->argument_alignment = RH_MAX(kernel->argument_alignment, alignment);
+    }
+    return true;
+}
+
+static int compare_kernels(const void *a, const void *b)
+{
+    return strcmp(((const struct rh_object_kernel *)a)->name, ((const struct rh_object_kernel *)b)->name);
+}
+
+bool rh_pack_describe_kernels(struct rh_unit *unit, struct rh_code_object *object)
+{
+    struct rh_object_kernel *kernels = NULL;
+    size_t count = 0, wide = 0;
+    RH_EACH_FUNCTION (function, unit->module) {
+        if (!rh_pack_is_kernel(function))
+            continue;
+        RH_PUSH(&unit->arena, kernels, count, (struct rh_object_kernel){0});
+        if (!describe_kernel(unit, function, &kernels[count - 1]))
+            return false;
+        wide += strstr(string_attribute(function, "target-features"), "+wavefrontsize64") != NULL;
+    }
+    if (count)
+        qsort(kernels, count, sizeof *kernels, compare_kernels);
+    object->kernels = kernels;
+    object->kernel_count = count;
+    object->wavefront_size = wide ? 64 : 32;
+    return !wide || wide == count || rh_unit_fail(unit, "only some of the kernels were built with -mwavefrontsize64");
+}

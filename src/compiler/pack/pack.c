@@ -1,0 +1,111 @@
+#include "compiler/pack/pack.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+#include "compiler/pack/steps.h"
+
+static bool add_input(struct rh_unit *unit, const struct rh_bitcode *input)
+{
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(input->bytes, input->size, "device code");
+    LLVMModuleRef module = NULL;
+    bool unreadable = LLVMParseBitcodeInContext2(unit->context, buffer, &module);
+    LLVMDisposeMemoryBuffer(buffer);
+    if (unreadable)
+        return rh_unit_fail(unit, "the device code is not bitcode");
+    if (strncmp(LLVMGetTarget(module), "amdgcn-", strlen("amdgcn-")) != 0)
+        return rh_unit_fail(unit, "bitcode for %s is not HIP device code", LLVMGetTarget(module));
+    if (unit->module)
+        return !LLVMLinkModules2(unit->module, module) || rh_unit_fail(unit, "the device code does not link");
+    unit->module = module;
+    return true;
+}
+
+static bool is_local(LLVMValueRef global)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage ||
+           linkage == LLVMAvailableExternallyLinkage;
+}
+
+/* Clang marks what the host registers as externally initialised. A module's host can also ask for any variable
+ * that has linkage, but for the compiler's own: virtual tables, guards and the unit's identifier. */
+static bool is_named_by_host(LLVMValueRef variable)
+{
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED)
+        return false;
+    return LLVMIsExternallyInitialized(variable) ||
+           !(is_local(variable) || rh_name_starts(variable, "_ZT") || rh_name_starts(variable, "_ZG") ||
+             rh_name_starts(variable, "__hip_cuid_"));
+}
+
+static void set_linkage(LLVMValueRef global, LLVMLinkage linkage)
+{
+    LLVMSetComdat(global, NULL);
+    LLVMSetVisibility(global, LLVMDefaultVisibility);
+    LLVMSetLinkage(global, linkage);
+}
+
+/* Leaves external only what the host can name, so that globaldce keeps just what that reaches. */
+static bool internalize(struct rh_unit *unit)
+{
+    if (LLVMGetNamedGlobal(unit->module, "llvm.global_ctors") || LLVMGetNamedGlobal(unit->module, "llvm.global_dtors"))
+        return rh_unit_fail(unit, "constructors and destructors of device variables are not supported");
+    RH_EACH (LLVMValueRef, alias, LLVMGetFirstGlobalAlias(unit->module), LLVMGetNextGlobalAlias) {
+        LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+        LLVMSetLinkage(alias, LLVMInternalLinkage);
+    }
+    RH_EACH_GLOBAL (variable, unit->module) {
+        if (LLVMGetLinkage(variable) == LLVMAppendingLinkage)
+            LLVMDeleteGlobal(variable);
+        else if (!LLVMIsDeclaration(variable))
+            set_linkage(variable, is_named_by_host(variable) ? LLVMExternalLinkage : LLVMInternalLinkage);
+    }
+    RH_EACH_FUNCTION (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            set_linkage(function, rh_pack_is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
+    return true;
+}
+
+static bool write_object(struct rh_unit *unit, struct rh_code_object *contents, struct rh_bitcode *object)
+{
+    LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(unit->module);
+    contents->bitcode = LLVMGetBufferStart(bitcode);
+    contents->bitcode_size = LLVMGetBufferSize(bitcode);
+    struct rh_buffer stored = {0};
+    bool written = rh_code_object_write(contents, &stored);
+    LLVMDisposeMemoryBuffer(bitcode);
+    if (written && stored.size > RH_OBJECT_MAX_SIZE)
+        written = rh_unit_fail(unit, "the code object would be larger than 4 GiB");
+    if (!written)
+        rh_buffer_finish(&stored);
+    *object = (struct rh_bitcode){stored.bytes, stored.size};
+    return written;
+}
+
+bool rh_pack(struct rh_unit *unit, const struct rh_bitcode *inputs, size_t count, struct rh_bitcode *object)
+{
+    if (!count)
+        return rh_unit_fail(unit, "there is no device code to link");
+    for (size_t i = 0; i < count; i++)
+        if (!add_input(unit, &inputs[i]))
+            return false;
+    if (!internalize(unit) || !rh_unit_optimize(unit, "globaldce"))
+        return false;
+
+    /* A function whose address is taken is unused after this, unless some call could go to it. */
+    rh_pack_number_functions(unit);
+    if (!rh_unit_optimize(unit, "globaldce") || !rh_pack_check(unit))
+        return false;
+
+    struct rh_code_object contents = {0};
+    if (!rh_pack_describe_kernels(unit, &contents) || !rh_pack_gather_data(unit, &contents))
+        return false;
+    RH_EACH_FUNCTION (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            set_linkage(function, LLVMLinkOnceODRLinkage);
+    return rh_unit_checkpoint(unit, "pack") && write_object(unit, &contents, object);
+}

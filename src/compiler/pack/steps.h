@@ -1,0 +1,30 @@
+/* The steps of rh_pack. Tables are made in the unit's arena. */
+#ifndef RH_COMPILER_PACK_STEPS_H
+#define RH_COMPILER_PACK_STEPS_H
+
+#include "compiler/ir/ir.h"
+#include "compiler/ir/unit.h"
+#include "toolchain/code_object.h"
+
+static inline bool rh_pack_is_kernel(LLVMValueRef function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv && !LLVMIsDeclaration(function);
+}
+
+/* Replaces function addresses by numbers, and indirect calls by calls to dispatchers. */
+void rh_pack_number_functions(struct rh_unit *unit);
+
+/* Fails on the first thing in the module that no back end could compile. Needs unused code gone. */
+bool rh_pack_check(struct rh_unit *unit);
+
+/* Fills in the kernels and the wavefront size. */
+bool rh_pack_describe_kernels(struct rh_unit *unit, struct rh_code_object *object);
+
+/* Fills in the data segment and the globals, which are the variables of external linkage, and renames all variables
+ * by their offsets. Needs functions numbered. */
+bool rh_pack_gather_data(struct rh_unit *unit, struct rh_code_object *object);
+
+/* A function's or variable's name as the source spells it. */
+const char *rh_pack_source_name(struct rh_unit *unit, LLVMValueRef value);
+
+#endif
