@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "compiler/ir/unit.h"
+#include "compiler/pack/pack.h"
 
-__attribute__((weak)) bool rh_pack(struct rh_unit *, const struct rh_bitcode *, size_t, struct rh_bitcode *);
 __attribute__((weak)) bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code);
 __attribute__((weak)) bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code);
 

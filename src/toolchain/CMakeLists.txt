@@ -2,3 +2,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(rh_toolchain STATIC ${sources})
 target_link_libraries(rh_toolchain PUBLIC rh_util)
+target_compile_definitions(rh_toolchain PRIVATE RH_CLANG_PATH="${ROSEHIP_CLANG_PATH}")

@@ -1,8 +1,13 @@
 /* Refuses, when a program is compiled, what would otherwise fail at a launch. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "compiler/pack/steps.h"
+#include "compiler/prepare/names.h"
+#include "compiler/prepare/prepare.h"
+
+#define AMD_INTRINSIC "llvm.amdgcn."
 
 /* From the C++ library that LLVM is linked with. */
 __attribute__((weak)) char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -11,7 +16,8 @@ const char *rh_pack_source_name(struct rh_unit *unit, LLVMValueRef value)
 {
     enum { LONGEST = 1000 };
     char *copy = RH_NEW(&unit->arena, char, LONGEST + 1);
-    char *plain = __cxa_demangle && rh_name_starts(value, "_Z") ? __cxa_demangle(rh_name(value), NULL, NULL, NULL) : NULL;
+    char *plain =
+        __cxa_demangle && rh_name_starts(value, "_Z") ? __cxa_demangle(rh_name(value), NULL, NULL, NULL) : NULL;
     strncpy(copy, plain ? plain : rh_name(value), LONGEST);
     free(plain);
     return copy;
@@ -76,9 +82,16 @@ static bool check_definition(struct rh_unit *unit, LLVMValueRef function)
 
 static bool check_declaration(struct rh_unit *unit, LLVMValueRef function)
 {
-    if (rh_name_starts(function, "_Z"))
+    if (rh_prepare_provides(unit, function))
+        return true;
+    if (!rh_name_starts(function, AMD_INTRINSIC))
         return refuse_undefined(unit, function, "the device function");
-    return true;
+    /* As near to the builtin's name as the intrinsic's allows. */
+    char name[RH_NAME_SIZE];
+    snprintf(name, sizeof name, "__builtin_amdgcn_%s", rh_name(function) + strlen(AMD_INTRINSIC));
+    for (char *dot = name; (dot = strchr(dot, '.'));)
+        *dot = '_';
+    return refuse(unit, find_user(function), "AMD's builtin", name, "is not supported");
 }
 
 bool rh_pack_check(struct rh_unit *unit)

@@ -283,8 +283,8 @@ static void list_globals(struct segment *segment)
 static void leave_declaration(const struct variable *variable)
 {
     LLVMValueRef value = variable->value;
-    bool foldable = LLVMIsGlobalConstant(value) && !LLVMIsExternallyInitialized(value) &&
-                    variable->size <= MAX_FOLDABLE;
+    bool foldable =
+        LLVMIsGlobalConstant(value) && !LLVMIsExternallyInitialized(value) && variable->size <= MAX_FOLDABLE;
     if (!foldable)
         LLVMSetInitializer(value, NULL);
     LLVMSetLinkage(value, foldable ? LLVMAvailableExternallyLinkage : LLVMExternalLinkage);

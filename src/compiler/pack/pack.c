@@ -27,8 +27,7 @@ static bool add_input(struct rh_unit *unit, const struct rh_bitcode *input)
 static bool is_local(LLVMValueRef global)
 {
     LLVMLinkage linkage = LLVMGetLinkage(global);
-    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage ||
-           linkage == LLVMAvailableExternallyLinkage;
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage || linkage == LLVMAvailableExternallyLinkage;
 }
 
 /* Clang marks what the host registers as externally initialised. A module's host can also ask for any variable

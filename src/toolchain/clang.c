@@ -1,0 +1,140 @@
+#include "toolchain/clang.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "toolchain/process.h"
+#include "util/file.h"
+#include "util/tree.h"
+
+#define TEXT_OF(number) #number
+#define TEXT(number) TEXT_OF(number)
+#define MAJOR TEXT(RH_LLVM_MAJOR)
+
+/* It selects a dialect of the language and of the IR, and no more. */
+#define DIALECT "gfx1030"
+
+static char *find_program(const char **reason)
+{
+    static const char *const places[] = {RH_CLANG_PATH, "clang-" MAJOR, "/usr/lib/llvm-" MAJOR "/bin/clang", "clang"};
+    const char *chosen = getenv("ROSEHIP_CLANG");
+    if (chosen && *chosen) {
+        *reason = "ROSEHIP_CLANG does not name a program";
+        return rh_process_find(chosen);
+    }
+    *reason = "cannot find clang " MAJOR ": install it (Debian's package is clang-" MAJOR "), or set ROSEHIP_CLANG";
+    char *path = NULL;
+    for (size_t i = 0; i < RH_COUNT(places) && !path; i++)
+        path = rh_process_find(places[i]);
+    return path;
+}
+
+static char *usual_resources(const char *program)
+{
+    char *real = realpath(program, NULL);
+    char *resources = real ? rh_format("%.*s/../lib/clang/" MAJOR, (int)(strrchr(real, '/') - real), real) : NULL;
+    char *tidy = resources ? realpath(resources, NULL) : NULL;
+    free(resources);
+    free(real);
+    return tidy;
+}
+
+/* For a wrapper script or an unusual layout. It costs a run of clang. */
+static char *ask_for_resources(const char *program)
+{
+    struct rh_words command = {0};
+    struct rh_buffer answer = {0};
+    char *scratch = rh_scratch_create(), *file = scratch ? rh_format("%s/answer", scratch) : NULL;
+    RH_WORDS_ADD(&command, program, "-print-resource-dir");
+    pid_t process = file ? rh_process_start(&command, file, file) : -1;
+    if (process >= 0 && rh_process_wait(process) <= 0 && rh_file_read(file, 1 << 16, &answer))
+        answer.bytes[strcspn(answer.bytes, "\n")] = 0;
+    else
+        rh_buffer_finish(&answer);
+    rh_words_finish(&command);
+    free(file);
+    rh_scratch_destroy(scratch);
+    return answer.bytes;
+}
+
+bool rh_clang_init(struct rh_clang *clang, const char **reason)
+{
+    *clang = (struct rh_clang){.path = find_program(reason)};
+    if (!clang->path)
+        return false;
+    if (!(clang->resources = usual_resources(clang->path)))
+        clang->resources = ask_for_resources(clang->path);
+    const char *version = clang->resources ? strrchr(clang->resources, '/') : NULL;
+    *reason = "the clang that was found is not clang " MAJOR ": install that version, or name it in ROSEHIP_CLANG";
+    return version && rh_word_matches(version + 1, MAJOR " " MAJOR ".*");
+}
+
+void rh_clang_finish(struct rh_clang *clang)
+{
+    free(clang->path);
+    free(clang->resources);
+    *clang = (struct rh_clang){0};
+}
+
+void rh_clang_begin(const struct rh_clang *clang, struct rh_words *command)
+{
+    /* Every step gets nearly all of the user's arguments, and uses those that concern it. */
+    RH_WORDS_ADD(command, clang->path, "--driver-mode=g++", "-Qunused-arguments");
+}
+
+void rh_clang_add_hip(const struct rh_clang *clang, unsigned wavefront_size, bool prelude, struct rh_words *command)
+{
+    RH_WORDS_ADD(command, "--offload-arch=" DIALECT, "-nogpulib", "-nogpuinc", "-fdeclspec");
+    /* Without these, programs take their portable paths. */
+    RH_WORDS_ADD(command, "-U__" DIALECT "__", "-U__GFX10__", "-U__AMDGCN__", "-U__amdgcn_processor__",
+                 "-U__amdgcn_target_id__");
+    rh_words_printf(command, "-D__AMDGCN_WAVEFRONT_SIZE=%u", wavefront_size);
+    rh_words_printf(command, "-D__AMDGCN_WAVEFRONT_SIZE__=%u", wavefront_size);
+    if (wavefront_size == 64)
+        rh_words_add(command, "-mwavefrontsize64");
+    if (!prelude)
+        return;
+    rh_words_printf(command, "-isystem%s/include/cuda_wrappers", clang->resources);
+    RH_WORDS_ADD(command, "-include", "__clang_hip_runtime_wrapper.h");
+}
+
+void rh_clang_add_headers(struct rh_words *command)
+{
+    /* Naming /usr/include again would move it ahead of the C++ library, which then cannot find the C library. */
+    if (strcmp(rh_tree_root(), "/usr") != 0)
+        rh_words_printf(command, "-isystem%s/include", rh_tree_root());
+    rh_words_printf(command, "-idirafter%s/include/hip/compat", rh_tree_root());
+}
+
+void rh_clang_add_device_pass(struct rh_words *command)
+{
+    RH_WORDS_ADD(command, "--cuda-device-only", "--no-gpu-bundle-output", "-emit-llvm", "-Xclang",
+                 "-disable-llvm-passes");
+}
+
+bool rh_clang_ignores(const char *flag, const char *value)
+{
+    if (value && !strcmp(flag, "-mllvm"))
+        return rh_word_matches(value, "-amdgpu* --amdgpu* -enable-amdgpu* --enable-amdgpu*");
+    return rh_word_matches(
+        flag, "--offload-arch* --no-offload-arch* --amdgpu-target* --cuda-gpu-arch* --gpu-architecture* -mcpu=gfx* "
+              "--rocm-path* --hip-path* --hip-version=* --rocm-device-lib-path* --hip-device-lib* --hip-link "
+              "--offload-compress* --no-offload-compress --offload-new-driver --no-offload-new-driver --offload-jobs* "
+              "--gpu-bundle-output --no-gpu-bundle-output -nogpulib --no-offloadlib -mcode-object-version=* -mcumode "
+              "-mno-cumode -mxnack -mno-xnack -msram-ecc -mno-sram-ecc -mtgsplit -mno-tgsplit -mamdgpu-* -mno-amdgpu-* "
+              "-amdgpu-* -mprintf-kind=* -parallel-jobs=* -fgpu-sanitize -fno-gpu-sanitize -famd-opt -fno-amd-opt "
+              "-foffload-lto* -fno-offload-lto -use-staticlib -use-sharedlib -Xoffload-linker* -Xarch_gfx* "
+              "-Xcuda-ptxas -fhip-emit-relocatable");
+}
+
+bool rh_clang_takes_value(const char *flag)
+{
+    return rh_word_matches(
+        flag, "-o --output -x -I -D -U -L -l -A -B -F -T -e -u -z -include --include -imacros -include-pch -isystem "
+              "-isystem-after -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -cxx-isystem "
+              "-ivfsoverlay --include-directory --define-macro --undefine-macro --library-directory -MF -MT -MQ -MJ "
+              "-Xclang -Xlinker -Xassembler -Xpreprocessor -Xanalyzer -Xarch_* -Xopenmp-target* -Xoffload-linker* "
+              "-Xcuda-ptxas -mllvm -target --sysroot -rpath --param --std --config -dumpdir --serialize-diagnostics "
+              "--offload-arch --amdgpu-target --rocm-path --hip-path");
+}

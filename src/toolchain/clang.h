@@ -1,0 +1,34 @@
+/* How Rosehip has clang compile HIP: the arguments that hipcc and hiprtc share. */
+#ifndef RH_TOOLCHAIN_CLANG_H
+#define RH_TOOLCHAIN_CLANG_H
+
+#include "toolchain/words.h"
+
+struct rh_clang {
+    char *path;
+    char *resources; /* the folder that holds its own `include` */
+};
+
+/* Finds the one that ROSEHIP_CLANG names, or else the one that Rosehip was built with, or one of that version on
+ * PATH. On failure sets *reason to a constant string. The caller finishes `clang` either way. */
+bool rh_clang_init(struct rh_clang *clang, const char **reason);
+void rh_clang_finish(struct rh_clang *clang);
+
+/* A command is put together in this order, with the user's arguments after rh_clang_add_hip. */
+
+/* The program, as a C++ driver. */
+void rh_clang_begin(const struct rh_clang *clang, struct rh_words *command);
+/* The language, for either pass. `prelude` includes clang's declarations of the device's maths and C++ library. */
+void rh_clang_add_hip(const struct rh_clang *clang, unsigned wavefront_size, bool prelude, struct rh_words *command);
+/* Rosehip's headers and macros, for any language. */
+void rh_clang_add_headers(struct rh_words *command);
+/* Selects the device pass, and makes its object unoptimised bitcode. */
+void rh_clang_add_device_pass(struct rh_words *command);
+
+/* Whether a flag only means something to AMD's tools or hardware, and so is accepted and dropped. `value` is the
+ * word after it, if the flag takes one, or NULL. */
+bool rh_clang_ignores(const char *flag, const char *value);
+/* Whether a flag's value is the next word. */
+bool rh_clang_takes_value(const char *flag);
+
+#endif

@@ -1,0 +1,403 @@
+/* Compiles one source. HIP takes two passes of clang, which run side by side: the host pass embeds a placeholder,
+ * and the code object takes its place in the finished ELF file. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "toolchain/host_object.h"
+#include "toolchain/relocatable.h"
+#include "tools/hipcc/driver.h"
+#include "util/file.h"
+#include "util/hash.h"
+
+struct pass {
+    enum step step;
+    const char *output, *errors, *rule;
+    pid_t process;
+};
+
+struct job {
+    struct driver *driver;
+    const struct options *options;
+    const char *source, *language;
+    const char *output; /* where the goal's file goes */
+    const char *target; /* what a rule for make calls it */
+    char unit_id[RH_DIGEST_TEXT_SIZE];
+    struct pass host, device;
+    char *refusal; /* why the device code could not be packed */
+};
+
+/* Commands */
+
+static const char *goal_flag(enum goal goal)
+{
+    return goal <= GOAL_PREPROCESS ? "-E" : goal == GOAL_SYNTAX ? "-fsyntax-only" : goal == GOAL_ASSEMBLY ? "-S" : "-c";
+}
+
+static void add_dependency_flags(const struct job *job, struct pass *pass, struct rh_words *command)
+{
+    const struct options *options = job->options;
+    if (!options->dependency_flag || rh_word_matches(job->language, "assembler cpp-output c++-cpp-output"))
+        return;
+    pass->rule = driver_temporary(job->driver, "rule.d");
+    /* Clang's driver would not ask the device pass for a rule. */
+    RH_WORDS_ADD(command, "-Xclang", "-dependency-file", "-Xclang", pass->rule, "-Xclang", "-MT", "-Xclang", "x");
+    if (!strcmp(options->dependency_flag, "-MD"))
+        RH_WORDS_ADD(command, "-Xclang", "-sys-header-deps");
+    if (options->generated_dependencies)
+        RH_WORDS_ADD(command, "-Xclang", "-MG");
+}
+
+static bool wants_colour(void)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !getenv("NO_COLOR");
+}
+
+/* All but the goal, the output and the source. Defaults come before the user's flags, which override them. */
+static void begin_command(const struct job *job, enum step step, struct rh_words *command)
+{
+    const struct options *options = job->options;
+    rh_clang_begin(&job->driver->clang, command);
+    rh_words_add(command, "-D__ROSEHIP__=1");
+    if (!options->names_platform)
+        rh_words_add(command, "-D__HIP_PLATFORM_AMD__=1");
+    if (!options->as_clang || step == STEP_DEVICE)
+        rh_words_add(command, "-O3");
+    if (step & (STEP_DEVICE | STEP_HOST)) {
+        rh_clang_add_hip(&job->driver->clang, options->wavefront_size, !options->no_prelude, command);
+        rh_words_printf(command, "-cuid=%s", options->unit_id ? options->unit_id : job->unit_id);
+        if (options->relocatable)
+            rh_words_add(command, "-fgpu-rdc");
+        if (wants_colour())
+            rh_words_add(command, "-fcolor-diagnostics");
+    }
+    options_add_flags(options, step, command);
+    rh_clang_add_headers(command);
+    if (step == STEP_DEVICE)
+        rh_clang_add_device_pass(command);
+    if (step == STEP_HOST)
+        rh_words_add(command, "--cuda-host-only");
+}
+
+/* `extra` follows the user's flags, and may be NULL. */
+static void start_pass(struct job *job, struct pass *pass, enum goal goal, const struct rh_words *extra)
+{
+    struct rh_words command = {0};
+    begin_command(job, pass->step, &command);
+    add_dependency_flags(job, pass, &command);
+    if (extra)
+        rh_words_extend(&command, extra);
+    RH_WORDS_ADD(&command, goal_flag(goal), "-o", pass->output, "-x", job->language, job->source);
+    if (pass->step & (STEP_DEVICE | STEP_HOST))
+        pass->errors = driver_temporary(job->driver, "errors");
+    pass->process = driver_start(job->driver, &command, pass->errors);
+}
+
+static bool run_pass(struct job *job, struct pass *pass, enum goal goal, const struct rh_words *extra)
+{
+    start_pass(job, pass, goal, extra);
+    return driver_wait(pass->process);
+}
+
+/* The device side */
+
+/* Both passes name a file's static kernels and variables after this. Only relocatable code needs it to differ
+ * between two files that are spelt alike, so other objects do not depend on the folder that they were built in. */
+static void choose_unit_id(struct job *job, const struct rh_buffer *text)
+{
+    struct rh_hash hash;
+    struct rh_words flags = {0};
+    rh_hash_init(&hash);
+    rh_hash_add(&hash, text->bytes, text->size);
+    options_add_flags(job->options, STEP_HOST, &flags);
+    for (size_t i = 0; i < flags.count; i++)
+        if (!strstr(flags.items[i], "-prefix-map="))
+            rh_hash_add_string(&hash, flags.items[i]);
+    if (job->options->relocatable || job->options->in_turn) {
+        char *folder = getcwd(NULL, 0);
+        rh_hash_add_string(&hash, folder);
+        rh_hash_add_string(&hash, job->source);
+        rh_hash_add_string(&hash, job->target);
+        free(folder);
+    }
+    struct rh_digest digest = rh_hash_finish(&hash);
+    rh_digest_format(&digest, job->unit_id);
+    rh_words_finish(&flags);
+}
+
+static bool save_temporary(struct job *job, const char *ending, const struct rh_buffer *contents)
+{
+    const char *mode = job->options->save_temps;
+    bool beside = mode && !strcmp(mode, "obj");
+    return !mode ||
+           driver_write(job->driver, driver_rename(job->driver, beside ? job->target : job->source, beside, ending),
+                        contents);
+}
+
+static bool pack(struct job *job, const struct rh_buffer *bitcode, struct rh_buffer *image)
+{
+    if (job->options->dry_run)
+        return true;
+    struct rh_device_link link = {0};
+    struct rh_bitcode object = {0};
+    free(job->refusal);
+    job->refusal = NULL;
+    bool packed = !rh_device_link_add(&link, NULL, bitcode->bytes, bitcode->size) &&
+                  rh_device_link_pack(&link, &object, &job->refusal);
+    if (!packed && !job->refusal)
+        fail("out of memory");
+    rh_buffer_append(image, object.bytes, object.size);
+    free((void *)object.bytes);
+    rh_device_link_finish(&link);
+    return packed;
+}
+
+/* What the host object carries: a code object, or the bitcode for a later link. */
+static bool make_image(struct job *job, bool relocatable, struct rh_buffer *image)
+{
+    struct rh_buffer bitcode = {0};
+    bool made = driver_read(job->driver, job->device.output, &bitcode) && save_temporary(job, "-device.bc", &bitcode);
+    if (made && relocatable)
+        made = rh_relocatable_wrap(bitcode.bytes, bitcode.size, image) || fail("out of memory");
+    else if (made)
+        made = pack(job, &bitcode, image) && save_temporary(job, "-device.co", image);
+    rh_buffer_finish(&bitcode);
+    return made;
+}
+
+/* Bitcode knows its source lines only under -g. Rather than every build paying for them, a refused one is redone. */
+static void report_refusal(struct job *job)
+{
+    if (!strncmp(job->refusal, "in '", strlen("in '"))) {
+        struct rh_words lines = {0};
+        struct rh_buffer image = {0};
+        struct pass again = {.step = STEP_DEVICE, .output = job->device.output};
+        rh_words_add(&lines, "-gline-tables-only");
+        if (run_pass(job, &again, GOAL_OBJECT, &lines))
+            make_image(job, false, &image);
+        rh_buffer_finish(&image);
+        rh_words_finish(&lines);
+    }
+    if (job->refusal && strstr(job->refusal, ": error: "))
+        fprintf(stderr, "%s\n", job->refusal);
+    else
+        fail("%s: %s", job->source, job->refusal ? job->refusal : "its device code cannot be compiled");
+}
+
+/* Ways to compile */
+
+static bool compile_device_only(struct job *job)
+{
+    const struct options *options = job->options;
+    if (options->goal != GOAL_OBJECT || options->emit_llvm || options->relocatable) {
+        job->device.output = job->output;
+        return run_pass(job, &job->device, options->goal, NULL);
+    }
+    struct rh_buffer image = {0};
+    bool compiled = run_pass(job, &job->device, GOAL_OBJECT, NULL) && make_image(job, false, &image) &&
+                    driver_write(job->driver, job->output, &image);
+    rh_buffer_finish(&image);
+    return compiled;
+}
+
+/* Preprocessed text holds both passes, as clang's does: a compiler cache must see a change to either. */
+static bool compile_text(struct job *job)
+{
+    enum goal goal = job->options->goal;
+    start_pass(job, &job->device, goal, NULL);
+    bool compiled = run_pass(job, &job->host, goal, NULL);
+    compiled &= driver_wait(job->device.process);
+    if (!compiled || goal != GOAL_PREPROCESS)
+        return compiled;
+    struct rh_buffer text = {0};
+    rh_buffer_printf(&text, "// The device pass\n");
+    compiled = driver_read(job->driver, job->device.output, &text);
+    rh_buffer_printf(&text, "// The host pass\n");
+    compiled =
+        compiled && driver_read(job->driver, job->host.output, &text) && driver_write(job->driver, job->output, &text);
+    rh_buffer_finish(&text);
+    return compiled;
+}
+
+static bool start_host_with(struct job *job, const struct rh_buffer *image)
+{
+    struct rh_words flags = {0};
+    const char *file = driver_temporary(job->driver, "image");
+    if (!driver_write(job->driver, file, image))
+        return false;
+    if (job->options->relocatable) {
+        /* The link reads the device code from an ELF section. */
+        RH_WORDS_ADD(&flags, "-fno-lto", "-Xclang");
+        rh_words_printf(&flags, "-fembed-offload-object=%s", file);
+    } else {
+        RH_WORDS_ADD(&flags, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", file);
+    }
+    start_pass(job, &job->host, job->options->goal, &flags);
+    rh_words_finish(&flags);
+    return true;
+}
+
+static bool compile_in_turn(struct job *job)
+{
+    struct rh_buffer image = {0};
+    job->host.output = job->output;
+    bool compiled = run_pass(job, &job->device, GOAL_OBJECT, NULL) &&
+                    make_image(job, job->options->relocatable, &image) && start_host_with(job, &image) &&
+                    driver_wait(job->host.process);
+    rh_buffer_finish(&image);
+    return compiled;
+}
+
+static bool finish_object(struct job *job, const struct rh_buffer *image)
+{
+    struct rh_buffer object = {0};
+    bool finished = driver_read(job->driver, job->host.output, &object);
+    if (finished && !job->options->dry_run && !rh_host_object_is(object.bytes, object.size))
+        finished = fail("%s: the host's object is not 64-bit little-endian ELF", job->source);
+    if (finished) {
+        const char *section = job->options->relocatable ? RH_SECTION_RELOCATABLE : RH_SECTION_CODE_OBJECT;
+        rh_host_object_fill(&object, section, image->bytes, image->size);
+        rh_host_object_weaken(&object, "__hip_cuid_"); /* see choose_unit_id */
+        finished = driver_write(job->driver, job->output, &object);
+    }
+    rh_buffer_finish(&object);
+    return finished;
+}
+
+static bool compile_side_by_side(struct job *job)
+{
+    struct rh_buffer placeholder = {0}, image = {0};
+    rh_buffer_printf(&placeholder, "placeholder");
+    bool compiled = start_host_with(job, &placeholder);
+    if (compiled) {
+        compiled = run_pass(job, &job->device, GOAL_OBJECT, NULL) && make_image(job, job->options->relocatable, &image);
+        compiled = driver_wait(job->host.process) && compiled && finish_object(job, &image);
+    }
+    rh_buffer_finish(&placeholder);
+    rh_buffer_finish(&image);
+    return compiled;
+}
+
+static bool run_hip_passes(struct job *job)
+{
+    const struct options *options = job->options;
+    job->host = (struct pass){.step = STEP_HOST, .output = driver_temporary(job->driver, "host")};
+    job->device = (struct pass){.step = STEP_DEVICE, .output = driver_temporary(job->driver, "device")};
+    if (options->passes == STEP_DEVICE)
+        return compile_device_only(job);
+    if (options->passes == STEP_HOST) {
+        job->host.output = job->output;
+        return run_pass(job, &job->host, options->goal, NULL);
+    }
+    if (options->goal < GOAL_ASSEMBLY)
+        return compile_text(job);
+    return options->in_turn || options->goal == GOAL_ASSEMBLY ? compile_in_turn(job) : compile_side_by_side(job);
+}
+
+static void report(struct job *job)
+{
+    struct rh_buffer host = {0}, device = {0};
+    if (job->host.errors)
+        rh_file_read(job->host.errors, SIZE_MAX, &host);
+    if (job->device.errors)
+        rh_file_read(job->device.errors, SIZE_MAX, &device);
+    print_diagnostics(host.bytes, device.bytes);
+    rh_buffer_finish(&host);
+    rh_buffer_finish(&device);
+    if (job->refusal)
+        report_refusal(job);
+    free(job->refusal);
+}
+
+static bool compile_hip(struct job *job)
+{
+    struct rh_buffer text = {0};
+    bool compiled = driver_read(job->driver, job->source, &text);
+    choose_unit_id(job, &text);
+    /* A pipe can be read only once. */
+    if (compiled && rh_word_matches(job->source, "- /dev/stdin /dev/fd/*"))
+        compiled = driver_write(job->driver, job->source = driver_temporary(job->driver, "stdin.hip"), &text);
+    rh_buffer_finish(&text);
+    compiled = compiled && run_hip_passes(job);
+    report(job);
+    return compiled;
+}
+
+static bool compile_plain(struct job *job)
+{
+    job->host = (struct pass){.step = strstr(job->language, "c++") ? STEP_CXX : STEP_C, .output = job->output};
+    return run_pass(job, &job->host, job->options->goal, NULL);
+}
+
+/* Outputs */
+
+static const char *choose_output(struct driver *driver, const struct argument *source)
+{
+    const struct options *options = &driver->options;
+    if (options->goal == GOAL_LINK)
+        return driver_temporary(driver, driver_rename(driver, source->text, false, ".o"));
+    if (options->goal == GOAL_DEPENDENCIES || options->goal == GOAL_SYNTAX)
+        return driver_temporary(driver, "unused");
+    if (options->output)
+        return options->output;
+    if (options->goal == GOAL_PREPROCESS)
+        return "-";
+    bool device = options->passes == STEP_DEVICE, bitcode = options->emit_llvm || (device && options->relocatable);
+    if (options->goal == GOAL_ASSEMBLY)
+        return driver_rename(driver, source->text, false, bitcode || device ? ".ll" : ".s");
+    return driver_rename(driver, source->text, false, bitcode ? ".bc" : device ? ".co" : ".o");
+}
+
+static bool record_dependencies(struct job *job)
+{
+    const struct options *options = job->options;
+    const char *file = options->dependency_file;
+    if (!file && options->goal == GOAL_DEPENDENCIES)
+        file = options->output ? options->output : "-";
+    if (!file)
+        file = driver_rename(job->driver, job->target, true, ".d");
+    return (!job->host.rule || dependencies_add(job->driver, file, job->target, job->host.rule)) &&
+           (!job->device.rule || dependencies_add(job->driver, file, job->target, job->device.rule)) &&
+           (options->goal == GOAL_LINK || dependencies_write(job->driver));
+}
+
+/* An older object must not pass for the result of a failed compile. */
+static void remove_output(const struct job *job)
+{
+    struct stat status;
+    if (!job->options->dry_run && !lstat(job->output, &status) && S_ISREG(status.st_mode) &&
+        strcmp(job->output, "-") != 0)
+        unlink(job->output);
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool compile_source(struct driver *driver, struct argument *source)
+{
+    const struct options *options = &driver->options;
+    if (options->output && is_same_file(source->text, options->output))
+        return fail("the output would overwrite the source '%s'", source->text);
+    struct job job = {
+        .driver = driver,
+        .options = options,
+        .source = source->text,
+        .language = source->language,
+        .output = choose_output(driver, source),
+        .target = options->output && options->goal >= GOAL_SYNTAX ? options->output
+                                                                  : driver_rename(driver, source->text, false, ".o"),
+    };
+    bool compiled =
+        (strcmp(job.language, "hip") ? compile_plain(&job) : compile_hip(&job)) && record_dependencies(&job);
+    if (!compiled)
+        remove_output(&job);
+    source->text = job.output;
+    return compiled;
+}

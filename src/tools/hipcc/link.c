@@ -1,0 +1,190 @@
+/* The link. Relocatable device code, from objects and from every member of an archive, first becomes one code
+ * object, which a small assembly file gives to the host objects that expect it. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "toolchain/host_object.h"
+#include "toolchain/relocatable.h"
+#include "tools/hipcc/driver.h"
+#include "util/tree.h"
+
+/* Finding the device code */
+
+/* A file that cannot be read is the linker's to report. Mapping it reads only the headers of a plain library. */
+static bool scan_file(struct rh_device_link *link, const char *path)
+{
+    struct stat status;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return true;
+    size_t size = fstat(descriptor, &status) ? 0 : (size_t)status.st_size;
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    if (bytes == MAP_FAILED)
+        return true;
+    const char *reason = rh_device_link_add(link, path, bytes, size);
+    munmap(bytes, size);
+    return !reason || fail("%s: %s", path, reason);
+}
+
+static void split_at(struct rh_words *words, const char *text, char separator, const char *prefix)
+{
+    for (const char *end; text && *text; text = end + (*end != 0)) {
+        end = strchrnul(text, separator);
+        rh_words_printf(words, "%s%.*s", prefix, (int)(end - text), text);
+    }
+}
+
+/* The link's arguments as the linker will see them, with -L and -l joined to their values. */
+static void list_linker_words(const struct options *options, struct rh_words *words)
+{
+    for (size_t i = 0; i < options->count; i++) {
+        const struct argument *argument = &options->arguments[i];
+        if (rh_word_matches(argument->text, "-Wl,*"))
+            split_at(words, argument->text + strlen("-Wl,"), ',', "");
+        else if (!strcmp(argument->text, "-Xlinker"))
+            rh_words_add(words, argument->value);
+        else if (argument->input || rh_word_matches(argument->text, "-L* -l* -static"))
+            rh_words_printf(words, "%s%s", argument->text, argument->value ? argument->value : "");
+    }
+    split_at(words, getenv("LIBRARY_PATH"), ':', "-L");
+}
+
+/* The file that -l<name> means, if it is in a folder that the user named; else NULL. */
+static const char *find_library(struct driver *driver, const struct rh_words *words, const char *name,
+                                bool archives_only)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        if (!rh_word_matches(words->items[i], "-L*"))
+            continue;
+        const char *folder = words->items[i] + strlen("-L");
+        for (int archive = archives_only; archive < 2; archive++) {
+            const char *path = *name == ':'
+                                   ? rh_words_printf(&driver->paths, "%s/%s", folder, name + 1)
+                                   : rh_words_printf(&driver->paths, "%s/lib%s.%s", folder, name, archive ? "a" : "so");
+            if (!access(path, F_OK))
+                return path;
+        }
+    }
+    return NULL;
+}
+
+static bool scan_inputs(struct driver *driver, struct rh_device_link *link)
+{
+    struct rh_words words = {0};
+    list_linker_words(&driver->options, &words);
+    bool scanned = !words.failed || fail("out of memory"), archives_only = false;
+    for (size_t i = 0; scanned && i < words.count; i++) {
+        const char *word = words.items[i], *path = *word == '-' ? NULL : word;
+        if (rh_word_matches(word, "-Bstatic -static -Bdynamic"))
+            archives_only = strstr(word, "static");
+        else if (rh_word_matches(word, "-l*"))
+            path = find_library(driver, &words, word + strlen("-l"), archives_only);
+        scanned = !path || scan_file(link, path);
+    }
+    rh_words_finish(&words);
+    return scanned;
+}
+
+/* Giving it to the host */
+
+/* The symbols are hidden: each shared library has a code object of its own. */
+static void define_symbols(const struct rh_words *symbols, const char *prefix, struct rh_buffer *text)
+{
+    for (size_t i = 0; i < symbols->count; i++) {
+        const char *name = symbols->items[i];
+        if (!strncmp(name, prefix, strlen(prefix)))
+            rh_buffer_printf(text, ".globl \"%s\"\n.hidden \"%s\"\n\"%s\":\n", name, name, name);
+    }
+}
+
+static bool write_assembly(struct driver *driver, const struct rh_words *symbols, const char *image, const char *path)
+{
+    struct rh_buffer text = {0};
+    rh_buffer_printf(&text, ".section " RH_SECTION_CODE_OBJECT ",\"a\",%%progbits\n.p2align 4\n");
+    define_symbols(symbols, RH_SYMBOL_CODE_OBJECT, &text);
+    rh_buffer_printf(&text, ".incbin \"");
+    for (const char *next = image; *next; next++)
+        rh_buffer_printf(&text, "\\%03o", (unsigned char)*next);
+    rh_buffer_printf(&text, "\"\n.bss\n.p2align 3\n");
+    define_symbols(symbols, RH_SYMBOL_HANDLE, &text);
+    rh_buffer_printf(&text, ".zero 8\n.section .note.GNU-stack,\"\",%%progbits\n");
+    bool written = driver_write(driver, path, &text);
+    rh_buffer_finish(&text);
+    return written;
+}
+
+static bool pack_to(struct driver *driver, const struct rh_device_link *link, const char *path)
+{
+    struct rh_bitcode object = {0};
+    char *error = NULL;
+    bool packed = rh_device_link_pack(link, &object, &error);
+    if (packed)
+        packed = driver_write(driver, path, &(struct rh_buffer){.bytes = (char *)object.bytes, .size = object.size});
+    else if (error && strstr(error, ": error: "))
+        fprintf(stderr, "%s\n", error);
+    else
+        fail("linking device code: %s", error ? error : "out of memory");
+    free((void *)object.bytes);
+    free(error);
+    return packed;
+}
+
+/* Adds the assembly file, if any object expects one. */
+static bool add_device_code(struct driver *driver, struct rh_words *command)
+{
+    struct rh_device_link link = {0};
+    bool added = scan_inputs(driver, &link);
+    if (added && link.symbols.count) {
+        const char *image = driver_temporary(driver, "linked.co"), *assembly = driver_temporary(driver, "linked.s");
+        added = pack_to(driver, &link, image) && write_assembly(driver, &link.symbols, image, assembly);
+        rh_words_add(command, assembly);
+    }
+    rh_device_link_finish(&link);
+    return added;
+}
+
+bool link_device_only(struct driver *driver)
+{
+    struct rh_device_link link = {0};
+    bool linked =
+        scan_inputs(driver, &link) && pack_to(driver, &link, driver->options.output ? driver->options.output : "a.co");
+    rh_device_link_finish(&link);
+    return linked;
+}
+
+/* The runtime comes last, and the program finds it where it is now. */
+static void add_runtime(struct rh_words *command)
+{
+    rh_words_printf(command, "-L%s/lib", rh_tree_root());
+    RH_WORDS_ADD(command, "-Xlinker", "-rpath", "-Xlinker");
+    rh_words_printf(command, "%s/lib", rh_tree_root());
+    rh_words_add(command, "-lrosehip");
+}
+
+bool link_inputs(struct driver *driver)
+{
+    const struct options *options = &driver->options;
+    struct rh_words command = {0};
+    rh_clang_begin(&driver->clang, &command);
+    for (size_t i = 0; i < options->count; i++) {
+        const struct argument *argument = &options->arguments[i];
+        /* Under -save-temps clang would leave the pieces of the assembly file behind. */
+        if (argument->input || (argument->steps & STEP_LINK && !strstr(argument->text, "-save-temps")))
+            rh_words_add_all(&command, (const char *[]){argument->text, argument->value}, argument->value ? 2 : 1);
+    }
+    if (!add_device_code(driver, &command)) {
+        rh_words_finish(&command);
+        return false;
+    }
+    if (!options->no_runtime)
+        add_runtime(&command);
+    if (options->output)
+        RH_WORDS_ADD(&command, "-o", options->output);
+    return driver_wait(driver_start(driver, &command, NULL));
+}

@@ -1,0 +1,80 @@
+/* hipcc: compiles and links HIP programs, with clang's arguments. */
+#include <hip/hip_version.h>
+#include <stdio.h>
+
+#include "tools/hipcc/driver.h"
+
+static const char help[] =
+    "usage: hipcc [options] files...\n"
+    "\n"
+    "Compiles HIP for every device that Rosehip has. Files ending in .hip, .cu, .cpp, .cc or .cxx are HIP, and .c is\n"
+    "C; objects and libraries are linked, with the runtime. The options are clang's. These matter most:\n"
+    "\n"
+    "  -c, -S, -E, -o FILE       stop at an object, assembly or preprocessed text; name the output\n"
+    "  -O0 ... -O3, -g           optimise (-O3 is the default); keep debug information\n"
+    "  --genco                   make a code object, for hipModuleLoad\n"
+    "  -fgpu-rdc                 let device code use functions and variables of other files\n"
+    "  -mwavefrontsize64         compile for warps of 64 lanes, which only the CPU has\n"
+    "  -Xarch_host ARG           give an argument to the host pass alone\n"
+    "  -Xarch_device ARG         give an argument to the device pass alone\n"
+    "  --offload-arch=NAME       accepted and ignored, like the other options for AMD's hardware\n"
+    "  -MD, -MF FILE, -MT NAME   write a rule for make that covers both passes\n"
+    "  -v, -###, --save-temps    show the commands; only show them; keep the intermediate files\n"
+    "  --help, --version\n"
+    "\n"
+    "HIPCC_COMPILE_FLAGS_APPEND and HIPCC_LINK_FLAGS_APPEND add options, and ROSEHIP_CLANG names the clang to run.\n";
+
+/* Questions such as -print-search-dirs and -dumpmachine, and the complaint that there is no input. */
+static bool ask_clang(struct driver *driver)
+{
+    struct rh_words command = {0};
+    rh_clang_begin(&driver->clang, &command);
+    options_add_flags(&driver->options, STEP_ALL, &command);
+    if (driver->options.version)
+        rh_words_add(&command, "--version");
+    return driver_wait(driver_start(driver, &command, NULL));
+}
+
+/* Build scripts read the first line as ROCm's hipcc prints it. */
+static bool print_version(struct driver *driver)
+{
+    if (!driver->options.as_clang)
+        printf("HIP version: %d.%d.%d-rosehip\nRosehip " RH_VERSION "\n", HIP_VERSION_MAJOR, HIP_VERSION_MINOR,
+               HIP_VERSION_PATCH);
+    fflush(stdout);
+    return ask_clang(driver);
+}
+
+static bool build(struct driver *driver)
+{
+    struct options *options = &driver->options;
+    bool device_link = options->passes == STEP_DEVICE && options->goal == GOAL_OBJECT && !options->source_count;
+    if (options->output && options->goal != GOAL_LINK && options->goal != GOAL_SYNTAX && options->source_count > 1)
+        return fail("cannot name one output with -o for several sources");
+    if (options->goal != GOAL_LINK && !options->source_count && !device_link)
+        return fail("there is no source to compile");
+    bool built = true;
+    for (size_t i = 0; i < options->count; i++)
+        if (options->arguments[i].language)
+            built &= compile_source(driver, &options->arguments[i]);
+    if (device_link)
+        return link_device_only(driver);
+    return built && dependencies_write(driver) && (options->goal != GOAL_LINK || link_inputs(driver));
+}
+
+static bool run(struct driver *driver)
+{
+    if (driver->options.help)
+        return fputs(help, stdout) >= 0;
+    if (driver->options.version)
+        return print_version(driver);
+    return driver->options.input_count ? build(driver) : ask_clang(driver);
+}
+
+int main(int argc, char **argv)
+{
+    struct driver driver;
+    bool succeeded = driver_init(&driver, argc, argv) && run(&driver);
+    driver_finish(&driver);
+    return !succeeded;
+}
