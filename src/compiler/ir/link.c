@@ -7,14 +7,29 @@
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 
-LLVMModuleRef rh_read_lazily(struct rh_unit *unit, const void *bytes, size_t size)
+static LLVMModuleRef read_buffer(struct rh_unit *unit, LLVMMemoryBufferRef buffer)
 {
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(bytes, size, "bitcode", false);
     LLVMModuleRef module = NULL;
     if (!LLVMGetBitcodeModuleInContext2(unit->context, buffer, &module))
         return module; /* which owns the buffer */
     LLVMDisposeMemoryBuffer(buffer);
     rh_unit_fail(unit, "the bitcode cannot be read");
+    return NULL;
+}
+
+LLVMModuleRef rh_read_lazily(struct rh_unit *unit, const void *bytes, size_t size)
+{
+    return read_buffer(unit, LLVMCreateMemoryBufferWithMemoryRange(bytes, size, "bitcode", false));
+}
+
+LLVMModuleRef rh_read_file_lazily(struct rh_unit *unit, const char *path)
+{
+    LLVMMemoryBufferRef buffer;
+    char *message;
+    if (!LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message))
+        return read_buffer(unit, buffer);
+    rh_unit_fail(unit, "cannot read %s: %s", path, message);
+    LLVMDisposeMessage(message);
     return NULL;
 }
 

@@ -6,6 +6,7 @@
 
 /* Reads all but the functions' bodies. `bytes` must outlive the unit. Returns NULL on failure. */
 LLVMModuleRef rh_read_lazily(struct rh_unit *unit, const void *bytes, size_t size);
+LLVMModuleRef rh_read_file_lazily(struct rh_unit *unit, const char *path);
 
 /* Counts the functions that a library would have to define: those declared, but for intrinsics and primitives. */
 unsigned rh_count_wanted(LLVMModuleRef module);

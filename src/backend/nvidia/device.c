@@ -1,0 +1,140 @@
+/* Finds the GPUs, keeps their contexts, and gathers the back end's table. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "backend/nvidia/nvidia.h"
+#include "util/log.h"
+
+enum { COMPUTE_CAPABILITY_MAJOR = 75, OLDEST_MAJOR = 7, MAX_GPUS = 256 };
+
+/* Those of the driver's devices that are new enough. */
+static CUdevice usable[MAX_GPUS];
+
+static int probe(char *reason, size_t reason_size)
+{
+    int found = 0, count = 0;
+    if (!rh_cuda_load(reason, reason_size))
+        return 0;
+    rh_cuda.DeviceGetCount(&found);
+    for (int i = 0; i < found && count < MAX_GPUS; i++) {
+        int major = 0;
+        if (rh_cuda.DeviceGet(&usable[count], i) == CUDA_SUCCESS)
+            rh_cuda.DeviceGetAttribute(&major, COMPUTE_CAPABILITY_MAJOR, usable[count]);
+        count += major >= OLDEST_MAJOR;
+    }
+    if (!count)
+        snprintf(reason, reason_size, "%s",
+                 found ? "the GPU is older than compute capability 7.0 (Volta)" : "the NVIDIA driver sees no GPU");
+    return count;
+}
+
+static hipError_t open_gpu(int index, struct rh_hardware_info *info, struct rh_hardware **hardware)
+{
+    struct rh_gpu *gpu = calloc(1, sizeof *gpu);
+    if (!gpu)
+        return hipErrorOutOfMemory;
+    gpu->device = usable[index];
+    hipError_t err = rh_gpu_describe(gpu, info);
+    if (err != hipSuccess) {
+        free(gpu);
+        return err;
+    }
+    pthread_mutex_init(&gpu->lock, NULL);
+    *hardware = (struct rh_hardware *)gpu;
+    return hipSuccess;
+}
+
+static hipError_t retain_context(struct rh_gpu *gpu, CUcontext *context)
+{
+    hipError_t err = hipSuccess;
+    pthread_mutex_lock(&gpu->lock);
+    *context = atomic_load(&gpu->context);
+    if (!*context)
+        err = RH_CU(DevicePrimaryCtxRetain, context, gpu->device);
+    if (err == hipSuccess)
+        atomic_store(&gpu->context, *context);
+    pthread_mutex_unlock(&gpu->lock);
+    return err;
+}
+
+hipError_t rh_gpu_enter(struct rh_gpu *gpu)
+{
+    CUcontext context = atomic_load_explicit(&gpu->context, memory_order_acquire);
+    hipError_t err = context ? hipSuccess : retain_context(gpu, &context);
+    return err == hipSuccess ? RH_CU(CtxSetCurrent, context) : err;
+}
+
+/* A sound context is left alone, since other libraries may have memory in it. */
+static hipError_t reset(struct rh_hardware *hardware)
+{
+    struct rh_gpu *gpu = rh_gpu_of(hardware);
+    if (!atomic_load(&gpu->context) || (rh_gpu_enter(gpu) == hipSuccess && rh_cuda.CtxSynchronize() == CUDA_SUCCESS))
+        return hipSuccess;
+    pthread_mutex_lock(&gpu->lock);
+    rh_cuda.CtxSetCurrent(NULL);
+    rh_cuda.DevicePrimaryCtxRelease(gpu->device);
+    rh_cuda.DevicePrimaryCtxReset(gpu->device);
+    atomic_store(&gpu->context, NULL);
+    gpu->value_kernel = NULL;
+    pthread_mutex_unlock(&gpu->lock);
+
+    hipError_t err = rh_gpu_enter(gpu);
+    if (err != hipSuccess)
+        rh_log_error("the NVIDIA driver does not let this process use the GPU again after a kernel's fault");
+    return err;
+}
+
+static hipError_t set_stack_size(struct rh_hardware *hardware, size_t size)
+{
+    return RH_GPU_CALL(rh_gpu_of(hardware), CtxSetLimit, CU_LIMIT_STACK_SIZE, size);
+}
+
+static bool can_reach_peer(struct rh_hardware *hardware, struct rh_hardware *peer)
+{
+    int can = 0;
+    return RH_CU(DeviceCanAccessPeer, &can, rh_gpu_of(hardware)->device, rh_gpu_of(peer)->device) == hipSuccess && can;
+}
+
+static hipError_t set_peer_access(struct rh_hardware *hardware, struct rh_hardware *peer, bool enabled)
+{
+    hipError_t err = rh_gpu_enter(rh_gpu_of(peer));
+    if (err != hipSuccess)
+        return err;
+    CUcontext context = atomic_load(&rh_gpu_of(peer)->context);
+    err = enabled ? RH_GPU_CALL(rh_gpu_of(hardware), CtxEnablePeerAccess, context, 0)
+                  : RH_GPU_CALL(rh_gpu_of(hardware), CtxDisablePeerAccess, context);
+    /* The core has checked its own record, so another user of the context got there first. */
+    return err == hipErrorPeerAccessAlreadyEnabled || err == hipErrorPeerAccessNotEnabled ? hipSuccess : err;
+}
+
+const struct rh_backend rh_nvidia_backend = {
+    .name = "nvidia",
+    .probe = probe,
+    .open = open_gpu,
+    .reset = reset,
+    .set_stack_size = set_stack_size,
+    .memory_info = rh_nvidia_memory_info,
+    .allocate = rh_nvidia_allocate,
+    .free = rh_nvidia_free,
+    .pin = rh_nvidia_pin,
+    .unpin = rh_nvidia_unpin,
+    .advise = rh_nvidia_advise,
+    .can_reach_peer = can_reach_peer,
+    .set_peer_access = set_peer_access,
+    .export_memory = rh_nvidia_export_memory,
+    .import_memory = rh_nvidia_import_memory,
+    .close_memory = rh_nvidia_close_memory,
+    .virtual_memory = &rh_nvidia_virtual_memory,
+    .queue_create = rh_nvidia_queue_create,
+    .queue_destroy = rh_nvidia_queue_destroy,
+    .submit = rh_nvidia_submit,
+    .queue_wait = rh_nvidia_queue_wait,
+    .marker_create = rh_nvidia_marker_create,
+    .marker_destroy = rh_nvidia_marker_destroy,
+    .marker_wait = rh_nvidia_marker_wait,
+    .marker_elapsed = rh_nvidia_marker_elapsed,
+    .assemble = rh_nvidia_assemble,
+    .program_load = rh_nvidia_program_load,
+    .program_unload = rh_nvidia_program_unload,
+    .occupancy = rh_nvidia_occupancy,
+};

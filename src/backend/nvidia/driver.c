@@ -1,0 +1,127 @@
+#include "backend/nvidia/driver.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "util/log.h"
+
+#define LIBRARY "libcuda.so.1"
+#define ADVICE "install NVIDIA's driver, release 525 or later"
+
+enum { OLDEST_VERSION = 12000 };
+
+struct rh_cuda rh_cuda;
+
+static const struct {
+    const char *name;
+    size_t offset;
+} symbols[] = {
+#define ROW(name, version, parameters) {"cu" #name #version, offsetof(struct rh_cuda, name)},
+    RH_CUDA_FUNCTIONS(ROW)
+#undef ROW
+};
+
+/* Returns the first function that the library lacks, having bound all the others. */
+static const char *bind_symbols(void *library)
+{
+    const char *missing = NULL;
+    for (size_t i = 0; i < RH_COUNT(symbols); i++) {
+        void *address = dlsym(library, symbols[i].name);
+        memcpy((char *)&rh_cuda + symbols[i].offset, &address, sizeof address);
+        if (!address && !missing)
+            missing = symbols[i].name;
+    }
+    return missing;
+}
+
+static const char *describe(CUresult result)
+{
+    const char *text = NULL;
+    return rh_cuda.GetErrorString(result, &text) == CUDA_SUCCESS && text ? text : "unknown error";
+}
+
+bool rh_cuda_load(char *reason, size_t reason_size)
+{
+    /* Never closed: the driver leaves threads and exit handlers behind. */
+    void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+    if (!library) {
+        snprintf(reason, reason_size, "no NVIDIA driver was found (%s); to use a GPU, " ADVICE, dlerror());
+        return false;
+    }
+    const char *missing = bind_symbols(library);
+    if (rh_cuda.DriverGetVersion && rh_cuda.DriverGetVersion(&rh_cuda.version) == CUDA_SUCCESS &&
+        rh_cuda.version < OLDEST_VERSION) {
+        snprintf(reason, reason_size, "the NVIDIA driver is too old (CUDA %d.%d); " ADVICE, rh_cuda.version / 1000,
+                 rh_cuda.version % 1000 / 10);
+        return false;
+    }
+    if (missing) {
+        snprintf(reason, reason_size, LIBRARY " lacks %s; " ADVICE, missing);
+        return false;
+    }
+    CUresult result = rh_cuda.Init(0);
+    if (result != CUDA_SUCCESS)
+        snprintf(reason, reason_size, "the NVIDIA driver did not start: %s", describe(result));
+    return result == CUDA_SUCCESS;
+}
+
+/* `plain` marks the codes that say all there is to say, and that programs provoke on purpose. */
+static const struct {
+    CUresult result;
+    hipError_t error;
+    bool plain;
+} translations[] = {
+    {1, hipErrorInvalidValue, true},
+    {2, hipErrorOutOfMemory, true},
+    {3, hipErrorNotInitialized, false},
+    {4, hipErrorDeinitialized, true},
+    {100, hipErrorNoDevice, false},
+    {101, hipErrorInvalidDevice, true},
+    {200, hipErrorInvalidImage, false},
+    {201, hipErrorInvalidContext, false},
+    {205, hipErrorMapFailed, false},
+    {208, hipErrorAlreadyMapped, true},
+    {209, hipErrorNoBinaryForGpu, false},
+    {214, hipErrorECCNotCorrectable, false},
+    {215, hipErrorUnsupportedLimit, true},
+    {217, hipErrorPeerAccessUnsupported, true},
+    {218, hipErrorInvalidKernelFile, false},
+    {221, hipErrorInvalidKernelFile, false}, /* the driver's PTX compiler is not installed */
+    {222, hipErrorInvalidKernelFile, false},
+    {304, hipErrorOperatingSystem, false},
+    {400, hipErrorInvalidHandle, true},
+    {500, hipErrorNotFound, true},
+    {600, hipErrorNotReady, true},
+    {700, hipErrorIllegalAddress, true},
+    {701, hipErrorLaunchOutOfResources, true},
+    {702, hipErrorLaunchTimeOut, true},
+    {704, hipErrorPeerAccessAlreadyEnabled, true},
+    {705, hipErrorPeerAccessNotEnabled, true},
+    {709, hipErrorContextIsDestroyed, false},
+    {710, hipErrorAssert, true},
+    {712, hipErrorHostMemoryAlreadyRegistered, true},
+    {713, hipErrorHostMemoryNotRegistered, true},
+    {714, hipErrorIllegalAddress, false}, /* a stack overflow */
+    {715, hipErrorLaunchFailure, true},   /* an illegal instruction, which a trap is */
+    {716, hipErrorIllegalAddress, false}, /* a misaligned address */
+    {717, hipErrorIllegalAddress, false}, /* an address in the wrong space */
+    {718, hipErrorLaunchFailure, false},
+    {719, hipErrorLaunchFailure, true},
+    {720, hipErrorCooperativeLaunchTooLarge, true},
+    {800, hipErrorNotSupported, false}, /* not permitted, as in a stream's callback */
+    {801, hipErrorNotSupported, true},
+};
+
+hipError_t rh_cuda_translate(CUresult result, const char *call)
+{
+    size_t i = 0;
+    while (i < RH_COUNT(translations) && translations[i].result != result)
+        i++;
+    bool known = i < RH_COUNT(translations);
+    if (known && translations[i].plain)
+        rh_log("nvidia", "%s: %s", call, describe(result));
+    else
+        rh_log_error("%s: %s (error %d of the NVIDIA driver)", call, describe(result), result);
+    return known ? translations[i].error : hipErrorUnknown;
+}

@@ -1,0 +1,138 @@
+/* Assembles, loads and launches kernels, by the rules of compiler/ptx/abi.h. Each is a CUDA module of its own. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/nvidia/nvidia.h"
+#include "compiler/ptx/abi.h"
+#include "util/log.h"
+
+enum { LOG_SIZE = 2048, MAX_PARAMETER_SIZE = 32764 };
+
+struct program {
+    CUmodule module;
+    CUfunction function;
+    void *data;
+    uint32_t moved_shared; /* static shared memory that lies in the dynamic */
+};
+
+static hipError_t keep_cubin(CUlinkState link, struct rh_code *code)
+{
+    void *cubin;
+    size_t size;
+    hipError_t err = RH_CU(LinkComplete, link, &cubin, &size);
+    if (err != hipSuccess)
+        return err;
+    void *bytes = malloc(size);
+    if (!bytes)
+        return hipErrorOutOfMemory;
+    free(code->bytes);
+    code->bytes = memcpy(bytes, cubin, size);
+    code->size = size;
+    return hipSuccess;
+}
+
+hipError_t rh_nvidia_assemble(struct rh_hardware *hardware, const char *name, struct rh_code *code)
+{
+    char log[LOG_SIZE] = "";
+    int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)(sizeof log - 1)};
+    CUlinkState link;
+    hipError_t err = RH_GPU_CALL(rh_gpu_of(hardware), LinkCreate, RH_COUNT(options), options, values, &link);
+    if (err != hipSuccess)
+        return err;
+    err = RH_CU(LinkAddData, link, CU_JIT_INPUT_PTX, code->bytes, code->size, name, 0, NULL, NULL);
+    if (err == hipSuccess)
+        err = keep_cubin(link, code);
+    if (err != hipSuccess && *log)
+        rh_log_error("the NVIDIA driver cannot assemble the kernel %s: %s", name, log);
+    rh_cuda.LinkDestroy(link);
+    return err;
+}
+
+static hipError_t describe(struct rh_gpu *gpu, CUfunction function, struct rh_program_info *info)
+{
+    int private_size = 0, shared_size = 0;
+    const struct {
+        int attribute, *value;
+    } wanted[] = {
+        {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &info->max_threads},
+        {CU_FUNC_ATTRIBUTE_NUM_REGS, &info->registers},
+        {CU_FUNC_ATTRIBUTE_BINARY_VERSION, &info->binary_version},
+        {CU_FUNC_ATTRIBUTE_PTX_VERSION, &info->ptx_version},
+        {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, &private_size},
+        {CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &shared_size},
+    };
+    for (size_t i = 0; i < RH_COUNT(wanted); i++) {
+        hipError_t err = RH_CU(FuncGetAttribute, wanted[i].value, wanted[i].attribute, function);
+        if (err != hipSuccess)
+            return err;
+    }
+    info->private_size = (size_t)private_size;
+    /* HIP programs do not ask before they use more than 48 KiB. */
+    return RH_CU(FuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                 gpu->shared_limit - shared_size);
+}
+
+hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_program_source *source,
+                                  struct rh_program_info *info, struct rh_program **program)
+{
+    struct program *made = calloc(1, sizeof *made);
+    if (!made)
+        return hipErrorOutOfMemory;
+    uint32_t static_shared = source->code->info.static_shared;
+    made->data = source->data;
+    made->moved_shared = static_shared > RH_PTX_MAX_STATIC_SHARED ? static_shared : 0;
+    hipError_t err = RH_GPU_CALL(rh_gpu_of(hardware), ModuleLoadData, &made->module, source->code->bytes);
+    if (err == hipSuccess)
+        err = RH_CU(ModuleGetFunction, &made->function, made->module, rh_ptx_entry_name(source->name));
+    if (err == hipSuccess)
+        err = describe(rh_gpu_of(hardware), made->function, info);
+    if (err == hipSuccess)
+        *program = (struct rh_program *)made;
+    else
+        rh_nvidia_program_unload(hardware, (struct rh_program *)made);
+    return err;
+}
+
+void rh_nvidia_program_unload(struct rh_hardware *hardware, struct rh_program *program)
+{
+    struct program *self = (struct program *)program;
+    if (self->module)
+        RH_GPU_CALL(rh_gpu_of(hardware), ModuleUnload, self->module);
+    free(self);
+}
+
+hipError_t rh_nvidia_occupancy(struct rh_hardware *hardware, struct rh_program *program, int threads,
+                               size_t dynamic_shared, int *blocks)
+{
+    struct program *self = (struct program *)program;
+    return RH_GPU_CALL(rh_gpu_of(hardware), OccupancyMaxActiveBlocksPerMultiprocessor, blocks, self->function, threads,
+                       dynamic_shared + self->moved_shared);
+}
+
+hipError_t rh_gpu_launch(CUstream stream, const struct rh_launch *launch, void *grid_state)
+{
+    const struct program *program = (const struct program *)launch->program;
+    void *hidden[RH_PTX_HIDDEN_COUNT] = {
+        [RH_PTX_DATA] = program->data, [RH_PTX_SERVICES] = launch->services, [RH_PTX_GRID_STATE] = grid_state};
+    size_t offset = rh_align_up(launch->argument_size, sizeof(void *)), size = offset + sizeof hidden;
+    if (size > MAX_PARAMETER_SIZE)
+        return hipErrorInvalidValue;
+    uint64_t buffer[size / sizeof(uint64_t)];
+    if (launch->argument_size)
+        memcpy(buffer, launch->arguments, launch->argument_size);
+    memcpy((char *)buffer + offset, hidden, sizeof hidden);
+
+    CUlaunchAttribute cooperative = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
+    CUlaunchConfig config = {
+        .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
+        .block = {launch->block[0], launch->block[1], launch->block[2]},
+        .shared_size = launch->dynamic_shared + program->moved_shared,
+        .stream = stream,
+        .attributes = &cooperative,
+        .attribute_count = launch->cooperative,
+    };
+    void *extra[] = {(void *)CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, buffer, (void *)CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT,
+                     &size, NULL};
+    return RH_CU(LaunchKernelEx, &config, program->function, NULL, extra);
+}

@@ -1,0 +1,74 @@
+/* Copies and fills. */
+#include "backend/nvidia/nvidia.h"
+
+/* A pitch along an axis of extent 1 may hold anything, and the driver checks it all the same. */
+static struct rh_cuda_copy_side side_of(const struct rh_region *region, const struct rh_extent *extent)
+{
+    struct rh_cuda_copy_side side = {.pitch = extent->height > 1 ? region->row_pitch : region->slice_pitch};
+    side.height = extent->depth > 1 ? region->slice_pitch / side.pitch : extent->height;
+    if (region->kind == RH_MEMORY_PAGEABLE) {
+        side.memory_type = CU_MEMORYTYPE_HOST;
+        side.host = region->address;
+    } else {
+        side.memory_type = CU_MEMORYTYPE_UNIFIED;
+        side.device = region->address;
+    }
+    return side;
+}
+
+static bool is_contiguous(const struct rh_region *region, const struct rh_extent *extent)
+{
+    return (extent->height == 1 || region->row_pitch == extent->width) &&
+           (extent->depth == 1 || region->slice_pitch == extent->width * extent->height);
+}
+
+hipError_t rh_gpu_copy(CUstream stream, const struct rh_copy *copy)
+{
+    const struct rh_extent *extent = &copy->extent;
+    if (is_contiguous(&copy->to, extent) && is_contiguous(&copy->from, extent))
+        return RH_CU(MemcpyAsync, copy->to.address, copy->from.address, extent->width * extent->height * extent->depth,
+                     stream);
+    CUDA_MEMCPY3D box = {
+        .from = side_of(&copy->from, extent),
+        .to = side_of(&copy->to, extent),
+        .width = extent->width,
+        .height = extent->height,
+        .depth = extent->depth,
+    };
+    return RH_CU(Memcpy3DAsync, &box, stream);
+}
+
+static hipError_t fill_line(CUstream stream, const struct rh_fill *fill, size_t size)
+{
+    if (fill->element_size == 1)
+        return RH_CU(MemsetD8Async, fill->to.address, (uint8_t)fill->value, size, stream);
+    if (fill->element_size == 2)
+        return RH_CU(MemsetD16Async, fill->to.address, (uint16_t)fill->value, size / 2, stream);
+    return RH_CU(MemsetD32Async, fill->to.address, fill->value, size / 4, stream);
+}
+
+static hipError_t fill_rows(CUstream stream, const struct rh_fill *fill, void *start, size_t pitch, size_t rows)
+{
+    size_t width = fill->extent.width / fill->element_size;
+    if (fill->element_size == 1)
+        return RH_CU(MemsetD2D8Async, start, pitch, (uint8_t)fill->value, width, rows, stream);
+    if (fill->element_size == 2)
+        return RH_CU(MemsetD2D16Async, start, pitch, (uint16_t)fill->value, width, rows, stream);
+    return RH_CU(MemsetD2D32Async, start, pitch, fill->value, width, rows, stream);
+}
+
+hipError_t rh_gpu_fill(CUstream stream, const struct rh_fill *fill)
+{
+    const struct rh_region *to = &fill->to;
+    const struct rh_extent *extent = &fill->extent;
+    if (is_contiguous(to, extent))
+        return fill_line(stream, fill, extent->width * extent->height * extent->depth);
+    if (extent->height == 1)
+        return fill_rows(stream, fill, to->address, to->slice_pitch, extent->depth);
+    if (to->slice_pitch == to->row_pitch * extent->height)
+        return fill_rows(stream, fill, to->address, to->row_pitch, extent->height * extent->depth);
+    hipError_t err = hipSuccess;
+    for (size_t z = 0; z < extent->depth && err == hipSuccess; z++)
+        err = fill_rows(stream, fill, (char *)to->address + z * to->slice_pitch, to->row_pitch, extent->height);
+    return err;
+}

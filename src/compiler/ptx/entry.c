@@ -1,0 +1,84 @@
+/* Gives the kernel the signature of a PTX entry. LLVM-C cannot change a function's type, so the body moves. */
+#include <stdio.h>
+#include <string.h>
+
+#include "compiler/prepare/prepare.h"
+#include "compiler/ptx/abi.h"
+#include "compiler/ptx/passes.h"
+
+static LLVMValueRef declare_entry(struct rh_unit *unit)
+{
+    unsigned count = LLVMCountParams(unit->kernel);
+    LLVMTypeRef *types = RH_NEW(&unit->arena, LLVMTypeRef, count + RH_PTX_HIDDEN_COUNT);
+    LLVMGetParamTypes(LLVMGlobalGetValueType(unit->kernel), types);
+    for (unsigned i = 0; i < count; i++)
+        if (rh_attribute(unit->kernel, i + 1, "byref"))
+            types[i] = LLVMPointerTypeInContext(unit->context, RH_SPACE_GENERIC);
+    /* Integers, since the optimiser would declare that an unused pointer is never read through. */
+    for (unsigned i = 0; i < RH_PTX_HIDDEN_COUNT; i++)
+        types[count++] = LLVMInt64TypeInContext(unit->context);
+
+    const char *name = rh_ptx_entry_name(unit->request->kernel);
+    LLVMSetValueName2(unit->kernel, "", 0);
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(unit->context), types, count, false);
+    LLVMValueRef entry = LLVMAddFunction(unit->module, name, type);
+    LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
+    return entry;
+}
+
+static void copy_attributes(struct rh_unit *unit, LLVMValueRef entry, LLVMAttributeIndex index)
+{
+    unsigned count = LLVMGetAttributeCountAtIndex(unit->kernel, index);
+    LLVMAttributeRef *attributes = RH_NEW(&unit->arena, LLVMAttributeRef, count);
+    LLVMGetAttributesAtIndex(unit->kernel, index, attributes);
+    for (unsigned i = 0; i < count; i++)
+        LLVMAddAttributeAtIndex(entry, index, attributes[i]);
+}
+
+/* An aggregate is read where the launch left it: clang has already copied it if the kernel writes to it. As bytes,
+ * it has the alignment that the code object states and no other. */
+static LLVMValueRef pass_by_value(struct rh_unit *unit, LLVMValueRef entry, unsigned index, LLVMAttributeRef byref)
+{
+    uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(unit->module), LLVMGetTypeAttributeValue(byref));
+    LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), size);
+    unsigned byval = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+    rh_remove_attribute(entry, index + 1, "byref");
+    LLVMAddAttributeAtIndex(entry, index + 1, LLVMCreateTypeAttribute(unit->context, byval, bytes));
+    rh_add_attribute(entry, index + 1, "readonly", 0);
+
+    LLVMValueRef parameter = LLVMGetParam(entry, index);
+    rh_ptx_redirect_reads(unit, LLVMGetParam(unit->kernel, index), parameter);
+    rh_position_before(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry)));
+    return rh_ptx_reinterpret(unit, parameter, RH_SPACE_CONSTANT);
+}
+
+/* The assembler spends as many registers as a block of this many threads leaves room for. */
+static void bound_threads(struct rh_unit *unit, LLVMValueRef entry)
+{
+    const uint32_t *block = unit->request->facts.block;
+    char text[40];
+    if (block[0] && block[1] && block[2])
+        snprintf(text, sizeof text, "%u,%u,%u", block[0], block[1], block[2]);
+    else
+        snprintf(text, sizeof text, "%u", rh_launch_bound(unit->kernel));
+    rh_add_string_attribute(entry, "nvvm.maxntid", text);
+}
+
+void rh_ptx_make_entry(struct rh_unit *unit)
+{
+    LLVMValueRef entry = declare_entry(unit);
+    RH_EACH_BLOCK (block, unit->kernel) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(entry, block);
+    }
+    copy_attributes(unit, entry, LLVMAttributeFunctionIndex);
+    for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++) {
+        copy_attributes(unit, entry, i + 1);
+        LLVMAttributeRef byref = rh_attribute(unit->kernel, i + 1, "byref");
+        LLVMValueRef value = byref ? pass_by_value(unit, entry, i, byref) : LLVMGetParam(entry, i);
+        LLVMReplaceAllUsesWith(LLVMGetParam(unit->kernel, i), value);
+    }
+    bound_threads(unit, entry);
+    LLVMDeleteFunction(unit->kernel);
+    unit->kernel = entry;
+}

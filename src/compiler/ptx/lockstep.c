@@ -1,0 +1,246 @@
+/* HIP promises that a warp runs in lockstep. NVIDIA's hardware lets lanes drift apart, and its `activemask` tells
+ * only which happen to be together. So the lanes that would be together are computed: all of them at the entry, a
+ * vote's outcome after a branch that may divide them, and the earlier mask again where they all meet. Shuffles and
+ * votes then wait for that mask, and so does each volatile access.
+ *
+ * That covers any block of structured code. A function that needs a mask elsewhere, as under `a || b`, is first
+ * restructured, as it would be for AMD's own chips. */
+#include <string.h>
+
+#include "compiler/ir/effects.h"
+#include "compiler/ir/ops.h"
+#include "compiler/ptx/passes.h"
+#include "compiler/ptx/uniform.h"
+
+#define LOOP_FORM "fix-irreducible,loop-simplify,lcssa"
+
+/* Where a block's mask comes from. */
+enum source { UNNEEDED, ENTRY, HEADER, ANCHOR, VOTE, HARDWARE };
+
+struct lockstep {
+    struct rh_unit *unit;
+    struct rh_uniformity uniformity;
+    enum source *sources; /* by block */
+    LLVMValueRef *masks;
+    bool complete; /* no block has to ask the hardware */
+};
+
+static LLVMValueRef build_op(struct rh_unit *unit, enum rh_op op, LLVMTypeRef type, LLVMValueRef *operands,
+                             unsigned count)
+{
+    LLVMValueRef call = rh_build_call(unit->builder, rh_op_name(op), type, operands, count);
+    rh_add_attribute(rh_callee(call), LLVMAttributeFunctionIndex, "convergent", 0);
+    return call;
+}
+
+static void synchronize_before(struct rh_unit *unit, LLVMValueRef instruction)
+{
+    rh_position_before(unit->builder, instruction);
+    LLVMValueRef mask = build_op(unit, RH_OP_ACTIVE_MASK, LLVMInt64TypeInContext(unit->context), NULL, 0);
+    build_op(unit, RH_OP_WARP_SYNC, LLVMVoidTypeInContext(unit->context), RH_VALUES(mask));
+}
+
+static bool is_private(LLVMValueRef pointer)
+{
+    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    return LLVMIsAAllocaInst(pointer);
+}
+
+/* Programs written for lockstep use such a fence where CUDA would have __syncwarp(). */
+static bool is_local_fence(struct rh_unit *unit, LLVMValueRef instruction)
+{
+    static const char *const scopes[] = {"wavefront", "workgroup"};
+    for (size_t i = 0; i < RH_COUNT(scopes) && LLVMIsAFenceInst(instruction); i++)
+        if (LLVMGetAtomicSyncScopeID(instruction) == LLVMGetSyncScopeID(unit->context, scopes[i], strlen(scopes[i])))
+            return true;
+    return false;
+}
+
+/* A function starts with the lanes that the hardware brings into it. */
+static bool calls_with_lanes(const struct rh_map *interactions, LLVMValueRef instruction)
+{
+    LLVMValueRef callee = rh_callee(instruction);
+    return callee && rh_map_get(interactions, callee).number & RH_READS_LANES;
+}
+
+static void order_exchanges(struct rh_unit *unit, const struct rh_map *interactions, LLVMBasicBlockRef block)
+{
+    bool only_reads_since = false;
+    RH_EACH_INSTRUCTION (instruction, block) {
+        bool reads = LLVMIsALoadInst(instruction);
+        if ((reads || LLVMIsAStoreInst(instruction)) && LLVMGetVolatile(instruction) &&
+            !is_private(rh_accessed_pointer(instruction))) {
+            if (!reads || !only_reads_since)
+                synchronize_before(unit, instruction);
+            only_reads_since = reads;
+        } else if (is_local_fence(unit, instruction) || calls_with_lanes(interactions, instruction)) {
+            synchronize_before(unit, instruction);
+        } else if (!reads && rh_accessed_pointer(instruction)) {
+            only_reads_since = false;
+        }
+    }
+}
+
+static bool asks_for_mask(LLVMBasicBlockRef block)
+{
+    RH_EACH_INSTRUCTION (instruction, block)
+        if (rh_op_of_call(instruction) == RH_OP_ACTIVE_MASK)
+            return true;
+    return false;
+}
+
+static bool is_two_way(const struct rh_block *block)
+{
+    return LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block->ref)) && block->successors.count == 2;
+}
+
+static enum source find_source(struct lockstep *lockstep, struct rh_block *block)
+{
+    if (!block->dominator)
+        return ENTRY;
+    if (rh_is_header(block)) {
+        RH_EACH_OF(from, block->predecessors)
+        if (from->successors.count > 1 && !is_two_way(from))
+            return HARDWARE;
+        return block->predecessors.count == 2 ? HEADER : HARDWARE;
+    }
+    if (!rh_may_have_parted(&lockstep->uniformity, block) || rh_all_arrive(&lockstep->uniformity, block))
+        return ANCHOR;
+    struct rh_block *anchor = rh_anchor_of(block);
+    return block->predecessors.count == 1 && block->predecessors.items[0] == anchor && is_two_way(anchor) ? VOTE
+                                                                                                          : HARDWARE;
+}
+
+/* Finds the source of each mask that is asked for, and of those that they are computed from. */
+static void plan(struct lockstep *lockstep, LLVMValueRef function)
+{
+    struct rh_arena *arena = &lockstep->unit->arena;
+    rh_uniformity_init(&lockstep->uniformity, lockstep->unit, function);
+    struct rh_blocks blocks = lockstep->uniformity.cfg.blocks, needed = {0};
+    lockstep->sources = RH_NEW(arena, enum source, blocks.count);
+    lockstep->masks = RH_NEW(arena, LLVMValueRef, blocks.count);
+    lockstep->complete = true;
+    RH_EACH_OF(block, blocks)
+    if (asks_for_mask(block->ref))
+        rh_blocks_add(arena, &needed, block);
+    for (unsigned i = 0; i < needed.count; i++) {
+        struct rh_block *block = needed.items[i];
+        if (lockstep->sources[block->index])
+            continue;
+        enum source source = lockstep->sources[block->index] = find_source(lockstep, block);
+        lockstep->complete &= source != HARDWARE;
+        if (source == ANCHOR || source == VOTE)
+            rh_blocks_add(arena, &needed, rh_anchor_of(block));
+        if (source == HEADER)
+            RH_EACH_OF(from, block->predecessors)
+        rh_blocks_add(arena, &needed, from);
+    }
+}
+
+static LLVMValueRef mask_of_edge(struct lockstep *lockstep, struct rh_block *from, struct rh_block *to)
+{
+    struct rh_unit *unit = lockstep->unit;
+    LLVMValueRef mask = lockstep->masks[from->index], branch = LLVMGetBasicBlockTerminator(from->ref);
+    if (!rh_may_part(&lockstep->uniformity, from))
+        return mask;
+    rh_position_before(unit->builder, branch);
+    LLVMValueRef taken = LLVMGetCondition(branch);
+    if (LLVMGetSuccessor(branch, 0) != to->ref)
+        taken = LLVMBuildNot(unit->builder, taken, "");
+    return build_op(unit, RH_OP_BALLOT, LLVMTypeOf(mask), RH_VALUES(mask, taken));
+}
+
+static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block)
+{
+    struct rh_unit *unit = lockstep->unit;
+    LLVMTypeRef i64 = LLVMInt64TypeInContext(unit->context);
+    LLVMValueRef first = LLVMGetFirstInstruction(block->ref), all = LLVMConstInt(i64, UINT32_MAX, false);
+    enum source source = lockstep->sources[block->index];
+    if (source == ANCHOR)
+        return lockstep->masks[rh_anchor_of(block)->index];
+    if (source == VOTE)
+        return mask_of_edge(lockstep, block->dominator, block);
+    while (source != HEADER && LLVMIsAPHINode(first))
+        first = LLVMGetNextInstruction(first);
+    rh_position_before(unit->builder, first);
+    if (source == HEADER)
+        return LLVMBuildPhi(unit->builder, i64, "");
+    if (source == HARDWARE || lockstep->uniformity.cfg.function != unit->kernel)
+        return LLVMBuildZExt(unit->builder, rh_build_intrinsic(unit->builder, "llvm.nvvm.activemask", NULL, 0, NULL, 0),
+                             i64, "");
+
+    /* Lanes past the end of the block count as having returned, so a vote leaves them out. */
+    const uint32_t *shape = unit->request->facts.block;
+    uint32_t threads = shape[0] * shape[1] * shape[2];
+    LLVMValueRef yes = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
+    return threads && threads % 32 == 0 ? all : build_op(unit, RH_OP_BALLOT, i64, RH_VALUES(all, yes));
+}
+
+static void build_masks(struct lockstep *lockstep)
+{
+    struct rh_blocks blocks = lockstep->uniformity.cfg.blocks;
+    RH_EACH_OF(block, blocks)
+    if (lockstep->sources[block->index])
+        lockstep->masks[block->index] = build_mask(lockstep, block);
+    RH_EACH_OF(block, blocks)
+    if (lockstep->sources[block->index] == HEADER)
+        RH_EACH_OF(from, block->predecessors)
+        {
+            LLVMValueRef mask = mask_of_edge(lockstep, from, block);
+            LLVMAddIncoming(lockstep->masks[block->index], &mask, &from->ref, 1);
+        }
+    RH_EACH_OF(block, blocks)
+    RH_EACH_INSTRUCTION (instruction, block->ref)
+        if (rh_op_of_call(instruction) == RH_OP_ACTIVE_MASK)
+            rh_replace(instruction, lockstep->masks[block->index]);
+}
+
+/* The restructuring pass needs one exit. A trap still ends the launch before the return that takes its place. */
+static bool restructure(struct rh_unit *unit, LLVMValueRef function)
+{
+    if (!rh_unit_optimize_function(unit, function, "lower-switch"))
+        return false;
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    RH_EACH_BLOCK (block, function) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+        if (!LLVMIsAUnreachableInst(last))
+            continue;
+        rh_position_before(unit->builder, last);
+        LLVMBuildRet(unit->builder, LLVMGetTypeKind(type) == LLVMVoidTypeKind ? NULL : LLVMGetPoison(type));
+        LLVMInstructionEraseFromParent(last);
+    }
+    return rh_unit_optimize_function(unit, function, "mergereturn,unify-loop-exits,structurizecfg," LOOP_FORM);
+}
+
+static bool lower_function(struct rh_unit *unit, LLVMValueRef function)
+{
+    bool wanted = false;
+    RH_EACH_BLOCK (block, function)
+        wanted = wanted || asks_for_mask(block);
+    if (!wanted)
+        return true;
+    struct lockstep lockstep = {.unit = unit};
+    if (!rh_unit_optimize_function(unit, function, "unreachableblockelim," LOOP_FORM))
+        return false;
+    plan(&lockstep, function);
+    if (!lockstep.complete) {
+        if (!restructure(unit, function))
+            return false;
+        plan(&lockstep, function);
+    }
+    build_masks(&lockstep);
+    return true;
+}
+
+bool rh_ptx_keep_lockstep(struct rh_unit *unit)
+{
+    struct rh_map interactions = rh_find_interactions(unit);
+    RH_EACH_FUNCTION (function, unit->module) {
+        RH_EACH_BLOCK (block, function)
+            order_exchanges(unit, &interactions, block);
+        if (!lower_function(unit, function))
+            return false;
+    }
+    return rh_unit_checkpoint(unit, "lockstep");
+}

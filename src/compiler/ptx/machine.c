@@ -1,0 +1,57 @@
+/* Chooses the target. PTX for an older GPU runs on any newer one, so a GPU that LLVM does not know gets the newest
+ * that it does. */
+#include <llvm-c/Target.h>
+#include <pthread.h>
+#include <stdio.h>
+
+#include "compiler/ptx/passes.h"
+
+/* Each GPU with the first PTX version that can name it. Older ones cannot schedule a warp's threads apart, which the
+ * device library relies on. */
+static const struct {
+    uint32_t sm, ptx;
+} gpus[] = {{70, 63}, {75, 63}, {80, 70}, {86, 71}, {89, 78}, {90, 78}, {100, 86}, {103, 88}, {110, 90}, {120, 87}};
+
+static const uint32_t versions[] = {63, 64, 65, 70, 71, 72, 73, 74, 75, 76, 77,
+                                    78, 80, 81, 82, 83, 84, 85, 86, 87, 88, 90};
+
+static void initialize(void)
+{
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+}
+
+bool rh_ptx_make_machine(struct rh_unit *unit)
+{
+    static const char triple[] = "nvptx64-nvidia-cuda";
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, initialize);
+
+    const struct rh_target *wanted = &unit->request->target;
+    if (wanted->warp_size != 32)
+        return rh_unit_fail(unit, "it needs warps of %u lanes, and an NVIDIA GPU's have 32", wanted->warp_size);
+    uint32_t sm = 0, ptx = 0;
+    for (size_t i = 0; i < RH_COUNT(versions) && versions[i] <= wanted->ptx_version; i++)
+        ptx = versions[i];
+    for (size_t i = 0; i < RH_COUNT(gpus); i++)
+        if (gpus[i].sm <= wanted->sm && gpus[i].ptx <= ptx)
+            sm = gpus[i].sm;
+    if (!sm)
+        return rh_unit_fail(unit, "sm_%u with PTX %u.%u is too old", wanted->sm, wanted->ptx_version / 10,
+                            wanted->ptx_version % 10);
+
+    LLVMTargetRef target;
+    char *message, processor[16], features[16];
+    if (LLVMGetTargetFromTriple(triple, &target, &message)) {
+        rh_unit_fail(unit, "%s", message);
+        LLVMDisposeMessage(message);
+        return false;
+    }
+    snprintf(processor, sizeof processor, "sm_%u", sm);
+    snprintf(features, sizeof features, "+ptx%u", ptx);
+    unit->machine = LLVMCreateTargetMachine(target, triple, processor, features, LLVMCodeGenLevelAggressive,
+                                            LLVMRelocDefault, LLVMCodeModelDefault);
+    return true;
+}

@@ -1,0 +1,94 @@
+/* Links NVIDIA's libdevice, which the device library's maths calls, and which is read from the user's machine. */
+#include <string.h>
+
+#include "compiler/ir/link.h"
+#include "compiler/ptx/passes.h"
+
+/* Rounds, and then converts. */
+static const struct {
+    const char *prefix, *rounding;
+} conversions[] = {
+    {"llvm.lround.", "llvm.round"},
+    {"llvm.llround.", "llvm.round"},
+    {"llvm.lrint.", "llvm.rint"},
+    {"llvm.llrint.", "llvm.rint"},
+};
+
+static void expand_conversion(struct rh_unit *unit, LLVMValueRef call, const char *rounding)
+{
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    rh_position_before(unit->builder, call);
+    LLVMValueRef whole = rh_build_intrinsic(unit->builder, rounding, RH_TYPES(LLVMTypeOf(x)), RH_VALUES(x));
+    rh_replace(call, LLVMBuildFPToSI(unit->builder, whole, LLVMTypeOf(call), ""));
+}
+
+static void expand_modf(struct rh_unit *unit, LLVMValueRef call)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    LLVMTypeRef type = LLVMTypeOf(x);
+    rh_position_before(builder, call);
+    LLVMValueRef whole = rh_build_intrinsic(builder, "llvm.trunc", RH_TYPES(type), RH_VALUES(x));
+    /* The test keeps infinity from giving NaN. */
+    LLVMValueRef rest = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOEQ, x, whole, ""), LLVMConstNull(type),
+                                        LLVMBuildFSub(builder, x, whole, ""), "");
+    rest = rh_build_intrinsic(builder, "llvm.copysign", RH_TYPES(type), RH_VALUES(rest, x));
+    LLVMValueRef pair = LLVMBuildInsertValue(builder, LLVMGetPoison(LLVMTypeOf(call)), rest, 0, "");
+    rh_replace(call, LLVMBuildInsertValue(builder, pair, whole, 1, ""));
+}
+
+static void expand_intrinsic(struct rh_unit *unit, LLVMValueRef function)
+{
+    if (rh_name_starts(function, "llvm.modf."))
+        RH_EACH_USE (use, function)
+            expand_modf(unit, LLVMGetUser(use));
+    for (size_t i = 0; i < RH_COUNT(conversions); i++)
+        if (rh_name_starts(function, conversions[i].prefix))
+            RH_EACH_USE (use, function)
+                expand_conversion(unit, LLVMGetUser(use), conversions[i].rounding);
+}
+
+/* libdevice asks how precise to be, and takes no answer to mean approximate roots and quotients. */
+static void ask_for_precision(struct rh_unit *unit)
+{
+    LLVMValueRef reflect = LLVMGetNamedFunction(unit->module, "__nvvm_reflect");
+    if (!reflect)
+        return;
+    RH_EACH_USE (use, reflect) {
+        LLVMValueRef call = LLVMGetUser(use), question = LLVMGetOperand(call, 0);
+        while (!LLVMIsAGlobalVariable(question) && LLVMIsAUser(question) && LLVMGetNumOperands(question))
+            question = LLVMGetOperand(question, 0);
+        size_t length;
+        const char *text =
+            LLVMIsAGlobalVariable(question) ? LLVMGetAsString(LLVMGetInitializer(question), &length) : "";
+        if (!strncmp(text, "__CUDA_PREC_", strlen("__CUDA_PREC_")))
+            rh_replace(call, LLVMConstInt(LLVMTypeOf(call), 1, false));
+    }
+}
+
+static bool link_libdevice(struct rh_unit *unit, LLVMValueRef needed)
+{
+    const char *path = unit->request->libdevice;
+    if (!path)
+        return rh_unit_fail(unit,
+                            "it needs %s from NVIDIA's libdevice, which was not found: install the CUDA toolkit's "
+                            "nvvm package, or set ROSEHIP_LIBDEVICE to the path of libdevice.10.bc",
+                            rh_name(needed));
+    LLVMModuleRef library = rh_read_file_lazily(unit, path);
+    if (!library || !rh_link_needed(unit, library))
+        return false;
+    rh_internalize(unit);
+    ask_for_precision(unit);
+    return true;
+}
+
+bool rh_ptx_link_maths(struct rh_unit *unit)
+{
+    LLVMValueRef needed = NULL;
+    RH_EACH_FUNCTION (function, unit->module) {
+        expand_intrinsic(unit, function);
+        if (LLVMIsDeclaration(function) && rh_name_starts(function, "__nv_"))
+            needed = function;
+    }
+    return !needed || link_libdevice(unit, needed);
+}

@@ -1,0 +1,41 @@
+/* The passes of rh_ptx_compile(), in the order that it runs them. */
+#ifndef RH_COMPILER_PTX_PASSES_H
+#define RH_COMPILER_PTX_PASSES_H
+
+#include "compiler/ir/ir.h"
+#include "compiler/ir/unit.h"
+
+/* Makes unit->machine for the newest GPU and PTX version that LLVM, the GPU and the driver all accept. */
+bool rh_ptx_make_machine(struct rh_unit *unit);
+
+/* Replaces __rh_active_mask by masks computed from the control flow, and keeps volatile accesses in step. */
+bool rh_ptx_keep_lockstep(struct rh_unit *unit);
+
+/* Replaces unit->kernel by a PTX entry with the hidden parameters. */
+void rh_ptx_make_entry(struct rh_unit *unit);
+
+/* Lowers every primitive but those that read a hidden parameter. */
+void rh_ptx_lower_primitives(struct rh_unit *unit);
+
+/* Restates scopes, orderings and fences in NVPTX's terms. */
+void rh_ptx_lower_atomics(struct rh_unit *unit);
+
+/* Expands the exact maths that NVPTX cannot select, and links libdevice if the kernel needs it. */
+bool rh_ptx_link_maths(struct rh_unit *unit);
+
+/* Needs the optimiser done, which gains from seeing variables apart. Reads the data segment, the services and the
+ * grid's state through the hidden parameters, and takes constant memory out of NVIDIA's constant bank. */
+void rh_ptx_bind_globals(struct rh_unit *unit);
+
+/* Sets info.static_shared, and moves shared variables that PTX has no room for. */
+void rh_ptx_place_shared(struct rh_unit *unit);
+
+/* The rest serve those passes. This one needs the function to name no variable in the constant address space. */
+void rh_ptx_leave_constant_bank(struct rh_unit *unit, LLVMValueRef function);
+/* Makes what dereferences `old`, a pointer to AMD's constant memory, use `replacement`, which may be in another
+ * address space. Other uses are left as they are. */
+void rh_ptx_redirect_reads(struct rh_unit *unit, LLVMValueRef old, LLVMValueRef replacement);
+/* The same address as a pointer of another type, with no conversion applied. */
+LLVMValueRef rh_ptx_reinterpret(struct rh_unit *unit, LLVMValueRef pointer, unsigned space);
+
+#endif

@@ -1,0 +1,37 @@
+#include "compiler/ptx/ptx.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "compiler/prepare/prepare.h"
+#include "compiler/ptx/passes.h"
+
+static bool check_resolved(struct rh_unit *unit)
+{
+    RH_EACH_FUNCTION (function, unit->module)
+        if (LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) && LLVMGetFirstUse(function))
+            return rh_unit_fail(unit, "it calls '%s', which is not available on NVIDIA GPUs", rh_name(function));
+    return true;
+}
+
+bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
+{
+    if (!rh_ptx_make_machine(unit) || !rh_prepare(unit))
+        return false;
+    /* Debug information would make the driver's assembler stop optimising. */
+    LLVMStripModuleDebugInfo(unit->module);
+    if (!rh_ptx_keep_lockstep(unit))
+        return false;
+    rh_ptx_make_entry(unit);
+    rh_ptx_lower_primitives(unit);
+    rh_ptx_lower_atomics(unit);
+    if (!rh_ptx_link_maths(unit) || !rh_unit_checkpoint(unit, "nvvm"))
+        return false;
+
+    /* Address spaces come first: they tell the other passes what cannot alias, and carry the arguments' alignment. */
+    if (!rh_unit_optimize(unit, "function(infer-address-spaces),default<O3>,function(infer-address-spaces),globaldce"))
+        return false;
+    rh_ptx_bind_globals(unit);
+    rh_ptx_place_shared(unit);
+    return rh_unit_optimize(unit, "function(dce),globaldce") && check_resolved(unit) &&
+           rh_unit_checkpoint(unit, "ptx") && rh_unit_emit(unit, LLVMAssemblyFile, code);
+}

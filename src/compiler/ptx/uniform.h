@@ -1,0 +1,32 @@
+/* Which branches all the lanes of a warp take alike. */
+#ifndef RH_COMPILER_PTX_UNIFORM_H
+#define RH_COMPILER_PTX_UNIFORM_H
+
+#include "compiler/ir/cfg.h"
+#include "compiler/ir/unit.h"
+
+struct rh_uniformity {
+    struct rh_unit *unit;
+    struct rh_cfg cfg;
+    struct rh_map spreads; /* of instructions */
+    unsigned *seen, walk;  /* for each block, the last walk that came to it */
+    struct rh_block **stack;
+};
+
+/* Needs reducible control flow, with loops simplified and in LCSSA form. */
+void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function);
+
+/* The nearest dominator of a block that lies in no loop but the block's own: all the lanes that run the block in one
+ * iteration ran that one together. Takes any block but the entry and loop headers. */
+struct rh_block *rh_anchor_of(const struct rh_block *block);
+
+/* Whether lanes may leave the block by different edges. */
+bool rh_may_part(const struct rh_uniformity *uniformity, const struct rh_block *block);
+
+/* Whether lanes may have parted on the way from the block's anchor to it. */
+bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_block *block);
+
+/* Whether every lane that runs the block's anchor goes on to run the block, unless it ends the launch. */
+bool rh_all_arrive(struct rh_uniformity *uniformity, struct rh_block *block);
+
+#endif
