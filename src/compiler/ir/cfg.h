@@ -1,0 +1,63 @@
+/* An indexed copy of a function's control flow, with its dominators and loops. */
+#ifndef RH_COMPILER_IR_CFG_H
+#define RH_COMPILER_IR_CFG_H
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+#include "compiler/ir/map.h"
+
+struct rh_blocks {
+    struct rh_block **items;
+    unsigned count;
+};
+
+struct rh_block {
+    LLVMBasicBlockRef ref;
+    unsigned index;
+    struct rh_blocks predecessors, successors;
+    struct rh_block *dominator; /* the immediate one; NULL for the entry */
+    struct rh_loop *loop;       /* the innermost, or NULL */
+};
+
+struct rh_loop {
+    struct rh_block *header;
+    struct rh_loop *parent;
+    unsigned index, depth;  /* an outermost loop has depth 1 */
+    unsigned end;           /* its blocks are those from the header's index up to this one */
+    struct rh_blocks exits; /* blocks outside it with a predecessor inside */
+};
+
+/* Blocks are in topological order but for back edges, each loop's together. Unreachable ones are left out. */
+struct rh_cfg {
+    LLVMValueRef function;
+    struct rh_blocks blocks;
+    struct rh_loop **loops; /* inner before outer */
+    unsigned loop_count;
+    struct rh_map by_ref;
+};
+
+/* Needs reducible control flow. */
+void rh_cfg_init(struct rh_cfg *cfg, struct rh_arena *arena, LLVMValueRef function);
+
+/* NULL for an unreachable block. */
+struct rh_block *rh_cfg_block(const struct rh_cfg *cfg, LLVMBasicBlockRef ref);
+struct rh_block *rh_cfg_block_of(const struct rh_cfg *cfg, LLVMValueRef instruction);
+
+static inline bool rh_loop_has(const struct rh_loop *loop, const struct rh_block *block)
+{
+    return block && block->index >= loop->header->index && block->index < loop->end;
+}
+
+static inline bool rh_is_header(const struct rh_block *block)
+{
+    return block->loop && block->loop->header == block;
+}
+
+void rh_blocks_add(struct rh_arena *arena, struct rh_blocks *blocks, struct rh_block *block);
+
+#define RH_EACH_OF(name, list)                                                                                         \
+    for (struct rh_block **name##_at = (list).items, *name = NULL;                                                     \
+         name##_at && name##_at < (list).items + (list).count && (name = *name##_at); name##_at++)
+
+#endif
