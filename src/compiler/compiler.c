@@ -5,9 +5,9 @@
 
 #include "compiler/ir/unit.h"
 #include "compiler/pack/pack.h"
+#include "compiler/ptx/ptx.h"
 
 __attribute__((weak)) bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code);
-__attribute__((weak)) bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code);
 
 struct packing {
     const struct rh_bitcode *inputs;

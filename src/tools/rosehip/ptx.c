@@ -1,0 +1,205 @@
+/* `rosehip ptx`: compiles a file's kernels for an NVIDIA GPU, with none at hand. */
+#include <errno.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/compiler.h"
+#include "toolchain/code_object.h"
+#include "toolchain/process.h"
+#include "tools/rosehip/commands.h"
+#include "util/file.h"
+#include "util/libdevice.h"
+#include "util/log.h"
+#include "util/tree.h"
+
+static const char usage[] =
+    "usage: rosehip ptx [OPTION...] FILE\n"
+    "Prints the PTX of the kernels in a program, library or code object. Has ptxas check it, where installed.\n"
+    "  --kernel TEXT    only kernels whose mangled name holds TEXT\n"
+    "  --sm N           for compute capability N/10 (default 90)\n"
+    "  --block X,Y,Z    as specialised for that block, with aligned and distinct pointers\n"
+    "  --check          print a count instead of the PTX\n";
+
+/* CUDA 12.0's, which every supported driver reads, unless the GPU is newer than that. */
+enum { USUAL_PTX = 80, NEWEST_PTX = 90, NEWEST_SM_OF_USUAL_PTX = 90, DEFAULT_SM = 90 };
+
+struct job {
+    const struct rh_compiler *compiler;
+    struct rh_compile_request request;
+    const char *filter;
+    bool check_only;
+    char *ptxas, *scratch;
+    unsigned compiled, failed, skipped;
+};
+
+/* Beside libdevice if not on PATH: <toolkit>/nvvm/libdevice/libdevice.10.bc and <toolkit>/bin/ptxas. */
+static char *find_ptxas(const char *libdevice)
+{
+    char *path = rh_process_find("ptxas");
+    const char *nvvm = libdevice ? strstr(libdevice, "/nvvm/libdevice/") : NULL;
+    if (path || !nvvm)
+        return path;
+    char *beside = rh_format("%.*s/bin/ptxas", (int)(nvvm - libdevice), libdevice);
+    path = beside ? rh_process_find(beside) : NULL;
+    free(beside);
+    return path;
+}
+
+static bool assemble(const struct job *job, const struct rh_code *code)
+{
+    char *path = rh_format("%s/kernel.ptx", job->scratch), architecture[32];
+    struct rh_words command = {0};
+    pid_t process = -1;
+    snprintf(architecture, sizeof architecture, "-arch=sm_%u", job->request.target.sm);
+    if (path && rh_file_write(path, code->bytes, code->size - 1, 0600)) {
+        RH_WORDS_ADD(&command, job->ptxas, architecture, "--disable-warnings", "-o", "/dev/null", path);
+        process = command.failed ? -1 : rh_process_start(&command, NULL, NULL);
+    }
+    bool accepted = process >= 0 && rh_process_wait(process) == 0;
+    if (!accepted)
+        rh_log_error("%s did not accept the kernel %s", job->ptxas, job->request.kernel);
+    rh_words_finish(&command);
+    free(path);
+    return accepted;
+}
+
+static void compile_kernel(struct job *job)
+{
+    struct rh_code code;
+    char *error;
+    if (!job->compiler->compile(&job->request, &code, &error)) {
+        /* A check proves what it can on a machine without the CUDA toolkit. */
+        if (job->check_only && !job->request.libdevice && error && strstr(error, "ROSEHIP_LIBDEVICE")) {
+            job->skipped++;
+        } else {
+            rh_log_error("%s", error ? error : "out of memory");
+            job->failed++;
+        }
+        free(error);
+        return;
+    }
+    if (!job->check_only)
+        fputs(code.bytes, stdout);
+    fflush(stdout);
+    ++*(!job->ptxas || assemble(job, &code) ? &job->compiled : &job->failed);
+    free(code.bytes);
+}
+
+static void compile_object(struct job *job, const void *bytes, size_t size)
+{
+    struct rh_code_object object;
+    const char *reason;
+    if (rh_code_object_parse(bytes, size, &object, &reason) != RH_OBJECT_OK) {
+        rh_log_error("%s", reason);
+        job->failed++;
+        return;
+    }
+    job->request.bitcode = object.bitcode;
+    job->request.bitcode_size = object.bitcode_size;
+    job->request.target.warp_size = object.wavefront_size;
+    for (size_t i = 0; i < object.kernel_count; i++) {
+        job->request.kernel = object.kernels[i].name;
+        if (strstr(job->request.kernel, job->filter))
+            compile_kernel(job);
+    }
+    rh_code_object_finish(&object);
+}
+
+static bool compile_file(struct job *job, const char *path)
+{
+    struct rh_buffer file = {0};
+    bool was_read = rh_file_read(path, SIZE_MAX, &file);
+    if (!was_read)
+        rh_log_error("cannot read %s: %s", path, strerror(errno));
+    for (size_t at = 0, size; was_read && (size = rh_code_object_find(file.bytes, file.size, &at)); at += size)
+        compile_object(job, file.bytes + at, size);
+    rh_buffer_finish(&file);
+    if (!was_read || job->failed)
+        return false;
+    if (job->check_only) {
+        printf("%u kernels compiled to PTX, and %s\n", job->compiled,
+               job->ptxas ? "ptxas accepted them" : "ptxas is not installed to check them");
+        if (job->skipped)
+            printf("%u kernels skipped: they need libdevice, which is not installed\n", job->skipped);
+    } else if (!job->compiled) {
+        rh_log_error("%s holds no such kernel", path);
+    }
+    return job->check_only || job->compiled;
+}
+
+static bool parse_numbers(const char *text, uint32_t *numbers, size_t most, unsigned long limit)
+{
+    for (size_t i = 0; i < most; i++) {
+        char *end;
+        unsigned long number = strtoul(text, &end, 10);
+        if (!number || number > limit || (*end && *end != ','))
+            return false;
+        numbers[i] = (uint32_t)number;
+        if (!*end)
+            return true;
+        text = end + 1;
+    }
+    return false;
+}
+
+static bool parse_option(struct job *job, int option)
+{
+    struct rh_facts *facts = &job->request.facts;
+    switch (option) {
+    case 'k':
+        job->filter = optarg;
+        return true;
+    case 's':
+        return parse_numbers(optarg, &job->request.target.sm, 1, 999);
+    case 'b':
+        *facts = (struct rh_facts){.block = {1, 1, 1}, .small_grid = true, .aligned = ~0u, .distinct = ~0u};
+        return parse_numbers(optarg, facts->block, RH_COUNT(facts->block), 1024);
+    case 'c':
+        job->check_only = true;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool run(struct job *job, const char *path)
+{
+    const char *reason;
+    job->compiler = rh_tree_compiler(&reason);
+    if (!job->compiler) {
+        rh_log_error("%s", reason);
+        return false;
+    }
+    char *libdevice = rh_find_libdevice();
+    job->request.libdevice = libdevice;
+    job->request.target.ptx_version = job->request.target.sm > NEWEST_SM_OF_USUAL_PTX ? NEWEST_PTX : USUAL_PTX;
+    job->ptxas = find_ptxas(libdevice);
+    job->scratch = rh_scratch_create();
+    if (!job->scratch)
+        rh_log_error("cannot make a temporary folder: %s", strerror(errno));
+    bool succeeded = job->scratch && compile_file(job, path);
+    rh_scratch_destroy(job->scratch);
+    free(job->ptxas);
+    free(libdevice);
+    return succeeded;
+}
+
+int rh_command_ptx(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"kernel", required_argument, NULL, 'k'}, {"sm", required_argument, NULL, 's'},
+        {"block", required_argument, NULL, 'b'},  {"check", no_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},         {0},
+    };
+    struct job job = {.request.target = {.kind = RH_TARGET_NVIDIA, .sm = DEFAULT_SM}, .filter = ""};
+    int option;
+    while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && parse_option(&job, option))
+        continue;
+    if (option != -1 || optind != argc - 1) {
+        fputs(usage, option == 'h' ? stdout : stderr);
+        return option == 'h' ? EXIT_SUCCESS : 2;
+    }
+    return run(&job, argv[optind]) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
