@@ -25,9 +25,42 @@ typedef int hipLaunchParm;
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #define HIP_DYNAMIC_SHARED_ATTRIBUTE
 
+/* What a kernel may use; in the host's pass, nothing. */
+#ifdef __HIP_DEVICE_COMPILE__
+#define __ROSEHIP_ON_DEVICE 1
+#else
+#define __ROSEHIP_ON_DEVICE 0
+#endif
+#define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_SHARED_INT32_ATOMICS__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_FLOAT_ATOMIC_ADD__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_SHARED_INT64_ATOMICS__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_DOUBLES__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_WARP_VOTE__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_WARP_BALLOT__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_WARP_SHUFFLE__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_WARP_FUNNEL_SHIFT__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_THREAD_FENCE_SYSTEM__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_SYNC_THREAD_EXT__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_SURFACE_FUNCS__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_3DGRID__ __ROSEHIP_ON_DEVICE
+#define __HIP_ARCH_HAS_DYNAMIC_PARALLEL__ 0
+
 #ifdef __HIP__
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned uint;
+typedef unsigned long ulong;
+typedef unsigned long long ullong;
+
 #include <hip/detail/atomics.h>
+#include <hip/detail/integer.h>
 #include <hip/detail/libc.h>
+#include <hip/detail/rounding.h>
+#include <hip/detail/texture.h>
 #include <hip/detail/thread.h>
 #include <hip/detail/warp.h>
 #ifndef __HIPCC_RTC__

@@ -38,6 +38,12 @@ static __ROSEHIP_D void *memset(void *to, int byte, __SIZE_TYPE__ size)
     return __builtin_memset(to, byte, size);
 }
 
+/* The compiler finds for itself which loads are read-only. */
+template <class T> __ROSEHIP_D T __ldg(const T *address)
+{
+    return *address;
+}
+
 #ifndef __HIPCC_RTC__
 namespace std
 {

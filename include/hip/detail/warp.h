@@ -126,6 +126,29 @@ __ROSEHIP_D int __all(int predicate)
     return __all_sync(__rh_active_mask(), predicate);
 }
 
+__ROSEHIP_D unsigned __hip_ds_bpermute(int address, unsigned value)
+{
+    return (unsigned)__builtin_amdgcn_ds_bpermute(address, (int)value);
+}
+
+__ROSEHIP_D float __hip_ds_bpermutef(int address, float value)
+{
+    return __builtin_bit_cast(float, __hip_ds_bpermute(address, __builtin_bit_cast(unsigned, value)));
+}
+
+__ROSEHIP_D unsigned __hip_ds_permute(int address, unsigned value)
+{
+    return (unsigned)__builtin_amdgcn_ds_permute(address, (int)value);
+}
+
+__ROSEHIP_D float __hip_ds_permutef(int address, float value)
+{
+    return __builtin_bit_cast(float, __hip_ds_permute(address, __builtin_bit_cast(unsigned, value)));
+}
+
+#define __hip_ds_swizzle(value, pattern) ((unsigned)__builtin_amdgcn_ds_swizzle((int)(value), pattern))
+#define __hip_ds_swizzlef(value, pattern) __uint_as_float(__hip_ds_swizzle(__float_as_uint(value), pattern))
+
 /* The plain forms are overloads, as programs add their own and rely on promotions. */
 #define __ROSEHIP_PLAIN_SHUFFLE(name, Operand, move, T)                                                                \
     __ROSEHIP_D T name(T value, Operand operand, int width = warpSize)                                                 \

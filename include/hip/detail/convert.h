@@ -1,0 +1,141 @@
+/* Conversions between number formats, for the host and the device. */
+#ifndef ROSEHIP_DETAIL_CONVERT_H
+#define ROSEHIP_DETAIL_CONVERT_H
+
+#include <hip/detail/traits.h>
+
+namespace __rosehip
+{
+/* Toward zero, stopping at the integer's limits, and 0 for a NaN: what GPUs do where C leaves it undefined. */
+template <class Integer, class Real> __ROSEHIP_HD Integer saturate(Real x)
+{
+    constexpr bool is_signed = Integer(-1) < Integer(1);
+    constexpr Integer largest = Integer(~0ull >> (64 - 8 * sizeof(Integer) + is_signed)), least = Integer(~largest);
+    return x >= Real(largest) ? largest : x > Real(least) ? Integer(x) : x < 0 ? least : Integer(0);
+}
+
+template <class Real> struct format;
+template <> struct format<float> {
+    typedef unsigned bits;
+    enum { fraction = 23, bias = 127 };
+};
+template <> struct format<double> {
+    typedef unsigned long long bits;
+    enum { fraction = 52, bias = 1023 };
+};
+
+template <class Real> __ROSEHIP_HD unsigned sign_of(Real x)
+{
+    return unsigned(bit_cast<typename format<Real>::bits>(x) >> (8 * sizeof x - 1));
+}
+
+/* From the bits, which -ffast-math does not assume away. */
+template <class Real> __ROSEHIP_HD bool is_nan(Real x)
+{
+    typedef typename format<Real>::bits bits;
+    return bits(bit_cast<bits>(x) << 1) > bits(2 * format<Real>::bias + 1) << (format<Real>::fraction + 1);
+}
+
+/* The bits of |x| in a narrower format, rounded to nearest even. Overflow and NaN give more than the format holds. */
+template <int Fraction, int Bias, class Real> __ROSEHIP_HD unsigned encode(Real x)
+{
+    typedef typename format<Real>::bits bits;
+    constexpr int fraction = format<Real>::fraction, dropped = fraction - Fraction;
+    constexpr bits offset = format<Real>::bias - Bias;
+    bits magnitude = bits(bit_cast<bits>(x) << 1) >> 1;
+    /* Adding a number whose last place is the smallest denormal does the rounding of a denormal. */
+    constexpr bits rounder = (offset + 1 + dropped) << fraction;
+    bits denormal = bit_cast<bits>(Real(bit_cast<Real>(magnitude) + bit_cast<Real>(rounder))) - rounder;
+    bits normal = (magnitude + (bits(1) << (dropped - 1)) - 1 + (magnitude >> dropped & 1)) >> dropped;
+    return unsigned(magnitude < (offset + 1) << fraction ? denormal : normal - (offset << Fraction));
+}
+
+/* The inverse, for a finite magnitude. */
+template <int Fraction, int Bias> __ROSEHIP_HD float decode(unsigned magnitude, unsigned sign)
+{
+    float denormal = float(int(magnitude)) * bit_cast<float>((128 - Bias - Fraction) << 23);
+    unsigned normal = (magnitude << (23 - Fraction)) + ((127 - Bias) << 23);
+    return bit_cast<float>((magnitude >> Fraction ? normal : bit_cast<unsigned>(denormal)) | sign << 31);
+}
+
+/* An IEEE-like format of 16 bits. */
+template <int Fraction, int Bias, class Real> __ROSEHIP_HD unsigned short encode16(Real x)
+{
+    constexpr unsigned infinity = (2 * Bias + 1) << Fraction, nan = infinity | 1 << (Fraction - 1);
+    unsigned magnitude = encode<Fraction, Bias>(x);
+    return (unsigned short)(sign_of(x) << 15 | (is_nan(x) ? nan : magnitude < infinity ? magnitude : infinity));
+}
+
+struct half_format {
+    enum { infinity = 0x7c00 };
+    /* A type that integers pass through on their way to this format. */
+    typedef float exact;
+    static __ROSEHIP_HD unsigned short narrow(double x) { return encode16<10, 15>(x); }
+#ifdef __HIP_DEVICE_COMPILE__
+    static __ROSEHIP_HD unsigned short narrow(float x) { return __builtin_bit_cast(unsigned short, (_Float16)x); }
+    static __ROSEHIP_HD float widen(unsigned short x) { return __builtin_bit_cast(_Float16, x); }
+    static __ROSEHIP_HD unsigned short fma(unsigned short a, unsigned short b, unsigned short c)
+    {
+        return narrow((float)__builtin_fmaf16((_Float16)widen(a), (_Float16)widen(b), (_Float16)widen(c)));
+    }
+#else
+    /* A host without F16C would call a support library that it may not have. */
+    static __ROSEHIP_HD unsigned short narrow(float x) { return encode16<10, 15>(x); }
+    static __ROSEHIP_HD float widen(unsigned short x)
+    {
+        unsigned magnitude = x & 0x7fffu, sign = x >> 15u;
+        return magnitude < infinity ? decode<10, 15>(magnitude, sign)
+                                    : bit_cast<float>(sign << 31 | 0x7f800000 | magnitude << 13);
+    }
+    static __ROSEHIP_HD unsigned short fma(unsigned short a, unsigned short b, unsigned short c)
+    {
+        return narrow((double)widen(a) * widen(b) + widen(c));
+    }
+#endif
+};
+
+struct bfloat16_format {
+    enum { infinity = 0x7f80 };
+    typedef double exact;
+    static __ROSEHIP_HD unsigned short narrow(double x) { return encode16<7, 127>(x); }
+    static __ROSEHIP_HD unsigned short narrow(float x)
+    {
+        unsigned bits = bit_cast<unsigned>(x);
+        return (unsigned short)(is_nan(x) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+    }
+    static __ROSEHIP_HD float widen(unsigned short x) { return bit_cast<float>((unsigned)x << 16); }
+    static __ROSEHIP_HD unsigned short fma(unsigned short a, unsigned short b, unsigned short c)
+    {
+        return narrow(__builtin_fmaf(widen(a), widen(b), widen(c)));
+    }
+};
+
+enum class rounding { rn, rd, ru, rz };
+
+template <class Format, class Real> __ROSEHIP_HD unsigned short narrow(Real x, rounding mode)
+{
+    unsigned short nearest = Format::narrow(x);
+    Real rounded = Format::widen(nearest);
+    bool is_negative = nearest >> 15, grows = mode == (is_negative ? rounding::rd : rounding::ru);
+    bool fell_short = is_negative ? x < rounded : x > rounded, overshot = is_negative ? x > rounded : x < rounded;
+    return mode == rounding::rn ? nearest : (unsigned short)(grows ? nearest + fell_short : nearest - overshot);
+}
+
+__ROSEHIP_HD float whole(float x, rounding mode)
+{
+    return mode == rounding::rn   ? __builtin_rintf(x)
+           : mode == rounding::rd ? __builtin_floorf(x)
+           : mode == rounding::ru ? __builtin_ceilf(x)
+                                  : x;
+}
+
+__ROSEHIP_HD double whole(double x, rounding mode)
+{
+    return mode == rounding::rn   ? __builtin_rint(x)
+           : mode == rounding::rd ? __builtin_floor(x)
+           : mode == rounding::ru ? __builtin_ceil(x)
+                                  : x;
+}
+} // namespace __rosehip
+
+#endif

@@ -1,0 +1,45 @@
+/* Brain floating point, the upper half of a float, alone and in pairs. */
+#ifndef ROSEHIP_HIP_BF16_H
+#define ROSEHIP_HIP_BF16_H
+
+#include <hip/detail/float16.h>
+
+struct __hip_bfloat16_raw {
+    unsigned short x;
+};
+
+struct alignas(4) __hip_bfloat162_raw {
+    unsigned short x, y;
+};
+
+struct __hip_bfloat16 {
+    __ROSEHIP_F16_MEMBERS(__hip_bfloat16, __hip_bfloat16_raw, __rosehip::bfloat16_format)
+    __ROSEHIP_F16_IMPLICIT(__hip_bfloat16, __rosehip::bfloat16_format)
+    __ROSEHIP_ONE_OPERATORS(__hip_bfloat16)
+};
+
+struct alignas(4) __hip_bfloat162 {
+    __hip_bfloat16 x, y;
+
+    __hip_bfloat162() = default;
+    __ROSEHIP_HD constexpr __hip_bfloat162(const __hip_bfloat16 &low, const __hip_bfloat16 &high) : x(low), y(high) {}
+    __ROSEHIP_HD constexpr __hip_bfloat162(const __hip_bfloat162_raw &raw)
+        : x(__hip_bfloat16_raw{raw.x}), y(__hip_bfloat16_raw{raw.y})
+    {
+    }
+    __ROSEHIP_HD operator __hip_bfloat162_raw() const { return {x.__x, y.__x}; }
+    __ROSEHIP_HD operator float2() const { return float2(x.__value(), y.__value()); }
+    __ROSEHIP_PAIR_OPERATORS(__hip_bfloat16, __hip_bfloat162)
+};
+
+__ROSEHIP_FLOAT16(__hip_bfloat16, __hip_bfloat162, __rosehip::bfloat16_format, bfloat16)
+
+#define HIPRT_INF_BF16 __ushort_as_bfloat16(0x7f80)
+#define HIPRT_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
+#define HIPRT_MIN_DENORM_BF16 __ushort_as_bfloat16(0x0001)
+#define HIPRT_NAN_BF16 __ushort_as_bfloat16(0x7fff)
+#define HIPRT_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
+#define HIPRT_ONE_BF16 __ushort_as_bfloat16(0x3f80)
+#define HIPRT_ZERO_BF16 __ushort_as_bfloat16(0x0000)
+
+#endif

@@ -1,0 +1,82 @@
+/* IEEE half-precision numbers, alone and in pairs. */
+#ifndef ROSEHIP_HIP_FP16_H
+#define ROSEHIP_HIP_FP16_H
+
+#include <hip/detail/float16.h>
+
+#ifdef __clang__
+typedef _Float16 _Float16_2 __attribute__((ext_vector_type(2)));
+
+struct __half_raw {
+    union {
+        _Float16 data;
+        unsigned short x;
+    };
+};
+
+struct __half2_raw {
+    union {
+        __extension__ struct {
+            __half_raw x, y;
+        };
+        _Float16_2 data;
+    };
+};
+#else
+struct __half_raw {
+    unsigned short x;
+};
+
+struct alignas(4) __half2_raw {
+    unsigned short x, y;
+};
+#endif
+
+struct __half {
+    __ROSEHIP_F16_MEMBERS(__half, __half_raw, __rosehip::half_format)
+#ifndef __HIP_NO_HALF_CONVERSIONS__
+    __ROSEHIP_F16_IMPLICIT(__half, __rosehip::half_format)
+#endif
+#ifndef __HIP_NO_HALF_OPERATORS__
+    __ROSEHIP_ONE_OPERATORS(__half)
+#endif
+};
+
+struct alignas(4) __half2 {
+    __half x, y;
+
+    __half2() = default;
+    __ROSEHIP_HD constexpr __half2(const __half &low, const __half &high) : x(low), y(high) {}
+    __ROSEHIP_HD __half2(const __half2_raw &raw) : __half2(__rosehip::bit_cast<__half2>(raw)) {}
+    __ROSEHIP_HD operator __half2_raw() const { return __rosehip::bit_cast<__half2_raw>(*this); }
+#ifdef __clang__
+    __ROSEHIP_HD __half2(_Float16_2 pair) : __half2(__rosehip::bit_cast<__half2>(pair)) {}
+    __ROSEHIP_HD operator _Float16_2() const { return __rosehip::bit_cast<_Float16_2>(*this); }
+#endif
+#ifndef __HIP_NO_HALF_OPERATORS__
+    __ROSEHIP_PAIR_OPERATORS(__half, __half2)
+#endif
+};
+
+typedef __half half;
+typedef __half2 half2;
+
+__ROSEHIP_FLOAT16(__half, __half2, __rosehip::half_format, half)
+
+#ifdef __HIP__
+__ROSEHIP_D float amd_mixed_dot(__half2 a, __half2 b, float sum, bool saturates)
+{
+    sum = __builtin_fmaf(__high2float(a), __high2float(b), __builtin_fmaf(__low2float(a), __low2float(b), sum));
+    return saturates ? __rosehip::unit_clamp(sum) : sum;
+}
+#endif
+
+#define HIPRT_INF_FP16 __ushort_as_half(0x7c00)
+#define HIPRT_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
+#define HIPRT_MIN_DENORM_FP16 __ushort_as_half(0x0001)
+#define HIPRT_NAN_FP16 __ushort_as_half(0x7fff)
+#define HIPRT_NEG_ZERO_FP16 __ushort_as_half(0x8000)
+#define HIPRT_ONE_FP16 __ushort_as_half(0x3c00)
+#define HIPRT_ZERO_FP16 __ushort_as_half(0x0000)
+
+#endif

@@ -1,0 +1,2 @@
+/* An old name: hip_runtime.h has all of it. */
+#include <hip/hip_runtime.h>
