@@ -42,3 +42,4 @@ foreach(part rosehip rosehip-compiler rosehip-tools)
 endforeach()
 
 add_subdirectory(tests)
+add_subdirectory(bench)

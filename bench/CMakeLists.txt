@@ -1,0 +1,48 @@
+# `bench-programs` builds build/bench, which needs only build/lib beside it to run elsewhere. `bench` also runs it,
+# with the arguments in the environment's BENCH_ARGS. Neither is part of the default build.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-march=native has_march_native)
+if(has_march_native)
+    set(native_flag -march=native)
+endif()
+set(ROSEHIP_BENCH_HOST_ARCH "${native_flag}" CACHE STRING "The flag that picks the processor of the OpenMP loops")
+set(host_flags -O3 -fno-math-errno ${ROSEHIP_BENCH_HOST_ARCH})
+list(JOIN host_flags " " host_flags_text)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c peers/*.c)
+file(GLOB loops CONFIGURE_DEPENDS suite/*.c)
+add_executable(bench-driver EXCLUDE_FROM_ALL ${sources} ${loops})
+set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS "${host_flags}")
+set_target_properties(bench-driver PROPERTIES OUTPUT_NAME bench RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(bench-driver PRIVATE BENCH_HOST_FLAGS="${host_flags_text}")
+target_link_libraries(bench-driver PRIVATE rosehip m ${CMAKE_DL_LIBS})
+find_package(OpenMP QUIET COMPONENTS C)
+if(OpenMP_C_FOUND)
+    target_link_libraries(bench-driver PRIVATE OpenMP::OpenMP_C)
+else()
+    target_compile_options(bench-driver PRIVATE -Wno-unknown-pragmas)
+endif()
+
+file(GLOB texts CONFIGURE_DEPENDS kernels/*)
+set(module ${CMAKE_CURRENT_SOURCE_DIR}/kernels/all.hip)
+set(hipcc ${PROJECT_BINARY_DIR}/bin/hipcc)
+set(outputs kernels.co)
+add_custom_command(OUTPUT kernels.co
+                   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/kernels kernels
+                   COMMAND ${hipcc} --genco -O3 ${module} -MD -MF kernels.d -MT kernels.co -o kernels.co
+                   DEPENDS ${texts} ${hipcc} DEPFILE kernels.d VERBATIM)
+
+find_program(ROSEHIP_BENCH_NVCC nvcc PATHS /usr/local/cuda/bin)
+set(ROSEHIP_BENCH_CUDA_ARCH all-major CACHE STRING "nvcc's -arch for the benchmarks")
+if(ROSEHIP_BENCH_NVCC)
+    list(APPEND outputs kernels.fatbin)
+    add_custom_command(OUTPUT kernels.fatbin
+                       COMMAND ${ROSEHIP_BENCH_NVCC} -O3 -arch=${ROSEHIP_BENCH_CUDA_ARCH} -fatbin -x cu ${module}
+                               -o kernels.fatbin
+                       DEPENDS ${texts} VERBATIM)
+endif()
+
+add_custom_target(bench-programs DEPENDS ${outputs})
+add_dependencies(bench-programs bench-driver rosehip-tree)
+add_custom_target(bench COMMAND sh -c "exec ./bench $BENCH_ARGS" USES_TERMINAL VERBATIM)
+add_dependencies(bench bench-programs)

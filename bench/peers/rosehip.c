@@ -1,0 +1,67 @@
+/* Rosehip, on the device that ROSEHIP_DEVICE names, running what `hipcc --genco` made of the kernels. */
+#include <hip/hip_runtime_api.h>
+#include <stdio.h>
+
+#include "peer.h"
+
+static hipModule_t module;
+static hipFunction_t kernel;
+
+static bool succeeded(hipError_t error)
+{
+    return error == hipSuccess || peer_fail("%s", hipGetErrorName(error));
+}
+
+static bool open_device(char *description, size_t capacity)
+{
+    hipDeviceProp_t properties;
+    if (!succeeded(hipGetDeviceProperties(&properties, 0)) || !succeeded(hipFree(NULL)))
+        return false;
+    snprintf(description, capacity, "%s, %d multiprocessors", properties.name, properties.multiProcessorCount);
+    return true;
+}
+
+static bool load(const struct benchmark *benchmark)
+{
+    static char *image;
+    if (!image && !(image = peer_read("kernels.co")))
+        return false;
+    return (module || succeeded(hipModuleLoadData(&module, image))) &&
+           succeeded(hipModuleGetFunction(&kernel, module, kernel_name(benchmark)));
+}
+
+static bool allocate(size_t size, void **array)
+{
+    return succeeded(hipMalloc(array, size));
+}
+
+static void release(void *array)
+{
+    succeeded(hipFree(array));
+}
+
+static bool wait_for_device(void)
+{
+    return succeeded(hipDeviceSynchronize());
+}
+
+static bool upload(void *array, const void *from, size_t size)
+{
+    return succeeded(hipMemcpy(array, from, size, hipMemcpyHostToDevice)) && wait_for_device();
+}
+
+static bool download(void *to, void *array, size_t size)
+{
+    return succeeded(hipMemcpy(to, array, size, hipMemcpyDeviceToHost));
+}
+
+static bool launch(struct problem *p)
+{
+    void *addresses[MAX_ARGUMENTS];
+    peer_addresses(p, addresses);
+    return succeeded(hipModuleLaunchKernel(kernel, p->grid[0], p->grid[1], p->grid[2], p->block[0], p->block[1],
+                                           p->block[2], 0, NULL, addresses, NULL));
+}
+
+const struct peer rosehip_peer = {"rosehip", open_device, load,   allocate,       release,
+                                  upload,    download,    launch, wait_for_device};
