@@ -12,7 +12,7 @@
 #include "worker.h"
 
 static const char usage[] =
-    "usage: bench [OPTION...] [BENCHMARK...]\n"
+    "usage: rosehip-bench [OPTION...] [BENCHMARK...]\n"
     "  --device cpu|nvidia  default: ROSEHIP_DEVICE, or else the CPU and then the GPU if there is one\n"
     "  --peers A,B,...      from pocl, intel, openmp and nvcc, or none; default: all\n"
     "  --intel FOLDER       where Intel's OpenCL runtime is installed, if not system-wide\n"
@@ -41,7 +41,7 @@ struct run {
 
 static _Noreturn void refuse(const char *what, const char *text)
 {
-    fprintf(stderr, "bench: %s %s\n%s", what, text, usage);
+    fprintf(stderr, "rosehip-bench: %s %s\n%s", what, text, usage);
     exit(2);
 }
 

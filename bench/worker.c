@@ -37,7 +37,7 @@ static _Noreturn void become_worker(const struct peer *peer, const struct settin
         set_path("LD_LIBRARY_PATH", setting->intel_prefix, "lib");
         set_path("OCL_ICD_VENDORS", setting->intel_prefix, "etc/OpenCL/vendors");
     }
-    execl("/proc/self/exe", "bench", "--worker", peer->name, (char *)NULL);
+    execl("/proc/self/exe", "rosehip-bench", "--worker", peer->name, (char *)NULL);
     _exit(127);
 }
 

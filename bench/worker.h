@@ -48,7 +48,7 @@ struct reply worker_start(struct worker *worker, const struct setting *setting);
 struct reply worker_ask(struct worker *worker, struct request request);
 void worker_end(struct worker *worker);
 
-/* The worker's side: main() of `bench --worker PEER`. */
+/* The worker's side: main() of `rosehip-bench --worker PEER`. */
 int worker_serve(const struct peer *peer);
 
 /* Its descriptors. */
