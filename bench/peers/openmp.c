@@ -4,10 +4,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
 #include "peer.h"
 
 enum { HUGE_PAGE = 2 << 20 };
@@ -17,8 +13,10 @@ static const struct benchmark *current;
 static bool open_device(char *description, size_t capacity)
 {
 #ifdef _OPENMP
-    snprintf(description, capacity, "%d threads, compiler %s, %s", omp_get_max_threads(), __VERSION__,
-             BENCH_HOST_FLAGS);
+    int threads = 0;
+#pragma omp parallel reduction(+ : threads)
+    threads++;
+    snprintf(description, capacity, "%d threads, compiler %s, %s", threads, __VERSION__, BENCH_HOST_FLAGS);
     return true;
 #else
     (void)description;
