@@ -1,15 +1,20 @@
 #include "suite.h"
 
-#define BENCHMARKS(X)                                                                                                  \
-    X(bandwidth)                                                                                                       \
-    X(fma_peak) X(saxpy) X(matmul_tiled) X(reduce_tree) X(mandelbrot) X(triad_float4) X(particles) X(grayscale)        \
-        X(stencil_2d) X(stencil_3d) X(convolve) X(transpose) X(nbody) X(reduce_shuffle) X(scan) X(bitonic_sort)        \
-            X(histogram) X(softmax) X(spmv) X(lennard_jones) X(binary_search) X(matmul_naive) X(kmeans)                \
-                X(black_scholes) X(gelu_half) X(collatz) X(hash) X(queued_launch) X(launch_and_sync) X(whole_program)
+extern const struct benchmark bandwidth_benchmark, fma_peak_benchmark, saxpy_benchmark, matmul_tiled_benchmark,
+    reduce_tree_benchmark, mandelbrot_benchmark, triad_float4_benchmark, particles_benchmark, grayscale_benchmark,
+    stencil_2d_benchmark, stencil_3d_benchmark, convolve_benchmark, transpose_benchmark, nbody_benchmark,
+    reduce_shuffle_benchmark, scan_benchmark, bitonic_sort_benchmark, histogram_benchmark, softmax_benchmark,
+    spmv_benchmark, lennard_jones_benchmark, binary_search_benchmark, matmul_naive_benchmark, kmeans_benchmark,
+    black_scholes_benchmark, gelu_half_benchmark, collatz_benchmark, hash_benchmark, queued_launch_benchmark,
+    launch_and_sync_benchmark, whole_program_benchmark;
 
-#define DECLARE(name) extern const struct benchmark name##_benchmark;
-#define LIST(name) &name##_benchmark,
-
-BENCHMARKS(DECLARE)
-
-const struct benchmark *const suite[] = {BENCHMARKS(LIST) NULL};
+const struct benchmark *const suite[] = {
+    &bandwidth_benchmark,     &fma_peak_benchmark,        &saxpy_benchmark,          &matmul_tiled_benchmark,
+    &reduce_tree_benchmark,   &mandelbrot_benchmark,      &triad_float4_benchmark,   &particles_benchmark,
+    &grayscale_benchmark,     &stencil_2d_benchmark,      &stencil_3d_benchmark,     &convolve_benchmark,
+    &transpose_benchmark,     &nbody_benchmark,           &reduce_shuffle_benchmark, &scan_benchmark,
+    &bitonic_sort_benchmark,  &histogram_benchmark,       &softmax_benchmark,        &spmv_benchmark,
+    &lennard_jones_benchmark, &binary_search_benchmark,   &matmul_naive_benchmark,   &kmeans_benchmark,
+    &black_scholes_benchmark, &gelu_half_benchmark,       &collatz_benchmark,        &hash_benchmark,
+    &queued_launch_benchmark, &launch_and_sync_benchmark, &whole_program_benchmark,  NULL,
+};

@@ -158,7 +158,7 @@ TEST(lambda_argument)
     CHECK_EACH(out, weights[i % 3] * i);
 }
 
-__global__ void sum_rows(const int *in, int *out, int rows, int columns, int divisor, int8_t bias)
+__global__ void sum_rows(const int *in, int *out, int rows, int columns, int divisor, int16_t bias)
 {
     int row = thread_index(), sum = bias;
     if (row >= rows)
@@ -168,11 +168,11 @@ __global__ void sum_rows(const int *in, int *out, int rows, int columns, int div
     out[row] = sum;
 }
 
-static void check_rows(int block, int rows, int columns, int divisor, int8_t bias, int launches)
+static void check_rows(int block, int rows, int columns, int divisor, int16_t bias, int launches)
 {
     Buffer<int> in(128 * 40, sample<int16_t>);
     auto expected = [&](int row) {
-        int sum = bias; // NOLINT(bugprone-signed-char-misuse): a small number, not a character
+        int sum = bias;
         for (int k = 0; k < columns; k++)
             sum += sample<int16_t>(row * columns + k) / divisor;
         return row < rows ? sum : 0;
@@ -320,7 +320,7 @@ __global__ void round_sensitively(const float *in, float *out, int ten, int zero
     out[i + n] = 0.1f * ten - 1;
     out[i + 2 * n] = x / ten + x * 0.1f * blockDim.x - x;
     out[i + 3 * n] = sinf(ten) + expf(ten * 0.01f) + logf(blockDim.x);
-    out[i + 4 * n] = powf(fabsf(x), ten / 5) + powf(1.1f, ten);
+    out[i + 4 * n] = powf(fabsf(x), ten - 8) + powf(1.1f, ten);
     out[i + 5 * n] = -x * zero;
     float product = x * 1.1f;
     out[i + 6 * n] = (ten > 5 ? product : x) - in[i + 1];
