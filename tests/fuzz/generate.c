@@ -229,12 +229,14 @@ static struct statement *any_if(struct generator *g, const struct context *c)
     enum flavour flavour = any_flavour(g);
     struct context inner = enter(c, flavour == UNIFORM), taken = inner;
     s->value = any_condition(g, c, flavour, 1);
-    if ((c->converged || c->mask != NONE) && chance(g, 30)) {
+    if ((c->converged || c->mask != NONE) && chance(g, 45)) {
         s->mask = c->mask;
         taken.mask = s->variable = add_variable(g, U64);
     }
     bool jumps = chance(g, c->target_count ? 55 : 15);
-    s->bodies[0] = any_body(g, taken, jumps ? pick(g, 3) : 1 + pick(g, 3));
+    if (taken.mask != NONE)
+        s->bodies[0] = any_warp_operation(g, &taken);
+    s->bodies[0] = append(s->bodies[0], any_body(g, taken, jumps ? pick(g, 3) : 1 + pick(g, 3)));
     if (jumps)
         s->bodies[0] = append(s->bodies[0], any_jump(g, &inner));
     if (chance(g, 40))
@@ -265,7 +267,7 @@ static struct statement *any_loop(struct generator *g, const struct context *c)
     if (c->counter_count == 3)
         return NULL;
     struct statement *s = make_statement(g, chance(g, 70) ? FOR : DO);
-    struct context inner = enter_loop(g, c, s, chance(g, 40));
+    struct context inner = enter_loop(g, c, s, chance(g, 50));
     s->bodies[0] = any_body(g, inner, 2 + pick(g, 3));
     return s;
 }
@@ -326,7 +328,7 @@ static struct statement *any_phase(struct generator *g, const struct context *c)
     return s;
 }
 
-/* One statement or a few. A maker returns NULL where its kind is not allowed. */
+/* One statement or a few. The weights add up to 100, and a maker returns NULL where its kind is not allowed. */
 static struct statement *any_statement(struct generator *g, const struct context *c)
 {
     static const struct {
@@ -334,9 +336,9 @@ static struct statement *any_statement(struct generator *g, const struct context
         int weight;
         bool nests;
     } makers[] = {
-        {any_assignment, 20, false}, {any_store, 14, false}, {any_warp_operation, 10, false},
-        {any_barrier, 3, false},     {any_call, 5, false},   {any_if, 22, true},
-        {any_loop, 13, true},        {any_phase, 5, true},   {any_switch, 3, true},
+        {any_assignment, 12, false}, {any_store, 11, false}, {any_warp_operation, 11, false},
+        {any_barrier, 3, false},     {any_call, 5, false},   {any_if, 21, true},
+        {any_loop, 15, true},        {any_phase, 14, true},  {any_switch, 3, true},
         {any_scope, 3, true},        {any_tangle, 2, true},
     };
     g->budget--;
@@ -413,7 +415,7 @@ static void generate_function(struct generator *g, int number)
                         .mask = NONE,
                         .written = NONE};
     function->noinline = chance(g, 40);
-    g->budget = in_kernel(g) ? 8 + pick(g, 32) : 2 + pick(g, 6);
+    g->budget = in_kernel(g) ? 10 + pick(g, 45) : 2 + pick(g, 6);
     function->body = declare_variables(g, &c);
     if (kind == RECURSIVE)
         function->body = append(function->body, recurse(g, &c));
