@@ -37,8 +37,10 @@ template <class T, unsigned N> struct HIP_vector_type : HIP_vector_base<T, N> {
 
     HIP_vector_type() = default;
 
-    template <class... U, __rosehip::enable_if<sizeof...(U) == N> = 0, __rosehip::if_converts<T, U...> = 0>
-    __ROSEHIP_HD constexpr HIP_vector_type(U... elements) noexcept : HIP_vector_base<T, N>(static_cast<T>(elements)...)
+    template <class X, class... U, __rosehip::enable_if<sizeof...(U) + 1 == N> = 0,
+              __rosehip::if_converts<T, X, U...> = 0>
+    __ROSEHIP_HD constexpr HIP_vector_type(X first, U... others) noexcept
+        : HIP_vector_base<T, N>(static_cast<T>(first), static_cast<T>(others)...)
     {
     }
 
