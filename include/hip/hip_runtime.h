@@ -57,6 +57,7 @@ typedef unsigned long ulong;
 typedef unsigned long long ullong;
 
 #include <hip/detail/atomics.h>
+#include <hip/detail/bessel.h>
 #include <hip/detail/integer.h>
 #include <hip/detail/libc.h>
 #include <hip/detail/rounding.h>

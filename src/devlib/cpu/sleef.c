@@ -87,3 +87,16 @@ FROM_LIBM(j0)
 FROM_LIBM(j1)
 FROM_LIBM(y0)
 FROM_LIBM(y1)
+
+RH_CONST double jn(int order, double x);
+RH_CONST double yn(int order, double x);
+
+double __rh_jn(int32_t order, double x)
+{
+    return jn(order, x);
+}
+
+double __rh_yn(int32_t order, double x)
+{
+    return yn(order, x);
+}
