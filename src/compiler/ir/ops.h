@@ -41,7 +41,13 @@ enum rh_op_effect {
     X(IS_SHARED, is_shared, NONE)                                                                                      \
     X(IS_PRIVATE, is_private, NONE)                                                                                    \
     X(SERVICES, services, NONE)                                                                                        \
-    X(GRID_STATE, grid_state, NONE)
+    X(GRID_STATE, grid_state, NONE)                                                                                    \
+    /* What the CPU's back end turns those into. */                                                                    \
+    X(CPU_BLOCK, cpu_block, NONE)   /* its struct rh_cpu_block */                                                      \
+    X(CPU_SHARED, cpu_shared, NONE) /* its shared memory */                                                            \
+    X(CPU_THREAD, cpu_thread, NONE) /* the thread's position in it, x running fastest */                               \
+    X(CPU_FRAME, cpu_frame, NONE)   /* the private memory of all the lanes in this call */                             \
+    X(CPU_POLL, cpu_poll, ORDER)    /* lets others run, now and then */
 
 enum rh_op {
     RH_OP_NONE,

@@ -1,0 +1,108 @@
+#include "compiler/cpu/processor.h"
+
+#include <llvm-c/Target.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "compiler/ir/ir.h"
+
+/* Baselines that a user can ask for in place of the host's own processor. */
+static const struct baseline {
+    const char *name, *triple, *processor, *features;
+} baselines[] = {
+    {"x86-64", "x86_64-unknown-linux-gnu", "x86-64", ""},
+    {"x86-64-v2", "x86_64-unknown-linux-gnu", "x86-64-v2", ""},
+    {"x86-64-v3", "x86_64-unknown-linux-gnu", "x86-64-v3", "+avx2,+fma"},
+    {"x86-64-v4", "x86_64-unknown-linux-gnu", "x86-64-v4", "+avx2,+fma,+avx512f,+avx512bw"},
+    {"armv8-a", "aarch64-unknown-linux-gnu", "generic", "+neon"},
+};
+
+static void register_targets(void)
+{
+    LLVMInitializeAllTargetInfos();
+    LLVMInitializeAllTargets();
+    LLVMInitializeAllTargetMCs();
+    LLVMInitializeAllAsmPrinters();
+}
+
+static bool has(const char *features, const char *feature)
+{
+    size_t length = strlen(feature);
+    for (const char *at = features; (at = strstr(at, feature)); at += length)
+        if (at[length] == ',' || !at[length])
+            return true;
+    return false;
+}
+
+static struct rh_processor describe(const struct baseline *cpu)
+{
+    bool amd = !strncmp(cpu->processor, "znver", 5) || !strncmp(cpu->processor, "bdver", 5);
+    if (has(cpu->features, "+avx512f") && has(cpu->features, "+avx512bw"))
+        return (struct rh_processor){.vector_bytes = 64,
+                                     .vector_registers = 32,
+                                     .least_masked = 1,
+                                     .gathers = !amd,
+                                     .scatters = !amd,
+                                     .sleef_suffix = "avx512f"};
+    if (has(cpu->features, "+avx2") && has(cpu->features, "+fma"))
+        return (struct rh_processor){.vector_bytes = 32,
+                                     .vector_registers = 16,
+                                     .least_masked = 4,
+                                     .slow_masked_stores = amd,
+                                     .sleef_suffix = "avx2"};
+    /* SLEEF's names without a suffix take 16 bytes on every architecture that it has vector code for. */
+    return (struct rh_processor){
+        .vector_bytes = 16, .vector_registers = strncmp(cpu->triple, "x86", 3) ? 32 : 16, .sleef_suffix = ""};
+}
+
+static bool create_machine(struct rh_processor *processor, struct rh_unit *unit, const struct baseline *cpu)
+{
+    LLVMTargetRef target;
+    char *error = NULL;
+    if (LLVMGetTargetFromTriple(cpu->triple, &target, &error)) {
+        rh_unit_fail(unit, "%s", error);
+        LLVMDisposeMessage(error);
+        return false;
+    }
+    *processor = describe(cpu);
+    unit->machine = LLVMCreateTargetMachine(target, cpu->triple, cpu->processor, cpu->features,
+                                            LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+    return true;
+}
+
+static bool create_for_host(struct rh_processor *processor, struct rh_unit *unit)
+{
+    char *triple = LLVMGetDefaultTargetTriple(), *name = LLVMGetHostCPUName(), *features = LLVMGetHostCPUFeatures();
+    bool created = create_machine(processor, unit, &(struct baseline){name, triple, name, features});
+    LLVMDisposeMessage(triple);
+    LLVMDisposeMessage(name);
+    LLVMDisposeMessage(features);
+    return created;
+}
+
+bool rh_processor_init(struct rh_processor *processor, struct rh_unit *unit)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_targets);
+
+    const char *name = unit->request->target.processor;
+    if (!*name)
+        return create_for_host(processor, unit);
+    for (size_t i = 0; i < RH_COUNT(baselines); i++)
+        if (!strcmp(name, baselines[i].name))
+            return create_machine(processor, unit, &baselines[i]);
+    return rh_unit_fail(unit, "ROSEHIP_CPU_ISA names '%s', not x86-64, x86-64-v2, x86-64-v3, x86-64-v4 or armv8-a",
+                        name);
+}
+
+void rh_processor_mark(const struct rh_processor *processor, LLVMValueRef function)
+{
+    char bits[16];
+    snprintf(bits, sizeof bits, "%u", 8 * processor->vector_bytes);
+    rh_add_string_attribute(function, "prefer-vector-width", bits);
+    rh_add_string_attribute(function, "min-legal-vector-width", bits);
+    /* A large frame must touch the guard page, not jump over it. */
+    rh_add_string_attribute(function, "probe-stack", "inline-asm");
+    rh_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+}

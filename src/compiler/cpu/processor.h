@@ -1,0 +1,21 @@
+/* The processor that code is made for: the only place in the compiler that knows instruction sets. */
+#ifndef RH_COMPILER_CPU_PROCESSOR_H
+#define RH_COMPILER_CPU_PROCESSOR_H
+
+#include "compiler/ir/unit.h"
+
+struct rh_processor {
+    unsigned vector_bytes, vector_registers;
+    unsigned least_masked;    /* the smallest element that it loads and stores under a mask, in bytes; 0 for none */
+    bool slow_masked_stores;  /* so slow that a test for a full mask pays */
+    bool gathers, scatters;   /* has instructions for them that beat scalar code */
+    const char *sleef_suffix; /* of SLEEF's functions on vectors of `vector_bytes` */
+};
+
+/* Makes unit->machine. */
+bool rh_processor_init(struct rh_processor *processor, struct rh_unit *unit);
+
+/* Gives a function the attributes that all generated code needs. */
+void rh_processor_mark(const struct rh_processor *processor, LLVMValueRef function);
+
+#endif
