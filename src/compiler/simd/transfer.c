@@ -282,7 +282,9 @@ struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef inst
     struct transfer t = {.analysis = analysis, .instruction = instruction, .bits = rh_shape_bits(type)};
     read_inputs(&t);
     t.result.shape = prove(&t);
-    if (rh_is_varying(&t.result.shape) && t.bits)
+    /* An extension that is proved only for smaller groups would cut every access through it into pieces. */
+    bool extends = LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction);
+    if (t.bits && t.result.shape.group < (extends ? t.inputs[0].shape.group : RH_MIN_GROUP))
         guess(&t);
 
     struct rh_fact *result = &t.result;

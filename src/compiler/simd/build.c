@@ -1,0 +1,284 @@
+/* Builders that the rest of the emitter is written in. */
+#include "compiler/simd/emit.h"
+
+enum { SCRATCH_ALIGNMENT = 64, LIKELY_WEIGHT = 200 };
+
+unsigned rh_member_count(LLVMTypeRef type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind:
+        return LLVMCountStructElementTypes(type);
+    case LLVMArrayTypeKind:
+        return LLVMGetArrayLength2(type);
+    case LLVMVectorTypeKind:
+        return LLVMGetVectorSize(type);
+    default:
+        return 0;
+    }
+}
+
+LLVMTypeRef rh_member_type(LLVMTypeRef type, unsigned index)
+{
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(type, index)
+                                                       : LLVMGetElementType(type);
+}
+
+LLVMTypeRef rh_wide_type(struct rh_arena *arena, LLVMTypeRef type, unsigned width)
+{
+    unsigned count = rh_member_count(type);
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMVoidTypeKind:
+        return type;
+    case LLVMStructTypeKind: {
+        LLVMTypeRef *members = RH_NEW(arena, LLVMTypeRef, count);
+        for (unsigned i = 0; i < count; i++)
+            members[i] = rh_wide_type(arena, rh_member_type(type, i), width);
+        return LLVMStructTypeInContext(LLVMGetTypeContext(type), members, count, false);
+    }
+    case LLVMArrayTypeKind:
+    case LLVMVectorTypeKind:
+        return LLVMArrayType2(rh_wide_type(arena, LLVMGetElementType(type), width), count);
+    default:
+        return LLVMVectorType(type, width);
+    }
+}
+
+LLVMTypeRef rh_wide(const struct rh_emitter *e, LLVMTypeRef type)
+{
+    return rh_wide_type(e->analysis->arena, type, e->width);
+}
+
+static bool is_vector(LLVMValueRef value)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
+}
+
+LLVMValueRef rh_get_member(struct rh_emitter *e, LLVMValueRef aggregate, unsigned index)
+{
+    return is_vector(aggregate) ? LLVMBuildExtractElement(e->builder, aggregate, rh_i32(e, index), "")
+                                : LLVMBuildExtractValue(e->builder, aggregate, index, "");
+}
+
+LLVMValueRef rh_set_member(struct rh_emitter *e, LLVMValueRef aggregate, unsigned index, LLVMValueRef member)
+{
+    return is_vector(aggregate) ? LLVMBuildInsertElement(e->builder, aggregate, member, rh_i32(e, index), "")
+                                : LLVMBuildInsertValue(e->builder, aggregate, member, index, "");
+}
+
+LLVMValueRef rh_i32(const struct rh_emitter *e, int64_t value)
+{
+    return rh_integer(e->i32, value);
+}
+
+LLVMValueRef rh_i64(const struct rh_emitter *e, int64_t value)
+{
+    return rh_integer(e->i64, value);
+}
+
+LLVMValueRef rh_byte_offset(struct rh_emitter *e, LLVMValueRef pointer, int64_t offset)
+{
+    return offset ? LLVMBuildGEP2(e->builder, e->i8, pointer, RH_VALUES(rh_i64(e, offset)), "") : pointer;
+}
+
+static bool holds_pointers(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(rh_member_count(type) ? LLVMGetElementType(type) : type) == LLVMPointerTypeKind;
+}
+
+LLVMValueRef rh_reinterpret(struct rh_emitter *e, LLVMValueRef value, LLVMTypeRef type)
+{
+    if (holds_pointers(LLVMTypeOf(value)) && holds_pointers(type))
+        return LLVMBuildPointerCast(e->builder, value, type, "");
+    LLVMTypeRef integer = rh_member_count(type) ? LLVMVectorType(e->i64, rh_member_count(type)) : e->i64;
+    if (holds_pointers(LLVMTypeOf(value)))
+        value = LLVMBuildPtrToInt(e->builder, value, integer, "");
+    if (holds_pointers(type))
+        return LLVMBuildIntToPtr(e->builder, LLVMBuildBitCast(e->builder, value, integer, ""), type, "");
+    return LLVMBuildBitCast(e->builder, value, type, "");
+}
+
+LLVMValueRef rh_both(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b)
+{
+    return !a || a == b ? b : !b ? a : LLVMBuildAnd(e->builder, a, b, "");
+}
+
+LLVMValueRef rh_splat(struct rh_emitter *e, LLVMValueRef scalar, unsigned count)
+{
+    LLVMValueRef poison = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), count));
+    return LLVMBuildShuffleVector(e->builder, rh_set_member(e, poison, 0, scalar), poison,
+                                  LLVMConstNull(LLVMVectorType(e->i32, count)), "");
+}
+
+static LLVMValueRef shuffle(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b, const int *indices, unsigned first,
+                            unsigned count)
+{
+    LLVMValueRef *constants = RH_NEW(e->analysis->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        constants[i] = !indices ? rh_i32(e, first + i) : indices[i] < 0 ? LLVMGetPoison(e->i32) : rh_i32(e, indices[i]);
+    return LLVMBuildShuffleVector(e->builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)),
+                                  LLVMConstVector(constants, count), "");
+}
+
+LLVMValueRef rh_pick(struct rh_emitter *e, LLVMValueRef vector, const int *indices, unsigned count)
+{
+    bool same = count == rh_member_count(LLVMTypeOf(vector));
+    for (unsigned i = 0; i < count; i++)
+        same &= indices[i] == (int)i;
+    return same ? vector : shuffle(e, vector, NULL, indices, 0, count);
+}
+
+LLVMValueRef rh_slice(struct rh_emitter *e, LLVMValueRef vector, unsigned first, unsigned count)
+{
+    return count == rh_member_count(LLVMTypeOf(vector)) ? vector : shuffle(e, vector, NULL, NULL, first, count);
+}
+
+static LLVMValueRef join(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b)
+{
+    unsigned first = rh_member_count(LLVMTypeOf(a)), second = rh_member_count(LLVMTypeOf(b));
+    return shuffle(e, a, rh_slice(e, b, 0, first), NULL, 0, first + second);
+}
+
+LLVMValueRef rh_concat(struct rh_emitter *e, LLVMValueRef *parts, unsigned count)
+{
+    if (!is_vector(parts[0])) {
+        LLVMValueRef vector = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(parts[0]), count));
+        for (unsigned i = 0; i < count; i++)
+            vector = rh_set_member(e, vector, i, parts[i]);
+        return vector;
+    }
+    for (; count > 1; count = (count + 1) / 2)
+        for (unsigned i = 0; i < count; i += 2)
+            parts[i / 2] = i + 1 < count ? join(e, parts[i], parts[i + 1]) : parts[i];
+    return parts[0];
+}
+
+LLVMValueRef rh_blend(struct rh_emitter *e, LLVMValueRef condition, LLVMValueRef a, LLVMValueRef b)
+{
+    if (condition == LLVMConstAllOnes(LLVMTypeOf(condition)))
+        return a;
+    if (is_vector(a))
+        return LLVMBuildSelect(e->builder, condition, a, b, "");
+    LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(a));
+    for (unsigned i = 0; i < rh_member_count(LLVMTypeOf(a)); i++)
+        result = rh_set_member(e, result, i, rh_blend(e, condition, rh_get_member(e, a, i), rh_get_member(e, b, i)));
+    return result;
+}
+
+LLVMValueRef rh_lane_range(const struct rh_emitter *e, unsigned first, unsigned count)
+{
+    return LLVMConstInt(e->mask_type, UINT64_MAX >> (64 - count) << first, false);
+}
+
+LLVMValueRef rh_test_full(struct rh_emitter *e, LLVMValueRef mask)
+{
+    return LLVMBuildICmp(e->builder, LLVMIntEQ, mask, LLVMConstAllOnes(e->mask_type), "");
+}
+
+LLVMValueRef rh_mask_vector(struct rh_emitter *e)
+{
+    LLVMTypeRef type = LLVMVectorType(e->i1, e->width);
+    if (!LLVMIsAConstantInt(e->mask))
+        return LLVMBuildBitCast(e->builder, e->mask, type, "");
+    LLVMValueRef bits[RH_MAX_WIDTH];
+    for (unsigned lane = 0; lane < e->width; lane++)
+        bits[lane] = LLVMConstInt(e->i1, LLVMConstIntGetZExtValue(e->mask) >> lane & 1, false);
+    return LLVMConstVector(bits, e->width);
+}
+
+LLVMValueRef rh_end_lane(struct rh_emitter *e, bool last)
+{
+    LLVMValueRef zeros = rh_build_intrinsic(e->builder, last ? "llvm.ctlz" : "llvm.cttz", RH_TYPES(e->mask_type),
+                                            RH_VALUES(e->mask, LLVMConstAllOnes(e->i1)));
+    zeros = LLVMBuildIntCast2(e->builder, zeros, e->i32, false, "");
+    return last ? LLVMBuildSub(e->builder, rh_i32(e, e->width - 1), zeros, "") : zeros;
+}
+
+LLVMValueRef rh_variable(struct rh_emitter *e, LLVMTypeRef type)
+{
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(e->builder);
+    LLVMPositionBuilderBefore(e->builder, e->scratch);
+    LLVMValueRef variable = LLVMBuildAlloca(e->builder, type, "");
+    rh_enter(e, current);
+    return variable;
+}
+
+LLVMValueRef rh_read(struct rh_emitter *e, LLVMValueRef variable)
+{
+    return LLVMBuildLoad2(e->builder, LLVMGetAllocatedType(variable), variable, "");
+}
+
+LLVMValueRef rh_scratch(struct rh_emitter *e, unsigned size)
+{
+    unsigned offset = e->scratch_used;
+    e->scratch_used += rh_align_up(size, SCRATCH_ALIGNMENT);
+    e->scratch_size = RH_MAX(e->scratch_size, e->scratch_used);
+    return rh_byte_offset(e, e->scratch, offset);
+}
+
+LLVMValueRef rh_load(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment)
+{
+    LLVMValueRef load = LLVMBuildLoad2(e->builder, type, pointer, "");
+    LLVMSetAlignment(load, alignment);
+    return load;
+}
+
+LLVMValueRef rh_store(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment)
+{
+    LLVMValueRef store = LLVMBuildStore(e->builder, value, pointer);
+    LLVMSetAlignment(store, alignment);
+    return store;
+}
+
+LLVMBasicBlockRef rh_new_block(struct rh_emitter *e)
+{
+    return LLVMAppendBasicBlockInContext(e->simd->unit->context, e->function, "");
+}
+
+void rh_enter(struct rh_emitter *e, LLVMBasicBlockRef block)
+{
+    LLVMPositionBuilderAtEnd(e->builder, block);
+}
+
+static void set_odds(struct rh_emitter *e, LLVMValueRef branch, bool likely)
+{
+    LLVMContextRef context = e->simd->unit->context;
+    static const char kind[] = "branch_weights";
+    LLVMMetadataRef items[] = {LLVMMDStringInContext2(context, kind, sizeof kind - 1),
+                               LLVMValueAsMetadata(rh_i32(e, likely ? LIKELY_WEIGHT : 1)),
+                               LLVMValueAsMetadata(rh_i32(e, likely ? 1 : LIKELY_WEIGHT))};
+    rh_set_metadata(branch, "prof", LLVMMDNodeInContext2(context, items, RH_COUNT(items)));
+}
+
+struct rh_if rh_begin_if(struct rh_emitter *e, LLVMValueRef condition, enum rh_odds odds)
+{
+    LLVMBasicBlockRef then = rh_new_block(e);
+    struct rh_if branch = {.otherwise = rh_new_block(e), .done = rh_new_block(e)};
+    LLVMValueRef jump = LLVMBuildCondBr(e->builder, condition, then, branch.otherwise);
+    if (odds != RH_EVEN)
+        set_odds(e, jump, odds == RH_LIKELY);
+    rh_enter(e, then);
+    return branch;
+}
+
+void rh_else(struct rh_emitter *e, struct rh_if *branch)
+{
+    branch->ends[0] = LLVMGetInsertBlock(e->builder);
+    LLVMBuildBr(e->builder, branch->done);
+    rh_enter(e, branch->otherwise);
+}
+
+void rh_end_if(struct rh_emitter *e, struct rh_if *branch)
+{
+    if (!branch->ends[0])
+        rh_else(e, branch);
+    branch->ends[1] = LLVMGetInsertBlock(e->builder);
+    LLVMBuildBr(e->builder, branch->done);
+    rh_enter(e, branch->done);
+}
+
+LLVMValueRef rh_either(struct rh_emitter *e, struct rh_if *branch, LLVMValueRef then, LLVMValueRef otherwise)
+{
+    LLVMValueRef phi = LLVMBuildPhi(e->builder, LLVMTypeOf(then), "");
+    LLVMAddIncoming(phi, (LLVMValueRef[]){then, otherwise}, branch->ends, 2);
+    return phi;
+}

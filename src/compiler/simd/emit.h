@@ -1,0 +1,207 @@
+/* Writes the vector form of one function. It is a new function, so a piece of the old one can be written twice: once
+ * for a full warp and once under a mask.
+ *
+ * A mask is an integer with a bit for each lane, and no code runs under an empty one. That is what lets uniform
+ * loads, stores and branches stay scalar. Idle lanes may hold poison, which is frozen where it could spread. */
+#ifndef RH_COMPILER_SIMD_EMIT_H
+#define RH_COMPILER_SIMD_EMIT_H
+
+#include "compiler/ir/ir.h"
+#include "compiler/simd/simd.h"
+
+/* What stands for one scalar instruction at the current point. */
+struct rh_value {
+    LLVMValueRef bases[RH_MAX_GROUPS]; /* unless it is varying: its value in the first lane of each group */
+    LLVMValueRef guard;                /* if its shape is in doubt: whether the bases are right */
+    LLVMValueRef vector;               /* of the wide type */
+    LLVMBasicBlockRef vector_in;       /* a vector that was made on demand serves only that block */
+};
+
+/* Neighbouring loads, or stores, that are done as one. */
+struct rh_bundle {
+    LLVMValueRef *members; /* in order of address */
+    unsigned count;
+    unsigned anchor; /* the member at whose place in the code all are done */
+};
+
+struct rh_emitter {
+    struct rh_simd *simd;
+    const struct rh_analysis *analysis;
+    LLVMBuilderRef builder;
+    unsigned width;
+    LLVMTypeRef i1, i8, i32, i64, pointer, mask_type;
+
+    LLVMValueRef function, block, shared, first_thread, frame;
+    LLVMValueRef scratch; /* stack space for the length of one scalar instruction */
+    unsigned scratch_used, scratch_size;
+
+    struct rh_value *values; /* by the index of the instruction's fact */
+    struct rh_map parameters, bundles;
+    LLVMValueRef mask;
+    bool cold; /* the code seldom runs, so small beats fast */
+};
+
+/* build.c: types, constants and small pieces of control flow */
+
+/* A scalar becomes a vector. A vector becomes an array of those, and an aggregate an aggregate of them. */
+LLVMTypeRef rh_wide_type(struct rh_arena *arena, LLVMTypeRef type, unsigned width);
+LLVMTypeRef rh_wide(const struct rh_emitter *e, LLVMTypeRef type);
+/* Vectors count as aggregates here. Zero for a scalar. */
+unsigned rh_member_count(LLVMTypeRef type);
+LLVMTypeRef rh_member_type(LLVMTypeRef type, unsigned index);
+LLVMValueRef rh_get_member(struct rh_emitter *e, LLVMValueRef aggregate, unsigned index);
+LLVMValueRef rh_set_member(struct rh_emitter *e, LLVMValueRef aggregate, unsigned index, LLVMValueRef member);
+
+LLVMValueRef rh_i32(const struct rh_emitter *e, int64_t value);
+LLVMValueRef rh_i64(const struct rh_emitter *e, int64_t value);
+LLVMValueRef rh_byte_offset(struct rh_emitter *e, LLVMValueRef pointer, int64_t offset);
+/* Changes the type and keeps the bits, between integers, floats and pointers of one size, or vectors of them. */
+LLVMValueRef rh_reinterpret(struct rh_emitter *e, LLVMValueRef value, LLVMTypeRef type);
+/* Either may be NULL, which stands for true. */
+LLVMValueRef rh_both(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b);
+
+LLVMValueRef rh_splat(struct rh_emitter *e, LLVMValueRef scalar, unsigned count);
+/* Picks elements of one vector; a negative index gives poison. */
+LLVMValueRef rh_pick(struct rh_emitter *e, LLVMValueRef vector, const int *indices, unsigned count);
+LLVMValueRef rh_slice(struct rh_emitter *e, LLVMValueRef vector, unsigned first, unsigned count);
+/* Joins vectors of one type, or scalars. Overwrites `parts`. */
+LLVMValueRef rh_concat(struct rh_emitter *e, LLVMValueRef *parts, unsigned count);
+/* Selects by lane between two values of a wide type. */
+LLVMValueRef rh_blend(struct rh_emitter *e, LLVMValueRef condition, LLVMValueRef a, LLVMValueRef b);
+
+static inline bool rh_is_full(const struct rh_emitter *e, LLVMValueRef mask)
+{
+    return mask == LLVMConstAllOnes(e->mask_type);
+}
+/* The mask of `count` lanes from `first`. */
+LLVMValueRef rh_lane_range(const struct rh_emitter *e, unsigned first, unsigned count);
+LLVMValueRef rh_test_full(struct rh_emitter *e, LLVMValueRef mask);
+/* The current mask as a vector of i1; and the number of its first or last lane. */
+LLVMValueRef rh_mask_vector(struct rh_emitter *e);
+LLVMValueRef rh_end_lane(struct rh_emitter *e, bool last);
+
+/* A stack slot, which later becomes SSA values. */
+LLVMValueRef rh_variable(struct rh_emitter *e, LLVMTypeRef type);
+LLVMValueRef rh_read(struct rh_emitter *e, LLVMValueRef variable);
+LLVMValueRef rh_scratch(struct rh_emitter *e, unsigned size);
+LLVMValueRef rh_load(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
+LLVMValueRef rh_store(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
+
+enum rh_odds { RH_EVEN, RH_LIKELY, RH_UNLIKELY };
+
+struct rh_if {
+    LLVMBasicBlockRef otherwise, done, ends[2];
+};
+
+LLVMBasicBlockRef rh_new_block(struct rh_emitter *e);
+void rh_enter(struct rh_emitter *e, LLVMBasicBlockRef block);
+struct rh_if rh_begin_if(struct rh_emitter *e, LLVMValueRef condition, enum rh_odds odds);
+void rh_else(struct rh_emitter *e, struct rh_if *branch);
+void rh_end_if(struct rh_emitter *e, struct rh_if *branch);
+/* Right after rh_end_if(): the value from whichever side ran. */
+LLVMValueRef rh_either(struct rh_emitter *e, struct rh_if *branch, LLVMValueRef then, LLVMValueRef otherwise);
+
+/* values.c: the forms of an operand */
+
+struct rh_value *rh_value_of(struct rh_emitter *e, LLVMValueRef instruction);
+void rh_define_vector(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef vector);
+void rh_define_uniform(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef scalar);
+/* Its value in one lane, going by its shape, which is not varying. */
+LLVMValueRef rh_scalar(struct rh_emitter *e, LLVMValueRef operand, unsigned lane);
+/* NULL if its shape is certain. */
+LLVMValueRef rh_guard(struct rh_emitter *e, LLVMValueRef operand);
+LLVMValueRef rh_vector(struct rh_emitter *e, LLVMValueRef operand);
+/* The lanes, active or not, in which an i1 is true. */
+LLVMValueRef rh_lanes_where(struct rh_emitter *e, LLVMValueRef condition);
+/* A copy of an instruction, without its place in the source. */
+LLVMValueRef rh_copy(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef *inputs);
+/* Defines an instruction that has no effects and is not varying. */
+void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction);
+
+/* arithmetic.c: the vector form of an instruction that has no effects; NULL, with nothing written, if there is none */
+LLVMValueRef rh_widen(struct rh_emitter *e, LLVMValueRef instruction);
+
+/* calls.c */
+LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);
+/* A SLEEF function on scalars, rounded as it would be on vectors; NULL for any other instruction. */
+LLVMValueRef rh_scalar_maths(struct rh_emitter *e, LLVMValueRef call, LLVMValueRef *inputs);
+void rh_emit_call(struct rh_emitter *e, LLVMValueRef call);
+
+/* serial.c: one lane at a time */
+
+/* A pointer as `base + index * scale`. Without a base, the index is a vector of pointers. */
+struct rh_address {
+    LLVMValueRef base, index;
+    int64_t scale;
+    bool is_signed;
+};
+
+/* An operand laid out in scratch space, so that a lane's value is one load away. */
+struct rh_spilled {
+    LLVMTypeRef type;
+    LLVMValueRef scalar; /* if uniform */
+    LLVMValueRef memory;
+    struct rh_address address; /* for a pointer whose index is what was stored */
+};
+
+struct rh_lane_loop {
+    LLVMValueRef lane, left;
+    LLVMBasicBlockRef head;
+};
+
+struct rh_address rh_address_of(struct rh_emitter *e, LLVMValueRef pointer);
+struct rh_spilled rh_spill_address(struct rh_emitter *e, struct rh_address address, LLVMTypeRef type);
+struct rh_spilled rh_spill(struct rh_emitter *e, LLVMValueRef operand);
+/* Room for a value of a scalar type in each lane. */
+struct rh_spilled rh_reserve(struct rh_emitter *e, LLVMTypeRef type);
+/* With no lane, these move a whole value of the wide type. */
+LLVMValueRef rh_fetch(struct rh_emitter *e, const struct rh_spilled *spilled, LLVMValueRef lane);
+void rh_put(struct rh_emitter *e, const struct rh_spilled *spilled, LLVMValueRef lane, LLVMValueRef value);
+struct rh_lane_loop rh_begin_lanes(struct rh_emitter *e);
+void rh_end_lanes(struct rh_emitter *e, const struct rh_lane_loop *loop);
+/* Runs any instruction in each active lane in turn, or calls `substitute` on its inputs. Returns the wide result, or
+ * NULL if it has none. */
+LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef substitute);
+
+/* bundles.c, memory.c, patterns.c, gather.c, atomics.c */
+
+/* The bytes that a load or store moves, if vectors of its type lie in memory as arrays do; otherwise 0. */
+unsigned rh_element_size(LLVMTargetDataRef layout, LLVMValueRef access);
+LLVMTypeRef rh_accessed_type(LLVMValueRef access);
+struct rh_map rh_find_bundles(const struct rh_analysis *analysis);
+void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction);
+void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction);
+
+enum { RH_MAX_BUNDLE = 16 };
+
+struct rh_access {
+    const struct rh_bundle *bundle;
+    LLVMValueRef pointer; /* the anchor's */
+    struct rh_fact fact;  /* of that pointer */
+    LLVMTypeRef element;
+    unsigned size, alignment; /* of an element */
+    bool is_store, is_volatile;
+    LLVMValueRef vectors[RH_MAX_BUNDLE]; /* of `element`: what is stored, or what was loaded */
+};
+
+/* How an access whose addresses have a shape deals with idle lanes. */
+enum rh_masking {
+    RH_UNMASKED, /* there are none, or loading for them is harmless */
+    RH_MASKED,   /* by the processor's masked loads and stores */
+    RH_BLENDED,  /* by storing what was there, in memory that no other thread touches */
+};
+
+/* How many neighbouring lanes one load or store can serve. */
+unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *access, bool dense);
+void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking);
+/* Whether no group's loads cross a page, so that one active lane proves them all readable. */
+LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access);
+/* For any addresses. `compact` asks for a loop. */
+void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access, bool compact);
+
+/* flow.c: writes all the function's blocks under the current mask. `result` is a variable, or NULL. */
+void rh_emit_body(struct rh_emitter *e, LLVMValueRef result);
+/* emit.c: any instruction but a phi or a terminator. */
+void rh_emit_instruction(struct rh_emitter *e, LLVMValueRef instruction);
+
+#endif

@@ -1,0 +1,94 @@
+/* Accesses whose lanes may be anywhere: by the processor's gathers and scatters where those are fast, and otherwise
+ * by a scalar access for each lane. */
+#include "compiler/simd/emit.h"
+
+static LLVMValueRef pointers(struct rh_emitter *e, const struct rh_address *address)
+{
+    if (!address->base)
+        return address->index;
+    LLVMValueRef index = LLVMBuildIntCast2(e->builder, address->index, rh_wide(e, e->i64), address->is_signed, "");
+    if (address->scale <= 0)
+        index = LLVMBuildMul(e->builder, index, rh_splat(e, rh_i64(e, address->scale), e->width), "");
+    return LLVMBuildGEP2(e->builder, LLVMArrayType2(e->i8, RH_MAX(address->scale, 1)), address->base, &index, 1, "");
+}
+
+static void by_instruction(struct rh_emitter *e, struct rh_access *access, const struct rh_address *address)
+{
+    LLVMTypeRef type = rh_wide(e, access->element), where = rh_wide(e, e->pointer);
+    LLVMValueRef places = pointers(e, address), mask = rh_mask_vector(e);
+    if (access->is_store)
+        rh_build_intrinsic(e->builder, "llvm.masked.scatter", RH_TYPES(type, where),
+                           RH_VALUES(access->vectors[0], places, mask));
+    else
+        access->vectors[0] = rh_build_intrinsic(e->builder, "llvm.masked.gather", RH_TYPES(type, where),
+                                                RH_VALUES(places, mask, LLVMGetPoison(type)));
+}
+
+/* The address of a lane's first member. */
+static LLVMValueRef lane_start(struct rh_emitter *e, const struct rh_access *access, const struct rh_spilled *places,
+                               LLVMValueRef lane)
+{
+    return rh_byte_offset(e, rh_fetch(e, places, lane), -(int64_t)(access->bundle->anchor * access->size));
+}
+
+/* Idle lanes repeat the load of an active one, which needs no branch. */
+static void load_unrolled(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+{
+    if (!rh_is_full(e, e->mask)) {
+        struct rh_spilled indices = rh_reserve(e, LLVMGetElementType(LLVMTypeOf(address.index)));
+        rh_put(e, &indices, NULL, address.index);
+        LLVMValueRef safe = rh_splat(e, rh_fetch(e, &indices, rh_end_lane(e, false)), e->width);
+        address.index = rh_blend(e, rh_mask_vector(e), address.index, safe);
+    }
+    struct rh_spilled places = rh_spill_address(e, address, e->pointer);
+    unsigned count = access->bundle->count;
+    LLVMTypeRef type = count == 1 ? access->element : LLVMVectorType(access->element, count);
+    LLVMValueRef parts[RH_MAX_WIDTH];
+    for (unsigned lane = 0; lane < e->width; lane++)
+        parts[lane] = rh_load(e, type, lane_start(e, access, &places, rh_i32(e, lane)), access->alignment);
+    LLVMValueRef all = rh_concat(e, parts, e->width);
+    for (unsigned member = 0; member < count; member++) {
+        int indices[RH_MAX_WIDTH];
+        for (unsigned lane = 0; lane < e->width; lane++)
+            indices[lane] = (int)(lane * count + member);
+        access->vectors[member] = rh_pick(e, all, indices, e->width);
+    }
+}
+
+static void by_loop(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+{
+    struct rh_spilled places = rh_spill_address(e, address, e->pointer), members[RH_MAX_BUNDLE];
+    unsigned count = access->bundle->count;
+    for (unsigned i = 0; i < count; i++) {
+        members[i] = rh_reserve(e, access->element);
+        if (access->is_store)
+            rh_put(e, &members[i], NULL, access->vectors[i]);
+    }
+    struct rh_lane_loop loop = rh_begin_lanes(e);
+    LLVMValueRef start = lane_start(e, access, &places, loop.lane);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef place = rh_byte_offset(e, start, i * access->size);
+        LLVMValueRef done = access->is_store
+                                ? rh_store(e, rh_fetch(e, &members[i], loop.lane), place, access->alignment)
+                                : rh_load(e, access->element, place, access->alignment);
+        LLVMSetVolatile(done, access->is_volatile);
+        if (!access->is_store)
+            rh_put(e, &members[i], loop.lane, done);
+    }
+    rh_end_lanes(e, &loop);
+    for (unsigned i = 0; !access->is_store && i < count; i++)
+        access->vectors[i] = rh_fetch(e, &members[i], NULL);
+}
+
+void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access, bool compact)
+{
+    const struct rh_processor *processor = e->simd->processor;
+    struct rh_address address = rh_address_of(e, access->pointer);
+    bool native = access->is_store ? processor->scatters : processor->gathers;
+    if (native && access->bundle->count == 1 && access->size >= 4 && !access->is_volatile)
+        by_instruction(e, access, &address);
+    else if (access->is_store || access->is_volatile || compact)
+        by_loop(e, access, address);
+    else
+        load_unrolled(e, access, address);
+}

@@ -1,0 +1,157 @@
+/* Chooses how each load and store is done, from the shape of its address, the mask and the processor. */
+#include "compiler/ir/effects.h"
+#include "compiler/simd/emit.h"
+
+enum { PAGE_SIZE = 4096, LEAST_PIECE = 4 };
+
+/* One scalar load for each group of lanes. A group with no active lane may hold any address. */
+static void load_flat(struct rh_emitter *e, LLVMValueRef load, const struct rh_shape *shape)
+{
+    LLVMValueRef pointer = LLVMGetOperand(load, 0);
+    struct rh_value value = {0};
+    for (unsigned lane = 0; lane < e->width; lane += shape->group) {
+        LLVMValueRef address = rh_scalar(e, pointer, lane), *base = &value.bases[lane / shape->group];
+        if (shape->group == e->width || rh_is_full(e, e->mask)) {
+            *base = rh_copy(e, load, &address);
+            continue;
+        }
+        LLVMValueRef active = LLVMBuildAnd(e->builder, e->mask, rh_lane_range(e, lane, shape->group), "");
+        LLVMValueRef safe = rh_scratch(e, LLVMABISizeOfType(e->analysis->layout, LLVMTypeOf(load)));
+        address = rh_reinterpret(e, address, e->pointer);
+        address = LLVMBuildSelect(e->builder, LLVMBuildIsNull(e->builder, active, ""), safe, address, "");
+        *base = rh_load(e, LLVMTypeOf(load), address, LLVMGetAlignment(load));
+        LLVMSetVolatile(*base, LLVMGetVolatile(load));
+        LLVMSetOrdering(*base, LLVMGetOrdering(load));
+    }
+    *rh_value_of(e, load) = value;
+}
+
+/* Of lanes that store to one address, the last wins. */
+static void store_uniform(struct rh_emitter *e, LLVMValueRef store)
+{
+    struct rh_spilled value = rh_spill(e, LLVMGetOperand(store, 0));
+    LLVMValueRef inputs[] = {rh_fetch(e, &value, rh_end_lane(e, true)), rh_scalar(e, LLVMGetOperand(store, 1), 0)};
+    rh_copy(e, store, inputs);
+}
+
+/* Whether the bytes between and around the lanes' addresses are the running block's own. */
+static bool is_owned(const struct rh_emitter *e, const struct rh_access *access)
+{
+    uint64_t span = rh_shape_widest_span(&access->fact.shape) + access->bundle->count * access->size;
+    if (access->fact.place == RH_PLACE_PRIVATE)
+        return access->fact.shape.group == e->width && span == e->width * access->bundle->count * access->size;
+    return access->fact.place == RH_PLACE_SHARED && span <= RH_CPU_SHARED_MARGIN;
+}
+
+static bool can_mask(const struct rh_emitter *e, const struct rh_access *access)
+{
+    unsigned least = e->simd->processor->least_masked;
+    return least && access->size >= least && !access->is_volatile && rh_piece_lanes(e, access, true) >= LEAST_PIECE;
+}
+
+/* Decides how the pattern deals with idle lanes, and returns what must hold for it to be right, if anything. */
+static LLVMValueRef plan(struct rh_emitter *e, const struct rh_access *access, enum rh_masking *masking)
+{
+    *masking = RH_UNMASKED;
+    if (rh_is_full(e, e->mask) || (is_owned(e, access) && !access->is_store))
+        return NULL;
+    if (is_owned(e, access) && rh_piece_lanes(e, access, true) >= LEAST_PIECE) {
+        *masking = RH_BLENDED;
+        return NULL;
+    }
+    if (can_mask(e, access)) {
+        *masking = RH_MASKED;
+        return NULL;
+    }
+    LLVMValueRef full = rh_test_full(e, e->mask);
+    if (access->is_store || rh_shape_widest_span(&access->fact.shape) >= PAGE_SIZE / 2)
+        return full;
+    return LLVMBuildOr(e->builder, full, rh_within_pages(e, access), "");
+}
+
+static void access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking)
+{
+    if (masking != RH_MASKED || !access->is_store || !e->simd->processor->slow_masked_stores || e->cold) {
+        rh_access_pattern(e, access, masking);
+        return;
+    }
+    struct rh_if branch = rh_begin_if(e, rh_test_full(e, e->mask), RH_EVEN);
+    rh_access_pattern(e, access, RH_UNMASKED);
+    rh_else(e, &branch);
+    rh_access_pattern(e, access, RH_MASKED);
+    rh_end_if(e, &branch);
+}
+
+static void access_shaped(struct rh_emitter *e, struct rh_access *access)
+{
+    enum rh_masking masking;
+    LLVMValueRef needed = plan(e, access, &masking);
+    LLVMValueRef condition = rh_both(e, rh_guard(e, access->pointer), needed);
+    if (!condition) {
+        access_pattern(e, access, masking);
+        return;
+    }
+    struct rh_access fallback = *access;
+    bool often = access->fact.frail || (needed && access->is_store);
+    struct rh_if branch = rh_begin_if(e, condition, often ? RH_EVEN : RH_LIKELY);
+    access_pattern(e, access, masking);
+    rh_else(e, &branch);
+    rh_access_anywhere(e, &fallback, e->cold || !access->fact.frail);
+    rh_end_if(e, &branch);
+    for (unsigned i = 0; !access->is_store && i < access->bundle->count; i++)
+        access->vectors[i] = rh_either(e, &branch, access->vectors[i], fallback.vectors[i]);
+}
+
+/* Patterns count in elements. */
+static bool is_regular(const struct rh_access *access)
+{
+    const struct rh_shape *shape = &access->fact.shape;
+    for (unsigned lane = 0; lane < shape->width; lane++)
+        if (rh_shape_offset(shape, lane, lane - lane % shape->group) % (int64_t)access->size)
+            return false;
+    return !rh_is_varying(shape) && rh_shape_widest_span(shape) < INT32_MAX;
+}
+
+static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
+{
+    LLVMValueRef anchor = bundle->members[bundle->anchor];
+    struct rh_access access = {.bundle = bundle,
+                               .pointer = rh_accessed_pointer(anchor),
+                               .fact = rh_fact_of(e->analysis, rh_accessed_pointer(anchor)),
+                               .element = rh_accessed_type(anchor),
+                               .size = rh_element_size(e->analysis->layout, anchor),
+                               .is_store = LLVMIsAStoreInst(anchor),
+                               .is_volatile = LLVMGetVolatile(anchor)};
+    access.alignment = RH_MIN(access.size, LLVMGetAlignment(anchor));
+    for (unsigned i = 0; access.is_store && i < bundle->count; i++)
+        access.vectors[i] =
+            rh_reinterpret(e, rh_vector(e, LLVMGetOperand(bundle->members[i], 0)), rh_wide(e, access.element));
+
+    if (is_regular(&access))
+        access_shaped(e, &access);
+    else
+        rh_access_anywhere(e, &access, e->cold);
+
+    for (unsigned i = 0; !access.is_store && i < bundle->count; i++)
+        rh_define_vector(e, bundle->members[i],
+                         rh_reinterpret(e, access.vectors[i], rh_wide(e, LLVMTypeOf(bundle->members[i]))));
+}
+
+void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction)
+{
+    const struct rh_bundle *bundle = rh_map_get(&e->bundles, instruction).pointer;
+    struct rh_fact address = rh_fact_of(e->analysis, rh_accessed_pointer(instruction));
+    struct rh_shape result = rh_fact_of(e->analysis, instruction).shape;
+    if (bundle) {
+        if (bundle->members[bundle->anchor] == instruction)
+            access_bundle(e, bundle);
+    } else if (!rh_is_varying(&result)) {
+        load_flat(e, instruction, &result);
+    } else if (rh_surely_uniform(&address)) {
+        store_uniform(e, instruction);
+    } else if (rh_element_size(e->analysis->layout, instruction)) {
+        access_bundle(e, &(struct rh_bundle){.members = &instruction, .count = 1});
+    } else {
+        rh_define_vector(e, instruction, rh_serialize(e, instruction, NULL));
+    }
+}

@@ -1,0 +1,188 @@
+/* Accesses whose lanes lie at known distances from one another. The lanes are cut into pieces, each served by one
+ * load or store and a shuffle: all of them if they are contiguous, a row of a tile, or one lane if they are far
+ * apart. A load may take in the gaps between its lanes; a store may not. */
+#include <string.h>
+
+#include "compiler/simd/emit.h"
+
+enum {
+    PAGE_SIZE = 4096,
+    MAX_WASTE = 4, /* a load may take in this many times the elements that it is for */
+    MAX_PIECE = RH_MAX_WIDTH * RH_MAX_BUNDLE * MAX_WASTE,
+};
+
+struct piece {
+    unsigned first, lanes;
+    unsigned least;  /* the lane with the lowest address */
+    uint64_t length; /* in elements, from there to the end of the highest lane's members */
+};
+
+static struct piece piece_at(const struct rh_access *access, unsigned first, unsigned lanes)
+{
+    struct piece piece = {.first = first, .lanes = lanes};
+    unsigned most;
+    piece.length = rh_shape_span(&access->fact.shape, first, lanes, &piece.least, &most) / access->size;
+    piece.length += access->bundle->count;
+    return piece;
+}
+
+static int position(const struct rh_access *access, const struct piece *piece, unsigned lane)
+{
+    return (int)(rh_shape_offset(&access->fact.shape, lane, piece->least) / (int64_t)access->size);
+}
+
+/* For each element of the piece, finds `member * width + lane`. Fails unless there is exactly one. */
+static bool find_owners(const struct rh_access *access, const struct piece *piece, int *owners)
+{
+    if (piece->length != (uint64_t)piece->lanes * access->bundle->count)
+        return false;
+    memset(owners, -1, piece->length * sizeof *owners);
+    for (unsigned lane = piece->first; lane < piece->first + piece->lanes; lane++)
+        for (unsigned member = 0; member < access->bundle->count; member++) {
+            int *owner = &owners[position(access, piece, lane) + member];
+            if (*owner >= 0)
+                return false;
+            *owner = (int)(member * access->fact.shape.width + lane);
+        }
+    return true;
+}
+
+static bool pieces_fit(const struct rh_emitter *e, const struct rh_access *access, unsigned lanes, uint64_t waste)
+{
+    int owners[MAX_PIECE];
+    for (unsigned first = 0; first < e->width; first += lanes) {
+        struct piece piece = piece_at(access, first, lanes);
+        if (waste ? piece.length > waste * lanes * access->bundle->count : !find_owners(access, &piece, owners))
+            return false;
+    }
+    return true;
+}
+
+static unsigned largest_fit(const struct rh_emitter *e, const struct rh_access *access, uint64_t waste)
+{
+    unsigned lanes = access->fact.shape.group;
+    while (lanes > 1 && !pieces_fit(e, access, lanes, waste))
+        lanes /= 2;
+    return lanes;
+}
+
+unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *access, bool dense)
+{
+    if (dense)
+        return largest_fit(e, access, 0);
+    /* Rows of a padded tile are better loaded one by one than shuffled out of a load of them all. */
+    unsigned tight = largest_fit(e, access, 1);
+    return tight * access->size >= 16 ? tight : largest_fit(e, access, MAX_WASTE);
+}
+
+/* The lowest address of a group. Unless the processor masks the access, an idle group is sent to scratch space. */
+static LLVMValueRef group_start(struct rh_emitter *e, const struct rh_access *access, const struct piece *group,
+                                bool must_be_safe)
+{
+    LLVMValueRef start = rh_reinterpret(e, rh_scalar(e, access->pointer, group->least), e->pointer);
+    start = rh_byte_offset(e, start, -(int64_t)(access->bundle->anchor * access->size));
+    uint64_t bytes = group->length * access->size;
+    if (!must_be_safe || group->lanes == e->width || rh_is_full(e, e->mask) || bytes > RH_CPU_SHARED_MARGIN)
+        return start;
+    LLVMValueRef active = LLVMBuildAnd(e->builder, e->mask, rh_lane_range(e, group->first, group->lanes), "");
+    return LLVMBuildSelect(e->builder, LLVMBuildIsNull(e->builder, active, ""), rh_scratch(e, bytes), start, "");
+}
+
+LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access)
+{
+    LLVMValueRef within = NULL;
+    for (unsigned first = 0; first < e->width; first += access->fact.shape.group) {
+        struct piece group = piece_at(access, first, access->fact.shape.group);
+        LLVMValueRef offset = rh_reinterpret(e, group_start(e, access, &group, false), e->i64);
+        offset = LLVMBuildAnd(e->builder, LLVMBuildFreeze(e->builder, offset, ""), rh_i64(e, PAGE_SIZE - 1), "");
+        LLVMValueRef last = rh_i64(e, PAGE_SIZE - (int64_t)(group.length * access->size));
+        within = rh_both(e, within, LLVMBuildICmp(e->builder, LLVMIntSLE, offset, last, ""));
+    }
+    return within;
+}
+
+static LLVMValueRef piece_mask(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece)
+{
+    int lanes[MAX_PIECE];
+    find_owners(access, piece, lanes);
+    for (unsigned i = 0; i < piece->length; i++)
+        lanes[i] %= (int)e->width;
+    return rh_pick(e, rh_mask_vector(e), lanes, piece->length);
+}
+
+static LLVMValueRef load_plain(struct rh_emitter *e, const struct rh_access *access, LLVMTypeRef type,
+                               LLVMValueRef address)
+{
+    LLVMValueRef load = rh_load(e, type, address, access->alignment);
+    LLVMSetVolatile(load, access->is_volatile);
+    return load;
+}
+
+static LLVMValueRef load_piece(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                               LLVMValueRef address, enum rh_masking masking)
+{
+    LLVMTypeRef type = LLVMVectorType(access->element, piece->length);
+    if (masking != RH_MASKED)
+        return load_plain(e, access, piece->length == 1 ? access->element : type, address);
+    return rh_build_intrinsic(e->builder, "llvm.masked.load", RH_TYPES(type, e->pointer),
+                              RH_VALUES(address, piece_mask(e, access, piece), LLVMGetPoison(type)));
+}
+
+static LLVMValueRef take_member(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                                LLVMValueRef loaded, unsigned member)
+{
+    if (piece->length == 1)
+        return piece->lanes == 1 ? loaded : rh_splat(e, loaded, piece->lanes);
+    int indices[RH_MAX_WIDTH];
+    for (unsigned i = 0; i < piece->lanes; i++)
+        indices[i] = position(access, piece, piece->first + i) + (int)member;
+    return rh_pick(e, loaded, indices, piece->lanes);
+}
+
+static void store_piece(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                        LLVMValueRef address, LLVMValueRef members, enum rh_masking masking)
+{
+    int owners[MAX_PIECE];
+    find_owners(access, piece, owners);
+    LLVMValueRef value =
+        piece->length == 1 ? rh_get_member(e, members, piece->first) : rh_pick(e, members, owners, piece->length);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (masking == RH_MASKED) {
+        rh_build_intrinsic(e->builder, "llvm.masked.store", RH_TYPES(type, e->pointer),
+                           RH_VALUES(value, address, piece_mask(e, access, piece)));
+        return;
+    }
+    if (masking == RH_BLENDED)
+        value = rh_blend(e, piece_mask(e, access, piece), value, load_plain(e, access, type, address));
+    LLVMSetVolatile(rh_store(e, value, address, access->alignment), access->is_volatile);
+}
+
+void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking)
+{
+    unsigned count = access->bundle->count, group_lanes = access->fact.shape.group;
+    unsigned lanes = rh_piece_lanes(e, access, access->is_store || masking == RH_MASKED);
+    LLVMValueRef parts[RH_MAX_BUNDLE][RH_MAX_WIDTH], members = NULL, start = NULL;
+    if (access->is_store) {
+        memcpy(parts[0], access->vectors, count * sizeof(LLVMValueRef));
+        members = rh_concat(e, parts[0], count);
+    }
+    struct piece group = {0};
+    for (unsigned first = 0; first < e->width; first += lanes) {
+        if (first % group_lanes == 0) {
+            group = piece_at(access, first, group_lanes);
+            bool all_active = access->is_store && masking == RH_UNMASKED;
+            start = group_start(e, access, &group, masking != RH_MASKED && !all_active);
+        }
+        struct piece piece = piece_at(access, first, lanes);
+        LLVMValueRef address = rh_byte_offset(e, start, rh_shape_offset(&access->fact.shape, piece.least, group.least));
+        if (access->is_store) {
+            store_piece(e, access, &piece, address, members, masking);
+            continue;
+        }
+        LLVMValueRef loaded = load_piece(e, access, &piece, address, masking);
+        for (unsigned member = 0; member < count; member++)
+            parts[member][first / lanes] = take_member(e, access, &piece, loaded, member);
+    }
+    for (unsigned member = 0; !access->is_store && member < count; member++)
+        access->vectors[member] = rh_concat(e, parts[member], e->width / lanes);
+}

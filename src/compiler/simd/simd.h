@@ -1,0 +1,46 @@
+/* Makes a kernel into vector code: the lanes of a warp in SIMD registers, under a mask. */
+#ifndef RH_COMPILER_SIMD_SIMD_H
+#define RH_COMPILER_SIMD_SIMD_H
+
+#include "compiler/cpu/abi.h"
+#include "compiler/cpu/processor.h"
+#include "compiler/simd/analysis.h"
+
+struct rh_simd {
+    struct rh_unit *unit;
+    const struct rh_processor *processor;
+    struct rh_cpu_header *header;
+    unsigned width;
+    struct rh_map variants;      /* from each scalar function to its vector form */
+    struct rh_map plain_atomics; /* from the kind of an atomic to a function that does it without a lock */
+};
+
+/* Needs the form that rh_cpu_lower() leaves, with nothing that calls for a stack for each lane. Replaces the
+ * module's functions by RH_CPU_ENTRY and what it calls, and fills in the header. */
+bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header);
+
+/* The steps of rh_vectorize(), in order. */
+
+/* The number of lanes that run together. `analysis` is the kernel's, at the size of a warp. */
+unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis);
+
+/* Moves extensions of sums that cannot wrap to their terms. Spoils the analysis. */
+void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis);
+
+/* Moves a function's variables into its frame, and returns that frame's size for all lanes. */
+uint64_t rh_lay_out_private(struct rh_simd *simd, LLVMValueRef function);
+
+/* Declares the vector form of a function, and writes its body. The kernel's runs one warp, in which barriers, yields,
+ * the warp's first thread and its frame are still primitives. */
+void rh_declare_variant(struct rh_simd *simd, LLVMValueRef function);
+void rh_emit_variant(struct rh_simd *simd, const struct rh_analysis *analysis, uint64_t frame_size);
+
+/* Makes that warp into a block, and sets the header's state size. Needs SSA form. */
+void rh_schedule_warps(struct rh_simd *simd, LLVMValueRef entry, uint64_t frame_size);
+
+/* Part of rh_schedule_warps(). Saves or recomputes each value that is live on entry to a block in `resumptions`,
+ * using the warp's frame from `offset` on. Returns the offset of the first byte left free. */
+uint64_t rh_save_live_values(struct rh_unit *unit, LLVMValueRef entry, const struct rh_map *resumptions,
+                             uint64_t offset);
+
+#endif
