@@ -87,6 +87,26 @@ void rh_add_string_attribute(LLVMValueRef function, const char *name, const char
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
 }
 
+void rh_mark_pure(LLVMValueRef function)
+{
+    static const char *const flags[] = {"nounwind", "willreturn", "nosync", "speculatable"};
+    rh_add_attribute(function, LLVMAttributeFunctionIndex, "memory", RH_MEMORY_NONE);
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        rh_add_attribute(function, LLVMAttributeFunctionIndex, flags[i], 0);
+}
+
+LLVMValueRef rh_integer(LLVMTypeRef type, int64_t value)
+{
+    unsigned bits = LLVMGetIntTypeWidth(type);
+    return bits < 64 ? LLVMConstInt(type, (uint64_t)value & ((UINT64_C(1) << bits) - 1), false)
+                     : LLVMConstInt(type, (uint64_t)value, true);
+}
+
+bool rh_is_division(LLVMOpcode opcode)
+{
+    return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
+}
+
 static LLVMModuleRef module_of(LLVMBuilderRef builder)
 {
     return LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));

@@ -54,6 +54,14 @@ void rh_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const 
 LLVMAttributeRef rh_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 void rh_add_string_attribute(LLVMValueRef function, const char *name, const char *value);
 
+/* States that a function's result depends on its arguments alone. */
+void rh_mark_pure(LLVMValueRef function);
+
+/* A constant of any integer type, sign-extended or truncated to fit. */
+LLVMValueRef rh_integer(LLVMTypeRef type, int64_t value);
+/* Integer division or remainder. */
+bool rh_is_division(LLVMOpcode opcode);
+
 /* Calls a function by name, declaring it from the arguments' types if the module lacks it. */
 LLVMValueRef rh_build_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
                            unsigned count);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "compiler/ir/ir.h"
+
 static const struct {
     const char *name;
     enum rh_op_effect effect;
@@ -37,4 +39,12 @@ enum rh_op rh_op_of_call(LLVMValueRef value)
 {
     LLVMValueRef callee = LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
     return callee ? rh_op_of_function(callee) : RH_OP_NONE;
+}
+
+LLVMValueRef rh_build_op(LLVMBuilderRef builder, enum rh_op op, LLVMTypeRef result)
+{
+    LLVMValueRef call = rh_build_call(builder, ops[op].name, result, NULL, 0);
+    if (ops[op].effect == RH_EFFECT_NONE)
+        rh_mark_pure(rh_callee(call));
+    return call;
 }

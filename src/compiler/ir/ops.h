@@ -65,4 +65,7 @@ enum rh_op rh_op_of_function(LLVMValueRef function);
 /* The primitive that a value calls, or RH_OP_NONE. Takes any value. */
 enum rh_op rh_op_of_call(LLVMValueRef value);
 
+/* Calls a primitive that takes no arguments. */
+LLVMValueRef rh_build_op(LLVMBuilderRef builder, enum rh_op op, LLVMTypeRef result);
+
 #endif

@@ -62,9 +62,7 @@ static void describe_primitive(LLVMValueRef function, enum rh_op op)
     rh_add_attribute(function, FUNCTION, "willreturn", 0);
     switch (rh_op_effect(op)) {
     case RH_EFFECT_NONE:
-        rh_add_attribute(function, FUNCTION, "memory", RH_MEMORY_NONE);
-        rh_add_attribute(function, FUNCTION, "speculatable", 0);
-        rh_add_attribute(function, FUNCTION, "nosync", 0);
+        rh_mark_pure(function);
         break;
     case RH_EFFECT_LANES:
         /* A pure call could be merged with an earlier one that more lanes ran. */

@@ -3,26 +3,6 @@
 
 enum { SCRATCH_ALIGNMENT = 64, LIKELY_WEIGHT = 200 };
 
-unsigned rh_member_count(LLVMTypeRef type)
-{
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMStructTypeKind:
-        return LLVMCountStructElementTypes(type);
-    case LLVMArrayTypeKind:
-        return LLVMGetArrayLength2(type);
-    case LLVMVectorTypeKind:
-        return LLVMGetVectorSize(type);
-    default:
-        return 0;
-    }
-}
-
-LLVMTypeRef rh_member_type(LLVMTypeRef type, unsigned index)
-{
-    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(type, index)
-                                                       : LLVMGetElementType(type);
-}
-
 LLVMTypeRef rh_wide_type(struct rh_arena *arena, LLVMTypeRef type, unsigned width)
 {
     unsigned count = rh_member_count(type);
@@ -55,14 +35,12 @@ static bool is_vector(LLVMValueRef value)
 
 LLVMValueRef rh_get_member(struct rh_emitter *e, LLVMValueRef aggregate, unsigned index)
 {
-    return is_vector(aggregate) ? LLVMBuildExtractElement(e->builder, aggregate, rh_i32(e, index), "")
-                                : LLVMBuildExtractValue(e->builder, aggregate, index, "");
+    return rh_build_member(e->builder, aggregate, index);
 }
 
 LLVMValueRef rh_set_member(struct rh_emitter *e, LLVMValueRef aggregate, unsigned index, LLVMValueRef member)
 {
-    return is_vector(aggregate) ? LLVMBuildInsertElement(e->builder, aggregate, member, rh_i32(e, index), "")
-                                : LLVMBuildInsertValue(e->builder, aggregate, member, index, "");
+    return rh_build_with_member(e->builder, aggregate, index, member);
 }
 
 LLVMValueRef rh_i32(const struct rh_emitter *e, int64_t value)

@@ -15,6 +15,7 @@ struct reach {
     unsigned size;  /* 0 for an instruction that nothing may move across */
     unsigned terms; /* of the getelementptr being read */
     bool is_unsigned, taken;
+    const struct reach *moved_here; /* the next of the accesses that are done in this one's place */
 };
 
 LLVMTypeRef rh_accessed_type(LLVMValueRef access)
@@ -131,8 +132,9 @@ static struct reach *find_partner(const struct candidates *c, int64_t offset)
             LLVMGetInstructionOpcode(other->instruction) != LLVMGetInstructionOpcode(anchor->instruction))
             continue;
         for (int between = c->anchor + c->step; between != i; between += c->step)
-            if (!commute(c->analysis, other, &c->reaches[between]))
-                return NULL;
+            for (const struct reach *passed = &c->reaches[between]; passed; passed = passed->moved_here)
+                if (!commute(c->analysis, other, passed))
+                    return NULL;
         return other;
     }
     return NULL;
@@ -153,6 +155,10 @@ static void grow_bundle(const struct candidates *c, struct rh_map *bundles)
     *bundle = (struct rh_bundle){RH_NEW(c->analysis->arena, LLVMValueRef, high - low), high - low, RH_MAX_BUNDLE - low};
     for (unsigned i = low; i < high; i++) {
         found[i]->taken = true;
+        if (found[i] != anchor) {
+            found[i]->moved_here = anchor->moved_here;
+            anchor->moved_here = found[i];
+        }
         bundle->members[i - low] = found[i]->instruction;
         rh_map_at(bundles, found[i]->instruction)->pointer = bundle;
     }
@@ -165,7 +171,6 @@ static void bundle_block(const struct rh_analysis *analysis, LLVMBasicBlockRef b
         if (rh_accessed_pointer(instruction) || LLVMIsAFenceInst(instruction) ||
             (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)))
             RH_PUSH(analysis->arena, c.reaches, c.count, reach_of(analysis->layout, instruction));
-    /* A load that rises and a store that sinks may have passed each other where neither passed the other's place. */
     for (c.step = 1; c.step >= -1; c.step -= 2)
         for (c.anchor = c.step > 0 ? 0 : c.count - 1; c.anchor >= 0 && c.anchor < c.count; c.anchor += c.step) {
             struct reach *reach = &c.reaches[c.anchor];

@@ -5,7 +5,7 @@
 #include "compiler/ir/ops.h"
 #include "compiler/simd/emit.h"
 
-enum { MAX_INPUTS = 3, CONTEXT_PARAMETERS = 4 };
+enum { MAX_INPUTS = 3 };
 
 /* `overloads` lists what the name's suffixes stand for: R is the result, and a digit an argument. */
 static const struct elementwise {
@@ -194,11 +194,11 @@ static LLVMValueRef uniform_primitive(struct rh_emitter *e, LLVMValueRef call, e
 
 static void call_variant(struct rh_emitter *e, LLVMValueRef call, LLVMValueRef variant)
 {
-    unsigned count = CONTEXT_PARAMETERS + rh_input_count(call);
+    unsigned count = RH_CONTEXT_PARAMETERS + rh_input_count(call);
     LLVMValueRef *inputs = RH_NEW(e->analysis->arena, LLVMValueRef, count);
-    memcpy(inputs, (LLVMValueRef[]){e->block, e->shared, e->first_thread, e->mask}, CONTEXT_PARAMETERS * sizeof *inputs);
-    for (unsigned i = CONTEXT_PARAMETERS; i < count; i++)
-        inputs[i] = rh_vector(e, LLVMGetOperand(call, i - CONTEXT_PARAMETERS));
+    memcpy(inputs, (LLVMValueRef[]){e->block, e->shared, e->first_thread, e->mask}, RH_CONTEXT_PARAMETERS * sizeof *inputs);
+    for (unsigned i = RH_CONTEXT_PARAMETERS; i < count; i++)
+        inputs[i] = rh_vector(e, LLVMGetOperand(call, i - RH_CONTEXT_PARAMETERS));
     rh_define_vector(e, call, LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(variant), variant, inputs, count, ""));
 }
 

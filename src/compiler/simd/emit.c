@@ -6,9 +6,6 @@
 #include "compiler/ir/ops.h"
 #include "compiler/simd/emit.h"
 
-/* A called function takes these before its own: the block, shared memory, the first lane's thread, and the mask. */
-enum { CONTEXT_PARAMETERS = 4 };
-
 static LLVMValueRef declare_entry(struct rh_unit *unit)
 {
     LLVMTypeRef pointer = LLVMPointerTypeInContext(unit->context, 0), i32 = LLVMInt32TypeInContext(unit->context);
@@ -19,13 +16,13 @@ static LLVMValueRef declare_entry(struct rh_unit *unit)
 static LLVMValueRef declare_callee(struct rh_simd *simd, LLVMValueRef function)
 {
     struct rh_unit *unit = simd->unit;
-    unsigned count = CONTEXT_PARAMETERS + LLVMCountParams(function);
+    unsigned count = RH_CONTEXT_PARAMETERS + LLVMCountParams(function);
     LLVMTypeRef *types = RH_NEW(&unit->arena, LLVMTypeRef, count);
     types[0] = types[1] = LLVMPointerTypeInContext(unit->context, 0);
     types[2] = LLVMInt32TypeInContext(unit->context);
     types[3] = LLVMIntTypeInContext(unit->context, simd->width);
-    for (unsigned i = CONTEXT_PARAMETERS; i < count; i++)
-        types[i] = rh_wide_type(&unit->arena, LLVMTypeOf(LLVMGetParam(function, i - CONTEXT_PARAMETERS)), simd->width);
+    for (unsigned i = RH_CONTEXT_PARAMETERS; i < count; i++)
+        types[i] = rh_wide_type(&unit->arena, LLVMTypeOf(LLVMGetParam(function, i - RH_CONTEXT_PARAMETERS)), simd->width);
     LLVMTypeRef result = rh_wide_type(&unit->arena, LLVMGetReturnType(LLVMGlobalGetValueType(function)), simd->width);
     LLVMValueRef variant = LLVMAddFunction(unit->module, rh_name(function), LLVMFunctionType(result, types, count, false));
     LLVMSetLinkage(variant, LLVMInternalLinkage);
@@ -90,7 +87,7 @@ static void begin_callee(struct rh_emitter *e, uint64_t frame_size)
 {
     for (unsigned i = 0; i < LLVMCountParams(e->analysis->function); i++)
         rh_map_at(&e->parameters, LLVMGetParam(e->analysis->function, i))->pointer =
-            LLVMGetParam(e->function, CONTEXT_PARAMETERS + i);
+            LLVMGetParam(e->function, RH_CONTEXT_PARAMETERS + i);
     e->first_thread = LLVMGetParam(e->function, 2);
     e->mask = LLVMGetParam(e->function, 3);
     e->frame = rh_variable(e, LLVMArrayType2(e->i8, frame_size));

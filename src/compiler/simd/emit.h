@@ -6,8 +6,12 @@
 #ifndef RH_COMPILER_SIMD_EMIT_H
 #define RH_COMPILER_SIMD_EMIT_H
 
+#include "compiler/ir/compound.h"
 #include "compiler/ir/ir.h"
 #include "compiler/simd/simd.h"
+
+/* A called function takes these before its own: the block, shared memory, the first lane's thread, and the mask. */
+enum { RH_CONTEXT_PARAMETERS = 4 };
 
 /* What stands for one scalar instruction at the current point. */
 struct rh_value {
@@ -46,9 +50,6 @@ struct rh_emitter {
 /* A scalar becomes a vector. A vector becomes an array of those, and an aggregate an aggregate of them. */
 LLVMTypeRef rh_wide_type(struct rh_arena *arena, LLVMTypeRef type, unsigned width);
 LLVMTypeRef rh_wide(const struct rh_emitter *e, LLVMTypeRef type);
-/* Vectors count as aggregates here. Zero for a scalar. */
-unsigned rh_member_count(LLVMTypeRef type);
-LLVMTypeRef rh_member_type(LLVMTypeRef type, unsigned index);
 LLVMValueRef rh_get_member(struct rh_emitter *e, LLVMValueRef aggregate, unsigned index);
 LLVMValueRef rh_set_member(struct rh_emitter *e, LLVMValueRef aggregate, unsigned index, LLVMValueRef member);
 

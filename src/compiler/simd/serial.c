@@ -97,14 +97,9 @@ static LLVMTypeRef stored_type(struct rh_emitter *e, LLVMTypeRef type)
     return LLVMIntTypeInContext(e->simd->unit->context, bits);
 }
 
-static bool is_scalar(struct rh_emitter *e, LLVMTypeRef type)
-{
-    return LLVMGetTypeKind(rh_wide(e, type)) == LLVMVectorTypeKind;
-}
-
 static unsigned spilled_size(struct rh_emitter *e, LLVMTypeRef type)
 {
-    if (is_scalar(e, type))
+    if (!rh_is_compound(type))
         return e->width * LLVMABISizeOfType(e->analysis->layout, stored_type(e, type));
     unsigned size = 0;
     for (unsigned i = 0; i < rh_member_count(type); i++)
@@ -117,7 +112,7 @@ static LLVMValueRef move(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef me
                          LLVMValueRef value)
 {
     LLVMTypeRef form = lane ? type : rh_wide(e, type);
-    if (!is_scalar(e, type)) {
+    if (rh_is_compound(type)) {
         LLVMValueRef result = LLVMGetPoison(form);
         for (unsigned i = 0; i < rh_member_count(type); i++) {
             LLVMTypeRef member = rh_member_type(type, i);

@@ -77,6 +77,11 @@ unsigned rh_flat_group(const struct rh_shape *shape)
     return group_agreeing_from(shape, 0);
 }
 
+unsigned rh_settled_group(const struct rh_shape *shape)
+{
+    return group_agreeing_from(shape, RH_MIN(shape->align, shape->bits - 1u));
+}
+
 bool rh_is_flat(const struct rh_shape *shape)
 {
     return !rh_is_varying(shape) && rh_flat_group(shape) == shape->group;

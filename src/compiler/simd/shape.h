@@ -45,6 +45,8 @@ static inline bool rh_is_known(const struct rh_shape *shape)
 
 /* The size of the largest groups within which the value is the same. */
 unsigned rh_flat_group(const struct rh_shape *shape);
+/* The size of the largest groups within which the value wraps neither as signed nor as unsigned. */
+unsigned rh_settled_group(const struct rh_shape *shape);
 /* The same in each of its groups; and in all lanes. */
 bool rh_is_flat(const struct rh_shape *shape);
 bool rh_is_uniform(const struct rh_shape *shape);

@@ -12,7 +12,7 @@ struct rh_simd {
     struct rh_cpu_header *header;
     unsigned width;
     struct rh_map variants;      /* from each scalar function to its vector form */
-    struct rh_map plain_atomics; /* from the kind of an atomic to a function that does it without a lock */
+    struct rh_map plain_atomics; /* from each atomic to a function that does it without a lock */
 };
 
 /* Needs the form that rh_cpu_lower() leaves, with nothing that calls for a stack for each lane. Replaces the

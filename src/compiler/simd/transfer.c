@@ -197,11 +197,10 @@ static void guess_periodic(struct transfer *t, const struct rh_shape *subject, u
 /* A partner `i ^ step`, or a ring's `i & mask`. */
 static void guess_low_bits(struct transfer *t, unsigned position, const struct rh_shape *subject)
 {
-    struct rh_shape settled = rh_shape_resize(subject, 64, false);
     for (unsigned lane = 0; lane < subject->width; lane++)
         if (subject->lanes[lane] < 0 || subject->lanes[lane] >= RH_MAX_WIDTH || subject->lanes[lane] >> subject->align)
             return;
-    if (settled.group == subject->group) {
+    if (rh_settled_group(subject) == subject->group) {
         make_guess(t, RH_GUESS_LOW_BITS, position, rh_shape_weaken(subject, subject->group, 0));
         t->result.frail |= LLVMGetInstructionOpcode(t->instruction) != LLVMAnd;
     }

@@ -88,10 +88,14 @@ static LLVMValueRef vector_from_shape(struct rh_emitter *e, LLVMValueRef operand
 static LLVMValueRef recompute(struct rh_emitter *e, LLVMValueRef instruction)
 {
     bool was_cold = e->cold;
+    LLVMValueRef mask = e->mask;
     e->cold = true;
+    e->mask = LLVMConstAllOnes(e->mask_type); /* the result may be used again under another mask */
     LLVMValueRef vector = rh_widen(e, instruction);
+    vector = vector ? vector : rh_serialize(e, instruction, NULL);
     e->cold = was_cold;
-    return vector ? vector : rh_serialize(e, instruction, NULL);
+    e->mask = mask;
+    return vector;
 }
 
 static LLVMValueRef make_vector(struct rh_emitter *e, LLVMValueRef instruction, const struct rh_fact *fact)
@@ -273,8 +277,7 @@ static LLVMValueRef test_guess(struct rh_emitter *e, LLVMValueRef instruction, c
     if (fact->guess == RH_GUESS_FOLLOWS)
         low = LLVMBuildAdd(b, low, rh_integer(LLVMTypeOf(low), (int64_t)span), "");
     LLVMValueRef holds = LLVMBuildICmp(b, LLVMIntEQ, low, high, "");
-    struct rh_shape exact = rh_shape_resize(&shape, shape.bits + (shape.bits < 64), false);
-    if (LLVMIsACastInst(instruction) || (shape.bits < 64 && exact.group >= fact->shape.group))
+    if (LLVMIsACastInst(instruction) || rh_settled_group(&shape) >= fact->shape.group)
         return holds;
     LLVMValueRef in_order = LLVMBuildICmp(b, reads_signed(instruction) ? LLVMIntSLE : LLVMIntULE,
                                           rh_scalar(e, subject, least), rh_scalar(e, subject, most), "");

@@ -1,0 +1,103 @@
+/* The CPU's pipeline, from top to bottom. */
+#include "compiler/cpu/cpu.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "compiler/cpu/lower.h"
+#include "compiler/prepare/passes.h"
+#include "compiler/prepare/prepare.h"
+#include "compiler/simd/simd.h"
+#include "util/log.h"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+/* Scalar code is far cheaper to optimise than vector code, so most of the work is done here. Nothing threads jumps,
+ * and nothing adds phis of addresses or widens counters, which would lose shapes or double vectors. */
+#define OPTIMIZE_SCALARS                                                                                               \
+    "function(correlated-propagation,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE       \
+    ",loop(loop-deletion,loop-unroll-full),sroa,gvn<no-pre;no-load-pre>," COMBINE ",dse,adce,simplifycfg)"
+
+#define NORMAL_FORM "function(early-cse,dce,lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa)"
+
+#define OPTIMIZE_RESULT                                                                                                \
+    "function(sroa,early-cse<memssa>," COMBINE ",simplifycfg,loop-mssa(licm),vector-combine,early-cse<memssa>," COMBINE \
+    ",adce,simplifycfg),globaldce"
+
+void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLVMValueRef instruction))
+{
+    RH_EACH_FUNCTION (function, unit->module)
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (instruction, block) {
+                rh_position_before(unit->builder, instruction);
+                lower(unit, instruction);
+            }
+}
+
+static void mark_functions(struct rh_unit *unit, const struct rh_processor *processor)
+{
+    RH_EACH_FUNCTION (function, unit->module) {
+        if (!LLVMIsDeclaration(function))
+            rh_processor_mark(processor, function);
+        else if (rh_name_starts(function, "Sleef_"))
+            rh_mark_pure(function);
+        /* The loader may place what it resolves at any distance. */
+        if (LLVMIsDeclaration(function))
+            LLVMSetVisibility(function, LLVMDefaultVisibility);
+    }
+}
+
+static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
+{
+    rh_pin_branches(unit);
+    if (!rh_unit_optimize(unit, OPTIMIZE_SCALARS))
+        return false;
+    rh_unpin_branches(unit);
+
+    rh_expand_memory_calls(unit);
+    rh_split_accesses(unit);
+    if (!rh_unit_optimize(unit, "function(sroa,scalarizer<variable-insert-extract>,instsimplify)"))
+        return false;
+    rh_make_arithmetic_total(unit);
+    rh_lower_primitives(unit);
+    rh_lay_out_shared(unit, header);
+    if (!rh_unit_optimize(unit, NORMAL_FORM))
+        return false;
+    if (rh_mark_polling_loops(unit))
+        header->flags |= RH_CPU_POLLS;
+    return rh_unit_checkpoint(unit, "scalar");
+}
+
+static void add_header(struct rh_unit *unit, const struct rh_cpu_header *header)
+{
+    LLVMValueRef bytes = LLVMConstStringInContext2(unit->context, (const char *)header, sizeof *header, true);
+    LLVMValueRef variable = LLVMAddGlobal(unit->module, LLVMTypeOf(bytes), RH_CPU_HEADER);
+    LLVMSetInitializer(variable, bytes);
+    LLVMSetGlobalConstant(variable, true);
+    LLVMSetAlignment(variable, _Alignof(struct rh_cpu_header));
+    unit->info.private_size = header->private_size;
+}
+
+bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
+{
+    struct rh_processor processor;
+    struct rh_cpu_header header = {0};
+    if (!rh_processor_init(&processor, unit) || !rh_prepare(unit))
+        return false;
+    mark_functions(unit, &processor);
+    if (!lower(unit, &header))
+        return false;
+
+    const char *obstacle = rh_needs_lanes(unit);
+    if (obstacle) {
+        rh_log("jit", "%s: a stack for each lane, because of %s", unit->request->kernel, obstacle);
+        rh_compile_for_lanes(unit, &header);
+    } else {
+        if (!rh_vectorize(unit, &processor, &header))
+            return false;
+        rh_log("jit", "%s: vector code, %u lanes wide", unit->request->kernel, header.width);
+    }
+    LLVMStripModuleDebugInfo(unit->module);
+    add_header(unit, &header);
+    return rh_unit_checkpoint(unit, "block") && rh_unit_optimize(unit, OPTIMIZE_RESULT) &&
+           rh_unit_checkpoint(unit, "final") && rh_unit_emit(unit, LLVMObjectFile, code);
+}

@@ -1,0 +1,52 @@
+/* The passes that take a prepared module to the form that both of the CPU's modes start from. */
+#ifndef RH_COMPILER_CPU_LOWER_H
+#define RH_COMPILER_CPU_LOWER_H
+
+#include <stddef.h>
+
+#include "compiler/cpu/abi.h"
+#include "compiler/ir/cfg.h"
+#include "compiler/ir/compound.h"
+#include "compiler/ir/ir.h"
+#include "compiler/ir/unit.h"
+
+/* Calls `lower` on every instruction of the module, with the builder placed before it. It may erase that one. */
+void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLVMValueRef instruction));
+
+/* block.c: reading struct rh_cpu_block */
+
+#define RH_BLOCK_FIELD(field) offsetof(struct rh_cpu_block, field)
+
+/* The threads in a block, or 0 if its shape is not a fact. */
+unsigned rh_block_threads(const struct rh_unit *unit);
+/* A pointer to a field; and the value of one that never changes. */
+LLVMValueRef rh_build_field_address(struct rh_unit *unit, LLVMValueRef block, size_t offset);
+LLVMValueRef rh_build_field(struct rh_unit *unit, LLVMValueRef block, size_t offset, LLVMTypeRef type);
+LLVMValueRef rh_build_thread_count(struct rh_unit *unit, LLVMValueRef block);
+/* A value for each of the kernel's parameters. */
+LLVMValueRef *rh_build_arguments(struct rh_unit *unit, LLVMValueRef block);
+
+/* Turns small copies and fills into loads and stores, and removes hints that would only be in the way. */
+void rh_expand_memory_calls(struct rh_unit *unit);
+/* Turns loads and stores of vectors and aggregates into ones of scalars. */
+void rh_split_accesses(struct rh_unit *unit);
+/* Gives division and conversion to integers a GPU's result for every input. */
+void rh_make_arithmetic_total(struct rh_unit *unit);
+
+/* Leaves only these primitives: the CPU's own, BARRIER, ACTIVE_MASK, BALLOT (whose mask no longer matters), SHUFFLE,
+ * WARP_SYNC, the clocks and TRAP. Leaves only the sync scopes that every processor knows. */
+void rh_lower_primitives(struct rh_unit *unit);
+
+/* Gives each shared variable a place in the block's shared memory. Sets `static_shared` and `dynamic_offset`. */
+void rh_lay_out_shared(struct rh_unit *unit, struct rh_cpu_header *header);
+
+/* Needs loops in simplified form. Puts CPU_POLL in each loop that may be waiting for another thread, and returns
+ * whether there is one. */
+bool rh_mark_polling_loops(struct rh_unit *unit);
+
+/* Whether the kernel does something that vector code cannot, and if so, what. */
+const char *rh_needs_lanes(struct rh_unit *unit);
+/* Adds RH_CPU_ENTRY for one thread, and the calls that keep a warp's lanes in step. Fills in the header. */
+void rh_compile_for_lanes(struct rh_unit *unit, struct rh_cpu_header *header);
+
+#endif

@@ -1,0 +1,71 @@
+/* The vectoriser's pipeline. */
+#include "compiler/simd/simd.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "compiler/ir/ir.h"
+
+enum {
+    /* A kernel this long may spill more than a host thread's stack can be trusted to hold. */
+    SHALLOW_INSTRUCTIONS = 1000,
+    MAX_PRIVATE_SIZE = 512 << 10, /* a thread's, as on NVIDIA's GPUs */
+};
+
+static LLVMValueRef *list_definitions(struct rh_unit *unit, unsigned *count)
+{
+    LLVMValueRef *functions = NULL;
+    *count = 0;
+    RH_EACH_FUNCTION (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            RH_PUSH(&unit->arena, functions, *count, function);
+    return functions;
+}
+
+static bool vectorize_function(struct rh_simd *simd, LLVMValueRef function, uint64_t *frame_size)
+{
+    struct rh_unit *unit = simd->unit;
+    struct rh_analysis analysis;
+    *frame_size = rh_lay_out_private(simd, function);
+    if (*frame_size / simd->width > MAX_PRIVATE_SIZE - simd->header->private_size)
+        return rh_unit_fail(unit, "local variables of more than %d bytes a thread are not supported", MAX_PRIVATE_SIZE);
+    simd->header->private_size += *frame_size / simd->width;
+
+    rh_analyse(&analysis, unit, function, simd->width);
+    rh_widen_indices(unit, &analysis);
+    if (!rh_unit_optimize_function(unit, function, "early-cse,dce,lcssa"))
+        return false;
+    rh_analyse(&analysis, unit, function, simd->width);
+    if (function != unit->kernel || unit->info.uses_services || analysis.instruction_count > SHALLOW_INSTRUCTIONS)
+        simd->header->flags |= RH_CPU_DEEP_STACK;
+    rh_emit_variant(simd, &analysis, *frame_size);
+    return true;
+}
+
+bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header)
+{
+    struct rh_simd simd = {unit, processor, header, 0, {.arena = &unit->arena}, {.arena = &unit->arena}};
+    struct rh_analysis trial;
+    rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);
+    header->width = simd.width = rh_choose_width(&simd, &trial);
+
+    unsigned count;
+    uint64_t kernel_frame = 0, frame;
+    LLVMValueRef *functions = list_definitions(unit, &count);
+    for (unsigned i = 0; i < count; i++)
+        rh_declare_variant(&simd, functions[i]);
+    for (unsigned i = 0; i < count; i++)
+        if (!vectorize_function(&simd, functions[i], functions[i] == unit->kernel ? &kernel_frame : &frame))
+            return false;
+
+    /* The scalar functions are now unused, and go. */
+    LLVMValueRef entry = rh_map_get(&simd.variants, unit->kernel).pointer;
+    LLVMSetLinkage(unit->kernel, LLVMInternalLinkage);
+    unit->kernel = NULL;
+    LLVMStripModuleDebugInfo(unit->module);
+    if (!rh_unit_optimize(unit, "globaldce") || !rh_unit_checkpoint(unit, "emit") ||
+        !rh_unit_optimize(unit, "always-inline,function(unreachableblockelim,sroa,early-cse,simplifycfg,adce,lcssa)") ||
+        !rh_unit_checkpoint(unit, "warp"))
+        return false;
+    rh_schedule_warps(&simd, entry, kernel_frame);
+    return true;
+}

@@ -1,0 +1,55 @@
+/* `a[row * n + i + 1]` extends a sum that could wrap between two lanes, as far as shapes can tell, so each such access
+ * would need a test. Where the program promises that the sum does not wrap, extending its terms instead gives the same
+ * address, and those can usually be proved, or tested once outside the loop. */
+#include "compiler/ir/ir.h"
+#include "compiler/simd/simd.h"
+
+enum { MAX_DEPTH = 6 };
+
+struct widening {
+    LLVMBuilderRef builder;
+    const struct rh_analysis *analysis;
+    LLVMTypeRef type;
+};
+
+static bool cannot_wrap(LLVMValueRef value, bool is_signed)
+{
+    if (!LLVMIsABinaryOperator(value))
+        return false;
+    switch (LLVMGetInstructionOpcode(value)) {
+    case LLVMOr:
+        return LLVMGetIsDisjoint(value);
+    case LLVMShl:
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+        return is_signed ? LLVMGetNSW(value) : LLVMGetNUW(value);
+    default:
+        return false;
+    }
+}
+
+static LLVMValueRef extend(const struct widening *w, LLVMValueRef value, bool is_signed, unsigned depth)
+{
+    struct rh_shape shape = rh_fact_of(w->analysis, value).shape;
+    if (depth == MAX_DEPTH || !cannot_wrap(value, is_signed) || rh_settled_group(&shape) == shape.group)
+        return LLVMBuildIntCast2(w->builder, value, w->type, is_signed, "");
+    LLVMValueRef a = extend(w, LLVMGetOperand(value, 0), is_signed, depth + 1);
+    return LLVMBuildBinOp(w->builder, rh_shape_opcode(value), a, extend(w, LLVMGetOperand(value, 1), is_signed, depth + 1), "");
+}
+
+void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis)
+{
+    RH_EACH_OF (block, analysis->cfg.blocks)
+        RH_EACH_INSTRUCTION (extension, block->ref) {
+            if ((!LLVMIsASExtInst(extension) && !LLVMIsAZExtInst(extension)) || !rh_fact_of(analysis, extension).guess)
+                continue;
+            LLVMValueRef sum = LLVMGetOperand(extension, 0);
+            bool is_signed = LLVMIsASExtInst(extension) || (LLVMGetNNeg(extension) && cannot_wrap(sum, true));
+            if (!cannot_wrap(sum, is_signed))
+                continue;
+            rh_position_before(unit->builder, extension);
+            LLVMReplaceAllUsesWith(
+                extension, extend(&(struct widening){unit->builder, analysis, LLVMTypeOf(extension)}, sum, is_signed, 0));
+        }
+}

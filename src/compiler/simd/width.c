@@ -1,0 +1,116 @@
+/* How many lanes run together. More of them hide latency and share out scalar work, until their values no longer fit
+ * the registers. A kernel whose lanes can tell that they are in step gets exactly a warp. */
+#include <stdlib.h>
+
+#include "compiler/cpu/lower.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/ops.h"
+#include "compiler/simd/simd.h"
+
+enum {
+    MOST_VECTORS = 4,       /* to one value */
+    LONG_KERNEL = 2500,     /* instructions; compile time grows with their product with the vectors to a value */
+    SPILL_ALLOWANCE = 150,  /* percent of the registers that values may fill */
+};
+
+static bool needs_warp(const struct rh_simd *simd)
+{
+    if (simd->header->flags & RH_CPU_POLLS)
+        return true;
+    RH_EACH_FUNCTION (function, simd->unit->module)
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (instruction, block) {
+                bool accesses = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+                if (accesses ? LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction)
+                             : rh_interactions(instruction) & RH_READS_LANES && rh_op_of_call(instruction) != RH_OP_BARRIER)
+                    return true;
+            }
+    return false;
+}
+
+/* Two warps may wait at different barriers; two halves of one vector cannot. */
+static bool warps_keep_together(const struct rh_simd *simd)
+{
+    struct rh_analysis wide;
+    rh_analyse(&wide, simd->unit, simd->unit->kernel, RH_MAX_WIDTH);
+    unsigned masked_barriers = 0;
+    RH_EACH_OF (block, wide.cfg.blocks)
+        RH_EACH_INSTRUCTION (instruction, block->ref)
+            masked_barriers += rh_op_of_call(instruction) == RH_OP_BARRIER && rh_node(&wide, block)->masked;
+    return !masked_barriers;
+}
+
+static unsigned lane_bytes(const struct rh_analysis *analysis, LLVMValueRef value)
+{
+    const struct rh_fact *fact = rh_map_get(&analysis->facts, value).pointer;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (!rh_is_varying(&fact->shape) || !LLVMTypeIsSized(type) || LLVMIsAGetElementPtrInst(value) ||
+        LLVMIsAAllocaInst(value))
+        return 0;
+    return RH_MAX(LLVMStoreSizeOfType(analysis->layout, type), 4);
+}
+
+static unsigned position(const struct rh_analysis *analysis, LLVMValueRef instruction)
+{
+    return ((const struct rh_fact *)rh_map_get(&analysis->facts, instruction).pointer)->index;
+}
+
+/* The most bytes a lane holds at once in a range of blocks, among the values made there. What comes from outside can
+ * be read from memory at little cost. */
+static unsigned pressure(const struct rh_analysis *analysis, unsigned first, unsigned end)
+{
+    struct rh_block **blocks = analysis->cfg.blocks.items;
+    unsigned start = position(analysis, LLVMGetFirstInstruction(blocks[first]->ref));
+    unsigned length = position(analysis, LLVMGetLastInstruction(blocks[end - 1]->ref)) + 1 - start;
+    int *changes = RH_NEW(analysis->arena, int, length + 1), held = 0, most = 0;
+    for (unsigned i = first; i < end; i++)
+        RH_EACH_INSTRUCTION (value, blocks[i]->ref) {
+            unsigned born = position(analysis, value) - start, dies = born;
+            RH_EACH_USE (use, value) {
+                unsigned used = position(analysis, LLVMGetUser(use)) - start;
+                dies = RH_MAX(dies, used > born && used < length ? used : length);
+            }
+            changes[born] += (int)lane_bytes(analysis, value);
+            changes[dies] -= (int)lane_bytes(analysis, value);
+        }
+    for (unsigned i = 0; i < length; i++) {
+        held += changes[i];
+        most = RH_MAX(most, held);
+    }
+    return most;
+}
+
+static unsigned hot_pressure(const struct rh_analysis *analysis)
+{
+    const struct rh_cfg *cfg = &analysis->cfg;
+    unsigned deepest = 0, most = 0;
+    for (unsigned i = 0; i < cfg->loop_count; i++)
+        deepest = RH_MAX(deepest, cfg->loops[i]->depth);
+    for (unsigned i = 0; i < cfg->loop_count; i++)
+        if (cfg->loops[i]->depth == deepest) {
+            unsigned own = pressure(analysis, cfg->loops[i]->header->index, cfg->loops[i]->end);
+            most = RH_MAX(most, own);
+        }
+    return deepest ? most : pressure(analysis, 0, cfg->blocks.count);
+}
+
+unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis)
+{
+    const struct rh_processor *processor = simd->processor;
+    unsigned warp = simd->unit->request->target.warp_size, threads = rh_block_threads(simd->unit);
+    if (needs_warp(simd))
+        return warp;
+
+    unsigned native = processor->vector_bytes / 4, width = native * MOST_VECTORS;
+    unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
+    unsigned bytes = hot_pressure(analysis);
+    while (width > native && (width * bytes > room || width / native * analysis->instruction_count > 2 * LONG_KERNEL))
+        width /= 2;
+    /* Halve while a quarter or more of the block's lanes would be idle. */
+    while (threads && width > RH_MIN_GROUP && 4 * threads <= 3 * rh_align_up(threads, width) &&
+           (width > native || 2 * threads <= width))
+        width /= 2;
+    if (getenv("RH_WIDTH"))
+        width = atoi(getenv("RH_WIDTH"));
+    return width > warp && !warps_keep_together(simd) ? warp : width;
+}
