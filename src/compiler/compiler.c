@@ -3,11 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "compiler/ir/unit.h"
+#include "compiler/cpu/cpu.h"
 #include "compiler/pack/pack.h"
 #include "compiler/ptx/ptx.h"
-
-__attribute__((weak)) bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code);
 
 struct packing {
     const struct rh_bitcode *inputs;

@@ -10,7 +10,7 @@
 #define RH_CPU_HEADER "rh_header"
 
 /* Names a module's variable: this prefix, then its offset in the data segment in decimal. */
-#define RH_CPU_DATA_PREFIX "__rh_data."
+#define RH_CPU_DATA_PREFIX "rh_data."
 
 /* Vector code may read, and write back unchanged, this many bytes on either side of a block's shared memory. */
 #define RH_CPU_SHARED_MARGIN 4096

@@ -2,6 +2,8 @@
 #include "compiler/cpu/cpu.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "compiler/cpu/lower.h"
 #include "compiler/prepare/passes.h"
@@ -40,9 +42,25 @@ static void mark_functions(struct rh_unit *unit, const struct rh_processor *proc
             rh_processor_mark(processor, function);
         else if (rh_name_starts(function, "Sleef_"))
             rh_mark_pure(function);
-        /* The loader may place what it resolves at any distance. */
-        if (LLVMIsDeclaration(function))
-            LLVMSetVisibility(function, LLVMDefaultVisibility);
+    }
+}
+
+/* The data segment may lie at any distance from the code. LLVM-C cannot take back a promise that a variable is near,
+ * so each is declared anew. */
+static void reach_data_by_table(struct rh_unit *unit)
+{
+    LLVMValueRef last = LLVMGetLastGlobal(unit->module);
+    RH_EACH (LLVMValueRef, old, last, LLVMGetPreviousGlobal) {
+        if (!rh_name_starts(old, RH_DATA_PREFIX))
+            continue;
+        char name[64];
+        snprintf(name, sizeof name, RH_CPU_DATA_PREFIX "%s", rh_name(old) + strlen(RH_DATA_PREFIX));
+        LLVMValueRef variable = LLVMAddGlobalInAddressSpace(unit->module, LLVMGlobalGetValueType(old), name,
+                                                            LLVMGetPointerAddressSpace(LLVMTypeOf(old)));
+        LLVMSetAlignment(variable, LLVMGetAlignment(old));
+        LLVMSetGlobalConstant(variable, LLVMIsGlobalConstant(old));
+        LLVMReplaceAllUsesWith(old, variable);
+        LLVMDeleteGlobal(old);
     }
 }
 
@@ -60,6 +78,7 @@ static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
     rh_make_arithmetic_total(unit);
     rh_lower_primitives(unit);
     rh_lay_out_shared(unit, header);
+    reach_data_by_table(unit);
     if (!rh_unit_optimize(unit, NORMAL_FORM))
         return false;
     if (rh_mark_polling_loops(unit))

@@ -19,8 +19,7 @@ void rh_guard_divisors(struct rh_unit *unit)
     RH_EACH_FUNCTION (function, unit->module)
         RH_EACH_BLOCK (block, function)
             RH_EACH_INSTRUCTION (instruction, block) {
-                LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-                if (opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem)
+                if (rh_is_division(LLVMGetInstructionOpcode(instruction)))
                     guard(unit, instruction);
             }
 }

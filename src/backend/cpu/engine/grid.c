@@ -1,0 +1,262 @@
+/* Runs the blocks of a launch. One that never waits for another may run anywhere, at any time. Blocks that poll start
+ * in order, as on a GPU, and a worker whose blocks are all waiting takes on more. */
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "backend/cpu/engine/lanes.h"
+#include "backend/cpu/engine/pool.h"
+#include "backend/cpu/engine/thread.h"
+#include "devlib/primitives.h"
+#include "util/clock.h"
+#include "util/log.h"
+
+enum {
+    STALL_NANOSECONDS = 500 * 1000, /* with no block ending, before a worker takes on more than its share */
+    LEAST_RESIDENT = 4096,          /* as many as a large GPU holds, for programs that count on that unasked */
+};
+
+struct grid {
+    const struct rh_engine_launch *launch;
+    const struct rh_cpu_header *header;
+    struct rh_cpu_block pattern; /* of every block */
+    uint64_t blocks;
+    size_t state_offset, memory_size;
+    _Atomic int status;
+    _Alignas(64) _Atomic uint64_t started, resident; /* of blocks that poll */
+    _Alignas(64) char cooperative_state[RH_GRID_STATE_SIZE];
+    struct rh_ranges ranges;
+};
+
+/* A block and its memory. A worker's first has the memory of its thread. */
+struct seat {
+    struct rh_cpu_block block;
+    char *memory;
+    struct seat *next;
+    bool taken;
+    struct rh_region own_memory, own_stacks;
+};
+
+struct worker {
+    struct grid *grid;
+    struct rh_thread *thread;
+    unsigned number;
+    struct seat first;
+    const struct seat *running;
+};
+
+static bool has_failed(const struct grid *grid)
+{
+    return atomic_load_explicit(&grid->status, memory_order_relaxed) != RH_ENGINE_OK;
+}
+
+static size_t stacks_size(const struct grid *grid)
+{
+    return grid->header->flags & RH_CPU_LANES ? grid->pattern.threads * rh_lanes_stack_size(grid->header) : 0;
+}
+
+static void furnish(const struct grid *grid, struct seat *seat, char *memory, const struct rh_region *stacks)
+{
+    seat->memory = memory;
+    seat->block = grid->pattern;
+    seat->block.state = (uintptr_t)memory + grid->state_offset;
+    seat->block.stack = (uintptr_t)stacks->start;
+    seat->block.stack_size = stacks->size;
+}
+
+/* Guard pages split a mapping, and a process may have only so many; so only each thread's first seat has them. */
+static bool fit_lane_stacks(const struct grid *grid, struct rh_thread *thread)
+{
+    size_t size = rh_lanes_stack_size(grid->header), page = (size_t)sysconf(_SC_PAGESIZE);
+    if (thread->lane_stack_size == size && thread->lane_stacks.size >= stacks_size(grid))
+        return true;
+    rh_region_finish(&thread->lane_stacks);
+    bool fits = rh_region_fit(&thread->lane_stacks, stacks_size(grid));
+    for (size_t at = 0; fits && at < thread->lane_stacks.size; at += size)
+        fits = mprotect(thread->lane_stacks.start + at, page, PROT_NONE) == 0;
+    thread->lane_stack_size = fits ? size : 0;
+    return fits;
+}
+
+static void locate(struct rh_cpu_block *block, uint64_t number)
+{
+    uint64_t row = number / block->grid_dim[0];
+    block->block_id[0] = number - row * block->grid_dim[0];
+    block->block_id[1] = row % block->grid_dim[1];
+    block->block_id[2] = row / block->grid_dim[1];
+}
+
+static void advance(struct rh_cpu_block *block)
+{
+    for (int axis = 0; axis < 3 && ++block->block_id[axis] == block->grid_dim[axis]; axis++)
+        block->block_id[axis] = 0;
+}
+
+/* Returns whether the block is waiting rather than done. */
+static bool run_block(const struct grid *grid, struct seat *seat, bool resume)
+{
+    const struct rh_engine_program *program = grid->launch->program;
+    void *shared = seat->memory + RH_CPU_SHARED_MARGIN, *state = seat->memory + grid->state_offset;
+    return grid->header->flags & RH_CPU_LANES ? rh_lanes_run(program, &seat->block, shared, state, resume)
+                                              : program->entry.block(&seat->block, shared, state, resume);
+}
+
+static void run_independent(struct worker *worker)
+{
+    struct grid *grid = worker->grid;
+    for (struct rh_claim claim = {.range = worker->number}; rh_ranges_claim(&grid->ranges, &claim);) {
+        locate(&worker->first.block, claim.first);
+        for (uint64_t left = claim.end - claim.first; left; left--) {
+            if (has_failed(grid))
+                return;
+            run_block(grid, &worker->first, false);
+            advance(&worker->first.block);
+        }
+    }
+}
+
+/* NULL if memory ran out. */
+static struct seat *free_seat(struct worker *worker)
+{
+    struct seat *seat = &worker->first;
+    while (seat->taken && seat->next)
+        seat = seat->next;
+    if (!seat->taken)
+        return seat;
+    struct seat *added = calloc(1, sizeof *added);
+    if (added && rh_region_fit(&added->own_memory, worker->grid->memory_size) &&
+        rh_region_fit(&added->own_stacks, stacks_size(worker->grid))) {
+        furnish(worker->grid, added, added->own_memory.start,
+                added->own_stacks.start ? &added->own_stacks : &worker->thread->deep_stack);
+        return seat->next = added;
+    }
+    if (added)
+        rh_region_finish(&added->own_memory);
+    free(added);
+    return NULL;
+}
+
+/* Returns whether the block ended. */
+static bool take_turn(struct worker *worker, struct seat *seat)
+{
+    worker->running = seat;
+    seat->taken = run_block(worker->grid, seat, seat->taken);
+    if (!seat->taken)
+        atomic_fetch_sub(&worker->grid->resident, 1);
+    return !seat->taken;
+}
+
+/* Gives the next block of the grid a seat; NULL if there is no block left, or no room. */
+static struct seat *admit(struct worker *worker, bool is_idle)
+{
+    struct grid *grid = worker->grid;
+    uint64_t most = RH_MAX(LEAST_RESIDENT, RH_ENGINE_RESIDENT_BLOCKS * rh_engine_workers());
+    if (atomic_load(&grid->started) >= grid->blocks || (!is_idle && atomic_load(&grid->resident) >= most))
+        return NULL;
+    struct seat *seat = free_seat(worker);
+    if (!seat && grid->launch->cooperative)
+        atomic_store(&grid->status, RH_ENGINE_OUT_OF_MEMORY);
+    uint64_t number = seat ? atomic_fetch_add(&grid->started, 1) : grid->blocks;
+    if (number >= grid->blocks)
+        return NULL;
+    atomic_fetch_add(&grid->resident, 1);
+    locate(&seat->block, number);
+    return seat;
+}
+
+static void run_polling(struct worker *worker)
+{
+    struct grid *grid = worker->grid;
+    uint64_t share = grid->launch->cooperative ? rh_divide_up(grid->blocks, rh_engine_workers()) : 1;
+    uint64_t waiting = 0, stalled_since = 0;
+    while (!has_failed(grid)) {
+        bool stalled = stalled_since && rh_clock_now() - stalled_since > STALL_NANOSECONDS;
+        struct seat *admitted = waiting < share || stalled ? admit(worker, !waiting) : NULL;
+        if (!admitted && !waiting)
+            return;
+        waiting += admitted && !take_turn(worker, admitted);
+        if (admitted && waiting < share)
+            continue;
+
+        uint64_t before = waiting;
+        for (struct seat *seat = &worker->first; seat; seat = seat->next)
+            waiting -= seat->taken && take_turn(worker, seat);
+        stalled_since = waiting < before || !waiting ? 0 : stalled_since ? stalled_since : rh_clock_now();
+        if (stalled && !admitted)
+            sched_yield();
+    }
+}
+
+static void run_blocks(void *context)
+{
+    struct worker *worker = context;
+    struct rh_thread *thread = worker->thread;
+    const struct grid *grid = worker->grid;
+    furnish(grid, &worker->first, thread->block_memory.start, stacks_size(grid) ? &thread->lane_stacks : &thread->deep_stack);
+    if (grid->header->flags & RH_CPU_POLLS)
+        run_polling(worker);
+    else
+        run_independent(worker);
+}
+
+static void report(const struct worker *worker, enum rh_engine_status status)
+{
+    const uint32_t *id = worker->running->block.block_id;
+    const char *name = worker->grid->launch->name;
+    if (status == RH_ENGINE_ILLEGAL_ADDRESS)
+        rh_log_error("kernel %s, block (%u, %u, %u): illegal access to address %p", name, id[0], id[1], id[2],
+                     worker->thread->fault_address);
+    else if (status == RH_ENGINE_TRAP)
+        rh_log_error("kernel %s, block (%u, %u, %u): stopped by a trap", name, id[0], id[1], id[2]);
+    else
+        rh_log_error("kernel %s: no memory for a block's variables", name);
+}
+
+static void work(void *context, unsigned number)
+{
+    struct grid *grid = context;
+    struct worker worker = {.grid = grid, .thread = rh_thread_self(), .number = number, .running = &worker.first};
+    enum rh_engine_status status = RH_ENGINE_OUT_OF_MEMORY;
+    if (worker.thread && rh_region_fit(&worker.thread->block_memory, grid->memory_size) &&
+        (!stacks_size(grid) || fit_lane_stacks(grid, worker.thread)))
+        status = rh_thread_guard(worker.thread, grid->header->flags & RH_CPU_DEEP_STACK, run_blocks, &worker);
+
+    /* A helper that found no memory has started nothing, and the others do its share. */
+    bool matters = status != RH_ENGINE_OK && (status != RH_ENGINE_OUT_OF_MEMORY || number == 0);
+    if (matters && atomic_compare_exchange_strong(&grid->status, &(int){RH_ENGINE_OK}, status))
+        report(&worker, status);
+    for (struct seat *seat = worker.first.next, *next; seat; seat = next) {
+        next = seat->next;
+        rh_region_finish(&seat->own_memory);
+        rh_region_finish(&seat->own_stacks);
+        free(seat);
+    }
+}
+
+enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
+{
+    const struct rh_cpu_header *header = &launch->program->header;
+    const uint32_t *shape = launch->block, *size = launch->grid;
+    uint32_t threads = shape[0] * shape[1] * shape[2];
+    struct grid grid = {
+        .launch = launch,
+        .header = header,
+        .blocks = (uint64_t)size[0] * size[1] * size[2],
+        .pattern = {.arguments = launch->arguments,
+                    .services = launch->services,
+                    .grid_state = launch->cooperative ? grid.cooperative_state : NULL,
+                    .block_dim = {shape[0], shape[1], shape[2]},
+                    .grid_dim = {size[0], size[1], size[2]},
+                    .threads = threads,
+                    .dynamic_shared = launch->dynamic_shared,
+                    .shared_size = (uint64_t)header->dynamic_offset + launch->dynamic_shared,
+                    .state_size = header->flags & RH_CPU_LANES ? rh_lanes_state_size(threads)
+                                                               : rh_divide_up(threads, header->width) * header->state_size},
+    };
+    grid.state_offset = rh_align_up(grid.pattern.shared_size + 2 * RH_CPU_SHARED_MARGIN, RH_CPU_ALIGNMENT);
+    grid.memory_size = grid.state_offset + grid.pattern.state_size + RH_CPU_SHARED_MARGIN;
+    rh_ranges_init(&grid.ranges, grid.blocks);
+    rh_pool_run(RH_MIN(grid.blocks, UINT32_MAX), work, &grid);
+    return atomic_load(&grid.status);
+}

@@ -1,0 +1,40 @@
+/* A kernel's machine code, mapped and bound. */
+#ifndef RH_BACKEND_CPU_ENGINE_PROGRAM_H
+#define RH_BACKEND_CPU_ENGINE_PROGRAM_H
+
+#include "backend/cpu/engine/engine.h"
+#include "compiler/cpu/abi.h"
+
+struct rh_engine_program {
+    void *mapping;
+    size_t mapping_size;
+    struct rh_cpu_header header;
+    union {
+        void *address;
+        rh_cpu_block_entry block;
+        rh_cpu_lane_entry lane;
+    } entry;
+};
+
+/* symbols.c: the address of a function that kernels may call, or NULL. */
+void *rh_engine_symbol(const char *name);
+
+/* relocate.c: what differs between architectures. */
+
+/* Each symbol has a slot that holds its address, and a stub that jumps there, both within reach of the code. */
+#define RH_STUB_SIZE 16
+
+struct rh_relocation {
+    uint32_t type;
+    char *place;
+    int64_t addend;
+    char *symbol, *slot, *stub;
+};
+
+/* The ELF number of this process's architecture; zero if kernels cannot be loaded on it. */
+unsigned rh_elf_machine(void);
+void rh_write_stub(char *stub, const char *slot);
+/* Fails on an unknown type, and on a target that is out of reach. */
+bool rh_relocate(const struct rh_relocation *relocation);
+
+#endif

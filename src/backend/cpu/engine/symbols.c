@@ -1,0 +1,65 @@
+/* All that a kernel can call outside itself. */
+#include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "backend/cpu/engine/lanes.h"
+#include "backend/cpu/engine/narrow.h"
+#include "backend/cpu/engine/program.h"
+#include "backend/cpu/engine/thread.h"
+#include "devlib/services.h"
+#include "util/clock.h"
+#include "util/macros.h"
+
+typedef void (*function)(void);
+
+static const struct {
+    const char *name;
+    function address;
+} own[] = {
+    {"__rh_trap", (function)rh_thread_trap},
+    {"__rh_clock", (function)rh_clock_now},
+    {"__rh_wall_clock", (function)rh_clock_now},
+    {"__rh_cpu_block", (function)rh_lane_block},
+    {"__rh_cpu_shared", (function)rh_lane_shared},
+    {"__rh_cpu_thread", (function)rh_lane_thread},
+    {"rh_lane_meet", (function)rh_lane_meet},
+    {"rh_lane_descend", (function)rh_lane_descend},
+    {"rh_services_send", (function)rh_services_send},
+    {"memcpy", (function)memcpy},
+    {"memmove", (function)memmove},
+    {"memset", (function)memset},
+    {"__extendhfsf2", (function)rh_half_to_float},
+    {"__truncsfhf2", (function)rh_float_to_half},
+    {"__truncdfhf2", (function)rh_double_to_half},
+    {"__truncsfbf2", (function)rh_float_to_bfloat},
+    {"__truncdfbf2", (function)rh_double_to_bfloat},
+};
+
+/* The maths of the device library, and the helpers that LLVM calls for what a processor has no instruction for. */
+static void *sleef, *libm, *libgcc;
+
+static void open_sleef(void)
+{
+    sleef = dlopen("libsleef.so.3", RTLD_NOW | RTLD_LOCAL);
+    if (!sleef)
+        sleef = dlopen(RH_SLEEF_PATH, RTLD_NOW | RTLD_LOCAL);
+}
+
+static void open_system(void)
+{
+    libm = dlopen("libm.so.6", RTLD_NOW | RTLD_LOCAL);
+    libgcc = dlopen("libgcc_s.so.1", RTLD_NOW | RTLD_LOCAL);
+}
+
+void *rh_engine_symbol(const char *name)
+{
+    static pthread_once_t sleef_once = PTHREAD_ONCE_INIT, system_once = PTHREAD_ONCE_INIT;
+    for (size_t i = 0; i < RH_COUNT(own); i++)
+        if (!strcmp(name, own[i].name))
+            return (void *)own[i].address;
+    bool is_sleef = !strncmp(name, "Sleef_", strlen("Sleef_"));
+    pthread_once(is_sleef ? &sleef_once : &system_once, is_sleef ? open_sleef : open_system);
+    void *library = is_sleef ? sleef : !strncmp(name, "__", 2) ? libgcc : libm;
+    return library ? dlsym(library, name) : NULL;
+}

@@ -1,0 +1,188 @@
+/* A fortified longjmp refuses to leave the stack that it is on, which is what a fault here has to do. */
+#undef _FORTIFY_SOURCE
+
+#include "backend/cpu/engine/thread.h"
+
+#include <fenv.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
+#include "util/macros.h"
+
+enum {
+    DEEP_STACK_SIZE = 256 << 20, /* 64 lanes of the 512 KB that a thread may declare, and recursion on top */
+    GUARD_SIZE = 64 << 10,
+    SIGNAL_STACK_SIZE = 256 << 10, /* the program's own handlers may run on it too */
+};
+
+struct guard {
+    sigjmp_buf escape;
+    struct rh_thread *thread;
+    void (*body)(void *context);
+    void *context;
+};
+
+/* Read in a signal handler, so it must not be allocated on first use. */
+static _Thread_local struct guard *running __attribute__((tls_model("initial-exec")));
+static pthread_key_t key;
+static struct sigaction earlier_handlers[2];
+
+bool rh_region_fit(struct rh_region *region, size_t size)
+{
+    if (size <= region->size)
+        return true;
+    rh_region_finish(region);
+    size = rh_align_up(size, GUARD_SIZE);
+    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (start != MAP_FAILED)
+        *region = (struct rh_region){start, size};
+    return start != MAP_FAILED;
+}
+
+void rh_region_finish(struct rh_region *region)
+{
+    if (region->start)
+        munmap(region->start, region->size);
+    *region = (struct rh_region){0};
+}
+
+/* A fault outside a kernel is the program's own, and goes where it would have gone. */
+static void on_fault(int number, siginfo_t *info, void *context)
+{
+    const struct sigaction *earlier = &earlier_handlers[number == SIGBUS];
+    bool was_sent = info->si_code <= 0;
+    if (running && !was_sent) {
+        running->thread->fault_address = info->si_addr;
+        siglongjmp(running->escape, RH_ENGINE_ILLEGAL_ADDRESS);
+    }
+    if (earlier->sa_handler == SIG_IGN && was_sent)
+        return;
+    if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN || earlier->sa_flags & SA_RESETHAND) {
+        sigaction(number, earlier, NULL); /* and the instruction faults again */
+        if (was_sent)
+            raise(number);
+        return;
+    }
+    sigset_t blocked = earlier->sa_mask;
+    if (!(earlier->sa_flags & SA_NODEFER))
+        sigaddset(&blocked, number);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+    if (earlier->sa_flags & SA_SIGINFO)
+        earlier->sa_sigaction(number, info, context);
+    else
+        earlier->sa_handler(number);
+}
+
+static void destroy(void *pointer)
+{
+    struct rh_thread *thread = pointer;
+    stack_t current;
+    if (sigaltstack(NULL, &current) == 0 && current.ss_sp == thread->signal_stack.start)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    rh_region_finish(&thread->signal_stack);
+    rh_region_finish(&thread->deep_stack);
+    rh_region_finish(&thread->lane_stacks);
+    rh_region_finish(&thread->block_memory);
+    free(thread);
+}
+
+static bool has_key;
+
+static void set_up_process(void)
+{
+    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    has_key = pthread_key_create(&key, destroy) == 0;
+    sigaction(SIGSEGV, &action, &earlier_handlers[0]);
+    sigaction(SIGBUS, &action, &earlier_handlers[1]);
+}
+
+/* A stack that has overflowed has no room for the handler. */
+static bool provide_signal_stack(struct rh_thread *thread)
+{
+    stack_t current;
+    if (sigaltstack(NULL, &current) == 0 && !(current.ss_flags & SS_DISABLE))
+        return true;
+    return rh_region_fit(&thread->signal_stack, SIGNAL_STACK_SIZE) &&
+           sigaltstack(&(stack_t){.ss_sp = thread->signal_stack.start, .ss_size = SIGNAL_STACK_SIZE}, NULL) == 0;
+}
+
+struct rh_thread *rh_thread_self(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up_process);
+    struct rh_thread *thread = has_key ? pthread_getspecific(key) : NULL;
+    if (thread || !has_key || !(thread = calloc(1, sizeof *thread)))
+        return thread;
+    if (provide_signal_stack(thread) && pthread_setspecific(key, thread) == 0)
+        return thread;
+    destroy(thread);
+    return NULL;
+}
+
+_Noreturn void rh_thread_trap(void)
+{
+    siglongjmp(running->escape, RH_ENGINE_TRAP);
+}
+
+static void start_deep(void)
+{
+    running->body(running->context);
+}
+
+static bool run_deep(struct rh_region *stack)
+{
+    if (!stack->start && (!rh_region_fit(stack, DEEP_STACK_SIZE) || mprotect(stack->start, GUARD_SIZE, PROT_NONE) != 0)) {
+        rh_region_finish(stack);
+        return false;
+    }
+    ucontext_t caller, deep;
+    getcontext(&deep);
+    deep.uc_stack = (stack_t){.ss_sp = stack->start, .ss_size = stack->size};
+    deep.uc_link = &caller;
+    makecontext(&deep, start_deep, 0);
+    return swapcontext(&caller, &deep) == 0;
+}
+
+static enum rh_engine_status run_guarded(struct guard *guard, bool deep)
+{
+    switch (sigsetjmp(guard->escape, 0)) {
+    case 0:
+        running = guard;
+        if (deep)
+            return run_deep(&guard->thread->deep_stack) ? RH_ENGINE_OK : RH_ENGINE_OUT_OF_MEMORY;
+        guard->body(guard->context);
+        return RH_ENGINE_OK;
+    case RH_ENGINE_TRAP:
+        return RH_ENGINE_TRAP;
+    default:
+        return RH_ENGINE_ILLEGAL_ADDRESS;
+    }
+}
+
+/* The host may flush denormals or round another way, and a kernel's results must not depend on that. */
+enum rh_engine_status rh_thread_guard(struct rh_thread *thread, bool deep, void (*body)(void *context), void *context)
+{
+    struct guard guard = {.thread = thread, .body = body, .context = context};
+#if defined(__x86_64__)
+    unsigned modes = _mm_getcsr(); /* far cheaper than fegetenv(), which saves the x87 unit too */
+    _mm_setcsr(_MM_MASK_MASK);
+    enum rh_engine_status status = run_guarded(&guard, deep);
+    _mm_setcsr(modes);
+#else
+    fenv_t modes;
+    fegetenv(&modes);
+    fesetenv(FE_DFL_ENV);
+    enum rh_engine_status status = run_guarded(&guard, deep);
+    fesetenv(&modes);
+#endif
+    running = NULL;
+    return status;
+}
