@@ -23,7 +23,8 @@ static LLVMValueRef access_like(LLVMValueRef access, LLVMValueRef model, unsigne
 
 static unsigned argument_alignment(LLVMValueRef call, unsigned index)
 {
-    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKindForName("align", 5));
+    LLVMAttributeRef attribute =
+        LLVMGetCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKindForName("align", 5));
     return attribute ? LLVMGetEnumAttributeValue(attribute) : 1;
 }
 
@@ -44,10 +45,13 @@ static void expand(struct rh_unit *unit, LLVMValueRef call)
     alignment = RH_MIN(alignment, step);
     for (uint64_t at = 0; at < size; at += step)
         values[at / step] =
-            fills ? LLVMBuildMul(unit->builder, LLVMBuildZExt(unit->builder, from, type, ""), rh_integer(type, 0x01010101), "")
-                  : access_like(LLVMBuildLoad2(unit->builder, type, rh_build_field_address(unit, from, at), ""), call, alignment);
+            fills ? LLVMBuildMul(unit->builder, LLVMBuildZExt(unit->builder, from, type, ""),
+                                 rh_integer(type, 0x01010101), "")
+                  : access_like(LLVMBuildLoad2(unit->builder, type, rh_build_field_address(unit, from, at), ""), call,
+                                alignment);
     for (uint64_t at = 0; at < size; at += step)
-        access_like(LLVMBuildStore(unit->builder, values[at / step], rh_build_field_address(unit, to, at)), call, alignment);
+        access_like(LLVMBuildStore(unit->builder, values[at / step], rh_build_field_address(unit, to, at)), call,
+                    alignment);
     LLVMInstructionEraseFromParent(call);
 }
 
@@ -82,7 +86,8 @@ static LLVMValueRef split(struct rh_unit *unit, LLVMValueRef access, LLVMTypeRef
     LLVMBuilderRef builder = unit->builder;
     if (!rh_is_compound(type)) {
         LLVMValueRef pointer = rh_build_field_address(unit, rh_accessed_pointer(access), offset);
-        LLVMValueRef part = value ? LLVMBuildStore(builder, value, pointer) : LLVMBuildLoad2(builder, type, pointer, "");
+        LLVMValueRef part =
+            value ? LLVMBuildStore(builder, value, pointer) : LLVMBuildLoad2(builder, type, pointer, "");
         LLVMSetVolatile(part, LLVMGetVolatile(access));
         return access_like(part, access, alignment_at(LLVMGetAlignment(access), offset));
     }

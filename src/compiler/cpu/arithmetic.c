@@ -41,10 +41,12 @@ static void lower_conversion(struct rh_unit *unit, LLVMValueRef conversion, LLVM
     double limit = ldexp(1, (int)bits - is_signed);
 
     LLVMValueRef floor = LLVMConstReal(real, is_signed ? -limit : 0);
-    LLVMValueRef raised = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOGT, value, floor, ""), value, floor, "");
+    LLVMValueRef raised =
+        LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealOGT, value, floor, ""), value, floor, "");
     LLVMValueRef result = LLVMBuildCast(builder, opcode, raised, integer, "");
     LLVMValueRef too_large = LLVMBuildFCmp(builder, LLVMRealOGE, value, LLVMConstReal(real, limit), "");
-    result = LLVMBuildSelect(builder, too_large, LLVMConstInt(integer, UINT64_MAX >> (64 - bits + is_signed), false), result, "");
+    result = LLVMBuildSelect(builder, too_large, LLVMConstInt(integer, UINT64_MAX >> (64 - bits + is_signed), false),
+                             result, "");
     if (is_signed)
         result = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealORD, value, value, ""), result,
                                  LLVMConstNull(integer), "");

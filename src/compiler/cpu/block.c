@@ -48,8 +48,9 @@ LLVMValueRef *rh_build_arguments(struct rh_unit *unit, LLVMValueRef block)
         LLVMTypeRef stored = byref ? LLVMGetTypeAttributeValue(byref) : type;
         uint64_t alignment = stated ? LLVMGetEnumAttributeValue(stated) : LLVMABIAlignmentOfType(layout, stored);
         offset = rh_align_up(offset, alignment);
-        arguments[i] = byref ? LLVMBuildPointerCast(unit->builder, rh_build_field_address(unit, buffer, offset), type, "")
-                             : rh_build_field(unit, buffer, offset, type);
+        arguments[i] = byref
+                           ? LLVMBuildPointerCast(unit->builder, rh_build_field_address(unit, buffer, offset), type, "")
+                           : rh_build_field(unit, buffer, offset, type);
         offset += LLVMABISizeOfType(layout, stored);
         largest_alignment = RH_MAX(largest_alignment, alignment);
     }

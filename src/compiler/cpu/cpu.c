@@ -22,8 +22,8 @@
 #define NORMAL_FORM "function(early-cse,dce,lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa)"
 
 #define OPTIMIZE_RESULT                                                                                                \
-    "function(sroa,early-cse<memssa>," COMBINE ",simplifycfg,loop-mssa(licm),vector-combine,early-cse<memssa>," COMBINE \
-    ",adce,simplifycfg),globaldce"
+    "function(sroa,early-cse<memssa>," COMBINE                                                                         \
+    ",simplifycfg,loop-mssa(licm),vector-combine,early-cse<memssa>," COMBINE ",adce,simplifycfg),globaldce"
 
 void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLVMValueRef instruction))
 {

@@ -50,8 +50,9 @@ static LLVMValueRef meet(struct pass *pass, enum rh_cpu_meeting kind, LLVMValueR
     struct rh_unit *unit = pass->unit;
     LLVMValueRef zero = LLVMConstNull(pass->i32);
     value = value ? LLVMBuildZExt(unit->builder, value, pass->i32, "") : zero;
-    return rh_build_call(unit->builder, "rh_lane_meet", LLVMInt64TypeInContext(unit->context),
-                         RH_VALUES(rh_integer(pass->i32, kind), rh_integer(pass->i32, ++pass->site), value, lane ? lane : zero));
+    return rh_build_call(
+        unit->builder, "rh_lane_meet", LLVMInt64TypeInContext(unit->context),
+        RH_VALUES(rh_integer(pass->i32, kind), rh_integer(pass->i32, ++pass->site), value, lane ? lane : zero));
 }
 
 static void descend(struct pass *pass, int levels)
@@ -129,8 +130,8 @@ static uint64_t variable_bytes(struct rh_unit *unit, LLVMValueRef function)
 
 static void add_entry(struct rh_unit *unit)
 {
-    LLVMValueRef entry =
-        LLVMAddFunction(unit->module, RH_CPU_ENTRY, LLVMFunctionType(LLVMVoidTypeInContext(unit->context), NULL, 0, false));
+    LLVMValueRef entry = LLVMAddFunction(unit->module, RH_CPU_ENTRY,
+                                         LLVMFunctionType(LLVMVoidTypeInContext(unit->context), NULL, 0, false));
     LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, entry, ""));
     LLVMSetCurrentDebugLocation2(unit->builder, NULL);
     LLVMValueRef block = rh_build_op(unit->builder, RH_OP_CPU_BLOCK, LLVMPointerTypeInContext(unit->context, 0));

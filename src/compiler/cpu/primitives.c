@@ -70,7 +70,8 @@ static LLVMValueRef is_private(struct rh_unit *unit, LLVMValueRef pointer)
 static LLVMValueRef counting_barrier(struct rh_unit *unit, LLVMValueRef predicate)
 {
     LLVMBuilderRef builder = unit->builder;
-    LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpAdd, rh_build_field_address(unit, block(unit), RH_BLOCK_FIELD(arriving)),
+    LLVMBuildAtomicRMW(builder, LLVMAtomicRMWBinOpAdd,
+                       rh_build_field_address(unit, block(unit), RH_BLOCK_FIELD(arriving)),
                        LLVMBuildZExt(builder, predicate, i32(unit), ""), LLVMAtomicOrderingMonotonic, true);
     rh_build_op(builder, RH_OP_BARRIER, LLVMVoidTypeInContext(unit->context));
     return LLVMBuildLoad2(builder, i32(unit), rh_build_field_address(unit, block(unit), RH_BLOCK_FIELD(counted)), "");

@@ -66,8 +66,8 @@ static bool create_machine(struct rh_processor *processor, struct rh_unit *unit,
         return false;
     }
     *processor = describe(cpu);
-    unit->machine = LLVMCreateTargetMachine(target, cpu->triple, cpu->processor, cpu->features,
-                                            LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+    unit->machine = LLVMCreateTargetMachine(target, cpu->triple, cpu->processor, cpu->features, LLVMCodeGenLevelDefault,
+                                            LLVMRelocPIC, LLVMCodeModelSmall);
     return true;
 }
 

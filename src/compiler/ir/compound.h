@@ -4,6 +4,7 @@
 
 #include <llvm-c/Core.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 bool rh_is_compound(LLVMTypeRef type);
 /* Zero for any other type. */

@@ -54,7 +54,8 @@ static LLVMValueRef address(struct rh_emitter *e, LLVMValueRef gep)
     LLVMValueRef *inputs = RH_NEW(e->analysis->arena, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
         inputs[i] = scalar_if_uniform(e, LLVMGetOperand(gep, i));
-    LLVMValueRef result = LLVMBuildGEP2(e->builder, LLVMGetGEPSourceElementType(gep), *inputs, inputs + 1, count - 1, "");
+    LLVMValueRef result =
+        LLVMBuildGEP2(e->builder, LLVMGetGEPSourceElementType(gep), *inputs, inputs + 1, count - 1, "");
     return rh_member_count(LLVMTypeOf(result)) ? result : rh_splat(e, result, e->width);
 }
 

@@ -196,7 +196,8 @@ static void call_variant(struct rh_emitter *e, LLVMValueRef call, LLVMValueRef v
 {
     unsigned count = RH_CONTEXT_PARAMETERS + rh_input_count(call);
     LLVMValueRef *inputs = RH_NEW(e->analysis->arena, LLVMValueRef, count);
-    memcpy(inputs, (LLVMValueRef[]){e->block, e->shared, e->first_thread, e->mask}, RH_CONTEXT_PARAMETERS * sizeof *inputs);
+    memcpy(inputs, (LLVMValueRef[]){e->block, e->shared, e->first_thread, e->mask},
+           RH_CONTEXT_PARAMETERS * sizeof *inputs);
     for (unsigned i = RH_CONTEXT_PARAMETERS; i < count; i++)
         inputs[i] = rh_vector(e, LLVMGetOperand(call, i - RH_CONTEXT_PARAMETERS));
     rh_define_vector(e, call, LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(variant), variant, inputs, count, ""));

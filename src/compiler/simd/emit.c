@@ -22,9 +22,11 @@ static LLVMValueRef declare_callee(struct rh_simd *simd, LLVMValueRef function)
     types[2] = LLVMInt32TypeInContext(unit->context);
     types[3] = LLVMIntTypeInContext(unit->context, simd->width);
     for (unsigned i = RH_CONTEXT_PARAMETERS; i < count; i++)
-        types[i] = rh_wide_type(&unit->arena, LLVMTypeOf(LLVMGetParam(function, i - RH_CONTEXT_PARAMETERS)), simd->width);
+        types[i] =
+            rh_wide_type(&unit->arena, LLVMTypeOf(LLVMGetParam(function, i - RH_CONTEXT_PARAMETERS)), simd->width);
     LLVMTypeRef result = rh_wide_type(&unit->arena, LLVMGetReturnType(LLVMGlobalGetValueType(function)), simd->width);
-    LLVMValueRef variant = LLVMAddFunction(unit->module, rh_name(function), LLVMFunctionType(result, types, count, false));
+    LLVMValueRef variant =
+        LLVMAddFunction(unit->module, rh_name(function), LLVMFunctionType(result, types, count, false));
     LLVMSetLinkage(variant, LLVMInternalLinkage);
     return variant;
 }

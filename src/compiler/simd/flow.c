@@ -9,9 +9,9 @@
 #include "compiler/simd/emit.h"
 
 enum {
-    LEAST_COPIES = 400,  /* instructions that any function may have written twice */
-    MOST_COPIES = 4000,  /* and that none may exceed, to bound the time to compile */
-    WORTH_A_COPY = 48,   /* the least size of a side that is copied although its condition depends on data */
+    LEAST_COPIES = 400, /* instructions that any function may have written twice */
+    MOST_COPIES = 4000, /* and that none may exceed, to bound the time to compile */
+    WORTH_A_COPY = 48,  /* the least size of a side that is copied although its condition depends on data */
 };
 
 /* Of a block and all that it dominates, its loop included. */
@@ -64,7 +64,8 @@ static void measure(struct flow *flow)
             extent->size++;
             extent->has_barrier |= rh_op_of_call(instruction) == RH_OP_BARRIER;
             if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
-                struct rh_fact address = rh_fact_of(analysis, LLVMGetOperand(instruction, !LLVMIsALoadInst(instruction)));
+                struct rh_fact address =
+                    rh_fact_of(analysis, LLVMGetOperand(instruction, !LLVMIsALoadInst(instruction)));
                 extent->uses_mask |= !rh_surely_uniform(&address);
             }
         }

@@ -68,7 +68,8 @@ static void add_term(void *context, LLVMValueRef index, int64_t scale)
     struct sum *sum = context;
     LLVMBuilderRef builder = sum->variable->unit->builder;
     LLVMTypeRef i32 = sum->variable->i32;
-    LLVMValueRef term = LLVMBuildMul(builder, LLVMBuildIntCast2(builder, index, i32, true, ""), rh_integer(i32, scale), "");
+    LLVMValueRef term =
+        LLVMBuildMul(builder, LLVMBuildIntCast2(builder, index, i32, true, ""), rh_integer(i32, scale), "");
     sum->value = LLVMBuildAdd(builder, sum->value, term, "");
 }
 
@@ -131,7 +132,8 @@ static uint64_t place(struct rh_simd *simd, LLVMValueRef alloca, uint64_t offset
     v.start = LLVMBuildGEP2(unit->builder, v.i8, frame, RH_VALUES(rh_integer(v.i32, (int64_t)offset)), "");
     v.lane = LLVMBuildAnd(unit->builder, rh_build_op(unit->builder, RH_OP_CPU_THREAD, v.i32),
                           rh_integer(v.i32, simd->width - 1), "");
-    LLVMValueRef address = LLVMBuildPointerCast(unit->builder, interleaved ? v.start : in_lane(&v, size), LLVMTypeOf(alloca), "");
+    LLVMValueRef address =
+        LLVMBuildPointerCast(unit->builder, interleaved ? v.start : in_lane(&v, size), LLVMTypeOf(alloca), "");
     if (interleaved)
         interleave(&v, simd->width);
     rh_replace(alloca, address);

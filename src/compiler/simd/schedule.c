@@ -149,8 +149,10 @@ static void build_dispatch(struct scheduler *s, LLVMBasicBlockRef body)
     LLVMBuilderRef b = s->builder;
     LLVMValueRef stop = LLVMBuildLoad2(b, s->i32, rh_build_field_address(s->unit, s->state, s->stop_offset), "");
     if (s->polls) {
-        stop = LLVMBuildSelect(b, get(s, s->open), LLVMBuildAnd(b, stop, rh_integer(s->i32, ~AT_BARRIER), ""), stop, "");
-        LLVMBuildStore(b, rh_integer(s->i32, PATIENCE), rh_build_field_address(s->unit, s->block, RH_BLOCK_FIELD(patience)));
+        stop =
+            LLVMBuildSelect(b, get(s, s->open), LLVMBuildAnd(b, stop, rh_integer(s->i32, ~AT_BARRIER), ""), stop, "");
+        LLVMBuildStore(b, rh_integer(s->i32, PATIENCE),
+                       rh_build_field_address(s->unit, s->block, RH_BLOCK_FIELD(patience)));
     }
     LLVMValueRef dispatch = LLVMBuildSwitch(b, stop, s->next, s->stop_count + 1);
     LLVMAddCase(dispatch, rh_integer(s->i32, START), body);

@@ -20,9 +20,9 @@ enum {
 
 struct rh_shape {
     uint8_t width;
-    uint8_t bits;                 /* of the integer or pointer; other types count as 64, and have no offsets */
-    uint8_t group;                /* lanes in a group: 1 when nothing is known */
-    uint8_t align;                /* below `bits`, or RH_ALIGN_KNOWN */
+    uint8_t bits;                /* of the integer or pointer; other types count as 64, and have no offsets */
+    uint8_t group;               /* lanes in a group: 1 when nothing is known */
+    uint8_t align;               /* below `bits`, or RH_ALIGN_KNOWN */
     int64_t lanes[RH_MAX_WIDTH]; /* sign-extended from `bits` */
 };
 

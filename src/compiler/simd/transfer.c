@@ -19,7 +19,8 @@ LLVMOpcode rh_shape_opcode(LLVMValueRef instruction)
 
 unsigned rh_input_count(LLVMValueRef instruction)
 {
-    return LLVMIsACallInst(instruction) ? LLVMGetNumArgOperands(instruction) : (unsigned)LLVMGetNumOperands(instruction);
+    return LLVMIsACallInst(instruction) ? LLVMGetNumArgOperands(instruction)
+                                        : (unsigned)LLVMGetNumOperands(instruction);
 }
 
 bool rh_is_pure_call(LLVMValueRef instruction)
@@ -57,9 +58,9 @@ int64_t rh_walk_gep(LLVMTargetDataRef layout, LLVMValueRef gep,
 struct transfer {
     const struct rh_analysis *analysis;
     LLVMValueRef instruction;
-    unsigned bits;             /* of the result; 0 if it is no integer or pointer */
-    struct rh_fact inputs[3];  /* the first ones */
-    unsigned flat_group;       /* within which all inputs are the same */
+    unsigned bits;            /* of the result; 0 if it is no integer or pointer */
+    struct rh_fact inputs[3]; /* the first ones */
+    unsigned flat_group;      /* within which all inputs are the same */
     struct rh_fact result;
 };
 
@@ -104,7 +105,9 @@ static LLVMIntPredicate extremum(LLVMValueRef instruction)
 static struct rh_shape primitive(struct transfer *t, enum rh_op op)
 {
     unsigned width = t->analysis->width;
-    t->result.place = op == RH_OP_CPU_SHARED ? RH_PLACE_SHARED : op == RH_OP_CPU_FRAME ? RH_PLACE_PRIVATE : RH_PLACE_ANY;
+    t->result.place = op == RH_OP_CPU_SHARED  ? RH_PLACE_SHARED
+                      : op == RH_OP_CPU_FRAME ? RH_PLACE_PRIVATE
+                                              : RH_PLACE_ANY;
     if (op == RH_OP_CPU_THREAD)
         return rh_shape_counting(width, t->bits);
     if (op == RH_OP_SHUFFLE && !rh_surely_uniform(&t->inputs[2]))
@@ -131,8 +134,8 @@ static struct rh_shape prove(struct transfer *t)
 {
     const struct rh_shape *a = &t->inputs[0].shape, *b = &t->inputs[1].shape;
     LLVMOpcode opcode = rh_shape_opcode(t->instruction);
-    bool integers = t->bits && rh_input_count(t->instruction) &&
-                    rh_shape_bits(LLVMTypeOf(LLVMGetOperand(t->instruction, 0)));
+    bool integers =
+        t->bits && rh_input_count(t->instruction) && rh_shape_bits(LLVMTypeOf(LLVMGetOperand(t->instruction, 0)));
     switch (opcode) {
     case LLVMCall:
         return call(t);

@@ -35,7 +35,8 @@ static LLVMValueRef extend(const struct widening *w, LLVMValueRef value, bool is
     if (depth == MAX_DEPTH || !cannot_wrap(value, is_signed) || rh_settled_group(&shape) == shape.group)
         return LLVMBuildIntCast2(w->builder, value, w->type, is_signed, "");
     LLVMValueRef a = extend(w, LLVMGetOperand(value, 0), is_signed, depth + 1);
-    return LLVMBuildBinOp(w->builder, rh_shape_opcode(value), a, extend(w, LLVMGetOperand(value, 1), is_signed, depth + 1), "");
+    return LLVMBuildBinOp(w->builder, rh_shape_opcode(value), a,
+                          extend(w, LLVMGetOperand(value, 1), is_signed, depth + 1), "");
 }
 
 void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis)
@@ -49,7 +50,7 @@ void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis)
             if (!cannot_wrap(sum, is_signed))
                 continue;
             rh_position_before(unit->builder, extension);
-            LLVMReplaceAllUsesWith(
-                extension, extend(&(struct widening){unit->builder, analysis, LLVMTypeOf(extension)}, sum, is_signed, 0));
+            LLVMReplaceAllUsesWith(extension, extend(&(struct widening){unit->builder, analysis, LLVMTypeOf(extension)},
+                                                     sum, is_signed, 0));
         }
 }

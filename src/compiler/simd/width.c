@@ -8,9 +8,9 @@
 #include "compiler/simd/simd.h"
 
 enum {
-    MOST_VECTORS = 4,       /* to one value */
-    LONG_KERNEL = 2500,     /* instructions; compile time grows with their product with the vectors to a value */
-    SPILL_ALLOWANCE = 150,  /* percent of the registers that values may fill */
+    MOST_VECTORS = 4,      /* to one value */
+    LONG_KERNEL = 2500,    /* instructions; compile time grows with their product with the vectors to a value */
+    SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
 };
 
 static bool needs_warp(const struct rh_simd *simd)
@@ -21,8 +21,9 @@ static bool needs_warp(const struct rh_simd *simd)
         RH_EACH_BLOCK (block, function)
             RH_EACH_INSTRUCTION (instruction, block) {
                 bool accesses = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
-                if (accesses ? LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction)
-                             : rh_interactions(instruction) & RH_READS_LANES && rh_op_of_call(instruction) != RH_OP_BARRIER)
+                if (accesses
+                        ? LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction)
+                        : rh_interactions(instruction) & RH_READS_LANES && rh_op_of_call(instruction) != RH_OP_BARRIER)
                     return true;
             }
     return false;

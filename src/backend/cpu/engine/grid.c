@@ -193,7 +193,8 @@ static void run_blocks(void *context)
     struct worker *worker = context;
     struct rh_thread *thread = worker->thread;
     const struct grid *grid = worker->grid;
-    furnish(grid, &worker->first, thread->block_memory.start, stacks_size(grid) ? &thread->lane_stacks : &thread->deep_stack);
+    furnish(grid, &worker->first, thread->block_memory.start,
+            stacks_size(grid) ? &thread->lane_stacks : &thread->deep_stack);
     if (grid->header->flags & RH_CPU_POLLS)
         run_polling(worker);
     else
@@ -251,8 +252,9 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
                     .threads = threads,
                     .dynamic_shared = launch->dynamic_shared,
                     .shared_size = (uint64_t)header->dynamic_offset + launch->dynamic_shared,
-                    .state_size = header->flags & RH_CPU_LANES ? rh_lanes_state_size(threads)
-                                                               : rh_divide_up(threads, header->width) * header->state_size},
+                    .state_size = header->flags & RH_CPU_LANES
+                                      ? rh_lanes_state_size(threads)
+                                      : rh_divide_up(threads, header->width) * header->state_size},
     };
     grid.state_offset = rh_align_up(grid.pattern.shared_size + 2 * RH_CPU_SHARED_MARGIN, RH_CPU_ALIGNMENT);
     grid.memory_size = grid.state_offset + grid.pattern.state_size + RH_CPU_SHARED_MARGIN;

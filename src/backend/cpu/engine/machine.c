@@ -114,7 +114,8 @@ static void identify(void)
     for (size_t i = 0; i < RH_COUNT(leaves); i++) {
         unsigned a = 0, b = 0, c = 0, d = 0;
         __get_cpuid_count(leaves[i][0], leaves[i][1], &a, &b, &c, &d);
-        length += snprintf(identity + length, sizeof identity - length, " %x.%x.%x.%x", a, leaves[i][0] == 1 ? 0 : b, c, d);
+        length +=
+            snprintf(identity + length, sizeof identity - length, " %x.%x.%x.%x", a, leaves[i][0] == 1 ? 0 : b, c, d);
     }
 #else
     FILE *file = fopen("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1", "re");

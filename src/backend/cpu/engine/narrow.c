@@ -19,7 +19,8 @@ static float narrow(double value, int fraction_bits)
         bits |= 1u << (fraction_bits - 1);
     } else if (fabs(value) < ldexp(1, bias + 1)) {
         int exponent = fabs(value) < ldexp(1, 1 - bias) ? 1 - bias : ilogb(value);
-        bits = ((uint32_t)(exponent + bias - 1) << fraction_bits) + (uint32_t)rint(ldexp(fabs(value), fraction_bits - exponent));
+        bits = ((uint32_t)(exponent + bias - 1) << fraction_bits) +
+               (uint32_t)rint(ldexp(fabs(value), fraction_bits - exponent));
     }
     return (union word){.bits = bits | (signbit(value) ? SIGN : 0)}.value;
 }

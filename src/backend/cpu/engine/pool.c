@@ -2,11 +2,12 @@
 #include "backend/cpu/engine/pool.h"
 
 #include <pthread.h>
-#include <signal.h>
 
 #include "backend/cpu/engine/engine.h"
 #include "util/clock.h"
 #include "util/macros.h"
+#include "util/relax.h"
+#include "util/thread.h"
 
 enum {
     SPIN_NANOSECONDS = 100 * 1000, /* about twice what waking a thread costs in a virtual machine */
@@ -69,7 +70,6 @@ static struct job *find_job(void)
 
 static void *help(void *number)
 {
-    pthread_setname_np(pthread_self(), "rosehip-worker");
     pthread_mutex_lock(&pool.lock);
     for (;;) {
         struct job *job = find_job();
@@ -85,28 +85,12 @@ static void *help(void *number)
     return NULL;
 }
 
-/* A thread that cannot be started is done without. Workers take none of the program's signals but faults. */
-static void start_threads(unsigned wanted)
-{
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGPROF);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    for (pthread_t thread; pool.threads < wanted; pool.threads++) {
-        if (pthread_create(&thread, NULL, help, (void *)(uintptr_t)(pool.threads + 1)) != 0)
-            break;
-        pthread_detach(thread);
-    }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-}
-
 static void post(struct job *job)
 {
     pthread_mutex_lock(&pool.lock);
-    if (pool.threads < job->seats)
-        start_threads(job->seats);
+    /* A thread that cannot be started is done without. */
+    while (pool.threads < job->seats && rh_thread_start("rosehip-worker", help, (void *)(uintptr_t)(pool.threads + 1)))
+        pool.threads++;
     job->next = pool.jobs;
     pool.jobs = job;
     unsigned sleepers = pool.sleepers, wanted = job->seats;

@@ -41,7 +41,8 @@ bool rh_region_fit(struct rh_region *region, size_t size)
         return true;
     rh_region_finish(region);
     size = rh_align_up(size, GUARD_SIZE);
-    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    void *start =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (start != MAP_FAILED)
         *region = (struct rh_region){start, size};
     return start != MAP_FAILED;
@@ -139,7 +140,8 @@ static void start_deep(void)
 
 static bool run_deep(struct rh_region *stack)
 {
-    if (!stack->start && (!rh_region_fit(stack, DEEP_STACK_SIZE) || mprotect(stack->start, GUARD_SIZE, PROT_NONE) != 0)) {
+    if (!stack->start &&
+        (!rh_region_fit(stack, DEEP_STACK_SIZE) || mprotect(stack->start, GUARD_SIZE, PROT_NONE) != 0)) {
         rh_region_finish(stack);
         return false;
     }

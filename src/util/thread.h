@@ -1,0 +1,11 @@
+/* Threads of the runtime's own. */
+#ifndef RH_UTIL_THREAD_H
+#define RH_UTIL_THREAD_H
+
+#include <stdbool.h>
+
+/* Starts a detached thread, which leaves the process's signals to the program's threads. `name` has at most 15
+ * characters. */
+bool rh_thread_start(const char *name, void *(*run)(void *context), void *context);
+
+#endif
