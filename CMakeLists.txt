@@ -29,6 +29,7 @@ add_subdirectory(src/util)
 add_subdirectory(src/toolchain)
 add_subdirectory(src/devlib)
 add_subdirectory(src/compiler)
+add_subdirectory(src/api)
 add_subdirectory(src/tools)
 
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)

@@ -64,8 +64,8 @@ typedef struct hipDeviceProp_tR0000 {
 
 __ROSEHIP_API_BEGIN
 
-hipError_t hipChooseDeviceR0000(int *, const hipDeviceProp_tR0000 *);
-hipError_t hipGetDevicePropertiesR0000(hipDeviceProp_tR0000 *, int);
+hipError_t hipChooseDeviceR0000(int *ordinal, const hipDeviceProp_tR0000 *wanted);
+hipError_t hipGetDevicePropertiesR0000(hipDeviceProp_tR0000 *properties, int ordinal);
 
 __ROSEHIP_API_END
 

@@ -6,12 +6,17 @@
 
 __ROSEHIP_API_BEGIN
 
-hipError_t hipExtModuleLaunchKernel(hipFunction_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, size_t,
-                                    hipStream_t, void **, void **, hipEvent_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL),
-                                    hipEvent_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL), uint32_t __ROSEHIP_DEFAULT(0));
-hipError_t hipHccModuleLaunchKernel(hipFunction_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, size_t,
-                                    hipStream_t, void **, void **, hipEvent_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL),
-                                    hipEvent_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
+hipError_t hipExtModuleLaunchKernel(hipFunction_t function, uint32_t threadsX, uint32_t threadsY, uint32_t threadsZ,
+                                    uint32_t blockX, uint32_t blockY, uint32_t blockZ, size_t sharedBytes,
+                                    hipStream_t stream, void **kernelParams, void **extra,
+                                    hipEvent_t start __ROSEHIP_DEFAULT(__ROSEHIP_NULL),
+                                    hipEvent_t stop __ROSEHIP_DEFAULT(__ROSEHIP_NULL),
+                                    uint32_t flags __ROSEHIP_DEFAULT(0));
+hipError_t hipHccModuleLaunchKernel(hipFunction_t function, uint32_t threadsX, uint32_t threadsY, uint32_t threadsZ,
+                                    uint32_t blockX, uint32_t blockY, uint32_t blockZ, size_t sharedBytes,
+                                    hipStream_t stream, void **kernelParams, void **extra,
+                                    hipEvent_t start __ROSEHIP_DEFAULT(__ROSEHIP_NULL),
+                                    hipEvent_t stop __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
 
 __ROSEHIP_API_END
 

@@ -27,68 +27,70 @@ typedef enum hipDriverEntryPointQueryResult {
 
 __ROSEHIP_API_BEGIN
 
-hipError_t hipDeviceComputeCapability(int *, int *, hipDevice_t);
-hipError_t hipDeviceGet(hipDevice_t *, int);
-hipError_t hipDeviceGetByPCIBusId(int *, const char *);
-hipError_t hipDeviceGetName(char *, int, hipDevice_t);
-hipError_t hipDeviceGetP2PAttribute(int *, hipDeviceP2PAttr, int, int);
-hipError_t hipDeviceGetPCIBusId(char *, int, int);
-hipError_t hipDeviceGetUuid(hipUUID *, hipDevice_t);
-hipError_t hipDeviceTotalMem(size_t *, hipDevice_t);
-hipError_t hipDriverGetVersion(int *);
-hipError_t hipInit(unsigned int);
-hipError_t hipRuntimeGetVersion(int *);
+hipError_t hipDeviceComputeCapability(int *major, int *minor, hipDevice_t ordinal);
+hipError_t hipDeviceGet(hipDevice_t *device, int ordinal);
+hipError_t hipDeviceGetByPCIBusId(int *ordinal, const char *busId);
+hipError_t hipDeviceGetName(char *name, int size, hipDevice_t ordinal);
+hipError_t hipDeviceGetP2PAttribute(int *value, hipDeviceP2PAttr attribute, int ordinal, int peerOrdinal);
+hipError_t hipDeviceGetPCIBusId(char *busId, int size, int ordinal);
+hipError_t hipDeviceGetUuid(hipUUID *uuid, hipDevice_t ordinal);
+hipError_t hipDeviceTotalMem(size_t *bytes, hipDevice_t ordinal);
+hipError_t hipDriverGetVersion(int *version);
+hipError_t hipInit(unsigned int flags);
+hipError_t hipRuntimeGetVersion(int *version);
 
-hipError_t hipChooseDevice(int *, const hipDeviceProp_t *);
-hipError_t hipDeviceGetAttribute(int *, hipDeviceAttribute_t, int);
-hipError_t hipDeviceGetCacheConfig(hipFuncCache_t *);
-hipError_t hipDeviceGetLimit(size_t *, hipLimit_t);
-hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig *);
-hipError_t hipDeviceGetTexture1DLinearMaxWidth(size_t *, const hipChannelFormatDesc *, int);
+hipError_t hipChooseDevice(int *ordinal, const hipDeviceProp_t *wanted);
+hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int ordinal);
+hipError_t hipDeviceGetCacheConfig(hipFuncCache_t *config);
+hipError_t hipDeviceGetLimit(size_t *value, hipLimit_t limit);
+hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig *config);
+hipError_t hipDeviceGetTexture1DLinearMaxWidth(size_t *width, const hipChannelFormatDesc *format, int ordinal);
 hipError_t hipDeviceReset(void);
-hipError_t hipDeviceSetCacheConfig(hipFuncCache_t);
-hipError_t hipDeviceSetLimit(hipLimit_t, size_t);
-hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig);
+hipError_t hipDeviceSetCacheConfig(hipFuncCache_t config);
+hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value);
+hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig config);
 hipError_t hipDeviceSynchronize(void);
 hipError_t hipExtGetLinkTypeAndHopCount(int, int, uint32_t *, uint32_t *);
-hipError_t hipGetDevice(int *);
-hipError_t hipGetDeviceCount(int *);
-hipError_t hipGetDeviceFlags(unsigned int *);
-hipError_t hipGetDeviceProperties(hipDeviceProp_t *, int);
-hipError_t hipSetDevice(int);
-hipError_t hipSetDeviceFlags(unsigned int);
-hipError_t hipSetValidDevices(int *, int);
+hipError_t hipGetDevice(int *ordinal);
+hipError_t hipGetDeviceCount(int *count);
+hipError_t hipGetDeviceFlags(unsigned int *flags);
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int ordinal);
+hipError_t hipSetDevice(int ordinal);
+hipError_t hipSetDeviceFlags(unsigned int flags);
+hipError_t hipSetValidDevices(int *ordinals, int count);
 
-hipError_t hipDeviceCanAccessPeer(int *, int, int);
-hipError_t hipDeviceDisablePeerAccess(int);
-hipError_t hipDeviceEnablePeerAccess(int, unsigned int);
+hipError_t hipDeviceCanAccessPeer(int *canAccess, int ordinal, int peerOrdinal);
+hipError_t hipDeviceDisablePeerAccess(int peerOrdinal);
+hipError_t hipDeviceEnablePeerAccess(int peerOrdinal, unsigned int flags);
 
 /* Contexts are deprecated: each stands for its device. */
-hipError_t hipCtxCreate(hipCtx_t *, unsigned int, hipDevice_t);
-hipError_t hipCtxDestroy(hipCtx_t);
-hipError_t hipCtxDisablePeerAccess(hipCtx_t);
-hipError_t hipCtxEnablePeerAccess(hipCtx_t, unsigned int);
-hipError_t hipCtxGetApiVersion(hipCtx_t, unsigned int *);
-hipError_t hipCtxGetCacheConfig(hipFuncCache_t *);
-hipError_t hipCtxGetCurrent(hipCtx_t *);
-hipError_t hipCtxGetDevice(hipDevice_t *);
-hipError_t hipCtxGetFlags(unsigned int *);
-hipError_t hipCtxGetSharedMemConfig(hipSharedMemConfig *);
-hipError_t hipCtxPopCurrent(hipCtx_t *);
-hipError_t hipCtxPushCurrent(hipCtx_t);
-hipError_t hipCtxSetCacheConfig(hipFuncCache_t);
-hipError_t hipCtxSetCurrent(hipCtx_t);
-hipError_t hipCtxSetSharedMemConfig(hipSharedMemConfig);
+hipError_t hipCtxCreate(hipCtx_t *context, unsigned int flags, hipDevice_t ordinal);
+hipError_t hipCtxDestroy(hipCtx_t context);
+hipError_t hipCtxDisablePeerAccess(hipCtx_t peer);
+hipError_t hipCtxEnablePeerAccess(hipCtx_t peer, unsigned int flags);
+hipError_t hipCtxGetApiVersion(hipCtx_t context, unsigned int *version);
+hipError_t hipCtxGetCacheConfig(hipFuncCache_t *config);
+hipError_t hipCtxGetCurrent(hipCtx_t *context);
+hipError_t hipCtxGetDevice(hipDevice_t *device);
+hipError_t hipCtxGetFlags(unsigned int *flags);
+hipError_t hipCtxGetSharedMemConfig(hipSharedMemConfig *config);
+hipError_t hipCtxPopCurrent(hipCtx_t *context);
+hipError_t hipCtxPushCurrent(hipCtx_t context);
+hipError_t hipCtxSetCacheConfig(hipFuncCache_t config);
+hipError_t hipCtxSetCurrent(hipCtx_t context);
+hipError_t hipCtxSetSharedMemConfig(hipSharedMemConfig config);
 hipError_t hipCtxSynchronize(void);
-hipError_t hipDevicePrimaryCtxGetState(hipDevice_t, unsigned int *, int *);
-hipError_t hipDevicePrimaryCtxRelease(hipDevice_t);
-hipError_t hipDevicePrimaryCtxReset(hipDevice_t);
-hipError_t hipDevicePrimaryCtxRetain(hipCtx_t *, hipDevice_t);
-hipError_t hipDevicePrimaryCtxSetFlags(hipDevice_t, unsigned int);
+hipError_t hipDevicePrimaryCtxGetState(hipDevice_t ordinal, unsigned int *flags, int *active);
+hipError_t hipDevicePrimaryCtxRelease(hipDevice_t ordinal);
+hipError_t hipDevicePrimaryCtxReset(hipDevice_t ordinal);
+hipError_t hipDevicePrimaryCtxRetain(hipCtx_t *context, hipDevice_t ordinal);
+hipError_t hipDevicePrimaryCtxSetFlags(hipDevice_t ordinal, unsigned int flags);
 
-hipError_t hipGetProcAddress(const char *, void **, int, uint64_t, hipDriverProcAddressQueryResult *);
-hipError_t hipGetDriverEntryPoint(const char *, void **, unsigned long long, hipDriverEntryPointQueryResult *);
-const char *hipApiName(uint32_t);
+hipError_t hipGetProcAddress(const char *name, void **address, int version, uint64_t flags,
+                             hipDriverProcAddressQueryResult *result);
+hipError_t hipGetDriverEntryPoint(const char *name, void **address, unsigned long long flags,
+                                  hipDriverEntryPointQueryResult *result);
+const char *hipApiName(uint32_t id);
 hipError_t hipProfilerStart(void);
 hipError_t hipProfilerStop(void);
 

@@ -96,11 +96,11 @@ enum {
 
 __ROSEHIP_API_BEGIN
 
-hipError_t hipDrvGetErrorName(hipError_t, const char **);
-hipError_t hipDrvGetErrorString(hipError_t, const char **);
+hipError_t hipDrvGetErrorName(hipError_t error, const char **name);
+hipError_t hipDrvGetErrorString(hipError_t error, const char **text);
 hipError_t hipExtGetLastError(void);
-const char *hipGetErrorName(hipError_t);
-const char *hipGetErrorString(hipError_t);
+const char *hipGetErrorName(hipError_t error);
+const char *hipGetErrorString(hipError_t error);
 hipError_t hipGetLastError(void);
 hipError_t hipPeekAtLastError(void);
 

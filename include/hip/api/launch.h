@@ -99,45 +99,54 @@ typedef struct HIP_LAUNCH_CONFIG_st {
 
 __ROSEHIP_API_BEGIN
 
-hipError_t __hipPopCallConfiguration(dim3 *, dim3 *, size_t *, hipStream_t *);
-hipError_t __hipPushCallConfiguration(dim3, dim3, size_t __ROSEHIP_DEFAULT(0),
-                                      hipStream_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
-hipError_t hipConfigureCall(dim3, dim3, size_t __ROSEHIP_DEFAULT(0), hipStream_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
-hipError_t hipExtLaunchKernel(const void *, dim3, dim3, void **, size_t, hipStream_t, hipEvent_t, hipEvent_t, int);
-hipError_t hipLaunchByPtr(const void *);
-hipError_t hipLaunchKernel(const void *, dim3, dim3, void **, size_t __ROSEHIP_DEFAULT(0),
-                           hipStream_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
-hipError_t hipSetupArgument(const void *, size_t, size_t);
-hipError_t hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG *, hipFunction_t, void **, void **);
-hipError_t hipExtLaunchMultiKernelMultiDevice(hipLaunchParams *, int, unsigned int);
-hipError_t hipLaunchCooperativeKernel(const void *, dim3, dim3, void **, unsigned int, hipStream_t);
+hipError_t __hipPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes, hipStream_t *stream);
+hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes __ROSEHIP_DEFAULT(0),
+                                      hipStream_t stream __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
+hipError_t hipConfigureCall(dim3 grid, dim3 block, size_t sharedBytes __ROSEHIP_DEFAULT(0),
+                            hipStream_t stream __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
+hipError_t hipExtLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args, size_t sharedBytes,
+                              hipStream_t stream, hipEvent_t start, hipEvent_t stop, int flags);
+hipError_t hipLaunchByPtr(const void *kernel);
+hipError_t hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,
+                           size_t sharedBytes __ROSEHIP_DEFAULT(0),
+                           hipStream_t stream __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
+hipError_t hipSetupArgument(const void *argument, size_t size, size_t offset);
+hipError_t hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG *config, hipFunction_t function, void **kernelParams,
+                                void **extra);
+hipError_t hipExtLaunchMultiKernelMultiDevice(hipLaunchParams *launches, int count, unsigned int flags);
+hipError_t hipLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **args, unsigned int sharedBytes,
+                                      hipStream_t stream);
 hipError_t hipLaunchCooperativeKernelMultiDevice(hipLaunchParams *, int, unsigned int);
-hipError_t hipLaunchKernelExC(const hipLaunchConfig_t *, const void *, void **);
-hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t, unsigned int, unsigned int, unsigned int, unsigned int,
-                                            unsigned int, unsigned int, unsigned int, hipStream_t, void **);
+hipError_t hipLaunchKernelExC(const hipLaunchConfig_t *config, const void *kernel, void **args);
+hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned int gridX, unsigned int gridY,
+                                            unsigned int gridZ, unsigned int blockX, unsigned int blockY,
+                                            unsigned int blockZ, unsigned int sharedBytes, hipStream_t stream,
+                                            void **kernelParams);
 hipError_t hipModuleLaunchCooperativeKernelMultiDevice(hipFunctionLaunchParams *, unsigned int, unsigned int);
-hipError_t hipModuleLaunchKernel(hipFunction_t, unsigned int, unsigned int, unsigned int, unsigned int, unsigned int,
-                                 unsigned int, unsigned int, hipStream_t, void **, void **);
+hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned int gridX, unsigned int gridY, unsigned int gridZ,
+                                 unsigned int blockX, unsigned int blockY, unsigned int blockZ,
+                                 unsigned int sharedBytes, hipStream_t stream, void **kernelParams, void **extra);
 
-hipError_t hipModuleGetFunction(hipFunction_t *, hipModule_t, const char *);
-hipError_t hipModuleGetFunctionCount(unsigned int *, hipModule_t);
-hipError_t hipModuleLoad(hipModule_t *, const char *);
-hipError_t hipModuleLoadData(hipModule_t *, const void *);
-hipError_t hipModuleLoadDataEx(hipModule_t *, const void *, unsigned int, hipJitOption *, void **);
-hipError_t hipModuleLoadFatBinary(hipModule_t *, const void *);
-hipError_t hipModuleUnload(hipModule_t);
-hipError_t hipModuleGetGlobal(hipDeviceptr_t *, size_t *, hipModule_t, const char *);
+hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name);
+hipError_t hipModuleGetFunctionCount(unsigned int *count, hipModule_t module);
+hipError_t hipModuleLoad(hipModule_t *module, const char *path);
+hipError_t hipModuleLoadData(hipModule_t *module, const void *image);
+hipError_t hipModuleLoadDataEx(hipModule_t *module, const void *image, unsigned int optionCount, hipJitOption *options,
+                               void **optionValues);
+hipError_t hipModuleLoadFatBinary(hipModule_t *module, const void *image);
+hipError_t hipModuleUnload(hipModule_t module);
+hipError_t hipModuleGetGlobal(hipDeviceptr_t *ptr, size_t *size, hipModule_t module, const char *name);
 
-hipError_t hipKernelGetLibrary(hipLibrary_t *, hipKernel_t);
-hipError_t hipKernelGetName(const char **, hipKernel_t);
-hipError_t hipLibraryEnumerateKernels(hipKernel_t *, unsigned int, hipLibrary_t);
-hipError_t hipLibraryGetKernel(hipKernel_t *, hipLibrary_t, const char *);
-hipError_t hipLibraryGetKernelCount(unsigned int *, hipLibrary_t);
-hipError_t hipLibraryLoadData(hipLibrary_t *, const void *, hipJitOption *, void **, unsigned int, hipLibraryOption *,
-                              void **, unsigned int);
-hipError_t hipLibraryLoadFromFile(hipLibrary_t *, const char *, hipJitOption *, void **, unsigned int,
-                                  hipLibraryOption *, void **, unsigned int);
-hipError_t hipLibraryUnload(hipLibrary_t);
+hipError_t hipKernelGetLibrary(hipLibrary_t *library, hipKernel_t kernel);
+hipError_t hipKernelGetName(const char **name, hipKernel_t kernel);
+hipError_t hipLibraryEnumerateKernels(hipKernel_t *kernels, unsigned int capacity, hipLibrary_t library);
+hipError_t hipLibraryGetKernel(hipKernel_t *kernel, hipLibrary_t library, const char *name);
+hipError_t hipLibraryGetKernelCount(unsigned int *count, hipLibrary_t library);
+hipError_t hipLibraryLoadData(hipLibrary_t *library, const void *image, hipJitOption *jitOptions, void **jitValues,
+                              unsigned int jitCount, hipLibraryOption *options, void **values, unsigned int count);
+hipError_t hipLibraryLoadFromFile(hipLibrary_t *library, const char *path, hipJitOption *jitOptions, void **jitValues,
+                                  unsigned int jitCount, hipLibraryOption *options, void **values, unsigned int count);
+hipError_t hipLibraryUnload(hipLibrary_t library);
 hipError_t hipLinkAddData(hipLinkState_t, hipJitInputType, void *, size_t, const char *, unsigned int, hipJitOption *,
                           void **);
 hipError_t hipLinkAddFile(hipLinkState_t, hipJitInputType, const char *, unsigned int, hipJitOption *, void **);
@@ -145,24 +154,32 @@ hipError_t hipLinkComplete(hipLinkState_t, void **, size_t *);
 hipError_t hipLinkCreate(unsigned int, hipJitOption *, void **, hipLinkState_t *);
 hipError_t hipLinkDestroy(hipLinkState_t);
 
-hipError_t hipFuncSetAttribute(const void *, hipFuncAttribute, int);
-hipError_t hipFuncSetCacheConfig(const void *, hipFuncCache_t);
-hipError_t hipFuncSetSharedMemConfig(const void *, hipSharedMemConfig);
-hipError_t hipFuncGetAttribute(int *, hipFunction_attribute, hipFunction_t);
-hipError_t hipFuncGetAttributes(hipFuncAttributes *, const void *);
-hipError_t hipGetFuncBySymbol(hipFunction_t *, const void *);
-const char *hipKernelNameRef(const hipFunction_t);
-const char *hipKernelNameRefByPtr(const void *, hipStream_t);
+hipError_t hipFuncSetAttribute(const void *kernel, hipFuncAttribute attribute, int value);
+hipError_t hipFuncSetCacheConfig(const void *kernel, hipFuncCache_t config);
+hipError_t hipFuncSetSharedMemConfig(const void *kernel, hipSharedMemConfig config);
+hipError_t hipFuncGetAttribute(int *value, hipFunction_attribute attribute, hipFunction_t function);
+hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel);
+hipError_t hipGetFuncBySymbol(hipFunction_t *function, const void *kernel);
+const char *hipKernelNameRef(const hipFunction_t function);
+const char *hipKernelNameRefByPtr(const void *kernel, hipStream_t stream);
 
-hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *, hipFunction_t, int, size_t);
-hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *, hipFunction_t, int, size_t, unsigned int);
-hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *, int *, hipFunction_t, size_t, int);
-hipError_t hipModuleOccupancyMaxPotentialBlockSizeWithFlags(int *, int *, hipFunction_t, size_t, int, unsigned int);
-hipError_t hipOccupancyAvailableDynamicSMemPerBlock(size_t *, const void *, int, int);
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *, const void *, int, size_t);
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *, const void *, int, size_t,
-                                                                 unsigned int __ROSEHIP_DEFAULT(0x00));
-hipError_t hipOccupancyMaxPotentialBlockSize(int *, int *, const void *, size_t, int);
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, hipFunction_t function, int blockSize,
+                                                              size_t sharedBytes);
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, hipFunction_t function,
+                                                                       int blockSize, size_t sharedBytes,
+                                                                       unsigned int flags);
+hipError_t hipModuleOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, hipFunction_t function,
+                                                   size_t sharedBytes, int blockSizeLimit);
+hipError_t hipModuleOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize, hipFunction_t function,
+                                                            size_t sharedBytes, int blockSizeLimit, unsigned int flags);
+hipError_t hipOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, const void *kernel, int blocks, int blockSize);
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int blockSize,
+                                                        size_t sharedBytes);
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *kernel, int blockSize,
+                                                                 size_t sharedBytes,
+                                                                 unsigned int flags __ROSEHIP_DEFAULT(0x00));
+hipError_t hipOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, const void *kernel, size_t sharedBytes,
+                                             int blockSizeLimit);
 
 __ROSEHIP_API_END
 

@@ -84,46 +84,50 @@ typedef struct hipIpcEventHandle_st {
 
 __ROSEHIP_API_BEGIN
 
-hipError_t hipDrvPointerGetAttributes(unsigned int, hipPointer_attribute *, void **, hipDeviceptr_t);
-hipError_t hipExtMallocWithFlags(void **, size_t, unsigned int);
-hipError_t hipFree(void *);
-hipError_t hipFreeHost(void *);
-hipError_t hipHostAlloc(void **, size_t, unsigned int);
-hipError_t hipHostFree(void *);
-hipError_t hipHostGetDevicePointer(void **, void *, unsigned int);
-hipError_t hipHostGetFlags(unsigned int *, void *);
-hipError_t hipHostMalloc(void **, size_t, unsigned int);
-hipError_t hipHostRegister(void *, size_t, unsigned int);
-hipError_t hipHostUnregister(void *);
-hipError_t hipMalloc(void **, size_t);
-hipError_t hipMalloc3D(hipPitchedPtr *, hipExtent);
-hipError_t hipMallocHost(void **, size_t);
-hipError_t hipMallocPitch(void **, size_t *, size_t, size_t);
-hipError_t hipMemAllocHost(void **, size_t);
-hipError_t hipMemAllocPitch(hipDeviceptr_t *, size_t *, size_t, size_t, unsigned int);
-hipError_t hipMemGetAddressRange(hipDeviceptr_t *, size_t *, hipDeviceptr_t);
-hipError_t hipMemGetInfo(size_t *, size_t *);
-hipError_t hipMemPtrGetInfo(void *, size_t *);
-hipError_t hipPointerGetAttribute(void *, hipPointer_attribute, hipDeviceptr_t);
-hipError_t hipPointerGetAttributes(hipPointerAttribute_t *, const void *);
-hipError_t hipPointerSetAttribute(const void *, hipPointer_attribute, hipDeviceptr_t);
+hipError_t hipDrvPointerGetAttributes(unsigned int count, hipPointer_attribute *attributes, void **data,
+                                      hipDeviceptr_t ptr);
+hipError_t hipExtMallocWithFlags(void **ptr, size_t size, unsigned int flags);
+hipError_t hipFree(void *ptr);
+hipError_t hipFreeHost(void *ptr);
+hipError_t hipHostAlloc(void **ptr, size_t size, unsigned int flags);
+hipError_t hipHostFree(void *ptr);
+hipError_t hipHostGetDevicePointer(void **devicePtr, void *hostPtr, unsigned int flags);
+hipError_t hipHostGetFlags(unsigned int *flags, void *hostPtr);
+hipError_t hipHostMalloc(void **ptr, size_t size, unsigned int flags);
+hipError_t hipHostRegister(void *ptr, size_t size, unsigned int flags);
+hipError_t hipHostUnregister(void *ptr);
+hipError_t hipMalloc(void **ptr, size_t size);
+hipError_t hipMalloc3D(hipPitchedPtr *pitched, hipExtent extent);
+hipError_t hipMallocHost(void **ptr, size_t size);
+hipError_t hipMallocPitch(void **ptr, size_t *pitch, size_t width, size_t height);
+hipError_t hipMemAllocHost(void **ptr, size_t size);
+hipError_t hipMemAllocPitch(hipDeviceptr_t *ptr, size_t *pitch, size_t width, size_t height, unsigned int elementSize);
+hipError_t hipMemGetAddressRange(hipDeviceptr_t *base, size_t *size, hipDeviceptr_t ptr);
+hipError_t hipMemGetInfo(size_t *available, size_t *total);
+hipError_t hipMemPtrGetInfo(void *ptr, size_t *size);
+hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t ptr);
+hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *ptr);
+hipError_t hipPointerSetAttribute(const void *value, hipPointer_attribute attribute, hipDeviceptr_t ptr);
 
-hipError_t hipMallocManaged(void **, size_t, unsigned int __ROSEHIP_DEFAULT(0x01));
-hipError_t hipMemAdvise(const void *, size_t, hipMemoryAdvise, int);
-hipError_t hipMemAdvise_v2(const void *, size_t, hipMemoryAdvise, hipMemLocation);
-hipError_t hipMemPrefetchAsync(const void *, size_t, int, hipStream_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
-hipError_t hipMemPrefetchAsync_v2(const void *, size_t, hipMemLocation, unsigned int,
-                                  hipStream_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
-hipError_t hipMemRangeGetAttribute(void *, size_t, hipMemRangeAttribute, const void *, size_t);
-hipError_t hipMemRangeGetAttributes(void **, size_t *, hipMemRangeAttribute *, size_t, const void *, size_t);
-hipError_t hipStreamAttachMemAsync(hipStream_t, void *, size_t __ROSEHIP_DEFAULT(0),
-                                   unsigned int __ROSEHIP_DEFAULT(0x04));
+hipError_t hipMallocManaged(void **ptr, size_t size, unsigned int flags __ROSEHIP_DEFAULT(0x01));
+hipError_t hipMemAdvise(const void *ptr, size_t size, hipMemoryAdvise advice, int device);
+hipError_t hipMemAdvise_v2(const void *ptr, size_t size, hipMemoryAdvise advice, hipMemLocation location);
+hipError_t hipMemPrefetchAsync(const void *ptr, size_t size, int device,
+                               hipStream_t stream __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
+hipError_t hipMemPrefetchAsync_v2(const void *ptr, size_t size, hipMemLocation location, unsigned int flags,
+                                  hipStream_t stream __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
+hipError_t hipMemRangeGetAttribute(void *data, size_t dataSize, hipMemRangeAttribute attribute, const void *ptr,
+                                   size_t size);
+hipError_t hipMemRangeGetAttributes(void **data, size_t *dataSizes, hipMemRangeAttribute *attributes, size_t count,
+                                    const void *ptr, size_t size);
+hipError_t hipStreamAttachMemAsync(hipStream_t stream, void *ptr, size_t size __ROSEHIP_DEFAULT(0),
+                                   unsigned int flags __ROSEHIP_DEFAULT(0x04));
 
-hipError_t hipIpcCloseMemHandle(void *);
-hipError_t hipIpcGetEventHandle(hipIpcEventHandle_t *, hipEvent_t);
-hipError_t hipIpcGetMemHandle(hipIpcMemHandle_t *, void *);
-hipError_t hipIpcOpenEventHandle(hipEvent_t *, hipIpcEventHandle_t);
-hipError_t hipIpcOpenMemHandle(void **, hipIpcMemHandle_t, unsigned int);
+hipError_t hipIpcCloseMemHandle(void *ptr);
+hipError_t hipIpcGetEventHandle(hipIpcEventHandle_t *handle, hipEvent_t event);
+hipError_t hipIpcGetMemHandle(hipIpcMemHandle_t *handle, void *ptr);
+hipError_t hipIpcOpenEventHandle(hipEvent_t *event, hipIpcEventHandle_t handle);
+hipError_t hipIpcOpenMemHandle(void **ptr, hipIpcMemHandle_t handle, unsigned int flags);
 
 __ROSEHIP_API_END
 

@@ -138,39 +138,46 @@ typedef enum hipMemRangeFlags {
 
 __ROSEHIP_API_BEGIN
 
-hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *, int);
-hipError_t hipDeviceGetMemPool(hipMemPool_t *, int);
-hipError_t hipDeviceSetMemPool(int, hipMemPool_t);
-hipError_t hipFreeAsync(void *, hipStream_t);
-hipError_t hipMallocAsync(void **, size_t, hipStream_t);
-hipError_t hipMallocFromPoolAsync(void **, size_t, hipMemPool_t, hipStream_t);
-hipError_t hipMemPoolCreate(hipMemPool_t *, const hipMemPoolProps *);
-hipError_t hipMemPoolDestroy(hipMemPool_t);
-hipError_t hipMemPoolExportPointer(hipMemPoolPtrExportData *, void *);
-hipError_t hipMemPoolExportToShareableHandle(void *, hipMemPool_t, hipMemAllocationHandleType, unsigned int);
-hipError_t hipMemPoolGetAccess(hipMemAccessFlags *, hipMemPool_t, hipMemLocation *);
-hipError_t hipMemPoolGetAttribute(hipMemPool_t, hipMemPoolAttr, void *);
-hipError_t hipMemPoolImportFromShareableHandle(hipMemPool_t *, void *, hipMemAllocationHandleType, unsigned int);
-hipError_t hipMemPoolImportPointer(void **, hipMemPool_t, hipMemPoolPtrExportData *);
-hipError_t hipMemPoolSetAccess(hipMemPool_t, const hipMemAccessDesc *, size_t);
-hipError_t hipMemPoolSetAttribute(hipMemPool_t, hipMemPoolAttr, void *);
-hipError_t hipMemPoolTrimTo(hipMemPool_t, size_t);
+hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *pool, int ordinal);
+hipError_t hipDeviceGetMemPool(hipMemPool_t *pool, int ordinal);
+hipError_t hipDeviceSetMemPool(int ordinal, hipMemPool_t pool);
+hipError_t hipFreeAsync(void *ptr, hipStream_t stream);
+hipError_t hipMallocAsync(void **ptr, size_t size, hipStream_t stream);
+hipError_t hipMallocFromPoolAsync(void **ptr, size_t size, hipMemPool_t pool, hipStream_t stream);
+hipError_t hipMemPoolCreate(hipMemPool_t *pool, const hipMemPoolProps *properties);
+hipError_t hipMemPoolDestroy(hipMemPool_t pool);
+hipError_t hipMemPoolExportPointer(hipMemPoolPtrExportData *data, void *ptr);
+hipError_t hipMemPoolExportToShareableHandle(void *shareable, hipMemPool_t pool, hipMemAllocationHandleType type,
+                                             unsigned int flags);
+hipError_t hipMemPoolGetAccess(hipMemAccessFlags *access, hipMemPool_t pool, hipMemLocation *location);
+hipError_t hipMemPoolGetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void *value);
+hipError_t hipMemPoolImportFromShareableHandle(hipMemPool_t *pool, void *shareable, hipMemAllocationHandleType type,
+                                               unsigned int flags);
+hipError_t hipMemPoolImportPointer(void **ptr, hipMemPool_t pool, hipMemPoolPtrExportData *data);
+hipError_t hipMemPoolSetAccess(hipMemPool_t pool, const hipMemAccessDesc *grants, size_t count);
+hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void *value);
+hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t keptBytes);
 
-hipError_t hipMemAddressFree(void *, size_t);
-hipError_t hipMemAddressReserve(void **, size_t, size_t, void *, unsigned long long);
-hipError_t hipMemCreate(hipMemGenericAllocationHandle_t *, size_t, const hipMemAllocationProp *, unsigned long long);
-hipError_t hipMemExportToShareableHandle(void *, hipMemGenericAllocationHandle_t, hipMemAllocationHandleType,
-                                         unsigned long long);
-hipError_t hipMemGetAccess(unsigned long long *, const hipMemLocation *, void *);
-hipError_t hipMemGetAllocationGranularity(size_t *, const hipMemAllocationProp *, hipMemAllocationGranularity_flags);
-hipError_t hipMemGetAllocationPropertiesFromHandle(hipMemAllocationProp *, hipMemGenericAllocationHandle_t);
-hipError_t hipMemImportFromShareableHandle(hipMemGenericAllocationHandle_t *, void *, hipMemAllocationHandleType);
-hipError_t hipMemMap(void *, size_t, size_t, hipMemGenericAllocationHandle_t, unsigned long long);
+hipError_t hipMemAddressFree(void *ptr, size_t size);
+hipError_t hipMemAddressReserve(void **ptr, size_t size, size_t alignment, void *hint, unsigned long long flags);
+hipError_t hipMemCreate(hipMemGenericAllocationHandle_t *handle, size_t size, const hipMemAllocationProp *properties,
+                        unsigned long long flags);
+hipError_t hipMemExportToShareableHandle(void *shareable, hipMemGenericAllocationHandle_t handle,
+                                         hipMemAllocationHandleType type, unsigned long long flags);
+hipError_t hipMemGetAccess(unsigned long long *access, const hipMemLocation *location, void *ptr);
+hipError_t hipMemGetAllocationGranularity(size_t *granularity, const hipMemAllocationProp *properties,
+                                          hipMemAllocationGranularity_flags which);
+hipError_t hipMemGetAllocationPropertiesFromHandle(hipMemAllocationProp *properties,
+                                                   hipMemGenericAllocationHandle_t handle);
+hipError_t hipMemImportFromShareableHandle(hipMemGenericAllocationHandle_t *handle, void *shareable,
+                                           hipMemAllocationHandleType type);
+hipError_t hipMemMap(void *ptr, size_t size, size_t offset, hipMemGenericAllocationHandle_t handle,
+                     unsigned long long flags);
 hipError_t hipMemMapArrayAsync(hipArrayMapInfo *, unsigned int, hipStream_t);
-hipError_t hipMemRelease(hipMemGenericAllocationHandle_t);
-hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t *, void *);
-hipError_t hipMemSetAccess(void *, size_t, const hipMemAccessDesc *, size_t);
-hipError_t hipMemUnmap(void *, size_t);
+hipError_t hipMemRelease(hipMemGenericAllocationHandle_t handle);
+hipError_t hipMemRetainAllocationHandle(hipMemGenericAllocationHandle_t *handle, void *ptr);
+hipError_t hipMemSetAccess(void *ptr, size_t size, const hipMemAccessDesc *grants, size_t count);
+hipError_t hipMemUnmap(void *ptr, size_t size);
 hipError_t hipMemGetHandleForAddressRange(void *, hipDeviceptr_t, size_t, hipMemRangeHandleType, unsigned long long);
 
 __ROSEHIP_API_END

@@ -134,43 +134,46 @@ typedef union hipStreamBatchMemOpParams_union {
 
 __ROSEHIP_API_BEGIN
 
-hipError_t hipDeviceGetStreamPriorityRange(int *, int *);
+hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest);
 hipError_t hipExtStreamCreateWithCUMask(hipStream_t *, uint32_t, const uint32_t *);
-hipError_t hipExtStreamGetCUMask(hipStream_t, uint32_t, uint32_t *);
-hipError_t hipStreamAddCallback(hipStream_t, hipStreamCallback_t, void *, unsigned int);
-hipError_t hipStreamCopyAttributes(hipStream_t, hipStream_t);
-hipError_t hipStreamCreate(hipStream_t *);
-hipError_t hipStreamCreateWithFlags(hipStream_t *, unsigned int);
-hipError_t hipStreamCreateWithPriority(hipStream_t *, unsigned int, int);
-hipError_t hipStreamDestroy(hipStream_t);
-hipError_t hipStreamGetAttribute(hipStream_t, hipLaunchAttributeID, hipLaunchAttributeValue *);
-hipError_t hipStreamGetDevice(hipStream_t, hipDevice_t *);
-hipError_t hipStreamGetFlags(hipStream_t, unsigned int *);
-hipError_t hipStreamGetId(hipStream_t, unsigned long long *);
-hipError_t hipStreamGetPriority(hipStream_t, int *);
-hipError_t hipStreamQuery(hipStream_t);
-hipError_t hipStreamSetAttribute(hipStream_t, hipLaunchAttributeID, const hipLaunchAttributeValue *);
-hipError_t hipStreamSynchronize(hipStream_t);
-hipError_t hipStreamWaitEvent(hipStream_t, hipEvent_t, unsigned int __ROSEHIP_DEFAULT(0));
-hipError_t hipLaunchHostFunc(hipStream_t, hipHostFn_t, void *);
-int hipGetStreamDeviceId(hipStream_t);
+hipError_t hipExtStreamGetCUMask(hipStream_t stream, uint32_t wordCount, uint32_t *mask);
+hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void *userData, unsigned int flags);
+hipError_t hipStreamCopyAttributes(hipStream_t dst, hipStream_t src);
+hipError_t hipStreamCreate(hipStream_t *stream);
+hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned int flags);
+hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned int flags, int priority);
+hipError_t hipStreamDestroy(hipStream_t stream);
+hipError_t hipStreamGetAttribute(hipStream_t stream, hipLaunchAttributeID attribute, hipLaunchAttributeValue *value);
+hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device);
+hipError_t hipStreamGetFlags(hipStream_t stream, unsigned int *flags);
+hipError_t hipStreamGetId(hipStream_t stream, unsigned long long *id);
+hipError_t hipStreamGetPriority(hipStream_t stream, int *priority);
+hipError_t hipStreamQuery(hipStream_t stream);
+hipError_t hipStreamSetAttribute(hipStream_t stream, hipLaunchAttributeID attribute,
+                                 const hipLaunchAttributeValue *value);
+hipError_t hipStreamSynchronize(hipStream_t stream);
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags __ROSEHIP_DEFAULT(0));
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *userData);
+int hipGetStreamDeviceId(hipStream_t stream);
 
-hipError_t hipStreamBatchMemOp(hipStream_t, unsigned int, hipStreamBatchMemOpParams *, unsigned int);
-hipError_t hipStreamWaitValue32(hipStream_t, void *, uint32_t, unsigned int, uint32_t __ROSEHIP_DEFAULT(0xFFFFFFFF));
-hipError_t hipStreamWaitValue64(hipStream_t, void *, uint64_t, unsigned int,
-                                uint64_t __ROSEHIP_DEFAULT(0xFFFFFFFFFFFFFFFF));
-hipError_t hipStreamWriteValue32(hipStream_t, void *, uint32_t, unsigned int);
-hipError_t hipStreamWriteValue64(hipStream_t, void *, uint64_t, unsigned int);
+hipError_t hipStreamBatchMemOp(hipStream_t stream, unsigned int count, hipStreamBatchMemOpParams *operations,
+                               unsigned int flags);
+hipError_t hipStreamWaitValue32(hipStream_t stream, void *ptr, uint32_t value, unsigned int condition,
+                                uint32_t mask __ROSEHIP_DEFAULT(0xFFFFFFFF));
+hipError_t hipStreamWaitValue64(hipStream_t stream, void *ptr, uint64_t value, unsigned int condition,
+                                uint64_t mask __ROSEHIP_DEFAULT(0xFFFFFFFFFFFFFFFF));
+hipError_t hipStreamWriteValue32(hipStream_t stream, void *ptr, uint32_t value, unsigned int flags);
+hipError_t hipStreamWriteValue64(hipStream_t stream, void *ptr, uint64_t value, unsigned int flags);
 
-hipError_t hipEventCreate(hipEvent_t *);
-hipError_t hipEventCreateWithFlags(hipEvent_t *, unsigned int);
-hipError_t hipEventDestroy(hipEvent_t);
-hipError_t hipEventElapsedTime(float *, hipEvent_t, hipEvent_t);
-hipError_t hipEventQuery(hipEvent_t);
-hipError_t hipEventRecord(hipEvent_t, hipStream_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
-hipError_t hipEventRecordWithFlags(hipEvent_t, hipStream_t __ROSEHIP_DEFAULT(__ROSEHIP_NULL),
-                                   unsigned int __ROSEHIP_DEFAULT(0));
-hipError_t hipEventSynchronize(hipEvent_t);
+hipError_t hipEventCreate(hipEvent_t *event);
+hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned int flags);
+hipError_t hipEventDestroy(hipEvent_t event);
+hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t stop);
+hipError_t hipEventQuery(hipEvent_t event);
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream __ROSEHIP_DEFAULT(__ROSEHIP_NULL));
+hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream __ROSEHIP_DEFAULT(__ROSEHIP_NULL),
+                                   unsigned int flags __ROSEHIP_DEFAULT(0));
+hipError_t hipEventSynchronize(hipEvent_t event);
 
 __ROSEHIP_API_END
 

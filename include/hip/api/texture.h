@@ -16,77 +16,81 @@
 
 __ROSEHIP_API_BEGIN
 
-hipError_t hipArray3DCreate(hipArray_t *, const HIP_ARRAY3D_DESCRIPTOR *);
-hipError_t hipArray3DGetDescriptor(HIP_ARRAY3D_DESCRIPTOR *, hipArray_t);
-hipError_t hipArrayCreate(hipArray_t *, const HIP_ARRAY_DESCRIPTOR *);
-hipError_t hipArrayDestroy(hipArray_t);
-hipError_t hipArrayGetDescriptor(HIP_ARRAY_DESCRIPTOR *, hipArray_t);
-hipError_t hipArrayGetInfo(hipChannelFormatDesc *, hipExtent *, unsigned int *, hipArray_t);
-hipError_t hipFreeArray(hipArray_t);
-hipError_t hipMalloc3DArray(hipArray_t *, const hipChannelFormatDesc *, hipExtent, unsigned int);
-hipError_t hipMallocArray(hipArray_t *, const hipChannelFormatDesc *, size_t, size_t __ROSEHIP_DEFAULT(0),
-                          unsigned int __ROSEHIP_DEFAULT(0x00));
-hipError_t hipFreeMipmappedArray(hipMipmappedArray_t);
-hipError_t hipGetChannelDesc(hipChannelFormatDesc *, hipArray_const_t);
-hipError_t hipGetMipmappedArrayLevel(hipArray_t *, hipMipmappedArray_const_t, unsigned int);
-hipError_t hipMallocMipmappedArray(hipMipmappedArray_t *, const hipChannelFormatDesc *, hipExtent, unsigned int,
-                                   unsigned int __ROSEHIP_DEFAULT(0));
-hipError_t hipMipmappedArrayCreate(hipMipmappedArray_t *, HIP_ARRAY3D_DESCRIPTOR *, unsigned int);
-hipError_t hipMipmappedArrayDestroy(hipMipmappedArray_t);
-hipError_t hipMipmappedArrayGetLevel(hipArray_t *, hipMipmappedArray_t, unsigned int);
+hipError_t hipArray3DCreate(hipArray_t *array, const HIP_ARRAY3D_DESCRIPTOR *descriptor);
+hipError_t hipArray3DGetDescriptor(HIP_ARRAY3D_DESCRIPTOR *descriptor, hipArray_t array);
+hipError_t hipArrayCreate(hipArray_t *array, const HIP_ARRAY_DESCRIPTOR *descriptor);
+hipError_t hipArrayDestroy(hipArray_t array);
+hipError_t hipArrayGetDescriptor(HIP_ARRAY_DESCRIPTOR *descriptor, hipArray_t array);
+hipError_t hipArrayGetInfo(hipChannelFormatDesc *format, hipExtent *extent, unsigned int *flags, hipArray_t array);
+hipError_t hipFreeArray(hipArray_t array);
+hipError_t hipMalloc3DArray(hipArray_t *array, const hipChannelFormatDesc *format, hipExtent extent,
+                            unsigned int flags);
+hipError_t hipMallocArray(hipArray_t *array, const hipChannelFormatDesc *format, size_t width,
+                          size_t height __ROSEHIP_DEFAULT(0), unsigned int flags __ROSEHIP_DEFAULT(0x00));
+hipError_t hipFreeMipmappedArray(hipMipmappedArray_t mipmap);
+hipError_t hipGetChannelDesc(hipChannelFormatDesc *format, hipArray_const_t array);
+hipError_t hipGetMipmappedArrayLevel(hipArray_t *array, hipMipmappedArray_const_t mipmap, unsigned int level);
+hipError_t hipMallocMipmappedArray(hipMipmappedArray_t *mipmap, const hipChannelFormatDesc *format, hipExtent extent,
+                                   unsigned int levels, unsigned int flags __ROSEHIP_DEFAULT(0));
+hipError_t hipMipmappedArrayCreate(hipMipmappedArray_t *mipmap, HIP_ARRAY3D_DESCRIPTOR *descriptor,
+                                   unsigned int levels);
+hipError_t hipMipmappedArrayDestroy(hipMipmappedArray_t mipmap);
+hipError_t hipMipmappedArrayGetLevel(hipArray_t *array, hipMipmappedArray_t mipmap, unsigned int level);
 
-hipError_t hipCreateTextureObject(hipTextureObject_t *, const hipResourceDesc *, const hipTextureDesc *,
-                                  const hipResourceViewDesc *);
-hipError_t hipDestroyTextureObject(hipTextureObject_t);
-hipError_t hipGetTextureObjectResourceDesc(hipResourceDesc *, hipTextureObject_t);
-hipError_t hipGetTextureObjectResourceViewDesc(hipResourceViewDesc *, hipTextureObject_t);
-hipError_t hipGetTextureObjectTextureDesc(hipTextureDesc *, hipTextureObject_t);
-hipError_t hipTexObjectCreate(hipTextureObject_t *, const HIP_RESOURCE_DESC *, const HIP_TEXTURE_DESC *,
-                              const HIP_RESOURCE_VIEW_DESC *);
-hipError_t hipTexObjectDestroy(hipTextureObject_t);
-hipError_t hipTexObjectGetResourceDesc(HIP_RESOURCE_DESC *, hipTextureObject_t);
-hipError_t hipTexObjectGetResourceViewDesc(HIP_RESOURCE_VIEW_DESC *, hipTextureObject_t);
-hipError_t hipTexObjectGetTextureDesc(HIP_TEXTURE_DESC *, hipTextureObject_t);
-hipError_t hipCreateSurfaceObject(hipSurfaceObject_t *, const hipResourceDesc *);
-hipError_t hipDestroySurfaceObject(hipSurfaceObject_t);
+hipError_t hipCreateTextureObject(hipTextureObject_t *object, const hipResourceDesc *resource,
+                                  const hipTextureDesc *sampling, const hipResourceViewDesc *view);
+hipError_t hipDestroyTextureObject(hipTextureObject_t object);
+hipError_t hipGetTextureObjectResourceDesc(hipResourceDesc *resource, hipTextureObject_t object);
+hipError_t hipGetTextureObjectResourceViewDesc(hipResourceViewDesc *view, hipTextureObject_t object);
+hipError_t hipGetTextureObjectTextureDesc(hipTextureDesc *sampling, hipTextureObject_t object);
+hipError_t hipTexObjectCreate(hipTextureObject_t *object, const HIP_RESOURCE_DESC *resource,
+                              const HIP_TEXTURE_DESC *sampling, const HIP_RESOURCE_VIEW_DESC *view);
+hipError_t hipTexObjectDestroy(hipTextureObject_t object);
+hipError_t hipTexObjectGetResourceDesc(HIP_RESOURCE_DESC *resource, hipTextureObject_t object);
+hipError_t hipTexObjectGetResourceViewDesc(HIP_RESOURCE_VIEW_DESC *view, hipTextureObject_t object);
+hipError_t hipTexObjectGetTextureDesc(HIP_TEXTURE_DESC *sampling, hipTextureObject_t object);
+hipError_t hipCreateSurfaceObject(hipSurfaceObject_t *object, const hipResourceDesc *resource);
+hipError_t hipDestroySurfaceObject(hipSurfaceObject_t object);
 
 /* Texture references are deprecated in favour of texture objects. */
-hipError_t hipBindTexture(size_t *, const textureReference *, const void *, const hipChannelFormatDesc *,
-                          size_t __ROSEHIP_DEFAULT(UINT_MAX));
-hipError_t hipBindTexture2D(size_t *, const textureReference *, const void *, const hipChannelFormatDesc *, size_t,
-                            size_t, size_t);
-hipError_t hipBindTextureToArray(const textureReference *, hipArray_const_t, const hipChannelFormatDesc *);
-hipError_t hipBindTextureToMipmappedArray(const textureReference *, hipMipmappedArray_const_t,
-                                          const hipChannelFormatDesc *);
-hipError_t hipGetTextureAlignmentOffset(size_t *, const textureReference *);
-hipError_t hipGetTextureReference(const textureReference **, const void *);
-hipError_t hipTexRefGetAddress(hipDeviceptr_t *, const textureReference *);
-hipError_t hipTexRefGetAddressMode(hipTextureAddressMode *, const textureReference *, int);
-hipError_t hipTexRefGetArray(hipArray_t *, const textureReference *);
+hipError_t hipBindTexture(size_t *offset, const textureReference *reference, const void *ptr,
+                          const hipChannelFormatDesc *format, size_t size __ROSEHIP_DEFAULT(UINT_MAX));
+hipError_t hipBindTexture2D(size_t *offset, const textureReference *reference, const void *ptr,
+                            const hipChannelFormatDesc *format, size_t width, size_t height, size_t pitch);
+hipError_t hipBindTextureToArray(const textureReference *reference, hipArray_const_t array,
+                                 const hipChannelFormatDesc *format);
+hipError_t hipBindTextureToMipmappedArray(const textureReference *reference, hipMipmappedArray_const_t mipmap,
+                                          const hipChannelFormatDesc *format);
+hipError_t hipGetTextureAlignmentOffset(size_t *offset, const textureReference *reference);
+hipError_t hipGetTextureReference(const textureReference **reference, const void *symbol);
+hipError_t hipTexRefGetAddress(hipDeviceptr_t *ptr, const textureReference *reference);
+hipError_t hipTexRefGetAddressMode(hipTextureAddressMode *mode, const textureReference *reference, int axis);
+hipError_t hipTexRefGetArray(hipArray_t *array, const textureReference *reference);
 hipError_t hipTexRefGetBorderColor(float *, const textureReference *);
-hipError_t hipTexRefGetFilterMode(hipTextureFilterMode *, const textureReference *);
-hipError_t hipTexRefGetFlags(unsigned int *, const textureReference *);
-hipError_t hipTexRefGetFormat(hipArray_Format *, int *, const textureReference *);
-hipError_t hipTexRefGetMaxAnisotropy(int *, const textureReference *);
-hipError_t hipTexRefGetMipMappedArray(hipMipmappedArray_t *, const textureReference *);
-hipError_t hipTexRefGetMipmapFilterMode(hipTextureFilterMode *, const textureReference *);
-hipError_t hipTexRefGetMipmapLevelBias(float *, const textureReference *);
-hipError_t hipTexRefGetMipmapLevelClamp(float *, float *, const textureReference *);
-hipError_t hipTexRefSetAddress(size_t *, textureReference *, hipDeviceptr_t, size_t);
-hipError_t hipTexRefSetAddress2D(textureReference *, const HIP_ARRAY_DESCRIPTOR *, hipDeviceptr_t, size_t);
-hipError_t hipTexRefSetAddressMode(textureReference *, int, hipTextureAddressMode);
-hipError_t hipTexRefSetArray(textureReference *, hipArray_const_t, unsigned int);
+hipError_t hipTexRefGetFilterMode(hipTextureFilterMode *mode, const textureReference *reference);
+hipError_t hipTexRefGetFlags(unsigned int *flags, const textureReference *reference);
+hipError_t hipTexRefGetFormat(hipArray_Format *element, int *channels, const textureReference *reference);
+hipError_t hipTexRefGetMaxAnisotropy(int *anisotropy, const textureReference *reference);
+hipError_t hipTexRefGetMipMappedArray(hipMipmappedArray_t *mipmap, const textureReference *reference);
+hipError_t hipTexRefGetMipmapFilterMode(hipTextureFilterMode *mode, const textureReference *reference);
+hipError_t hipTexRefGetMipmapLevelBias(float *bias, const textureReference *reference);
+hipError_t hipTexRefGetMipmapLevelClamp(float *least, float *greatest, const textureReference *reference);
+hipError_t hipTexRefSetAddress(size_t *offset, textureReference *reference, hipDeviceptr_t ptr, size_t size);
+hipError_t hipTexRefSetAddress2D(textureReference *reference, const HIP_ARRAY_DESCRIPTOR *descriptor,
+                                 hipDeviceptr_t ptr, size_t pitch);
+hipError_t hipTexRefSetAddressMode(textureReference *reference, int axis, hipTextureAddressMode mode);
+hipError_t hipTexRefSetArray(textureReference *reference, hipArray_const_t array, unsigned int flags);
 hipError_t hipTexRefSetBorderColor(textureReference *, float *);
-hipError_t hipTexRefSetFilterMode(textureReference *, hipTextureFilterMode);
-hipError_t hipTexRefSetFlags(textureReference *, unsigned int);
-hipError_t hipTexRefSetFormat(textureReference *, hipArray_Format, int);
-hipError_t hipTexRefSetMaxAnisotropy(textureReference *, unsigned int);
-hipError_t hipTexRefSetMipmapFilterMode(textureReference *, hipTextureFilterMode);
-hipError_t hipTexRefSetMipmapLevelBias(textureReference *, float);
-hipError_t hipTexRefSetMipmapLevelClamp(textureReference *, float, float);
-hipError_t hipTexRefSetMipmappedArray(textureReference *, hipMipmappedArray *, unsigned int);
-hipError_t hipUnbindTexture(const textureReference *);
-hipError_t hipModuleGetTexRef(textureReference **, hipModule_t, const char *);
+hipError_t hipTexRefSetFilterMode(textureReference *reference, hipTextureFilterMode mode);
+hipError_t hipTexRefSetFlags(textureReference *reference, unsigned int flags);
+hipError_t hipTexRefSetFormat(textureReference *reference, hipArray_Format element, int channels);
+hipError_t hipTexRefSetMaxAnisotropy(textureReference *reference, unsigned int anisotropy);
+hipError_t hipTexRefSetMipmapFilterMode(textureReference *reference, hipTextureFilterMode mode);
+hipError_t hipTexRefSetMipmapLevelBias(textureReference *reference, float bias);
+hipError_t hipTexRefSetMipmapLevelClamp(textureReference *reference, float least, float greatest);
+hipError_t hipTexRefSetMipmappedArray(textureReference *reference, hipMipmappedArray *mipmap, unsigned int flags);
+hipError_t hipUnbindTexture(const textureReference *reference);
+hipError_t hipModuleGetTexRef(textureReference **reference, hipModule_t module, const char *name);
 
 __ROSEHIP_API_END
 

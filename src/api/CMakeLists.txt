@@ -1,0 +1,18 @@
+# The runtime. rh_runtime holds all of it, for the library and for the tools that look inside.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../core/*.c ../backend/*.c)
+add_library(rh_runtime OBJECT ${sources})
+target_link_libraries(rh_runtime PUBLIC rh_toolchain rh_services rh_util m)
+set_source_files_properties(../core/code.c PROPERTIES COMPILE_DEFINITIONS RH_LLVM_LIBRARY="${ROSEHIP_LLVM_LIBRARY}")
+
+set_source_files_properties(../backend/cpu/engine/symbols.c PROPERTIES COMPILE_DEFINITIONS
+                            RH_SLEEF_PATH="${ROSEHIP_SLEEF_LIBRARY}")
+
+add_library(rosehip SHARED)
+target_link_libraries(rosehip PRIVATE rh_runtime)
+# Its threads and its handlers for exit and signals outlive any dlclose, so it is never unloaded.
+target_link_options(rosehip PRIVATE LINKER:--no-undefined LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+set_target_properties(rosehip PROPERTIES SOVERSION 1)
+
+set(coverage ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR})
+add_custom_target(coverage COMMAND ${coverage} -P ${CMAKE_CURRENT_SOURCE_DIR}/coverage.cmake)
+add_test(NAME runtime/coverage COMMAND ${coverage} -DCHECK=ON -P ${CMAKE_CURRENT_SOURCE_DIR}/coverage.cmake)

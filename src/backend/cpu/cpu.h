@@ -1,0 +1,63 @@
+/* The parts of the CPU back end. All CPU devices share the engine's workers and the machine's memory. */
+#ifndef RH_BACKEND_CPU_CPU_H
+#define RH_BACKEND_CPU_CPU_H
+
+#include <stdatomic.h>
+
+#include "backend/cpu/engine/engine.h"
+#include "core/backend.h"
+
+struct rh_cpu_device {
+    _Atomic hipError_t fault; /* a kernel's; the device runs nothing more until it is reset */
+};
+
+struct rh_cpu_program {
+    struct rh_engine_program *code;
+    const char *name;
+    size_t static_shared;
+};
+
+/* machine.c */
+struct rh_machine {
+    char name[128];
+    size_t cache_size;
+    size_t memory_size;      /* the machine's, or the cgroup's if that is less */
+    size_t memory_available; /* of that, when first asked */
+};
+
+const struct rh_machine *rh_machine(void);
+
+/* pages.c: each allocation has whole pages to itself. */
+hipError_t rh_pages_allocate(size_t size, void **address);
+void rh_pages_free(void *address, size_t size);
+/* Counts memory against the machine's, for those that map their own. */
+bool rh_pages_charge(size_t size);
+void rh_pages_refund(size_t size);
+size_t rh_pages_available(void);
+size_t rh_page_size(void);
+
+/* sharing.c */
+hipError_t rh_cpu_export(struct rh_hardware *hardware, void *address, size_t size,
+                         char handle[RH_SHARED_MEMORY_HANDLE_SIZE]);
+hipError_t rh_cpu_import(struct rh_hardware *hardware, const char handle[RH_SHARED_MEMORY_HANDLE_SIZE], void **address,
+                         size_t *size);
+void rh_cpu_close(struct rh_hardware *hardware, void *address, size_t size);
+/* Makes an allocation's pages private again if it was exported. Returns false if they cannot be used again. */
+bool rh_cpu_withdraw(void *address);
+extern const struct rh_virtual_memory rh_cpu_virtual_memory;
+
+/* execute.c: does any command but those on markers, on the calling thread. */
+void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command);
+void rh_cpu_copy(const struct rh_copy *copy);
+
+/* queue.c */
+hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **queue);
+void rh_cpu_queue_destroy(struct rh_queue *queue);
+hipError_t rh_cpu_submit(struct rh_queue *queue, const struct rh_command *command);
+hipError_t rh_cpu_queue_wait(struct rh_queue *queue, bool block);
+hipError_t rh_cpu_marker_create(struct rh_hardware *hardware, bool timed, struct rh_marker **marker);
+void rh_cpu_marker_destroy(struct rh_marker *marker);
+hipError_t rh_cpu_marker_wait(struct rh_marker *marker, bool block);
+hipError_t rh_cpu_marker_elapsed(struct rh_marker *start, struct rh_marker *end, float *milliseconds);
+
+#endif

@@ -1,0 +1,177 @@
+/* Does the work of one command. */
+#include <time.h>
+
+#include "backend/cpu/cpu.h"
+#include "util/macros.h"
+
+/* A copy or fill is shared among the workers in pieces of this size, if it has at least four. */
+enum { PIECE_SIZE = 256 << 10, PARALLEL_SIZE = 4 * PIECE_SIZE };
+
+/* A box of bytes, taken as one run in the order of its rows. */
+struct sweep {
+    const struct rh_region *to, *from; /* no `from` in a fill */
+    struct rh_extent extent;
+    uint32_t pattern;
+};
+
+static char *locate(const struct rh_region *region, size_t x, size_t y, size_t z)
+{
+    return (char *)region->address + z * region->slice_pitch + y * region->row_pitch + x;
+}
+
+/* `to` is a multiple of the pattern's period. */
+static void fill_bytes(char *to, size_t size, uint32_t pattern)
+{
+    if (pattern == (pattern & 0xff) * 0x01010101u) {
+        memset(to, (int)(pattern & 0xff), size);
+        return;
+    }
+    uint32_t line[16];
+    for (size_t i = 0; i < RH_COUNT(line); i++)
+        line[i] = pattern;
+    for (; size >= sizeof line; to += sizeof line, size -= sizeof line)
+        memcpy(to, line, sizeof line);
+    memcpy(to, line, size);
+}
+
+static size_t total_size(const struct sweep *sweep)
+{
+    return sweep->extent.width * sweep->extent.height * sweep->extent.depth;
+}
+
+static void sweep_bytes(const struct sweep *sweep, size_t start, size_t end)
+{
+    const struct rh_extent *extent = &sweep->extent;
+    size_t x = start % extent->width, y = start / extent->width % extent->height;
+    for (size_t z = start / extent->width / extent->height; start < end; x = 0) {
+        size_t size = RH_MIN(extent->width - x, end - start);
+        if (sweep->from)
+            memmove(locate(sweep->to, x, y, z), locate(sweep->from, x, y, z), size);
+        else
+            fill_bytes(locate(sweep->to, x, y, z), size, sweep->pattern);
+        start += size;
+        if (++y == extent->height) {
+            y = 0;
+            z++;
+        }
+    }
+}
+
+static void sweep_piece(void *context, size_t index)
+{
+    sweep_bytes(context, index * PIECE_SIZE, RH_MIN((index + 1) * PIECE_SIZE, total_size(context)));
+}
+
+static bool overlaps(const struct sweep *sweep)
+{
+    size_t x = sweep->extent.width, y = sweep->extent.height - 1, z = sweep->extent.depth - 1;
+    return sweep->from && (uintptr_t)sweep->to->address < (uintptr_t)locate(sweep->from, x, y, z) &&
+           (uintptr_t)sweep->from->address < (uintptr_t)locate(sweep->to, x, y, z);
+}
+
+static void run_sweep(struct sweep *sweep)
+{
+    size_t size = total_size(sweep);
+    if (size < PARALLEL_SIZE || overlaps(sweep))
+        sweep_bytes(sweep, 0, size);
+    else
+        rh_engine_parallel(rh_divide_up(size, PIECE_SIZE), sweep_piece, sweep);
+}
+
+void rh_cpu_copy(const struct rh_copy *copy)
+{
+    run_sweep(&(struct sweep){&copy->to, &copy->from, copy->extent, 0});
+}
+
+static void fill(const struct rh_fill *fill)
+{
+    uint32_t repeat = fill->element_size == 1 ? 0x01010101 : fill->element_size == 2 ? 0x00010001 : 1;
+    run_sweep(&(struct sweep){&fill->to, NULL, fill->extent, fill->value * repeat});
+}
+
+static hipError_t launch(const struct rh_launch *launch)
+{
+    const struct rh_cpu_program *program = (const struct rh_cpu_program *)launch->program;
+    struct rh_engine_launch work = {
+        .program = program->code,
+        .name = program->name,
+        .arguments = launch->arguments,
+        .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
+        .block = {launch->block[0], launch->block[1], launch->block[2]},
+        .dynamic_shared = launch->dynamic_shared,
+        .services = launch->services,
+        .cooperative = launch->cooperative,
+    };
+    switch (rh_engine_run(&work)) {
+    case RH_ENGINE_OK:
+        return hipSuccess;
+    case RH_ENGINE_OUT_OF_MEMORY:
+        return hipErrorLaunchOutOfResources;
+    case RH_ENGINE_ILLEGAL_ADDRESS:
+        return hipErrorIllegalAddress;
+    default:
+        return hipErrorLaunchFailure;
+    }
+}
+
+static void write_value(const struct rh_value *value)
+{
+    if (value->size == 4)
+        __atomic_store_n((uint32_t *)value->address, (uint32_t)value->value, __ATOMIC_SEQ_CST);
+    else
+        __atomic_store_n((uint64_t *)value->address, value->value, __ATOMIC_SEQ_CST);
+}
+
+static bool holds(const struct rh_value *value)
+{
+    uint64_t all = value->size == 4 ? UINT32_MAX : UINT64_MAX;
+    uint64_t word = value->size == 4 ? __atomic_load_n((uint32_t *)value->address, __ATOMIC_SEQ_CST)
+                                     : __atomic_load_n((uint64_t *)value->address, __ATOMIC_SEQ_CST);
+    switch (value->condition) {
+    case hipStreamWaitValueGte:
+        return (word & value->mask) >= value->value;
+    case hipStreamWaitValueEq:
+        return (word & value->mask) == value->value;
+    case hipStreamWaitValueAnd:
+        return word & value->mask & value->value;
+    default:
+        return ~(word | value->value) & value->mask & all;
+    }
+}
+
+/* A plain store by anybody can end the wait, so there is nothing to sleep on. */
+static void wait_for_value(const struct rh_cpu_device *device, const struct rh_value *value)
+{
+    for (long pause = 1000; !holds(value) && !device->fault; pause = RH_MIN(pause + pause / 4, 1000000))
+        nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+}
+
+void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command)
+{
+    hipError_t err, none = hipSuccess;
+    if (device->fault && command->kind != RH_COMMAND_HOST_CALL)
+        return;
+    switch (command->kind) {
+    case RH_COMMAND_LAUNCH:
+        if ((err = launch(&command->launch)))
+            atomic_compare_exchange_strong(&device->fault, &none, err);
+        break;
+    case RH_COMMAND_COPY:
+        rh_cpu_copy(&command->copy);
+        break;
+    case RH_COMMAND_FILL:
+        fill(&command->fill);
+        break;
+    case RH_COMMAND_HOST_CALL:
+        command->host_call.function(command->host_call.context);
+        break;
+    case RH_COMMAND_WRITE_VALUE:
+        write_value(&command->value);
+        break;
+    case RH_COMMAND_WAIT_VALUE:
+        wait_for_value(device, &command->value);
+        break;
+    default: /* a prefetch has nowhere to move memory to */
+        break;
+    }
+}

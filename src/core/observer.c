@@ -1,0 +1,148 @@
+#include "core/observer.h"
+
+#include "core/memory.h"
+#include "util/macros.h"
+
+/* Counts rather than times, so that a second run wants the same variants and finds them all in the cache. Each
+ * setback multiplies the launches by eight. */
+enum { STEADY_LAUNCHES = 3, STEADY_THREADS = 1 << 18, MAX_SETBACKS = 8 };
+
+#define RH_EACH_BIT(i, mask) for (uint32_t rest = (mask), i; rest && (i = __builtin_ctz(rest), 1); rest &= rest - 1)
+
+static uint64_t read_argument(const struct rh_launch *launch, const struct rh_object_argument *argument)
+{
+    const char *bytes = (const char *)launch->arguments + argument->offset;
+    uint64_t value = 0; /* little-endian, as code objects are */
+    if (argument->size == 8)
+        memcpy(&value, bytes, 8);
+    else if (argument->size == 4)
+        memcpy(&value, bytes, 4);
+    else
+        memcpy(&value, bytes, RH_MIN(argument->size, sizeof value));
+    return value;
+}
+
+/* The end counts, since a kernel may index backwards from a pointer just past an allocation. */
+static bool touches(const struct rh_range *range, uint64_t pointer)
+{
+    return pointer - (uintptr_t)range->start <= range->size;
+}
+
+/* Other memory can have two addresses, or is reached without an argument, as variables are. A pointer that leads
+ * outside all allocations may be offset from any of them. */
+static uint32_t find_distinct(const struct rh_object_kernel *kernel, const struct rh_launch *launch)
+{
+    uint32_t distinct = 0, shared = 0;
+    for (uint32_t i = 0; i < kernel->argument_count; i++) {
+        if (kernel->arguments[i].kind != RH_ARGUMENT_POINTER)
+            continue;
+        uint64_t pointer = read_argument(launch, &kernel->arguments[i]);
+        struct rh_allocation allocation;
+        if (!pointer)
+            continue;
+        if (i >= RH_FACT_ARGUMENTS || !rh_memory_find((void *)pointer, &allocation))
+            return 0;
+        if (allocation.origin == RH_ORIGIN_MALLOC || allocation.origin == RH_ORIGIN_POOL)
+            distinct |= 1u << i;
+        for (uint32_t j = 0; j < RH_MIN(kernel->argument_count, RH_FACT_ARGUMENTS); j++)
+            if (j != i && kernel->arguments[j].kind == RH_ARGUMENT_POINTER &&
+                touches(&allocation.range, read_argument(launch, &kernel->arguments[j])))
+                shared |= 1u << i | 1u << j;
+    }
+    return distinct & ~shared;
+}
+
+static void see_shape(struct rh_observer *observer, const struct rh_launch *launch)
+{
+    bool small = true;
+    uint64_t threads = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t extent = (uint64_t)launch->grid[axis] * launch->block[axis];
+        observer->latest.block[axis] = launch->block[axis];
+        small &= extent <= INT32_MAX;
+        threads = RH_MIN(threads * RH_MIN(extent, STEADY_THREADS), STEADY_THREADS);
+    }
+    observer->latest.small_grid = small;
+    observer->large_grid |= !small;
+    observer->launches++;
+    observer->threads += threads;
+}
+
+static void see_change(struct rh_observer *observer, uint32_t index, uint64_t value)
+{
+    struct rh_history *history = &observer->histories[index];
+    history->launches = observer->launches;
+    history->threads = observer->threads;
+    history->setbacks += observer->trusted >> index & 1;
+    observer->trusted &= ~(1u << index);
+    observer->latest.values[index] = value;
+}
+
+void rh_observer_see(struct rh_observer *observer, const struct rh_object_kernel *kernel,
+                     const struct rh_launch *launch)
+{
+    struct rh_facts *latest = &observer->latest;
+    uint32_t pointers = 0, integers = 0, aligned = 0, changed = 0;
+    for (uint32_t i = 0; i < RH_MIN(kernel->argument_count, RH_FACT_ARGUMENTS); i++) {
+        const struct rh_object_argument *argument = &kernel->arguments[i];
+        if (argument->kind == RH_ARGUMENT_OTHER)
+            continue;
+        uint64_t value = read_argument(launch, argument);
+        *(argument->kind == RH_ARGUMENT_POINTER ? &pointers : &integers) |= 1u << i;
+        aligned |= (uint32_t)(value % 16 == 0) << i;
+        if (value != latest->values[i]) {
+            see_change(observer, i, value);
+            changed |= 1u << i;
+        }
+    }
+    latest->constant = integers;
+    latest->aligned = aligned & pointers;
+    uint64_t epoch = rh_memory_epoch();
+    if (changed & pointers || epoch != observer->memory_epoch || kernel->argument_count > RH_FACT_ARGUMENTS)
+        latest->distinct = find_distinct(kernel, launch);
+    observer->memory_epoch = epoch;
+    observer->misaligned |= pointers & ~latest->aligned;
+    observer->aliased |= pointers & ~latest->distinct;
+    see_shape(observer, launch);
+}
+
+bool rh_observer_confirms(const struct rh_observer *observer, const struct rh_facts *facts)
+{
+    const struct rh_facts *latest = &observer->latest;
+    if ((facts->block[0] && memcmp(facts->block, latest->block, sizeof facts->block) != 0) ||
+        facts->small_grid > latest->small_grid || facts->aligned & ~latest->aligned ||
+        facts->distinct & ~latest->distinct)
+        return false;
+    RH_EACH_BIT (i, facts->constant)
+        if (facts->values[i] != latest->values[i])
+            return false;
+    return true;
+}
+
+struct rh_facts rh_observer_lasting(const struct rh_observer *observer)
+{
+    const struct rh_facts *latest = &observer->latest;
+    return (struct rh_facts){.block = {latest->block[0], latest->block[1], latest->block[2]},
+                             .small_grid = !observer->large_grid,
+                             .aligned = latest->aligned & ~observer->misaligned,
+                             .distinct = latest->distinct & ~observer->aliased};
+}
+
+uint32_t rh_observer_steady(const struct rh_observer *observer, uint32_t candidates)
+{
+    uint32_t steady = 0;
+    RH_EACH_BIT (i, candidates & observer->latest.constant) {
+        const struct rh_history *history = &observer->histories[i];
+        uint64_t needed = (uint64_t)STEADY_LAUNCHES << 3 * RH_MIN(history->setbacks, MAX_SETBACKS);
+        if (observer->launches - history->launches >= needed && observer->threads - history->threads >= STEADY_THREADS)
+            steady |= 1u << i;
+    }
+    return steady;
+}
+
+void rh_observer_fix(const struct rh_observer *observer, uint32_t mask, struct rh_facts *facts)
+{
+    facts->constant = mask & observer->latest.constant;
+    for (int i = 0; i < RH_FACT_ARGUMENTS; i++)
+        facts->values[i] = facts->constant >> i & 1 ? observer->latest.values[i] : 0;
+}

@@ -1,0 +1,87 @@
+#include "core/process.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/array.h"
+#include "core/event.h"
+#include "core/ipc.h"
+#include "core/memory.h"
+#include "core/module.h"
+#include "core/pool.h"
+#include "core/services.h"
+#include "core/stream.h"
+#include "core/texture.h"
+#include "util/log.h"
+
+/* Work in flight at exit may still print, so it gets a moment; a kernel that spins for ever must not hold the exit. */
+enum { EXIT_GRACE_MILLISECONDS = 1000 };
+
+static atomic_bool forked, exiting;
+
+static void note_fork(void)
+{
+    forked = true;
+}
+
+/* Nothing is torn down, since later destructors may call HIP. */
+static void finish_work(void)
+{
+    exiting = true;
+    int waited = 0;
+    for (int i = 0; !forked && i < rh_device_count(); i++) {
+        while (rh_device_wait(rh_device_at(i), false) == hipErrorNotReady && waited++ < EXIT_GRACE_MILLISECONDS)
+            usleep(1000);
+        rh_services_collect(rh_device_at(i), hipSuccess);
+    }
+}
+
+static void install_handlers(void)
+{
+    pthread_atfork(NULL, NULL, note_fork);
+    atexit(finish_work);
+}
+
+void rh_process_commit(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_handlers);
+}
+
+hipError_t rh_process_check(void)
+{
+    static atomic_bool told;
+    if (!forked)
+        return hipSuccess;
+    if (!atomic_exchange(&told, true))
+        rh_log_error("this process was forked after its parent began to use HIP: fork first, or exec");
+    return hipErrorNotInitialized;
+}
+
+bool rh_process_ending(void)
+{
+    return forked || exiting;
+}
+
+hipError_t rh_device_reset(struct rh_device *device)
+{
+    hipError_t err = rh_device_wait(device, true);
+    if (err == hipErrorIllegalState) /* called from one of the device's own callbacks */
+        return err;
+    rh_textures_reset(device);
+    rh_arrays_reset(device);
+    rh_pools_reset(device);
+    rh_ipc_reset(device);
+    rh_events_reset(device);
+    rh_modules_reset(device);
+    rh_services_reset(device);
+    rh_memory_reset(device);
+    rh_streams_reset(device);
+    for (int i = 0; i < rh_device_count() && device->backend->set_peer_access; i++)
+        if (device->settings.peers >> i & 1)
+            device->backend->set_peer_access(device->hardware, rh_device_at(i)->hardware, false);
+    rh_settings_init(&device->settings);
+    err = device->backend->reset(device->hardware);
+    return err ? err : rh_modules_restore();
+}

@@ -1,0 +1,63 @@
+/* Streams: a back end's queue, and HIP's rule that the null stream and the blocking streams wait for one another. */
+#ifndef RH_CORE_STREAM_H
+#define RH_CORE_STREAM_H
+
+#include <pthread.h>
+
+#include "core/device.h"
+
+/* Kept for programs to read back: no device acts on them. */
+struct rh_stream_hints {
+    hipAccessPolicyWindow window;
+    hipSynchronizationPolicy policy;
+    hipLaunchMemSyncDomainMap domain_map;
+    hipLaunchMemSyncDomain domain;
+};
+
+struct rh_stream {
+    struct rh_device *device;
+    struct rh_queue *queue;
+    hipStream_t handle; /* NULL for a device's own streams */
+    uint64_t id;
+    unsigned flags;
+    int priority;
+    bool is_null;
+
+    pthread_mutex_t lock; /* serialises submission, and guards the hints */
+    struct rh_stream_hints hints;
+    _Atomic uint64_t submitted; /* commands, but for those that only keep the null stream's rule */
+    _Atomic uint64_t followed;  /* how many of the null stream's commands this one is known to come after */
+
+    /* Guarded by the lock of the device's list of streams. */
+    struct rh_marker *marker; /* stands after the first `marked` commands */
+    uint64_t marked;
+    uint64_t joined; /* how many of its commands the null stream is known to come after */
+    int references;
+    bool closed; /* destroyed by the program, and kept until its work is done */
+    struct rh_stream *previous, *next;
+};
+
+hipError_t rh_stream_create(struct rh_device *device, unsigned flags, int priority, hipStream_t *handle);
+/* Does not wait. */
+hipError_t rh_stream_destroy(hipStream_t handle);
+
+/* Takes NULL, hipStreamLegacy and hipStreamPerThread for streams of the current device. */
+hipError_t rh_stream_get(hipStream_t handle, struct rh_stream **stream);
+hipError_t rh_stream_null(struct rh_device *device, struct rh_stream **stream);
+/* For the runtime's own copies, which wait for none of the program's work. */
+hipError_t rh_stream_private(struct rh_device *device, struct rh_stream **stream);
+
+/* The one way in which work enters a stream. An awaited command has ended when this returns. */
+hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *command);
+
+/* With `block` false these return hipErrorNotReady rather than wait. The null stream waits for the blocking ones. */
+hipError_t rh_stream_wait(struct rh_stream *stream, bool block);
+hipError_t rh_device_wait(struct rh_device *device, bool block);
+/* What comes before freeing anything that queued work may use. */
+hipError_t rh_devices_wait(void);
+/* What follows every wait on the device, given its result: kernels' output is printed, and pools shrink. */
+hipError_t rh_device_settle(struct rh_device *device, hipError_t status);
+
+void rh_streams_reset(struct rh_device *device);
+
+#endif

@@ -1,0 +1,232 @@
+/* A kernel's first launch compiles it for that launch's block and pointers. A launch that no variant fits compiles a
+ * weaker one, and past a bound takes the general kernel. Arguments that steer loops become constants once they have
+ * held still: that variant is compiled on another thread, so that no launch waits for what it does not need. */
+#include "core/variant.h"
+
+#include <stdlib.h>
+
+#include "core/code.h"
+#include "core/observer.h"
+#include "util/log.h"
+
+/* For one kernel on one device, so it is compiled at most 8 + 4 + 1 times. */
+enum { MAX_SHAPED = 6, MAX_PLAIN = 8, MAX_CONSTANT = 4 };
+
+struct rh_variants {
+    struct rh_function *function;
+    struct rh_device *device;
+    pthread_mutex_t lock; /* held while compiling, so that threads do not compile the same thing */
+    struct rh_variant *specialised, *general;
+    int plain_count, constant_count;
+    uint32_t steering; /* from every variant so far */
+    struct rh_observer observer;
+    struct rh_job *job;
+};
+
+static bool enabled;
+
+static void read_switch(void)
+{
+    const char *value = getenv("ROSEHIP_SPECIALIZE");
+    enabled = !value || strcmp(value, "0") != 0;
+}
+
+static hipError_t variants_of(struct rh_function *function, struct rh_device *device, struct rh_variants **result)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if ((*result = function->variants[device->ordinal]))
+        return hipSuccess;
+    pthread_once(&once, read_switch);
+    if (function->module->object.wavefront_size > device->info.target.warp_size) {
+        rh_log_error("kernel %s was compiled with -mwavefrontsize64: run it on the CPU with ROSEHIP_WARP_SIZE=64",
+                     function->kernel->name);
+        return hipErrorNoBinaryForGpu;
+    }
+    struct rh_variants *variants = malloc(sizeof *variants);
+    if (!variants)
+        return hipErrorOutOfMemory;
+    *variants = (struct rh_variants){.function = function, .device = device, .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (atomic_compare_exchange_strong(&function->variants[device->ordinal], result, variants))
+        *result = variants;
+    else
+        free(variants);
+    return hipSuccess;
+}
+
+static void free_list(const struct rh_device *device, struct rh_variant *variant)
+{
+    for (struct rh_variant *next; variant; variant = next) {
+        next = variant->next;
+        if (!variant->status)
+            device->backend->program_unload(device->hardware, variant->program);
+        free(variant);
+    }
+}
+
+void rh_variants_destroy(struct rh_variants *variants)
+{
+    if (!variants)
+        return;
+    struct rh_facts facts;
+    struct rh_code code;
+    if (variants->job && !rh_job_finish(variants->job, &facts, &code))
+        free(code.bytes);
+    free_list(variants->device, variants->specialised);
+    free_list(variants->device, variants->general);
+    pthread_mutex_destroy(&variants->lock);
+    free(variants);
+}
+
+static struct rh_recipe recipe_for(const struct rh_variants *variants, const struct rh_facts *facts)
+{
+    const struct rh_function *function = variants->function;
+    return (struct rh_recipe){variants->device, &function->module->object, function->kernel->name, *facts};
+}
+
+static hipError_t load(const struct rh_variants *variants, const struct rh_code *code, struct rh_variant *variant)
+{
+    struct rh_device *device = variants->device;
+    struct rh_program_source source = {.code = code, .name = variants->function->kernel->name};
+    variant->code = code->info;
+    hipError_t err = rh_module_data(variants->function->module, device, &source.data);
+    return err ? err : device->backend->program_load(device->hardware, &source, &variant->info, &variant->program);
+}
+
+/* Adds the outcome of a compilation to `list`, and frees the code. What may pass another time is not kept. */
+static hipError_t adopt(struct rh_variants *variants, const struct rh_facts *facts, hipError_t status,
+                        struct rh_code *code, struct rh_variant **list)
+{
+    struct rh_variant *variant = calloc(1, sizeof *variant);
+    hipError_t err = !variant ? hipErrorOutOfMemory : status ? status : load(variants, code, variant);
+    if (!status)
+        free(code->bytes);
+    if (!variant || (err && (!status || status == hipErrorOutOfMemory))) {
+        free(variant);
+        return err;
+    }
+    variant->facts = *facts;
+    variant->status = err;
+    variant->next = *list;
+    *list = variant;
+    variants->steering |= variant->code.steering;
+    return err;
+}
+
+static hipError_t build(struct rh_variants *variants, const struct rh_facts *facts, struct rh_variant **list)
+{
+    struct rh_recipe recipe = recipe_for(variants, facts);
+    struct rh_code code;
+    hipError_t status = rh_code_find(&recipe, &code) ? hipSuccess : rh_code_compile(&recipe, &code);
+    return adopt(variants, facts, status, &code, list);
+}
+
+static hipError_t general_locked(struct rh_variants *variants, const struct rh_variant **variant)
+{
+    hipError_t err =
+        variants->general ? variants->general->status : build(variants, &(struct rh_facts){0}, &variants->general);
+    *variant = variants->general;
+    return err;
+}
+
+static int strength(const struct rh_facts *facts)
+{
+    return (facts->block[0] ? 1 << 16 : 0) + (__builtin_popcount(facts->constant) << 8) + (int)facts->small_grid +
+           __builtin_popcount(facts->aligned) + __builtin_popcount(facts->distinct);
+}
+
+static const struct rh_variant *best_fit(const struct rh_variants *variants)
+{
+    const struct rh_variant *best = NULL;
+    for (const struct rh_variant *variant = variants->specialised; variant; variant = variant->next)
+        if (!variant->status && rh_observer_confirms(&variants->observer, &variant->facts) &&
+            (!best || strength(&variant->facts) > strength(&best->facts)))
+            best = variant;
+    return best;
+}
+
+static bool was_tried(const struct rh_variants *variants, const struct rh_facts *facts)
+{
+    for (const struct rh_variant *variant = variants->specialised; variant; variant = variant->next)
+        if (!memcmp(&variant->facts, facts, sizeof *facts))
+            return true;
+    return false;
+}
+
+/* Gives `base` constants for the arguments in `mask`: at once from the cache, or else, if allowed, later. */
+static void add_constants(struct rh_variants *variants, const struct rh_variant *base, uint32_t mask, bool may_compile)
+{
+    if (variants->constant_count == MAX_CONSTANT)
+        return;
+    struct rh_recipe recipe = recipe_for(variants, &base->facts);
+    rh_observer_fix(&variants->observer, mask, &recipe.facts);
+    struct rh_code code;
+    if (!recipe.facts.constant || was_tried(variants, &recipe.facts))
+        return;
+    if (rh_code_find(&recipe, &code))
+        adopt(variants, &recipe.facts, hipSuccess, &code, &variants->specialised);
+    else if (!may_compile || !(variants->job = rh_job_start(&recipe)))
+        return;
+    variants->constant_count++;
+    variants->observer.trusted |= recipe.facts.constant;
+}
+
+static void add_plain(struct rh_variants *variants)
+{
+    struct rh_facts facts = rh_observer_lasting(&variants->observer);
+    if (variants->plain_count >= MAX_SHAPED)
+        memset(facts.block, 0, sizeof facts.block);
+    if (variants->plain_count == MAX_PLAIN || !strength(&facts) || was_tried(variants, &facts) ||
+        (variants->general && variants->general->status))
+        return;
+    variants->plain_count++;
+    /* If the cache has it with these very values, an earlier run found them steady. */
+    if (!build(variants, &facts, &variants->specialised))
+        add_constants(variants, variants->specialised, variants->steering, false);
+}
+
+static const struct rh_variant *specialise(struct rh_variants *variants, const struct rh_launch *launch)
+{
+    rh_observer_see(&variants->observer, launch->function->kernel, launch);
+    if (variants->job && rh_job_done(variants->job)) {
+        struct rh_facts facts;
+        struct rh_code code;
+        hipError_t status = rh_job_finish(variants->job, &facts, &code);
+        variants->job = NULL;
+        adopt(variants, &facts, status, &code, &variants->specialised);
+    }
+    const struct rh_variant *best = best_fit(variants);
+    if (!best) {
+        add_plain(variants);
+        return best_fit(variants);
+    }
+    uint32_t steady = rh_observer_steady(&variants->observer, variants->steering & ~best->facts.constant);
+    if (steady && !variants->job && rh_job_possible())
+        add_constants(variants, best, steady | best->facts.constant, true);
+    return best;
+}
+
+hipError_t rh_variant_choose(const struct rh_launch *launch, struct rh_device *device,
+                             const struct rh_variant **variant)
+{
+    struct rh_variants *variants;
+    hipError_t err = variants_of(launch->function, device, &variants);
+    if (err)
+        return err;
+    pthread_mutex_lock(&variants->lock);
+    if (!enabled || !(*variant = specialise(variants, launch)))
+        err = general_locked(variants, variant);
+    pthread_mutex_unlock(&variants->lock);
+    return err;
+}
+
+hipError_t rh_variant_general(struct rh_function *function, struct rh_device *device, const struct rh_variant **variant)
+{
+    struct rh_variants *variants;
+    hipError_t err = variants_of(function, device, &variants);
+    if (err)
+        return err;
+    pthread_mutex_lock(&variants->lock);
+    err = general_locked(variants, variant);
+    pthread_mutex_unlock(&variants->lock);
+    return err;
+}
