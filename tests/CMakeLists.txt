@@ -66,7 +66,7 @@ function(add_program source)
     read_requests(${source} flags flags)
     list(JOIN flags " " flags)
     separate_arguments(flags UNIX_COMMAND "${flags}")
-    add_hipcc_command(${out}/${stem} ${folder} -D_GNU_SOURCE= -DTEST_BINARY_DIR="${out}" -DTEST_SOURCE_DIR="${folder}"
+    add_hipcc_command(${out}/${stem} ${folder} -D_GNU_SOURCE -DTEST_BINARY_DIR="${out}" -DTEST_SOURCE_DIR="${folder}"
                       ${flags} ${source} -lm)
     set(outputs ${out}/${stem})
 
