@@ -4,8 +4,10 @@ project(Rosehip VERSION 0.1.0 LANGUAGES C)
 # The one place that pins LLVM's major version.
 set(ROSEHIP_LLVM_MAJOR 22)
 
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE)
+    add_compile_options(-O2)
 endif()
 option(ROSEHIP_WERROR "Treat warnings as errors" OFF)
 
@@ -15,6 +17,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM and SLEEF may lie outside the loader's own folders
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
@@ -23,7 +26,9 @@ add_compile_definitions(_GNU_SOURCE RH_VERSION="${PROJECT_VERSION}" RH_LLVM_MAJO
 include_directories(src include)
 
 include(cmake/dependencies.cmake)
-enable_testing()
+if(PROJECT_IS_TOP_LEVEL)
+    enable_testing()
+endif()
 
 add_subdirectory(src/util)
 add_subdirectory(src/toolchain)
@@ -32,15 +37,11 @@ add_subdirectory(src/compiler)
 add_subdirectory(src/api)
 add_subdirectory(src/tools)
 
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+include(cmake/tree.cmake)
 
-# All that hipcc needs to build a program, and the program to run.
-add_custom_target(rosehip-tree)
-foreach(part rosehip rosehip-compiler rosehip-tools)
-    if(TARGET ${part})
-        add_dependencies(rosehip-tree ${part})
-    endif()
-endforeach()
-
-add_subdirectory(tests)
-add_subdirectory(bench)
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(tests)
+    add_subdirectory(bench)
+else()
+    include(cmake/subproject.cmake)
+endif()

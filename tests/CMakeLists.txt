@@ -1,5 +1,6 @@
-# Every .c and .hip file in runtime/, language/ and engine/ is one program, which our hipcc builds and ctest runs
-# once for each device. The target `tests` builds them all, and `test-runtime-memory` builds build/tests/runtime/memory.
+# Every .c and .hip file in runtime/, language/, engine/ and tools/ is one program, which our hipcc builds and ctest
+# runs once for each device; with or without a GPU, its kernels also go to PTX. The target `tests` builds them all,
+# and `test-runtime-memory` builds build/tests/runtime/memory.
 #
 # Comment lines at the start of a line in the file ask for more:
 #   // test-flags: -std=c++20 -ffast-math      more arguments for hipcc; relative paths start at the file's folder
@@ -7,11 +8,17 @@
 #   // test-cpu-env: ROSEHIP_WARP_SIZE=64      one more run on the CPU alone
 #   // test-module: modules/add.hip -DN=4      compiled with --genco to add.co, in the folder TEST_BINARY_DIR
 #   // test-timeout: 300                       seconds for each run, if 120 are too few
+#   // test-processor: x86_64                  skipped on any other
 # A program runs in its own folder, and is compiled with TEST_BINARY_DIR and TEST_SOURCE_DIR defined as strings.
 add_custom_target(tests)
 
 set(hipcc ${PROJECT_BINARY_DIR}/bin/hipcc)
 set(test_flags -Wall -Wextra $<$<BOOL:${ROSEHIP_WERROR}>:-Werror> -I${CMAKE_CURRENT_SOURCE_DIR}/support)
+
+# Libraries that tests use may lie in a local folder.
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+    list(APPEND test_flags -idirafter${prefix}/include -L${prefix}/lib -Wl,-rpath,${prefix}/lib)
+endforeach()
 
 function(read_requests source key result)
     file(STRINGS ${source} lines REGEX "^// test-${key}: ")
@@ -55,6 +62,11 @@ function(add_program_runs name source program)
     endforeach()
 endfunction()
 
+function(add_ptx_check name file)
+    add_test(NAME ${name}:ptx COMMAND ${PROJECT_BINARY_DIR}/bin/rosehip ptx --check ${file})
+    set_tests_properties(${name}:ptx PROPERTIES LABELS ptx TIMEOUT 300 SKIP_RETURN_CODE 77)
+endfunction()
+
 function(add_program source)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
@@ -62,6 +74,13 @@ function(add_program source)
     set(out ${CMAKE_CURRENT_BINARY_DIR}/${group})
     file(MAKE_DIRECTORY ${out})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+
+    read_requests(${source} processor processor)
+    if(processor AND NOT processor STREQUAL CMAKE_SYSTEM_PROCESSOR)
+        add_test(NAME ${group}/${stem} COMMAND sh -c "exit 77")
+        set_tests_properties(${group}/${stem} PROPERTIES SKIP_RETURN_CODE 77)
+        return()
+    endif()
 
     read_requests(${source} flags flags)
     list(JOIN flags " " flags)
@@ -77,15 +96,19 @@ function(add_program source)
         cmake_path(GET file STEM module_stem)
         add_hipcc_command(${out}/${module_stem}.co ${folder} --genco ${module} ${folder}/${file})
         list(APPEND outputs ${out}/${module_stem}.co)
+        add_ptx_check(${group}/${module_stem}.co ${out}/${module_stem}.co)
     endforeach()
 
     add_custom_target(test-${group}-${stem} DEPENDS ${outputs})
     add_dependencies(test-${group}-${stem} rosehip-tree)
     add_dependencies(tests test-${group}-${stem})
     add_program_runs(${group}/${stem} ${source} ${out}/${stem})
+    if(source MATCHES "\\.hip$")
+        add_ptx_check(${group}/${stem} ${out}/${stem})
+    endif()
 endfunction()
 
-foreach(group runtime language engine)
+foreach(group runtime language engine tools)
     file(GLOB sources CONFIGURE_DEPENDS ${group}/*.c ${group}/*.hip)
     foreach(source IN LISTS sources)
         add_program(${source})
@@ -93,3 +116,31 @@ foreach(group runtime language engine)
 endforeach()
 
 add_subdirectory(fuzz)
+
+# Each case of a script in tools/ is a test of its own.
+file(GLOB scripts CONFIGURE_DEPENDS tools/*.sh)
+foreach(script IN LISTS scripts)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+    cmake_path(GET script STEM stem)
+    file(STRINGS ${script} cases REGEX "^test_[a-z0-9_]+\\(\\) {$")
+    list(TRANSFORM cases REPLACE "^test_([a-z0-9_]+).*" "\\1")
+    foreach(case IN LISTS cases)
+        add_test(NAME tools/${stem}/${case} COMMAND ${script} ${PROJECT_BINARY_DIR} ${case})
+        set_tests_properties(tools/${stem}/${case} PROPERTIES LABELS tools TIMEOUT 600 SKIP_RETURN_CODE 77
+                             ENVIRONMENT "ROSEHIP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;CC=${CMAKE_C_COMPILER}")
+    endforeach()
+endforeach()
+
+# Programs in unit/ call Rosehip's own functions, and need no device.
+file(GLOB sources CONFIGURE_DEPENDS unit/*.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM stem)
+    add_executable(test-unit-${stem} EXCLUDE_FROM_ALL ${source})
+    target_include_directories(test-unit-${stem} PRIVATE support)
+    target_compile_definitions(test-unit-${stem} PRIVATE TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/unit")
+    target_link_libraries(test-unit-${stem} PRIVATE rh_toolchain)
+    set_target_properties(test-unit-${stem} PROPERTIES OUTPUT_NAME ${stem}
+                                                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unit)
+    add_dependencies(tests test-unit-${stem})
+    add_test(NAME unit/${stem} COMMAND test-unit-${stem})
+endforeach()

@@ -2,6 +2,7 @@
 #include <hip/hip_deprecated.h>
 #include <hip/hip_ext.h>
 #include <hip/hip_gl_interop.h>
+#include <hip/hiprtc.h>
 
 #include "api/api.h"
 #include "util/macros.h"

@@ -12,6 +12,7 @@ enum rh_handle_kind {
     RH_HANDLE_POOL,
     RH_HANDLE_PAGES,
     RH_HANDLE_LINK,
+    RH_HANDLE_RTC_PROGRAM,
 };
 
 /* NULL if memory ran out. */

@@ -12,9 +12,6 @@
 #define TEXT(number) TEXT_OF(number)
 #define MAJOR TEXT(RH_LLVM_MAJOR)
 
-/* It selects a dialect of the language and of the IR, and no more. */
-#define DIALECT "gfx1030"
-
 static char *find_program(const char **reason)
 {
     static const char *const places[] = {RH_CLANG_PATH, "clang-" MAJOR, "/usr/lib/llvm-" MAJOR "/bin/clang", "clang"};
@@ -85,9 +82,9 @@ void rh_clang_begin(const struct rh_clang *clang, struct rh_words *command)
 
 void rh_clang_add_hip(const struct rh_clang *clang, unsigned wavefront_size, bool prelude, struct rh_words *command)
 {
-    RH_WORDS_ADD(command, "--offload-arch=" DIALECT, "-nogpulib", "-nogpuinc", "-fdeclspec");
+    RH_WORDS_ADD(command, "--offload-arch=" RH_CLANG_DIALECT, "-nogpulib", "-nogpuinc", "-fdeclspec");
     /* Without these, programs take their portable paths. */
-    RH_WORDS_ADD(command, "-U__" DIALECT "__", "-U__GFX10__", "-U__AMDGCN__", "-U__amdgcn_processor__",
+    RH_WORDS_ADD(command, "-U__" RH_CLANG_DIALECT "__", "-U__GFX10__", "-U__AMDGCN__", "-U__amdgcn_processor__",
                  "-U__amdgcn_target_id__");
     rh_words_printf(command, "-D__AMDGCN_WAVEFRONT_SIZE=%u", wavefront_size);
     rh_words_printf(command, "-D__AMDGCN_WAVEFRONT_SIZE__=%u", wavefront_size);

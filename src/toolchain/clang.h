@@ -4,6 +4,9 @@
 
 #include "toolchain/words.h"
 
+/* It selects a dialect of the language and of the IR, and no more. */
+#define RH_CLANG_DIALECT "gfx1030"
+
 struct rh_clang {
     char *path;
     char *resources; /* the folder that holds its own `include` */

@@ -40,6 +40,7 @@ size_t rh_device_link_count(const struct rh_device_link *link)
 /* An archive may be named twice, and an object may be in two of them. */
 static const char *add_bitcode(struct rh_device_link *link, const void *bytes, size_t size, struct rh_digest digest)
 {
+    link->seen++;
     for (size_t at = 0; at < link->digests.size; at += sizeof digest)
         if (!memcmp(link->digests.bytes + at, &digest, sizeof digest))
             return NULL;

@@ -10,6 +10,7 @@
 struct rh_device_link {
     struct rh_buffer inputs;  /* struct rh_bitcode, each owning its bytes */
     struct rh_buffer digests; /* struct rh_digest, one for each input */
+    size_t seen;              /* files of bitcode that were offered, repeats included */
     struct rh_words symbols;  /* that the host objects expect to be the code object, or its handle */
 };
 

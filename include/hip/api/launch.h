@@ -147,12 +147,13 @@ hipError_t hipLibraryLoadData(hipLibrary_t *library, const void *image, hipJitOp
 hipError_t hipLibraryLoadFromFile(hipLibrary_t *library, const char *path, hipJitOption *jitOptions, void **jitValues,
                                   unsigned int jitCount, hipLibraryOption *options, void **values, unsigned int count);
 hipError_t hipLibraryUnload(hipLibrary_t library);
-hipError_t hipLinkAddData(hipLinkState_t, hipJitInputType, void *, size_t, const char *, unsigned int, hipJitOption *,
-                          void **);
-hipError_t hipLinkAddFile(hipLinkState_t, hipJitInputType, const char *, unsigned int, hipJitOption *, void **);
-hipError_t hipLinkComplete(hipLinkState_t, void **, size_t *);
-hipError_t hipLinkCreate(unsigned int, hipJitOption *, void **, hipLinkState_t *);
-hipError_t hipLinkDestroy(hipLinkState_t);
+hipError_t hipLinkCreate(unsigned int option_count, hipJitOption *options, void **values, hipLinkState_t *link);
+hipError_t hipLinkAddData(hipLinkState_t link, hipJitInputType type, void *data, size_t size, const char *name,
+                          unsigned int option_count, hipJitOption *options, void **values);
+hipError_t hipLinkAddFile(hipLinkState_t link, hipJitInputType type, const char *path, unsigned int option_count,
+                          hipJitOption *options, void **values);
+hipError_t hipLinkComplete(hipLinkState_t link, void **code, size_t *size);
+hipError_t hipLinkDestroy(hipLinkState_t link);
 
 hipError_t hipFuncSetAttribute(const void *kernel, hipFuncAttribute attribute, int value);
 hipError_t hipFuncSetCacheConfig(const void *kernel, hipFuncCache_t config);

@@ -1,0 +1,29 @@
+# find_package(hip): hip::host for code that only calls the runtime, with any compiler, and hip::device for C++ sources
+# that hold kernels, with hipcc as CMAKE_CXX_COMPILER.
+include("${CMAKE_CURRENT_LIST_DIR}/rosehip-targets.cmake")
+
+_rosehip_add_target(hip::amdhip64)
+_rosehip_add_target(hip::host)
+_rosehip_add_target(hip::device)
+# A compiler that is not clang could only refuse the flag; what it compiles is then host code.
+set_target_properties(hip::device PROPERTIES INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-x hip>")
+
+set(HIP_PLATFORM amd)
+set(HIP_COMPILER clang)
+set(HIP_RUNTIME rocclr)
+set(HIP_PACKAGE_PREFIX_DIR "${ROSEHIP_ROOT}")
+foreach(_rosehip_prefix hip HIP)
+    set(${_rosehip_prefix}_VERSION @HIP_VERSION@)
+    set(${_rosehip_prefix}_VERSION_MAJOR @HIP_VERSION_MAJOR@)
+    set(${_rosehip_prefix}_VERSION_MINOR @HIP_VERSION_MINOR@)
+    set(${_rosehip_prefix}_VERSION_PATCH @HIP_VERSION_PATCH@)
+    set(${_rosehip_prefix}_INCLUDE_DIR "${ROSEHIP_ROOT}/include")
+    set(${_rosehip_prefix}_INCLUDE_DIRS "${ROSEHIP_ROOT}/include")
+    set(${_rosehip_prefix}_LIB_INSTALL_DIR "${ROSEHIP_ROOT}/lib")
+    set(${_rosehip_prefix}_BIN_INSTALL_DIR "${ROSEHIP_ROOT}/bin")
+    set(${_rosehip_prefix}_LIBRARY hip::host hip::device)
+    set(${_rosehip_prefix}_LIBRARIES hip::host hip::device)
+    set(${_rosehip_prefix}_HIPCC_EXECUTABLE "${ROSEHIP_ROOT}/bin/hipcc")
+    set(${_rosehip_prefix}_HIPCONFIG_EXECUTABLE "${ROSEHIP_ROOT}/bin/hipconfig")
+endforeach()
+unset(_rosehip_prefix)

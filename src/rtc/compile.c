@@ -1,0 +1,264 @@
+/* Runs clang's device pass on a program of hiprtc, in a scratch folder. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "rtc/program.h"
+#include "toolchain/clang.h"
+#include "toolchain/process.h"
+#include "toolchain/relocatable.h"
+#include "util/file.h"
+#include "util/hash.h"
+
+/* Clang sees the source and the headers here, through an overlay. Their names then need no care, and the scratch
+ * folder's stays out of the code: a program gives the same bytes each time, and its kernels are found in the cache. */
+#define HEADER_FOLDER "/hiprtc"
+#define SOURCE_NAME ".source"
+#define NAME_PREFIX "__rh_name_"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+struct job {
+    struct rh_rtc_program *program;
+    struct rh_clang clang;
+    char *scratch;
+    struct rh_words paths, flags;
+    unsigned wavefront_size;
+    hiprtcResult result;
+};
+
+static bool fail(struct job *job, hiprtcResult result, const char *what, const char *why)
+{
+    if (what)
+        rh_buffer_printf(&job->program->log, "error: %s%s%s\n", what, why ? ": " : "", why ? why : "");
+    job->result = result;
+    return false;
+}
+
+static const char *path_of(struct job *job, const char *name)
+{
+    return rh_words_printf(&job->paths, "%s/%s", job->scratch, name);
+}
+
+static bool write_file(struct job *job, const char *path, const char *bytes, size_t size)
+{
+    return rh_file_write(path, bytes, size, 0600) ||
+           fail(job, HIPRTC_ERROR_INTERNAL_ERROR, "cannot write a temporary file", strerror(errno));
+}
+
+/* Finishes the buffer. */
+static bool write_text(struct job *job, const char *name, struct rh_buffer *text)
+{
+    bool written = text->failed ? fail(job, HIPRTC_ERROR_OUT_OF_MEMORY, NULL, NULL)
+                                : write_file(job, path_of(job, name), text->bytes, text->size);
+    rh_buffer_finish(text);
+    return written;
+}
+
+/* In a form that both C and YAML read. */
+static void add_quoted(struct rh_buffer *text, const char *prefix, const char *string)
+{
+    rh_buffer_printf(text, "\"%s", prefix);
+    for (; *string; string++)
+        rh_buffer_printf(text, "%s%c", strchr("\"\\\n", *string) ? "\\" : "", *string == '\n' ? 'n' : *string);
+    rh_buffer_printf(text, "\"");
+}
+
+static bool write_source(struct job *job)
+{
+    const struct rh_rtc_program *program = job->program;
+    size_t mark = strncmp(program->source, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) ? 0 : strlen(BYTE_ORDER_MARK);
+    struct rh_buffer text = {0};
+    rh_buffer_printf(&text, "#line 1 ");
+    add_quoted(&text, "", program->name);
+    rh_buffer_printf(&text, "\n%s\n\n#line 1 \"name expressions\"\n", program->source + mark);
+    for (size_t i = 0; i < program->expressions.count; i++)
+        rh_buffer_printf(&text,
+                         "__attribute__((device, used)) static const void *" NAME_PREFIX "%zu __asm__(\"" NAME_PREFIX
+                         "%zu\") = (const void *)(%s);\n",
+                         i, i, program->expressions.items[i]);
+    return write_text(job, "source", &text);
+}
+
+static void add_overlay_entry(struct rh_buffer *overlay, const char *name, const char *path)
+{
+    rh_buffer_printf(overlay, "{\"type\": \"file\", \"name\": ");
+    add_quoted(overlay, *name == '/' ? "" : HEADER_FOLDER "/", name);
+    rh_buffer_printf(overlay, ", \"external-contents\": ");
+    add_quoted(overlay, "", path);
+    rh_buffer_printf(overlay, "}");
+}
+
+static bool write_headers(struct job *job)
+{
+    const struct rh_rtc_program *program = job->program;
+    struct rh_buffer overlay = {0};
+    bool written = true;
+    rh_buffer_printf(&overlay, "{\"version\": 0, \"use-external-names\": false, \"roots\": [\n");
+    for (size_t i = 0; written && i < program->headers.count; i++) {
+        const char *path = rh_words_printf(&job->paths, "%s/header%zu", job->scratch, i);
+        written = write_file(job, path, program->headers.items[i], strlen(program->headers.items[i]));
+        add_overlay_entry(&overlay, program->header_names.items[i], path);
+        rh_buffer_printf(&overlay, ",\n");
+    }
+    add_overlay_entry(&overlay, SOURCE_NAME, path_of(job, "source"));
+    rh_buffer_printf(&overlay, "]}\n");
+    return write_text(job, "overlay", &overlay) && written;
+}
+
+static bool read_options(struct job *job, const char *const *options, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *flag = options[i], *value = NULL;
+        if (rh_clang_takes_value(flag) && !(value = ++i < count ? options[i] : NULL))
+            return fail(job, HIPRTC_ERROR_INVALID_OPTION, "an option lacks its value", flag);
+        if (rh_word_matches(flag, "-o* --output* -x* -E -S -M -MM -fsyntax-only -### --cuda-host-only"))
+            return fail(job, HIPRTC_ERROR_INVALID_OPTION, "hiprtc cannot take this option", flag);
+        if (rh_word_matches(flag, "-fgpu-rdc -fno-gpu-rdc"))
+            job->program->relocatable = !strcmp(flag, "-fgpu-rdc");
+        if (rh_word_matches(flag, "-mwavefrontsize64 -mno-wavefrontsize64"))
+            job->wavefront_size = strcmp(flag, "-mwavefrontsize64") ? 32 : 64;
+        else if (!rh_clang_ignores(flag, value) && !rh_word_matches(flag, "-save-temps* --save-temps* -hip-pch"))
+            rh_words_add_all(&job->flags, (const char *[]){flag, value}, value ? 2 : 1);
+    }
+    return true;
+}
+
+/* Finishes the command. Clang removes its output if it fails, which tells the outcome where the status is lost. */
+static bool run(struct job *job, struct rh_words *command, const char *output_name, struct rh_buffer *output)
+{
+    const char *log = path_of(job, "log"), *path = path_of(job, output_name);
+    RH_WORDS_ADD(command, "-o", path);
+    command->failed |= job->paths.failed;
+    pid_t process = rh_process_start(command, log, log);
+    int cause = errno;
+    rh_words_finish(command);
+    if (process < 0)
+        return fail(job, cause == ENOMEM ? HIPRTC_ERROR_OUT_OF_MEMORY : HIPRTC_ERROR_INTERNAL_ERROR, "cannot run clang",
+                    strerror(cause));
+    int status = rh_process_wait(process);
+    rh_file_read(log, SIZE_MAX, &job->program->log);
+    return (status <= 0 && rh_file_read(path, SIZE_MAX, output)) || fail(job, HIPRTC_ERROR_COMPILATION, NULL, NULL);
+}
+
+/* Static kernels and variables of relocatable code are named after this, so it must differ between programs. */
+static void add_unit_id(const struct job *job, struct rh_words *command)
+{
+    struct rh_hash hash;
+    rh_hash_init(&hash);
+    rh_hash_add_string(&hash, job->program->name);
+    rh_hash_add_string(&hash, job->program->source);
+    for (size_t i = 0; i < job->program->headers.count; i++)
+        rh_hash_add_string(&hash, job->program->headers.items[i]);
+    for (size_t i = 0; i < job->flags.count; i++)
+        rh_hash_add_string(&hash, job->flags.items[i]);
+    struct rh_digest digest = rh_hash_finish(&hash);
+    char text[RH_DIGEST_TEXT_SIZE];
+    rh_digest_format(&digest, text);
+    rh_words_printf(command, "-cuid=%s", text);
+}
+
+static bool compile_bitcode(struct job *job, struct rh_buffer *bitcode)
+{
+    struct rh_words command = {0};
+    rh_clang_begin(&job->clang, &command);
+    RH_WORDS_ADD(&command, "-O3", "-D__HIPCC_RTC__", "-include", "hip/hip_version.h", "-ivfsoverlay",
+                 path_of(job, "overlay"), "-I" HEADER_FOLDER, "-iquote.");
+    rh_clang_add_hip(&job->clang, job->wavefront_size, true, &command);
+    RH_WORDS_ADD(&command, "-include", "hip/hip_runtime.h");
+    add_unit_id(job, &command);
+    rh_words_extend(&command, &job->flags);
+    rh_clang_add_headers(&command);
+    rh_clang_add_device_pass(&command);
+    RH_WORDS_ADD(&command, "-c", "-x", "hip", HEADER_FOLDER "/" SOURCE_NAME);
+    return run(job, &command, "device.bc", bitcode);
+}
+
+/* In the IR's text a name is bare, or quoted with \XX for odd bytes. */
+static void add_ir_name(struct rh_words *names, const char *text)
+{
+    bool quoted = *text == '"';
+    struct rh_buffer name = {0};
+    for (text += quoted; *text && !strchr(quoted ? "\"" : " ,)\n", *text); text++) {
+        char byte = *text;
+        if (byte == '\\' && text[1] && text[2]) {
+            byte = (char)strtol((char[]){text[1], text[2], 0}, NULL, 16);
+            text += 2;
+        }
+        rh_buffer_append(&name, &byte, 1);
+    }
+    rh_words_add(names, name.bytes ? name.bytes : "");
+    names->failed |= name.failed;
+    rh_buffer_finish(&name);
+}
+
+/* Each expression initialises a variable, whose line in the IR then holds the mangled name. */
+static bool lower_names(struct job *job)
+{
+    struct rh_rtc_program *program = job->program;
+    if (!program->expressions.count)
+        return true;
+    struct rh_words command = {0};
+    struct rh_buffer text = {0};
+    rh_clang_begin(&job->clang, &command);
+    RH_WORDS_ADD(&command, "--target=amdgcn-amd-amdhsa", "-nogpulib", "-w", "-S", "-emit-llvm", "-Xclang",
+                 "-disable-llvm-passes", path_of(job, "device.bc"));
+    bool lowered = run(job, &command, "device.ll", &text);
+    for (size_t i = 0; lowered && i < program->expressions.count; i++) {
+        const char *line = strstr(text.bytes, rh_words_printf(&job->paths, "\n@" NAME_PREFIX "%zu = ", i));
+        const char *value = line ? strpbrk(line + strlen("\n@"), "@\n") : NULL;
+        add_ir_name(&program->lowered_names, value && *value == '@' ? value + 1 : "");
+    }
+    rh_buffer_finish(&text);
+    return lowered && (!program->lowered_names.failed || fail(job, HIPRTC_ERROR_OUT_OF_MEMORY, NULL, NULL));
+}
+
+static bool pack(struct job *job, const struct rh_buffer *bitcode)
+{
+    struct rh_device_link link = {0};
+    struct rh_bitcode object = {0};
+    char *error = NULL;
+    bool packed =
+        !rh_device_link_add(&link, NULL, bitcode->bytes, bitcode->size) && rh_device_link_pack(&link, &object, &error);
+    if (packed)
+        job->program->code = (struct rh_buffer){.bytes = (char *)object.bytes, .size = object.size};
+    else
+        fail(job, error ? HIPRTC_ERROR_COMPILATION : HIPRTC_ERROR_OUT_OF_MEMORY, error, NULL);
+    free(error);
+    rh_device_link_finish(&link);
+    return packed;
+}
+
+static bool compile(struct job *job)
+{
+    const char *reason;
+    if (!rh_clang_init(&job->clang, &reason))
+        return fail(job, HIPRTC_ERROR_INTERNAL_ERROR, reason, NULL);
+    if (!(job->scratch = rh_scratch_create()))
+        return fail(job, HIPRTC_ERROR_INTERNAL_ERROR, "cannot make a temporary folder", strerror(errno));
+    if (!write_source(job) || !write_headers(job))
+        return false;
+    if (job->program->relocatable)
+        return compile_bitcode(job, &job->program->code) && lower_names(job);
+    struct rh_buffer bitcode = {0};
+    bool compiled = compile_bitcode(job, &bitcode) && lower_names(job) && pack(job, &bitcode);
+    rh_buffer_finish(&bitcode);
+    return compiled;
+}
+
+hiprtcResult rh_rtc_compile(struct rh_rtc_program *program, const char *const *options, size_t count)
+{
+    struct job job = {.program = program, .wavefront_size = 32};
+    rh_buffer_finish(&program->log);
+    rh_buffer_finish(&program->code);
+    rh_words_finish(&program->lowered_names);
+    program->relocatable = false;
+
+    program->compiled = read_options(&job, options, count) && compile(&job);
+
+    rh_scratch_destroy(job.scratch);
+    rh_words_finish(&job.paths);
+    rh_words_finish(&job.flags);
+    rh_clang_finish(&job.clang);
+    return job.result;
+}

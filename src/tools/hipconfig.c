@@ -1,0 +1,105 @@
+/* hipconfig: tells build scripts where HIP is, in the words that ROCm's hipconfig uses. */
+#include <hip/hip_version.h>
+#include <stdio.h>
+
+#include "toolchain/clang.h"
+#include "util/tree.h"
+
+enum question { PATH, ROCM_PATH, CLANG_PATH, COMPILER, PLATFORM, RUNTIME, CPP_CONFIG, VERSION, QUESTION_COUNT };
+
+static const struct {
+    const char *flags, *label;
+} questions[QUESTION_COUNT] = {
+    [PATH] = {"-p --path", "HIP_PATH"},
+    [ROCM_PATH] = {"-R --rocmpath", "ROCM_PATH"},
+    [CLANG_PATH] = {"-l --hipclangpath", "HIP_CLANG_PATH"},
+    [COMPILER] = {"-c --compiler", "HIP_COMPILER"},
+    [PLATFORM] = {"-P --platform", "HIP_PLATFORM"},
+    [RUNTIME] = {"-r --runtime", "HIP_RUNTIME"},
+    [CPP_CONFIG] = {"-C --cpp_config", "CPP_CONFIG"},
+    [VERSION] = {"-v --version", "HIP version"},
+};
+
+static const char help[] = "usage: hipconfig [options]\n"
+                           "\n"
+                           "  -p, --path            the root of this tree\n"
+                           "  -R, --rocmpath        the same\n"
+                           "  -l, --hipclangpath    the folder in which hipcc answers as clang++\n"
+                           "  -c, --compiler        clang\n"
+                           "  -P, --platform        amd\n"
+                           "  -r, --runtime         rocclr\n"
+                           "  -C, --cpp_config      the flags with which another compiler builds host code\n"
+                           "  -v, --version         the version of HIP\n"
+                           "  -f, --full            all of these (the default)\n"
+                           "      --check           whether hipcc has what it needs\n"
+                           "  -n, --newline         end the answer with a new line\n"
+                           "  -h, --help\n";
+
+static void answer(enum question question)
+{
+    static const char *const fixed[QUESTION_COUNT] = {[COMPILER] = "clang", [PLATFORM] = "amd", [RUNTIME] = "rocclr"};
+    if (fixed[question])
+        fputs(fixed[question], stdout);
+    else if (question == VERSION)
+        printf("%d.%d.%d-rosehip", HIP_VERSION_MAJOR, HIP_VERSION_MINOR, HIP_VERSION_PATCH);
+    else if (question == CPP_CONFIG)
+        printf(" -D__HIP_PLATFORM_AMD__=1 -I%s/include", rh_tree_root());
+    else
+        printf("%s%s", rh_tree_root(), question == CLANG_PATH ? "/lib/rosehip/bin" : "");
+}
+
+static void answer_all(void)
+{
+    fputs("HIP version: ", stdout);
+    answer(VERSION);
+    puts("\nRosehip version: " RH_VERSION "\n\n==hipconfig");
+    for (enum question question = 0; question < VERSION; question++) {
+        printf("%-19s:", questions[question].label);
+        answer(question);
+        putchar('\n');
+    }
+}
+
+static bool check(void)
+{
+    struct rh_clang clang;
+    const char *reason;
+    bool has_clang = rh_clang_init(&clang, &reason);
+    printf("clang: %s\n", has_clang ? clang.path : reason);
+    rh_clang_finish(&clang);
+    bool has_compiler = rh_tree_compiler(&reason);
+    printf("kernel compiler: %s\n", has_compiler ? "good" : reason);
+    return has_clang && has_compiler;
+}
+
+int main(int argc, char **argv)
+{
+    bool answered = false, newline = false, good = true;
+    for (int i = 1; i < argc; i++) {
+        enum question question = 0;
+        while (question < QUESTION_COUNT && !rh_word_matches(argv[i], questions[question].flags))
+            question++;
+        if (rh_word_matches(argv[i], "-n --newline")) {
+            newline = true;
+            continue;
+        }
+        if (question < QUESTION_COUNT) {
+            answer(question);
+        } else if (rh_word_matches(argv[i], "-f --full")) {
+            answer_all();
+        } else if (rh_word_matches(argv[i], "--check")) {
+            good = check();
+        } else if (rh_word_matches(argv[i], "-h --help")) {
+            fputs(help, stdout);
+        } else {
+            fprintf(stderr, "hipconfig: unknown option '%s'\n%s", argv[i], help);
+            return 2;
+        }
+        answered = true;
+    }
+    if (!answered)
+        answer_all();
+    if (newline)
+        putchar('\n');
+    return !good;
+}

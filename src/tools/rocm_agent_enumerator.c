@@ -1,0 +1,32 @@
+/* rocm_agent_enumerator: names the architectures to compile for, which CMake and many Makefiles ask for. One build
+ * serves every device here, so the answer is fixed: the name of the dialect, which other clang tools accept too. */
+#include <stdio.h>
+
+#include "toolchain/clang.h"
+
+static const char help[] = "usage: rocm_agent_enumerator [-t ALL|CPU|GPU] [--help] [--version]\n"
+                           "\n"
+                           "Prints architectures for --offload-arch, which Rosehip's hipcc accepts and ignores.\n"
+                           "`rosehip info` lists the devices.\n";
+
+int main(int argc, char **argv)
+{
+    const char *type = "ALL";
+    for (int i = 1; i < argc; i++) {
+        if (rh_word_matches(argv[i], "-h --help"))
+            return fputs(help, stdout) < 0;
+        if (rh_word_matches(argv[i], "--version"))
+            return puts("Rosehip " RH_VERSION) < 0;
+        if (rh_word_matches(argv[i], "-t") && i + 1 < argc && rh_word_matches(argv[i + 1], "ALL CPU GPU")) {
+            type = argv[++i];
+        } else if (!rh_word_matches(argv[i], "-name")) {
+            fprintf(stderr, "rocm_agent_enumerator: unknown option '%s'\n%s", argv[i], help);
+            return 2;
+        }
+    }
+    if (rh_word_matches(type, "ALL CPU"))
+        puts("gfx000"); /* ROCm's name for the host, which callers skip */
+    if (rh_word_matches(type, "ALL GPU"))
+        puts(RH_CLANG_DIALECT);
+    return 0;
+}

@@ -1,0 +1,12 @@
+/* The commands of the `rosehip` tool. Each takes its own name and its arguments, and returns the exit status. */
+#ifndef RH_TOOLS_ROSEHIP_COMMANDS_H
+#define RH_TOOLS_ROSEHIP_COMMANDS_H
+
+int rh_command_info(int argc, char **argv);
+int rh_command_cache(int argc, char **argv);
+int rh_command_ptx(int argc, char **argv);
+
+/* For arguments that a command does not take: prints its usage, and returns the status, which is 0 for --help. */
+int rh_command_usage(char **argv, const char *usage);
+
+#endif

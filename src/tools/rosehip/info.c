@@ -1,0 +1,49 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/device.h"
+#include "tools/rosehip/commands.h"
+#include "util/tree.h"
+
+#define GIB (1024.0 * 1024.0 * 1024.0)
+
+static void print_device(const struct rh_device *device)
+{
+    const hipDeviceProp_t *properties = &device->info.properties;
+    printf("device %d: %s (%s)\n", device->ordinal, properties->name, device->backend->name);
+    printf("    %d multiprocessors, warps of %d lanes, %.1f GiB of memory, %zu KiB of shared memory a block\n",
+           properties->multiProcessorCount, properties->warpSize, (double)properties->totalGlobalMem / GIB,
+           properties->sharedMemPerBlock / 1024);
+    if (device->info.target.kind == RH_TARGET_NVIDIA)
+        printf("    sm_%u; libdevice: %s\n", device->info.target.sm,
+               device->info.libdevice ? device->info.libdevice
+                                      : "not found, so kernels that call maths functions will "
+                                        "fail; install it, or set ROSEHIP_LIBDEVICE");
+}
+
+static void explain_absence(const struct rh_backend *backend)
+{
+    for (int i = 0; i < rh_device_count(); i++)
+        if (rh_device_at(i)->backend == backend)
+            return;
+    const char *reason = rh_device_absence(backend->name);
+    if (!reason && (getenv("ROSEHIP_DEVICE") || getenv("HIP_VISIBLE_DEVICES")))
+        reason = "ROSEHIP_DEVICE and HIP_VISIBLE_DEVICES leave it out";
+    printf("no %s device: %s\n", backend->name,
+           reason ? reason : "a GPU comes first; ROSEHIP_DEVICE=cpu or all adds it");
+}
+
+int rh_command_info(int argc, char **argv)
+{
+    if (argc > 1)
+        return rh_command_usage(argv,
+                                "usage: rosehip info\n"
+                                "Lists the devices that a program would see. The status is 1 if there is none.\n");
+    printf("Rosehip " RH_VERSION " (HIP %d.%d) in %s\n", HIP_VERSION_MAJOR, HIP_VERSION_MINOR, rh_tree_root());
+    fflush(stdout);
+    for (int i = 0; i < rh_device_count(); i++)
+        print_device(rh_device_at(i));
+    explain_absence(&rh_nvidia_backend);
+    explain_absence(&rh_cpu_backend);
+    return !rh_device_count();
+}

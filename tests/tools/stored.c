@@ -1,0 +1,62 @@
+/* What an earlier release made must load and run: a code object, and a host object with relocatable device code. */
+// test-flags: stored/format1.o
+// test-processor: x86_64
+#include <hip/hip_runtime_api.h>
+
+#include "test.h"
+
+void launch_stored(int *out);
+
+static void check_output(int *out)
+{
+    int values[64];
+    REQUIRE(CHECK_HIP(hipMemcpy(values, out, sizeof values, hipMemcpyDeviceToHost)));
+    for (int lane = 0; lane < 64; lane++) {
+        int other = 63 - lane;
+        CHECK_EQ(values[lane], (other % 2 ? -other : 2 * other) + 3 + 100 + 7 + 7 + (lane ^ 1));
+    }
+    CHECK_HIP(hipFree(out));
+}
+
+TEST_CHILD(run_code_object)
+{
+    hipModule_t module;
+    hipFunction_t kernel;
+    int *out, bound = 0, launches = 0;
+    struct {
+        char tag;
+        double weight;
+    } pair = {7, 2};
+    bool talk = true;
+    void *arguments[] = {&out, &pair, &talk};
+    hipDeviceptr_t address;
+    size_t size = 0;
+    REQUIRE(CHECK_HIP(hipModuleLoad(&module, TEST_SOURCE_DIR "/stored/format1.co")));
+    REQUIRE(CHECK_HIP(hipModuleGetFunction(&kernel, module, "stored")));
+    CHECK_HIP(hipFuncGetAttribute(&bound, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel));
+    CHECK_EQ(bound, 64);
+    REQUIRE(CHECK_HIP(hipMalloc((void **)&out, 64 * sizeof *out)));
+    CHECK_HIP(hipModuleLaunchKernel(kernel, 1, 1, 1, 64, 1, 1, 0, NULL, arguments, NULL));
+    check_output(out);
+    REQUIRE(CHECK_HIP(hipModuleGetGlobal(&address, &size, module, "launches")));
+    CHECK_EQ(size, sizeof launches);
+    CHECK_HIP(hipMemcpy(&launches, address, sizeof launches, hipMemcpyDefault));
+    CHECK_EQ(launches, 6);
+    CHECK_HIP(hipModuleUnload(module));
+}
+
+TEST(code_object_of_format_1)
+{
+    char output[1000];
+    CHECK_EQ(test_child("run_code_object", NULL, output, sizeof output), 0);
+    CHECK_STR(output, "stored 100\n");
+}
+
+TEST(relocatable_object_of_format_1)
+{
+    int *out;
+    REQUIRE(CHECK_HIP(hipMalloc((void **)&out, 64 * sizeof *out)));
+    launch_stored(out);
+    CHECK_HIP(hipGetLastError());
+    check_output(out);
+}
