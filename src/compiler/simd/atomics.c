@@ -72,7 +72,7 @@ static LLVMValueRef combine(struct rh_emitter *e, LLVMValueRef atomic)
     uint64_t identity = (kinds[kind].ones ? UINT64_MAX : 0) ^ (uint64_t)kinds[kind].flips_sign
                                                                   << (rh_shape_bits(type) - 1);
     LLVMValueRef operands = rh_vector(e, LLVMGetOperand(atomic, 1));
-    operands = rh_blend(e, rh_mask_vector(e), operands, rh_splat(e, rh_integer(type, (int64_t)identity), e->width));
+    operands = rh_where_active(e, operands, rh_splat(e, rh_integer(type, (int64_t)identity), e->width));
     return rh_build_intrinsic(e->builder, kinds[kind].reduction, RH_TYPES(LLVMTypeOf(operands)), &operands, 1);
 }
 

@@ -91,8 +91,11 @@ static LLVMValueRef shuffle(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b
                             unsigned count)
 {
     LLVMValueRef *constants = RH_NEW(e->analysis->arena, LLVMValueRef, count);
-    for (unsigned i = 0; i < count; i++)
-        constants[i] = !indices ? rh_i32(e, first + i) : indices[i] < 0 ? LLVMGetPoison(e->i32) : rh_i32(e, indices[i]);
+    int available = (int)rh_member_count(LLVMTypeOf(a)) * (b ? 2 : 1);
+    for (unsigned i = 0; i < count; i++) {
+        int index = indices ? indices[i] : (int)(first + i);
+        constants[i] = index < 0 || index >= available ? LLVMGetPoison(e->i32) : rh_i32(e, index);
+    }
     return LLVMBuildShuffleVector(e->builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)),
                                   LLVMConstVector(constants, count), "");
 }
@@ -132,8 +135,6 @@ LLVMValueRef rh_concat(struct rh_emitter *e, LLVMValueRef *parts, unsigned count
 
 LLVMValueRef rh_blend(struct rh_emitter *e, LLVMValueRef condition, LLVMValueRef a, LLVMValueRef b)
 {
-    if (condition == LLVMConstAllOnes(LLVMTypeOf(condition)))
-        return a;
     if (is_vector(a))
         return LLVMBuildSelect(e->builder, condition, a, b, "");
     LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(a));
@@ -152,15 +153,35 @@ LLVMValueRef rh_test_full(struct rh_emitter *e, LLVMValueRef mask)
     return LLVMBuildICmp(e->builder, LLVMIntEQ, mask, LLVMConstAllOnes(e->mask_type), "");
 }
 
-LLVMValueRef rh_mask_vector(struct rh_emitter *e)
+/* Without mask registers, a mask is a vector as wide as the data that it selects. LLVM would get there from a cast
+ * one bit at a time. */
+static LLVMValueRef test_bits(struct rh_emitter *e, LLVMTypeRef type)
 {
-    LLVMTypeRef type = LLVMVectorType(e->i1, e->width);
-    if (!LLVMIsAConstantInt(e->mask))
-        return LLVMBuildBitCast(e->builder, e->mask, type, "");
-    LLVMValueRef bits[RH_MAX_WIDTH];
+    unsigned lanes = RH_MIN(e->width, LLVMGetIntTypeWidth(type));
+    LLVMValueRef bits[RH_MAX_WIDTH], words[RH_MAX_WIDTH / 32];
     for (unsigned lane = 0; lane < e->width; lane++)
-        bits[lane] = LLVMConstInt(e->i1, LLVMConstIntGetZExtValue(e->mask) >> lane & 1, false);
-    return LLVMConstVector(bits, e->width);
+        bits[lane] = LLVMConstInt(type, UINT64_C(1) << lane % lanes, false);
+    for (unsigned first = 0; first < e->width; first += lanes) {
+        LLVMValueRef word = first ? LLVMBuildLShr(e->builder, e->mask, rh_integer(e->mask_type, first), "") : e->mask;
+        words[first / lanes] = rh_splat(e, LLVMBuildIntCast2(e->builder, word, type, false, ""), lanes);
+    }
+    LLVMValueRef own = LLVMConstVector(bits, e->width);
+    LLVMValueRef kept = LLVMBuildAnd(e->builder, rh_concat(e, words, e->width / lanes), own, "");
+    return LLVMBuildICmp(e->builder, LLVMIntEQ, kept, own, "");
+}
+
+LLVMValueRef rh_mask_vector(struct rh_emitter *e, LLVMTypeRef data)
+{
+    if (e->simd->processor->mask_registers && !LLVMIsAConstantInt(e->mask))
+        return LLVMBuildBitCast(e->builder, e->mask, rh_wide(e, e->i1), "");
+    while (rh_member_count(data))
+        data = rh_member_type(data, 0);
+    return test_bits(e, LLVMABISizeOfType(e->analysis->layout, data) == 8 ? e->i64 : e->i32);
+}
+
+LLVMValueRef rh_where_active(struct rh_emitter *e, LLVMValueRef active, LLVMValueRef idle)
+{
+    return rh_is_full(e, e->mask) ? active : rh_blend(e, rh_mask_vector(e, LLVMTypeOf(active)), active, idle);
 }
 
 LLVMValueRef rh_end_lane(struct rh_emitter *e, bool last)

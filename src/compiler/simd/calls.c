@@ -102,7 +102,7 @@ static LLVMValueRef widen_maths(struct rh_emitter *e, LLVMValueRef call, unsigne
     unsigned count = rh_input_count(call), part_count = 0;
     for (unsigned i = 0; i < count; i++) {
         vectors[i] = rh_vector(e, LLVMGetOperand(call, i));
-        vectors[i] = rh_blend(e, rh_mask_vector(e), vectors[i], one);
+        vectors[i] = rh_where_active(e, vectors[i], one);
     }
     for (unsigned first = 0; first < e->width; first += lanes) {
         int indices[RH_MAX_WIDTH];
@@ -139,7 +139,7 @@ static LLVMValueRef permute(struct rh_emitter *e, LLVMValueRef values, LLVMValue
 static void shuffle(struct rh_emitter *e, LLVMValueRef call)
 {
     LLVMValueRef source = LLVMGetOperand(call, 2), values = rh_vector(e, LLVMGetOperand(call, 1));
-    values = rh_blend(e, rh_mask_vector(e), values, LLVMConstNull(LLVMTypeOf(values)));
+    values = rh_where_active(e, values, LLVMConstNull(LLVMTypeOf(values)));
     struct rh_fact fact = rh_fact_of(e->analysis, source);
     if (rh_surely_uniform(&fact)) {
         LLVMValueRef lane = LLVMBuildAnd(e->builder, rh_scalar(e, source, 0), rh_i32(e, e->width - 1), "");

@@ -77,8 +77,10 @@ static inline bool rh_is_full(const struct rh_emitter *e, LLVMValueRef mask)
 /* The mask of `count` lanes from `first`. */
 LLVMValueRef rh_lane_range(const struct rh_emitter *e, unsigned first, unsigned count);
 LLVMValueRef rh_test_full(struct rh_emitter *e, LLVMValueRef mask);
-/* The current mask as a vector of i1; and the number of its first or last lane. */
-LLVMValueRef rh_mask_vector(struct rh_emitter *e);
+/* The current mask as a vector of i1, made to suit the type that it will select. */
+LLVMValueRef rh_mask_vector(struct rh_emitter *e, LLVMTypeRef data);
+LLVMValueRef rh_where_active(struct rh_emitter *e, LLVMValueRef active, LLVMValueRef idle);
+/* The number of the first or last active lane. */
 LLVMValueRef rh_end_lane(struct rh_emitter *e, bool last);
 
 /* A stack slot, which later becomes SSA values. */

@@ -120,7 +120,7 @@ static void write_phi(struct flow *flow, LLVMValueRef phi, LLVMValueRef incoming
     if (variables->vector && !(joins && LLVMIsUndef(incoming))) {
         LLVMValueRef vector = rh_vector(e, incoming);
         if (joins)
-            vector = rh_blend(e, rh_mask_vector(e), vector, rh_read(e, variables->vector));
+            vector = rh_where_active(e, vector, rh_read(e, variables->vector));
         LLVMBuildStore(e->builder, vector, variables->vector);
     }
     if (variables->guard)
@@ -319,7 +319,7 @@ static void emit_terminator(struct flow *flow, struct rh_block *block, LLVMValue
         rh_end_if(e, &branch);
     } else if (flow->result && LLVMIsAReturnInst(terminator)) {
         LLVMValueRef vector = rh_vector(e, LLVMGetOperand(terminator, 0));
-        LLVMBuildStore(e->builder, rh_blend(e, rh_mask_vector(e), vector, rh_read(e, flow->result)), flow->result);
+        LLVMBuildStore(e->builder, rh_where_active(e, vector, rh_read(e, flow->result)), flow->result);
     }
 }
 

@@ -15,7 +15,7 @@ static LLVMValueRef pointers(struct rh_emitter *e, const struct rh_address *addr
 static void by_instruction(struct rh_emitter *e, struct rh_access *access, const struct rh_address *address)
 {
     LLVMTypeRef type = rh_wide(e, access->element), where = rh_wide(e, e->pointer);
-    LLVMValueRef places = pointers(e, address), mask = rh_mask_vector(e);
+    LLVMValueRef places = pointers(e, address), mask = rh_mask_vector(e, type);
     if (access->is_store)
         rh_build_intrinsic(e->builder, "llvm.masked.scatter", RH_TYPES(type, where),
                            RH_VALUES(access->vectors[0], places, mask));
@@ -38,7 +38,7 @@ static void load_unrolled(struct rh_emitter *e, struct rh_access *access, struct
         struct rh_spilled indices = rh_reserve(e, LLVMGetElementType(LLVMTypeOf(address.index)));
         rh_put(e, &indices, NULL, address.index);
         LLVMValueRef safe = rh_splat(e, rh_fetch(e, &indices, rh_end_lane(e, false)), e->width);
-        address.index = rh_blend(e, rh_mask_vector(e), address.index, safe);
+        address.index = rh_where_active(e, address.index, safe);
     }
     struct rh_spilled places = rh_spill_address(e, address, e->pointer);
     unsigned count = access->bundle->count;

@@ -107,7 +107,7 @@ static LLVMValueRef piece_mask(struct rh_emitter *e, const struct rh_access *acc
     find_owners(access, piece, lanes);
     for (unsigned i = 0; i < piece->length; i++)
         lanes[i] %= (int)e->width;
-    return rh_pick(e, rh_mask_vector(e), lanes, piece->length);
+    return rh_pick(e, rh_mask_vector(e, access->element), lanes, piece->length);
 }
 
 static LLVMValueRef load_plain(struct rh_emitter *e, const struct rh_access *access, LLVMTypeRef type,
