@@ -28,6 +28,14 @@ LLVMValueRef rh_function_of(LLVMValueRef instruction)
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+LLVMValueRef rh_incoming(LLVMValueRef phi, LLVMBasicBlockRef predecessor)
+{
+    unsigned i = 0;
+    while (LLVMGetIncomingBlock(phi, i) != predecessor)
+        i++;
+    return LLVMGetIncomingValue(phi, i);
+}
+
 void rh_position_before(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(builder, instruction);

@@ -36,6 +36,9 @@ LLVMValueRef rh_callee(LLVMValueRef value);
 /* The function that holds an instruction. */
 LLVMValueRef rh_function_of(LLVMValueRef instruction);
 
+/* The value that a phi takes from one of its predecessors. */
+LLVMValueRef rh_incoming(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
+
 /* Makes the builder insert before an instruction, at that instruction's place in the source. */
 void rh_position_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* Gives an instruction's uses to `value`, and erases it. */

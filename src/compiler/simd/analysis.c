@@ -88,14 +88,12 @@ static bool sweep_block(struct rh_analysis *analysis, struct rh_block *block)
     return changed;
 }
 
-void rh_analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef function, unsigned width)
+static void analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef function)
 {
-    *analysis = (struct rh_analysis){.arena = &unit->arena,
-                                     .layout = LLVMGetModuleDataLayout(unit->module),
-                                     .function = function,
-                                     .is_kernel = function == unit->kernel,
-                                     .width = width,
-                                     .facts = {.arena = &unit->arena}};
+    analysis->arena = &unit->arena;
+    analysis->layout = LLVMGetModuleDataLayout(unit->module);
+    analysis->function = function;
+    analysis->facts.arena = &unit->arena;
     rh_cfg_init(&analysis->cfg, analysis->arena, function);
     rh_init_nodes(analysis);
     RH_EACH_OF (block, analysis->cfg.blocks)
@@ -109,4 +107,16 @@ void rh_analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef
         RH_EACH_OF (block, analysis->cfg.blocks)
             changed |= sweep_block(analysis, block);
     }
+}
+
+void rh_analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef function, unsigned width)
+{
+    *analysis = (struct rh_analysis){.is_kernel = function == unit->kernel, .width = width};
+    analyse(analysis, unit, function);
+}
+
+void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef entry, enum rh_subjects subjects)
+{
+    *analysis = (struct rh_analysis){.subjects = subjects, .is_kernel = true, .width = RH_MIN_GROUP};
+    analyse(analysis, unit, entry);
 }

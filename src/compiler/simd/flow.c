@@ -133,12 +133,8 @@ static void write_phi(struct flow *flow, LLVMValueRef phi, LLVMValueRef incoming
 
 static void write_phis(struct flow *flow, const struct rh_block *from, const struct rh_block *to)
 {
-    EACH_PHI (phi, to) {
-        unsigned i = 0;
-        while (LLVMGetIncomingBlock(phi, i) != from->ref)
-            i++;
-        write_phi(flow, phi, LLVMGetIncomingValue(phi, i), rh_node(flow->e->analysis, to)->joins);
-    }
+    EACH_PHI (phi, to)
+        write_phi(flow, phi, rh_incoming(phi, from->ref), rh_node(flow->e->analysis, to)->joins);
 }
 
 static void forget(struct rh_emitter *e, LLVMValueRef variable)

@@ -1,8 +1,6 @@
 /* A warp that stops at a barrier loses its registers. What is cheap to compute again is computed where it is used;
  * the rest is stored in the warp's state once, where it is made, and loaded where it is used. */
-#include "compiler/cpu/lower.h"
-#include "compiler/ir/ops.h"
-#include "compiler/simd/simd.h"
+#include "compiler/simd/schedule.h"
 
 enum {
     VECTOR_COST = 4,
@@ -13,11 +11,10 @@ enum {
 struct pass {
     struct rh_unit *unit;
     struct rh_cfg cfg;
-    const struct rh_map *resumptions;
+    const struct rh_map *boundaries;
     struct rh_map costs;
     LLVMValueRef *visited; /* by block: the last value that was searched for there */
     struct rh_blocks work;
-    uint64_t offset;
 };
 
 static bool is_vector(LLVMValueRef value)
@@ -41,15 +38,12 @@ static unsigned own_cost(LLVMValueRef instruction)
     return is_vector(instruction) && opcode != LLVMInsertElement && opcode != LLVMShuffleVector ? VECTOR_COST : 1;
 }
 
-static void find_costs(struct pass *pass)
+static void find_cost(struct pass *pass, LLVMValueRef instruction)
 {
-    RH_EACH_OF (block, pass->cfg.blocks)
-        RH_EACH_INSTRUCTION (instruction, block->ref) {
-            uint64_t cost = own_cost(instruction);
-            for (unsigned i = 0; cost < NEVER && i < rh_input_count(instruction); i++)
-                cost += rh_map_get(&pass->costs, LLVMGetOperand(instruction, i)).number;
-            rh_map_at(&pass->costs, instruction)->number = RH_MIN(cost, NEVER);
-        }
+    uint64_t cost = own_cost(instruction);
+    for (unsigned i = 0; cost < NEVER && i < rh_input_count(instruction); i++)
+        cost += rh_map_get(&pass->costs, LLVMGetOperand(instruction, i)).number;
+    rh_map_at(&pass->costs, instruction)->number = RH_MIN(cost, NEVER);
 }
 
 /* A vector that is spread from a few scalars: saving those is cheaper. */
@@ -77,7 +71,8 @@ struct use {
     unsigned operand;
 };
 
-static struct use *find_distant_uses(struct pass *pass, LLVMValueRef value, size_t *count)
+/* All its uses but those in the block `home`. */
+static struct use *find_uses(struct rh_arena *arena, LLVMValueRef value, LLVMBasicBlockRef home, size_t *count)
 {
     struct use *uses = NULL;
     *count = 0;
@@ -86,8 +81,8 @@ static struct use *find_distant_uses(struct pass *pass, LLVMValueRef value, size
         unsigned operand = 0;
         while (LLVMGetOperandUse(user, operand) != use)
             operand++;
-        if (place_of_use(user, operand) != LLVMGetInstructionParent(value))
-            RH_PUSH(&pass->unit->arena, uses, *count, (struct use){user, operand});
+        if (place_of_use(user, operand) != home)
+            RH_PUSH(arena, uses, *count, (struct use){user, operand});
     }
     return uses;
 }
@@ -107,20 +102,12 @@ static bool lives_across(struct pass *pass, LLVMValueRef value, const struct use
         visit(pass, rh_cfg_block(&pass->cfg, place_of_use(uses[i].user, uses[i].operand)), value);
     while (pass->work.count) {
         struct rh_block *block = pass->work.items[--pass->work.count];
-        if (rh_map_get(pass->resumptions, block->ref).number)
+        if (rh_map_get(pass->boundaries, block->ref).number)
             return true;
         RH_EACH_OF (predecessor, block->predecessors)
             visit(pass, predecessor, value);
     }
     return false;
-}
-
-static LLVMValueRef first_after_phis(LLVMBasicBlockRef block)
-{
-    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
-    while (LLVMIsAPHINode(instruction))
-        instruction = LLVMGetNextInstruction(instruction);
-    return instruction;
 }
 
 static void recompute(struct pass *pass, LLVMValueRef value, const struct use *uses, size_t count)
@@ -130,71 +117,77 @@ static void recompute(struct pass *pass, LLVMValueRef value, const struct use *u
         LLVMBasicBlockRef block = place_of_use(uses[i].user, uses[i].operand);
         union rh_word *copy = rh_map_at(&copies, block);
         if (!copy->pointer) {
-            rh_position_before(pass->unit->builder, first_after_phis(block));
+            rh_position_before(pass->unit->builder, rh_first_after_phis(block));
             LLVMInsertIntoBuilder(pass->unit->builder, copy->pointer = LLVMInstructionClone(value));
         }
         LLVMSetOperand(uses[i].user, uses[i].operand, copy->pointer);
     }
 }
 
-static LLVMValueRef slot(struct rh_unit *unit, uint64_t offset)
+static void reload(struct rh_schedule *s, LLVMTypeRef type, uint64_t slot, const struct use *uses, size_t count)
 {
-    LLVMValueRef state = rh_build_op(unit->builder, RH_OP_CPU_FRAME, LLVMPointerTypeInContext(unit->context, 0));
-    return rh_build_field_address(unit, state, offset);
-}
-
-static void save(struct pass *pass, LLVMValueRef value, const struct use *uses, size_t count)
-{
-    struct rh_unit *unit = pass->unit;
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
-    LLVMTypeRef type = LLVMTypeOf(value);
-    unsigned alignment = RH_MIN(LLVMABIAlignmentOfType(layout, type), 64);
-    uint64_t offset = rh_align_up(pass->offset, alignment);
-    pass->offset = offset + LLVMStoreSizeOfType(layout, type);
-
     /* A phi that names one predecessor twice must get the same value both times. */
-    struct rh_map at_end = {.arena = &unit->arena};
+    struct rh_map loads = {.arena = &s->unit->arena};
     for (size_t i = 0; i < count; i++) {
         LLVMBasicBlockRef block = place_of_use(uses[i].user, uses[i].operand);
         LLVMValueRef before = LLVMIsAPHINode(uses[i].user) ? LLVMGetBasicBlockTerminator(block) : uses[i].user;
-        union rh_word *load = rh_map_at(&at_end, before);
+        union rh_word *load = rh_map_at(&loads, before);
         if (!load->pointer) {
-            rh_position_before(unit->builder, before);
-            LLVMSetAlignment(load->pointer = LLVMBuildLoad2(unit->builder, type, slot(unit, offset), ""), alignment);
+            rh_position_before(s->builder, before);
+            load->pointer = rh_load_slot(s, slot, type);
         }
         LLVMSetOperand(uses[i].user, uses[i].operand, load->pointer);
     }
-    rh_position_before(unit->builder, LLVMIsAPHINode(value) ? first_after_phis(LLVMGetInstructionParent(value))
-                                                            : LLVMGetNextInstruction(value));
-    LLVMSetAlignment(LLVMBuildStore(unit->builder, value, slot(unit, offset)), alignment);
 }
 
-uint64_t rh_save_live_values(struct rh_unit *unit, LLVMValueRef entry, const struct rh_map *resumptions,
-                             uint64_t offset)
+void rh_load_at_uses(struct rh_schedule *s, LLVMValueRef value, uint64_t slot)
 {
-    struct pass pass = {.unit = unit, .resumptions = resumptions, .costs = {.arena = &unit->arena}, .offset = offset};
-    rh_cfg_init(&pass.cfg, &unit->arena, entry);
-    pass.visited = RH_NEW(&unit->arena, LLVMValueRef, pass.cfg.blocks.count);
-    pass.work.items = RH_NEW(&unit->arena, struct rh_block *, pass.cfg.blocks.count);
-    find_costs(&pass);
+    size_t count;
+    struct use *uses = find_uses(&s->unit->arena, value, NULL, &count);
+    reload(s, LLVMTypeOf(value), slot, uses, count);
+}
+
+static void save(struct rh_schedule *s, LLVMValueRef value, const struct use *uses, size_t count)
+{
+    uint64_t slot = rh_add_slot(s, LLVMTypeOf(value));
+    reload(s, LLVMTypeOf(value), slot, uses, count);
+    rh_position_before(s->builder, LLVMIsAPHINode(value) ? rh_first_after_phis(LLVMGetInstructionParent(value))
+                                                         : LLVMGetNextInstruction(value));
+    rh_store_slot(s, slot, value);
+}
+
+static bool is_same_in_all(const struct rh_analysis *same, LLVMValueRef value)
+{
+    const struct rh_fact *fact = same ? rh_map_get(&same->facts, value).pointer : NULL;
+    return fact && rh_surely_uniform(fact);
+}
+
+void rh_save_live_values(struct rh_schedule *s, const struct rh_map *boundaries, const struct rh_analysis *same)
+{
+    struct rh_arena *arena = &s->unit->arena;
+    struct pass pass = {.unit = s->unit, .boundaries = boundaries, .costs = {.arena = arena}};
+    rh_cfg_init(&pass.cfg, arena, s->entry);
+    pass.visited = RH_NEW(arena, LLVMValueRef, pass.cfg.blocks.count);
+    pass.work.items = RH_NEW(arena, struct rh_block *, pass.cfg.blocks.count);
 
     LLVMValueRef *values = NULL;
     size_t value_count = 0, count;
     RH_EACH_OF (block, pass.cfg.blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref)
-            if (!LLVMIsAAllocaInst(instruction))
-                RH_PUSH(&unit->arena, values, value_count, instruction);
+            if (!LLVMIsAAllocaInst(instruction) && !is_same_in_all(same, instruction)) {
+                RH_PUSH(arena, values, value_count, instruction);
+                find_cost(&pass, instruction);
+            }
 
     /* Users come first, so that what a copy needs is seen to live across too. */
     while (value_count--) {
         LLVMValueRef value = values[value_count];
-        struct use *uses = find_distant_uses(&pass, value, &count);
+        struct use *uses = find_uses(arena, value, LLVMGetInstructionParent(value), &count);
         if (!lives_across(&pass, value, uses, count))
             continue;
         if (rh_map_get(&pass.costs, value).number <= MAX_COST || is_spread(value, 6))
             recompute(&pass, value, uses, count);
         else
-            save(&pass, value, uses, count);
+            save(s, value, uses, count);
     }
-    return pass.offset;
 }

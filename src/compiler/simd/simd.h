@@ -38,9 +38,4 @@ void rh_emit_variant(struct rh_simd *simd, const struct rh_analysis *analysis, u
 /* Makes that warp into a block, and sets the header's state size. Needs SSA form. */
 void rh_schedule_warps(struct rh_simd *simd, LLVMValueRef entry, uint64_t frame_size);
 
-/* Part of rh_schedule_warps(). Saves or recomputes each value that is live on entry to a block in `resumptions`,
- * using the warp's frame from `offset` on. Returns the offset of the first byte left free. */
-uint64_t rh_save_live_values(struct rh_unit *unit, LLVMValueRef entry, const struct rh_map *resumptions,
-                             uint64_t offset);
-
 #endif

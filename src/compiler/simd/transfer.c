@@ -275,10 +275,18 @@ static void read_inputs(struct transfer *t)
     }
 }
 
+static bool differs_between_warps(const struct rh_analysis *analysis, LLVMValueRef instruction)
+{
+    if (!LLVMIsALoadInst(instruction))
+        return rh_op_of_call(instruction);
+    return LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction) ||
+           (analysis->subjects == RH_OF_RACING_WARPS && !rh_metadata(instruction, "invariant.load"));
+}
+
 struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction)
 {
     LLVMTypeRef type = LLVMTypeOf(instruction);
-    if (LLVMGetTypeKind(type) == LLVMVoidTypeKind)
+    if (LLVMGetTypeKind(type) == LLVMVoidTypeKind || (analysis->subjects != RH_OF_LANES && differs_between_warps(analysis, instruction)))
         return (struct rh_fact){.shape = rh_shape_varying(analysis->width)};
 
     struct transfer t = {.analysis = analysis, .instruction = instruction, .bits = rh_shape_bits(type)};
