@@ -23,7 +23,8 @@
 
 #define OPTIMIZE_RESULT                                                                                                \
     "function(sroa,early-cse<memssa>," COMBINE                                                                         \
-    ",simplifycfg,loop-mssa(licm),loop(loop-unroll-full),simplifycfg,vector-combine,early-cse<memssa>," COMBINE ",adce,simplifycfg),globaldce"
+    ",simplifycfg,loop-mssa(licm),loop(loop-unroll-full),simplifycfg,vector-combine,early-cse<memssa>," COMBINE        \
+    ",adce,simplifycfg),globaldce"
 
 void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLVMValueRef instruction))
 {

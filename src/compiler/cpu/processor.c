@@ -42,7 +42,7 @@ static struct rh_processor describe(const struct baseline *cpu)
         return (struct rh_processor){.vector_bytes = 64,
                                      .vector_registers = 32,
                                      .least_masked = 1,
-.mask_registers = true,
+                                     .mask_registers = true,
                                      .gathers = !amd,
                                      .scatters = !amd,
                                      .sleef_suffix = "avx512f"};

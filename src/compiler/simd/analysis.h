@@ -48,7 +48,7 @@ struct rh_node {
 /* Between what values are compared. The same analysis finds what all the warps of a block agree on, in vector code. */
 enum rh_subjects {
     RH_OF_LANES,
-    RH_OF_WARPS,         /* taking a load from one address to give all the same, as it does unless there is a race */
+    RH_OF_WARPS,        /* taking a load from one address to give all the same, as it does unless there is a race */
     RH_OF_RACING_WARPS, /* not even that */
 };
 
@@ -67,7 +67,8 @@ struct rh_analysis {
 
 /* Needs no switches, and reducible loops in simplified and LCSSA form. */
 void rh_analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef function, unsigned width);
-void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef entry, enum rh_subjects subjects);
+void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef entry,
+                      enum rh_subjects subjects);
 
 /* Takes any operand. */
 struct rh_fact rh_fact_of(const struct rh_analysis *analysis, LLVMValueRef value);

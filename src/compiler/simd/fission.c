@@ -88,10 +88,12 @@ static void home_phis(struct fission *f, const struct rh_analysis *same, const s
                       struct homed_phi **all, size_t *total)
 {
     size_t first = *total;
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(head->ref); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(head->ref); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
         struct rh_fact fact = rh_fact_of(same, phi);
         if (!rh_surely_uniform(&fact))
-            RH_PUSH(same->arena, *all, *total, (struct homed_phi){.phi = phi, .slot = rh_add_slot(f->s, LLVMTypeOf(phi))});
+            RH_PUSH(same->arena, *all, *total,
+                    (struct homed_phi){.phi = phi, .slot = rh_add_slot(f->s, LLVMTypeOf(phi))});
     }
     /* One phi may feed another, so all are read, by way of a freeze, before any is written. */
     RH_EACH_OF (predecessor, head->predecessors) {

@@ -78,7 +78,8 @@ void rh_store_slot(const struct rh_schedule *s, uint64_t slot, LLVMValueRef valu
 void rh_close_state(struct rh_schedule *s)
 {
     /* A variable that asks for more alignment than a cache line's takes at least that much in each lane. */
-    s->state_stride = rh_align_up(s->state_used, s->state_used <= CACHE_LINE * s->width ? CACHE_LINE : RH_CPU_ALIGNMENT);
+    s->state_stride =
+        rh_align_up(s->state_used, s->state_used <= CACHE_LINE * s->width ? CACHE_LINE : RH_CPU_ALIGNMENT);
 }
 
 struct rh_warp rh_begin_warps(const struct rh_schedule *s)

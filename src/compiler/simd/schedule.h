@@ -16,7 +16,7 @@ struct rh_schedule {
     LLVMValueRef *stops; /* calls of BARRIER and YIELD, each the last before its block's jump */
     unsigned stop_count;
     bool polls;
-    uint64_t state_used;  /* bytes of a warp's state given out so far; its frame comes first */
+    uint64_t state_used;   /* bytes of a warp's state given out so far; its frame comes first */
     uint64_t state_stride; /* once all are given out */
 };
 

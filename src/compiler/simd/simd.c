@@ -63,7 +63,8 @@ bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, st
     unit->kernel = NULL;
     LLVMStripModuleDebugInfo(unit->module);
     if (!rh_unit_optimize(unit, "globaldce") || !rh_unit_checkpoint(unit, "emit") ||
-        !rh_unit_optimize(unit, "always-inline,function(unreachableblockelim,sroa,early-cse,dce,loop-simplify,lcssa)") ||
+        !rh_unit_optimize(unit,
+                          "always-inline,function(unreachableblockelim,sroa,early-cse,dce,loop-simplify,lcssa)") ||
         !rh_unit_checkpoint(unit, "warp"))
         return false;
     rh_schedule_warps(&simd, entry, kernel_frame);

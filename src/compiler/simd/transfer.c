@@ -286,7 +286,8 @@ static bool differs_between_warps(const struct rh_analysis *analysis, LLVMValueR
 struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction)
 {
     LLVMTypeRef type = LLVMTypeOf(instruction);
-    if (LLVMGetTypeKind(type) == LLVMVoidTypeKind || (analysis->subjects != RH_OF_LANES && differs_between_warps(analysis, instruction)))
+    if (LLVMGetTypeKind(type) == LLVMVoidTypeKind ||
+        (analysis->subjects != RH_OF_LANES && differs_between_warps(analysis, instruction)))
         return (struct rh_fact){.shape = rh_shape_varying(analysis->width)};
 
     struct transfer t = {.analysis = analysis, .instruction = instruction, .bits = rh_shape_bits(type)};

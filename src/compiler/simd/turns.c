@@ -49,7 +49,8 @@ static void build_start(struct turns *t)
     t->waiting = LLVMBuildAlloca(t->builder, t->i1, "waiting");
     t->yielded = LLVMBuildAlloca(t->builder, t->i1, "yielded");
     t->open = LLVMBuildAlloca(t->builder, t->i1, "open");
-    LLVMValueRef resumed = t->s->polls ? LLVMBuildIsNotNull(t->builder, LLVMGetParam(t->s->entry, 3), "") : LLVMConstNull(t->i1);
+    LLVMValueRef resumed =
+        t->s->polls ? LLVMBuildIsNotNull(t->builder, LLVMGetParam(t->s->entry, 3), "") : LLVMConstNull(t->i1);
     set(t, t->open, false);
     only_if(t, LLVMBuildNot(t->builder, resumed, ""), t->round);
     struct rh_warp warp = rh_begin_warps(t->s);
@@ -69,8 +70,10 @@ static void build_dispatch(const struct turns *t, LLVMBasicBlockRef body)
     LLVMBuilderRef b = t->builder;
     LLVMValueRef stop = rh_load_slot(s, t->stop_slot, s->i32);
     if (s->polls) {
-        stop = LLVMBuildSelect(b, get(t, t->open), LLVMBuildAnd(b, stop, rh_integer(s->i32, ~AT_BARRIER), ""), stop, "");
-        LLVMBuildStore(b, rh_integer(s->i32, PATIENCE), rh_build_field_address(s->unit, s->block, RH_BLOCK_FIELD(patience)));
+        stop =
+            LLVMBuildSelect(b, get(t, t->open), LLVMBuildAnd(b, stop, rh_integer(s->i32, ~AT_BARRIER), ""), stop, "");
+        LLVMBuildStore(b, rh_integer(s->i32, PATIENCE),
+                       rh_build_field_address(s->unit, s->block, RH_BLOCK_FIELD(patience)));
     }
     LLVMValueRef dispatch = LLVMBuildSwitch(b, stop, t->next_warp, s->stop_count + 1);
     LLVMAddCase(dispatch, rh_integer(s->i32, START), body);
