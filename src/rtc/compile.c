@@ -11,10 +11,8 @@
 #include "util/file.h"
 #include "util/hash.h"
 
-/* Clang sees the source and the headers here, through an overlay. Their names then need no care, and the scratch
- * folder's stays out of the code: a program gives the same bytes each time, and its kernels are found in the cache. */
+/* Clang sees the program's headers here, through an overlay, so that their names need no care. */
 #define HEADER_FOLDER "/hiprtc"
-#define SOURCE_NAME ".source"
 #define NAME_PREFIX "__rh_name_"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -35,9 +33,10 @@ static bool fail(struct job *job, hiprtcResult result, const char *what, const c
     return false;
 }
 
+/* The dot keeps these files from being taken for headers beside the source. */
 static const char *path_of(struct job *job, const char *name)
 {
-    return rh_words_printf(&job->paths, "%s/%s", job->scratch, name);
+    return rh_words_printf(&job->paths, "%s/.%s", job->scratch, name);
 }
 
 static bool write_file(struct job *job, const char *path, const char *bytes, size_t size)
@@ -96,12 +95,11 @@ static bool write_headers(struct job *job)
     bool written = true;
     rh_buffer_printf(&overlay, "{\"version\": 0, \"use-external-names\": false, \"roots\": [\n");
     for (size_t i = 0; written && i < program->headers.count; i++) {
-        const char *path = rh_words_printf(&job->paths, "%s/header%zu", job->scratch, i);
+        const char *path = rh_words_printf(&job->paths, "%s/.header%zu", job->scratch, i);
         written = write_file(job, path, program->headers.items[i], strlen(program->headers.items[i]));
+        rh_buffer_printf(&overlay, "%s", i ? ",\n" : "");
         add_overlay_entry(&overlay, program->header_names.items[i], path);
-        rh_buffer_printf(&overlay, ",\n");
     }
-    add_overlay_entry(&overlay, SOURCE_NAME, path_of(job, "source"));
     rh_buffer_printf(&overlay, "]}\n");
     return write_text(job, "overlay", &overlay) && written;
 }
@@ -170,7 +168,9 @@ static bool compile_bitcode(struct job *job, struct rh_buffer *bitcode)
     rh_words_extend(&command, &job->flags);
     rh_clang_add_headers(&command);
     rh_clang_add_device_pass(&command);
-    RH_WORDS_ADD(&command, "-c", "-x", "hip", HEADER_FOLDER "/" SOURCE_NAME);
+    /* The same program must give the same bytes, or the code cache would never know its kernels. */
+    rh_words_printf(&command, "-ffile-prefix-map=%s=" HEADER_FOLDER, job->scratch);
+    RH_WORDS_ADD(&command, "-c", "-x", "hip", path_of(job, "source"));
     return run(job, &command, "device.bc", bitcode);
 }
 

@@ -158,3 +158,105 @@ void rh_host_object_weaken(struct rh_buffer *object, const char *prefix)
         }
     }
 }
+
+/* Constructors */
+
+static bool find_symbol(const struct elf *elf, const struct symbols *symbols, const char *name, Elf64_Sym *symbol)
+{
+    for (size_t i = 0; i < symbols->count; i++) {
+        *symbol = symbol_at(elf, symbols, i);
+        if (!strcmp(string_at(elf, &symbols->names, symbol->st_name), name))
+            return symbol->st_shndx < SHN_LORESERVE;
+    }
+    return false;
+}
+
+/* An entry of an array of constructors, and the relocation that fills it. */
+struct entry {
+    size_t table_index, position;
+    Elf64_Shdr table;
+    Elf64_Rela relocation;
+};
+
+static bool find_entry(const struct elf *elf, const char *function, struct entry *entry)
+{
+    struct symbols symbols = find_symbols(elf);
+    Elf64_Sym wanted;
+    if (!find_symbol(elf, &symbols, function, &wanted))
+        return false;
+    for (entry->table_index = 1; entry->table_index < elf->section_count; entry->table_index++) {
+        entry->table = section_at(elf, entry->table_index);
+        if (entry->table.sh_type != SHT_RELA || section_at(elf, entry->table.sh_info).sh_type != SHT_INIT_ARRAY)
+            continue;
+        for (entry->position = 0; entry->position < entry->table.sh_size / sizeof(Elf64_Rela); entry->position++) {
+            Elf64_Rela *relocation = &entry->relocation;
+            memcpy(relocation, elf->bytes + entry->table.sh_offset + entry->position * sizeof *relocation,
+                   sizeof *relocation);
+            size_t index = ELF64_R_SYM(relocation->r_info);
+            Elf64_Sym base = index < symbols.count ? symbol_at(elf, &symbols, index) : (Elf64_Sym){0};
+            if (base.st_shndx == wanted.st_shndx && base.st_value + relocation->r_addend == wanted.st_value)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The entries are zero until they are relocated, so only the relocations need to move up. */
+static void remove_entry(char *bytes, const struct entry *entry, Elf64_Shdr *sections)
+{
+    char *next = bytes + entry->table.sh_offset;
+    for (size_t i = 0; i < entry->table.sh_size / sizeof(Elf64_Rela); i++) {
+        Elf64_Rela relocation;
+        memcpy(&relocation, bytes + entry->table.sh_offset + i * sizeof relocation, sizeof relocation);
+        if (relocation.r_offset > entry->relocation.r_offset)
+            relocation.r_offset -= sizeof(Elf64_Addr);
+        if (i != entry->position)
+            next = mempcpy(next, &relocation, sizeof relocation);
+    }
+    sections[entry->table_index].sh_size -= sizeof(Elf64_Rela);
+    sections[entry->table.sh_info].sh_size -= sizeof(Elf64_Addr);
+}
+
+static void append_contents(struct rh_buffer *object, Elf64_Shdr *section, const void *contents, size_t size)
+{
+    rh_buffer_align(object, CONTENTS_ALIGNMENT);
+    section->sh_offset = object->size;
+    section->sh_size = size;
+    rh_buffer_append(object, contents, size);
+}
+
+void rh_host_object_hasten(struct rh_buffer *object, const char *constructor)
+{
+    static const char name[] = ".rela.init_array.00100"; /* programs' own priorities start at 101 */
+    struct elf elf = open_elf(object->bytes, object->size);
+    struct entry entry;
+    Elf64_Ehdr header;
+    size_t count = elf.section_count;
+    if (count + 2 >= SHN_LORESERVE || !find_entry(&elf, constructor, &entry))
+        return;
+    memcpy(&header, object->bytes, sizeof header);
+    struct rh_buffer table = {0}, names = {0};
+    rh_buffer_append(&table, object->bytes + elf.table, count * sizeof(Elf64_Shdr));
+    rh_buffer_append(&names, object->bytes + elf.section_names.sh_offset, elf.section_names.sh_size);
+    if (rh_buffer_extend(&table, 2 * sizeof(Elf64_Shdr)) && rh_buffer_append(&names, name, sizeof name)) {
+        Elf64_Shdr *sections = (Elf64_Shdr *)table.bytes, *array = &sections[count], *relocations = array + 1;
+        remove_entry(object->bytes, &entry, sections);
+        *array = sections[entry.table.sh_info];
+        *relocations = entry.table;
+        relocations->sh_name = elf.section_names.sh_size;
+        array->sh_name = relocations->sh_name + strlen(".rela");
+        relocations->sh_info = count;
+        entry.relocation.r_offset = 0;
+        append_contents(object, array, &(Elf64_Addr){0}, sizeof(Elf64_Addr));
+        append_contents(object, relocations, &entry.relocation, sizeof entry.relocation);
+        append_contents(object, &sections[header.e_shstrndx], names.bytes, names.size);
+        rh_buffer_align(object, CONTENTS_ALIGNMENT);
+        header.e_shoff = object->size;
+        header.e_shnum = count + 2;
+        memcpy(object->bytes, &header, sizeof header);
+        rh_buffer_append(object, table.bytes, table.size);
+    }
+    object->failed |= table.failed || names.failed;
+    rh_buffer_finish(&table);
+    rh_buffer_finish(&names);
+}

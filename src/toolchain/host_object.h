@@ -1,4 +1,4 @@
-/* Reads and amends the ELF objects of the host pass. Any bytes are safe to pass. */
+/* Reads and amends the ELF objects of the host pass. Reading is safe on any bytes. */
 #ifndef RH_TOOLCHAIN_HOST_OBJECT_H
 #define RH_TOOLCHAIN_HOST_OBJECT_H
 
@@ -25,5 +25,8 @@ void rh_host_object_symbols(const void *bytes, size_t size, const char *prefix, 
 
 /* Makes weak the global symbols that start with `prefix`. */
 void rh_host_object_weaken(struct rh_buffer *object, const char *prefix);
+
+/* Has one of the object's constructors run before any of a program's own, in whatever file. */
+void rh_host_object_hasten(struct rh_buffer *object, const char *constructor);
 
 #endif

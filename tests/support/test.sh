@@ -1,7 +1,7 @@
 #!/bin/bash
 # The harness of the shell tests. A script sources it, defines functions named test_*, and calls run_cases "$@".
 # Its first argument is the tree under test, and any others name cases. Each case runs in an empty folder, with the
-# tree's programs on PATH, and ends at the first command that fails.
+# tree's programs on PATH, and ends at the first command that fails. (A failure on the left of && does not end it.)
 
 fail() {
     echo "failed: $*" >&2

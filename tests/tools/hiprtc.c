@@ -107,8 +107,8 @@ TEST(errors_are_logged)
                  HIPRTC_ERROR_COMPILATION);
     check_log(program, "'s_nop 0' is not supported");
     CHECK_RESULT(hiprtcCompileProgram(program, 1, (const char *[]){"-I"}), HIPRTC_ERROR_INVALID_OPTION);
-    CHECK_RTC(hiprtcCompileProgram(program, 1, (const char *[]){"-DBODY=1"}));
-    check_log(program, "warning: expression result unused");
+    CHECK_RTC(hiprtcCompileProgram(program, 1, (const char *[]){"-DBODY=*out = 1 / 0"}));
+    check_log(program, "warning: division by zero");
     CHECK_RTC(hiprtcDestroyProgram(&program));
 }
 

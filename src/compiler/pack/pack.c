@@ -71,6 +71,7 @@ static bool internalize(struct rh_unit *unit)
 
 static bool write_object(struct rh_unit *unit, struct rh_code_object *contents, struct rh_bitcode *object)
 {
+    LLVMSetSourceFileName(unit->module, "", 0); /* it may be a temporary file's */
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(unit->module);
     contents->bitcode = LLVMGetBufferStart(bitcode);
     contents->bitcode_size = LLVMGetBufferSize(bitcode);

@@ -240,6 +240,32 @@ static bool start_host_with(struct job *job, const struct rh_buffer *image)
     return true;
 }
 
+/* Puts the image, unless that is NULL, in the placeholder's stead. */
+static bool finish_object(struct job *job, const struct rh_buffer *image)
+{
+    struct rh_buffer object = {0};
+    bool finished = driver_read(job->driver, job->host.output, &object);
+    if (finished && image && !job->options->dry_run && !rh_host_object_is(object.bytes, object.size))
+        finished = fail("%s: the host's object is not 64-bit little-endian ELF", job->source);
+    if (finished) {
+        const char *section = job->options->relocatable ? RH_SECTION_RELOCATABLE : RH_SECTION_CODE_OBJECT;
+        if (image)
+            rh_host_object_fill(&object, section, image->bytes, image->size);
+        rh_host_object_weaken(&object, "__hip_cuid_"); /* see choose_unit_id */
+        /* Clang registers the kernels last, which is too late for a static constructor that launches one. */
+        rh_host_object_hasten(&object, "__hip_module_ctor");
+        finished = driver_write(job->driver, job->output, &object);
+    }
+    rh_buffer_finish(&object);
+    return finished;
+}
+
+static bool is_plain_file(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && !lstat(path, &status) && S_ISREG(status.st_mode);
+}
+
 static bool compile_in_turn(struct job *job)
 {
     struct rh_buffer image = {0};
@@ -248,23 +274,7 @@ static bool compile_in_turn(struct job *job)
                     make_image(job, job->options->relocatable, &image) && start_host_with(job, &image) &&
                     driver_wait(job->host.process);
     rh_buffer_finish(&image);
-    return compiled;
-}
-
-static bool finish_object(struct job *job, const struct rh_buffer *image)
-{
-    struct rh_buffer object = {0};
-    bool finished = driver_read(job->driver, job->host.output, &object);
-    if (finished && !job->options->dry_run && !rh_host_object_is(object.bytes, object.size))
-        finished = fail("%s: the host's object is not 64-bit little-endian ELF", job->source);
-    if (finished) {
-        const char *section = job->options->relocatable ? RH_SECTION_RELOCATABLE : RH_SECTION_CODE_OBJECT;
-        rh_host_object_fill(&object, section, image->bytes, image->size);
-        rh_host_object_weaken(&object, "__hip_cuid_"); /* see choose_unit_id */
-        finished = driver_write(job->driver, job->output, &object);
-    }
-    rh_buffer_finish(&object);
-    return finished;
+    return compiled && (!is_plain_file(job->output) || finish_object(job, NULL));
 }
 
 static bool compile_side_by_side(struct job *job)
@@ -364,15 +374,6 @@ static bool record_dependencies(struct job *job)
            (options->goal == GOAL_LINK || dependencies_write(job->driver));
 }
 
-/* An older object must not pass for the result of a failed compile. */
-static void remove_output(const struct job *job)
-{
-    struct stat status;
-    if (!job->options->dry_run && !lstat(job->output, &status) && S_ISREG(status.st_mode) &&
-        strcmp(job->output, "-") != 0)
-        unlink(job->output);
-}
-
 static bool is_same_file(const char *a, const char *b)
 {
     struct stat first, second;
@@ -396,8 +397,9 @@ bool compile_source(struct driver *driver, struct argument *source)
     };
     bool compiled =
         (strcmp(job.language, "hip") ? compile_plain(&job) : compile_hip(&job)) && record_dependencies(&job);
-    if (!compiled)
-        remove_output(&job);
+    /* An older object must not pass for the result of a failed compile. */
+    if (!compiled && !options->dry_run && is_plain_file(job.output))
+        unlink(job.output);
     source->text = job.output;
     return compiled;
 }
