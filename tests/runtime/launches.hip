@@ -1,0 +1,262 @@
+/* Kernels and variables that are compiled into the program: every form of launch, symbols, faults and exits. */
+// test-cpu-env: ROSEHIP_CPU_DEVICES=2
+#include <hip/hip_ext.h>
+#include <hip/hip_runtime.h>
+
+#include "gate.h"
+
+__device__ int numbers[4] = {1, 2, 3, 4};
+__managed__ long total = 100;
+
+struct alignas(64) wide {
+    char tag;
+    int values[300];
+};
+
+__global__ void add(char a, long b)
+{
+    total += a + b;
+}
+
+__global__ void take_wide(short a, wide b)
+{
+    total = a + b.tag + b.values[299];
+}
+
+template <typename T> __global__ void read_number(T *out, int index)
+{
+    *out = numbers[index];
+}
+
+__global__ void store(int *where, int value)
+{
+    *(volatile int *)where = value;
+    __threadfence_system();
+}
+
+__global__ void spin_until_set(const volatile int *flag)
+{
+    while (!*flag)
+        continue;
+}
+
+static long total_after(hipError_t launched)
+{
+    CHECK_HIP(launched);
+    CHECK_HIP(hipDeviceSynchronize());
+    return total;
+}
+
+static long launch_and_return(long value)
+{
+    add<<<1, 1>>>(0, 1000);
+    return value;
+}
+
+TEST(every_form_of_launch_passes_its_arguments)
+{
+    char a = 1;
+    long b = 2;
+    void *arguments[] = {&a, &b};
+    CHECK_EQ(total, 100);
+    add<<<1, 1>>>(1, launch_and_return(2));
+    CHECK_EQ(total_after(hipGetLastError()), 1103);
+    total = 0;
+    hipLaunchKernelGGL(add, 1, 1, 0, nullptr, a, b);
+    CHECK_EQ(total_after(hipLaunchKernel((const void *)add, 1, 1, arguments)), 6);
+    CHECK_EQ(total_after(hipLaunchCooperativeKernel(add, 1, 1, arguments, 0, nullptr)), 9);
+    hipLaunchConfig_t config = {1, 1, 0, hipStreamPerThread, nullptr, 0};
+    CHECK_EQ(total_after(hipLaunchKernelEx(&config, add, 1, 2)), 12);
+    CHECK_HIP(hipConfigureCall(1, 1));
+    CHECK_HIP(hipSetupArgument(&a, 1, 0));
+    CHECK_HIP(hipSetupArgument(&b, 8, 8));
+    CHECK_EQ(total_after(hipLaunchByPtr((const void *)add)), 15);
+    CHECK_ERROR(hipLaunchByPtr((const void *)add), hipErrorMissingConfiguration);
+
+    hipEvent_t start, stop;
+    hipFunction_t function;
+    float milliseconds;
+    CHECK_HIP(hipEventCreate(&start));
+    CHECK_HIP(hipEventCreate(&stop));
+    CHECK_HIP(hipGetFuncBySymbol(&function, (const void *)add));
+    hipExtLaunchKernelGGL(add, 1, 1, 0, nullptr, start, stop, 0, 1, 2);
+    CHECK_EQ(total_after(hipExtModuleLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, nullptr, arguments, nullptr)), 21);
+    CHECK_HIP(hipEventElapsedTime(&milliseconds, start, stop));
+    CHECK_HIP(hipEventDestroy(start));
+    CHECK_HIP(hipEventDestroy(stop));
+
+    wide large = {3, {}};
+    large.values[299] = 40;
+    struct gate gate = close_gate(nullptr);
+    take_wide<<<1, 1>>>(500, large);
+    large.values[299] = 0;
+    open_gate(gate);
+    CHECK_EQ(total_after(hipSuccess), 543);
+}
+
+TEST(bad_launches_are_refused_and_the_next_works)
+{
+    char a = 0;
+    long b = 1;
+    void *arguments[] = {&a, &b};
+    const void *kernel = (const void *)add;
+    total = 0;
+    CHECK_ERROR(hipLaunchKernel(kernel, 0, 1, arguments), hipErrorInvalidConfiguration);
+    CHECK_ERROR(hipLaunchKernel(kernel, 1, dim3(32, 33), arguments), hipErrorInvalidConfiguration);
+    CHECK_ERROR(hipLaunchKernel(kernel, 1u << 31, 1, arguments), hipErrorInvalidConfiguration);
+    CHECK_ERROR(hipLaunchKernel(kernel, 1, 1, arguments, (size_t)1 << 32), hipErrorInvalidValue);
+    CHECK_ERROR(hipLaunchKernel(kernel, 1, 1, nullptr), hipErrorInvalidValue);
+    CHECK_ERROR(hipLaunchKernel((const void *)total_after, 1, 1, arguments), hipErrorInvalidDeviceFunction);
+    CHECK_ERROR(hipLaunchKernel((const void *)numbers, 1, 1, arguments), hipErrorInvalidDeviceFunction);
+    add<<<1, 2048>>>(a, b);
+    CHECK_ERROR(hipGetLastError(), hipErrorInvalidConfiguration);
+    CHECK_EQ(total_after(hipLaunchKernel(kernel, 1, 1, arguments)), 1);
+}
+
+TEST(each_device_has_its_own_copy_of_a_variable)
+{
+    int count, value;
+    size_t size;
+    void *address;
+    float *out;
+    CHECK_HIP(hipGetDeviceCount(&count));
+    CHECK_HIP(hipHostMalloc(&out, sizeof *out));
+    for (int device = count; device--;) {
+        CHECK_HIP(hipSetDevice(device));
+        CHECK_HIP(hipMemcpyFromSymbol(&value, numbers, sizeof value, 8));
+        CHECK_EQ(value, 3);
+        value = 50 + device;
+        CHECK_HIP(hipMemcpyToSymbol(HIP_SYMBOL(numbers), &value, sizeof value, 8));
+        read_number<<<1, 1>>>(out, 2);
+        CHECK_HIP(hipDeviceSynchronize());
+        CHECK_EQ(*out, 50 + device);
+    }
+    CHECK_HIP(hipGetSymbolSize(&size, numbers));
+    CHECK_EQ(size, sizeof numbers);
+    CHECK_HIP(hipGetSymbolAddress(&address, total));
+    CHECK_EQ(address, &total);
+    CHECK_ERROR(hipMemcpyToSymbol(numbers, &value, sizeof value, 13), hipErrorInvalidValue);
+    CHECK_ERROR(hipMemcpyToSymbol(value, &value, sizeof value), hipErrorInvalidSymbol);
+    CHECK_HIP(hipHostFree(out));
+}
+
+TEST(a_spinning_kernel_holds_up_no_other_stream)
+{
+    hipStream_t spinner, setter;
+    int *flags, one = 1;
+    CHECK_HIP(hipStreamCreate(&spinner));
+    CHECK_HIP(hipStreamCreate(&setter));
+    CHECK_HIP(hipMalloc(&flags, 2 * sizeof one));
+    store<<<1, 1>>>(flags, 0); /* a GPU's driver may wait for the device to load a kernel */
+    store<<<1, 1>>>(flags + 1, 0);
+    spin_until_set<<<64, 64, 0, spinner>>>(flags);
+    CHECK_ERROR(hipStreamQuery(spinner), hipErrorNotReady);
+    store<<<1, 1, 0, setter>>>(flags, 1);
+    CHECK_HIP(hipStreamSynchronize(spinner));
+    CHECK_HIP(hipStreamSynchronize(setter));
+    spin_until_set<<<64, 64, 0, spinner>>>(flags + 1);
+    CHECK_HIP(hipMemcpyAsync(flags + 1, &one, sizeof one, hipMemcpyHostToDevice, setter));
+    CHECK_HIP(hipStreamSynchronize(spinner));
+    CHECK_HIP(hipFree(flags));
+    CHECK_HIP(hipStreamDestroy(spinner));
+    CHECK_HIP(hipStreamDestroy(setter));
+}
+
+texture<float, hipTextureType1D> reference;
+
+__global__ void sample(hipTextureObject_t object, float *out)
+{
+    out[0] = tex1D<float>(object, 1.0f);
+    out[1] = tex1Dfetch(reference, 2);
+}
+
+TEST(textures_reach_kernels_as_objects_and_as_references)
+{
+    const float texels[] = {10, 20, 30, 40};
+    hipChannelFormatDesc format = hipCreateChannelDesc<float>();
+    hipResourceDesc resource = {};
+    hipTextureDesc sampling = {};
+    hipTextureObject_t object;
+    HIP_TEXTURE_DESC driver_form;
+    float *linear, *out;
+    CHECK(hipCreateChannelDesc<ushort2>().y == 16 && hipCreateChannelDesc<char>().f == hipChannelFormatKindSigned);
+    CHECK_HIP(hipMalloc(&linear, sizeof texels));
+    CHECK_HIP(hipMallocManaged(&out, 2 * sizeof *out));
+    CHECK_HIP(hipMallocArray(&resource.res.array.array, &format, 4));
+    CHECK_HIP(hipMemcpyHtoD(linear, texels, sizeof texels));
+    CHECK_HIP(hipMemcpyHtoA(resource.res.array.array, 0, texels, sizeof texels));
+    sampling.filterMode = hipFilterModeLinear;
+    REQUIRE(CHECK_HIP(hipCreateTextureObject(&object, &resource, &sampling, nullptr)));
+    REQUIRE(CHECK_HIP(hipBindTexture(nullptr, reference, linear)));
+    sample<<<1, 1>>>(object, out);
+    CHECK_HIP(hipDeviceSynchronize());
+    CHECK_EQ(out[0], 15);
+    CHECK_EQ(out[1], 30);
+    CHECK_HIP(hipTexObjectGetTextureDesc(&driver_form, object));
+    CHECK_EQ(driver_form.filterMode, HIP_TR_FILTER_MODE_LINEAR);
+    CHECK_HIP(hipUnbindTexture(reference));
+    CHECK_HIP(hipDestroyTextureObject(object));
+    CHECK_ERROR(hipDestroyTextureObject(object), hipErrorInvalidValue);
+    CHECK_HIP(hipFreeArray(resource.res.array.array));
+    CHECK_HIP(hipFree(linear));
+    CHECK_HIP(hipFree(out));
+}
+
+__global__ void complain(int value)
+{
+    printf("the value is %d\n", value);
+    assert(value < 10);
+}
+
+TEST_CHILD(fault_and_recover)
+{
+    void *memory;
+    CHECK_HIP(hipMalloc(&memory, 4));
+    store<<<1, 1>>>((int *)16, 1);
+    CHECK_ERROR(hipDeviceSynchronize(), hipErrorIllegalAddress);
+    CHECK_ERROR(hipMemset(memory, 0, 4), hipErrorIllegalAddress);
+    CHECK_HIP(hipDeviceReset());
+    complain<<<1, 1>>>(11);
+    CHECK_ERROR(hipDeviceSynchronize(), hipErrorAssert);
+    CHECK_HIP(hipDeviceReset());
+    total = 5;
+    add<<<1, 1>>>(1, 1);
+    CHECK_EQ(total_after(hipSuccess), 7);
+}
+
+TEST(a_fault_lasts_until_a_reset)
+{
+    char output[4096];
+    CHECK_THAT(!test_child("fault_and_recover", nullptr, output, sizeof output), "%s", output);
+    CHECK_CONTAINS(output, "value < 10");
+}
+
+static struct launch_at_exit {
+    bool armed;
+    ~launch_at_exit()
+    {
+        if (armed) {
+            complain<<<1, 1>>>(2);
+            (void)hipStreamSynchronize(nullptr);
+        }
+    }
+} last_words;
+
+TEST_CHILD(exit_with_work_in_flight)
+{
+    hipStream_t stream;
+    int *flag;
+    CHECK_HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+    CHECK_HIP(hipHostMalloc(&flag, sizeof *flag));
+    *flag = 0;
+    complain<<<1, 1>>>(1);
+    spin_until_set<<<1, 1, 0, stream>>>(flag);
+    last_words.armed = true;
+}
+
+TEST(an_exit_prints_what_kernels_said_and_waits_for_none_that_spins)
+{
+    char output[1024];
+    CHECK_EQ(test_child("exit_with_work_in_flight", nullptr, output, sizeof output), 0);
+    CHECK_CONTAINS(output, "the value is 1\nthe value is 2\n");
+}
