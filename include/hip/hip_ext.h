@@ -22,15 +22,24 @@ __ROSEHIP_API_END
 
 #ifdef __cplusplus
 template <typename... Parameters, typename... Arguments>
-inline void hipExtLaunchKernelGGL(void (*kernel)(Parameters...), const dim3 &grid, const dim3 &block,
-                                  uint32_t sharedBytes, hipStream_t stream, hipEvent_t start, hipEvent_t stop,
-                                  uint32_t flags, Arguments... arguments)
+inline void __rosehip_launch_with_events(void (*kernel)(Parameters...), const dim3 &grid, const dim3 &block,
+                                         uint32_t sharedBytes, hipStream_t stream, hipEvent_t start, hipEvent_t stop,
+                                         uint32_t flags, Arguments... arguments)
 {
     [&](Parameters... converted) {
         void *pointers[] = {(void *)__builtin_addressof(converted)..., nullptr};
         (void)hipExtLaunchKernel((const void *)kernel, grid, block, pointers, sharedBytes, stream, start, stop,
                                  (int)flags);
     }(static_cast<Parameters>(arguments)...);
+}
+
+/* The default for Kernel lets the arguments choose among overloads and templates. */
+template <typename... Arguments, typename Kernel = void (*)(Arguments...)>
+inline void hipExtLaunchKernelGGL(Kernel kernel, const dim3 &grid, const dim3 &block, uint32_t sharedBytes,
+                                  hipStream_t stream, hipEvent_t start, hipEvent_t stop, uint32_t flags,
+                                  Arguments... arguments)
+{
+    __rosehip_launch_with_events(kernel, grid, block, sharedBytes, stream, start, stop, flags, arguments...);
 }
 #endif
 

@@ -45,7 +45,7 @@ struct rh_services {
     uint64_t heap_size;
     struct rh_console *console;   /* the host's */
     _Alignas(128) uint64_t taken; /* words of the ring ever reserved; only the device writes it */
-    _Alignas(128) uint64_t freed; /* words ever read and zeroed again; only the host writes it */
+    _Alignas(128) uint64_t freed; /* words ever read; only the host writes it */
     _Alignas(128) uint64_t ring[RH_RING_WORDS];
 };
 
@@ -59,8 +59,11 @@ void rh_services_finish(struct rh_services *services);
  * an assertion has failed since the last call. */
 bool rh_services_drain(struct rh_services *services);
 
-/* What a kernel on the CPU calls, once for each lane. Returns the chain, or after the last piece printf's result. */
+/* What a kernel on the CPU calls, once for each lane. Sending returns the chain, or after the last piece printf's
+ * result. */
 uint64_t rh_services_send(struct rh_services *services, uint64_t chain, uint32_t tag, const void *string,
                           uint64_t word);
+uint64_t rh_services_allocate(const struct rh_services *services, uint64_t size, uint32_t block);
+void rh_services_free(const struct rh_services *services, uint64_t address, uint32_t block);
 
 #endif

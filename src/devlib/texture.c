@@ -24,23 +24,31 @@ RH_INLINE bool gives_floats(const struct rh_image *image)
     return image->kind == RH_CHANNEL_FLOAT || (image->normalized_read && image->channel_size < 4);
 }
 
+/* u^2.4 is u^2 * (1 + d)^1.6, where 1 + d is u's fourth root; that leaves little for a polynomial to fit. */
 RH_INLINE float from_srgb(float x)
 {
-    return x <= 0.04045f ? x / 12.92f : __ocml_exp2_f32(2.4f * __ocml_log2_f32((x + 0.055f) / 1.055f));
+    float u = (x + 0.055f) / 1.055f, d = SQRT(SQRT(u)) - 1;
+    return x <= 0.04045f ? x / 12.92f
+                         : u * u *
+                               POLY7(d, 1.0f, 1.60000005f, 0.480008396f, -0.063792095f, 0.0242353992f, -0.00374391767f,
+                                     0.017183163f);
 }
 
+/* Every format is read as the aligned word that holds the channel, so there is one gather for all of them. */
 RH_INLINE uint32_t read_channel(const struct rh_image *image, const uint8_t *texel, uint32_t channel)
 {
     if (channel >= image->channels)
         return 0;
+    const uint8_t *address = texel + channel * image->channel_size;
+    uint32_t bits = *(const uint32_t *)(address - ((uintptr_t)address & 3));
     if (image->channel_size == 4)
-        return ((const uint32_t *)texel)[channel];
+        return bits;
+    bits >>= 8 * (uint32_t)((uintptr_t)address & 3);
     if (image->kind == RH_CHANNEL_FLOAT)
-        return bits_of_float(((const _Float16 *)texel)[channel]);
+        return bits_of_float(__builtin_bit_cast(_Float16, (uint16_t)bits));
 
-    uint32_t bits = image->channel_size == 2 ? ((const uint16_t *)texel)[channel] : texel[channel];
     uint32_t spare = 32 - 8 * image->channel_size, is_signed = image->kind == RH_CHANNEL_SIGNED;
-    int32_t value = is_signed ? (int32_t)(bits << spare) >> spare : (int32_t)bits;
+    int32_t value = is_signed ? (int32_t)(bits << spare) >> spare : (int32_t)(bits << spare >> spare);
     if (!image->normalized_read)
         return value;
     float unit = (float)value / (float)(~0u >> (spare + is_signed));

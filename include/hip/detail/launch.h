@@ -4,8 +4,8 @@
 
 #include <hip/hip_runtime_api.h>
 
-#define hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...)                                                   \
-    __ROSEHIP_LAUNCH((kernel), grid, block, shared, stream, __VA_ARGS__)
+/* In two steps, so that a macro may stand for several of the arguments. */
+#define hipLaunchKernelGGL(kernel, ...) __ROSEHIP_LAUNCH((kernel), __VA_ARGS__)
 #define __ROSEHIP_LAUNCH(kernel, grid, block, shared, stream, ...)                                                     \
     do {                                                                                                               \
         kernel<<<(grid), (block), (shared), (stream)>>>(__VA_ARGS__);                                                  \

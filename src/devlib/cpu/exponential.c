@@ -212,7 +212,15 @@ float __ocml_pow_f32(float x, float y)
 
 double __ocml_pow_f64(double x, double y)
 {
-    return y == 2 ? x * x : Sleef_pow_u10(x, y);
+    if (y == 1 || y == 2)
+        return y == 1 ? x : x * x;
+    double result = Sleef_pow_u10(x, y);
+    /* SLEEF overflows a little early. */
+    if (RH_RARELY(ABS(result) == INF)) {
+        double root = Sleef_pow_u10(ABS(x), y / 2);
+        result = root > 1 ? COPYSIGN(root * root, result) : result;
+    }
+    return result;
 }
 
 /* Repeated squaring, whose errors a double hides. */

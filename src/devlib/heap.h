@@ -1,9 +1,12 @@
-/* malloc and free, without locks, so that lanes in lockstep cannot hold one another up.
+/* A kernel's malloc and free, without locks. A GPU runs this as device code; a kernel on the CPU calls the host's
+ * build of it, which spares compiling its loops for every lane.
  *
  * Sizes are rounded up to classes, four for each doubling. A freed block goes on one of its class's stacks (Treiber's,
  * with a counter against ABA); there are several, so that the lanes of a warp do not all fight over one. Blocks are
  * never joined: when fresh memory runs out, a request takes a whole block of a larger class. */
-#include "devlib/devlib.h"
+#ifndef RH_DEVLIB_HEAP_H
+#define RH_DEVLIB_HEAP_H
+
 #include "devlib/services.h"
 
 /* Sizes and places are counted in units, and a block's first unit is its header. */
@@ -25,37 +28,36 @@ struct header {
     uint32_t next;
 };
 
-#define LOAD(address, order) __scoped_atomic_load_n(address, order, __MEMORY_SCOPE_DEVICE)
-#define ADD(address, value) __scoped_atomic_fetch_add(address, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
-#define SWAP_IF(address, expected, value, order, otherwise)                                                            \
-    __scoped_atomic_compare_exchange_n(address, expected, value, false, order, otherwise, __MEMORY_SCOPE_DEVICE)
+#ifdef __AMDGPU__
+#define ATOMIC(operation, ...) __scoped_atomic_##operation(__VA_ARGS__, __MEMORY_SCOPE_DEVICE)
+#else
+#define ATOMIC(operation, ...) __atomic_##operation(__VA_ARGS__)
+#endif
+#define LOAD(address, order) ATOMIC(load_n, address, order)
+#define ADD(address, value) ATOMIC(fetch_add, address, value, __ATOMIC_RELAXED)
+#define SWAP_IF(address, expected, value, ...) ATOMIC(compare_exchange_n, address, expected, value, false, __VA_ARGS__)
 
-RH_INLINE uint32_t class_of(uint32_t units)
+static inline uint32_t class_of(uint32_t units)
 {
     uint32_t shift = 29 - __builtin_clz((units - 1) | 4);
     return 4 * shift + ((units - 1) >> shift);
 }
 
-RH_INLINE uint64_t units_of(uint32_t class)
+static inline uint64_t units_of(uint32_t class)
 {
     return class < 4 ? class + 1 : (uint64_t)(5 + class % 4) << (class / 4 - 1);
 }
 
-RH_INLINE struct header *header_at(struct heap *heap, uint32_t place)
+static inline struct header *header_at(struct heap *heap, uint32_t place)
 {
     return (struct header *)heap + place;
 }
 
-RH_INLINE uint32_t own_stack(void)
-{
-    return __rh_thread_id_x() + __rh_block_dim_x() * __rh_thread_id_y() + 37 * __rh_block_id_x();
-}
-
 /* Returns a place, or zero. */
-RH_INLINE uint32_t take_freed(struct heap *heap, uint32_t class)
+static inline uint32_t take_freed(struct heap *heap, uint32_t class, uint32_t thread)
 {
     for (uint32_t i = 0; i < STACKS && LOAD(&heap->free_count[class], __ATOMIC_RELAXED); i++) {
-        uint64_t *stack = &heap->stacks[class][(own_stack() + i) % STACKS];
+        uint64_t *stack = &heap->stacks[class][(thread + i) % STACKS];
         for (uint64_t top = LOAD(stack, __ATOMIC_ACQUIRE); (uint32_t)top;) {
             uint32_t next = LOAD(&header_at(heap, top)->next, __ATOMIC_RELAXED);
             if (SWAP_IF(stack, &top, top >> 32 << 32 | next, __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE)) {
@@ -67,7 +69,7 @@ RH_INLINE uint32_t take_freed(struct heap *heap, uint32_t class)
     return 0;
 }
 
-RH_INLINE uint32_t take_fresh(struct heap *heap, uint32_t class, uint64_t capacity)
+static inline uint32_t take_fresh(struct heap *heap, uint32_t class, uint64_t capacity)
 {
     uint64_t units = units_of(class), first = RH_HEAP_HEADER_SIZE / UNIT;
     if (first + LOAD(&heap->used, __ATOMIC_RELAXED) + units > capacity)
@@ -80,32 +82,34 @@ RH_INLINE uint32_t take_fresh(struct heap *heap, uint32_t class, uint64_t capaci
     return place;
 }
 
-uint64_t __ockl_dm_alloc(uint64_t size)
+/* `thread` is any number that tends to differ between the callers of one moment. */
+static inline uint64_t heap_allocate(const struct rh_services *services, uint64_t size, uint32_t thread)
 {
-    const struct rh_services *services = __rh_services();
     struct heap *heap = services->heap;
-    uint64_t capacity = __builtin_elementwise_min(services->heap_size / UNIT, (uint64_t)INT32_MAX);
+    uint64_t capacity = services->heap_size / UNIT < INT32_MAX ? services->heap_size / UNIT : INT32_MAX;
     if (!heap || !size || size / UNIT >= capacity)
         return 0;
     uint32_t wanted = class_of((size + UNIT - 1) / UNIT + 1), place = 0;
     for (uint32_t class = wanted; !place && class < CLASSES; class++) {
-        place = take_freed(heap, class);
+        place = take_freed(heap, class, thread);
         if (!place && class == wanted)
             place = take_fresh(heap, class, capacity);
     }
     return place ? (uint64_t)header_at(heap, place + 1) : 0;
 }
 
-void __ockl_dm_dealloc(uint64_t address)
+static inline void heap_free(const struct rh_services *services, uint64_t address, uint32_t thread)
 {
     if (!address)
         return;
-    struct heap *heap = ((const struct rh_services *)__rh_services())->heap;
+    struct heap *heap = services->heap;
     uint32_t place = (address - (uint64_t)heap) / UNIT - 1;
     struct header *header = header_at(heap, place);
-    uint64_t *stack = &heap->stacks[header->class][own_stack() % STACKS], top = LOAD(stack, __ATOMIC_RELAXED);
+    uint64_t *stack = &heap->stacks[header->class][thread % STACKS], top = LOAD(stack, __ATOMIC_RELAXED);
     ADD(&heap->free_count[header->class], 1);
     do
-        __scoped_atomic_store_n(&header->next, (uint32_t)top, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+        ATOMIC(store_n, &header->next, (uint32_t)top, __ATOMIC_RELAXED);
     while (!SWAP_IF(stack, &top, ((top >> 32) + 1) << 32 | place, __ATOMIC_RELEASE, __ATOMIC_RELAXED));
 }
+
+#endif

@@ -1,0 +1,2 @@
+/* An old name. */
+#include <hip/texture_types.h>
