@@ -30,10 +30,16 @@ struct guard {
     void *context;
 };
 
-/* Read in a signal handler, so it must not be allocated on first use. */
-static _Thread_local struct guard *running __attribute__((tls_model("initial-exec")));
-static pthread_key_t key;
+/* The thread's guard is read in a signal handler, where a thread-local variable could be allocated on first use. One
+ * of the initial-exec model would not be, but then dlopen fails for want of static TLS. */
+static pthread_key_t key, running_key;
 static struct sigaction earlier_handlers[2];
+static bool has_key;
+
+static struct guard *running_guard(void)
+{
+    return has_key ? pthread_getspecific(running_key) : NULL;
+}
 
 bool rh_region_fit(struct rh_region *region, size_t size)
 {
@@ -60,7 +66,8 @@ static void on_fault(int number, siginfo_t *info, void *context)
 {
     const struct sigaction *earlier = &earlier_handlers[number == SIGBUS];
     bool was_sent = info->si_code <= 0;
-    if (running && !was_sent) {
+    struct guard *running = was_sent ? NULL : running_guard();
+    if (running) {
         running->thread->fault_address = info->si_addr;
         siglongjmp(running->escape, RH_ENGINE_ILLEGAL_ADDRESS);
     }
@@ -95,12 +102,10 @@ static void destroy(void *pointer)
     free(thread);
 }
 
-static bool has_key;
-
 static void set_up_process(void)
 {
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    has_key = pthread_key_create(&key, destroy) == 0;
+    has_key = pthread_key_create(&key, destroy) == 0 && pthread_key_create(&running_key, NULL) == 0;
     sigaction(SIGSEGV, &action, &earlier_handlers[0]);
     sigaction(SIGBUS, &action, &earlier_handlers[1]);
 }
@@ -130,11 +135,12 @@ struct rh_thread *rh_thread_self(void)
 
 _Noreturn void rh_thread_trap(void)
 {
-    siglongjmp(running->escape, RH_ENGINE_TRAP);
+    siglongjmp(running_guard()->escape, RH_ENGINE_TRAP);
 }
 
 static void start_deep(void)
 {
+    struct guard *running = running_guard();
     running->body(running->context);
 }
 
@@ -157,7 +163,8 @@ static enum rh_engine_status run_guarded(struct guard *guard, bool deep)
 {
     switch (sigsetjmp(guard->escape, 0)) {
     case 0:
-        running = guard;
+        if (pthread_setspecific(running_key, guard))
+            return RH_ENGINE_OUT_OF_MEMORY;
         if (deep)
             return run_deep(&guard->thread->deep_stack) ? RH_ENGINE_OK : RH_ENGINE_OUT_OF_MEMORY;
         guard->body(guard->context);
@@ -185,6 +192,6 @@ enum rh_engine_status rh_thread_guard(struct rh_thread *thread, bool deep, void 
     enum rh_engine_status status = run_guarded(&guard, deep);
     fesetenv(&modes);
 #endif
-    running = NULL;
+    pthread_setspecific(running_key, NULL);
     return status;
 }
