@@ -61,6 +61,9 @@ foreach(program hipcc hipconfig rosehip rocm_agent_enumerator)
     add_tree_file(docs/man/${program}.1 share/man/man1/${program}.1)
 endforeach()
 
+# Otherwise CMake reserves room in the search path with empty entries, each of which means the current folder.
+set_target_properties(hipcc hipconfig rosehip-tool rocm_agent_enumerator rosehip rosehip-compiler
+                      PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS hipcc hipconfig rosehip-tool rocm_agent_enumerator RUNTIME DESTINATION bin)
 install(TARGETS rosehip LIBRARY DESTINATION lib)
 install(TARGETS rosehip-compiler LIBRARY DESTINATION lib/rosehip)

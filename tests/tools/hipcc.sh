@@ -186,9 +186,9 @@ test_output_is_reproducible() {
 
 test_static_constructors_and_destructors_launch() {
     echo '__global__ void k(int *p); struct S { S() { printf("%d", run(k)); } ~S() { printf("%d", run(k)); } } s; int main() {}' >first.hip
-    echo '__device__ int n; __global__ void k(int *p) { *p = ++n; } int x = printf("%d", run(k)); inline int y = printf("-");' >second.hip
+    echo '__device__ int n; __global__ void k(int *p) { *p = ++n; } int x = printf("%d", run(k)); inline int y = fflush(stdout);' >second.hip
     light -O0 first.hip second.hip
-    equal "$(./a.out)" 12-3
+    equal "$(./a.out)" 123
 }
 
 test_objects_link_with_other_compilers() {
