@@ -4,10 +4,11 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "../tests/support/idle.h"
 #include "data.h"
 #include "worker.h"
 
-enum { MAX_BATCH = 10000, WARM_UP_LAUNCHES = 40 };
+enum { MAX_BATCH = 10000, WARM_UP_LAUNCHES = 40, MAX_SETTLING_SECONDS = 10 };
 static const double batch_seconds = 0.02, warm_up_seconds = 0.1;
 
 struct job {
@@ -81,11 +82,18 @@ static bool prepare(struct job *job, struct request request, double *seconds)
     return right;
 }
 
+/* A runtime may still be compiling better code. It finishes on its own time, not on another peer's or in a batch. */
+static bool settle(void)
+{
+    wait_until_idle(MAX_SETTLING_SECONDS);
+    return true;
+}
+
 /* Counts only the fastest launch's time against the allowance, so that a late compile does not cut it short. */
 static bool warm_up(struct job *job)
 {
     double least = 1e9, seconds;
-    for (int k = 0; k < 2 || (k < WARM_UP_LAUNCHES && k * least < warm_up_seconds); k++) {
+    for (int k = 0; k < 3 || (k < WARM_UP_LAUNCHES && k * least < warm_up_seconds); k++) {
         if (!run_batch(job, 1, &seconds))
             return false;
         least = seconds < least ? seconds : least;
@@ -129,9 +137,9 @@ static bool serve(struct job *job, struct request request, struct reply *reply)
     case PREPARE:
         return prepare(job, request, &reply->seconds);
     case WARM_UP:
-        return warm_up(job);
+        return warm_up(job) && settle();
     case TIME:
-        return run_batch(job, job->batch, &reply->seconds);
+        return run_batch(job, job->batch, &reply->seconds) && settle();
     default:
         return finish(job);
     }

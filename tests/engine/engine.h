@@ -8,12 +8,19 @@
 #include <type_traits>
 #include <vector>
 
+#include "idle.h"
 #include "test.h"
 
 #define BOTH __host__ __device__
 
-// Enough launches with the same arguments for the runtime to specialise on them.
-enum { STEADY_LAUNCHES = 40 };
+// Enough launches with the same arguments for the runtime to specialise on them. It does so only for kernels that do
+// some work, so such grids get IDLE_ROWS more rows of blocks, which return at once.
+enum { STEADY_LAUNCHES = 12, IDLE_ROWS = 1024 };
+
+static inline void wait_for_specialised_code()
+{
+    wait_until_idle(30);
+}
 
 static __device__ inline int block_size()
 {

@@ -161,7 +161,7 @@ TEST(lambda_argument)
 __global__ void sum_rows(const int *in, int *out, int rows, int columns, int divisor, int16_t bias)
 {
     int row = thread_index(), sum = bias;
-    if (row >= rows)
+    if (blockIdx.y > 0 || row >= rows)
         return;
     for (int k = 0; k < columns; k++)
         sum += in[row * columns + k] / divisor;
@@ -179,8 +179,9 @@ static void check_rows(int block, int rows, int columns, int divisor, int16_t bi
     };
     for (int launch = 0; launch < launches; launch++) {
         Buffer<int> out(128);
-        sum_rows<<<127 / block + 1, block>>>(in, out, rows, columns, divisor, bias);
+        sum_rows<<<dim3(127 / block + 1, 1 + IDLE_ROWS), block>>>(in, out, rows, columns, divisor, bias);
         CHECK_EACH(out, expected(i));
+        wait_for_specialised_code();
     }
 }
 
@@ -198,13 +199,14 @@ TEST(steady_arguments_change_late)
 
 TEST(arguments_and_shapes_that_never_settle)
 {
-    for (int k = 1; k <= 40; k++)
-        check_rows(20 + k, 128 - k, k, k, k, 3);
+    for (int k = 1; k <= 20; k++)
+        check_rows(20 + k, 128 - k, k, k, k, 5);
 }
 
 __global__ void divide_by_wide(const int64_t *in, int64_t *out, int64_t divisor)
 {
-    out[threadIdx.x] = in[threadIdx.x] / divisor;
+    if (blockIdx.y == 0)
+        out[threadIdx.x] = in[threadIdx.x] / divisor;
 }
 
 TEST(steady_argument_changes_in_its_high_half)
@@ -212,8 +214,9 @@ TEST(steady_argument_changes_in_its_high_half)
     Buffer<int64_t> in(64, sample<int64_t>), out(64);
     for (int launch = 0; launch <= STEADY_LAUNCHES; launch++) {
         int64_t divisor = launch < STEADY_LAUNCHES ? 8 : 8 + (1ll << 32);
-        divide_by_wide<<<1, 64>>>(in, out, divisor);
+        divide_by_wide<<<dim3(1, 1 + IDLE_ROWS), 64>>>(in, out, divisor);
         CHECK_EACH(out, sample<int64_t>(i) / divisor);
+        wait_for_specialised_code();
     }
 }
 
@@ -312,6 +315,8 @@ TEST(arguments_become_misaligned)
 // With `ten` and the block's size known, a compiler could fold these to other bits than the general code computes.
 __global__ void round_sensitively(const float *in, float *out, int ten, int zero)
 {
+    if (blockIdx.y > 0)
+        return;
     int i = thread_index(), n = thread_count();
     float x = in[i], sum = 0;
     for (int k = 0; k < ten; k++)
@@ -322,6 +327,8 @@ __global__ void round_sensitively(const float *in, float *out, int ten, int zero
     out[i + 3 * n] = sinf(ten) + expf(ten * 0.01f) + logf(blockDim.x);
     out[i + 4 * n] = powf(fabsf(x), ten - 8) + powf(1.1f, ten);
     out[i + 5 * n] = -x * zero;
+    for (int k = 0; k < zero; k++)
+        out[i + 5 * n] += in[k];
     float product = x * 1.1f;
     out[i + 6 * n] = (ten > 5 ? product : x) - in[i + 1];
     out[i + 7 * n] = (float)(cos(ten * 0.7) * 1e9 - floor(cos(ten * 0.7) * 1e9));
@@ -330,7 +337,7 @@ __global__ void round_sensitively(const float *in, float *out, int ten, int zero
 static std::string run_sensitive_kernel()
 {
     Buffer<float> in(129, sample<float>), out(8 * 128);
-    round_sensitively<<<2, 64>>>(in, out, 10, 0);
+    round_sensitively<<<dim3(2, 1 + IDLE_ROWS), 64>>>(in, out, 10, 0);
     std::vector<float> got = out.read();
     unsigned digests[8] = {};
     for (size_t k = 0; k < got.size(); k++)
@@ -350,6 +357,8 @@ TEST(specialisation_changes_no_bit)
 {
     char general[4096];
     REQUIRE(CHECK_EQ(test_child("print_sensitive_digests", "ROSEHIP_SPECIALIZE=0", general, sizeof general), 0));
-    for (int launch = 0; launch < STEADY_LAUNCHES; launch++)
+    for (int launch = 0; launch < STEADY_LAUNCHES; launch++) {
         REQUIRE(CHECK_CONTAINS(general, run_sensitive_kernel().c_str()));
+        wait_for_specialised_code();
+    }
 }

@@ -459,8 +459,12 @@ SAME_AS_HOST(divide_unsigned_longs, uint64_t)
     divide_all_ways(i, n, in, out);
 }
 
-template <class T> __global__ void divide(const T *a, const T *b, T uniform_a, T uniform_b, T *out, T *unspecified)
+// BAD only gives each case a kernel, and so a history of arguments, of its own.
+template <class T, int BAD>
+__global__ void divide(const T *a, const T *b, T uniform_a, T uniform_b, T *out, T *unspecified)
 {
+    if (blockIdx.y > 0)
+        return;
     int i = thread_index();
     out[i] = a[i] / b[i] + a[i] % b[i];
     unspecified[i] = (a[i] / uniform_b) ^ (a[i] % uniform_b) ^ (uniform_a / uniform_b) ^ (uniform_a % uniform_b);
@@ -468,14 +472,16 @@ template <class T> __global__ void divide(const T *a, const T *b, T uniform_a, T
 }
 
 // A GPU gives such a lane some value and goes on. The launches repeat so that the divisor can become a constant.
-template <class T> static void check_bad_division(T bad_a, T bad_b)
+template <class T, int BAD> static void check_bad_division(T bad_a)
 {
+    const T bad_b = BAD;
     auto bad = [](int i) { return i % 5 == 2; };
     Buffer<T> a(96, [&](int i) { return bad(i) ? bad_a : T(1000 + i); });
     Buffer<T> b(96, [&](int i) { return bad(i) ? bad_b : T(i + 1); });
     for (int launch = 0; launch < STEADY_LAUNCHES; launch++) {
         Buffer<T> out(192), unspecified(96);
-        divide<T><<<2, 48>>>(a, b, bad_a, bad_b, out, unspecified);
+        divide<T, BAD><<<dim3(2, 1 + IDLE_ROWS), 48>>>(a, b, bad_a, bad_b, out, unspecified);
+        wait_for_specialised_code();
         std::vector<T> got = out.read();
         CHECK_EACH(out, i >= 96 ? 1 : bad(i) ? got[i] : (1000 + i) / (i + 1) + (1000 + i) % (i + 1));
     }
@@ -483,16 +489,16 @@ template <class T> static void check_bad_division(T bad_a, T bad_b)
 
 TEST(division_by_zero)
 {
-    check_bad_division<int>(5, 0);
-    check_bad_division<unsigned>(5, 0);
-    check_bad_division<int64_t>(5, 0);
-    check_bad_division<uint64_t>(5, 0);
+    check_bad_division<int, 0>(5);
+    check_bad_division<unsigned, 0>(5);
+    check_bad_division<int64_t, 0>(5);
+    check_bad_division<uint64_t, 0>(5);
 }
 
 TEST(division_that_overflows)
 {
-    check_bad_division<int>(INT_MIN, -1);
-    check_bad_division<int64_t>(INT64_MIN, -1);
+    check_bad_division<int, -1>(INT_MIN);
+    check_bad_division<int64_t, -1>(INT64_MIN);
 }
 
 SAME_AS_HOST(bit_operations, uint64_t)

@@ -1,4 +1,4 @@
-# build/tests/fuzz/fuzz takes a count and a first seed; ctest runs one batch for each device and warp size.
+# build/tests/fuzz/fuzz takes a count and a first seed; ctest runs a quick round for each device and warp size.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(fuzz EXCLUDE_FROM_ALL ${sources})
 set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

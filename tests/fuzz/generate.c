@@ -392,7 +392,7 @@ static struct statement *fold_variables(struct generator *g, const struct contex
 {
     struct statement *list = fold(g, make_variable(g, PARAMETER));
     for (int k = FIRST_UNIFORM; k < g->function->variable_count; k++)
-        if (chance(g, k < FIRST_COUNTER ? 80 : 40))
+        if (chance(g, in_kernel(g) ? 60 : 25))
             list = append(list, fold(g, make_variable(g, k)));
     if (!in_kernel(g))
         return list;
@@ -415,7 +415,7 @@ static void generate_function(struct generator *g, int number)
                         .mask = NONE,
                         .written = NONE};
     function->noinline = chance(g, 40);
-    g->budget = in_kernel(g) ? 10 + pick(g, 45) : 2 + pick(g, 6);
+    g->budget = in_kernel(g) ? 8 + pick(g, chance(g, 25) ? 50 : 20) : 1 + pick(g, 5);
     function->body = declare_variables(g, &c);
     if (kind == RECURSIVE)
         function->body = append(function->body, recurse(g, &c));
@@ -435,6 +435,7 @@ static void choose_launch(struct generator *g)
         program->block[axis] = odd ? 1 + pick(g, shape[axis]) : shape[axis];
     program->grid[0] = 1 + pick(g, 3);
     program->grid[1] = program_threads(program) * 6 <= MAX_TOTAL ? 1 + pick(g, 2) : 1;
+    program->idle_layers = chance(g, 20) ? 65534 / program_threads(program) : 0;
     program->arguments[SMALL_ARGUMENT] = pick(g, 10);
     program->arguments[WORD_ARGUMENT] = random_value(&g->random, U32);
     program->arguments[WIDE_ARGUMENT] = random_value(&g->random, I64);

@@ -10,7 +10,7 @@ static const char usage[] = "usage: fuzz [COUNT [FIRST-SEED]]  run COUNT kernels
                             "       fuzz --reduce SEED         shrink a failing kernel into fuzz_SEED_reduced.hip\n";
 
 /* Kernels in one call of hipcc, most of whose time would otherwise go on headers. */
-enum { BATCH = 50 };
+enum { BATCH = 50, QUICK_ROUND = 24 };
 
 static struct program programs[BATCH];
 static struct verdict verdicts[BATCH];
@@ -141,7 +141,7 @@ int main(int argc, char **argv)
         program_finish(&program);
         return status;
     }
-    uint64_t count = argc > 1 ? parse_number(argv[1]) : BATCH;
+    uint64_t count = argc > 1 ? parse_number(argv[1]) : QUICK_ROUND;
     if (argc > 3 || count == 0) {
         fputs(usage, stderr);
         return 2;

@@ -316,6 +316,8 @@ static void print_function(struct printer *p, int number)
         if (p->in_kernel || (k != PARAMETER && k != DEPTH))
             fprintf(p->file, " %s v%d = 0;", type_names[function->variables[k]], k);
     fputc('\n', p->file);
+    if (p->in_kernel && p->program->idle_layers > 0)
+        fputs("    if (blockIdx.z > 0) return;\n", p->file);
     if (p->in_kernel)
         print_arrays(p, function->body);
     print_body(p, function->body);
@@ -326,10 +328,10 @@ void program_print(const struct program *program, FILE *file)
 {
     struct printer p = {.file = file, .program = program};
     const uint64_t *arguments = program->arguments;
-    fprintf(file, "// Grid %dx%d, block %dx%dx%d; small = %d, word = %#x, wide = %#" PRIx64 ", real = %a.\n",
-            program->grid[0], program->grid[1], program->block[0], program->block[1], program->block[2],
-            (int)arguments[SMALL_ARGUMENT], (unsigned)arguments[WORD_ARGUMENT], arguments[WIDE_ARGUMENT],
-            value_to_double(arguments[FLOAT_ARGUMENT]));
+    fprintf(file, "// Grid %dx%dx%d, block %dx%dx%d; small = %d, word = %#x, wide = %#" PRIx64 ", real = %a.\n",
+            program->grid[0], program->grid[1], 1 + program->idle_layers, program->block[0], program->block[1],
+            program->block[2], (int)arguments[SMALL_ARGUMENT], (unsigned)arguments[WORD_ARGUMENT],
+            arguments[WIDE_ARGUMENT], value_to_double(arguments[FLOAT_ARGUMENT]));
     for (int k = 0; k < program->function_count; k++)
         print_function(&p, k);
 }

@@ -111,6 +111,7 @@ struct program {
     char name[48];
     uint64_t seed;
     int grid[2], block[3];
+    int idle_layers; /* of blocks that return at once, but make the launch look worth specialising on its arguments */
     uint64_t arguments[ARGUMENT_COUNT];
     struct array arrays[ARRAY_COUNT];
     struct function functions[MAX_FUNCTIONS]; /* the kernel is the last */

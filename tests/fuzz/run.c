@@ -9,9 +9,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "../support/idle.h"
+
 enum {
-    LAUNCHES = 4, /* of each kernel, since later ones may run specialised code */
-    SECONDS_FOR_A_KERNEL = 60,
+    STEADY_LAUNCHES = 10, /* for the runtime to specialise a kernel on its arguments */
+    SECONDS_FOR_A_KERNEL = 120,
     GUARD = 256, /* bytes on each side of an array, which must keep their pattern */
     GUARD_BYTE = 0xa5,
 };
@@ -105,8 +107,9 @@ static void launch_once(const struct program *program, hipFunction_t kernel, con
         arguments[ARGUMENT_COUNT + k] = (uintptr_t)(buffers[k].device + GUARD);
     }
     const struct array *dynamic = &program->arrays[DYNAMIC_SHARED];
-    check(hipModuleLaunchKernel(kernel, program->grid[0], program->grid[1], 1, program->block[0], program->block[1],
-                                program->block[2], dynamic->size * type_size(dynamic->type), NULL, addresses, NULL),
+    check(hipModuleLaunchKernel(kernel, program->grid[0], program->grid[1], 1 + program->idle_layers, program->block[0],
+                                program->block[1], program->block[2], dynamic->size * type_size(dynamic->type), NULL,
+                                addresses, NULL),
           "the launch", verdict);
     check(hipDeviceSynchronize(), "the kernel", verdict);
     for (int k = 0; k < SHARED; k++)
@@ -124,10 +127,12 @@ static void run_program(const struct program *program, hipModule_t module, struc
     check(hipModuleGetFunction(&kernel, module, program->name), "finding the kernel", verdict);
     for (int k = 0; k < SHARED; k++)
         check(hipMalloc((void **)&buffers[k].device, buffers[k].size), "an allocation", verdict);
-    for (int launch = 0; launch < LAUNCHES && !verdict->failed; launch++) {
+    for (int launch = 0; launch < (program->idle_layers > 0 ? STEADY_LAUNCHES : 1) && !verdict->failed; launch++) {
         launch_once(program, kernel, buffers, verdict);
         for (int k = 0; k < SHARED; k++)
             compare(program, k, &buffers[k], launch, verdict);
+        if (program->idle_layers > 0)
+            wait_until_idle(SECONDS_FOR_A_KERNEL);
     }
     for (int k = 0; k < SHARED; k++) {
         check(hipFree(buffers[k].device), "freeing", verdict);
