@@ -26,11 +26,13 @@ function(read_requests source key result)
     set(${result} "${lines}" PARENT_SCOPE)
 endfunction()
 
-# The tree's parts are order-only dependencies: a change to the runtime or a back end recompiles no test.
+# The compiler library is no dependency as a whole, so that a change to a back end recompiles no test.
+file(GLOB packer ${PROJECT_SOURCE_DIR}/src/compiler/pack/*)
 function(add_hipcc_command output folder)
     add_custom_command(OUTPUT ${output}
                        COMMAND ${hipcc} ${test_flags} ${ARGN} -MD -MF ${output}.d -MT ${output} -o ${output}
-                       DEPENDS ${hipcc} DEPFILE ${output}.d WORKING_DIRECTORY ${folder} COMMAND_EXPAND_LISTS VERBATIM)
+                       DEPENDS ${hipcc} ${packer} DEPFILE ${output}.d
+                       WORKING_DIRECTORY ${folder} COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
 function(add_run name device program timeout variables)

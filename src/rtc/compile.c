@@ -108,8 +108,11 @@ static bool read_options(struct job *job, const char *const *options, size_t cou
 {
     for (size_t i = 0; i < count; i++) {
         const char *flag = options[i], *value = NULL;
-        if (rh_clang_takes_value(flag) && !(value = ++i < count ? options[i] : NULL))
-            return fail(job, HIPRTC_ERROR_INVALID_OPTION, "an option lacks its value", flag);
+        if (rh_clang_takes_value(flag)) {
+            if (++i == count)
+                return fail(job, HIPRTC_ERROR_INVALID_OPTION, "an option lacks its value", flag);
+            value = options[i];
+        }
         if (rh_word_matches(flag, "-o* --output* -x* -E -S -M -MM -fsyntax-only -### --cuda-host-only"))
             return fail(job, HIPRTC_ERROR_INVALID_OPTION, "hiprtc cannot take this option", flag);
         if (rh_word_matches(flag, "-fgpu-rdc -fno-gpu-rdc"))
@@ -161,7 +164,7 @@ static bool compile_bitcode(struct job *job, struct rh_buffer *bitcode)
     struct rh_words command = {0};
     rh_clang_begin(&job->clang, &command);
     RH_WORDS_ADD(&command, "-O3", "-D__HIPCC_RTC__", "-include", "hip/hip_version.h", "-ivfsoverlay",
-                 path_of(job, "overlay"), "-I" HEADER_FOLDER, "-iquote.");
+                 path_of(job, "overlay"), "-I", HEADER_FOLDER, "-iquote.");
     rh_clang_add_hip(&job->clang, job->wavefront_size, true, &command);
     RH_WORDS_ADD(&command, "-include", "hip/hip_runtime.h");
     add_unit_id(job, &command);

@@ -84,7 +84,7 @@ void rh_clang_add_hip(const struct rh_clang *clang, unsigned wavefront_size, boo
 {
     RH_WORDS_ADD(command, "--offload-arch=" RH_CLANG_DIALECT, "-nogpulib", "-nogpuinc", "-fdeclspec");
     /* Without these, programs take their portable paths. */
-    RH_WORDS_ADD(command, "-U__" RH_CLANG_DIALECT "__", "-U__GFX10__", "-U__AMDGCN__", "-U__amdgcn_processor__",
+    RH_WORDS_ADD(command, ("-U__" RH_CLANG_DIALECT "__"), "-U__GFX10__", "-U__AMDGCN__", "-U__amdgcn_processor__",
                  "-U__amdgcn_target_id__");
     rh_words_printf(command, "-D__AMDGCN_WAVEFRONT_SIZE=%u", wavefront_size);
     rh_words_printf(command, "-D__AMDGCN_WAVEFRONT_SIZE__=%u", wavefront_size);

@@ -128,8 +128,11 @@ static inline test_number test_convert(decltype(nullptr))
 #else
 #define TEST_POINTER_CLASS __builtin_classify_type((void *)0)
 #define TEST_NUMBER(value)                                                                                             \
-    __builtin_choose_expr(__builtin_classify_type(value) == TEST_POINTER_CLASS, test_from_address,                     \
-                          test_from_number)(value)
+    __extension__({                                                                                                    \
+        __auto_type test_value = 1 ? (value) : 0;                                                                      \
+        __builtin_choose_expr(__builtin_classify_type(test_value) == TEST_POINTER_CLASS, test_from_address,            \
+                              test_from_number)(test_value);                                                           \
+    })
 #endif
 
 static inline bool test_equal(test_number actual, test_number expected, const char *file, int line, const char *text)

@@ -24,7 +24,7 @@ test_languages_by_extension() {
 int hip(void), cpp(void), cc(void), cu(void);
 int main(void) { int class = hip() * cpp() * cc() * cu(); printf("%d %ld\n", class, __STDC_VERSION__); }
 C
-    light -std=c++20 -std=c99 --offload-arch=gfx942:xnack+ hip.hip cpp.cpp cc.cc cu.cu main.c
+    light -std=c++20 -std=c99 --offload-arch=gfx942:xnack+ hip.hip cpp.cpp cc.cc cu.cu main.c "$HERE/light.h"
     equal "$(./a.out)" "36 199901"
     light -c hip.hip cc.cc
     [[ -s hip.o && -s cc.o ]]
@@ -61,13 +61,13 @@ test_flags_for_amd_are_accepted() {
 
 test_odd_names_and_texts() {
     local folder="a b'é\"\$x"
-    mkdir "$folder" tmp' 'é
+    mkdir "$folder" 'tmp é'
     printf '\357\273\277#include "h.h"\r\n' >"$folder/ü #.hip"
     program "$folder/ü #.hip" 'sizeof(TEXT) + H'
     echo '#define H 100' >"$folder/h.h"
-    TMPDIR=$PWD/tmp' 'é light -fgpu-rdc '-DTEXT="a b'\''$"' "$folder/ü #.hip" -o "$folder/out put"
+    TMPDIR=$PWD/'tmp é' light -fgpu-rdc '-DTEXT="a b'\''$"' "$folder/ü #.hip" -o "$folder/out put"
     equal "$("$folder/out put")" 106
-    equal "$(ls -A tmp' 'é)" ""
+    equal "$(ls -A 'tmp é')" ""
 }
 
 test_response_files() {
@@ -210,6 +210,23 @@ test_host_instrumentation() {
     echo 'int main(void) { return 0; }' >probe.c
     hipcc -fsanitize=address probe.c 2>/dev/null || skip "clang's sanitizer libraries are not installed"
     equal "$(light -fsanitize=address a.hip 2>&1 && ./a.out 2>&1)" 5
+}
+
+test_openmp() {
+    printf '#include <omp.h>\nint main(void) { return !omp_get_max_threads(); }\n' >probe.c
+    hipcc -fopenmp probe.c 2>/dev/null || skip "LLVM's OpenMP library is not installed"
+    cat >a.hip <<'HIP'
+#include <omp.h>
+__global__ void k(int *p) { *p = 7; }
+int main() {
+    int sum = 0;
+#pragma omp parallel num_threads(3) reduction(+ : sum)
+    sum += run(k) * omp_get_num_threads();
+    printf("%d", sum);
+}
+HIP
+    light -Wall -Werror -fopenmp a.hip
+    equal "$(./a.out)" 63
 }
 
 write_relocatable_parts() {

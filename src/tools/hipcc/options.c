@@ -25,6 +25,8 @@ enum { MAX_RESPONSE_DEPTH = 32, MAX_RESPONSE_BYTES = 64 << 20 };
     "-l* -L* -Wl,* -Xlinker -T -e -u -z -rpath -shared -static -static-* -rdynamic -pie -no-pie -r -s -fuse-ld=* "     \
     "--emit-static-lib"
 
+#define HEADERS ".h .hh .hpp .hxx .cuh"
+
 struct reader {
     struct options *options;
     const char *language; /* from the last -x */
@@ -71,8 +73,8 @@ static const char *language_of(const struct options *options, const char *path)
         return "hip";
     if (rh_word_matches(extension, ".cpp .cc .cxx .c++ .C .CC .CPP .cp"))
         return options->as_clang ? "c++" : "hip";
-    if (rh_word_matches(extension, ".h .hh .hpp .hxx .cuh"))
-        return "c++-header";
+    if (rh_word_matches(extension, HEADERS))
+        return options->as_clang ? "c++-header" : "hip";
     static const char *const others[][2] = {
         {".c", "c"}, {".i", "cpp-output"}, {".ii", "c++-cpp-output"}, {".s", "assembler"}, {".S", "assembler-with-cpp"},
     };
@@ -255,6 +257,23 @@ static bool read_variable(struct reader *reader, const char *name, size_t *budge
     return !text || (add_split(&reader->options->words, text, 0, budget) && read_words(reader, first));
 }
 
+/* A rule that links $^ lists its headers too. */
+static void drop_headers(struct options *options)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < options->count; i++) {
+        const struct argument *argument = &options->arguments[i];
+        const char *extension = argument->input ? strrchr(argument->text, '.') : NULL;
+        if (extension && rh_word_matches(extension, HEADERS) && options->input_count > 1) {
+            options->input_count--;
+            options->source_count--;
+        } else {
+            options->arguments[kept++] = *argument;
+        }
+    }
+    options->count = kept;
+}
+
 bool options_init(struct options *options, int argc, char **argv)
 {
     *options = (struct options){.goal = GOAL_LINK, .passes = STEP_DEVICE | STEP_HOST, .wavefront_size = 32};
@@ -270,6 +289,8 @@ bool options_init(struct options *options, int argc, char **argv)
         return false;
     if (options->passes == STEP_DEVICE)
         options->goal = RH_MIN(options->goal, GOAL_OBJECT);
+    if (options->goal == GOAL_LINK)
+        drop_headers(options);
     return options->goal != GOAL_LINK || !options->input_count ||
            read_variable(&reader, "HIPCC_LINK_FLAGS_APPEND", &budget);
 }
