@@ -14,10 +14,10 @@ struct rh_transfer rh_copy_1d(void *dst, const void *src, size_t size, hipMemcpy
 /* The pointer ends of a 2-D copy need a pitch. */
 struct rh_transfer rh_copy_2d(struct rh_place to, struct rh_place from, size_t width, size_t height,
                               hipMemcpyKind kind);
-struct rh_transfer rh_copy_3d(const hipMemcpy3DParms *copy);
+struct rh_transfer rh_copy_3d(const hipMemcpy3DParms *parameters);
 struct rh_transfer rh_copy_driver_2d(const hip_Memcpy2D *copy);
 struct rh_transfer rh_copy_driver_3d(const HIP_MEMCPY3D *copy);
-struct rh_transfer rh_copy_operands(const hipMemcpy3DBatchOp *copy);
+struct rh_transfer rh_copy_operands(const hipMemcpy3DBatchOp *operation);
 /* The variable is the current device's. */
 struct rh_transfer rh_copy_to_symbol(const void *symbol, const void *src, size_t size, size_t offset,
                                      hipMemcpyKind kind);

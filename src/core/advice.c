@@ -5,12 +5,12 @@
 #include "core/memory.h"
 
 enum { PAGE = 4096 };
-#define PREFETCH ((hipMemoryAdvise)0)
+#define PREFETCH 0
 
 struct request {
     const void *address;
     size_t size;
-    hipMemoryAdvise advice; /* or PREFETCH */
+    int advice; /* hipMemoryAdvise, or PREFETCH */
     int place;
     struct rh_allocation allocation;
     struct rh_advice *summary;
@@ -73,7 +73,7 @@ static hipError_t record(struct rh_allocation *allocation, void *context)
     }
     size_t last = page_of(allocation, (const char *)request->address + request->size - 1);
     for (size_t i = page_of(allocation, request->address); i <= last; i++)
-        apply(&pages[i], request->advice, request->place);
+        apply(&pages[i], (hipMemoryAdvise)request->advice, request->place);
     request->allocation = *allocation;
     return hipSuccess;
 }

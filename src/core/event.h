@@ -11,7 +11,7 @@ struct rh_stamp {
     struct rh_marker *marker;
 };
 
-hipError_t rh_stamp_record(struct rh_stream *stream, bool timed, struct rh_stamp **stamp);
+hipError_t rh_stamp_record(struct rh_stream *stream, bool timed, struct rh_stamp **result);
 /* Accepts NULL. */
 void rh_stamp_release(struct rh_stamp *stamp);
 hipError_t rh_stamp_wait(const struct rh_stamp *stamp, bool block);

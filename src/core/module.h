@@ -50,7 +50,7 @@ struct rh_module {
 /* `image` outlives the module. NULL if memory ran out. */
 struct rh_module *rh_module_create(const void *image);
 /* Keeps nothing of the image, and gives the module a handle. */
-hipError_t rh_module_load(const void *image, size_t size, struct rh_module **module);
+hipError_t rh_module_load(const void *image, size_t size, struct rh_module **result);
 /* No queued work uses it. */
 void rh_module_destroy(struct rh_module *module);
 
@@ -62,7 +62,7 @@ hipError_t rh_module_global(struct rh_module *module, struct rh_device *device, 
 /* The address of the data segment on a device; NULL if it is empty. */
 hipError_t rh_module_data(struct rh_module *module, struct rh_device *device, void **data);
 /* Moves a variable of the program's to managed memory, and aims *host_pointer at it. */
-hipError_t rh_module_manage(struct rh_module *module, const struct rh_managed *variable);
+hipError_t rh_module_manage(struct rh_module *module, const struct rh_managed *description);
 /* Host code names such a variable by its address in managed memory. */
 bool rh_modules_find_managed(const void *host, void **address, size_t *size);
 

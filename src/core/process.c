@@ -37,16 +37,20 @@ static void finish_work(void)
     }
 }
 
-static void install_handlers(void)
-{
-    pthread_atfork(NULL, NULL, note_fork);
-    atexit(finish_work);
-}
-
 void rh_process_commit(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_handlers);
+    static atomic_bool done;
+    if (!atomic_exchange(&done, true))
+        pthread_atfork(NULL, NULL, note_fork);
+}
+
+/* As late as this, so that the handler runs before those that unregister the program's modules. */
+void rh_process_start_work(void)
+{
+    static atomic_bool done;
+    rh_process_commit();
+    if (!atomic_exchange(&done, true))
+        atexit(finish_work);
 }
 
 hipError_t rh_process_check(void)

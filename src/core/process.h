@@ -4,7 +4,9 @@
 
 #include "core/device.h"
 
-/* Says that the process now has threads or driver state, which a child will lack and an exit must mind. */
+/* Says that work can now be in flight, which an exit must mind. It also commits. */
+void rh_process_start_work(void);
+/* Says that the process now has threads or a driver's state, which a child would lack. */
 void rh_process_commit(void);
 /* Fails in a child that was forked after that. */
 hipError_t rh_process_check(void);

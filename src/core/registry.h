@@ -5,7 +5,7 @@
 #include "core/module.h"
 
 /* Objects that were linked with -fgpu-rdc share one image, and so one module. NULL if memory ran out. */
-struct rh_module *rh_registry_add_module(const void *image);
+struct rh_module *rh_registry_add_module(const void *bytes);
 void rh_registry_remove_module(struct rh_module *module);
 /* `name` outlives the module. */
 hipError_t rh_registry_add(struct rh_module *module, const void *host, const char *name);

@@ -44,7 +44,7 @@ static hipError_t create_locked(struct rh_device *device, unsigned flags, int pr
     struct rh_stream *stream = calloc(1, sizeof *stream);
     if (!stream)
         return hipErrorOutOfMemory;
-    rh_process_commit();
+    rh_process_start_work();
     stream->priority = RH_MAX(device->info.greatest_priority, RH_MIN(priority, device->info.least_priority));
     hipError_t err = device->backend->queue_create(device->hardware, stream->priority, &stream->queue);
     if (err) {

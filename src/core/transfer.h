@@ -25,7 +25,7 @@ enum rh_pace {
     RH_PACE_SYNCHRONOUS,  /* hipMemcpy: returns once the host could tell no difference */
 };
 
-hipError_t rh_transfer_submit(struct rh_stream *stream, const struct rh_command *command, enum rh_pace pace);
+hipError_t rh_transfer_submit(struct rh_stream *stream, const struct rh_command *original, enum rh_pace pace);
 
 /* The runtime's own: these wait for no stream of the program's, and have ended when they return. */
 hipError_t rh_transfer_now(struct rh_device *device, void *to, const void *from, size_t size);

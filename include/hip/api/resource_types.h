@@ -93,7 +93,7 @@ typedef enum HIPresourcetype_enum {
 
 typedef HIPresourcetype hipResourcetype;
 
-typedef struct HIP_RESOURCE_DESC_st {
+typedef struct HIP_RESOURCE_DESC_st { // NOLINT(bugprone-tagged-union-member-count): one member is padding
     HIPresourcetype resType;
     union {
         struct {

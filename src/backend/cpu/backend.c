@@ -84,8 +84,8 @@ static hipError_t memory_info(struct rh_hardware *hardware, size_t *available, s
 
 static hipError_t allocate(struct rh_hardware *hardware, enum rh_memory_kind kind, size_t size, void **address)
 {
-    (void)hardware, (void)kind;
-    return rh_pages_allocate(size, address);
+    (void)hardware;
+    return rh_pages_allocate(size, kind != RH_MEMORY_DEVICE, address);
 }
 
 static void free_memory(struct rh_hardware *hardware, enum rh_memory_kind kind, void *address, size_t size)

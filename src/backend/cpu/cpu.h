@@ -28,7 +28,7 @@ struct rh_machine {
 const struct rh_machine *rh_machine(void);
 
 /* pages.c: each allocation has whole pages to itself. */
-hipError_t rh_pages_allocate(size_t size, void **address);
+hipError_t rh_pages_allocate(size_t size, bool page_aligned, void **address);
 void rh_pages_free(void *address, size_t size);
 /* Counts memory against the machine's, for those that map their own. */
 bool rh_pages_charge(size_t size);
@@ -51,12 +51,12 @@ void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *comma
 void rh_cpu_copy(const struct rh_copy *copy);
 
 /* queue.c */
-hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **queue);
-void rh_cpu_queue_destroy(struct rh_queue *queue);
-hipError_t rh_cpu_submit(struct rh_queue *queue, const struct rh_command *command);
-hipError_t rh_cpu_queue_wait(struct rh_queue *queue, bool block);
-hipError_t rh_cpu_marker_create(struct rh_hardware *hardware, bool timed, struct rh_marker **marker);
-void rh_cpu_marker_destroy(struct rh_marker *marker);
+hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **result);
+void rh_cpu_queue_destroy(struct rh_queue *handle);
+hipError_t rh_cpu_submit(struct rh_queue *handle, const struct rh_command *command);
+hipError_t rh_cpu_queue_wait(struct rh_queue *handle, bool block);
+hipError_t rh_cpu_marker_create(struct rh_hardware *hardware, bool timed, struct rh_marker **result);
+void rh_cpu_marker_destroy(struct rh_marker *handle);
 hipError_t rh_cpu_marker_wait(struct rh_marker *marker, bool block);
 hipError_t rh_cpu_marker_elapsed(struct rh_marker *start, struct rh_marker *end, float *milliseconds);
 

@@ -147,16 +147,17 @@ static char *take_run(struct size_class *class)
     return (run = pop(&class->cold)) ? run : cut_from_arena(class->size);
 }
 
-hipError_t rh_pages_allocate(size_t size, void **address)
+hipError_t rh_pages_allocate(size_t size, bool page_aligned, void **address)
 {
     static size_t stagger;
+    size_t unit = page_aligned ? rh_page_size() : 1;
     size_t rounded = rh_align_up(size, rh_page_size());
     if (!rh_pages_charge(rounded))
         return hipErrorOutOfMemory;
     pthread_mutex_lock(&lock);
     char *run = take_run(class_for(size));
     if (run && size > LARGEST_SMALL)
-        run += stagger++ % STAGGER_COUNT * STAGGER_STEP;
+        run += stagger++ % STAGGER_COUNT * STAGGER_STEP / unit * unit;
     pthread_mutex_unlock(&lock);
     if (!run)
         rh_pages_refund(rounded);
