@@ -106,6 +106,8 @@ static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t
         rh_buffer_printf(&text, is_general(facts) ? "general" : "any block");
     if (facts->small_grid)
         rh_buffer_printf(&text, ", small grid");
+    if (facts->long_rows)
+        rh_buffer_printf(&text, ", long rows");
     list_arguments(&text, "aligned", facts->aligned, NULL);
     list_arguments(&text, "distinct", facts->distinct, NULL);
     list_arguments(&text, "constant", facts->constant, facts->values);

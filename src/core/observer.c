@@ -7,6 +7,9 @@
  * setback multiplies the launches by eight. */
 enum { STEADY_LAUNCHES = 3, STEADY_THREADS = 1 << 18, MAX_SETBACKS = 8 };
 
+/* Two of the widest vectors, and enough of those for every core of a large processor. */
+enum { LONG_ROW = 128, MANY_THREADS = 2048 };
+
 #define RH_EACH_BIT(i, mask) for (uint32_t rest = (mask), i; rest && (i = __builtin_ctz(rest), 1); rest &= rest - 1)
 
 static uint64_t read_argument(const struct rh_launch *launch, const struct rh_object_argument *argument)
@@ -63,6 +66,7 @@ static void see_shape(struct rh_observer *observer, const struct rh_launch *laun
         threads = RH_MIN(threads * RH_MIN(extent, STEADY_THREADS), STEADY_THREADS);
     }
     observer->latest.small_grid = small;
+    observer->latest.long_rows = (uint64_t)launch->grid[0] * launch->block[0] >= LONG_ROW && threads >= MANY_THREADS;
     observer->large_grid |= !small;
     observer->launches++;
     observer->threads += threads;
@@ -110,8 +114,8 @@ bool rh_observer_confirms(const struct rh_observer *observer, const struct rh_fa
 {
     const struct rh_facts *latest = &observer->latest;
     if ((facts->block[0] && memcmp(facts->block, latest->block, sizeof facts->block) != 0) ||
-        facts->small_grid > latest->small_grid || facts->aligned & ~latest->aligned ||
-        facts->distinct & ~latest->distinct)
+        facts->small_grid > latest->small_grid || facts->long_rows > latest->long_rows ||
+        facts->aligned & ~latest->aligned || facts->distinct & ~latest->distinct)
         return false;
     RH_EACH_BIT (i, facts->constant)
         if (facts->values[i] != latest->values[i])
@@ -124,6 +128,7 @@ struct rh_facts rh_observer_lasting(const struct rh_observer *observer)
     const struct rh_facts *latest = &observer->latest;
     return (struct rh_facts){.block = {latest->block[0], latest->block[1], latest->block[2]},
                              .small_grid = !observer->large_grid,
+                             .long_rows = latest->long_rows,
                              .aligned = latest->aligned & ~observer->misaligned,
                              .distinct = latest->distinct & ~observer->aliased};
 }

@@ -131,7 +131,7 @@ static hipError_t general_locked(struct rh_variants *variants, const struct rh_v
 static int strength(const struct rh_facts *facts)
 {
     return (facts->block[0] ? 1 << 16 : 0) + (__builtin_popcount(facts->constant) << 8) + (int)facts->small_grid +
-           __builtin_popcount(facts->aligned) + __builtin_popcount(facts->distinct);
+           (int)(facts->long_rows << 15) + __builtin_popcount(facts->aligned) + __builtin_popcount(facts->distinct);
 }
 
 static const struct rh_variant *best_fit(const struct rh_variants *variants)
@@ -187,6 +187,8 @@ static void add_plain(struct rh_variants *variants)
 static const struct rh_variant *specialise(struct rh_variants *variants, const struct rh_launch *launch)
 {
     rh_observer_see(&variants->observer, launch->function->kernel, launch);
+    /* Only the CPU makes anything of it, and a GPU would compile the same code twice. */
+    variants->observer.latest.long_rows &= variants->device->info.target.kind == RH_TARGET_CPU;
     if (variants->job && rh_job_done(variants->job)) {
         struct rh_facts facts;
         struct rh_code code;
@@ -195,9 +197,10 @@ static const struct rh_variant *specialise(struct rh_variants *variants, const s
         adopt(variants, &facts, status, &code, &variants->specialised);
     }
     const struct rh_variant *best = best_fit(variants);
-    if (!best) {
+    if (!best || best->facts.long_rows < variants->observer.latest.long_rows) {
         add_plain(variants);
-        return best_fit(variants);
+        if (!(best = best_fit(variants)))
+            return NULL;
     }
     uint32_t steady = rh_observer_steady(&variants->observer, variants->steering & ~best->facts.constant);
     if (steady && !variants->job && rh_job_possible())

@@ -90,7 +90,8 @@ struct expression *make_conversion(struct generator *g, enum type type, struct e
 static struct expression *any_position(struct generator *g)
 {
     static const enum builtin positions[] = {THREAD_X, THREAD_X, THREAD_Y, THREAD_Z, LANE, RANK, GLOBAL, GLOBAL, PIXEL};
-    return make_builtin(g, positions[pick(g, sizeof positions / sizeof *positions)]);
+    enum builtin position = positions[pick(g, sizeof positions / sizeof *positions)];
+    return make_builtin(g, position == LANE && g->solitary ? PIXEL : position);
 }
 
 static struct expression *any_counter(struct generator *g, const struct context *c)

@@ -406,7 +406,11 @@ static struct statement *fold_variables(struct generator *g, const struct contex
 static void generate_function(struct generator *g, int number)
 {
     struct function *function = g->function = &g->program->functions[number];
-    enum helper_kind kind = g->kinds[number] = in_kernel(g) ? BLOCK_WIDE : chance(g, 25) ? PLAIN : pick(g, 4);
+    enum helper_kind most = g->solitary ? RECURSIVE : BLOCK_WIDE;
+    enum helper_kind kind = chance(g, 25) ? PLAIN : pick(g, most + 1);
+    if (in_kernel(g))
+        kind = g->solitary ? PLAIN : BLOCK_WIDE;
+    g->kinds[number] = kind;
     struct context c = {.uniform = kind == BLOCK_WIDE,
                         .converged = kind >= WARP_WIDE,
                         .may_return = in_kernel(g) || kind <= RECURSIVE,
@@ -435,7 +439,10 @@ static void choose_launch(struct generator *g)
         program->block[axis] = odd ? 1 + pick(g, shape[axis]) : shape[axis];
     program->grid[0] = 1 + pick(g, 3);
     program->grid[1] = program_threads(program) * 6 <= MAX_TOTAL ? 1 + pick(g, 2) : 1;
-    program->idle_layers = chance(g, 20) ? 65534 / program_threads(program) : 0;
+    if (g->solitary)
+        program->grid[0] = MAX_TOTAL / program_threads(program) / program->grid[1] - pick(g, 2);
+    program->idle_layers =
+        chance(g, 20) ? 65534 / (program_threads(program) * (g->solitary ? program->grid[0] : 1)) : 0;
     program->arguments[SMALL_ARGUMENT] = pick(g, 10);
     program->arguments[WORD_ARGUMENT] = random_value(&g->random, U32);
     program->arguments[WIDE_ARGUMENT] = random_value(&g->random, I64);
@@ -471,6 +478,7 @@ void program_generate(uint64_t seed, struct program *program)
     snprintf(program->name, sizeof program->name, "fuzz_%" PRIu64, seed);
     struct generator g = {.random = seed, .program = program};
     g.random = random_bits(&g.random);
+    g.solitary = chance(&g, 30);
     choose_launch(&g);
     choose_arrays(&g);
     program->function_count = chance(&g, 45) ? 1 : 2 + pick(&g, MAX_FUNCTIONS - 1);

@@ -31,6 +31,7 @@ struct generator {
     uint64_t random;
     struct program *program;
     struct function *function;
+    bool solitary; /* threads never meet, and there are many: a CPU may then run them in any grouping */
     int expression_count;
     int budget;           /* statements that this function may still get */
     int jumps, continues; /* made so far */

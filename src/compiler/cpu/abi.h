@@ -21,6 +21,7 @@ enum rh_cpu_flag {
     RH_CPU_LANES = 1 << 0,      /* the entry is a rh_cpu_lane_entry; otherwise it is a rh_cpu_block_entry */
     RH_CPU_POLLS = 1 << 1,      /* a block may wait for another */
     RH_CPU_DEEP_STACK = 1 << 2, /* it may need more stack than any host thread can spare */
+    RH_CPU_ROWS = 1 << 3,       /* it runs a tile: the same columns of all rows of a row of blocks */
 };
 
 struct rh_cpu_header {
@@ -29,6 +30,7 @@ struct rh_cpu_header {
     uint32_t state_size;     /* vector code: bytes that each `width` threads keep while others run */
     uint32_t dynamic_offset; /* where dynamic shared memory starts */
     uint32_t private_size;   /* bytes a thread, leaving out recursion */
+    uint32_t tile_width;     /* the most columns worth running as one tile; a multiple of `width` */
 };
 
 /* A running block. The fields up to `arriving` do not change while it lives. */
@@ -37,12 +39,14 @@ struct rh_cpu_block {
     void *services, *grid_state;
     uint32_t block_id[3], block_dim[3], grid_dim[3];
     uint32_t threads, dynamic_shared;
+    uint32_t first_column, end_column; /* of a tile, counting threads along the grid's x */
     uint64_t shared_size;
     uint64_t state, state_size; /* private memory is here or on the stack; so the state's address is a number */
     uint64_t stack, stack_size;
 
     uint32_t arriving; /* what threads add up on their way into a barrier; zero at the start */
     uint32_t counted;  /* `arriving` as the last barrier opened */
+    uint32_t column;   /* of a tile's running lanes, for the report of a fault */
     int32_t patience;  /* trips round polling loops before the running warp lets others run */
 };
 

@@ -67,6 +67,8 @@ static void reach_data_by_table(struct rh_unit *unit)
 
 static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
 {
+    bool in_rows = rh_run_in_rows(unit);
+    header->flags |= in_rows ? RH_CPU_ROWS : 0;
     rh_pin_branches(unit);
     if (!rh_unit_optimize(unit, OPTIMIZE_SCALARS))
         return false;
@@ -77,7 +79,9 @@ static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
     if (!rh_unit_optimize(unit, "function(sroa,scalarizer<variable-insert-extract>,instsimplify)"))
         return false;
     rh_make_arithmetic_total(unit);
-    rh_lower_primitives(unit);
+    if (in_rows)
+        rh_interleave_grid_strides(unit);
+    rh_lower_primitives(unit, in_rows);
     rh_lay_out_shared(unit, header);
     reach_data_by_table(unit);
     if (!rh_unit_optimize(unit, NORMAL_FORM))
@@ -114,7 +118,8 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     } else {
         if (!rh_vectorize(unit, &processor, &header))
             return false;
-        rh_log("jit", "%s: vector code, %u lanes wide", unit->request->kernel, header.width);
+        rh_log("jit", "%s: vector code, %u lanes wide%s", unit->request->kernel, header.width,
+               header.flags & RH_CPU_ROWS ? ", along rows of the grid" : "");
     }
     LLVMStripModuleDebugInfo(unit->module);
     add_header(unit, &header);

@@ -26,6 +26,12 @@ LLVMValueRef rh_build_thread_count(struct rh_unit *unit, LLVMValueRef block);
 /* A value for each of the kernel's parameters. */
 LLVMValueRef *rh_build_arguments(struct rh_unit *unit, LLVMValueRef block);
 
+/* rows.c. Decides whether the kernel runs along rows of the grid rather than block by block, and readies it if so. */
+bool rh_run_in_rows(struct rh_unit *unit);
+/* For such a kernel. Has all lanes of a tile finish one trip of a loop that strides over the grid before any starts
+ * the next, so that they sweep memory together. Barriers do that, and in such a kernel mean nothing more. */
+void rh_interleave_grid_strides(struct rh_unit *unit);
+
 /* Turns small copies and fills into loads and stores, and removes hints that would only be in the way. */
 void rh_expand_memory_calls(struct rh_unit *unit);
 /* Turns loads and stores of vectors and aggregates into ones of scalars. */
@@ -35,7 +41,7 @@ void rh_make_arithmetic_total(struct rh_unit *unit);
 
 /* Leaves only these primitives: the CPU's own, BARRIER, ACTIVE_MASK, BALLOT (whose mask no longer matters), SHUFFLE,
  * WARP_SYNC, the clocks and TRAP. Leaves only the sync scopes that every processor knows. */
-void rh_lower_primitives(struct rh_unit *unit);
+void rh_lower_primitives(struct rh_unit *unit, bool in_rows);
 
 /* Gives each shared variable a place in the block's shared memory. Sets `static_shared` and `dynamic_offset`. */
 void rh_lay_out_shared(struct rh_unit *unit, struct rh_cpu_header *header);

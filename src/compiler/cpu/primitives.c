@@ -35,14 +35,25 @@ static LLVMValueRef by_size(struct rh_unit *unit, LLVMOpcode opcode, LLVMValueRe
     return LLVMBuildBinOp(unit->builder, opcode, value, divisor, "");
 }
 
-static LLVMValueRef thread_id(struct rh_unit *unit, unsigned axis)
+/* Takes a coordinate out of a position that counts from the axis `fastest` on. */
+static LLVMValueRef thread_id(struct rh_unit *unit, enum rh_op source, unsigned fastest, unsigned axis)
 {
     const uint32_t *shape = unit->request->facts.block;
-    LLVMValueRef position = rh_build_op(unit->builder, RH_OP_CPU_THREAD, i32(unit));
-    for (unsigned faster = 0; faster < axis; faster++)
+    LLVMValueRef position = rh_build_op(unit->builder, source, i32(unit));
+    for (unsigned faster = fastest; faster < axis; faster++)
         position = shape[faster] == 1 ? position : by_size(unit, LLVMUDiv, position, faster);
     bool slowest = axis == 2 || (shape[2] == 1 && (axis == 1 || shape[1] == 1));
     return slowest ? position : by_size(unit, LLVMURem, position, axis);
+}
+
+static void lower_for_rows(struct rh_unit *unit, LLVMValueRef call)
+{
+    enum rh_op op = rh_op_of_call(call);
+    if (op == RH_OP_THREAD_ID_Y || op == RH_OP_THREAD_ID_Z)
+        rh_replace(call, thread_id(unit, RH_OP_CPU_ROW, 1, op - RH_OP_THREAD_ID_X));
+    else if (op == RH_OP_THREAD_ID_X || op == RH_OP_BLOCK_ID_X)
+        rh_replace(call, by_size(unit, op == RH_OP_BLOCK_ID_X ? LLVMUDiv : LLVMURem,
+                                 rh_build_op(unit->builder, RH_OP_CPU_THREAD, i32(unit)), 0));
 }
 
 static LLVMValueRef lies_in(struct rh_unit *unit, LLVMValueRef pointer, LLVMValueRef start, size_t size_field)
@@ -89,7 +100,7 @@ static LLVMValueRef ballot(struct rh_unit *unit, LLVMValueRef call)
 static LLVMValueRef replacement(struct rh_unit *unit, LLVMValueRef call, enum rh_op op)
 {
     if (op >= RH_OP_THREAD_ID_X && op <= RH_OP_THREAD_ID_Z)
-        return thread_id(unit, op - RH_OP_THREAD_ID_X);
+        return thread_id(unit, RH_OP_CPU_THREAD, 0, op - RH_OP_THREAD_ID_X);
     if (op >= RH_OP_BLOCK_ID_X && op <= RH_OP_BLOCK_ID_Z)
         return coordinate(unit, RH_BLOCK_FIELD(block_id), op - RH_OP_BLOCK_ID_X);
     if (op >= RH_OP_BLOCK_DIM_X && op <= RH_OP_BLOCK_DIM_Z)
@@ -151,8 +162,10 @@ static void drop_if_unused(struct rh_unit *unit, LLVMValueRef instruction)
         LLVMInstructionEraseFromParent(instruction);
 }
 
-void rh_lower_primitives(struct rh_unit *unit)
+void rh_lower_primitives(struct rh_unit *unit, bool in_rows)
 {
+    if (in_rows)
+        rh_lower_each(unit, lower_for_rows);
     rh_lower_each(unit, lower);
     rh_lower_each(unit, drop_if_unused);
 }

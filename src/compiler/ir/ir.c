@@ -95,6 +95,26 @@ void rh_add_string_attribute(LLVMValueRef function, const char *name, const char
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
 }
 
+void rh_set_range(LLVMValueRef instruction, uint32_t least, uint32_t most)
+{
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    LLVMMetadataRef ends[] = {LLVMValueAsMetadata(rh_integer(type, least)),
+                              LLVMValueAsMetadata(rh_integer(type, (int64_t)most + 1))};
+    rh_set_metadata(instruction, "range", LLVMMDNodeInContext2(LLVMGetTypeContext(type), ends, 2));
+}
+
+/* A loop's properties are a node whose first operand is the node itself. */
+void rh_forbid_unrolling(LLVMValueRef latch)
+{
+    static const char name[] = "llvm.loop.unroll.disable";
+    LLVMContextRef context = LLVMGetValueContext(latch);
+    LLVMMetadataRef word = LLVMMDStringInContext2(context, name, sizeof name - 1);
+    LLVMMetadataRef items[] = {LLVMTemporaryMDNode(context, NULL, 0), LLVMMDNodeInContext2(context, &word, 1)};
+    LLVMMetadataRef properties = LLVMMDNodeInContext2(context, items, RH_COUNT(items));
+    LLVMMetadataReplaceAllUsesWith(items[0], properties);
+    rh_set_metadata(latch, "llvm.loop", properties);
+}
+
 void rh_mark_pure(LLVMValueRef function)
 {
     static const char *const flags[] = {"nounwind", "willreturn", "nosync", "speculatable"};

@@ -47,6 +47,8 @@ void rh_replace(LLVMValueRef instruction, LLVMValueRef value);
 /* An instruction's metadata of a kind such as "range", or NULL. */
 LLVMValueRef rh_metadata(LLVMValueRef instruction, const char *kind);
 void rh_set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
+/* States that a call or load gives an integer from `least` to `most`, both included. */
+void rh_set_range(LLVMValueRef instruction, uint32_t least, uint32_t most);
 
 /* Values of the `memory` attribute: two bits for each kind of location, the inaccessible kind being the second. */
 enum { RH_MEMORY_NONE = 0, RH_MEMORY_INACCESSIBLE = 3 << 2 };
@@ -56,6 +58,9 @@ void rh_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const cha
 void rh_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 LLVMAttributeRef rh_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 void rh_add_string_attribute(LLVMValueRef function, const char *name, const char *value);
+
+/* Takes the branch that closes a loop. */
+void rh_forbid_unrolling(LLVMValueRef latch);
 
 /* States that a function's result depends on its arguments alone. */
 void rh_mark_pure(LLVMValueRef function);

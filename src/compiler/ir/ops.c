@@ -48,3 +48,9 @@ LLVMValueRef rh_build_op(LLVMBuilderRef builder, enum rh_op op, LLVMTypeRef resu
         rh_mark_pure(rh_callee(call));
     return call;
 }
+
+LLVMUseRef rh_first_call(LLVMModuleRef module, enum rh_op op)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(module, ops[op].name);
+    return function ? LLVMGetFirstUse(function) : NULL;
+}

@@ -46,6 +46,7 @@ enum rh_op_effect {
     X(CPU_BLOCK, cpu_block, NONE)   /* its struct rh_cpu_block */                                                      \
     X(CPU_SHARED, cpu_shared, NONE) /* its shared memory */                                                            \
     X(CPU_THREAD, cpu_thread, NONE) /* the thread's position in it, x running fastest */                               \
+    X(CPU_ROW, cpu_row, NONE)       /* or, in a kernel that runs in rows, along the grid's x and within the block */   \
     X(CPU_FRAME, cpu_frame, NONE)   /* the private memory of all the lanes in this call */                             \
     X(CPU_POLL, cpu_poll, ORDER)    /* lets others run, now and then */
 
@@ -65,6 +66,8 @@ enum rh_op rh_op_of_function(LLVMValueRef function);
 /* The primitive that a value calls, or RH_OP_NONE. Takes any value. */
 enum rh_op rh_op_of_call(LLVMValueRef value);
 
+/* The first use of a primitive in a module, or NULL. */
+LLVMUseRef rh_first_call(LLVMModuleRef module, enum rh_op op);
 /* Calls a primitive that takes no arguments. */
 LLVMValueRef rh_build_op(LLVMBuilderRef builder, enum rh_op op, LLVMTypeRef result);
 

@@ -21,24 +21,15 @@ uint32_t rh_launch_bound(LLVMValueRef kernel)
     return bound && bound < MAX_BLOCK ? bound : MAX_BLOCK;
 }
 
-static LLVMUseRef first_call(struct rh_unit *unit, enum rh_op op)
-{
-    LLVMValueRef function = LLVMGetNamedFunction(unit->module, rh_op_name(op));
-    return function ? LLVMGetFirstUse(function) : NULL;
-}
-
 /* States that a primitive's result lies from `least` to `most`, both included. */
 static void bound_op(struct rh_unit *unit, enum rh_op op, uint32_t least, uint32_t most)
 {
-    LLVMTypeRef i32 = LLVMInt32TypeInContext(unit->context);
-    LLVMValueRef low = LLVMConstInt(i32, least, false), end = LLVMConstInt(i32, most + 1, false);
-    LLVMMetadataRef ends[] = {LLVMValueAsMetadata(low), LLVMValueAsMetadata(end)};
-    LLVMMetadataRef range = LLVMMDNodeInContext2(unit->context, ends, 2);
-    RH_EACH (LLVMUseRef, use, first_call(unit, op), LLVMGetNextUse) {
+    LLVMValueRef low = rh_integer(LLVMInt32TypeInContext(unit->context), least);
+    RH_EACH (LLVMUseRef, use, rh_first_call(unit->module, op), LLVMGetNextUse) {
         if (least == most)
             rh_replace(LLVMGetUser(use), low);
         else
-            rh_set_metadata(LLVMGetUser(use), "range", range);
+            rh_set_range(LLVMGetUser(use), least, most);
     }
 }
 
@@ -60,7 +51,7 @@ static bool mark_exact(LLVMValueRef user, LLVMValueRef value, LLVMOpcode opcode,
 /* In a small grid, neither blockIdx * blockDim + threadIdx nor gridDim * blockDim wraps. */
 static void mark_indices(struct rh_unit *unit, int axis)
 {
-    RH_EACH (LLVMUseRef, call, first_call(unit, RH_OP_BLOCK_DIM_X + axis), LLVMGetNextUse) {
+    RH_EACH (LLVMUseRef, call, rh_first_call(unit->module, RH_OP_BLOCK_DIM_X + axis), LLVMGetNextUse) {
         LLVMValueRef size = LLVMGetUser(call);
         RH_EACH_USE (use, size) {
             LLVMValueRef product = LLVMGetUser(use);

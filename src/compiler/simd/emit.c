@@ -6,6 +6,8 @@
 #include "compiler/ir/ops.h"
 #include "compiler/simd/emit.h"
 
+enum { MOST_UNROLLED = 24 };
+
 static LLVMValueRef declare_entry(struct rh_unit *unit)
 {
     LLVMTypeRef pointer = LLVMPointerTypeInContext(unit->context, 0), i32 = LLVMInt32TypeInContext(unit->context);
@@ -61,13 +63,16 @@ void rh_emit_instruction(struct rh_emitter *e, LLVMValueRef instruction)
     }
 }
 
-/* The last warp of a block may lack lanes. */
+/* The last warp of a block, or of a row, may lack lanes. */
 static LLVMValueRef existing_lanes(struct rh_emitter *e)
 {
-    unsigned threads = rh_block_threads(e->simd->unit);
-    if (threads && (threads % e->width == 0 || threads < e->width))
+    struct rh_unit *unit = e->simd->unit;
+    bool in_rows = e->simd->header->flags & RH_CPU_ROWS;
+    unsigned threads = in_rows ? unit->request->facts.block[0] : rh_block_threads(unit);
+    if (threads && (threads % e->width == 0 || (threads < e->width && !in_rows)))
         return rh_lane_range(e, 0, RH_MIN(threads, e->width));
-    LLVMValueRef end = rh_build_thread_count(e->simd->unit, e->block);
+    LLVMValueRef end = in_rows ? rh_build_field(unit, e->block, RH_BLOCK_FIELD(end_column), e->i32)
+                               : rh_build_thread_count(unit, e->block);
     LLVMValueRef past = LLVMBuildAdd(e->builder, e->first_thread, rh_i32(e, e->width), "");
     LLVMValueRef missing = rh_build_intrinsic(e->builder, "llvm.usub.sat", RH_TYPES(e->i32), RH_VALUES(past, end));
     missing = LLVMBuildIntCast2(e->builder, missing, e->mask_type, false, "");
@@ -115,6 +120,7 @@ void rh_emit_variant(struct rh_simd *simd, const struct rh_analysis *analysis, u
                            .shared = LLVMGetParam(function, 1),
                            .values = RH_NEW(&unit->arena, struct rh_value, analysis->instruction_count),
                            .parameters = {.arena = &unit->arena},
+                           .unrolled_left = MOST_UNROLLED,
                            .bundles = rh_find_bundles(analysis)};
     LLVMSetCurrentDebugLocation2(e.builder, NULL);
     rh_enter(&e, rh_new_block(&e));

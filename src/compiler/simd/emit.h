@@ -42,7 +42,8 @@ struct rh_emitter {
     struct rh_value *values; /* by the index of the instruction's fact */
     struct rh_map parameters, bundles;
     LLVMValueRef mask;
-    bool cold; /* the code seldom runs, so small beats fast */
+    unsigned unrolled_left; /* how many more instructions may become one for each lane, which is slow to compile */
+    bool cold;              /* the code seldom runs, so small beats fast */
 };
 
 /* build.c: types, constants and small pieces of control flow */
@@ -148,7 +149,7 @@ struct rh_spilled {
 };
 
 struct rh_lane_loop {
-    LLVMValueRef lane, left;
+    LLVMValueRef lane, progress;
     LLVMBasicBlockRef head;
 };
 
@@ -199,8 +200,12 @@ unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *acce
 void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking);
 /* Whether no group's loads cross a page, so that one active lane proves them all readable. */
 LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access);
-/* For any addresses. `compact` asks for a loop. */
-void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access, bool compact);
+/* structs.c. `starts` has the address of the first member for each lane, and all are used. */
+bool rh_can_transpose(const struct rh_access *access);
+void rh_load_structs(struct rh_emitter *e, struct rh_access *access, const LLVMValueRef *starts);
+void rh_store_structs(struct rh_emitter *e, const struct rh_access *access, const LLVMValueRef *starts);
+/* For any addresses. */
+void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access);
 
 /* flow.c: writes all the function's blocks under the current mask. `result` is a variable, or NULL. */
 void rh_emit_body(struct rh_emitter *e, LLVMValueRef result);

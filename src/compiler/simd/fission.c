@@ -128,20 +128,42 @@ static void save_state(struct fission *f)
     rh_save_live_values(f->s, &heads, &same);
 }
 
-static bool is_for_each_warp(const struct stretch *stretch)
+static bool has_effect(const struct rh_block *block)
 {
-    RH_EACH_OF (block, stretch->blocks)
-        RH_EACH_INSTRUCTION (instruction, block->ref)
-            if (LLVMIsACallInst(instruction) ? !rh_is_pure_call(instruction)
-                                             : rh_accessed_pointer(instruction) && !LLVMIsALoadInst(instruction))
-                return true;
+    RH_EACH_INSTRUCTION (instruction, block->ref)
+        if (LLVMIsACallInst(instruction) ? !rh_is_pure_call(instruction) && !rh_op_of_call(instruction)
+                                         : rh_accessed_pointer(instruction) && !LLVMIsALoadInst(instruction))
+            return true;
     return false;
 }
 
-static void wrap(struct rh_schedule *s, const struct stretch *stretch)
+static bool is_for_each_warp(const struct stretch *stretch)
 {
+    RH_EACH_OF (block, stretch->blocks) {
+        RH_EACH_INSTRUCTION (instruction, block->ref)
+            if (rh_op_of_call(instruction))
+                return true;
+        if (has_effect(block))
+            return true;
+    }
+    return false;
+}
+
+/* Unrolling pays only where it can drop the warps that a guard turns off. */
+static bool is_guarded(const struct fission *f, const struct stretch *stretch)
+{
+    RH_EACH_OF (block, stretch->blocks)
+        if (block->loop != stretch->head->loop || (!rh_node(&f->analysis, block)->masked && has_effect(block)))
+            return false;
+    return f->count > 1;
+}
+
+static void wrap(const struct fission *f, const struct stretch *stretch)
+{
+    struct rh_schedule *s = f->s;
     LLVMBasicBlockRef tail = stretch->end->ref;
     if (is_for_each_warp(stretch)) {
+        bool may_unroll = is_guarded(f, stretch);
         LLVMBasicBlockRef last = rh_split_before(s, LLVMGetBasicBlockTerminator(tail));
         LLVMBasicBlockRef first = stretch->head == stretch->end ? last : stretch->head->ref;
         rh_reopen(s, rh_split_before(s, rh_first_after_phis(first)));
@@ -151,6 +173,8 @@ static void wrap(struct rh_schedule *s, const struct stretch *stretch)
             rh_bind_warp(&warp, block == stretch->end ? last : block->ref);
         rh_reopen(s, last);
         rh_end_warps(s, &warp, tail);
+        if (!may_unroll)
+            rh_forbid_unrolling(LLVMGetBasicBlockTerminator(last));
     }
     rh_position_before(s->builder, LLVMGetBasicBlockTerminator(tail));
     if (stretch->ends_at_barrier)
@@ -176,6 +200,6 @@ bool rh_split_at_barriers(struct rh_schedule *s)
         save_state(&f);
     rh_close_state(s);
     for (unsigned i = 0; i < f.count; i++)
-        wrap(s, f.stretches[i]);
+        wrap(&f, f.stretches[i]);
     return true;
 }

@@ -5,6 +5,7 @@
  * that no lane enters is skipped, and lanes meet again as early as they can.
  *
  * Where a full warp branches, the side is written twice: for the warp staying whole, and under a mask. */
+#include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
 #include "compiler/simd/emit.h"
 
@@ -40,6 +41,7 @@ struct flow {
     struct rh_value *variables; /* by phi */
     LLVMValueRef result;
     unsigned copies_left;
+    LLVMValueRef nearly_always_full; /* the kernel's own mask, where its code is not written twice for it */
 };
 
 static void emit_tree(struct flow *flow, struct rh_block *block, LLVMValueRef mask);
@@ -55,6 +57,18 @@ static void include(struct extent *extent, const struct extent *part)
     extent->has_barrier |= part->has_barrier;
 }
 
+static bool uses_mask(const struct rh_analysis *analysis, const struct rh_block *block)
+{
+    RH_EACH_INSTRUCTION (instruction, block->ref) {
+        if (!rh_accessed_pointer(instruction))
+            continue;
+        struct rh_fact address = rh_fact_of(analysis, rh_accessed_pointer(instruction));
+        if (!rh_surely_uniform(&address))
+            return true;
+    }
+    return false;
+}
+
 static void measure(struct flow *flow)
 {
     const struct rh_analysis *analysis = flow->e->analysis;
@@ -63,12 +77,8 @@ static void measure(struct flow *flow)
         RH_EACH_INSTRUCTION (instruction, analysis->cfg.blocks.items[i]->ref) {
             extent->size++;
             extent->has_barrier |= rh_op_of_call(instruction) == RH_OP_BARRIER;
-            if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
-                struct rh_fact address =
-                    rh_fact_of(analysis, LLVMGetOperand(instruction, !LLVMIsALoadInst(instruction)));
-                extent->uses_mask |= !rh_surely_uniform(&address);
-            }
         }
+        extent->uses_mask = uses_mask(analysis, analysis->cfg.blocks.items[i]);
         if (analysis->nodes[i].enters)
             include(extent, &flow->extents[analysis->nodes[i].enters->header->index]);
         RH_EACH_OF (child, analysis->nodes[i].children)
@@ -233,7 +243,8 @@ static void follow_twice(struct flow *flow, struct rh_block *from, struct rh_blo
     struct rh_if whole = rh_begin_if(e, rh_test_full(e, mask), RH_EVEN);
     follow(flow, from, to, LLVMConstAllOnes(e->mask_type));
     rh_else(e, &whole);
-    e->cold = seldom_splits(e, from) && !flow->extents[to->index].has_barrier && !from->loop;
+    e->cold = seldom_splits(e, from) && !from->loop &&
+              (!flow->extents[to->index].has_barrier || e->simd->header->flags & RH_CPU_ROWS);
     follow_if_any(flow, from, to, mask);
     e->cold = false;
     rh_end_if(e, &whole);
@@ -259,8 +270,8 @@ static void split(struct flow *flow, struct rh_block *block, LLVMValueRef condit
     for (unsigned i = 0; i < 2; i++) {
         unsigned side = i ^ first;
         bool worthwhile = seldom_splits(e, block) || flow->extents[sides[side]->index].size >= WORTH_A_COPY;
-        if (rh_is_full(e, mask) && !LLVMIsAConstant(masks[side]) && is_written_in_place(sides[side]) && worthwhile &&
-            may_copy(flow, sides[side]))
+        if ((rh_is_full(e, mask) || mask == flow->nearly_always_full) && !LLVMIsAConstant(masks[side]) &&
+            is_written_in_place(sides[side]) && worthwhile && may_copy(flow, sides[side]))
             follow_twice(flow, block, sides[side], masks[side]);
         else
             follow_if_any(flow, block, sides[side], masks[side]);
@@ -361,6 +372,18 @@ static void emit_tree(struct flow *flow, struct rh_block *block, LLVMValueRef ma
     }
 }
 
+/* Whether all that needs a mask lies behind the kernel's first branch, which is tested for a full warp anyway. */
+static bool begins_with_a_test(const struct flow *flow, const struct rh_block *entry)
+{
+    const struct rh_node *node = rh_node(flow->e->analysis, entry);
+    if (!node->splits || node->enters || !seldom_splits(flow->e, entry) || uses_mask(flow->e->analysis, entry))
+        return false;
+    RH_EACH_OF (child, node->children)
+        if (!is_written_in_place(child) && flow->extents[child->index].uses_mask)
+            return false;
+    return true;
+}
+
 void rh_emit_body(struct rh_emitter *e, LLVMValueRef result)
 {
     const struct rh_analysis *analysis = e->analysis;
@@ -379,7 +402,9 @@ void rh_emit_body(struct rh_emitter *e, LLVMValueRef result)
 
     struct rh_block *entry = cfg->blocks.items[0];
     LLVMValueRef mask = e->mask;
-    if (LLVMIsAConstant(mask) || !analysis->is_kernel || !may_copy(&flow, entry)) {
+    if (analysis->is_kernel && begins_with_a_test(&flow, entry))
+        flow.nearly_always_full = mask;
+    if (LLVMIsAConstant(mask) || !analysis->is_kernel || flow.nearly_always_full || !may_copy(&flow, entry)) {
         emit_tree(&flow, entry, mask);
         return;
     }

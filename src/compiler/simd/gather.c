@@ -31,6 +31,14 @@ static LLVMValueRef lane_start(struct rh_emitter *e, const struct rh_access *acc
     return rh_byte_offset(e, rh_fetch(e, places, lane), -(int64_t)(access->bundle->anchor * access->size));
 }
 
+static void find_starts(struct rh_emitter *e, const struct rh_access *access, struct rh_address address,
+                        LLVMValueRef *starts)
+{
+    struct rh_spilled places = rh_spill_address(e, address, e->pointer);
+    for (unsigned lane = 0; lane < e->width; lane++)
+        starts[lane] = lane_start(e, access, &places, rh_i32(e, lane));
+}
+
 /* Idle lanes repeat the load of an active one, which needs no branch. */
 static void load_unrolled(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
 {
@@ -40,12 +48,16 @@ static void load_unrolled(struct rh_emitter *e, struct rh_access *access, struct
         LLVMValueRef safe = rh_splat(e, rh_fetch(e, &indices, rh_end_lane(e, false)), e->width);
         address.index = rh_where_active(e, address.index, safe);
     }
-    struct rh_spilled places = rh_spill_address(e, address, e->pointer);
+    LLVMValueRef starts[RH_MAX_WIDTH], parts[RH_MAX_WIDTH];
+    find_starts(e, access, address, starts);
+    if (rh_can_transpose(access)) {
+        rh_load_structs(e, access, starts);
+        return;
+    }
     unsigned count = access->bundle->count;
     LLVMTypeRef type = count == 1 ? access->element : LLVMVectorType(access->element, count);
-    LLVMValueRef parts[RH_MAX_WIDTH];
     for (unsigned lane = 0; lane < e->width; lane++)
-        parts[lane] = rh_load(e, type, lane_start(e, access, &places, rh_i32(e, lane)), access->alignment);
+        parts[lane] = rh_load(e, type, starts[lane], access->alignment);
     LLVMValueRef all = rh_concat(e, parts, e->width);
     for (unsigned member = 0; member < count; member++) {
         int indices[RH_MAX_WIDTH];
@@ -53,6 +65,13 @@ static void load_unrolled(struct rh_emitter *e, struct rh_access *access, struct
             indices[lane] = (int)(lane * count + member);
         access->vectors[member] = rh_pick(e, all, indices, e->width);
     }
+}
+
+static void store_unrolled(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+{
+    LLVMValueRef starts[RH_MAX_WIDTH];
+    find_starts(e, access, address, starts);
+    rh_store_structs(e, access, starts);
 }
 
 static void by_loop(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
@@ -80,15 +99,18 @@ static void by_loop(struct rh_emitter *e, struct rh_access *access, struct rh_ad
         access->vectors[i] = rh_fetch(e, &members[i], NULL);
 }
 
-void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access, bool compact)
+void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access)
 {
     const struct rh_processor *processor = e->simd->processor;
     struct rh_address address = rh_address_of(e, access->pointer);
     bool native = access->is_store ? processor->scatters : processor->gathers;
-    if (native && access->bundle->count == 1 && access->size >= 4 && !access->is_volatile)
+    bool unrollable = !access->is_store || (rh_is_full(e, e->mask) && rh_can_transpose(access));
+    if (native && access->bundle->count == 1 && access->size >= 4 && !access->is_volatile) {
         by_instruction(e, access, &address);
-    else if (access->is_store || access->is_volatile || compact)
+    } else if (unrollable && !access->is_volatile && !e->cold && e->unrolled_left) {
+        e->unrolled_left--;
+        (access->is_store ? store_unrolled : load_unrolled)(e, access, address);
+    } else {
         by_loop(e, access, address);
-    else
-        load_unrolled(e, access, address);
+    }
 }

@@ -59,6 +59,8 @@ static LLVMValueRef plan(struct rh_emitter *e, const struct rh_access *access, e
         *masking = RH_BLENDED;
         return NULL;
     }
+    if (e->cold && access->bundle->count > 1)
+        return LLVMConstNull(e->i1);
     if (can_mask(e, access)) {
         *masking = RH_MASKED;
         return NULL;
@@ -69,34 +71,28 @@ static LLVMValueRef plan(struct rh_emitter *e, const struct rh_access *access, e
     return LLVMBuildOr(e->builder, full, rh_within_pages(e, access), "");
 }
 
-static void access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking)
-{
-    if (masking != RH_MASKED || !access->is_store || !e->simd->processor->slow_masked_stores || e->cold) {
-        rh_access_pattern(e, access, masking);
-        return;
-    }
-    struct rh_if branch = rh_begin_if(e, rh_test_full(e, e->mask), RH_EVEN);
-    rh_access_pattern(e, access, RH_UNMASKED);
-    rh_else(e, &branch);
-    rh_access_pattern(e, access, RH_MASKED);
-    rh_end_if(e, &branch);
-}
-
 static void access_shaped(struct rh_emitter *e, struct rh_access *access)
 {
     enum rh_masking masking;
     LLVMValueRef needed = plan(e, access, &masking);
+    if (needed && LLVMIsNull(needed)) {
+        rh_access_anywhere(e, access);
+        return;
+    }
     LLVMValueRef condition = rh_both(e, rh_guard(e, access->pointer), needed);
     if (!condition) {
-        access_pattern(e, access, masking);
+        rh_access_pattern(e, access, masking);
         return;
     }
     struct rh_access fallback = *access;
     bool often = access->fact.frail || (needed && access->is_store);
     struct rh_if branch = rh_begin_if(e, condition, often ? RH_EVEN : RH_LIKELY);
-    access_pattern(e, access, masking);
+    rh_access_pattern(e, access, masking);
     rh_else(e, &branch);
-    rh_access_anywhere(e, &fallback, e->cold || !access->fact.frail);
+    bool was_cold = e->cold;
+    e->cold |= !access->fact.frail;
+    rh_access_anywhere(e, &fallback);
+    e->cold = was_cold;
     rh_end_if(e, &branch);
     for (unsigned i = 0; !access->is_store && i < access->bundle->count; i++)
         access->vectors[i] = rh_either(e, &branch, access->vectors[i], fallback.vectors[i]);
@@ -130,7 +126,7 @@ static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
     if (is_regular(&access))
         access_shaped(e, &access);
     else
-        rh_access_anywhere(e, &access, e->cold);
+        rh_access_anywhere(e, &access);
 
     for (unsigned i = 0; !access.is_store && i < bundle->count; i++)
         rh_define_vector(e, bundle->members[i],

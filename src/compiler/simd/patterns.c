@@ -139,6 +139,39 @@ static LLVMValueRef take_member(struct rh_emitter *e, const struct rh_access *ac
     return rh_pick(e, loaded, indices, piece->lanes);
 }
 
+static void call_masked_store(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef address, LLVMValueRef mask)
+{
+    rh_build_intrinsic(e->builder, "llvm.masked.store", RH_TYPES(LLVMTypeOf(value), e->pointer),
+                       RH_VALUES(value, address, mask));
+}
+
+/* Where a masked store is slow, only a vector that the mask cuts through uses one. */
+static void store_masked(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                         LLVMValueRef address, LLVMValueRef value, const int *owners)
+{
+    LLVMValueRef mask = piece_mask(e, access, piece);
+    if (!e->simd->processor->slow_masked_stores) {
+        call_masked_store(e, value, address, mask);
+        return;
+    }
+    for (unsigned first = 0, count; first < piece->length; first += count) {
+        count = RH_MIN(piece->length - first, e->simd->processor->vector_bytes / access->size);
+        uint64_t lanes = 0;
+        for (unsigned i = first; i < first + count; i++)
+            lanes |= UINT64_C(1) << owners[i] % e->width;
+        LLVMValueRef all = LLVMConstInt(e->mask_type, lanes, false),
+                     active = LLVMBuildAnd(e->builder, e->mask, all, "");
+        LLVMValueRef part = rh_slice(e, value, first, count), place = rh_byte_offset(e, address, first * access->size);
+        struct rh_if whole = rh_begin_if(e, LLVMBuildICmp(e->builder, LLVMIntEQ, active, all, ""), RH_EVEN);
+        rh_store(e, part, place, access->alignment);
+        rh_else(e, &whole);
+        struct rh_if any = rh_begin_if(e, LLVMBuildIsNotNull(e->builder, active, ""), RH_EVEN);
+        call_masked_store(e, part, place, rh_slice(e, mask, first, count));
+        rh_end_if(e, &any);
+        rh_end_if(e, &whole);
+    }
+}
+
 static void store_piece(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
                         LLVMValueRef address, LLVMValueRef members, enum rh_masking masking)
 {
@@ -148,8 +181,7 @@ static void store_piece(struct rh_emitter *e, const struct rh_access *access, co
         piece->length == 1 ? rh_get_member(e, members, piece->first) : rh_pick(e, members, owners, piece->length);
     LLVMTypeRef type = LLVMTypeOf(value);
     if (masking == RH_MASKED) {
-        rh_build_intrinsic(e->builder, "llvm.masked.store", RH_TYPES(type, e->pointer),
-                           RH_VALUES(value, address, piece_mask(e, access, piece)));
+        store_masked(e, access, piece, address, value, owners);
         return;
     }
     if (masking == RH_BLENDED)
@@ -157,8 +189,33 @@ static void store_piece(struct rh_emitter *e, const struct rh_access *access, co
     LLVMSetVolatile(rh_store(e, value, address, access->alignment), access->is_volatile);
 }
 
+/* LLVM shuffles well between vectors and structs of up to four members with no gaps. */
+static bool is_better_transposed(const struct rh_emitter *e, const struct rh_access *access)
+{
+    return rh_can_transpose(access) && (access->bundle->count > 4 || rh_piece_lanes(e, access, true) == 1);
+}
+
+static void access_structs(struct rh_emitter *e, struct rh_access *access)
+{
+    LLVMValueRef starts[RH_MAX_WIDTH];
+    for (unsigned first = 0; first < e->width; first += access->fact.shape.group) {
+        struct piece group = piece_at(access, first, access->fact.shape.group);
+        LLVMValueRef start = group_start(e, access, &group, !access->is_store);
+        for (unsigned lane = first; lane < first + group.lanes; lane++)
+            starts[lane] = rh_byte_offset(e, start, rh_shape_offset(&access->fact.shape, lane, group.least));
+    }
+    if (access->is_store)
+        rh_store_structs(e, access, starts);
+    else
+        rh_load_structs(e, access, starts);
+}
+
 void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking)
 {
+    if (masking == RH_UNMASKED && is_better_transposed(e, access)) {
+        access_structs(e, access);
+        return;
+    }
     unsigned count = access->bundle->count, group_lanes = access->fact.shape.group;
     unsigned lanes = rh_piece_lanes(e, access, access->is_store || masking == RH_MASKED);
     LLVMValueRef parts[RH_MAX_BUNDLE][RH_MAX_WIDTH], members = NULL, start = NULL;

@@ -82,39 +82,67 @@ void rh_close_state(struct rh_schedule *s)
         rh_align_up(s->state_used, s->state_used <= CACHE_LINE * s->width ? CACHE_LINE : RH_CPU_ALIGNMENT);
 }
 
-struct rh_warp rh_begin_warps(const struct rh_schedule *s)
+static LLVMValueRef begin_phi(const struct rh_schedule *s, LLVMValueRef start, LLVMBasicBlockRef before)
+{
+    LLVMValueRef phi = LLVMBuildPhi(s->builder, LLVMTypeOf(start), "");
+    LLVMAddIncoming(phi, &start, &before, 1);
+    return phi;
+}
+
+/* Opens a loop with a counter and a pointer to the state. */
+static LLVMValueRef begin_loop(const struct rh_schedule *s, LLVMValueRef start, LLVMValueRef *state)
 {
     LLVMBasicBlockRef before = LLVMGetInsertBlock(s->builder), head = rh_schedule_block(s);
     LLVMBuildBr(s->builder, head);
     LLVMPositionBuilderAtEnd(s->builder, head);
-    struct rh_warp warp = {.number = LLVMBuildPhi(s->builder, s->i32, "warp"), .state = LLVMGetParam(s->entry, 2)};
-    LLVMAddIncoming(warp.number, (LLVMValueRef[]){LLVMConstNull(s->i32)}, &before, 1);
-    warp.first_thread = LLVMBuildNUWMul(s->builder, warp.number, rh_integer(s->i32, s->width), "");
-    /* Warps that never stop can all use the first one's state. */
-    if (s->stop_count) {
-        LLVMValueRef index = LLVMBuildZExt(s->builder, warp.number, LLVMInt64TypeInContext(s->unit->context), "");
-        LLVMTypeRef state = LLVMArrayType2(LLVMInt8TypeInContext(s->unit->context), s->state_stride);
-        warp.state = LLVMBuildInBoundsGEP2(s->builder, state, warp.state, &index, 1, "");
+    *state = begin_phi(s, *state, before);
+    return begin_phi(s, start, before);
+}
+
+static void end_loop(const struct rh_schedule *s, LLVMValueRef counter, unsigned step, LLVMValueRef end,
+                     LLVMValueRef state, LLVMValueRef next_state, LLVMBasicBlockRef after)
+{
+    LLVMBasicBlockRef last = LLVMGetInsertBlock(s->builder);
+    LLVMValueRef next = LLVMBuildNUWAdd(s->builder, counter, rh_integer(s->i32, step), "");
+    LLVMAddIncoming(counter, &next, &last, 1);
+    LLVMAddIncoming(state, &next_state, &last, 1);
+    LLVMBuildCondBr(s->builder, LLVMBuildICmp(s->builder, LLVMIntULT, next, end, ""), LLVMGetInstructionParent(counter),
+                    after);
+    LLVMPositionBuilderAtEnd(s->builder, after);
+}
+
+struct rh_warp rh_begin_warps(const struct rh_schedule *s)
+{
+    struct rh_warp warp = {.row = LLVMConstNull(s->i32), .row_state = LLVMGetParam(s->entry, 2)};
+    if (s->rows > 1)
+        warp.row = begin_loop(s, warp.row, &warp.row_state);
+    warp.state = warp.row_state;
+    warp.first_thread = begin_loop(s, s->first, &warp.state);
+    if (s->rows) {
+        LLVMValueRef column = rh_build_field_address(s->unit, s->block, RH_BLOCK_FIELD(column));
+        LLVMSetVolatile(LLVMBuildStore(s->builder, warp.first_thread, column), true);
     }
     return warp;
 }
 
 void rh_end_warps(const struct rh_schedule *s, const struct rh_warp *warp, LLVMBasicBlockRef after)
 {
-    LLVMBasicBlockRef last = LLVMGetInsertBlock(s->builder);
-    LLVMValueRef following = LLVMBuildNUWAdd(s->builder, warp->number, rh_integer(s->i32, 1), "");
-    LLVMAddIncoming(warp->number, &following, &last, 1);
-    LLVMBuildCondBr(s->builder, LLVMBuildICmp(s->builder, LLVMIntULT, following, s->warps, ""),
-                    LLVMGetInstructionParent(warp->number), after);
-    LLVMPositionBuilderAtEnd(s->builder, after);
+    /* Warps that never stop can all use the first one's state. */
+    LLVMValueRef next_state = rh_build_field_address(s->unit, warp->state, s->stop_count ? s->state_stride : 0);
+    end_loop(s, warp->first_thread, s->width, s->end, warp->state, next_state,
+             s->rows > 1 ? rh_schedule_block(s) : after);
+    if (s->rows > 1)
+        end_loop(s, warp->row, 1, rh_integer(s->i32, s->rows), warp->row_state, next_state, after);
 }
 
 void rh_bind_warp(const struct rh_warp *warp, LLVMBasicBlockRef block)
 {
     RH_EACH_INSTRUCTION (instruction, block) {
         enum rh_op op = rh_op_of_call(instruction);
-        if (op == RH_OP_CPU_THREAD || op == RH_OP_CPU_FRAME)
-            rh_replace(instruction, op == RH_OP_CPU_THREAD ? warp->first_thread : warp->state);
+        if (op == RH_OP_CPU_THREAD || op == RH_OP_CPU_ROW || op == RH_OP_CPU_FRAME)
+            rh_replace(instruction, op == RH_OP_CPU_THREAD ? warp->first_thread
+                                    : op == RH_OP_CPU_ROW  ? warp->row
+                                                           : warp->state);
     }
 }
 
@@ -147,9 +175,14 @@ static LLVMBasicBlockRef add_prologue(struct rh_schedule *s)
     RH_EACH_INSTRUCTION (instruction, body)
         if (LLVMIsAAllocaInst(instruction))
             move_to_builder(s, instruction);
-    LLVMValueRef threads = rh_build_thread_count(s->unit, s->block);
-    s->warps = LLVMBuildUDiv(s->builder, LLVMBuildAdd(s->builder, threads, rh_integer(s->i32, s->width - 1), ""),
-                             rh_integer(s->i32, s->width), "");
+    s->first = LLVMConstNull(s->i32);
+    s->end = rh_build_thread_count(s->unit, s->block);
+    if (s->rows) {
+        /* The mask changes nothing, but tells the optimiser of the alignment. */
+        s->first = LLVMBuildAnd(s->builder, rh_build_field(s->unit, s->block, RH_BLOCK_FIELD(first_column), s->i32),
+                                rh_integer(s->i32, INT32_MAX & -(int32_t)s->width), "");
+        s->end = rh_build_field(s->unit, s->block, RH_BLOCK_FIELD(end_column), s->i32);
+    }
     LLVMBuildBr(s->builder, body);
     return body;
 }
@@ -164,6 +197,8 @@ void rh_schedule_warps(struct rh_simd *simd, LLVMValueRef entry, uint64_t frame_
                             .i32 = LLVMInt32TypeInContext(unit->context),
                             .width = simd->width,
                             .state_used = frame_size};
+    if (simd->header->flags & RH_CPU_ROWS)
+        s.rows = unit->request->facts.block[1] * unit->request->facts.block[2];
     LLVMSetCurrentDebugLocation2(s.builder, NULL);
     find_stops(&s);
     LLVMBasicBlockRef body = add_prologue(&s);

@@ -12,8 +12,9 @@ struct rh_schedule {
     LLVMValueRef entry, block;
     LLVMTypeRef i32;
     unsigned width;
-    LLVMValueRef warps;  /* their number */
-    LLVMValueRef *stops; /* calls of BARRIER and YIELD, each the last before its block's jump */
+    unsigned rows;           /* of a tile; zero for a kernel that runs in blocks */
+    LLVMValueRef first, end; /* the threads of the block, or the columns of the tile */
+    LLVMValueRef *stops;     /* calls of BARRIER and YIELD, each the last before its block's jump */
     unsigned stop_count;
     bool polls;
     uint64_t state_used;   /* bytes of a warp's state given out so far; its frame comes first */
@@ -22,7 +23,8 @@ struct rh_schedule {
 
 /* One trip round a loop over the warps. */
 struct rh_warp {
-    LLVMValueRef number, first_thread, state;
+    LLVMValueRef row, first_thread, state;
+    LLVMValueRef row_state; /* that of the row's first warp */
 };
 
 /* schedule.c */
@@ -43,7 +45,7 @@ void rh_close_state(struct rh_schedule *s);
 /* Both build at the end of the current block. The second leaves the builder in `after`. */
 struct rh_warp rh_begin_warps(const struct rh_schedule *s);
 void rh_end_warps(const struct rh_schedule *s, const struct rh_warp *warp, LLVMBasicBlockRef after);
-/* Replaces a block's calls of CPU_THREAD and CPU_FRAME. */
+/* Replaces a block's calls of CPU_THREAD, CPU_ROW and CPU_FRAME. */
 void rh_bind_warp(const struct rh_warp *warp, LLVMBasicBlockRef block);
 /* What happens once for the block when a barrier opens. */
 void rh_open_barrier(const struct rh_schedule *s);

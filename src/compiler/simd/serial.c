@@ -180,27 +180,36 @@ LLVMValueRef rh_fetch(struct rh_emitter *e, const struct rh_spilled *spilled, LL
     return rh_reinterpret(e, value, spilled->type);
 }
 
+/* A full warp's loop counts, and can be unrolled. Any other takes the lowest bit of what is left of the mask. */
 struct rh_lane_loop rh_begin_lanes(struct rh_emitter *e)
 {
     LLVMBasicBlockRef before = LLVMGetInsertBlock(e->builder);
     struct rh_lane_loop loop = {.head = rh_new_block(e)};
-    LLVMValueRef mask = e->mask;
+    bool counts = rh_is_full(e, e->mask) && !e->cold;
+    LLVMValueRef mask = e->mask, start = counts ? rh_i64(e, 0) : mask;
     LLVMBuildBr(e->builder, loop.head);
     rh_enter(e, loop.head);
-    e->mask = loop.left = LLVMBuildPhi(e->builder, e->mask_type, "");
-    LLVMAddIncoming(loop.left, &mask, &before, 1);
-    loop.lane = rh_end_lane(e, false);
+    e->mask = loop.lane = loop.progress = LLVMBuildPhi(e->builder, LLVMTypeOf(start), "");
+    LLVMAddIncoming(loop.progress, &start, &before, 1);
+    if (!counts)
+        loop.lane = rh_end_lane(e, false);
     e->mask = mask;
     return loop;
 }
 
 void rh_end_lanes(struct rh_emitter *e, const struct rh_lane_loop *loop)
 {
-    LLVMValueRef less = LLVMBuildSub(e->builder, loop->left, rh_integer(e->mask_type, 1), "");
-    LLVMValueRef left = LLVMBuildAnd(e->builder, loop->left, less, "");
+    bool counts = loop->lane == loop->progress;
+    LLVMTypeRef type = LLVMTypeOf(loop->progress);
+    LLVMValueRef next = LLVMBuildAdd(e->builder, loop->progress, rh_integer(type, counts ? 1 : -1), "");
+    next = counts ? next : LLVMBuildAnd(e->builder, loop->progress, next, "");
     LLVMBasicBlockRef last = LLVMGetInsertBlock(e->builder), done = rh_new_block(e);
-    LLVMAddIncoming(loop->left, &left, &last, 1);
-    LLVMBuildCondBr(e->builder, LLVMBuildIsNull(e->builder, left, ""), done, loop->head);
+    LLVMAddIncoming(loop->progress, &next, &last, 1);
+    LLVMValueRef ends = LLVMBuildICmp(e->builder, LLVMIntEQ, next, rh_integer(type, counts ? e->width : 0), "");
+    LLVMValueRef latch = LLVMBuildCondBr(e->builder, ends, done, loop->head);
+    if (counts && !e->unrolled_left)
+        rh_forbid_unrolling(latch);
+    e->unrolled_left -= counts && e->unrolled_left;
     rh_enter(e, done);
 }
 

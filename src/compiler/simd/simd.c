@@ -37,6 +37,8 @@ static bool vectorize_function(struct rh_simd *simd, LLVMValueRef function, uint
     rh_analyse(&analysis, unit, function, simd->width);
     if (function != unit->kernel || unit->info.uses_services || analysis.instruction_count > SHALLOW_INSTRUCTIONS)
         simd->header->flags |= RH_CPU_DEEP_STACK;
+    if (function == unit->kernel && simd->header->flags & RH_CPU_ROWS)
+        simd->header->tile_width = rh_choose_tile_width(simd, &analysis);
     rh_emit_variant(simd, &analysis, *frame_size);
     return true;
 }

@@ -24,6 +24,9 @@ bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, st
 /* The number of lanes that run together. `analysis` is the kernel's, at the size of a warp. */
 unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis);
 
+/* For a kernel that runs in rows. `analysis` is the kernel's, at that width. */
+unsigned rh_choose_tile_width(const struct rh_simd *simd, const struct rh_analysis *analysis);
+
 /* Moves extensions of sums that cannot wrap to their terms. Spoils the analysis. */
 void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis);
 

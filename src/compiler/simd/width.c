@@ -8,6 +8,8 @@
 #include "compiler/simd/simd.h"
 
 enum {
+    CACHE_LINE = 64,
+    LONG_TILE = 4096,      /* columns: enough for the processor to see a stream, and few enough to share out */
     MOST_VECTORS = 4,      /* to one value */
     LONG_KERNEL = 2500,    /* instructions; compile time grows with their product with the vectors to a value */
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
@@ -99,7 +101,8 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
 {
     const struct rh_processor *processor = simd->processor;
     unsigned warp = simd->unit->request->target.warp_size, threads = rh_block_threads(simd->unit);
-    if (needs_warp(simd))
+    bool in_rows = simd->header->flags & RH_CPU_ROWS;
+    if (!in_rows && needs_warp(simd))
         return warp;
 
     unsigned native = processor->vector_bytes / 4, width = native * MOST_VECTORS;
@@ -108,10 +111,33 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
     while (width > native && (width * bytes > room || width / native * analysis->instruction_count > 2 * LONG_KERNEL))
         width /= 2;
     /* Halve while a quarter or more of the block's lanes would be idle. */
-    while (threads && width > RH_MIN_GROUP && 4 * threads <= 3 * rh_align_up(threads, width) &&
+    while (!in_rows && threads && width > RH_MIN_GROUP && 4 * threads <= 3 * rh_align_up(threads, width) &&
            (width > native || 2 * threads <= width))
         width /= 2;
     if (getenv("RH_WIDTH"))
         width = atoi(getenv("RH_WIDTH"));
-    return width > warp && !warps_keep_together(simd) ? warp : width;
+    return width > warp && !in_rows && !warps_keep_together(simd) ? warp : width;
+}
+
+/* Whether the rows of a block may be sharing cache lines, which its shape was presumably chosen for. */
+static bool reuses_across_rows(const struct rh_analysis *analysis)
+{
+    RH_EACH_OF (block, analysis->cfg.blocks)
+        RH_EACH_INSTRUCTION (instruction, block->ref) {
+            if (!rh_accessed_pointer(instruction))
+                continue;
+            struct rh_fact address = rh_fact_of(analysis, rh_accessed_pointer(instruction));
+            if (address.place == RH_PLACE_ANY && !rh_surely_uniform(&address) &&
+                (block->loop || rh_is_varying(&address.shape) ||
+                 rh_shape_widest_span(&address.shape) >= CACHE_LINE * address.shape.group))
+                return true;
+        }
+    return false;
+}
+
+unsigned rh_choose_tile_width(const struct rh_simd *simd, const struct rh_analysis *analysis)
+{
+    const uint32_t *shape = simd->unit->request->facts.block;
+    bool keeps_shape = shape[1] * shape[2] > 1 && reuses_across_rows(analysis);
+    return keeps_shape ? rh_align_up(shape[0], simd->width) : LONG_TILE;
 }

@@ -13,6 +13,8 @@
 #include "util/log.h"
 
 enum {
+    TILES_PER_WORKER = 32,
+    MAX_TILE_STATE = 64 << 10,      /* bytes, so that it stays in a near cache */
     STALL_NANOSECONDS = 500 * 1000, /* with no block ending, before a worker takes on more than its share */
     LEAST_RESIDENT = 4096,          /* as many as a large GPU holds, for programs that count on that unasked */
 };
@@ -21,7 +23,9 @@ struct grid {
     const struct rh_engine_launch *launch;
     const struct rh_cpu_header *header;
     struct rh_cpu_block pattern; /* of every block */
-    uint64_t blocks;
+    uint64_t blocks;             /* or tiles */
+    uint32_t across;             /* of them along x */
+    uint32_t tile_width;
     size_t state_offset, memory_size;
     _Atomic int status;
     _Alignas(64) _Atomic uint64_t started, resident; /* of blocks that poll */
@@ -79,17 +83,17 @@ static bool fit_lane_stacks(const struct grid *grid, struct rh_thread *thread)
     return fits;
 }
 
-static void locate(struct rh_cpu_block *block, uint64_t number)
+static void locate(const struct grid *grid, struct rh_cpu_block *block, uint64_t number)
 {
-    uint64_t row = number / block->grid_dim[0];
-    block->block_id[0] = number - row * block->grid_dim[0];
+    uint64_t row = number / grid->across;
+    block->block_id[0] = number - row * grid->across;
     block->block_id[1] = row % block->grid_dim[1];
     block->block_id[2] = row / block->grid_dim[1];
 }
 
-static void advance(struct rh_cpu_block *block)
+static void advance(const struct grid *grid, struct rh_cpu_block *block)
 {
-    for (int axis = 0; axis < 3 && ++block->block_id[axis] == block->grid_dim[axis]; axis++)
+    for (int axis = 0; axis < 3 && ++block->block_id[axis] == (axis ? block->grid_dim[axis] : grid->across); axis++)
         block->block_id[axis] = 0;
 }
 
@@ -105,13 +109,17 @@ static bool run_block(const struct grid *grid, struct seat *seat, bool resume)
 static void run_independent(struct worker *worker)
 {
     struct grid *grid = worker->grid;
+    struct rh_cpu_block *block = &worker->first.block;
+    uint32_t columns = block->grid_dim[0] * block->block_dim[0];
     for (struct rh_claim claim = {.range = worker->number}; rh_ranges_claim(&grid->ranges, &claim);) {
-        locate(&worker->first.block, claim.first);
+        locate(grid, block, claim.first);
         for (uint64_t left = claim.end - claim.first; left; left--) {
             if (has_failed(grid))
                 return;
+            block->first_column = block->block_id[0] * grid->tile_width;
+            block->end_column = RH_MIN(block->first_column + grid->tile_width, columns);
             run_block(grid, &worker->first, false);
-            advance(&worker->first.block);
+            advance(grid, block);
         }
     }
 }
@@ -161,7 +169,7 @@ static struct seat *admit(struct worker *worker, bool is_idle)
     if (number >= grid->blocks)
         return NULL;
     atomic_fetch_add(&grid->resident, 1);
-    locate(&seat->block, number);
+    locate(grid, &seat->block, number);
     return seat;
 }
 
@@ -203,7 +211,9 @@ static void run_blocks(void *context)
 
 static void report(const struct worker *worker, enum rh_engine_status status)
 {
-    const uint32_t *id = worker->running->block.block_id;
+    const struct rh_cpu_block *block = &worker->running->block;
+    uint32_t id[] = {worker->grid->tile_width ? block->column / worker->grid->launch->block[0] : block->block_id[0],
+                     block->block_id[1], block->block_id[2]};
     const char *name = worker->grid->launch->name;
     if (status == RH_ENGINE_ILLEGAL_ADDRESS)
         rh_log_error("kernel %s, block (%u, %u, %u): illegal access to address %p", name, id[0], id[1], id[2],
@@ -235,6 +245,22 @@ static void work(void *context, unsigned number)
     }
 }
 
+/* Tiles are as wide as the kernel likes, if that leaves enough to share out. Returns the warps in one. */
+static uint64_t cut_into_tiles(struct grid *grid)
+{
+    const struct rh_engine_launch *launch = grid->launch;
+    uint32_t width = grid->header->width, rows = launch->block[1] * launch->block[2];
+    uint64_t columns = (uint64_t)launch->grid[0] * launch->block[0], strips = grid->blocks / launch->grid[0];
+    uint64_t across = rh_divide_up((uint64_t)TILES_PER_WORKER * rh_engine_workers(), strips);
+    uint64_t most =
+        RH_MIN(grid->header->tile_width, MAX_TILE_STATE / RH_MAX(grid->header->state_size, 1) / rows * width);
+    across = RH_MAX(across, rh_divide_up(columns, RH_MAX(most, width)));
+    grid->tile_width = rh_align_up(rh_divide_up(columns, across), width);
+    grid->across = rh_divide_up(columns, grid->tile_width);
+    grid->blocks = strips * grid->across;
+    return (uint64_t)grid->tile_width / width * rows;
+}
+
 enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
 {
     const struct rh_cpu_header *header = &launch->program->header;
@@ -244,6 +270,7 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
         .launch = launch,
         .header = header,
         .blocks = (uint64_t)size[0] * size[1] * size[2],
+        .across = size[0],
         .pattern = {.arguments = launch->arguments,
                     .services = launch->services,
                     .grid_state = launch->cooperative ? grid.cooperative_state : NULL,
@@ -251,11 +278,10 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
                     .grid_dim = {size[0], size[1], size[2]},
                     .threads = threads,
                     .dynamic_shared = launch->dynamic_shared,
-                    .shared_size = (uint64_t)header->dynamic_offset + launch->dynamic_shared,
-                    .state_size = header->flags & RH_CPU_LANES
-                                      ? rh_lanes_state_size(threads)
-                                      : rh_divide_up(threads, header->width) * header->state_size},
+                    .shared_size = (uint64_t)header->dynamic_offset + launch->dynamic_shared},
     };
+    uint64_t warps = header->flags & RH_CPU_ROWS ? cut_into_tiles(&grid) : rh_divide_up(threads, header->width);
+    grid.pattern.state_size = header->flags & RH_CPU_LANES ? rh_lanes_state_size(threads) : warps * header->state_size;
     grid.state_offset = rh_align_up(grid.pattern.shared_size + 2 * RH_CPU_SHARED_MARGIN, RH_CPU_ALIGNMENT);
     grid.memory_size = grid.state_offset + grid.pattern.state_size + RH_CPU_SHARED_MARGIN;
     rh_ranges_init(&grid.ranges, grid.blocks);

@@ -1,0 +1,160 @@
+// Large grids of threads that never meet, which a CPU runs along rows, and the index arithmetic that it guesses about.
+// test-cpu-env: ROSEHIP_THREADS=5
+#include <algorithm>
+#include <climits>
+
+#include "engine.h"
+
+static __device__ inline int column()
+{
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+static __device__ inline int row()
+{
+    return blockIdx.y * blockDim.y + threadIdx.y;
+}
+
+__global__ void report_coordinates(unsigned *out)
+{
+    int layer = blockIdx.z * blockDim.z + threadIdx.z;
+    int at = (layer * gridDim.y * blockDim.y + row()) * gridDim.x * blockDim.x + column();
+    out[at] += 1 + threadIdx.x + (blockIdx.x << 10) + (threadIdx.y << 22) + (threadIdx.z << 28);
+}
+
+TEST(every_thread_runs_once_with_its_own_coordinates)
+{
+    const dim3 shapes[][2] = {{{4001}, {1}},      {{17, 3}, {16, 16}}, {{33, 2, 3}, {8, 4, 2}},
+                              {{3, 5}, {192, 3}}, {{15, 4}, {10, 10}}, {{131}, {32}}};
+    for (const auto &[grid, block] : shapes) {
+        unsigned width = grid.x * block.x, height = grid.y * block.y;
+        int threads = volume(grid) * volume(block);
+        Buffer<unsigned> out(threads + 64);
+        report_coordinates<<<grid, block>>>(out);
+        auto expected = [&, block = block](unsigned i) {
+            unsigned x = i % width, y = i / width % height, z = i / width / height;
+            return 1 + x % block.x + (x / block.x << 10) + (y % block.y << 22) + (z % block.z << 28);
+        };
+        CHECK_EACH(out, i < threads ? expected(i) : 0);
+    }
+}
+
+// No test of bounds hides lanes that run past the end of a row.
+__global__ void number_pixels(size_t *out)
+{
+    size_t x = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+    out[row() * (size_t)gridDim.x * blockDim.x + x] += x + 1;
+}
+
+TEST(rows_that_end_within_a_vector)
+{
+    for (dim3 block : {dim3(10, 10), dim3(7, 3), dim3(100)}) {
+        dim3 grid(23, 5);
+        int width = grid.x * block.x, threads = volume(grid) * volume(block);
+        Buffer<size_t> out(threads + 64);
+        number_pixels<<<grid, block>>>(out);
+        CHECK_EACH(out, i < threads ? i % width + 1 : 0);
+    }
+}
+
+__global__ void sum_strides(int n, const unsigned *in, unsigned *sums)
+{
+    unsigned bins[4] = {0};
+    for (int k = column(); k < n; k += gridDim.x * blockDim.x)
+        bins[in[k] % 4] += in[k];
+    sums[column()] = bins[0] ^ bins[1] * 3 ^ bins[2] * 5 ^ bins[3] * 7;
+}
+
+TEST(loops_that_stride_over_the_grid)
+{
+    enum { BLOCKS = 90, THREADS = 100, STRIDE = BLOCKS * THREADS };
+    for (int n : {0, 5, (int)STRIDE, 7 * STRIDE + 1234}) {
+        Buffer<unsigned> in(n + 1, sample<unsigned>), sums(STRIDE);
+        sum_strides<<<BLOCKS, THREADS>>>(n, in, sums);
+        auto expected = [&](int first) {
+            unsigned bins[4] = {0};
+            for (int k = first; k < n; k += STRIDE)
+                bins[sample<unsigned>(k) % 4] += sample<unsigned>(k);
+            return bins[0] ^ bins[1] * 3 ^ bins[2] * 5 ^ bins[3] * 7;
+        };
+        CHECK_EACH(sums, expected(i));
+    }
+}
+
+enum { TABLE = 8192 };
+
+// Each index is contiguous in most warps and not in some. `start` and `bound` put the breaks anywhere.
+template <class Read> static BOTH unsigned read_in_pieces(int i, int start, int bound, Read read)
+{
+    int k = (int)((unsigned)start + i), half = TABLE / 2;
+    unsigned u = k, sum = read(half + k % bound) + 3 * read(u % bound) + 5 * read(u / bound % TABLE);
+    sum += 7 * read(half + k / bound % half) + 11 * read(u & (TABLE - 1)) + 13 * read(i & bound);
+    sum += 17 * read(i ^ bound) + 19 * read(i >> (bound & 7)) + 23 * read(std::min(std::max(k, 0), bound));
+    sum += 29 * read(i == bound ? 0 : i + 1) + 31 * read((unsigned char)k) + 37 * read(half + (signed char)k);
+    if (k < bound)
+        sum += 41 * read(i);
+    if (u > (unsigned)bound)
+        sum += 43 * read(i + 1);
+    return k != bound ? sum : ~sum;
+}
+
+__global__ void read_pieces(int start, int bound, const unsigned *table, unsigned *out)
+{
+    out[column()] = read_in_pieces(column(), start, bound, [=](long at) { return table[at]; });
+}
+
+TEST(indices_that_are_contiguous_in_pieces)
+{
+    Buffer<unsigned> table(TABLE, sample<unsigned>), out(2560);
+    for (int start : {0, -1, -1000, 77, INT_MAX - 1500, INT_MIN})
+        for (int bound : {1, 3, 31, 64, 100, 1023, 2500}) {
+            read_pieces<<<20, 128>>>(start, bound, table, out);
+            if (!CHECK_EACH(out, read_in_pieces(i, start, bound, sample<unsigned>)))
+                CHECK_THAT(false, "from %d, with a bound of %d", start, bound);
+        }
+}
+
+template <class T, int N> struct Record {
+    T members[N];
+};
+
+template <class T, int N> static BOTH void rotate(Record<T, N> &to, const Record<T, N> &from, int changed)
+{
+    Record<T, N> copy = from;
+    for (int k = 0; k < changed; k++)
+        to.members[k] = copy.members[(k + 1) % N] + k;
+}
+
+template <class T, int N, int CHANGED>
+__global__ void rotate_records(int n, const int *order, const Record<T, N> *in, Record<T, N> *out)
+{
+    int i = column();
+    if (i < n) {
+        rotate(out[i], in[order[i]], CHANGED);
+        rotate(out[n + order[i]], in[i], CHANGED);
+    }
+}
+
+template <class T, int N, int CHANGED> static void check_records()
+{
+    enum { COUNT = 2311 };
+    auto place = [](int i) { return i * 1000 % COUNT; };
+    Buffer<int> order(COUNT, place);
+    Buffer<T> in(COUNT * N, sample<T>), out((2 * COUNT + 1) * N);
+    using Item = Record<T, N>;
+    rotate_records<T, N, CHANGED><<<COUNT / 64 + 1, 64>>>(COUNT, order, (const Item *)(T *)in, (Item *)(T *)out);
+    std::vector<T> source = in.read(), expected((2 * COUNT + 1) * N);
+    for (int i = 0; i < COUNT; i++) {
+        rotate(((Item *)expected.data())[i], ((Item *)source.data())[place(i)], CHANGED);
+        rotate(((Item *)expected.data())[COUNT + place(i)], ((Item *)source.data())[i], CHANGED);
+    }
+    CHECK_EACH(out, expected[i]);
+}
+
+TEST(structs_read_and_written_in_order_and_scattered)
+{
+    check_records<float, 3, 2>();
+    check_records<unsigned, 7, 7>();
+    check_records<double, 5, 3>();
+    check_records<unsigned short, 3, 3>();
+}
