@@ -433,7 +433,7 @@ static void choose_launch(struct generator *g)
                                    {16, 16, 1}, {8, 8, 1},  {32, 4, 1}, {4, 4, 4},   {2, 32, 2},  {64, 1, 1}};
     static const int limits[][3] = {{200, 1, 1}, {200, 1, 1}, {20, 12, 1}, {9, 7, 5}};
     struct program *program = g->program;
-    bool odd = chance(g, 55);
+    bool odd = chance(g, g->solitary ? 15 : 55);
     const int *shape = odd ? limits[pick(g, 4)] : usual[pick(g, sizeof usual / sizeof *usual)];
     for (int axis = 0; axis < 3; axis++)
         program->block[axis] = odd ? 1 + pick(g, shape[axis]) : shape[axis];

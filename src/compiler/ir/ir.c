@@ -4,6 +4,8 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+#include "util/macros.h"
+
 enum { MAX_DECLARED_PARAMETERS = 16 };
 
 const char *rh_name(LLVMValueRef value)
