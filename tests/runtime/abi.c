@@ -21,7 +21,7 @@ static void check_facts(const struct fact *facts, size_t count)
 
 TEST(constants_have_their_values)
 {
-#define VALUE(name, value) {#name, (long long)(name), value},
+#define VALUE(name, value) {#name, (long long)(name), value}, // NOLINT(bugprone-casting-through-void)
     const struct fact facts[] = {
 #include "abi/values.def"
     };
