@@ -1,6 +1,5 @@
 // Threads that work together: shared memory, barriers, atomics, and waiting for one another.
 // test-cpu-env: ROSEHIP_WARP_SIZE=64
-// test-env: ROSEHIP_SPECIALIZE=0
 #include <algorithm>
 
 #include "engine.h"

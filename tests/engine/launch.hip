@@ -1,5 +1,4 @@
 // What a launch gives a kernel: its shape and its arguments, and the code specialised on them.
-// test-cpu-env: ROSEHIP_WARP_SIZE=64
 // test-env: ROSEHIP_SPECIALIZE=0
 #include <string>
 

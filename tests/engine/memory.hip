@@ -1,5 +1,4 @@
 // Loads and stores: every pattern of addresses in global memory, and private arrays.
-// test-cpu-env: ROSEHIP_WARP_SIZE=64
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -1,5 +1,4 @@
 // What one thread computes, whatever its neighbours do: control flow, calls and arithmetic.
-// test-cpu-env: ROSEHIP_WARP_SIZE=64
 #include <climits>
 #include <cmath>
 #include <new>

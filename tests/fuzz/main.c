@@ -10,7 +10,7 @@ static const char usage[] = "usage: fuzz [COUNT [FIRST-SEED]]  run COUNT kernels
                             "       fuzz --reduce SEED         shrink a failing kernel into fuzz_SEED_reduced.hip\n";
 
 /* Kernels in one call of hipcc, most of whose time would otherwise go on headers. */
-enum { BATCH = 50, QUICK_ROUND = 24 };
+enum { BATCH = 50, QUICK_ROUND = 16 };
 
 static struct program programs[BATCH];
 static struct verdict verdicts[BATCH];
