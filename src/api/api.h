@@ -30,6 +30,12 @@ hipError_t rh_function_get(hipFunction_t handle, struct rh_function **function);
 hipError_t rh_location_device(const hipMemLocation *location, struct rh_device **device);
 hipError_t rh_access_check(const hipMemAccessDesc *grants, size_t count);
 
+/* AMD's platform lets programs leave a handle type unset, so any other value stands for none. */
+static inline bool rh_is_windows_handle(hipMemAllocationHandleType type)
+{
+    return type == hipMemHandleTypeWin32 || type == hipMemHandleTypeWin32Kmt;
+}
+
 /* Sets *is_work to false for the operations that only order memory, which streams do anyway. */
 hipError_t rh_memory_operation_prepare(const hipStreamBatchMemOpParams *operation, struct rh_command *command,
                                        bool *is_work);

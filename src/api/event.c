@@ -50,7 +50,7 @@ hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int
     struct rh_stream *target;
     hipError_t err = rh_event_get(event, &found);
     if (err || (err = flags > hipEventWaitExternal ? hipErrorInvalidValue : rh_stream_get(stream, &target)))
-        return rh_result(err);
+        return rh_result(err == hipErrorContextIsDestroyed ? hipErrorInvalidHandle : err);
     return rh_result(rh_event_follow(found, target));
 }
 

@@ -8,7 +8,8 @@ static hipError_t device_for(const hipMemAllocationProp *properties, struct rh_d
     if (!properties ||
         (properties->type != hipMemAllocationTypePinned && properties->type != hipMemAllocationTypeUncached))
         return hipErrorInvalidValue;
-    return rh_location_device(&properties->location, device);
+    hipError_t err = rh_location_device(&properties->location, device);
+    return err == hipErrorInvalidDevice ? hipErrorInvalidValue : err;
 }
 
 hipError_t hipMemGetAllocationGranularity(size_t *granularity, const hipMemAllocationProp *properties,
@@ -17,7 +18,7 @@ hipError_t hipMemGetAllocationGranularity(size_t *granularity, const hipMemAlloc
     struct rh_device *device;
     hipError_t err = (unsigned)which > hipMemAllocationGranularityRecommended ? hipErrorInvalidValue
                                                                               : device_for(properties, &device);
-    return RH_DELIVER(err == hipErrorInvalidDevice ? hipErrorInvalidValue : err, granularity, device->info.page_size);
+    return RH_DELIVER(err, granularity, device->info.page_size);
 }
 
 hipError_t hipMemAddressReserve(void **ptr, size_t size, size_t alignment, void *hint, unsigned long long flags)
@@ -37,7 +38,7 @@ hipError_t hipMemCreate(hipMemGenericAllocationHandle_t *handle, size_t size, co
 {
     struct rh_device *device;
     hipError_t err = handle && !flags ? device_for(properties, &device) : hipErrorInvalidValue;
-    if (!err && (unsigned)properties->requestedHandleType > hipMemHandleTypePosixFileDescriptor)
+    if (!err && rh_is_windows_handle(properties->requestedHandleType))
         err = hipErrorNotSupported;
     return rh_result(err ? err : rh_physical_create(device, size, properties, handle));
 }
@@ -66,15 +67,20 @@ hipError_t hipMemExportToShareableHandle(void *shareable, hipMemGenericAllocatio
     return rh_result(rh_physical_export(handle, shareable));
 }
 
-/* `shareable` is the descriptor itself, not its address. */
+/* HIP 7 passes the descriptor itself and HIP 6 its address. Nothing is mapped as low as descriptors are. */
+static int descriptor_in(const void *shareable)
+{
+    return (uintptr_t)shareable < 1 << 22 ? (int)(uintptr_t)shareable : *(const int *)shareable;
+}
+
 hipError_t hipMemImportFromShareableHandle(hipMemGenericAllocationHandle_t *handle, void *shareable,
                                            hipMemAllocationHandleType type)
 {
-    if (!handle || !shareable || type != hipMemHandleTypePosixFileDescriptor || (uintptr_t)shareable > INT_MAX)
+    if (!handle || !shareable || type != hipMemHandleTypePosixFileDescriptor)
         return rh_result(hipErrorInvalidValue);
     struct rh_device *device;
     hipError_t err = rh_device_current(&device);
-    return rh_result(err ? err : rh_physical_import(device, (int)(uintptr_t)shareable, handle));
+    return rh_result(err ? err : rh_physical_import(device, descriptor_in(shareable), handle));
 }
 
 hipError_t hipMemMap(void *ptr, size_t size, size_t offset, hipMemGenericAllocationHandle_t handle,

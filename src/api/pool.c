@@ -45,7 +45,7 @@ hipError_t hipDeviceSetMemPool(int ordinal, hipMemPool_t pool)
 hipError_t hipMemPoolCreate(hipMemPool_t *pool, const hipMemPoolProps *properties)
 {
     if (!pool || !properties || properties->allocType != hipMemAllocationTypePinned ||
-        (unsigned)properties->handleTypes > hipMemHandleTypePosixFileDescriptor)
+        rh_is_windows_handle(properties->handleTypes))
         return rh_result(hipErrorInvalidValue);
     struct rh_device *device;
     hipError_t err = as_value(rh_location_device(&properties->location, &device));

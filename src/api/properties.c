@@ -138,13 +138,13 @@ static hipError_t read_attribute(const struct rh_device *device, hipDeviceAttrib
     case hipDeviceAttributeNumberOfXccs:
         *value = 1;
         return hipSuccess;
+    case hipDeviceAttributeHdpMemFlushCntl:
+    case hipDeviceAttributeHdpRegFlushCntl:
     case hipDeviceAttributeLuid:
     case hipDeviceAttributeHostNumaId:
     case hipDeviceAttributePciChipId:
         *value = 0;
         return hipSuccess;
-    case hipDeviceAttributeHdpMemFlushCntl:
-    case hipDeviceAttributeHdpRegFlushCntl:
     case hipDeviceAttributeMaxAvailableVgprsPerThread:
         return hipErrorNotSupported;
     default:

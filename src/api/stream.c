@@ -55,10 +55,11 @@ hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest)
     return rh_result(err);
 }
 
+/* AMD's platform refuses the null stream here. */
 hipError_t hipStreamGetFlags(hipStream_t stream, unsigned int *flags)
 {
     struct rh_stream *found;
-    return RH_DELIVER(rh_stream_get(stream, &found), flags, found->flags);
+    return RH_DELIVER(stream ? rh_stream_get(stream, &found) : hipErrorInvalidValue, flags, found->flags);
 }
 
 hipError_t hipStreamGetPriority(hipStream_t stream, int *priority)

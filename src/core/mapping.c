@@ -45,8 +45,10 @@ hipError_t rh_addresses_reserve(struct rh_device *device, size_t size, size_t al
 {
     if (!operations(device))
         return hipErrorNotSupported;
-    if (!is_paged(device, hint, size) || alignment & (alignment - 1))
+    if ((uintptr_t)hint % device->info.page_size || alignment & (alignment - 1))
         return hipErrorInvalidValue;
+    if (!is_paged(device, NULL, size))
+        return hipErrorOutOfMemory; /* as on AMD's platform */
     struct reservation *reservation = malloc(sizeof *reservation);
     if (!reservation)
         return hipErrorOutOfMemory;
@@ -76,6 +78,11 @@ hipError_t rh_addresses_free(void *address, size_t size)
     }
     pthread_mutex_unlock(&lock);
     return valid ? hipSuccess : hipErrorInvalidValue;
+}
+
+static bool is_shareable(const struct physical *physical)
+{
+    return physical->properties.requestedHandleType == hipMemHandleTypePosixFileDescriptor;
 }
 
 static hipError_t adopt(const struct physical *description, hipMemGenericAllocationHandle_t *handle)
@@ -109,8 +116,7 @@ hipError_t rh_physical_create(struct rh_device *device, size_t size, const hipMe
     if (!is_paged(device, NULL, size))
         return hipErrorInvalidValue;
     struct physical physical = {.device = device, .size = size, .properties = *properties};
-    hipError_t err =
-        operations(device)->create(device->hardware, size, properties->requestedHandleType, &physical.pages);
+    hipError_t err = operations(device)->create(device->hardware, size, is_shareable(&physical), &physical.pages);
     return err ? err : adopt(&physical, handle);
 }
 
@@ -129,7 +135,7 @@ hipError_t rh_physical_import(struct rh_device *device, int descriptor, hipMemGe
 hipError_t rh_physical_export(hipMemGenericAllocationHandle_t handle, int *descriptor)
 {
     const struct physical *physical = rh_handle_get(RH_HANDLE_PAGES, handle);
-    if (!physical || !physical->properties.requestedHandleType)
+    if (!physical || !is_shareable(physical))
         return hipErrorInvalidValue;
     return operations(physical->device)->export_pages(physical->device->hardware, physical->pages, descriptor);
 }

@@ -188,7 +188,7 @@ struct rh_device *rh_pool_device(const struct rh_pool *pool)
 
 bool rh_pool_is_shareable(const struct rh_pool *pool)
 {
-    return pool->properties.handleTypes & hipMemHandleTypePosixFileDescriptor;
+    return pool->properties.handleTypes == hipMemHandleTypePosixFileDescriptor;
 }
 
 hipMemPool_t rh_pool_of(const struct rh_allocation *allocation)

@@ -1,5 +1,6 @@
 /* Errors, the choice of devices, their properties, contexts, peers, resets and forks. */
 // test-cpu-env: ROSEHIP_CPU_DEVICES=3
+// test-env: ROSEHIP_DEVICE=all
 #include <pthread.h>
 
 #include <hip/hip_deprecated.h>

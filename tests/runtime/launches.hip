@@ -1,5 +1,6 @@
 /* Kernels and variables that are compiled into the program: every form of launch, symbols, faults and exits. */
 // test-cpu-env: ROSEHIP_CPU_DEVICES=2
+// test-env: ROSEHIP_DEVICE=all
 #include <hip/hip_ext.h>
 #include <hip/hip_runtime.h>
 

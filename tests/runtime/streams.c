@@ -278,7 +278,7 @@ TEST(an_idle_runtime_sleeps_and_wakes_again)
     usleep(300000);
     CHECK(context_switches() - before < 10 && clock() - started < CLOCKS_PER_SEC / 20);
     CHECK_HIP(hipStreamWriteValue32(NULL, words, 1, 0));
-    while (!*(volatile uint32_t *)words)
+    while (!__atomic_load_n(words, __ATOMIC_SEQ_CST))
         usleep(100);
     CHECK_HIP(hipHostFree(words));
 }
