@@ -19,7 +19,8 @@
     "function(correlated-propagation,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE       \
     ",loop(loop-deletion,loop-unroll-full),sroa,gvn<no-pre;no-load-pre>," COMBINE ",dse,adce,simplifycfg)"
 
-#define NORMAL_FORM "function(early-cse,dce,lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa)"
+#define NORMAL_FORM                                                                                                    \
+    "function(loop-mssa(licm),early-cse,dce,lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa)"
 
 #define OPTIMIZE_RESULT                                                                                                \
     "function(sroa,early-cse<memssa>," COMBINE                                                                         \

@@ -3,7 +3,6 @@
 #include <llvm-c/Target.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/ir/ir.h"
@@ -68,8 +67,6 @@ static bool create_machine(struct rh_processor *processor, struct rh_unit *unit,
         return false;
     }
     *processor = describe(cpu);
-    if (getenv("RH_GATHER"))
-        processor->gathers = processor->scatters = atoi(getenv("RH_GATHER"));
     unit->machine = LLVMCreateTargetMachine(target, cpu->triple, cpu->processor, cpu->features, LLVMCodeGenLevelDefault,
                                             LLVMRelocPIC, LLVMCodeModelSmall);
     return true;

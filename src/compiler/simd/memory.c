@@ -1,6 +1,7 @@
 /* Chooses how each load and store is done, from the shape of its address, the mask and the processor. */
 #include "compiler/ir/effects.h"
 #include "compiler/simd/emit.h"
+#include "util/log.h"
 
 enum { PAGE_SIZE = 4096, LEAST_PIECE = 4 };
 
@@ -98,6 +99,22 @@ static void access_shaped(struct rh_emitter *e, struct rh_access *access)
         access->vectors[i] = rh_either(e, &branch, access->vectors[i], fallback.vectors[i]);
 }
 
+/* These are what a user can most usefully rewrite, so the log names each, once. */
+static void access_scattered(struct rh_emitter *e, struct rh_access *access)
+{
+    LLVMValueRef anchor = access->bundle->members[access->bundle->anchor];
+    if (!rh_map_at(&e->simd->reported, anchor)->number++) {
+        unsigned length = 0;
+        const char *file = LLVMGetDebugLocFilename(anchor, &length), *kind = access->is_store ? "scatter" : "gather";
+        if (length)
+            rh_log("jit", "%s: %.*s:%u: a %s", e->simd->unit->request->kernel, (int)length, file,
+                   LLVMGetDebugLocLine(anchor), kind);
+        else
+            rh_log("jit", "%s: a %s (compile with -g for its line)", e->simd->unit->request->kernel, kind);
+    }
+    rh_access_anywhere(e, access);
+}
+
 /* Patterns count in elements. */
 static bool is_regular(const struct rh_access *access)
 {
@@ -126,7 +143,7 @@ static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
     if (is_regular(&access))
         access_shaped(e, &access);
     else
-        rh_access_anywhere(e, &access);
+        access_scattered(e, &access);
 
     for (unsigned i = 0; !access.is_store && i < bundle->count; i++)
         rh_define_vector(e, bundle->members[i],

@@ -154,6 +154,9 @@ static void store_masked(struct rh_emitter *e, const struct rh_access *access, c
         call_masked_store(e, value, address, mask);
         return;
     }
+    /* Otherwise the arithmetic for each vector would sink into its branch, and all that it needs would spill. */
+    LLVMValueRef copy = rh_scratch(e, piece->length * access->size);
+    LLVMSetVolatile(rh_store(e, value, copy, access->size), true);
     for (unsigned first = 0, count; first < piece->length; first += count) {
         count = RH_MIN(piece->length - first, e->simd->processor->vector_bytes / access->size);
         uint64_t lanes = 0;
@@ -161,7 +164,9 @@ static void store_masked(struct rh_emitter *e, const struct rh_access *access, c
             lanes |= UINT64_C(1) << owners[i] % e->width;
         LLVMValueRef all = LLVMConstInt(e->mask_type, lanes, false),
                      active = LLVMBuildAnd(e->builder, e->mask, all, "");
-        LLVMValueRef part = rh_slice(e, value, first, count), place = rh_byte_offset(e, address, first * access->size);
+        LLVMValueRef part = rh_load(e, LLVMVectorType(access->element, count),
+                                    rh_byte_offset(e, copy, first * access->size), access->size);
+        LLVMValueRef place = rh_byte_offset(e, address, first * access->size);
         struct rh_if whole = rh_begin_if(e, LLVMBuildICmp(e->builder, LLVMIntEQ, active, all, ""), RH_EVEN);
         rh_store(e, part, place, access->alignment);
         rh_else(e, &whole);

@@ -32,7 +32,8 @@ static bool vectorize_function(struct rh_simd *simd, LLVMValueRef function, uint
 
     rh_analyse(&analysis, unit, function, simd->width);
     rh_widen_indices(unit, &analysis);
-    if (!rh_unit_optimize_function(unit, function, "early-cse,dce,lcssa"))
+    /* Hoisting comes first: an invariant that later code took from inside a loop would look varying there. */
+    if (!rh_unit_optimize_function(unit, function, "dce,loop-mssa(licm),early-cse,dce,lcssa"))
         return false;
     rh_analyse(&analysis, unit, function, simd->width);
     if (function != unit->kernel || unit->info.uses_services || analysis.instruction_count > SHALLOW_INSTRUCTIONS)
@@ -45,7 +46,8 @@ static bool vectorize_function(struct rh_simd *simd, LLVMValueRef function, uint
 
 bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header)
 {
-    struct rh_simd simd = {unit, processor, header, 0, {.arena = &unit->arena}, {.arena = &unit->arena}};
+    struct rh_simd simd = {.unit = unit, .processor = processor, .header = header};
+    simd.variants = simd.reported = simd.plain_atomics = (struct rh_map){.arena = &unit->arena};
     struct rh_analysis trial;
     rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);
     header->width = simd.width = rh_choose_width(&simd, &trial);

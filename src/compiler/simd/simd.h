@@ -12,6 +12,7 @@ struct rh_simd {
     struct rh_cpu_header *header;
     unsigned width;
     struct rh_map variants;      /* from each scalar function to its vector form */
+    struct rh_map reported;      /* the accesses that the log has named */
     struct rh_map plain_atomics; /* from each atomic to a function that does it without a lock */
 };
 

@@ -1,7 +1,5 @@
 /* How many lanes run together. More of them hide latency and share out scalar work, until their values no longer fit
  * the registers. A kernel whose lanes can tell that they are in step gets exactly a warp. */
-#include <stdlib.h>
-
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
@@ -83,18 +81,37 @@ static unsigned pressure(const struct rh_analysis *analysis, unsigned first, uns
     return most;
 }
 
+/* A value that goes round a loop is stored and loaded on every trip if it spills, so those get no allowance. */
+static unsigned loop_pressure(const struct rh_analysis *analysis, const struct rh_loop *loop)
+{
+    unsigned carried = 0, all = pressure(analysis, loop->header->index, loop->end);
+    RH_EACH_INSTRUCTION (instruction, loop->header->ref)
+        carried += LLVMIsAPHINode(instruction) ? lane_bytes(analysis, instruction) : 0;
+    return RH_MAX(all, carried * SPILL_ALLOWANCE / 100);
+}
+
 static unsigned hot_pressure(const struct rh_analysis *analysis)
 {
     const struct rh_cfg *cfg = &analysis->cfg;
     unsigned deepest = 0, most = 0;
     for (unsigned i = 0; i < cfg->loop_count; i++)
         deepest = RH_MAX(deepest, cfg->loops[i]->depth);
-    for (unsigned i = 0; i < cfg->loop_count; i++)
-        if (cfg->loops[i]->depth == deepest) {
-            unsigned own = pressure(analysis, cfg->loops[i]->header->index, cfg->loops[i]->end);
-            most = RH_MAX(most, own);
-        }
+    for (unsigned i = 0; i < cfg->loop_count; i++) {
+        unsigned own = cfg->loops[i]->depth == deepest ? loop_pressure(analysis, cfg->loops[i]) : 0;
+        most = RH_MAX(most, own);
+    }
     return deepest ? most : pressure(analysis, 0, cfg->blocks.count);
+}
+
+static bool is_mostly_doubles(const struct rh_analysis *analysis)
+{
+    int balance = 0;
+    RH_EACH_OF (block, analysis->cfg.blocks)
+        RH_EACH_INSTRUCTION (instruction, block->ref) {
+            unsigned bytes = lane_bytes(analysis, instruction);
+            balance += bytes >= 8 ? 1 : bytes ? -1 : 0;
+        }
+    return balance > 0;
 }
 
 unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis)
@@ -106,6 +123,8 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
         return warp;
 
     unsigned native = processor->vector_bytes / 4, width = native * MOST_VECTORS;
+    if (!processor->mask_registers && !analysis->cfg.loop_count && is_mostly_doubles(analysis))
+        width /= 2; /* the masks would take half the registers */
     unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
     unsigned bytes = hot_pressure(analysis);
     while (width > native && (width * bytes > room || width / native * analysis->instruction_count > 2 * LONG_KERNEL))
@@ -114,8 +133,6 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
     while (!in_rows && threads && width > RH_MIN_GROUP && 4 * threads <= 3 * rh_align_up(threads, width) &&
            (width > native || 2 * threads <= width))
         width /= 2;
-    if (getenv("RH_WIDTH"))
-        width = atoi(getenv("RH_WIDTH"));
     return width > warp && !in_rows && !warps_keep_together(simd) ? warp : width;
 }
 
