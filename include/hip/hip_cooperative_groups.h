@@ -85,7 +85,7 @@ public:
     static __ROSEHIP_D dim3 group_dim() { return gridDim; }
     static __ROSEHIP_D dim3 dim_blocks() { return gridDim; }
     static __ROSEHIP_D dim3 block_index() { return blockIdx; }
-    __ROSEHIP_D void sync() const { __rh_grid_sync(); }
+    static __ROSEHIP_D void sync() { __rh_grid_sync(); }
 };
 
 __ROSEHIP_D grid_group this_grid()
@@ -116,15 +116,17 @@ template <class Group> class __lane_group : public thread_group
 
     __ROSEHIP_D const Group &__self() const { return static_cast<const Group &>(*this); }
 
-public:
+    friend Group;
     __ROSEHIP_D __lane_group(__rosehip::lane_mask lanes, unsigned size, unsigned rank, unsigned meta_rank,
                              unsigned meta_size)
         : thread_group(__kind::lanes, size, rank, lanes), __meta_rank(meta_rank), __meta_size(meta_size)
     {
     }
 
+public:
     __ROSEHIP_D unsigned meta_group_rank() const { return __meta_rank; }
     __ROSEHIP_D unsigned meta_group_size() const { return __meta_size; }
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the same, without a block's barrier in reach
     __ROSEHIP_D void sync() const { __syncwarp(__lanes); }
 
     __ROSEHIP_D int any(int predicate) const { return __any_sync(__lanes, predicate); }

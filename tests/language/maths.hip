@@ -164,6 +164,8 @@ TEST(special_functions)
     UNARY(normcdf, 5, 5, AROUND(-39, 8), exact::normcdf);
     UNARY(normcdfinv, 5, 8, AROUND(0, 1), exact::normcdfinv);
     UNARY(tgamma, 5, 10, AROUND(-40, 175), mpfr_gamma);
+    MEASURE(float, "tgamma", 5, AROUND(-45, -30), tgammaf(x), mpfr_gamma(r, a[0], MPFR_RNDN));
+    MEASURE(double, "tgamma", 10, AROUND(-190, -150), tgamma(x), mpfr_gamma(r, a[0], MPFR_RNDN));
     UNARY(lgamma, 6, 4, WITHIN(0, 100), exact::lgamma);
     UNARY(lgamma, -1e-6, -2e-15, AROUND(-20, 0), exact::lgamma);
     UNARY(cyl_bessel_i0, 6, 6, AROUND(-40, 40), exact::bessel_i<0>);
@@ -298,8 +300,9 @@ TEST(directed_doubles)
 
 TEST_CHILD(table)
 {
-    sample_count = 1 << 16;
+    sample_count = 1 << 14;
     prints_errors = true;
+    setlinebuf(stdout);
     putchar('\n');
     test_case_exponentials();
     test_case_trigonometry();

@@ -133,7 +133,7 @@ TEST(formats)
     });
 }
 
-texture<int, 1, hipReadModeElementType> reference;
+texture<int, 1, hipReadModeElementType> reference; // NOLINT(bugprone-throwing-static-initialization)
 
 TEST(linear_and_pitched_memory)
 {
@@ -153,7 +153,8 @@ TEST(linear_and_pitched_memory)
     CHECK_HIP(hipBindTexture(nullptr, reference, integers, hipCreateChannelDesc<int>(), 20 * sizeof(int)));
     run(1, 32, [=] __device__(unsigned i) {
         EXPECT(tex1Dfetch<float2>(row, int(i)) == (i < 20 ? float2(i / 2.0f, i / 2.0f + 0.25f) : float2(0)));
-        EXPECT(tex2D<half>(plane, i % 8, i / 8) == half(i % 8 < 5 ? i / 8 * 64 + i % 8 / 4.0f : 0));
+        unsigned x = i % 8, y = i / 8;
+        EXPECT(tex2D<half>(plane, x, y) == half(x < 5 ? 64 * y + x / 4.0f : 0));
         EXPECT(tex1Dfetch(reference, int(i)) == (i < 20 ? -int(i) : 0));
     });
 }

@@ -8,7 +8,8 @@
 #include "kernels.h"
 
 static_assert(sizeof(char3) == 3 && alignof(float3) == 4 && alignof(double4) == 32 && alignof(short2) == 4, "");
-static_assert(std::is_trivial<float4>::value && std::is_trivial<__half2>::value && alignof(__half2) == 4, "");
+static_assert(std::is_trivial<float4>::value, "");
+static_assert(std::is_trivial<__half2>::value && alignof(__half2) == 4, "");
 static_assert(make_int3(1, 2, 3) * 2 + int3(1) == int3(3, 5, 7), "");
 static_assert(HIP_PI == M_PI && HIP_L2E_F == float(M_LOG2E) && HIP_SQRT_HALF_HI + HIP_SQRT_HALF_LO == M_SQRT1_2, "");
 
@@ -37,7 +38,8 @@ TEST(vector_operators)
         float4 a = {1, 2, 3, 4.0 * one}, b(2);
         HOLDS(a + b == make_float4(3, 4, 5, 6) && a - 1 == float4(0, 1, 2, 3) && 12 / a == float4(12, 6, 4, 3));
         HOLDS(-a * b == float4(-2, -4, -6, -8) && a != b && b == 2 && a[3] == 4 && int4(a / b) == int4(0, 1, 1, 2));
-        HOLDS((a *= 2, a -= b, a++) == float4(0, 2, 4, 6) && --a == float4(0, 2, 4, 6));
+        HOLDS((a *= 2, a -= b, a++) == float4(0, 2, 4, 6));
+        HOLDS(--a == float4(0, 2, 4, 6));
         uchar3 c(250, 6, one);
         HOLDS(c + 10 == uchar3(4, 16, 11) && c % 4 == uchar3(2, 2, 1) && ~c == uchar3(5, 249, 254));
         HOLDS((c & 3) == uchar3(2, 2, 1) && (c ^ c) == 0 && (c >> 1 | 1) == uchar3(125, 3, 1));

@@ -25,7 +25,7 @@ TEST(warp_size_and_lanes)
 {
     int size = host_warp_size();
     const char *wanted = getenv("ROSEHIP_WARP_SIZE");
-    CHECK_EQ(size, wanted ? atoi(wanted) : 32);
+    CHECK_EQ(size, wanted ? strtol(wanted, nullptr, 10) : 32);
     run(2, dim3(8, 4, 4), [=] __device__(unsigned i) {
         unsigned lane = i % size;
         EXPECT(warpSize == size && __builtin_amdgcn_wavefrontsize() == (unsigned)size);
@@ -98,7 +98,8 @@ TEST(matches_and_reductions)
             thirds_sum += l % 3 == 1 ? l : 0;
         }
         EXPECT(__match_any(lane % 5) == lanes_where([=](int l) { return l % 5 == lane % 5; }));
-        EXPECT(__match_any_sync(~0ull, 1e9 * (lane / 3)) == lanes_where([=](int l) { return l / 3 == lane / 3; }));
+        EXPECT(__match_any_sync(~0ull, 1e9 * (lane - lane % 3)) ==
+               lanes_where([=](int l) { return l / 3 == lane / 3; }));
         EXPECT(__match_all(2.5, &is_uniform) == all_lanes() && is_uniform == 1);
         EXPECT(__match_all(Mask(lane == 9) << 40, &is_uniform) == 0 && is_uniform == 0);
         EXPECT(__reduce_add_sync(~0ull, lane * lane) == sum && __reduce_max_sync(~0ull, -1.5f * lane) == 0);

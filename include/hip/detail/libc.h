@@ -45,6 +45,7 @@ template <class T> __ROSEHIP_D T __ldg(const T *address)
 }
 
 #ifndef __HIPCC_RTC__
+/* The device's overloads, which std's own using-declarations came too early to see. */
 namespace std
 {
 using ::abort;

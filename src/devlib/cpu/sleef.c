@@ -22,7 +22,6 @@ FROM_SLEEF(erfc, u15)
 FROM_SLEEF(expm1, u10)
 FROM_SLEEF(lgamma, u10)
 FROM_SLEEF(tan, u10)
-FROM_SLEEF(tgamma, u10)
 DOUBLE_FROM_SLEEF(erf, u10)
 DOUBLE_FROM_SLEEF(exp10, u10)
 DOUBLE_FROM_SLEEF(exp2, u10)
@@ -72,6 +71,19 @@ RH_INLINE double half_exp_of_large(double a)
 #define LN_2 0x1.62e42fefa39efp-1
 HYPERBOLIC(float, f32, f, 88, 0.5 * __ocml_exp_f64(ABS(x)))
 HYPERBOLIC(double, f64, , 700, half_exp_of_large(ABS(x)))
+
+RH_CONST double tgamma(double);
+
+/* SLEEF loses digits, and the sign, where the result is about to underflow. */
+double __ocml_tgamma_f64(double x)
+{
+    return RH_RARELY(x < -160) ? tgamma(x) : Sleef_tgamma_u10(x);
+}
+
+float __ocml_tgamma_f32(float x)
+{
+    return RH_RARELY(x < -30) ? (float)tgamma(x) : Sleef_tgammaf_u10(x);
+}
 
 #define FROM_LIBM(name)                                                                                                \
     RH_CONST double name(double);                                                                                      \
