@@ -1,5 +1,6 @@
 /* Choosing, setting up and waiting for devices, and their peers. */
 #include "api/api.h"
+#include "core/graph/capture.h"
 #include "core/process.h"
 #include "core/services.h"
 #include "util/macros.h"
@@ -66,7 +67,7 @@ hipError_t hipDeviceSynchronize(void)
 {
     struct rh_device *device;
     hipError_t err = rh_device_current(&device);
-    return rh_result(err ? err : rh_device_wait(device, true));
+    return rh_result(err || (err = rh_capture_check_device(device)) ? err : rh_device_wait(device, true));
 }
 
 hipError_t hipDeviceReset(void)

@@ -2,6 +2,7 @@
 #include "core/event.h"
 
 #include "api/api.h"
+#include "core/graph/capture.h"
 #include "core/shared_event.h"
 
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned int flags)
@@ -36,7 +37,7 @@ hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigne
     hipError_t err = flags > hipEventRecordExternal ? hipErrorInvalidValue : rh_event_get(event, &found);
     if (err || (err = rh_stream_get(stream, &target)))
         return rh_result(err);
-    return rh_result(rh_event_record(found, target));
+    return rh_result(rh_capture_record(target, event, flags == hipEventRecordExternal));
 }
 
 hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream)
@@ -51,14 +52,14 @@ hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int
     hipError_t err = rh_event_get(event, &found);
     if (err || (err = flags > hipEventWaitExternal ? hipErrorInvalidValue : rh_stream_get(stream, &target)))
         return rh_result(err == hipErrorContextIsDestroyed ? hipErrorInvalidHandle : err);
-    return rh_result(rh_event_follow(found, target));
+    return rh_result(rh_capture_follow(target, event, flags == hipEventWaitExternal));
 }
 
 static hipError_t wait_for_event(hipEvent_t handle, bool block)
 {
     struct rh_event *event;
     hipError_t err = rh_event_get(handle, &event);
-    return err ? err : rh_event_wait(event, block);
+    return err || (err = rh_capture_check_event(event)) ? err : rh_event_wait(event, block);
 }
 
 hipError_t hipEventSynchronize(hipEvent_t event)

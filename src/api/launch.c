@@ -3,6 +3,7 @@
 
 #include "api/api.h"
 #include "core/event.h"
+#include "core/graph/capture.h"
 #include "util/buffer.h"
 
 static hipError_t launch_between(const struct rh_launch_request *request, hipStream_t handle, hipEvent_t start,
@@ -15,9 +16,9 @@ static hipError_t launch_between(const struct rh_launch_request *request, hipStr
         return err;
     if ((start && rh_event_get(start, &before)) || (stop && rh_event_get(stop, &after)))
         return hipErrorInvalidValue;
-    if ((before && (err = rh_event_record(before, stream))) || (err = rh_launch_submit(request, stream)))
+    if ((before && (err = rh_capture_record(stream, start, true))) || (err = rh_launch_submit(request, stream)))
         return err;
-    return after ? rh_event_record(after, stream) : hipSuccess;
+    return after ? rh_capture_record(stream, stop, true) : hipSuccess;
 }
 
 static hipError_t launch_kernel(const void *kernel, struct rh_launch_request request, hipStream_t stream,

@@ -1,5 +1,7 @@
 /* Allocating, registering and freeing memory. */
 #include "api/api.h"
+#include "core/graph/block.h"
+#include "core/graph/capture.h"
 #include "core/pool.h"
 #include "util/macros.h"
 
@@ -10,7 +12,9 @@ static hipError_t allocate(void **ptr, size_t size, enum rh_memory_kind kind, un
     *ptr = NULL;
     struct rh_device *device;
     hipError_t err = rh_device_current(&device);
-    return err || !size ? err : rh_memory_allocate(device, kind, RH_ORIGIN_MALLOC, size, flags, ptr);
+    return err || (err = rh_capture_check_unsafe()) || !size
+               ? err
+               : rh_memory_allocate(device, kind, RH_ORIGIN_MALLOC, size, flags, ptr);
 }
 
 hipError_t hipMalloc(void **ptr, size_t size)
@@ -106,8 +110,10 @@ hipError_t hipFree(void *ptr)
         return rh_result(err);
     if (!rh_memory_find(ptr, &allocation) || allocation.range.start != ptr)
         return rh_result(hipErrorInvalidValue);
-    if ((err = rh_devices_wait()))
+    if ((err = rh_capture_check_unsafe()) || (err = rh_devices_wait()))
         return rh_result(err);
+    if (allocation.origin == RH_ORIGIN_GRAPH)
+        return rh_result(rh_graph_memory_free(ptr));
     if (allocation.origin == RH_ORIGIN_POOL)
         return rh_result(rh_pool_free(ptr, NULL));
     if (allocation.origin == RH_ORIGIN_IMPORTED)

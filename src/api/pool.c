@@ -2,6 +2,8 @@
 #include "core/pool.h"
 
 #include "api/api.h"
+#include "core/graph/block.h"
+#include "core/graph/capture.h"
 
 /* These functions call a bad ordinal a bad value. */
 static hipError_t as_value(hipError_t status)
@@ -65,6 +67,8 @@ hipError_t hipMallocFromPoolAsync(void **ptr, size_t size, hipMemPool_t pool, hi
     if (err || (err = get_stream(stream, &target)))
         return rh_result(err);
     *ptr = NULL;
+    if (size && rh_is_capturing(target))
+        return rh_result(rh_capture_allocate(target, rh_pool_device(source), size, ptr));
     return rh_result(size ? rh_pool_allocate(source, size, target, ptr) : hipSuccess);
 }
 
@@ -85,8 +89,13 @@ hipError_t hipFreeAsync(void *ptr, hipStream_t stream)
     hipError_t err = get_stream(stream, &target);
     if (err || !ptr)
         return rh_result(err);
-    if (rh_memory_find(ptr, &allocation) && allocation.origin == RH_ORIGIN_POOL)
+    if (rh_is_capturing(target))
+        return rh_result(rh_capture_free(target, ptr));
+    bool known = rh_memory_find(ptr, &allocation);
+    if (known && allocation.origin == RH_ORIGIN_POOL)
         return rh_result(rh_pool_free(ptr, target));
+    if (known && allocation.origin == RH_ORIGIN_GRAPH)
+        return rh_result(rh_graph_memory_free(ptr));
     return hipFree(ptr);
 }
 

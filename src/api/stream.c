@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/api.h"
+#include "core/graph/capture.h"
 #include "core/memory.h"
 
 hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned int flags, int priority)
@@ -31,7 +32,7 @@ static hipError_t wait_for_stream(hipStream_t handle, bool block)
 {
     struct rh_stream *stream;
     hipError_t err = rh_stream_get(handle, &stream);
-    return err ? err : rh_stream_wait(stream, block);
+    return err || (err = rh_capture_check_stream(stream)) ? err : rh_stream_wait(stream, block);
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream)
@@ -179,7 +180,12 @@ static hipError_t submit(hipStream_t handle, const struct rh_command *command)
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *userData)
 {
     struct rh_command command = {.kind = RH_COMMAND_HOST_CALL, .host_call = {function, userData}};
-    return rh_result(function ? submit(stream, &command) : hipErrorInvalidValue);
+    struct rh_stream *target;
+    hipError_t err = function ? rh_stream_get(stream, &target) : hipErrorInvalidValue;
+    if (err)
+        return rh_result(err);
+    return rh_result(rh_is_capturing(target) ? rh_capture_command(target, &command)
+                                             : rh_stream_submit(target, &command));
 }
 
 struct callback {
@@ -203,10 +209,11 @@ hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback
     if (!context)
         return rh_result(hipErrorOutOfMemory);
     *context = (struct callback){callback, stream, userData};
-    hipError_t err = hipLaunchHostFunc(stream, run_callback, context);
+    hipError_t err =
+        submit(stream, &(struct rh_command){.kind = RH_COMMAND_HOST_CALL, .host_call = {run_callback, context}});
     if (err)
         free(context);
-    return err;
+    return rh_result(err);
 }
 
 static hipError_t prepare_value(enum rh_command_kind kind, struct rh_value value, struct rh_command *command)

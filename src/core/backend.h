@@ -16,6 +16,7 @@ struct rh_hardware; /* one device */
 struct rh_queue;    /* runs commands in order, and independently of every other queue */
 struct rh_marker;   /* a point in a queue; it outlives the queue, and counts as reached until it is recorded */
 struct rh_program;  /* one compiled kernel, bound to a module's data segment */
+struct rh_replay;   /* a graph of commands, made ready to be submitted as one */
 struct rh_pages;    /* physical memory without an address */
 
 struct rh_hardware_info {
@@ -41,6 +42,15 @@ struct rh_program_info {
     int registers;   /* a thread; 0 where that means nothing */
     size_t private_size;
     int binary_version, ptx_version;
+};
+
+/* Its commands run in order, after the earlier steps whose indices are in `before`. They are launches that are not
+ * cooperative, copies, fills, host calls, and writes of and waits for values. */
+struct rh_replay_step {
+    const struct rh_command *commands;
+    size_t command_count;
+    const size_t *before;
+    size_t before_count;
 };
 
 #define RH_SHARED_MEMORY_HANDLE_SIZE 64
@@ -120,6 +130,12 @@ struct rh_backend {
     /* Blocks that one multiprocessor keeps resident. A cooperative grid is at most that many for each. */
     hipError_t (*occupancy)(struct rh_hardware *hardware, struct rh_program *program, int threads,
                             size_t dynamic_shared, int *blocks);
+
+    /* Optional, as a pair; without them a graph's commands are submitted one by one. *replay is NULL, or one that the
+     * new one supersedes if this succeeds. Neither call disturbs a replay that is queued. */
+    hipError_t (*replay_make)(struct rh_hardware *hardware, const struct rh_replay_step *steps, size_t count,
+                              struct rh_replay **replay);
+    void (*replay_destroy)(struct rh_hardware *hardware, struct rh_replay *replay);
 };
 
 extern const struct rh_backend rh_cpu_backend, rh_nvidia_backend;

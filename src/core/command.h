@@ -82,6 +82,7 @@ enum rh_command_kind {
     RH_COMMAND_WRITE_VALUE,
     RH_COMMAND_WAIT_VALUE,
     RH_COMMAND_PREFETCH,
+    RH_COMMAND_REPLAY, /* after the earlier ones of the same replay, in whatever queue */
 };
 
 struct rh_command {
@@ -95,6 +96,7 @@ struct rh_command {
         struct rh_marker *marker;
         struct rh_value value;
         struct rh_prefetch prefetch;
+        struct rh_replay *replay;
     };
 };
 

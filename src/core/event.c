@@ -63,6 +63,7 @@ static void destroy(struct rh_event *event)
     rh_stamp_release(event->stamp);
     rh_shared_event_release(event->shared);
     pthread_mutex_destroy(&event->lock);
+    free(event->captured);
     free(event);
 }
 

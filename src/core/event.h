@@ -22,8 +22,9 @@ struct rh_event {
     struct rh_device *device;
     unsigned flags;
     pthread_mutex_t lock;
-    struct rh_stamp *stamp;         /* NULL until it is recorded */
-    struct rh_shared_event *shared; /* with hipEventInterprocess, in place of the stamp */
+    struct rh_stamp *stamp;             /* NULL until it is recorded */
+    struct rh_shared_event *shared;     /* with hipEventInterprocess, in place of the stamp */
+    struct rh_captured_event *captured; /* from malloc, if it was last recorded in a capture; under the graph lock */
 };
 
 /* Takes over `shared`, which may be NULL, even if it fails. */

@@ -11,6 +11,7 @@ enum rh_origin {
     RH_ORIGIN_RUNTIME,    /* variables, arrays, descriptors, the heap */
     RH_ORIGIN_REGISTERED, /* hipHostRegister */
     RH_ORIGIN_POOL,
+    RH_ORIGIN_GRAPH,    /* an allocation node's */
     RH_ORIGIN_MAPPED,   /* hipMemMap */
     RH_ORIGIN_IMPORTED, /* from another process */
 };

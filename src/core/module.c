@@ -36,7 +36,8 @@ static hipError_t list_functions(struct rh_module *module)
         return hipErrorOutOfMemory;
     struct rh_variants *_Atomic *slots = (void *)(functions + count);
     for (size_t i = 0; i < count; i++)
-        functions[i] = (struct rh_function){module, &module->object.kernels[i], NULL, slots + i * devices, -1, -1};
+        functions[i] =
+            (struct rh_function){module, &module->object.kernels[i], NULL, NULL, slots + i * devices, -1, -1};
     module->functions = functions;
     return hipSuccess;
 }

@@ -11,6 +11,7 @@ struct rh_function {
     struct rh_module *module;
     const struct rh_object_kernel *kernel;
     hipFunction_t handle;                  /* NULL until a program asks for one */
+    const void *_Atomic host;              /* its address in the program; NULL in a loaded module */
     struct rh_variants *_Atomic *variants; /* one for each device */
     _Atomic int max_dynamic_shared;        /* as set by the program, or -1 */
     _Atomic int carveout;

@@ -6,6 +6,7 @@
 
 #include "core/array.h"
 #include "core/event.h"
+#include "core/graph/exec.h"
 #include "core/ipc.h"
 #include "core/memory.h"
 #include "core/module.h"
@@ -73,6 +74,7 @@ hipError_t rh_device_reset(struct rh_device *device)
     hipError_t err = rh_device_wait(device, true);
     if (err == hipErrorIllegalState) /* called from one of the device's own callbacks */
         return err;
+    rh_graphs_reset(device);
     rh_textures_reset(device);
     rh_arrays_reset(device);
     rh_pools_reset(device);

@@ -148,8 +148,10 @@ hipError_t rh_registry_function(const void *host, struct rh_function **function)
     if ((*function = symbol->function))
         return hipSuccess;
     hipError_t err = rh_module_function(symbol->module, symbol->name, function);
-    if (!err)
+    if (!err) {
+        (*function)->host = host;
         symbol->function = *function;
+    }
     return err == hipErrorNotFound ? hipErrorInvalidDeviceFunction : err;
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/graph/capture.h"
 #include "core/handle.h"
 #include "core/pool.h"
 #include "core/process.h"
@@ -110,6 +111,7 @@ hipError_t rh_stream_destroy(hipStream_t handle)
     struct rh_stream *stream = err ? NULL : rh_handle_take(RH_HANDLE_STREAM, handle);
     if (!stream)
         return err ? err : hipErrorContextIsDestroyed;
+    rh_capture_forget(stream);
     struct stream_list *list = list_of(stream->device);
     pthread_mutex_lock(&list->lock);
     if (!(stream->closed = is_busy(stream)))
@@ -244,7 +246,13 @@ hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *c
 {
     struct rh_device *device = stream->device;
     struct stream_list *list = list_of(device);
-    hipError_t err = hipSuccess;
+    /* The runtime's own host calls free their contexts, so only hipLaunchHostFunc captures one. */
+    if (rh_is_capturing(stream))
+        return command->awaited || command->kind == RH_COMMAND_HOST_CALL ? rh_capture_refuse(stream)
+                                                                         : rh_capture_command(stream, command);
+    hipError_t err = stream->is_null ? rh_capture_check_null(device) : hipSuccess;
+    if (err)
+        return err;
     if (stream->is_null)
         err = follow_blocking_streams(list, stream);
     else if (is_blocking(stream))

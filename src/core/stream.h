@@ -22,6 +22,7 @@ struct rh_stream {
     unsigned flags;
     int priority;
     bool is_null;
+    struct rh_capturer *_Atomic capture; /* NULL unless it is capturing; changes under the graph lock */
 
     pthread_mutex_t lock; /* serialises submission, and guards the hints */
     struct rh_stream_hints hints;
@@ -47,7 +48,8 @@ hipError_t rh_stream_null(struct rh_device *device, struct rh_stream **stream);
 /* For the runtime's own copies, which wait for none of the program's work. */
 hipError_t rh_stream_private(struct rh_device *device, struct rh_stream **stream);
 
-/* The one way in which work enters a stream. An awaited command has ended when this returns. */
+/* The one way in which work enters a stream, or the graph that the stream is capturing. An awaited command has ended
+ * when this returns. */
 hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *command);
 
 /* With `block` false these return hipErrorNotReady rather than wait. The null stream waits for the blocking ones. */

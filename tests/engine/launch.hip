@@ -50,6 +50,23 @@ TEST(grids_of_many_blocks)
         check_shape(grid, 2);
 }
 
+__global__ void reverse_blocks(unsigned *out)
+{
+    __shared__ unsigned staged[128];
+    staged[threadIdx.x] = thread_index() + gridDim.x;
+    __syncthreads();
+    out[thread_index()] = staged[127 - threadIdx.x];
+}
+
+// Long enough for a GPU to run several of these blocks in turn in one of its own.
+TEST(long_grid_of_a_short_kernel)
+{
+    const int blocks = 40001;
+    Buffer<unsigned> out(128 * (blocks + 8));
+    reverse_blocks<<<blocks, 128>>>(out);
+    CHECK_EACH(out, i < 128 * blocks ? (i ^ 127) + blocks : 0);
+}
+
 __global__ void blend_neighbours(const int *in, int *out, int width, int height, int depth)
 {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;

@@ -68,6 +68,8 @@ hipError_t rh_gpu_enter(struct rh_gpu *gpu)
 static hipError_t reset(struct rh_hardware *hardware)
 {
     struct rh_gpu *gpu = rh_gpu_of(hardware);
+    if (gpu->loss)
+        return gpu->loss;
     if (!atomic_load(&gpu->context) || (rh_gpu_enter(gpu) == hipSuccess && rh_cuda.CtxSynchronize() == CUDA_SUCCESS))
         return hipSuccess;
     pthread_mutex_lock(&gpu->lock);
@@ -78,10 +80,10 @@ static hipError_t reset(struct rh_hardware *hardware)
     gpu->value_kernel = NULL;
     pthread_mutex_unlock(&gpu->lock);
 
-    hipError_t err = rh_gpu_enter(gpu);
-    if (err != hipSuccess)
+    gpu->loss = rh_gpu_enter(gpu);
+    if (gpu->loss)
         rh_log_error("the NVIDIA driver does not let this process use the GPU again after a kernel's fault");
-    return err;
+    return gpu->loss;
 }
 
 static hipError_t set_stack_size(struct rh_hardware *hardware, size_t size)
@@ -137,4 +139,6 @@ const struct rh_backend rh_nvidia_backend = {
     .program_load = rh_nvidia_program_load,
     .program_unload = rh_nvidia_program_unload,
     .occupancy = rh_nvidia_occupancy,
+    .replay_make = rh_nvidia_replay_make,
+    .replay_destroy = rh_nvidia_replay_destroy,
 };

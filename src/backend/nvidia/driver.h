@@ -35,7 +35,10 @@ enum {
     CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS = 1,
     CU_JIT_ERROR_LOG_BUFFER = 5,
     CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
+    CU_JIT_INFO_LOG_BUFFER = 3,
+    CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES = 4,
     CU_JIT_INPUT_PTX = 1,
+    CU_JIT_LOG_VERBOSE = 12,
     CU_LAUNCH_ATTRIBUTE_COOPERATIVE = 2,
     CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT = 1,
     CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT = 2,
@@ -51,7 +54,9 @@ enum {
     CU_MEMHOSTREGISTER_IOMEMORY = 4,
     CU_MEMORYTYPE_HOST = 1,
     CU_MEMORYTYPE_UNIFIED = 4,
+    CU_STREAM_CAPTURE_MODE_RELAXED = 2,
     CU_STREAM_NON_BLOCKING = 1,
+    CU_STREAM_SET_CAPTURE_DEPENDENCIES = 1,
 };
 
 typedef struct {
@@ -107,6 +112,11 @@ typedef struct {
     CUmemLocation location;
     int flags;
 } CUmemAccessDesc;
+
+typedef struct {
+    int result;
+    CUgraphNode node, from;
+} CUgraphExecUpdateResultInfo;
 
 /* Each function's name without "cu", the suffix of the version that is bound, and its parameters. All are in the
  * driver of CUDA 12.0. */
@@ -170,6 +180,17 @@ typedef struct {
     X(StreamSynchronize, , (CUstream))                                                                                 \
     X(StreamWaitEvent, , (CUstream, CUevent, unsigned))                                                                \
     X(StreamAddCallback, , (CUstream, void (*)(CUstream, CUresult, void *), void *, unsigned))                         \
+    X(LaunchHostFunc, , (CUstream, void (*)(void *), void *))                                                          \
+    X(StreamBeginCapture, _v2, (CUstream, int))                                                                        \
+    X(StreamEndCapture, , (CUstream, CUgraph *))                                                                       \
+    X(StreamGetCaptureInfo, _v2, (CUstream, int *, uint64_t *, CUgraph *, const CUgraphNode **, size_t *))             \
+    X(StreamUpdateCaptureDependencies, , (CUstream, CUgraphNode *, size_t, unsigned))                                  \
+    X(GraphAddEmptyNode, , (CUgraphNode *, CUgraph, const CUgraphNode *, size_t))                                      \
+    X(GraphDestroy, , (CUgraph))                                                                                       \
+    X(GraphInstantiateWithFlags, , (CUgraphExec *, CUgraph, unsigned long long))                                       \
+    X(GraphExecUpdate, _v2, (CUgraphExec, CUgraph, CUgraphExecUpdateResultInfo *))                                     \
+    X(GraphExecDestroy, , (CUgraphExec))                                                                               \
+    X(GraphLaunch, , (CUgraphExec, CUstream))                                                                          \
     X(EventCreate, , (CUevent *, unsigned))                                                                            \
     X(EventDestroy, _v2, (CUevent))                                                                                    \
     X(EventRecord, , (CUevent, CUstream))                                                                              \

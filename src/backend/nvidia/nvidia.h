@@ -11,7 +11,9 @@
 
 struct rh_gpu {
     CUdevice device;
-    int shared_limit;           /* bytes a block, static and dynamic together */
+    int shared_limit; /* bytes a block, static and dynamic together */
+    uint64_t resident_threads;
+    hipError_t loss;            /* why its context could not be made again after a fault */
     pthread_mutex_t lock;       /* for making what follows */
     _Atomic(CUcontext) context; /* the device's primary one, which CUDA libraries in the process use too */
     CUfunction value_kernel;    /* see value.c */
@@ -47,6 +49,7 @@ size_t rh_gpu_page_size(struct rh_gpu *gpu);
 
 /* These need the context current. `grid_state` is zeroed memory for a cooperative launch, and otherwise NULL. */
 hipError_t rh_gpu_launch(CUstream stream, const struct rh_launch *launch, void *grid_state);
+hipError_t rh_gpu_submit(struct rh_gpu *gpu, CUstream stream, const struct rh_command *command);
 hipError_t rh_gpu_copy(CUstream stream, const struct rh_copy *copy);
 hipError_t rh_gpu_fill(CUstream stream, const struct rh_fill *fill);
 hipError_t rh_gpu_value(struct rh_gpu *gpu, CUstream stream, const struct rh_value *value, bool write);
@@ -80,5 +83,9 @@ hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_
 void rh_nvidia_program_unload(struct rh_hardware *hardware, struct rh_program *program);
 hipError_t rh_nvidia_occupancy(struct rh_hardware *hardware, struct rh_program *program, int threads,
                                size_t dynamic_shared, int *blocks);
+
+hipError_t rh_nvidia_replay_make(struct rh_hardware *hardware, const struct rh_replay_step *steps, size_t count,
+                                 struct rh_replay **replay);
+void rh_nvidia_replay_destroy(struct rh_hardware *hardware, struct rh_replay *replay);
 
 #endif

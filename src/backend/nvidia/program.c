@@ -6,13 +6,15 @@
 #include "compiler/ptx/abi.h"
 #include "util/log.h"
 
-enum { LOG_SIZE = 2048, MAX_PARAMETER_SIZE = 32764 };
+enum { LOG_SIZE = 4096, LEAST_WAVES = 4, MAX_PARAMETER_SIZE = 32764 };
 
 struct program {
     CUmodule module;
     CUfunction function;
     void *data;
     uint32_t moved_shared; /* static shared memory that lies in the dynamic */
+    uint32_t folds;
+    uint64_t wave; /* threads that the GPU holds at once */
 };
 
 static hipError_t keep_cubin(CUlinkState link, struct rh_code *code)
@@ -31,22 +33,48 @@ static hipError_t keep_cubin(CUlinkState link, struct rh_code *code)
     return hipSuccess;
 }
 
-hipError_t rh_nvidia_assemble(struct rh_hardware *hardware, const char *name, struct rh_code *code)
+/* The assembler reports on each function with a line that holds "N bytes spill stores". Silence proves nothing. */
+static bool may_spill(const char *report)
 {
-    char log[LOG_SIZE] = "";
-    int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    void *values[] = {log, (void *)(sizeof log - 1)};
+    static const char none[] = " 0 bytes spill stores", any[] = " bytes spill stores";
+    const char *line = strstr(report, any);
+    for (const char *at = line; at; at = strstr(at + 1, any))
+        if (at - report < 2 || strncmp(at - 2, none, strlen(none)) != 0)
+            return true;
+    return !line;
+}
+
+/* Leaves `code` as it is, and sets *refused, if it must not spill and does. */
+static hipError_t assemble(const char *name, struct rh_code *code, bool must_fit, bool *refused)
+{
+    char errors[LOG_SIZE] = "", report[LOG_SIZE] = "";
+    int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_INFO_LOG_BUFFER,
+                     CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, CU_JIT_LOG_VERBOSE};
+    void *values[] = {errors, (void *)(sizeof errors - 1), report, (void *)(sizeof report - 1), (void *)1};
     CUlinkState link;
-    hipError_t err = RH_GPU_CALL(rh_gpu_of(hardware), LinkCreate, RH_COUNT(options), options, values, &link);
+    hipError_t err = RH_CU(LinkCreate, RH_COUNT(options), options, values, &link);
     if (err != hipSuccess)
         return err;
     err = RH_CU(LinkAddData, link, CU_JIT_INPUT_PTX, code->bytes, code->size, name, 0, NULL, NULL);
-    if (err == hipSuccess)
+    rh_log("nvidia", "%s: %s", name, report);
+    *refused = err == hipSuccess && must_fit && may_spill(report);
+    if (err == hipSuccess && !*refused)
         err = keep_cubin(link, code);
-    if (err != hipSuccess && *log)
-        rh_log_error("the NVIDIA driver cannot assemble the kernel %s: %s", name, log);
+    if (err != hipSuccess && *errors)
+        rh_log_error("the NVIDIA driver cannot assemble the kernel %s: %s", name, errors);
     rh_cuda.LinkDestroy(link);
     return err;
+}
+
+hipError_t rh_nvidia_assemble(struct rh_hardware *hardware, const char *name, struct rh_code *code)
+{
+    char *guess = strstr(code->bytes, RH_PTX_REGISTER_GUESS);
+    bool refused = false;
+    hipError_t err = rh_gpu_enter(rh_gpu_of(hardware));
+    if (err != hipSuccess || (err = assemble(name, code, guess, &refused)) != hipSuccess || !refused)
+        return err;
+    memset(guess, ' ', strcspn(guess, "\n"));
+    return assemble(name, code, false, &refused);
 }
 
 static hipError_t describe(struct rh_gpu *gpu, CUfunction function, struct rh_program_info *info)
@@ -81,6 +109,8 @@ hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_
         return hipErrorOutOfMemory;
     uint32_t static_shared = source->code->info.static_shared;
     made->data = source->data;
+    made->folds = source->code->info.folds;
+    made->wave = rh_gpu_of(hardware)->resident_threads;
     made->moved_shared = static_shared > RH_PTX_MAX_STATIC_SHARED ? static_shared : 0;
     hipError_t err = RH_GPU_CALL(rh_gpu_of(hardware), ModuleLoadData, &made->module, source->code->bytes);
     if (err == hipSuccess)
@@ -110,11 +140,25 @@ hipError_t rh_nvidia_occupancy(struct rh_hardware *hardware, struct rh_program *
                        dynamic_shared + self->moved_shared);
 }
 
+/* Leaves enough blocks for several waves, so that the last, which fills only part of the GPU, counts for little. */
+static unsigned folded_width(const struct program *program, const struct rh_launch *launch)
+{
+    if (!program->folds || launch->cooperative)
+        return launch->grid[0];
+    uint64_t blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    uint64_t waves = blocks / (program->wave / (launch->block[0] * launch->block[1] * launch->block[2]));
+    return (unsigned)rh_divide_up(launch->grid[0], RH_MAX(RH_MIN(waves / LEAST_WAVES, program->folds), 1));
+}
+
 hipError_t rh_gpu_launch(CUstream stream, const struct rh_launch *launch, void *grid_state)
 {
     const struct program *program = (const struct program *)launch->program;
     void *hidden[RH_PTX_HIDDEN_COUNT] = {
-        [RH_PTX_DATA] = program->data, [RH_PTX_SERVICES] = launch->services, [RH_PTX_GRID_STATE] = grid_state};
+        [RH_PTX_DATA] = program->data,
+        [RH_PTX_SERVICES] = launch->services,
+        [RH_PTX_GRID_STATE] = grid_state,
+        [RH_PTX_GRID_WIDTH] = (void *)(uintptr_t)launch->grid[0],
+    };
     size_t offset = rh_align_up(launch->argument_size, sizeof(void *)), size = offset + sizeof hidden;
     if (size > MAX_PARAMETER_SIZE)
         return hipErrorInvalidValue;
@@ -125,7 +169,7 @@ hipError_t rh_gpu_launch(CUstream stream, const struct rh_launch *launch, void *
 
     CUlaunchAttribute cooperative = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
     CUlaunchConfig config = {
-        .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
+        .grid = {folded_width(program, launch), launch->grid[1], launch->grid[2]},
         .block = {launch->block[0], launch->block[1], launch->block[2]},
         .shared_size = launch->dynamic_shared + program->moved_shared,
         .stream = stream,

@@ -124,6 +124,7 @@ hipError_t rh_gpu_describe(struct rh_gpu *gpu, struct rh_hardware_info *info)
     if (err != hipSuccess)
         return err;
     gpu->shared_limit = (int)properties->sharedMemPerBlockOptin;
+    gpu->resident_threads = (uint64_t)properties->multiProcessorCount * properties->maxThreadsPerMultiProcessor;
     info->target = (struct rh_target){
         .kind = RH_TARGET_NVIDIA,
         .warp_size = properties->warpSize,

@@ -91,12 +91,8 @@ static hipError_t prefetch(CUstream stream, const struct rh_prefetch *range)
     return RH_CU(MemPrefetchAsync, (void *)range->address, range->size, device, stream);
 }
 
-hipError_t rh_nvidia_submit(struct rh_queue *queue, const struct rh_command *command)
+hipError_t rh_gpu_submit(struct rh_gpu *gpu, CUstream stream, const struct rh_command *command)
 {
-    CUstream stream = queue_of(queue)->stream;
-    hipError_t err = rh_gpu_enter(queue_of(queue)->gpu);
-    if (err != hipSuccess)
-        return err;
     switch (command->kind) {
     case RH_COMMAND_LAUNCH:
         return command->launch.cooperative ? launch_cooperatively(stream, &command->launch)
@@ -113,11 +109,20 @@ hipError_t rh_nvidia_submit(struct rh_queue *queue, const struct rh_command *com
         return RH_CU(StreamWaitEvent, stream, marker_of(command->marker)->event, 0);
     case RH_COMMAND_WRITE_VALUE:
     case RH_COMMAND_WAIT_VALUE:
-        return rh_gpu_value(queue_of(queue)->gpu, stream, &command->value, command->kind == RH_COMMAND_WRITE_VALUE);
+        return rh_gpu_value(gpu, stream, &command->value, command->kind == RH_COMMAND_WRITE_VALUE);
     case RH_COMMAND_PREFETCH:
         return prefetch(stream, &command->prefetch);
+    case RH_COMMAND_REPLAY:
+        return RH_CU(GraphLaunch, (CUgraphExec)command->replay, stream);
     }
     return hipErrorInvalidValue;
+}
+
+hipError_t rh_nvidia_submit(struct rh_queue *queue, const struct rh_command *command)
+{
+    struct rh_gpu_queue *self = queue_of(queue);
+    hipError_t err = rh_gpu_enter(self->gpu);
+    return err ? err : rh_gpu_submit(self->gpu, self->stream, command);
 }
 
 hipError_t rh_nvidia_marker_create(struct rh_hardware *hardware, bool timed, struct rh_marker **marker)

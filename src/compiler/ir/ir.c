@@ -67,6 +67,18 @@ void rh_set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef
     LLVMSetMetadata(instruction, metadata_kind(instruction, kind), value);
 }
 
+LLVMMetadataRef rh_distinct_node(struct rh_arena *arena, LLVMContextRef context, const LLVMMetadataRef *operands,
+                                 unsigned count)
+{
+    LLVMMetadataRef *all = RH_NEW(arena, LLVMMetadataRef, count + 1);
+    all[0] = LLVMTemporaryMDNode(context, NULL, 0);
+    for (unsigned i = 0; i < count; i++)
+        all[i + 1] = operands[i];
+    LLVMMetadataRef node = LLVMMDNodeInContext2(context, all, count + 1);
+    LLVMMetadataReplaceAllUsesWith(all[0], node);
+    return node;
+}
+
 static unsigned attribute_kind(const char *name)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));

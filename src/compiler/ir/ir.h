@@ -5,6 +5,8 @@
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 
+#include "compiler/ir/arena.h"
+
 enum rh_address_space {
     RH_SPACE_GENERIC = 0,
     RH_SPACE_GLOBAL = 1,
@@ -49,6 +51,9 @@ LLVMValueRef rh_metadata(LLVMValueRef instruction, const char *kind);
 void rh_set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
 /* States that a call or load gives an integer from `least` to `most`, both included. */
 void rh_set_range(LLVMValueRef instruction, uint32_t least, uint32_t most);
+/* A node that refers first to itself, as those of loops and alias scopes do, and so equals no other. */
+LLVMMetadataRef rh_distinct_node(struct rh_arena *arena, LLVMContextRef context, const LLVMMetadataRef *operands,
+                                 unsigned count);
 
 /* Values of the `memory` attribute: two bits for each kind of location, the inaccessible kind being the second. */
 enum { RH_MEMORY_NONE = 0, RH_MEMORY_INACCESSIBLE = 3 << 2 };

@@ -4,8 +4,6 @@
  * other threads do. So the promise goes on the loads and stores themselves, as alias scopes, and only on those whose
  * pointer can be traced: a pointer read from memory may point anywhere. The attribute stays, or is added, only where
  * no other thread's write can become visible. */
-#include <llvm-c/DebugInfo.h>
-
 #include "compiler/ir/effects.h"
 #include "compiler/prepare/passes.h"
 
@@ -79,15 +77,6 @@ static void trace_pointers(struct aliasing *aliasing)
     }
 }
 
-/* A node that refers to itself is distinct from every other. */
-static LLVMMetadataRef unique_node(LLVMContextRef context, LLVMMetadataRef parent)
-{
-    LLVMMetadataRef operands[] = {LLVMTemporaryMDNode(context, NULL, 0), parent};
-    LLVMMetadataRef node = LLVMMDNodeInContext2(context, operands, parent ? 2 : 1);
-    LLVMMetadataReplaceAllUsesWith(operands[0], node);
-    return node;
-}
-
 /* Adds to the scopes that inlining has left on the access. */
 static void add_scopes(struct aliasing *aliasing, LLVMValueRef access, const char *kind, uint32_t parameters)
 {
@@ -135,7 +124,7 @@ static void visit_call(struct aliasing *aliasing, LLVMValueRef call)
 static void find_exclusive(struct aliasing *aliasing)
 {
     struct rh_unit *unit = aliasing->unit;
-    LLVMMetadataRef domain = unique_node(unit->context, NULL);
+    LLVMMetadataRef domain = rh_distinct_node(&unit->arena, unit->context, NULL, 0);
     for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++) {
         LLVMValueRef parameter = LLVMGetParam(unit->kernel, i);
         bool exclusive = i < RH_FACT_ARGUMENTS && is_pointer(parameter) &&
@@ -144,7 +133,7 @@ static void find_exclusive(struct aliasing *aliasing)
         rh_map_at(&aliasing->origins, parameter)->number = exclusive ? UINT64_C(1) << i : ELSEWHERE;
         if (exclusive) {
             aliasing->exclusive |= UINT32_C(1) << i;
-            aliasing->scopes[i] = unique_node(unit->context, domain);
+            aliasing->scopes[i] = rh_distinct_node(&unit->arena, unit->context, &domain, 1);
         }
     }
 }

@@ -6,6 +6,9 @@
 #include "compiler/ptx/abi.h"
 #include "compiler/ptx/passes.h"
 
+/* On one multiprocessor, of any supported GPU. That many threads get 64 registers each. */
+enum { RESIDENT_THREADS = 1024, MAX_RESIDENT_BLOCKS = 16 };
+
 static LLVMValueRef declare_entry(struct rh_unit *unit)
 {
     unsigned count = LLVMCountParams(unit->kernel);
@@ -45,23 +48,12 @@ static LLVMValueRef pass_by_value(struct rh_unit *unit, LLVMValueRef entry, unsi
     rh_remove_attribute(entry, index + 1, "byref");
     LLVMAddAttributeAtIndex(entry, index + 1, LLVMCreateTypeAttribute(unit->context, byval, bytes));
     rh_add_attribute(entry, index + 1, "readonly", 0);
+    rh_add_attribute(entry, index + 1, "noalias", 0); /* which lets the optimiser drop clang's copy */
 
     LLVMValueRef parameter = LLVMGetParam(entry, index);
     rh_ptx_redirect_reads(unit, LLVMGetParam(unit->kernel, index), parameter);
     rh_position_before(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry)));
     return rh_ptx_reinterpret(unit, parameter, RH_SPACE_CONSTANT);
-}
-
-/* The assembler spends as many registers as a block of this many threads leaves room for. */
-static void bound_threads(struct rh_unit *unit, LLVMValueRef entry)
-{
-    const uint32_t *block = unit->request->facts.block;
-    char text[40];
-    if (block[0] && block[1] && block[2])
-        snprintf(text, sizeof text, "%u,%u,%u", block[0], block[1], block[2]);
-    else
-        snprintf(text, sizeof text, "%u", rh_launch_bound(unit->kernel));
-    rh_add_string_attribute(entry, "nvvm.maxntid", text);
 }
 
 void rh_ptx_make_entry(struct rh_unit *unit)
@@ -78,7 +70,27 @@ void rh_ptx_make_entry(struct rh_unit *unit)
         LLVMValueRef value = byref ? pass_by_value(unit, entry, i, byref) : LLVMGetParam(entry, i);
         LLVMReplaceAllUsesWith(LLVMGetParam(unit->kernel, i), value);
     }
-    bound_threads(unit, entry);
     LLVMDeleteFunction(unit->kernel);
     unit->kernel = entry;
+}
+
+LLVMValueRef rh_ptx_hidden_parameter(struct rh_unit *unit, enum rh_ptx_hidden which)
+{
+    return LLVMGetParam(unit->kernel, LLVMCountParams(unit->kernel) - RH_PTX_HIDDEN_COUNT + which);
+}
+
+/* Left alone, the assembler squeezes most kernels into 32 registers, for the most threads at once. Asked for half as
+ * many, it uses the rest to keep more loads under way. A kernel that folds is too short to gain from that. */
+void rh_ptx_bound_threads(struct rh_unit *unit)
+{
+    const uint32_t *block = unit->request->facts.block;
+    uint32_t threads = block[0] * block[1] * block[2];
+    char text[16];
+    snprintf(text, sizeof text, "%u", threads ? threads : rh_launch_bound(unit->kernel));
+    rh_add_string_attribute(unit->kernel, "nvvm.maxntid", text);
+
+    uint32_t blocks = threads ? RESIDENT_THREADS / (uint32_t)rh_align_up(threads, 32) : 0;
+    snprintf(text, sizeof text, "%u", blocks);
+    if (blocks > 1 && blocks <= MAX_RESIDENT_BLOCKS && !unit->info.folds)
+        rh_add_string_attribute(unit->kernel, "nvvm.minctasm", text);
 }

@@ -23,16 +23,11 @@ static unsigned space_of(LLVMValueRef value)
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMGetPointerAddressSpace(type) : RH_SPACE_GENERIC;
 }
 
-static LLVMValueRef parameter_of(struct rh_unit *unit, enum rh_ptx_hidden which)
-{
-    return LLVMGetParam(unit->kernel, LLVMCountParams(unit->kernel) - RH_PTX_HIDDEN_COUNT + which);
-}
-
 static LLVMValueRef hidden_pointer(struct binder *binder, enum rh_ptx_hidden which)
 {
     struct rh_unit *unit = binder->unit;
     LLVMTypeRef i64 = LLVMInt64TypeInContext(unit->context);
-    LLVMValueRef address = parameter_of(unit, which);
+    LLVMValueRef address = rh_ptx_hidden_parameter(unit, which);
     rh_position_before(unit->builder, binder->start);
     if (rh_function_of(binder->start) != unit->kernel) {
         if (!binder->copies[which]) {
@@ -169,5 +164,5 @@ void rh_ptx_bind_globals(struct rh_unit *unit)
     rh_position_before(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel)));
     for (int i = 0; i < RH_PTX_HIDDEN_COUNT; i++)
         if (binder.copies[i])
-            LLVMBuildStore(unit->builder, parameter_of(unit, i), binder.copies[i]);
+            LLVMBuildStore(unit->builder, rh_ptx_hidden_parameter(unit, i), binder.copies[i]);
 }

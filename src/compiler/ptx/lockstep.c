@@ -12,7 +12,7 @@
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/uniform.h"
 
-#define LOOP_FORM "fix-irreducible,loop-simplify,lcssa"
+#define LOOP_FORM RH_LOOP_FORM ",lcssa"
 
 /* Where a block's mask comes from. */
 enum source { UNNEEDED, ENTRY, HEADER, ANCHOR, VOTE, HARDWARE };
@@ -90,26 +90,15 @@ static bool asks_for_mask(LLVMBasicBlockRef block)
     return false;
 }
 
-static bool is_two_way(const struct rh_block *block)
-{
-    return LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block->ref)) && block->successors.count == 2;
-}
-
 static enum source find_source(struct lockstep *lockstep, struct rh_block *block)
 {
     if (!block->dominator)
         return ENTRY;
-    if (rh_is_header(block)) {
-        RH_EACH_OF(from, block->predecessors)
-        if (from->successors.count > 1 && !is_two_way(from))
-            return HARDWARE;
-        return block->predecessors.count == 2 ? HEADER : HARDWARE;
-    }
+    if (rh_is_header(block))
+        return HEADER;
     if (!rh_may_have_parted(&lockstep->uniformity, block) || rh_all_arrive(&lockstep->uniformity, block))
         return ANCHOR;
-    struct rh_block *anchor = rh_anchor_of(block);
-    return block->predecessors.count == 1 && block->predecessors.items[0] == anchor && is_two_way(anchor) ? VOTE
-                                                                                                          : HARDWARE;
+    return block->predecessors.count == 1 && block->dominator == rh_anchor_of(block) ? VOTE : HARDWARE;
 }
 
 /* Finds the source of each mask that is asked for, and of those that they are computed from. */
@@ -121,9 +110,9 @@ static void plan(struct lockstep *lockstep, LLVMValueRef function)
     lockstep->sources = RH_NEW(arena, enum source, blocks.count);
     lockstep->masks = RH_NEW(arena, LLVMValueRef, blocks.count);
     lockstep->complete = true;
-    RH_EACH_OF(block, blocks)
-    if (asks_for_mask(block->ref))
-        rh_blocks_add(arena, &needed, block);
+    RH_EACH_OF (block, blocks)
+        if (asks_for_mask(block->ref))
+            rh_blocks_add(arena, &needed, block);
     for (unsigned i = 0; i < needed.count; i++) {
         struct rh_block *block = needed.items[i];
         if (lockstep->sources[block->index])
@@ -133,8 +122,8 @@ static void plan(struct lockstep *lockstep, LLVMValueRef function)
         if (source == ANCHOR || source == VOTE)
             rh_blocks_add(arena, &needed, rh_anchor_of(block));
         if (source == HEADER)
-            RH_EACH_OF(from, block->predecessors)
-        rh_blocks_add(arena, &needed, from);
+            RH_EACH_OF (from, block->predecessors)
+                rh_blocks_add(arena, &needed, from);
     }
 }
 
@@ -180,27 +169,24 @@ static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block
 static void build_masks(struct lockstep *lockstep)
 {
     struct rh_blocks blocks = lockstep->uniformity.cfg.blocks;
-    RH_EACH_OF(block, blocks)
-    if (lockstep->sources[block->index])
-        lockstep->masks[block->index] = build_mask(lockstep, block);
-    RH_EACH_OF(block, blocks)
-    if (lockstep->sources[block->index] == HEADER)
-        RH_EACH_OF(from, block->predecessors)
-        {
-            LLVMValueRef mask = mask_of_edge(lockstep, from, block);
-            LLVMAddIncoming(lockstep->masks[block->index], &mask, &from->ref, 1);
-        }
-    RH_EACH_OF(block, blocks)
-    RH_EACH_INSTRUCTION (instruction, block->ref)
-        if (rh_op_of_call(instruction) == RH_OP_ACTIVE_MASK)
-            rh_replace(instruction, lockstep->masks[block->index]);
+    RH_EACH_OF (block, blocks)
+        if (lockstep->sources[block->index])
+            lockstep->masks[block->index] = build_mask(lockstep, block);
+    RH_EACH_OF (block, blocks)
+        if (lockstep->sources[block->index] == HEADER)
+            RH_EACH_OF (from, block->predecessors) {
+                LLVMValueRef mask = mask_of_edge(lockstep, from, block);
+                LLVMAddIncoming(lockstep->masks[block->index], &mask, &from->ref, 1);
+            }
+    RH_EACH_OF (block, blocks)
+        RH_EACH_INSTRUCTION (instruction, block->ref)
+            if (rh_op_of_call(instruction) == RH_OP_ACTIVE_MASK)
+                rh_replace(instruction, lockstep->masks[block->index]);
 }
 
 /* The restructuring pass needs one exit. A trap still ends the launch before the return that takes its place. */
 static bool restructure(struct rh_unit *unit, LLVMValueRef function)
 {
-    if (!rh_unit_optimize_function(unit, function, "lower-switch"))
-        return false;
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     RH_EACH_BLOCK (block, function) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);

@@ -2,8 +2,13 @@
 #ifndef RH_COMPILER_PTX_PASSES_H
 #define RH_COMPILER_PTX_PASSES_H
 
+#include "compiler/ir/cfg.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/unit.h"
+#include "compiler/ptx/abi.h"
+
+/* The pipeline that ir/cfg.h needs. LLVM's fix-irreducible takes no switch. */
+#define RH_LOOP_FORM "lower-switch,fix-irreducible,loop-simplify"
 
 /* Makes unit->machine for the newest GPU and PTX version that LLVM, the GPU and the driver all accept. */
 bool rh_ptx_make_machine(struct rh_unit *unit);
@@ -13,6 +18,10 @@ bool rh_ptx_keep_lockstep(struct rh_unit *unit);
 
 /* Replaces unit->kernel by a PTX entry with the hidden parameters. */
 void rh_ptx_make_entry(struct rh_unit *unit);
+LLVMValueRef rh_ptx_hidden_parameter(struct rh_unit *unit, enum rh_ptx_hidden which);
+
+/* Moves stack slots to the generic address space. */
+void rh_ptx_lower_private(struct rh_unit *unit);
 
 /* Lowers every primitive but those that read a hidden parameter. */
 void rh_ptx_lower_primitives(struct rh_unit *unit);
@@ -23,6 +32,15 @@ void rh_ptx_lower_atomics(struct rh_unit *unit);
 /* Expands the exact maths that NVPTX cannot select, and links libdevice if the kernel needs it. */
 bool rh_ptx_link_maths(struct rh_unit *unit);
 
+/* Needs loops rotated, and their counters in LLVM's canonical form. */
+bool rh_ptx_unroll(struct rh_unit *unit);
+
+/* Needs loops unrolled. Lets a short kernel run several blocks in turn, and sets info.folds if it does. */
+void rh_ptx_fold_grid(struct rh_unit *unit);
+
+/* Tells the assembler how large blocks are, and how many to make room for. */
+void rh_ptx_bound_threads(struct rh_unit *unit);
+
 /* Needs the optimiser done, which gains from seeing variables apart. Reads the data segment, the services and the
  * grid's state through the hidden parameters, and takes constant memory out of NVIDIA's constant bank. */
 void rh_ptx_bind_globals(struct rh_unit *unit);
@@ -30,7 +48,9 @@ void rh_ptx_bind_globals(struct rh_unit *unit);
 /* Sets info.static_shared, and moves shared variables that PTX has no room for. */
 void rh_ptx_place_shared(struct rh_unit *unit);
 
-/* The rest serve those passes. This one needs the function to name no variable in the constant address space. */
+/* The rest serve those passes. This one takes an innermost loop. */
+void rh_ptx_widen_indices(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop);
+/* Needs the function to name no variable in the constant address space. */
 void rh_ptx_leave_constant_bank(struct rh_unit *unit, LLVMValueRef function);
 /* Makes what dereferences `old`, a pointer to AMD's constant memory, use `replacement`, which may be in another
  * address space. Other uses are left as they are. */

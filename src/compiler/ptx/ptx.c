@@ -5,6 +5,14 @@
 #include "compiler/prepare/prepare.h"
 #include "compiler/ptx/passes.h"
 
+/* Address spaces come first: they tell the other passes what cannot alias, and carry the arguments' alignment. What
+ * follows is the first half of -O3. Its second half vectorises and unrolls loops as for a CPU. */
+#define SIMPLIFY                                                                                                       \
+    "function(infer-address-spaces),thinlto-pre-link<O3>,function(infer-address-spaces,simplifycfg<switch-to-lookup>)"
+#define FINISH                                                                                                         \
+    "function(early-cse<memssa>,infer-alignment,slp-vectorizer,vector-combine,instcombine<no-verify-fixpoint>,"        \
+    "loop-mssa(licm),div-rem-pairs,simplifycfg,infer-address-spaces," RH_LOOP_FORM "),elim-avail-extern,globaldce"
+
 static bool check_resolved(struct rh_unit *unit)
 {
     RH_EACH_FUNCTION (function, unit->module)
@@ -22,14 +30,16 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     if (!rh_ptx_keep_lockstep(unit))
         return false;
     rh_ptx_make_entry(unit);
+    rh_ptx_lower_private(unit);
     rh_ptx_lower_primitives(unit);
     rh_ptx_lower_atomics(unit);
     if (!rh_ptx_link_maths(unit) || !rh_unit_checkpoint(unit, "nvvm"))
         return false;
 
-    /* Address spaces come first: they tell the other passes what cannot alias, and carry the arguments' alignment. */
-    if (!rh_unit_optimize(unit, "function(infer-address-spaces),default<O3>,function(infer-address-spaces),globaldce"))
+    if (!rh_unit_optimize(unit, SIMPLIFY) || !rh_ptx_unroll(unit) || !rh_unit_optimize(unit, FINISH))
         return false;
+    rh_ptx_fold_grid(unit);
+    rh_ptx_bound_threads(unit);
     rh_ptx_bind_globals(unit);
     rh_ptx_place_shared(unit);
     return rh_unit_optimize(unit, "function(dce),globaldce") && check_resolved(unit) &&

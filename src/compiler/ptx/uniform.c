@@ -138,8 +138,8 @@ void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, 
     uniformity->stack = RH_NEW(&unit->arena, struct rh_block *, uniformity->cfg.blocks.count + 1);
     for (bool changed = true; changed;) {
         changed = false;
-        RH_EACH_OF(block, uniformity->cfg.blocks)
-        changed |= spread_through(uniformity, block);
+        RH_EACH_OF (block, uniformity->cfg.blocks)
+            changed |= spread_through(uniformity, block);
     }
 }
 
@@ -158,11 +158,11 @@ bool rh_may_part(const struct rh_uniformity *uniformity, const struct rh_block *
 
 static void visit(struct rh_uniformity *uniformity, const struct rh_blocks *blocks, unsigned *depth)
 {
-    RH_EACH_OF(block, *blocks)
-    if (uniformity->seen[block->index] != uniformity->walk) {
-        uniformity->seen[block->index] = uniformity->walk;
-        uniformity->stack[(*depth)++] = block;
-    }
+    RH_EACH_OF (block, *blocks)
+        if (uniformity->seen[block->index] != uniformity->walk) {
+            uniformity->seen[block->index] = uniformity->walk;
+            uniformity->stack[(*depth)++] = block;
+        }
 }
 
 bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_block *block)

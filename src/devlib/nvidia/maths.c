@@ -59,10 +59,11 @@ FORWARD(double, __rh_jn, __nv_jn, (int32_t order, double x), (order, x))
 FORWARD(double, __rh_yn, __nv_yn, (int32_t order, double x), (order, x))
 BINARY(atan2)
 BINARY(fmod)
-BINARY(hypot)
 BINARY(pow)
 BINARY(remainder)
 BINARY(rhypot)
+/* The double one overflows beside the largest number, where the shared one does not. */
+FORWARD(float, __ocml_hypot_f32, __nv_hypotf, (float x, float y), (x, y))
 
 /* libdevice's powi multiplies in the argument's own precision, and its error grows with the power. */
 float __ocml_pown_f32(float x, int32_t n)

@@ -1,0 +1,114 @@
+/* A replay is an instantiated CUDA graph. It is built by capturing the calls that submit commands to a stream, so
+ * that each kind of command is spelt out once. */
+#include <stdlib.h>
+
+#include "backend/nvidia/nvidia.h"
+
+struct builder {
+    struct rh_gpu *gpu;
+    CUstream stream;
+    CUgraphNode *ends;   /* each step's last node; NULL if it and all before it do nothing */
+    CUgraphNode *before; /* room for one step's dependencies */
+};
+
+static hipError_t capture_command(struct builder *builder, const struct rh_command *command)
+{
+    if (command->kind == RH_COMMAND_HOST_CALL)
+        return RH_CU(LaunchHostFunc, builder->stream, command->host_call.function, command->host_call.context);
+    return rh_gpu_submit(builder->gpu, builder->stream, command);
+}
+
+static int compare_nodes(const void *a, const void *b)
+{
+    uintptr_t left = (uintptr_t)*(const CUgraphNode *)a, right = (uintptr_t)*(const CUgraphNode *)b;
+    return (left > right) - (left < right);
+}
+
+/* Steps that do nothing stand for an earlier node, so the same one can come up twice. */
+static size_t gather(struct builder *builder, const struct rh_replay_step *step)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < step->before_count; i++)
+        builder->before[i] = builder->ends[step->before[i]];
+    qsort(builder->before, step->before_count, sizeof *builder->before, compare_nodes);
+    for (size_t i = 0; i < step->before_count; i++)
+        if (builder->before[i] && (!count || builder->before[i] != builder->before[count - 1]))
+            builder->before[count++] = builder->before[i];
+    return count;
+}
+
+static hipError_t capture_step(struct builder *builder, const struct rh_replay_step *step, CUgraphNode *end)
+{
+    size_t count = gather(builder, step);
+    if (!step->command_count && count <= 1) {
+        *end = count ? builder->before[0] : NULL;
+        return hipSuccess;
+    }
+    hipError_t err = RH_CU(StreamUpdateCaptureDependencies, builder->stream, builder->before, count,
+                           CU_STREAM_SET_CAPTURE_DEPENDENCIES);
+    for (size_t i = 0; i < step->command_count && !err; i++)
+        err = capture_command(builder, &step->commands[i]);
+    int status;
+    CUgraph graph;
+    const CUgraphNode *tail;
+    if (err || (err = RH_CU(StreamGetCaptureInfo, builder->stream, &status, NULL, &graph, &tail, &count)))
+        return err;
+    if (count != 1)
+        return RH_CU(GraphAddEmptyNode, end, graph, tail, count);
+    *end = tail[0];
+    return hipSuccess;
+}
+
+static hipError_t capture(struct builder *builder, const struct rh_replay_step *steps, size_t count, CUgraph *graph)
+{
+    hipError_t err = RH_CU(StreamBeginCapture, builder->stream, CU_STREAM_CAPTURE_MODE_RELAXED);
+    if (err)
+        return err;
+    /* The graph's end waits for every node anyway. */
+    while (count && !steps[count - 1].command_count)
+        count--;
+    for (size_t i = 0; i < count && !err; i++)
+        err = capture_step(builder, &steps[i], &builder->ends[i]);
+    hipError_t ended = RH_CU(StreamEndCapture, builder->stream, graph);
+    return err ? err : ended;
+}
+
+/* Updating is several times cheaper than instantiating, where the driver can. */
+static hipError_t instantiate(CUgraph graph, struct rh_replay **replay)
+{
+    CUgraphExec old = (CUgraphExec)*replay, exec;
+    CUgraphExecUpdateResultInfo outcome;
+    if (old && rh_cuda.GraphExecUpdate(old, graph, &outcome) == CUDA_SUCCESS)
+        return hipSuccess;
+    hipError_t err = RH_CU(GraphInstantiateWithFlags, &exec, graph, 0);
+    if (err)
+        return err;
+    if (old)
+        rh_cuda.GraphExecDestroy(old);
+    *replay = (struct rh_replay *)exec;
+    return hipSuccess;
+}
+
+hipError_t rh_nvidia_replay_make(struct rh_hardware *hardware, const struct rh_replay_step *steps, size_t count,
+                                 struct rh_replay **replay)
+{
+    struct builder builder = {.gpu = rh_gpu_of(hardware), .ends = malloc(2 * count * sizeof *builder.ends)};
+    if (!builder.ends)
+        return hipErrorOutOfMemory;
+    builder.before = builder.ends + count;
+    CUgraph graph = NULL;
+    hipError_t err = RH_GPU_CALL(builder.gpu, StreamCreateWithPriority, &builder.stream, CU_STREAM_NON_BLOCKING, 0);
+    if (!err && !(err = capture(&builder, steps, count, &graph)))
+        err = instantiate(graph, replay);
+    if (graph)
+        rh_cuda.GraphDestroy(graph);
+    if (builder.stream)
+        rh_cuda.StreamDestroy(builder.stream);
+    free(builder.ends);
+    return err;
+}
+
+void rh_nvidia_replay_destroy(struct rh_hardware *hardware, struct rh_replay *replay)
+{
+    RH_GPU_CALL(rh_gpu_of(hardware), GraphExecDestroy, (CUgraphExec)replay);
+}

@@ -1,0 +1,24 @@
+/* Recognises the counters of a loop. Needs loops simplified and rotated. */
+#ifndef RH_COMPILER_PTX_COUNTED_H
+#define RH_COMPILER_PTX_COUNTED_H
+
+#include "compiler/ir/cfg.h"
+
+/* phi = [start, preheader], [next, latch], where next = phi + step and the step is the same in every iteration. */
+struct rh_counter {
+    LLVMValueRef phi, start, step, next;
+    struct rh_block *preheader, *latch;
+};
+
+bool rh_is_innermost(const struct rh_cfg *cfg, const struct rh_loop *loop);
+bool rh_is_invariant(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMValueRef value);
+
+/* Takes any value. */
+bool rh_find_counter(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMValueRef value,
+                     struct rh_counter *counter);
+
+/* Finds the counter whose comparison with a fixed limit is the loop's only way out. Sets *trips to about the number
+ * of iterations, or to 0 if that is not constant. */
+bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct rh_counter *counter, uint64_t *trips);
+
+#endif
