@@ -28,6 +28,7 @@ struct rh_hardware_info {
     int wall_clock_rate;   /* kHz */
     int least_priority, greatest_priority;
     size_t page_size;      /* the granularity of rh_virtual_memory */
+    bool loads_wait;       /* program_load waits for all the work that is queued on the device */
     bool host_addressable; /* device memory is ordinary host memory, and kernels can reach all of that */
 };
 

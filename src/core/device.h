@@ -23,6 +23,7 @@ struct rh_device {
     struct rh_hardware *hardware;
     struct rh_hardware_info info;
     struct rh_settings settings;
+    atomic_bool may_be_held; /* its loads wait, and the program has made a stream wait for a value */
 };
 
 /* Finds the devices if that has not been done. Fails if there are none, and in the child of a fork. */

@@ -309,10 +309,30 @@ static bool drop_managed(struct rh_module *module, const struct rh_device *devic
     return dropped;
 }
 
+/* A kernel that cannot be compiled fails when it is launched. */
+void rh_modules_preload(struct rh_device *device)
+{
+    if (!device->info.loads_wait)
+        return;
+    device->may_be_held = true;
+    pthread_mutex_lock(&list_lock);
+    for (struct rh_module *module = modules; module; module = module->next) {
+        if (module->preloaded >> device->ordinal & 1 || (!module->image && !module->opened) ||
+            open_module(module, module->image, RH_OBJECT_SIZE_UNKNOWN))
+            continue;
+        const struct rh_variant *variant;
+        for (size_t i = 0; i < module->object.kernel_count; i++)
+            rh_variant_general(&module->functions[i], device, &variant);
+        module->preloaded |= 1u << device->ordinal;
+    }
+    pthread_mutex_unlock(&list_lock);
+}
+
 void rh_modules_reset(struct rh_device *device)
 {
     pthread_mutex_lock(&list_lock);
     for (struct rh_module *module = modules; module; module = module->next) {
+        module->preloaded = 0;
         bool everywhere = drop_managed(module, device);
         for (int i = 0; i < rh_device_count(); i++) {
             if (i != device->ordinal && everywhere)

@@ -40,6 +40,7 @@ struct rh_module {
         void *block, *data;
     } segments[RH_MAX_DEVICES];
     struct rh_managed *managed;
+    uint32_t preloaded; /* devices; guarded by the lock of the list of modules */
 
     /* For the registry. */
     int registrations;
@@ -68,6 +69,10 @@ hipError_t rh_module_manage(struct rh_module *module, const struct rh_managed *d
 bool rh_modules_find_managed(const void *host, void **address, size_t *size);
 
 hipError_t rh_function_handle(struct rh_function *function, hipFunction_t *handle);
+
+/* Comes before a stream is made to wait for a value, which may be written only after later launches. Where loading a
+ * kernel would wait for that stream, loads every kernel now. */
+void rh_modules_preload(struct rh_device *device);
 
 /* Around a device's reset: modules stay loaded, and their variables start afresh. */
 void rh_modules_reset(struct rh_device *device);

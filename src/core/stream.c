@@ -4,6 +4,7 @@
 
 #include "core/graph/capture.h"
 #include "core/handle.h"
+#include "core/module.h"
 #include "core/pool.h"
 #include "core/process.h"
 #include "core/services.h"
@@ -253,6 +254,8 @@ hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *c
     hipError_t err = stream->is_null ? rh_capture_check_null(device) : hipSuccess;
     if (err)
         return err;
+    if (command->kind == RH_COMMAND_WAIT_VALUE)
+        rh_modules_preload(device);
     if (stream->is_null)
         err = follow_blocking_streams(list, stream);
     else if (is_blocking(stream))

@@ -7,6 +7,7 @@
 
 #include "core/code.h"
 #include "core/observer.h"
+#include "core/stream.h"
 #include "util/log.h"
 
 /* For one kernel on one device, so it is compiled at most 8 + 4 + 1 times. */
@@ -184,12 +185,18 @@ static void add_plain(struct rh_variants *variants)
         add_constants(variants, variants->specialised, variants->steering, false);
 }
 
+/* See rh_modules_preload(), which has left a general kernel to fall back on. */
+static bool may_load(const struct rh_variants *variants)
+{
+    return !variants->device->may_be_held || rh_device_wait(variants->device, false) != hipErrorNotReady;
+}
+
 static const struct rh_variant *specialise(struct rh_variants *variants, const struct rh_launch *launch)
 {
     rh_observer_see(&variants->observer, launch->function->kernel, launch);
     /* Only the CPU makes anything of it, and a GPU would compile the same code twice. */
     variants->observer.latest.long_rows &= variants->device->info.target.kind == RH_TARGET_CPU;
-    if (variants->job && rh_job_done(variants->job)) {
+    if (variants->job && rh_job_done(variants->job) && may_load(variants)) {
         struct rh_facts facts;
         struct rh_code code;
         hipError_t status = rh_job_finish(variants->job, &facts, &code);
@@ -198,12 +205,13 @@ static const struct rh_variant *specialise(struct rh_variants *variants, const s
     }
     const struct rh_variant *best = best_fit(variants);
     if (!best || best->facts.long_rows < variants->observer.latest.long_rows) {
-        add_plain(variants);
+        if (may_load(variants))
+            add_plain(variants);
         if (!(best = best_fit(variants)))
             return NULL;
     }
     uint32_t steady = rh_observer_steady(&variants->observer, variants->steering & ~best->facts.constant);
-    if (steady && !variants->job && rh_job_possible())
+    if (steady && !variants->job && rh_job_possible() && may_load(variants))
         add_constants(variants, best, steady | best->facts.constant, true);
     return best;
 }

@@ -131,6 +131,7 @@ hipError_t rh_gpu_describe(struct rh_gpu *gpu, struct rh_hardware_info *info)
         .sm = 10 * properties->major + properties->minor,
         .ptx_version = ptx_version(rh_cuda.version),
     };
+    info->loads_wait = true;
     info->identity = identity;
     info->libdevice = libdevice;
     info->wall_clock_rate = GLOBAL_TIMER_KHZ;

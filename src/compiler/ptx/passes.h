@@ -20,9 +20,6 @@ bool rh_ptx_keep_lockstep(struct rh_unit *unit);
 void rh_ptx_make_entry(struct rh_unit *unit);
 LLVMValueRef rh_ptx_hidden_parameter(struct rh_unit *unit, enum rh_ptx_hidden which);
 
-/* Moves stack slots to the generic address space. */
-void rh_ptx_lower_private(struct rh_unit *unit);
-
 /* Lowers every primitive but those that read a hidden parameter. */
 void rh_ptx_lower_primitives(struct rh_unit *unit);
 
@@ -47,6 +44,10 @@ void rh_ptx_bind_globals(struct rh_unit *unit);
 
 /* Sets info.static_shared, and moves shared variables that PTX has no room for. */
 void rh_ptx_place_shared(struct rh_unit *unit);
+
+/* Moves stack slots to the generic address space. No instcombine may follow: it would replace a slot that is only a
+ * copy by the original, and keep the conversion to a private pointer. */
+void rh_ptx_lower_private(struct rh_unit *unit);
 
 /* The rest serve those passes. This one takes an innermost loop. */
 void rh_ptx_widen_indices(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop);

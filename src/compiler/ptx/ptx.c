@@ -30,7 +30,6 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     if (!rh_ptx_keep_lockstep(unit))
         return false;
     rh_ptx_make_entry(unit);
-    rh_ptx_lower_private(unit);
     rh_ptx_lower_primitives(unit);
     rh_ptx_lower_atomics(unit);
     if (!rh_ptx_link_maths(unit) || !rh_unit_checkpoint(unit, "nvvm"))
@@ -42,6 +41,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     rh_ptx_bound_threads(unit);
     rh_ptx_bind_globals(unit);
     rh_ptx_place_shared(unit);
+    rh_ptx_lower_private(unit);
     return rh_unit_optimize(unit, "function(dce),globaldce") && check_resolved(unit) &&
            rh_unit_checkpoint(unit, "ptx") && rh_unit_emit(unit, LLVMAssemblyFile, code);
 }

@@ -5,6 +5,7 @@
 
 #include "core/graph/block.h"
 #include "core/graph/exec.h"
+#include "core/module.h"
 #include "core/transfer.h"
 
 static bool is_foreign(const struct rh_region *region, const struct rh_device *device)
@@ -97,6 +98,8 @@ static hipError_t survey(struct rh_exec *exec)
     for (size_t i = 0; i < plan->step_count; i++) {
         if (rh_work_is_stale(plan->steps[i].work))
             return hipErrorContextIsDestroyed;
+        if (plan->steps[i].work->params.type == hipGraphNodeTypeBatchMemOp)
+            rh_modules_preload(plan->steps[i].work->device);
         memory_count += plan->steps[i].work->block != NULL;
     }
     struct rh_run *runs = malloc((run_count + 1) * sizeof *runs);
