@@ -209,6 +209,19 @@ __global__ void complain(int value)
     assert(value < 10);
 }
 
+/* NVIDIA's driver gives a process no second context after a fault, and the reset must say so. */
+static void check_recovery()
+{
+    if (test_on_nvidia()) {
+        CHECK(hipDeviceReset() != hipSuccess);
+        return;
+    }
+    CHECK_HIP(hipDeviceReset());
+    total = 5;
+    add<<<1, 1>>>(1, 1);
+    CHECK_EQ(total_after(hipSuccess), 7);
+}
+
 TEST_CHILD(fault_and_recover)
 {
     void *memory;
@@ -216,19 +229,21 @@ TEST_CHILD(fault_and_recover)
     store<<<1, 1>>>((int *)16, 1);
     CHECK_ERROR(hipDeviceSynchronize(), hipErrorIllegalAddress);
     CHECK_ERROR(hipMemset(memory, 0, 4), hipErrorIllegalAddress);
-    CHECK_HIP(hipDeviceReset());
+    check_recovery();
+}
+
+TEST_CHILD(fail_an_assertion_and_recover)
+{
     complain<<<1, 1>>>(11);
     CHECK_ERROR(hipDeviceSynchronize(), hipErrorAssert);
-    CHECK_HIP(hipDeviceReset());
-    total = 5;
-    add<<<1, 1>>>(1, 1);
-    CHECK_EQ(total_after(hipSuccess), 7);
+    check_recovery();
 }
 
 TEST(a_fault_lasts_until_a_reset)
 {
     char output[4096];
     CHECK_THAT(!test_child("fault_and_recover", nullptr, output, sizeof output), "%s", output);
+    CHECK_THAT(!test_child("fail_an_assertion_and_recover", nullptr, output, sizeof output), "%s", output);
     CHECK_CONTAINS(output, "value < 10");
 }
 

@@ -46,17 +46,19 @@ static bool is_small_constant(LLVMValueRef value)
            LLVMConstIntGetSExtValue(value) == (int32_t)LLVMConstIntGetSExtValue(value);
 }
 
-static uint64_t count_trips(const struct rh_counter *counter, LLVMValueRef tested, LLVMValueRef limit)
+static uint64_t count_trips(const struct rh_counter *counter, LLVMValueRef start, LLVMValueRef tested,
+                            LLVMValueRef limit)
 {
-    if (!is_small_constant(counter->start) || !is_small_constant(counter->step) || !is_small_constant(limit) ||
+    if (!is_small_constant(start) || !is_small_constant(counter->step) || !is_small_constant(limit) ||
         LLVMIsNull(counter->step))
         return 0;
-    int64_t distance = LLVMConstIntGetSExtValue(limit) - LLVMConstIntGetSExtValue(counter->start);
-    int64_t steps = distance / LLVMConstIntGetSExtValue(counter->step);
+    int64_t distance = LLVMConstIntGetSExtValue(limit) - LLVMConstIntGetSExtValue(start);
+    int64_t step = LLVMConstIntGetSExtValue(counter->step), steps = distance / step + (distance % step != 0);
     return steps < 0 ? 0 : (uint64_t)steps + (tested == counter->phi);
 }
 
-bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct rh_counter *counter, uint64_t *trips)
+bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct rh_counter *counter,
+                   struct rh_trips *trips)
 {
     if (loop->exits.count != 1 || loop->exits.items[0]->predecessors.count != 1)
         return false;
@@ -69,7 +71,8 @@ bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct 
         for (unsigned i = 0; i < 2 && !found && is_sum(tested); i++)
             found = rh_find_counter(cfg, loop, LLVMGetOperand(tested, i), counter) && counter->next == tested;
         if (found && counter->latch == last && rh_is_invariant(cfg, loop, limit)) {
-            *trips = count_trips(counter, tested, limit);
+            trips->count = count_trips(counter, counter->start, tested, limit);
+            trips->from_zero = count_trips(counter, LLVMConstNull(LLVMTypeOf(limit)), tested, limit);
             return true;
         }
     }

@@ -17,8 +17,14 @@ bool rh_is_invariant(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMV
 bool rh_find_counter(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMValueRef value,
                      struct rh_counter *counter);
 
-/* Finds the counter whose comparison with a fixed limit is the loop's only way out. Sets *trips to about the number
- * of iterations, or to 0 if that is not constant. */
-bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct rh_counter *counter, uint64_t *trips);
+/* About how often a loop runs; 0 where that is not constant. */
+struct rh_trips {
+    uint64_t count;
+    uint64_t from_zero; /* had its counter started at 0: the most, for one that starts at a thread's number */
+};
+
+/* Finds the counter whose comparison with a fixed limit is the loop's only way out. */
+bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct rh_counter *counter,
+                   struct rh_trips *trips);
 
 #endif

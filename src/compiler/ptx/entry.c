@@ -9,13 +9,43 @@
 /* On one multiprocessor, of any supported GPU. That many threads get 64 registers each. */
 enum { RESIDENT_THREADS = 1024, MAX_RESIDENT_BLOCKS = 16 };
 
-static LLVMValueRef declare_entry(struct rh_unit *unit)
+/* The driver aligns parameters by their addresses, which start at a multiple of this and no more. */
+enum { MAX_ALIGNMENT = 16 };
+
+/* One of the kernel's parameters. Aggregates, and vectors that the driver would misplace, are passed as bytes. */
+struct parameter {
+    bool as_bytes;
+    uint64_t size, alignment;
+    uint64_t padding; /* before it, among those bytes */
+};
+
+static struct parameter *lay_out(struct rh_unit *unit)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
+    struct parameter *parameters = RH_NEW(&unit->arena, struct parameter, LLVMCountParams(unit->kernel));
+    uint64_t end = 0;
+    for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++) {
+        LLVMAttributeRef byref = rh_attribute(unit->kernel, i + 1, "byref"),
+                         stated = rh_attribute(unit->kernel, i + 1, "align");
+        LLVMTypeRef type = byref ? LLVMGetTypeAttributeValue(byref) : LLVMTypeOf(LLVMGetParam(unit->kernel, i));
+        uint64_t alignment = byref && stated ? LLVMGetEnumAttributeValue(stated) : LLVMABIAlignmentOfType(layout, type);
+        struct parameter *parameter = &parameters[i];
+        *parameter = (struct parameter){.as_bytes = byref || alignment > MAX_ALIGNMENT,
+                                        .size = LLVMABISizeOfType(layout, type),
+                                        .alignment = RH_MIN(alignment, (uint64_t)MAX_ALIGNMENT)};
+        parameter->padding = rh_align_up(end, alignment) - rh_align_up(end, parameter->alignment);
+        end = rh_align_up(end, alignment) + parameter->size;
+    }
+    return parameters;
+}
+
+static LLVMValueRef declare_entry(struct rh_unit *unit, const struct parameter *parameters)
 {
     unsigned count = LLVMCountParams(unit->kernel);
     LLVMTypeRef *types = RH_NEW(&unit->arena, LLVMTypeRef, count + RH_PTX_HIDDEN_COUNT);
     LLVMGetParamTypes(LLVMGlobalGetValueType(unit->kernel), types);
     for (unsigned i = 0; i < count; i++)
-        if (rh_attribute(unit->kernel, i + 1, "byref"))
+        if (parameters[i].as_bytes)
             types[i] = LLVMPointerTypeInContext(unit->context, RH_SPACE_GENERIC);
     /* Integers, since the optimiser would declare that an unused pointer is never read through. */
     for (unsigned i = 0; i < RH_PTX_HIDDEN_COUNT; i++)
@@ -38,36 +68,48 @@ static void copy_attributes(struct rh_unit *unit, LLVMValueRef entry, LLVMAttrib
         LLVMAddAttributeAtIndex(entry, index, attributes[i]);
 }
 
-/* An aggregate is read where the launch left it: clang has already copied it if the kernel writes to it. As bytes,
- * it has the alignment that the code object states and no other. */
-static LLVMValueRef pass_by_value(struct rh_unit *unit, LLVMValueRef entry, unsigned index, LLVMAttributeRef byref)
+/* Returns what stands for the old parameter. An aggregate is read where the launch left it: clang has already copied
+ * it if the kernel writes to it. */
+static LLVMValueRef pass_as_bytes(struct rh_unit *unit, LLVMValueRef entry, unsigned index,
+                                  const struct parameter *parameter)
 {
-    uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(unit->module), LLVMGetTypeAttributeValue(byref));
-    LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), size);
+    LLVMTypeRef i8 = LLVMInt8TypeInContext(unit->context),
+                bytes = LLVMArrayType2(i8, parameter->padding + parameter->size);
     unsigned byval = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
-    rh_remove_attribute(entry, index + 1, "byref");
     LLVMAddAttributeAtIndex(entry, index + 1, LLVMCreateTypeAttribute(unit->context, byval, bytes));
+    rh_add_attribute(entry, index + 1, "align", parameter->alignment);
     rh_add_attribute(entry, index + 1, "readonly", 0);
     rh_add_attribute(entry, index + 1, "noalias", 0); /* which lets the optimiser drop clang's copy */
 
-    LLVMValueRef parameter = LLVMGetParam(entry, index);
-    rh_ptx_redirect_reads(unit, LLVMGetParam(unit->kernel, index), parameter);
+    LLVMValueRef old = LLVMGetParam(unit->kernel, index);
+    LLVMValueRef padding = LLVMConstInt(LLVMInt64TypeInContext(unit->context), parameter->padding, false);
     rh_position_before(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry)));
-    return rh_ptx_reinterpret(unit, parameter, RH_SPACE_CONSTANT);
+    LLVMValueRef start = LLVMBuildInBoundsGEP2(unit->builder, i8, LLVMGetParam(entry, index), &padding, 1, "");
+    if (!rh_attribute(unit->kernel, index + 1, "byref")) {
+        LLVMValueRef vector = LLVMBuildLoad2(unit->builder, LLVMTypeOf(old), start, "");
+        LLVMSetAlignment(vector, MAX_ALIGNMENT);
+        return vector;
+    }
+    LLVMValueRef pointer = rh_ptx_reinterpret(unit, start, RH_SPACE_CONSTANT);
+    rh_ptx_redirect_reads(unit, old, start);
+    return pointer;
 }
 
 void rh_ptx_make_entry(struct rh_unit *unit)
 {
-    LLVMValueRef entry = declare_entry(unit);
+    const struct parameter *parameters = lay_out(unit);
+    LLVMValueRef entry = declare_entry(unit, parameters);
     RH_EACH_BLOCK (block, unit->kernel) {
         LLVMRemoveBasicBlockFromParent(block);
         LLVMAppendExistingBasicBlock(entry, block);
     }
     copy_attributes(unit, entry, LLVMAttributeFunctionIndex);
     for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++) {
-        copy_attributes(unit, entry, i + 1);
-        LLVMAttributeRef byref = rh_attribute(unit->kernel, i + 1, "byref");
-        LLVMValueRef value = byref ? pass_by_value(unit, entry, i, byref) : LLVMGetParam(entry, i);
+        LLVMValueRef value = LLVMGetParam(entry, i);
+        if (parameters[i].as_bytes)
+            value = pass_as_bytes(unit, entry, i, &parameters[i]);
+        else
+            copy_attributes(unit, entry, i + 1);
         LLVMReplaceAllUsesWith(LLVMGetParam(unit->kernel, i), value);
     }
     LLVMDeleteFunction(unit->kernel);

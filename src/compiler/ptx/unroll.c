@@ -106,23 +106,27 @@ static void request(struct rh_unit *unit, LLVMValueRef latch, unsigned copies)
 static bool request_whole(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop)
 {
     struct rh_counter counter;
-    uint64_t trips;
-    if (!rh_find_trips(cfg, loop, &counter, &trips) || !trips || has_pragma(latch_of(&counter)))
+    struct rh_trips trips;
+    if (!rh_find_trips(cfg, loop, &counter, &trips) || !trips.count || has_pragma(latch_of(&counter)))
         return false;
     struct body body = measure(cfg, loop);
-    if (body.calls || trips * body.size > (body.indexes_private ? PRIVATE_SIZE
-                                           : body.loads         ? WHOLE_SIZE
-                                                                : ARITHMETIC_SIZE))
+    if (body.calls || trips.count * body.size > (body.indexes_private ? PRIVATE_SIZE
+                                                 : body.loads         ? WHOLE_SIZE
+                                                                      : ARITHMETIC_SIZE))
         return false;
     request(unit, latch_of(&counter), 0);
     return true;
 }
 
 /* A power of two lets loads merge into vectors. */
-static unsigned choose_copies(uint64_t trips, const struct body *body)
+static unsigned choose_copies(const struct rh_trips *trips, const struct body *body)
 {
+    /* A loop that a block's threads share out, up to a constant, disappears but for the test of its last round. */
+    if (!trips->count && trips->from_zero && trips->from_zero <= MAX_COPIES &&
+        trips->from_zero * body->size <= WHOLE_SIZE)
+        return (unsigned)trips->from_zero;
     unsigned most = (unsigned)RH_MIN((body->loads ? PART_SIZE : ARITHMETIC_SIZE) / RH_MAX(body->size, 1),
-                                     trips ? MAX_COPIES : RUN_TIME_COPIES),
+                                     trips->count ? MAX_COPIES : RUN_TIME_COPIES),
              copies = 1;
     while (2 * copies <= most)
         copies *= 2;
@@ -132,12 +136,12 @@ static unsigned choose_copies(uint64_t trips, const struct body *body)
 static void request_part(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop)
 {
     struct rh_counter counter;
-    uint64_t trips;
+    struct rh_trips trips;
     if (!rh_find_trips(cfg, loop, &counter, &trips))
         return;
     rh_ptx_widen_indices(unit, cfg, loop);
     struct body body = measure(cfg, loop);
-    unsigned copies = choose_copies(trips, &body);
+    unsigned copies = choose_copies(&trips, &body);
     if (copies > 1 && !body.interacts && !body.calls && !has_pragma(latch_of(&counter)))
         request(unit, latch_of(&counter), copies);
 }
@@ -175,5 +179,5 @@ bool rh_ptx_unroll(struct rh_unit *unit)
             if (rh_is_innermost(&cfg, cfg.loops[i]))
                 request_part(unit, &cfg, cfg.loops[i]);
     }
-    return rh_unit_optimize(unit, "function(loop-mssa(licm)," UNROLL "," UNROLL ")");
+    return rh_unit_optimize(unit, "function(loop-mssa(licm)," UNROLL ",correlated-propagation," UNROLL ")");
 }

@@ -55,8 +55,6 @@ RENAMED(i0, cyl_bessel_i0)
 RENAMED(i1, cyl_bessel_i1)
 RENAMED(ncdf, normcdf)
 RENAMED(ncdfinv, normcdfinv)
-FORWARD(double, __rh_jn, __nv_jn, (int32_t order, double x), (order, x))
-FORWARD(double, __rh_yn, __nv_yn, (int32_t order, double x), (order, x))
 BINARY(atan2)
 BINARY(fmod)
 BINARY(pow)
@@ -64,6 +62,21 @@ BINARY(remainder)
 BINARY(rhypot)
 /* The double one overflows beside the largest number, where the shared one does not. */
 FORWARD(float, __ocml_hypot_f32, __nv_hypotf, (float x, float y), (x, y))
+
+RH_CONST double __nv_jn(int32_t order, double x), __nv_yn(int32_t order, double x);
+
+/* libdevice takes no negative order, and gets zero wrong. */
+double __rh_jn(int32_t order, double x)
+{
+    double value = x == 0 ? order == 0 : __nv_jn(order < 0 ? -order : order, x);
+    return order < 0 && order & 1 ? -value : value;
+}
+
+double __rh_yn(int32_t order, double x)
+{
+    double value = x == 0 ? -__builtin_inf() : __nv_yn(order < 0 ? -order : order, x);
+    return order < 0 && order & 1 ? -value : value;
+}
 
 /* libdevice's powi multiplies in the argument's own precision, and its error grows with the power. */
 float __ocml_pown_f32(float x, int32_t n)
