@@ -14,6 +14,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#if defined(__cplusplus) && __cplusplus >= 201103L
+#include <thread> /* ROCm's header includes it, and libraries count on that for std::chrono */
+#endif
 
 #include <hip/hip_runtime_api.h>
 #include <hip/library_types.h>
