@@ -217,14 +217,23 @@ static void list_accessors(uint64_t accessors, int *places, size_t count)
         places[i] = accessors ? __builtin_ctzll(accessors) - 1 : hipInvalidDeviceId;
 }
 
-static hipError_t read_range(void *data, size_t data_size, hipMemRangeAttribute attribute, const void *ptr, size_t size)
+/* Registered memory counts, as it does on AMD's platform. */
+static hipError_t find_managed(const void *ptr)
 {
     struct rh_allocation allocation;
+    hipError_t err = find(ptr, hipErrorInvalidValue, &allocation);
+    return err || allocation.kind == RH_MEMORY_MANAGED || allocation.origin == RH_ORIGIN_REGISTERED
+               ? err
+               : hipErrorInvalidValue;
+}
+
+static hipError_t read_range(void *data, size_t data_size, hipMemRangeAttribute attribute, const void *ptr, size_t size)
+{
     struct rh_advice summary;
     if (!data || !data_size || data_size % sizeof(int) ||
         (attribute != hipMemRangeAttributeAccessedBy && data_size != sizeof(int)))
         return hipErrorInvalidValue;
-    hipError_t err = attribute == hipMemRangeAttributeCoherencyMode ? hipSuccess : find_host(ptr, &allocation);
+    hipError_t err = attribute == hipMemRangeAttributeCoherencyMode ? hipSuccess : find_managed(ptr);
     if (err || (err = rh_advice_summarise(ptr, size, &summary)))
         return err;
     switch (attribute) {

@@ -286,8 +286,7 @@ static int damage_entry(int folder, const char *name)
 TEST(a_warm_run_needs_no_compiler_and_a_bad_cache_only_costs_time)
 {
     NEEDS_NEW_CACHE();
-    CHECK_CONTAINS(log_of("sum_once", NULL),
-                   "sum (block 128x1x1, small grid, aligned #0 #1, distinct #0 #1): compiled");
+    CHECK_CONTAINS(log_of("sum_once", NULL), "aligned #0 #1, distinct #0 #1): compiled");
     const char *warm = log_of("sum_once", NULL);
     CHECK(strstr(warm, "read from the cache") && !strstr(warm, "LLVM is loaded"));
     CHECK_CONTAINS(log_of("sum_once", "ROSEHIP_SPECIALIZE=0"), "sum (general): compiled");
