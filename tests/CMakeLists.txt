@@ -98,7 +98,9 @@ function(add_program source)
         cmake_path(GET file STEM module_stem)
         add_hipcc_command(${out}/${module_stem}.co ${folder} --genco ${module} ${folder}/${file})
         list(APPEND outputs ${out}/${module_stem}.co)
-        add_ptx_check(${group}/${module_stem}.co ${out}/${module_stem}.co)
+        if(NOT file MATCHES "^refused/") # those are meant not to compile
+            add_ptx_check(${group}/${module_stem}.co ${out}/${module_stem}.co)
+        endif()
     endforeach()
 
     add_custom_target(test-${group}-${stem} DEPENDS ${outputs})

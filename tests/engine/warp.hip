@@ -1,5 +1,6 @@
 // Lanes that see one another: shuffles, votes and lockstep, in warps of 32 or 64.
 // test-cpu-env: ROSEHIP_WARP_SIZE=64
+// test-cpu-env: ROSEHIP_CPU_MODE=lanes
 #include "engine.h"
 
 using Mask = unsigned long long;

@@ -3,11 +3,10 @@
  * Lanes stay in step by meeting. The engine lets the lanes that are deepest in calls, and of those the ones at the
  * lowest site, go on first. Sites are numbered in topological order, and lanes meet at the end of each trip round
  * a loop and before each call, so those that lag always catch up before the others move. */
-#include <llvm-c/Target.h>
-
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
+#include "compiler/prepare/prepare.h"
 
 struct pass {
     struct rh_unit *unit;
@@ -119,15 +118,6 @@ static void lower_function(struct pass *pass, LLVMValueRef function)
     }
 }
 
-static uint64_t variable_bytes(struct rh_unit *unit, LLVMValueRef function)
-{
-    uint64_t bytes = 0;
-    RH_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function))
-        if (LLVMIsAAllocaInst(instruction))
-            bytes += LLVMABISizeOfType(LLVMGetModuleDataLayout(unit->module), LLVMGetAllocatedType(instruction));
-    return bytes;
-}
-
 static void add_entry(struct rh_unit *unit)
 {
     LLVMValueRef entry = LLVMAddFunction(unit->module, RH_CPU_ENTRY,
@@ -144,14 +134,11 @@ static void add_entry(struct rh_unit *unit)
 void rh_compile_for_lanes(struct rh_unit *unit, struct rh_cpu_header *header)
 {
     struct pass pass = {unit, rh_find_interactions(unit), LLVMInt32TypeInContext(unit->context), 0};
-    uint64_t private_size = 0;
+    header->private_size = rh_private_bytes(unit->module);
     RH_EACH_FUNCTION (function, unit->module)
-        if (!LLVMIsDeclaration(function)) {
-            private_size += variable_bytes(unit, function);
+        if (!LLVMIsDeclaration(function))
             lower_function(&pass, function);
-        }
     add_entry(unit);
     header->flags |= RH_CPU_LANES;
     header->width = unit->request->target.warp_size;
-    header->private_size = RH_MIN(private_size, UINT32_MAX);
 }

@@ -6,10 +6,19 @@
 /* simplifycfg neither hoists nor sinks here, and keeps loops as they are written. */
 #define TIDY "early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
 
-static bool reaches(struct rh_unit *unit, enum rh_op op)
+/* NVIDIA's limit, which the CPU keeps too so that a kernel that passes there also runs on a GPU. */
+enum { MAX_PRIVATE_BYTES = 512 << 10 };
+
+uint64_t rh_private_bytes(LLVMModuleRef module)
 {
-    LLVMValueRef function = LLVMGetNamedFunction(unit->module, rh_op_name(op));
-    return function && LLVMGetFirstUse(function);
+    uint64_t bytes = 0;
+    RH_EACH_FUNCTION (function, module)
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (variable, block)
+                if (LLVMIsAAllocaInst(variable) && LLVMIsAConstantInt(LLVMGetOperand(variable, 0)))
+                    bytes += LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGetAllocatedType(variable)) *
+                             LLVMConstIntGetZExtValue(LLVMGetOperand(variable, 0));
+    return bytes;
 }
 
 bool rh_prepare(struct rh_unit *unit)
@@ -33,7 +42,11 @@ bool rh_prepare(struct rh_unit *unit)
         return false;
     rh_unpin_branches(unit);
 
+    if (rh_private_bytes(unit->module) > MAX_PRIVATE_BYTES)
+        return rh_unit_fail(unit, "local variables of more than %d bytes a thread are not supported",
+                            MAX_PRIVATE_BYTES);
+
     rh_mark_aliasing(unit);
-    unit->info.uses_services = reaches(unit, RH_OP_SERVICES);
+    unit->info.uses_services = rh_first_call(unit->module, RH_OP_SERVICES) != NULL;
     return rh_unit_checkpoint(unit, "prepare");
 }

@@ -20,6 +20,9 @@
  * - SROA has run, but no pass that threads jumps or reshapes loops. */
 bool rh_prepare(struct rh_unit *unit);
 
+/* The bytes of a thread's variables that are in memory, counting each function once. */
+uint64_t rh_private_bytes(LLVMModuleRef module);
+
 /* The most threads that a block of the prepared kernel may have, which it keeps in a string attribute. */
 uint32_t rh_launch_bound(LLVMValueRef kernel);
 #define RH_LAUNCH_BOUND "rh-launch-bound"

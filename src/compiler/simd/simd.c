@@ -8,7 +8,6 @@
 enum {
     /* A kernel this long may spill more than a host thread's stack can be trusted to hold. */
     SHALLOW_INSTRUCTIONS = 1000,
-    MAX_PRIVATE_SIZE = 512 << 10, /* a thread's, as on NVIDIA's GPUs */
 };
 
 static LLVMValueRef *list_definitions(struct rh_unit *unit, unsigned *count)
@@ -26,8 +25,6 @@ static bool vectorize_function(struct rh_simd *simd, LLVMValueRef function, uint
     struct rh_unit *unit = simd->unit;
     struct rh_analysis analysis;
     *frame_size = rh_lay_out_private(simd, function);
-    if (*frame_size / simd->width > MAX_PRIVATE_SIZE - simd->header->private_size)
-        return rh_unit_fail(unit, "local variables of more than %d bytes a thread are not supported", MAX_PRIVATE_SIZE);
     simd->header->private_size += *frame_size / simd->width;
 
     rh_analyse(&analysis, unit, function, simd->width);
