@@ -49,6 +49,9 @@ void rh_ptx_place_shared(struct rh_unit *unit);
  * copy by the original, and keep the conversion to a private pointer. */
 void rh_ptx_lower_private(struct rh_unit *unit);
 
+/* Works on the finished text, around a fault of the driver's assembler. Fails only if memory runs out. */
+bool rh_ptx_mend_stores(struct rh_code *code);
+
 /* The rest serve those passes. This one takes an innermost loop. */
 void rh_ptx_widen_indices(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop);
 /* Needs the function to name no variable in the constant address space. */

@@ -43,5 +43,5 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     rh_ptx_place_shared(unit);
     rh_ptx_lower_private(unit);
     return rh_unit_optimize(unit, "function(dce),globaldce") && check_resolved(unit) &&
-           rh_unit_checkpoint(unit, "ptx") && rh_unit_emit(unit, LLVMAssemblyFile, code);
+           rh_unit_checkpoint(unit, "ptx") && rh_unit_emit(unit, LLVMAssemblyFile, code) && rh_ptx_mend_stores(code);
 }
