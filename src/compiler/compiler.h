@@ -29,6 +29,8 @@ struct rh_facts {
     uint32_t aligned;    /* pointer arguments that are multiples of 16 */
     uint32_t distinct;   /* pointer arguments into an allocation that no other argument points into */
     uint32_t long_rows;  /* CPU: the grid has thousands of threads, and several vectors of them along x */
+    uint32_t huge;       /* CPU, with long rows: pointer arguments into more memory than its caches hold */
+    uint32_t reserved;   /* zero */
     uint64_t values[RH_FACT_ARGUMENTS]; /* zero-extended; zero where `constant` has no bit */
 };
 

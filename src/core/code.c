@@ -110,6 +110,7 @@ static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t
         rh_buffer_printf(&text, ", long rows");
     list_arguments(&text, "aligned", facts->aligned, NULL);
     list_arguments(&text, "distinct", facts->distinct, NULL);
+    list_arguments(&text, "huge", facts->huge, NULL);
     list_arguments(&text, "constant", facts->constant, facts->values);
     rh_log("jit", "%s (%s): %s in %.1f ms", recipe->kernel, text.failed ? "" : text.bytes, outcome,
            (double)(rh_clock_now() - start) / 1e6);

@@ -33,9 +33,11 @@ static bool touches(const struct rh_range *range, uint64_t pointer)
 
 /* Other memory can have two addresses, or is reached without an argument, as variables are. A pointer that leads
  * outside all allocations may be offset from any of them. */
-static uint32_t find_distinct(const struct rh_object_kernel *kernel, const struct rh_launch *launch)
+static void see_allocations(struct rh_observer *observer, const struct rh_object_kernel *kernel,
+                            const struct rh_launch *launch)
 {
     uint32_t distinct = 0, shared = 0;
+    observer->latest.distinct = observer->huge = 0;
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
         if (kernel->arguments[i].kind != RH_ARGUMENT_POINTER)
             continue;
@@ -44,7 +46,8 @@ static uint32_t find_distinct(const struct rh_object_kernel *kernel, const struc
         if (!pointer)
             continue;
         if (i >= RH_FACT_ARGUMENTS || !rh_memory_find((void *)pointer, &allocation))
-            return 0;
+            return;
+        observer->huge |= (uint32_t)(observer->cpu_cache && allocation.range.size > observer->cpu_cache) << i;
         if (allocation.origin == RH_ORIGIN_MALLOC || allocation.origin == RH_ORIGIN_POOL)
             distinct |= 1u << i;
         for (uint32_t j = 0; j < RH_MIN(kernel->argument_count, RH_FACT_ARGUMENTS); j++)
@@ -52,7 +55,7 @@ static uint32_t find_distinct(const struct rh_object_kernel *kernel, const struc
                 touches(&allocation.range, read_argument(launch, &kernel->arguments[j])))
                 shared |= 1u << i | 1u << j;
     }
-    return distinct & ~shared;
+    observer->latest.distinct = distinct & ~shared;
 }
 
 static void see_shape(struct rh_observer *observer, const struct rh_launch *launch)
@@ -66,7 +69,10 @@ static void see_shape(struct rh_observer *observer, const struct rh_launch *laun
         threads = RH_MIN(threads * RH_MIN(extent, STEADY_THREADS), STEADY_THREADS);
     }
     observer->latest.small_grid = small;
-    observer->latest.long_rows = (uint64_t)launch->grid[0] * launch->block[0] >= LONG_ROW && threads >= MANY_THREADS;
+    observer->latest.long_rows =
+        observer->on_cpu && (uint64_t)launch->grid[0] * launch->block[0] >= LONG_ROW && threads >= MANY_THREADS;
+    observer->latest.huge = observer->latest.long_rows ? observer->huge : 0;
+    observer->fitted |= observer->latest.long_rows ? ~observer->huge : 0;
     observer->large_grid |= !small;
     observer->launches++;
     observer->threads += threads;
@@ -103,7 +109,7 @@ void rh_observer_see(struct rh_observer *observer, const struct rh_object_kernel
     latest->aligned = aligned & pointers;
     uint64_t epoch = rh_memory_epoch();
     if (changed & pointers || epoch != observer->memory_epoch || kernel->argument_count > RH_FACT_ARGUMENTS)
-        latest->distinct = find_distinct(kernel, launch);
+        see_allocations(observer, kernel, launch);
     observer->memory_epoch = epoch;
     observer->misaligned |= pointers & ~latest->aligned;
     observer->aliased |= pointers & ~latest->distinct;
@@ -115,7 +121,7 @@ bool rh_observer_confirms(const struct rh_observer *observer, const struct rh_fa
     const struct rh_facts *latest = &observer->latest;
     if ((facts->block[0] && memcmp(facts->block, latest->block, sizeof facts->block) != 0) ||
         facts->small_grid > latest->small_grid || facts->long_rows > latest->long_rows ||
-        facts->aligned & ~latest->aligned || facts->distinct & ~latest->distinct)
+        facts->aligned & ~latest->aligned || facts->distinct & ~latest->distinct || facts->huge & ~latest->huge)
         return false;
     RH_EACH_BIT (i, facts->constant)
         if (facts->values[i] != latest->values[i])
@@ -129,6 +135,7 @@ struct rh_facts rh_observer_lasting(const struct rh_observer *observer)
     return (struct rh_facts){.block = {latest->block[0], latest->block[1], latest->block[2]},
                              .small_grid = !observer->large_grid,
                              .long_rows = latest->long_rows,
+                             .huge = latest->huge & ~observer->fitted,
                              .aligned = latest->aligned & ~observer->misaligned,
                              .distinct = latest->distinct & ~observer->aliased};
 }

@@ -6,8 +6,11 @@
 #include "core/command.h"
 #include "toolchain/code_object.h"
 
-/* Starts as {0}. */
+/* Starts with its first two fields set, and the rest zero. */
 struct rh_observer {
+    bool on_cpu;                  /* a GPU makes nothing of the CPU's facts, and would compile the same code twice */
+    size_t cpu_cache;             /* bytes; zero on a GPU, or if unknown */
+    uint32_t huge, fitted;        /* pointer arguments into more memory than that; and those that ever were not */
     struct rh_facts latest;       /* `constant` has every integer argument, and `values` the pointers too */
     uint32_t misaligned, aliased; /* pointer arguments that have ever been so */
     bool large_grid;              /* some launch had one */

@@ -47,6 +47,8 @@ static hipError_t variants_of(struct rh_function *function, struct rh_device *de
     if (!variants)
         return hipErrorOutOfMemory;
     *variants = (struct rh_variants){.function = function, .device = device, .lock = PTHREAD_MUTEX_INITIALIZER};
+    variants->observer.on_cpu = device->info.target.kind == RH_TARGET_CPU;
+    variants->observer.cpu_cache = variants->observer.on_cpu ? (size_t)device->info.properties.l2CacheSize : 0;
     if (atomic_compare_exchange_strong(&function->variants[device->ordinal], result, variants))
         *result = variants;
     else
@@ -132,7 +134,8 @@ static hipError_t general_locked(struct rh_variants *variants, const struct rh_v
 static int strength(const struct rh_facts *facts)
 {
     return (facts->block[0] ? 1 << 16 : 0) + (__builtin_popcount(facts->constant) << 8) + (int)facts->small_grid +
-           (int)(facts->long_rows << 15) + __builtin_popcount(facts->aligned) + __builtin_popcount(facts->distinct);
+           (int)(facts->long_rows << 15) + __builtin_popcount(facts->aligned) + __builtin_popcount(facts->distinct) +
+           __builtin_popcount(facts->huge);
 }
 
 static const struct rh_variant *best_fit(const struct rh_variants *variants)
@@ -194,8 +197,6 @@ static bool may_load(const struct rh_variants *variants)
 static const struct rh_variant *specialise(struct rh_variants *variants, const struct rh_launch *launch)
 {
     rh_observer_see(&variants->observer, launch->function->kernel, launch);
-    /* Only the CPU makes anything of it, and a GPU would compile the same code twice. */
-    variants->observer.latest.long_rows &= variants->device->info.target.kind == RH_TARGET_CPU;
     if (variants->job && rh_job_done(variants->job) && may_load(variants)) {
         struct rh_facts facts;
         struct rh_code code;

@@ -81,6 +81,31 @@ TEST(loops_that_stride_over_the_grid)
     }
 }
 
+__global__ void fill_pairs(int n, uint2 *out)
+{
+    if (column() < n)
+        out[column()] = make_uint2(column(), ~column());
+}
+
+// An output larger than the caches is written past them, where it is aligned.
+TEST(huge_outputs)
+{
+    int cache;
+    CHECK_HIP(hipDeviceGetAttribute(&cache, hipDeviceAttributeL2CacheSize, 0));
+    enum { COUNT = 100003, WORDS = 2 * COUNT + 8 };
+    unsigned *out;
+    REQUIRE(CHECK_HIP(hipMalloc(&out, (size_t)cache + WORDS * sizeof *out)));
+    for (int skipped : {0, 4}) {
+        std::vector<unsigned> got(WORDS);
+        CHECK_HIP(hipMemset(out, 0, WORDS * sizeof *out));
+        fill_pairs<<<COUNT / 256 + 1, 256>>>(COUNT, (uint2 *)(out + skipped));
+        CHECK_HIP(hipMemcpy(got.data(), out, WORDS * sizeof *out, hipMemcpyDeviceToHost));
+        auto expected = [](unsigned k) { return k >= 2 * COUNT ? 0 : k % 2 ? ~(k / 2) : k / 2; };
+        CHECK_EACH(got, expected(i - skipped));
+    }
+    CHECK_HIP(hipFree(out));
+}
+
 enum { TABLE = 8192 };
 
 // Each index is contiguous in most warps and not in some. `start` and `bound` put the breaks anywhere.

@@ -38,6 +38,20 @@ static size_t read_number(const char *path, const char *key, size_t unit)
     return end == text ? SIZE_MAX : number * unit;
 }
 
+/* What one core can use. On processors made of several dies, sysconf() gives the sum over all of them. */
+static size_t largest_cache(void)
+{
+    size_t largest = 0;
+    for (int index = 0;; index++) {
+        char path[64];
+        snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%d/size", index);
+        size_t size = read_number(path, "", 1024);
+        if (size == SIZE_MAX)
+            return largest;
+        largest = RH_MAX(largest, size);
+    }
+}
+
 /* The least of the limits on the process's cgroup and its ancestors, in one hierarchy. */
 static size_t cgroup_limit(const char *key, const char *mount, const char *file)
 {
@@ -59,8 +73,7 @@ static void survey(void)
     struct utsname system;
     if (!read_field("/proc/cpuinfo", "model name", true, machine.name, sizeof machine.name))
         snprintf(machine.name, sizeof machine.name, "%s", uname(&system) ? "unknown" : system.machine);
-    long level_2 = sysconf(_SC_LEVEL2_CACHE_SIZE), level_3 = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    machine.cache_size = (size_t)RH_MAX(0, RH_MAX(level_2, level_3));
+    machine.cache_size = largest_cache();
 
     size_t unified = cgroup_limit("0::", "/sys/fs/cgroup", "memory.max");
     size_t legacy = cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes");

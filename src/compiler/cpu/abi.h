@@ -17,11 +17,14 @@
 /* The alignment of a block's shared memory and of its warps' state. */
 #define RH_CPU_ALIGNMENT 256
 
+#define RH_CACHE_LINE 64
+
 enum rh_cpu_flag {
     RH_CPU_LANES = 1 << 0,      /* the entry is a rh_cpu_lane_entry; otherwise it is a rh_cpu_block_entry */
     RH_CPU_POLLS = 1 << 1,      /* a block may wait for another */
     RH_CPU_DEEP_STACK = 1 << 2, /* it may need more stack than any host thread can spare */
     RH_CPU_ROWS = 1 << 3,       /* it runs a tile: the same columns of all rows of a row of blocks */
+    RH_CPU_STREAMS = 1 << 4,    /* it has stores that only a full fence orders */
 };
 
 struct rh_cpu_header {

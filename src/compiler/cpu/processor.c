@@ -43,6 +43,7 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .vector_registers = 32,
                                      .least_masked = 1,
                                      .mask_registers = true,
+                                     .streams = true,
                                      .gathers = !amd,
                                      .scatters = !amd,
                                      .sleef_suffix = "avx512f"};
@@ -50,6 +51,7 @@ static struct rh_processor describe(const struct baseline *cpu)
         return (struct rh_processor){.vector_bytes = 32,
                                      .vector_registers = 16,
                                      .least_masked = 4,
+                                     .streams = true,
                                      .slow_masked_stores = amd,
                                      .sleef_suffix = "avx2"};
     /* SLEEF's names without a suffix take 16 bytes on every architecture that it has vector code for. */

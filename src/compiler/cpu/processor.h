@@ -9,6 +9,7 @@ struct rh_processor {
     unsigned least_masked;    /* the smallest element that it loads and stores under a mask, in bytes; 0 for none */
     bool mask_registers;      /* a mask is a register of bits, not a vector */
     bool slow_masked_stores;  /* so slow that a test for a full mask pays */
+    bool streams;             /* has stores that bypass the caches, and does not find streams out by itself */
     bool gathers, scatters;   /* has instructions for them that beat scalar code */
     const char *sleef_suffix; /* of SLEEF's functions on vectors of `vector_bytes` */
 };

@@ -4,9 +4,6 @@
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/ops.h"
 
-/* An array this long starts on a cache line, so that a warp's vectors do not straddle two. */
-enum { CACHE_LINE = 64 };
-
 struct layout {
     struct rh_unit *unit;
     struct rh_map offsets; /* from each variable to its offset, plus one */
@@ -85,7 +82,8 @@ void rh_lay_out_shared(struct rh_unit *unit, struct rh_cpu_header *header)
         uint64_t size = LLVMABISizeOfType(data, LLVMGlobalGetValueType(variable));
         uint64_t alignment = RH_MAX(LLVMGetAlignment(variable), 1);
         as_on_a_gpu = rh_align_up(as_on_a_gpu, alignment) + size;
-        end = rh_align_up(end, RH_MAX(alignment, size >= CACHE_LINE ? CACHE_LINE : 1));
+        /* So that a warp's vectors do not straddle cache lines. */
+        end = rh_align_up(end, RH_MAX(alignment, size >= RH_CACHE_LINE ? RH_CACHE_LINE : 1));
         rh_map_at(&layout.offsets, variable)->number = end + 1;
         end += size;
     }

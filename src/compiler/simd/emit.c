@@ -121,6 +121,7 @@ void rh_emit_variant(struct rh_simd *simd, const struct rh_analysis *analysis, u
                            .values = RH_NEW(&unit->arena, struct rh_value, analysis->instruction_count),
                            .parameters = {.arena = &unit->arena},
                            .unrolled_left = MOST_UNROLLED,
+                           .streams = rh_find_streams(simd, analysis),
                            .bundles = rh_find_bundles(analysis)};
     LLVMSetCurrentDebugLocation2(e.builder, NULL);
     rh_enter(&e, rh_new_block(&e));

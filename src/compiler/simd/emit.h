@@ -40,7 +40,7 @@ struct rh_emitter {
     unsigned scratch_used, scratch_size;
 
     struct rh_value *values; /* by the index of the instruction's fact */
-    struct rh_map parameters, bundles;
+    struct rh_map parameters, bundles, streams;
     LLVMValueRef mask;
     unsigned unrolled_left; /* how many more instructions may become one for each lane, which is slow to compile */
     bool cold;              /* the code seldom runs, so small beats fast */
@@ -200,6 +200,9 @@ unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *acce
 void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking);
 /* Whether no group's loads cross a page, so that one active lane proves them all readable. */
 LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access);
+/* streams.c: the stores that may bypass the caches; and one that does, if it is among them and fills its lines. */
+struct rh_map rh_find_streams(const struct rh_simd *simd, const struct rh_analysis *analysis);
+bool rh_store_stream(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef value, LLVMValueRef address);
 /* structs.c. `starts` has the address of the first member for each lane, and all are used. */
 bool rh_can_transpose(const struct rh_access *access);
 void rh_load_structs(struct rh_emitter *e, struct rh_access *access, const LLVMValueRef *starts);

@@ -189,6 +189,8 @@ static void store_piece(struct rh_emitter *e, const struct rh_access *access, co
         store_masked(e, access, piece, address, value, owners);
         return;
     }
+    if (masking == RH_UNMASKED && rh_store_stream(e, access, value, address))
+        return;
     if (masking == RH_BLENDED)
         value = rh_blend(e, piece_mask(e, access, piece), value, load_plain(e, access, type, address));
     LLVMSetVolatile(rh_store(e, value, address, access->alignment), access->is_volatile);

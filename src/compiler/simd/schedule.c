@@ -1,8 +1,6 @@
 /* What both ways of running a block's warps share: loops over them, their state, and the choice between the two. */
 #include "compiler/simd/schedule.h"
 
-enum { CACHE_LINE = 64 };
-
 LLVMBasicBlockRef rh_schedule_block(const struct rh_schedule *s)
 {
     return LLVMAppendBasicBlockInContext(s->unit->context, s->entry, "");
@@ -47,7 +45,7 @@ void rh_reopen(const struct rh_schedule *s, LLVMBasicBlockRef block)
 
 static unsigned slot_alignment(const struct rh_schedule *s, LLVMTypeRef type)
 {
-    return RH_MIN(LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(s->unit->module), type), (unsigned)CACHE_LINE);
+    return RH_MIN(LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(s->unit->module), type), (unsigned)RH_CACHE_LINE);
 }
 
 uint64_t rh_add_slot(struct rh_schedule *s, LLVMTypeRef type)
@@ -79,7 +77,7 @@ void rh_close_state(struct rh_schedule *s)
 {
     /* A variable that asks for more alignment than a cache line's takes at least that much in each lane. */
     s->state_stride =
-        rh_align_up(s->state_used, s->state_used <= CACHE_LINE * s->width ? CACHE_LINE : RH_CPU_ALIGNMENT);
+        rh_align_up(s->state_used, s->state_used <= RH_CACHE_LINE * s->width ? RH_CACHE_LINE : RH_CPU_ALIGNMENT);
 }
 
 static LLVMValueRef begin_phi(const struct rh_schedule *s, LLVMValueRef start, LLVMBasicBlockRef before)

@@ -6,6 +6,9 @@
 #include "compiler/cpu/processor.h"
 #include "compiler/simd/analysis.h"
 
+/* Columns: enough for the processor to see a stream, and few enough to share out. */
+enum { RH_LONG_TILE = 4096 };
+
 struct rh_simd {
     struct rh_unit *unit;
     const struct rh_processor *processor;

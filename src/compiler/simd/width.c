@@ -6,8 +6,6 @@
 #include "compiler/simd/simd.h"
 
 enum {
-    CACHE_LINE = 64,
-    LONG_TILE = 4096,      /* columns: enough for the processor to see a stream, and few enough to share out */
     MOST_VECTORS = 4,      /* to one value */
     LONG_KERNEL = 2500,    /* instructions; compile time grows with their product with the vectors to a value */
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
@@ -146,7 +144,7 @@ static bool reuses_across_rows(const struct rh_analysis *analysis)
             struct rh_fact address = rh_fact_of(analysis, rh_accessed_pointer(instruction));
             if (address.place == RH_PLACE_ANY && !rh_surely_uniform(&address) &&
                 (block->loop || rh_is_varying(&address.shape) ||
-                 rh_shape_widest_span(&address.shape) >= CACHE_LINE * address.shape.group))
+                 rh_shape_widest_span(&address.shape) >= RH_CACHE_LINE * address.shape.group))
                 return true;
         }
     return false;
@@ -156,5 +154,5 @@ unsigned rh_choose_tile_width(const struct rh_simd *simd, const struct rh_analys
 {
     const uint32_t *shape = simd->unit->request->facts.block;
     bool keeps_shape = shape[1] * shape[2] > 1 && reuses_across_rows(analysis);
-    return keeps_shape ? rh_align_up(shape[0], simd->width) : LONG_TILE;
+    return keeps_shape ? rh_align_up(shape[0], simd->width) : RH_LONG_TILE;
 }

@@ -207,6 +207,8 @@ static void run_blocks(void *context)
         run_polling(worker);
     else
         run_independent(worker);
+    if (grid->header->flags & RH_CPU_STREAMS)
+        atomic_thread_fence(memory_order_seq_cst);
 }
 
 static void report(const struct worker *worker, enum rh_engine_status status)
