@@ -83,6 +83,8 @@ void rh_clang_begin(const struct rh_clang *clang, struct rh_words *command)
 void rh_clang_add_hip(const struct rh_clang *clang, unsigned wavefront_size, bool prelude, struct rh_words *command)
 {
     RH_WORDS_ADD(command, "--offload-arch=" RH_CLANG_DIALECT, "-nogpulib", "-nogpuinc", "-fdeclspec");
+    /* ROCm 6's clang accepted this slip, and its libraries have it. */
+    rh_words_add(command, "-Wno-error=missing-template-arg-list-after-template-kw");
     /* Without these, programs take their portable paths. */
     RH_WORDS_ADD(command, ("-U__" RH_CLANG_DIALECT "__"), "-U__GFX10__", "-U__AMDGCN__", "-U__amdgcn_processor__",
                  "-U__amdgcn_target_id__");

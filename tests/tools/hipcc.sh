@@ -59,6 +59,12 @@ test_flags_for_amd_are_accepted() {
     ./a.out)" 32
 }
 
+test_what_older_clangs_accepted_only_warns() {
+    echo 'template <class T> void f(T t) { t.template g(1); }' >a.hip
+    hipcc -nogpuinc -c a.hip 2>said
+    contains "$(<said)" "warning: a template argument list is expected"
+}
+
 test_odd_names_and_texts() {
     local folder="a b'é\"\$x"
     mkdir "$folder" 'tmp é'
