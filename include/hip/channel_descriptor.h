@@ -4,9 +4,7 @@
 
 #include <hip/api/base.h>
 #include <hip/driver_types.h>
-#if __has_include(<hip/hip_vector_types.h>)
 #include <hip/hip_vector_types.h>
-#endif
 
 __ROSEHIP_API_BEGIN
 
@@ -50,7 +48,7 @@ template <class T> hipChannelFormatDesc describe(...)
 }
 } // namespace __rosehip
 
-template <class T> hipChannelFormatDesc hipCreateChannelDesc()
+template <class T> hipChannelFormatDesc hipCreateChannelDesc() noexcept
 {
     return __rosehip::describe<T>(0);
 }

@@ -80,7 +80,8 @@ typedef textureReference *hipTexRef;
 template <class T, int Type = hipTextureType1D, hipTextureReadMode Mode = hipReadModeElementType>
 struct __ROSEHIP_TEXTURE texture : textureReference {
     texture(int is_normalized = 0, hipTextureFilterMode filter = hipFilterModePoint,
-            hipTextureAddressMode address = hipAddressModeClamp, hipChannelFormatDesc desc = hipCreateChannelDesc<T>())
+            hipTextureAddressMode address = hipAddressModeClamp,
+            hipChannelFormatDesc desc = hipCreateChannelDesc<T>()) noexcept
         : textureReference()
     {
         normalized = is_normalized;
