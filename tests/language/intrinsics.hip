@@ -28,6 +28,7 @@ TEST(bits)
         EXPECT(__funnelshift_rc(low, x >> 32, i % 40) == unsigned(x >> min(i % 40, 32u)));
         EXPECT(__byte_perm(low, x >> 32, 0x5432) == unsigned(x >> 16));
         EXPECT(__bitextract_u64(x, 30, 7) == (x >> 30 & 127) && __bitextract_u32(low, 4, 0) == 0);
+        EXPECT(__bitextract_u32(low, 30, 4) == (low & 3) << 2);
         EXPECT(__bitinsert_u32(low, i, 8, 4) == ((low & ~0xf00) | (i & 15) << 8));
     });
 }

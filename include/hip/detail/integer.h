@@ -70,9 +70,10 @@ __ROSEHIP_D int __fns(unsigned long long mask, unsigned base, int offset)
     return __fns32(mask, base, offset);
 }
 
+/* A field that runs past the top gives what the same two shifts give on AMD's GPUs. */
 __ROSEHIP_D unsigned __bitextract_u32(unsigned x, unsigned offset, unsigned width)
 {
-    return x >> (offset & 31) & ((1u << (width & 31)) - 1);
+    return width & 31 ? x << (-(offset + width) & 31) >> (-width & 31) : 0;
 }
 
 __ROSEHIP_D unsigned __bitinsert_u32(unsigned x, unsigned field, unsigned offset, unsigned width)
@@ -83,7 +84,7 @@ __ROSEHIP_D unsigned __bitinsert_u32(unsigned x, unsigned field, unsigned offset
 
 __ROSEHIP_D unsigned long long __bitextract_u64(unsigned long long x, unsigned offset, unsigned width)
 {
-    return x >> (offset & 63) & ((1ull << (width & 63)) - 1);
+    return width & 63 ? x << (-(offset + width) & 63) >> (-width & 63) : 0;
 }
 
 __ROSEHIP_D unsigned long long __bitinsert_u64(unsigned long long x, unsigned long long field, unsigned offset,
