@@ -49,9 +49,10 @@ static LLVMValueRef meet(struct pass *pass, enum rh_cpu_meeting kind, LLVMValueR
     struct rh_unit *unit = pass->unit;
     LLVMValueRef zero = LLVMConstNull(pass->i32);
     value = value ? LLVMBuildZExt(unit->builder, value, pass->i32, "") : zero;
+    pass->site++;
     return rh_build_call(
         unit->builder, "rh_lane_meet", LLVMInt64TypeInContext(unit->context),
-        RH_VALUES(rh_integer(pass->i32, kind), rh_integer(pass->i32, ++pass->site), value, lane ? lane : zero));
+        RH_VALUES(rh_integer(pass->i32, kind), rh_integer(pass->i32, pass->site), value, lane ? lane : zero));
 }
 
 static void descend(struct pass *pass, int levels)
