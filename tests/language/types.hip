@@ -38,7 +38,9 @@ TEST(vector_operators)
         float4 a = {1, 2, 3, 4.0 * one}, b(2);
         HOLDS(a + b == make_float4(3, 4, 5, 6) && a - 1 == float4(0, 1, 2, 3) && 12 / a == float4(12, 6, 4, 3));
         HOLDS(-a * b == float4(-2, -4, -6, -8) && a != b && b == 2 && a[3] == 4 && int4(a / b) == int4(0, 1, 1, 2));
-        HOLDS((a *= 2, a -= b, a++) == float4(0, 2, 4, 6));
+        a *= 2;
+        a -= b;
+        HOLDS(a++ == float4(0, 2, 4, 6));
         HOLDS(--a == float4(0, 2, 4, 6));
         uchar3 c(250, 6, one);
         HOLDS(c + 10 == uchar3(4, 16, 11) && c % 4 == uchar3(2, 2, 1) && ~c == uchar3(5, 249, 254));

@@ -82,7 +82,7 @@ double __ocml_tgamma_f64(double x)
 
 float __ocml_tgamma_f32(float x)
 {
-    return RH_RARELY(x < -30) ? (float)tgamma(x) : Sleef_tgammaf_u10(x);
+    return RH_RARELY(x < -30) ? (float)tgamma((double)x) : Sleef_tgammaf_u10(x);
 }
 
 #define FROM_LIBM(name)                                                                                                \
