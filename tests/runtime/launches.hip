@@ -212,7 +212,10 @@ __global__ void complain(int value)
 /* NVIDIA's driver gives a process no second context after a fault, and the reset must say so. */
 static void check_recovery()
 {
-    if (test_on_nvidia()) {
+    hipDeviceProp_t properties;
+    REQUIRE(CHECK_HIP(hipGetDeviceProperties(&properties, 0)));
+    bool is_nvidia = strncmp(properties.name, "CPU", 3) != 0;
+    if (is_nvidia) {
         CHECK(hipDeviceReset() != hipSuccess);
         return;
     }

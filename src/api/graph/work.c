@@ -23,10 +23,10 @@ static struct rh_made of_command(const struct rh_command *command)
     return made;
 }
 
-struct rh_work *rh_work_of_node(hipGraphNode_t handle, hipGraphNodeType type)
+struct rh_work *rh_work_of_node(hipGraphNode_t node, hipGraphNodeType type)
 {
-    const struct rh_node *node = rh_node_get(handle);
-    return node && node->work->params.type == type ? node->work : NULL;
+    const struct rh_node *found = rh_node_get(node);
+    return found && found->work->params.type == type ? found->work : NULL;
 }
 
 struct rh_kernel_attributes rh_kernel_attributes_of(hipGraphNode_t node)
@@ -96,26 +96,28 @@ static size_t texel_size_of(hipArray_const_t handle)
 }
 
 /* As the other interface would have described the same copy. */
-struct rh_made rh_make_copy_driver(const HIP_MEMCPY3D *c)
+struct rh_made rh_make_copy_driver(const HIP_MEMCPY3D *params)
 {
-    struct rh_made made = of_transfer(rh_copy_driver_3d(c));
+    struct rh_made made = of_transfer(rh_copy_driver_3d(params));
     if (!made.work)
         return made;
-    hipMemcpy3DParms *params = &made.work->params.memcpy.copyParams;
-    params->srcArray = c->srcMemoryType == hipMemoryTypeArray ? c->srcArray : NULL;
-    params->dstArray = c->dstMemoryType == hipMemoryTypeArray ? c->dstArray : NULL;
-    size_t from_texel = texel_size_of(params->srcArray), to_texel = texel_size_of(params->dstArray);
-    if (params->srcArray && params->dstArray && from_texel != to_texel) {
+    hipMemcpy3DParms *kept = &made.work->params.memcpy.copyParams;
+    kept->srcArray = params->srcMemoryType == hipMemoryTypeArray ? params->srcArray : NULL;
+    kept->dstArray = params->dstMemoryType == hipMemoryTypeArray ? params->dstArray : NULL;
+    size_t from_texel = texel_size_of(kept->srcArray), to_texel = texel_size_of(kept->dstArray);
+    if (kept->srcArray && kept->dstArray && from_texel != to_texel) {
         rh_work_release(made.work);
         return refuse(hipErrorInvalidValue);
     }
-    void *from = c->srcMemoryType == hipMemoryTypeHost ? (void *)c->srcHost : c->srcDevice;
-    void *to = c->dstMemoryType == hipMemoryTypeHost ? c->dstHost : c->dstDevice;
-    params->srcPtr = make_hipPitchedPtr(params->srcArray ? NULL : from, c->srcPitch, c->WidthInBytes, c->srcHeight);
-    params->dstPtr = make_hipPitchedPtr(params->dstArray ? NULL : to, c->dstPitch, c->WidthInBytes, c->dstHeight);
-    params->srcPos = make_hipPos(c->srcXInBytes / from_texel, c->srcY, c->srcZ);
-    params->dstPos = make_hipPos(c->dstXInBytes / to_texel, c->dstY, c->dstZ);
-    params->extent.width = c->WidthInBytes / RH_MAX(from_texel, to_texel);
+    void *from = params->srcMemoryType == hipMemoryTypeHost ? (void *)params->srcHost : params->srcDevice;
+    void *to = params->dstMemoryType == hipMemoryTypeHost ? params->dstHost : params->dstDevice;
+    kept->srcPtr =
+        make_hipPitchedPtr(kept->srcArray ? NULL : from, params->srcPitch, params->WidthInBytes, params->srcHeight);
+    kept->dstPtr =
+        make_hipPitchedPtr(kept->dstArray ? NULL : to, params->dstPitch, params->WidthInBytes, params->dstHeight);
+    kept->srcPos = make_hipPos(params->srcXInBytes / from_texel, params->srcY, params->srcZ);
+    kept->dstPos = make_hipPos(params->dstXInBytes / to_texel, params->dstY, params->dstZ);
+    kept->extent.width = params->WidthInBytes / RH_MAX(from_texel, to_texel);
     return made;
 }
 
@@ -255,14 +257,14 @@ static hipError_t give_up(bool handles_are_good, struct rh_made made)
     return rh_result(handles_are_good && made.status ? made.status : hipErrorInvalidValue);
 }
 
-hipError_t rh_add_node(hipGraphNode_t *node, hipGraph_t handle, const hipGraphNode_t *before, size_t count,
+hipError_t rh_add_node(hipGraphNode_t *node, hipGraph_t graph, const hipGraphNode_t *before, size_t count,
                        struct rh_made made)
 {
     RH_GRAPH_LOCK();
-    struct rh_graph *graph = rh_graph_get(handle);
-    if (!node || !graph || made.status)
-        return give_up(node && graph, made);
-    return rh_result(rh_graph_add(graph, before, count, made.work, node));
+    struct rh_graph *found = rh_graph_get(graph);
+    if (!node || !found || made.status)
+        return give_up(node && found, made);
+    return rh_result(rh_graph_add(found, before, count, made.work, node));
 }
 
 /* A node may be made with nothing to copy, but not changed to that. */
@@ -272,22 +274,22 @@ static bool may_replace(struct rh_made made)
            !(made.work->params.type == hipGraphNodeTypeMemcpy && rh_transfer_is_empty(made.work->commands));
 }
 
-hipError_t rh_set_node(hipGraphNode_t handle, struct rh_made made)
+hipError_t rh_set_node(hipGraphNode_t node, struct rh_made made)
 {
     RH_GRAPH_LOCK();
-    struct rh_node *node = rh_node_get(handle);
-    if (!node || !may_replace(made))
-        return give_up(node, made);
-    return rh_result(rh_node_set(node, made.work));
-}
-
-hipError_t rh_set_exec_node(hipGraphExec_t handle, hipGraphNode_t node, struct rh_made made)
-{
-    RH_EXEC_LOCK(exec, handle);
-    RH_GRAPH_LOCK();
-    struct rh_step *step;
-    bool found = exec && !rh_exec_find(exec, node, &step);
+    struct rh_node *found = rh_node_get(node);
     if (!found || !may_replace(made))
         return give_up(found, made);
-    return rh_result(rh_exec_set(exec, step, made.work));
+    return rh_result(rh_node_set(found, made.work));
+}
+
+hipError_t rh_set_exec_node(hipGraphExec_t exec, hipGraphNode_t node, struct rh_made made)
+{
+    RH_EXEC_LOCK(locked, exec);
+    RH_GRAPH_LOCK();
+    struct rh_step *step;
+    bool found = locked && !rh_exec_find(locked, node, &step);
+    if (!found || !may_replace(made))
+        return give_up(found, made);
+    return rh_result(rh_exec_set(locked, step, made.work));
 }

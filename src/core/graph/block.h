@@ -21,7 +21,7 @@ struct rh_graph_block {
 
 /* `before` is what the new node will depend on: memory that is freed by then can serve again. Sets params->dptr. */
 hipError_t rh_work_of_allocation(hipMemAllocNodeParams *params, const struct rh_graph *graph,
-                                 const hipGraphNode_t *before, size_t count, struct rh_work **work);
+                                 const hipGraphNode_t *before, size_t count, struct rh_work **result);
 hipError_t rh_work_of_free(void *address, struct rh_work **work);
 
 void rh_graph_block_release(struct rh_graph_block *block);

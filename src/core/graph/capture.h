@@ -4,8 +4,8 @@
 
 #include "core/event.h"
 
-/* With `graph` NULL, captures into a new one. */
-hipError_t rh_capture_begin(struct rh_stream *stream, hipStreamCaptureMode mode, hipGraph_t graph,
+/* Captures into the graph of that handle, or with NULL into a new one. */
+hipError_t rh_capture_begin(struct rh_stream *stream, hipStreamCaptureMode mode, hipGraph_t handle,
                             const hipGraphNode_t *before, size_t count);
 /* `graph` may be NULL. */
 hipError_t rh_capture_end(struct rh_stream *stream, hipGraph_t *graph);

@@ -47,7 +47,7 @@ struct rh_graph {
     struct rh_holdings holdings;
 };
 
-hipError_t rh_graph_create(struct rh_graph **graph);
+hipError_t rh_graph_create(struct rh_graph **result);
 /* Accepts NULL. */
 void rh_graph_destroy(struct rh_graph *graph);
 hipError_t rh_graph_clone(const struct rh_graph *graph, struct rh_graph **clone);

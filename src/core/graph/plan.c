@@ -42,7 +42,8 @@ static size_t add_step(struct rh_plan *plan, hipGraphNode_t node, struct rh_work
     return plan->step_count++;
 }
 
-static hipError_t add_graph(struct planner *planner, struct rh_graph *graph, hipGraphNode_t node, struct rh_work *work);
+static hipError_t add_graph(struct planner *planner, struct rh_graph *graph, hipGraphNode_t handle,
+                            struct rh_work *work);
 
 static hipError_t place(struct planner *planner, struct rh_node *node, size_t opener)
 {

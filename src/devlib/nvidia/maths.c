@@ -65,10 +65,21 @@ FORWARD(float, __ocml_hypot_f32, __nv_hypotf, (float x, float y), (x, y))
 
 RH_CONST double __nv_jn(int32_t order, double x), __nv_yn(int32_t order, double x);
 
-/* libdevice takes no negative order, and gets zero wrong. */
+/* Of the series for J_n(x), (x / 2)^n / n!. */
+RH_INLINE double first_term(int32_t n, double x)
+{
+    double term = 1;
+    for (int32_t k = 1; k <= n && term != 0; k++)
+        term *= x / 2 / k;
+    return term;
+}
+
+/* libdevice takes no negative order, and overflows at and near zero. */
 double __rh_jn(int32_t order, double x)
 {
-    double value = x == 0 ? order == 0 : __nv_jn(order < 0 ? -order : order, x);
+    int32_t n = order < 0 ? -order : order;
+    bool tiny = __builtin_fabs(x) < 0x1p-30;
+    double value = tiny ? first_term(n, x) : __nv_jn(n, x);
     return order < 0 && order & 1 ? -value : value;
 }
 
