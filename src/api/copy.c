@@ -1,6 +1,7 @@
 /* Copies. */
 #include "api/api.h"
 #include "api/transfer.h"
+#include "core/event.h"
 #include "core/registry.h"
 
 hipError_t hipMemcpy(void *dst, const void *src, size_t size, hipMemcpyKind kind)
@@ -57,17 +58,31 @@ static struct rh_transfer between(int dstDevice, int srcDevice, struct rh_transf
     return transfer;
 }
 
-/* It also comes after what the other device's null stream holds. */
+static hipError_t order_null_streams(struct rh_device *earlier, struct rh_device *later)
+{
+    struct rh_stream *first, *second;
+    struct rh_stamp *stamp = NULL;
+    if (!earlier || !later || earlier == later)
+        return hipSuccess;
+    hipError_t err = rh_stream_null(earlier, &first);
+    if (!err && !(err = rh_stream_null(later, &second)) && !(err = rh_stamp_record(first, false, &stamp)))
+        err = rh_stamp_follow(stamp, second);
+    rh_stamp_release(stamp);
+    return err;
+}
+
+/* It is ordered with the work of the current device and of both ends, but the host does not wait. */
 static hipError_t transfer_between_peers(struct rh_transfer transfer)
 {
-    const struct rh_copy *copy = &transfer.command.copy;
-    struct rh_device *owners[] = {copy->from.device, copy->to.device};
-    struct rh_stream *stream;
-    for (int i = 0; i < 2 && !transfer.status; i++)
-        if (owners[i] && !(transfer.status = rh_stream_null(owners[i], &stream)))
-            transfer.status = rh_stream_wait(stream, true);
-    transfer.command.awaited = true;
-    return rh_transfer_sync(transfer, NULL);
+    struct rh_device *current, *owners[] = {transfer.command.copy.from.device, transfer.command.copy.to.device};
+    hipError_t err = transfer.status ? transfer.status : rh_device_current(&current);
+    for (int i = 0; i < 2 && !err; i++)
+        err = order_null_streams(owners[i], current);
+    if (!err)
+        err = rh_transfer_sync(transfer, NULL);
+    for (int i = 0; i < 2 && !err; i++)
+        err = order_null_streams(current, owners[i]);
+    return rh_result(err);
 }
 
 hipError_t hipMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t size)

@@ -194,8 +194,12 @@ hipError_t rh_mipmap_create(struct rh_device *device, const struct rh_array_shap
     hipError_t err;
     while (!(err = create_array(device, &level, &mipmap->levels[mipmap->level_count]))) {
         mipmap->levels[mipmap->level_count++]->is_level = true;
-        if (mipmap->level_count >= RH_MIN(levels, RH_IMAGE_MAX_LEVELS) || !halve(&level))
+        if (mipmap->level_count >= levels)
             break;
+        if (mipmap->level_count == RH_IMAGE_MAX_LEVELS || !halve(&level)) {
+            err = hipErrorInvalidValue;
+            break;
+        }
     }
     if (!err) {
         describe_mipmap(mipmap, shape);

@@ -165,7 +165,8 @@ hipError_t rh_transfer_submit(struct rh_stream *stream, const struct rh_command 
 
     if (pace == RH_PACE_SYNCHRONOUS) {
         command.awaited |= is_synchronous(from) || is_synchronous(to);
-    } else if (to->kind == RH_MEMORY_PAGEABLE) {
+    } else if (to->kind == RH_MEMORY_PAGEABLE ||
+               (is_copy && to->kind == RH_MEMORY_PINNED && from->kind == RH_MEMORY_PINNED)) {
         command.awaited = true;
     } else if (from->kind == RH_MEMORY_PAGEABLE) {
         const struct rh_extent *extent = &command.copy.extent;

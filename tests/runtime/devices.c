@@ -111,6 +111,12 @@ TEST(peers_copy_and_wait_for_one_another)
     CHECK_HIP(hipMemcpyPeerAsync(there, 1, here, 0, sizeof value, NULL));
     CHECK_HIP(hipMemcpy(&value, there, sizeof value, hipMemcpyDeviceToHost));
     CHECK_EQ(value, 77);
+    CHECK_HIP(hipMemsetD32Async(there, 78, 1, NULL));
+    CHECK_HIP(hipSetDevice(0));
+    CHECK_HIP(hipMemcpyPeer(here, 0, there, 1, sizeof value));
+    CHECK_HIP(hipMemcpy(&value, here, sizeof value, hipMemcpyDeviceToHost));
+    CHECK_EQ(value, 78);
+    CHECK_HIP(hipSetDevice(1));
     CHECK_HIP(hipDeviceCanAccessPeer(&reachable, 1, 0));
     CHECK_ERROR(hipDeviceEnablePeerAccess(0, 0), reachable ? hipSuccess : hipErrorInvalidDevice);
     if (reachable) {

@@ -163,7 +163,7 @@ TEST(mipmaps_halve_all_but_their_layers)
     hipMipmappedArray_t mipmap;
     hipArray_t level;
     hipExtent extent;
-    REQUIRE(CHECK_HIP(hipMallocMipmappedArray(&mipmap, &format, make_hipExtent(9, 2, 5), 99, hipArrayLayered)));
+    REQUIRE(CHECK_HIP(hipMallocMipmappedArray(&mipmap, &format, make_hipExtent(9, 2, 5), 4, hipArrayLayered)));
     CHECK_HIP(hipGetMipmappedArrayLevel(&level, mipmap, 2));
     CHECK_HIP(hipArrayGetInfo(NULL, &extent, NULL, level));
     CHECK(extent.width == 2 && extent.height == 1 && extent.depth == 5);
@@ -171,6 +171,8 @@ TEST(mipmaps_halve_all_but_their_layers)
     CHECK_ERROR(hipFreeArray(level), hipErrorInvalidValue);
     CHECK_HIP(hipFreeMipmappedArray(mipmap));
     CHECK_ERROR(hipFreeMipmappedArray(mipmap), hipErrorContextIsDestroyed);
+    CHECK_ERROR(hipMallocMipmappedArray(&mipmap, &format, make_hipExtent(9, 2, 5), 5, hipArrayLayered),
+                hipErrorInvalidValue);
 }
 
 TEST(a_batch_with_a_bad_copy_does_nothing)
