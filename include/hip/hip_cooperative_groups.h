@@ -145,14 +145,19 @@ public:
     }
 };
 
-/* An aligned run of lanes, whose number is a power of two. */
+/* An aligned run of lanes, whose number is a power of two. The size of a parent's last tile counts only the
+ * threads that there are. */
 class tiled_group : public __lane_group<tiled_group>
 {
+    unsigned __width;
+
 public:
     __ROSEHIP_D tiled_group(const thread_group &parent, unsigned size)
         : __lane_group(~0ull >> (64 - size) << (__lane_id() & -size), size, __lane_id() & (size - 1),
-                       parent.thread_rank() / size, (parent.size() + size - 1) / size)
+                       parent.thread_rank() / size, (parent.size() + size - 1) / size),
+          __width(size)
     {
+        __size = min(size, parent.size() - parent.thread_rank() / size * size);
         if (size == 0 || size & (size - 1) || size > __rh_warp_size())
             __rh_assert_fail("a tile's size is a power of two, at most warpSize", __FILE__, __LINE__,
                              "tiled_partition");
@@ -160,24 +165,24 @@ public:
 
     __ROSEHIP_D unsigned long long __to_ranks(__rosehip::lane_mask lanes) const
     {
-        return lanes >> (__lane_id() & -__size);
+        return lanes >> (__lane_id() & -__width);
     }
 
     template <class T> __ROSEHIP_D T shfl(T value, int rank) const
     {
-        return __shfl_sync(__lanes, value, rank, (int)__size);
+        return __shfl_sync(__lanes, value, rank, (int)__width);
     }
     template <class T> __ROSEHIP_D T shfl_up(T value, unsigned delta) const
     {
-        return __shfl_up_sync(__lanes, value, delta, (int)__size);
+        return __shfl_up_sync(__lanes, value, delta, (int)__width);
     }
     template <class T> __ROSEHIP_D T shfl_down(T value, unsigned delta) const
     {
-        return __shfl_down_sync(__lanes, value, delta, (int)__size);
+        return __shfl_down_sync(__lanes, value, delta, (int)__width);
     }
     template <class T> __ROSEHIP_D T shfl_xor(T value, unsigned flip) const
     {
-        return __shfl_xor_sync(__lanes, value, (int)flip, (int)__size);
+        return __shfl_xor_sync(__lanes, value, (int)flip, (int)__width);
     }
 };
 

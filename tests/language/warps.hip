@@ -188,6 +188,14 @@ TEST(blocks_and_tiles)
     });
 }
 
+TEST(last_tile_is_short)
+{
+    run(1, 11, [] __device__(unsigned i) {
+        EXPECT(cg::tiled_partition(cg::this_thread_block(), 8).size() == (i < 8 ? 8 : 3));
+        EXPECT(cg::tiled_partition<8>(cg::this_thread_block()).size() == 8);
+    });
+}
+
 TEST(coalesced_groups)
 {
     run(1, 128, [] __device__(unsigned) {
