@@ -127,9 +127,9 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
     unsigned bytes = hot_pressure(analysis);
     while (width > native && (width * bytes > room || width / native * analysis->instruction_count > 2 * LONG_KERNEL))
         width /= 2;
-    /* Halve while a quarter or more of the block's lanes would be idle. */
+    /* Halve while a quarter or more of the block's lanes would be idle, but do not cut a block of one warp in two. */
     while (!in_rows && threads && width > RH_MIN_GROUP && 4 * threads <= 3 * rh_align_up(threads, width) &&
-           (width > native || 2 * threads <= width))
+           ((width > native && threads > warp) || 2 * threads <= width))
         width /= 2;
     return width > warp && !in_rows && !warps_keep_together(simd) ? warp : width;
 }
