@@ -66,19 +66,15 @@ static hipError_t assemble(const char *name, struct rh_code *code, bool must_fit
     return err;
 }
 
-/* The driver gives out machine code only from its linker, for which it assembles each function apart. It then takes
- * some divergent branches of recursive functions for uniform (seen with CUDA 13.0). So a kernel that calls functions
- * stays PTX, which the driver assembles whole when it is loaded, and keeps in a cache of its own. */
 hipError_t rh_nvidia_assemble(struct rh_hardware *hardware, const char *name, struct rh_code *code)
 {
     char *guess = strstr(code->bytes, RH_PTX_REGISTER_GUESS);
-    bool calls = strstr(code->bytes, "\n.func") != NULL, refused = false;
+    bool refused = false;
     hipError_t err = rh_gpu_enter(rh_gpu_of(hardware));
-    if (err == hipSuccess && !calls)
-        err = assemble(name, code, guess, &refused);
-    if (guess && (calls || refused))
-        memset(guess, ' ', strcspn(guess, "\n"));
-    return refused ? assemble(name, code, false, &refused) : err;
+    if (err != hipSuccess || (err = assemble(name, code, guess, &refused)) != hipSuccess || !refused)
+        return err;
+    memset(guess, ' ', strcspn(guess, "\n"));
+    return assemble(name, code, false, &refused);
 }
 
 static hipError_t describe(struct rh_gpu *gpu, CUfunction function, struct rh_program_info *info)
