@@ -50,6 +50,7 @@ struct rh_code_info {
     uint32_t steering;      /* integer arguments worth making constant: loop bounds, divisors, index scales */
     uint32_t uses_services; /* the kernel can reach printf, assert or the heap */
     uint32_t folds;         /* NVIDIA: how many blocks one real block may run in turn (see ptx/abi.h), or 0 */
+    uint32_t recurses;      /* NVIDIA: some function can reach itself */
 };
 
 /* CPU: an ELF object (see cpu/abi.h). NVIDIA: PTX text, whose size counts its final zero byte. */

@@ -6,7 +6,7 @@
 #include "compiler/ptx/abi.h"
 #include "util/log.h"
 
-enum { LOG_SIZE = 4096, LEAST_WAVES = 4, MAX_PARAMETER_SIZE = 32764 };
+enum { LOG_SIZE = 4096, HIGHEST_LEVEL = 4, LEAST_WAVES = 4, MAX_PARAMETER_SIZE = 32764 };
 
 struct program {
     CUmodule module;
@@ -48,9 +48,13 @@ static bool may_spill(const char *report)
 static hipError_t assemble(const char *name, struct rh_code *code, bool must_fit, bool *refused)
 {
     char errors[LOG_SIZE] = "", report[LOG_SIZE] = "";
-    int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_INFO_LOG_BUFFER,
-                     CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, CU_JIT_LOG_VERBOSE};
-    void *values[] = {errors, (void *)(sizeof errors - 1), report, (void *)(sizeof report - 1), (void *)1};
+    /* At any level above 0, driver 580 takes some divergent branches of recursive code for uniform. */
+    uintptr_t level = code->info.recurses ? 0 : HIGHEST_LEVEL;
+    int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+                     CU_JIT_INFO_LOG_BUFFER,  CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
+                     CU_JIT_LOG_VERBOSE,      CU_JIT_OPTIMIZATION_LEVEL};
+    void *values[] = {errors,       (void *)(sizeof errors - 1), report, (void *)(sizeof report - 1), (void *)1,
+                      (void *)level};
     CUlinkState link;
     hipError_t err = RH_CU(LinkCreate, RH_COUNT(options), options, values, &link);
     if (err != hipSuccess)

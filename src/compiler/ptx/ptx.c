@@ -21,6 +21,22 @@ static bool check_resolved(struct rh_unit *unit)
     return true;
 }
 
+enum { ON_THE_PATH = 1, SEARCHED };
+
+static bool reaches_a_cycle(struct rh_map *states, LLVMValueRef function)
+{
+    uint64_t state = rh_map_get(states, function).number;
+    if (state)
+        return state == ON_THE_PATH;
+    rh_map_at(states, function)->number = ON_THE_PATH;
+    RH_EACH_BLOCK (block, function)
+        RH_EACH_INSTRUCTION (instruction, block)
+            if (rh_callee(instruction) && reaches_a_cycle(states, rh_callee(instruction)))
+                return true;
+    rh_map_at(states, function)->number = SEARCHED;
+    return false;
+}
+
 bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
 {
     if (!rh_ptx_make_machine(unit) || !rh_prepare(unit))
@@ -37,6 +53,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
 
     if (!rh_unit_optimize(unit, SIMPLIFY) || !rh_ptx_unroll(unit) || !rh_unit_optimize(unit, FINISH))
         return false;
+    unit->info.recurses = reaches_a_cycle(&(struct rh_map){.arena = &unit->arena}, unit->kernel);
     rh_ptx_fold_grid(unit);
     rh_ptx_bound_threads(unit);
     rh_ptx_bind_globals(unit);
