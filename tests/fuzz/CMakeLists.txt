@@ -10,7 +10,7 @@ add_dependencies(tests fuzz)
 add_run(fuzz cpu ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 "")
 add_run(fuzz cpu ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 ROSEHIP_WARP_SIZE=64)
 add_run(fuzz nvidia ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 "")
-# Recursion in divergent code that NVIDIA's assembler gets wrong when it optimises.
-foreach(seed 28 670)
+# Recursion in divergent code that NVIDIA's assembler gets wrong when it optimises; and that needs over 1 KiB of stack.
+foreach(seed 28 670 1965)
     add_run(fuzz-${seed} nvidia "${CMAKE_CURRENT_BINARY_DIR}/fuzz;1;${seed}" 600 "")
 endforeach()

@@ -137,6 +137,7 @@ typedef struct {
     X(DevicePrimaryCtxReset, _v2, (CUdevice))                                                                          \
     X(CtxSetCurrent, , (CUcontext))                                                                                    \
     X(CtxSynchronize, , (void))                                                                                        \
+    X(CtxGetLimit, , (size_t *, int))                                                                                  \
     X(CtxSetLimit, , (int, size_t))                                                                                    \
     X(CtxEnablePeerAccess, , (CUcontext, unsigned))                                                                    \
     X(CtxDisablePeerAccess, , (CUcontext))                                                                             \

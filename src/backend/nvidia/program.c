@@ -6,7 +6,7 @@
 #include "compiler/ptx/abi.h"
 #include "util/log.h"
 
-enum { LOG_SIZE = 4096, HIGHEST_LEVEL = 4, LEAST_WAVES = 4, MAX_PARAMETER_SIZE = 32764 };
+enum { LOG_SIZE = 4096, HIGHEST_LEVEL = 4, RECURSIVE_STACK_SIZE = 4096, LEAST_WAVES = 4, MAX_PARAMETER_SIZE = 32764 };
 
 struct program {
     CUmodule module;
@@ -105,6 +105,15 @@ static hipError_t describe(struct rh_gpu *gpu, CUfunction function, struct rh_pr
                  gpu->shared_limit - shared_size);
 }
 
+/* Unoptimised frames are larger than the program's author reckoned with. The stack takes memory for every thread that
+ * the GPU can hold, so if there is none to spare it stays as it is. */
+static void deepen_stack(void)
+{
+    size_t size;
+    if (RH_CU(CtxGetLimit, &size, CU_LIMIT_STACK_SIZE) == hipSuccess && size < RECURSIVE_STACK_SIZE)
+        (void)RH_CU(CtxSetLimit, CU_LIMIT_STACK_SIZE, RECURSIVE_STACK_SIZE);
+}
+
 hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_program_source *source,
                                   struct rh_program_info *info, struct rh_program **program)
 {
@@ -121,6 +130,8 @@ hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_
         err = RH_CU(ModuleGetFunction, &made->function, made->module, rh_ptx_entry_name(source->name));
     if (err == hipSuccess)
         err = describe(rh_gpu_of(hardware), made->function, info);
+    if (err == hipSuccess && source->code->info.recurses)
+        deepen_stack();
     if (err == hipSuccess)
         *program = (struct rh_program *)made;
     else
