@@ -90,7 +90,7 @@ static inline uint64_t heap_allocate(const struct rh_services *services, uint64_
     if (!heap || !size || size / UNIT >= capacity)
         return 0;
     uint32_t wanted = class_of((size + UNIT - 1) / UNIT + 1), place = 0;
-    for (uint32_t class = wanted; !place && class < CLASSES; class++) {
+    for (uint32_t class = wanted; !place && class < CLASSES; class ++) {
         place = take_freed(heap, class, thread);
         if (!place && class == wanted)
             place = take_fresh(heap, class, capacity);

@@ -23,6 +23,7 @@ struct lockstep {
     enum source *sources; /* by block */
     LLVMValueRef *masks;
     bool complete; /* no block has to ask the hardware */
+    bool exits;    /* lanes may end where the control flow does not show it, so that a mask still names them */
 };
 
 static LLVMValueRef build_op(struct rh_unit *unit, enum rh_op op, LLVMTypeRef type, LLVMValueRef *operands,
@@ -166,6 +167,16 @@ static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block
     return threads && threads % 32 == 0 ? all : build_op(unit, RH_OP_BALLOT, i64, RH_VALUES(all, yes));
 }
 
+static LLVMValueRef living_lanes(const struct lockstep *lockstep, LLVMValueRef mask, LLVMValueRef before)
+{
+    struct rh_unit *unit = lockstep->unit;
+    if (!lockstep->exits)
+        return mask;
+    rh_position_before(unit->builder, before);
+    LLVMValueRef yes = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
+    return build_op(unit, RH_OP_BALLOT, LLVMTypeOf(mask), RH_VALUES(mask, yes));
+}
+
 static void build_masks(struct lockstep *lockstep)
 {
     struct rh_blocks blocks = lockstep->uniformity.cfg.blocks;
@@ -181,7 +192,7 @@ static void build_masks(struct lockstep *lockstep)
     RH_EACH_OF (block, blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref)
             if (rh_op_of_call(instruction) == RH_OP_ACTIVE_MASK)
-                rh_replace(instruction, lockstep->masks[block->index]);
+                rh_replace(instruction, living_lanes(lockstep, lockstep->masks[block->index], instruction));
 }
 
 /* The restructuring pass needs one exit. A trap still ends the launch before the return that takes its place. */
@@ -211,6 +222,7 @@ static bool lower_function(struct rh_unit *unit, LLVMValueRef function)
         return false;
     plan(&lockstep, function);
     if (!lockstep.complete) {
+        lockstep.exits = function == unit->kernel && rh_ptx_exit_early(unit, &lockstep.uniformity);
         if (!restructure(unit, function))
             return false;
         plan(&lockstep, function);

@@ -16,6 +16,11 @@ bool rh_ptx_make_machine(struct rh_unit *unit);
 /* Replaces __rh_active_mask by masks computed from the control flow, and keeps volatile accesses in step. */
 bool rh_ptx_keep_lockstep(struct rh_unit *unit);
 
+/* Part of that. Has lanes that return ahead of a barrier end at once, and returns whether there are any. Spoils the
+ * uniformity, and the form of loops. */
+struct rh_uniformity;
+bool rh_ptx_exit_early(struct rh_unit *unit, const struct rh_uniformity *uniformity);
+
 /* Replaces unit->kernel by a PTX entry with the hidden parameters. */
 void rh_ptx_make_entry(struct rh_unit *unit);
 LLVMValueRef rh_ptx_hidden_parameter(struct rh_unit *unit, enum rh_ptx_hidden which);

@@ -61,6 +61,7 @@ struct transfer {
     unsigned bits;            /* of the result; 0 if it is no integer or pointer */
     struct rh_fact inputs[3]; /* the first ones */
     unsigned flat_group;      /* within which all inputs are the same */
+    bool any_varying;
     struct rh_fact result;
 };
 
@@ -268,6 +269,7 @@ static void read_inputs(struct transfer *t)
         struct rh_fact input = rh_fact_of(t->analysis, LLVMGetOperand(t->instruction, i));
         t->flat_group = RH_MIN(t->flat_group, rh_flat_group(&input.shape));
         t->result.doubt = RH_MAX(t->result.doubt, input.doubt);
+        t->any_varying |= rh_is_varying(&input.shape);
         t->result.costly |= input.costly;
         t->result.frail |= input.frail;
         if (i < RH_COUNT(t->inputs))
@@ -298,7 +300,10 @@ struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef inst
     if (t.bits && t.result.shape.group < (extends ? t.inputs[0].shape.group : RH_MIN_GROUP))
         guess(&t);
 
+    /* A value with a shape is computed from its inputs' scalars, even a select whose two sides are one constant. */
     struct rh_fact *result = &t.result;
+    if (t.any_varying && !rh_op_of_call(instruction))
+        result->shape = rh_shape_varying(analysis->width);
     result->doubt += result->doubt || result->guess;
     if (result->doubt > MAX_DOUBT || (result->doubt && !t.bits))
         result->shape = rh_shape_varying(analysis->width);
