@@ -54,6 +54,8 @@ static void note_failure(struct run *run, int k, int benchmark, const struct rep
 
 static bool takes_part(const struct worker *worker, int benchmark)
 {
+    if (suite[benchmark]->kind == GRAPH_REPLAYS)
+        return worker->peer->replay;
     return worker->peer != &openmp_peer || suite[benchmark]->loop;
 }
 

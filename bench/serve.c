@@ -8,7 +8,7 @@
 #include "data.h"
 #include "worker.h"
 
-enum { MAX_BATCH = 10000, WARM_UP_LAUNCHES = 40, MAX_SETTLING_SECONDS = 10 };
+enum { MAX_BATCH = 10000, WARM_UP_LAUNCHES = 40, MAX_SETTLING_SECONDS = 10, GRAPH_KERNELS = 16 };
 static const double batch_seconds = 0.02, warm_up_seconds = 0.1;
 
 struct job {
@@ -17,14 +17,29 @@ struct job {
     struct data data;
     struct problem problem; /* with the peer's arrays */
     int batch;
+    void *returned; /* where round trips end */
 };
+
+static bool run_once(struct job *job)
+{
+    if (job->benchmark->kind == GRAPH_REPLAYS)
+        return job->peer->replay();
+    if (job->benchmark->kind != ROUND_TRIPS)
+        return job->peer->launch(&job->problem);
+    const struct argument *source = &job->data.before.arguments[0];
+    void *array = job->problem.arguments[0].value.array;
+    if (!job->returned && !(job->returned = malloc(array_size(source))))
+        return peer_fail("out of memory");
+    return job->peer->upload(array, source->value.array, array_size(source)) &&
+           job->peer->download(job->returned, array, array_size(source));
+}
 
 static bool run_batch(struct job *job, int launches, double *seconds)
 {
     double start = seconds_now();
     for (int k = 1; k <= launches; k++) {
         bool waits = k == launches || job->benchmark->kind == SYNCHRONOUS_LAUNCHES;
-        if (!job->peer->launch(&job->problem) || (waits && !job->peer->wait()))
+        if (!run_once(job) || (waits && !job->peer->wait()))
             return false;
     }
     *seconds = (seconds_now() - start) / launches;
@@ -74,7 +89,8 @@ static bool prepare(struct job *job, struct request request, double *seconds)
             return false;
     }
     double start = seconds_now();
-    if (!job->peer->load(job->benchmark))
+    if (!job->peer->load(job->benchmark) ||
+        (job->benchmark->kind == GRAPH_REPLAYS && !job->peer->capture(&job->problem, GRAPH_KERNELS)))
         return false;
     double loading = seconds_now() - start;
     bool right = run_checked(job, seconds);
@@ -110,6 +126,8 @@ static bool finish(struct job *job)
     for (const struct argument *argument = job->problem.arguments; argument->kind != END; argument++)
         if (argument->kind != SCALAR)
             job->peer->release(argument->value.array);
+    free(job->returned);
+    job->returned = NULL;
     data_close(&job->data);
     return right;
 }

@@ -16,6 +16,12 @@ static struct {
     int (*launch)(void *function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned shared,
                   void *stream, void **arguments, void **extra);
     int (*wait)(void);
+    int (*create_stream)(void **stream, unsigned flags);
+    int (*begin_capture)(void *stream, int mode);
+    int (*end_capture)(void *stream, void **graph);
+    int (*instantiate)(void **executable, void *graph, unsigned long long flags);
+    int (*destroy_graph)(void *graph);
+    int (*launch_graph)(void *executable, void *stream);
 } cuda;
 
 static const struct peer_symbol symbols[] = {
@@ -32,11 +38,17 @@ static const struct peer_symbol symbols[] = {
     {"cuMemcpyDtoH_v2", &cuda.download},
     {"cuLaunchKernel", &cuda.launch},
     {"cuCtxSynchronize", &cuda.wait},
+    {"cuStreamCreate", &cuda.create_stream},
+    {"cuStreamBeginCapture_v2", &cuda.begin_capture},
+    {"cuStreamEndCapture", &cuda.end_capture},
+    {"cuGraphInstantiateWithFlags", &cuda.instantiate},
+    {"cuGraphDestroy", &cuda.destroy_graph},
+    {"cuGraphLaunch", &cuda.launch_graph},
     {NULL, NULL},
 };
 
 static char *image;
-static void *module, *kernel;
+static void *module, *kernel, *graph_stream, *executable;
 
 static bool succeeded(int error)
 {
@@ -83,12 +95,35 @@ static bool download(void *to, void *array, size_t size)
     return succeeded(cuda.download(to, array, size));
 }
 
-static bool launch(struct problem *p)
+static bool launch_in(void *stream, struct problem *p)
 {
     void *addresses[MAX_ARGUMENTS];
     peer_addresses(p, addresses);
     return succeeded(cuda.launch(kernel, p->grid[0], p->grid[1], p->grid[2], p->block[0], p->block[1], p->block[2], 0,
-                                 NULL, addresses, NULL));
+                                 stream, addresses, NULL));
 }
 
-const struct peer nvcc_peer = {"nvcc", open_device, load, allocate, release, upload, download, launch, wait_for_device};
+static bool launch(struct problem *problem)
+{
+    return launch_in(NULL, problem);
+}
+
+static bool capture(struct problem *problem, int launches)
+{
+    enum { NON_BLOCKING = 1, GLOBAL_MODE = 0 };
+    void *graph;
+    bool ok = succeeded(cuda.create_stream(&graph_stream, NON_BLOCKING)) &&
+              succeeded(cuda.begin_capture(graph_stream, GLOBAL_MODE));
+    for (int k = 0; ok && k < launches; k++)
+        ok = launch_in(graph_stream, problem);
+    return ok && succeeded(cuda.end_capture(graph_stream, &graph)) &&
+           succeeded(cuda.instantiate(&executable, graph, 0)) && succeeded(cuda.destroy_graph(graph));
+}
+
+static bool replay(void)
+{
+    return succeeded(cuda.launch_graph(executable, graph_stream));
+}
+
+const struct peer nvcc_peer = {"nvcc", open_device,     load,    allocate, release, upload, download,
+                               launch, wait_for_device, capture, replay};

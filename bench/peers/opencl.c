@@ -177,5 +177,5 @@ static bool finish(void)
     return succeeded(cl.finish(queue));
 }
 
-const struct peer pocl_peer = {"pocl", open_pocl, load, allocate, release, upload, download, launch, finish};
-const struct peer intel_peer = {"intel", open_intel, load, allocate, release, upload, download, launch, finish};
+const struct peer pocl_peer = {"pocl", open_pocl, load, allocate, release, upload, download, launch, .wait = finish};
+const struct peer intel_peer = {"intel", open_intel, load, allocate, release, upload, download, launch, .wait = finish};

@@ -62,4 +62,5 @@ static bool already_done(void)
     return true;
 }
 
-const struct peer openmp_peer = {"openmp", open_device, load, allocate, free, upload, download, launch, already_done};
+const struct peer openmp_peer = {"openmp", open_device,         load, allocate, free, upload, download,
+                                 launch,   .wait = already_done};

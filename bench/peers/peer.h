@@ -19,6 +19,9 @@ struct peer {
     /* May return before the kernel has run. The problem's arrays are from `allocate`. */
     bool (*launch)(struct problem *problem);
     bool (*wait)(void);
+    /* Optional, as a pair. Captures a chain of launches as the graph that `replay` starts. */
+    bool (*capture)(struct problem *problem, int launches);
+    bool (*replay)(void);
 };
 
 extern const struct peer rosehip_peer, pocl_peer, intel_peer, nvcc_peer, openmp_peer;

@@ -6,6 +6,8 @@
 
 static hipModule_t module;
 static hipFunction_t kernel;
+static hipStream_t graph_stream;
+static hipGraphExec_t executable;
 
 static bool succeeded(hipError_t error)
 {
@@ -55,13 +57,34 @@ static bool download(void *to, void *array, size_t size)
     return succeeded(hipMemcpy(to, array, size, hipMemcpyDeviceToHost));
 }
 
-static bool launch(struct problem *p)
+static bool launch_in(hipStream_t stream, struct problem *p)
 {
     void *addresses[MAX_ARGUMENTS];
     peer_addresses(p, addresses);
     return succeeded(hipModuleLaunchKernel(kernel, p->grid[0], p->grid[1], p->grid[2], p->block[0], p->block[1],
-                                           p->block[2], 0, NULL, addresses, NULL));
+                                           p->block[2], 0, stream, addresses, NULL));
 }
 
-const struct peer rosehip_peer = {"rosehip", open_device, load,   allocate,       release,
-                                  upload,    download,    launch, wait_for_device};
+static bool launch(struct problem *problem)
+{
+    return launch_in(NULL, problem);
+}
+
+static bool capture(struct problem *problem, int launches)
+{
+    hipGraph_t graph;
+    bool ok = succeeded(hipStreamCreateWithFlags(&graph_stream, hipStreamNonBlocking)) &&
+              succeeded(hipStreamBeginCapture(graph_stream, hipStreamCaptureModeGlobal));
+    for (int k = 0; ok && k < launches; k++)
+        ok = launch_in(graph_stream, problem);
+    return ok && succeeded(hipStreamEndCapture(graph_stream, &graph)) &&
+           succeeded(hipGraphInstantiateWithFlags(&executable, graph, 0)) && succeeded(hipGraphDestroy(graph));
+}
+
+static bool replay(void)
+{
+    return succeeded(hipGraphLaunch(executable, graph_stream));
+}
+
+const struct peer rosehip_peer = {"rosehip", open_device,     load,    allocate, release, upload, download,
+                                  launch,    wait_for_device, capture, replay};

@@ -71,3 +71,19 @@ static struct problem empty(int scale)
 const struct benchmark queued_launch_benchmark = {"queued_launch", empty, .kind = QUEUED_LAUNCHES, .kernel = "empty"};
 const struct benchmark launch_and_sync_benchmark = {"launch_and_sync", empty, .kind = SYNCHRONOUS_LAUNCHES,
                                                     .kernel = "empty"};
+const struct benchmark graph_replay_benchmark = {"graph_replay", empty, .kind = GRAPH_REPLAYS, .kernel = "empty"};
+
+static struct problem small_copy(int scale)
+{
+    (void)scale;
+    return (struct problem){.arguments = {output(BYTES, 4 << 10)}};
+}
+
+static struct problem large_copy(int scale)
+{
+    (void)scale;
+    return (struct problem){.arguments = {output(BYTES, 16 << 20)}};
+}
+
+const struct benchmark copy_4KiB_benchmark = {"copy_4KiB", small_copy, .kind = ROUND_TRIPS, .kernel = "empty"};
+const struct benchmark copy_16MiB_benchmark = {"copy_16MiB", large_copy, .kind = ROUND_TRIPS, .kernel = "empty"};

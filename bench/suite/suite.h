@@ -38,6 +38,8 @@ enum benchmark_kind {
     FMA_PROBE,
     QUEUED_LAUNCHES,
     SYNCHRONOUS_LAUNCHES,
+    ROUND_TRIPS, /* of the first array, in place of launches */
+    GRAPH_REPLAYS,
     WHOLE_PROGRAM,
 };
 
