@@ -32,7 +32,7 @@ struct alignas(4) __hip_bfloat162 {
     __ROSEHIP_PAIR_OPERATORS(__hip_bfloat16, __hip_bfloat162)
 };
 
-__ROSEHIP_FLOAT16(__hip_bfloat16, __hip_bfloat162, __rosehip::bfloat16_format, bfloat16)
+__ROSEHIP_FLOAT16(__hip_bfloat16, __hip_bfloat162, __rosehip::bfloat16_format, bfloat16, __ROSEHIP_YIELDS)
 
 #define HIPRT_INF_BF16 __ushort_as_bfloat16(0x7f80)
 #define HIPRT_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)

@@ -61,7 +61,7 @@ struct alignas(4) __half2 {
 typedef __half half;
 typedef __half2 half2;
 
-__ROSEHIP_FLOAT16(__half, __half2, __rosehip::half_format, half)
+__ROSEHIP_FLOAT16(__half, __half2, __rosehip::half_format, half, )
 
 #ifdef __HIP__
 __ROSEHIP_D float amd_mixed_dot(__half2 a, __half2 b, float sum, bool saturates)

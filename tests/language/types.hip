@@ -19,6 +19,12 @@ __host__ __device__ void operator+=(uint2 &a, uint2 b)
     a.x += b.y;
 }
 
+/* As programs define what their ROCm lacks. */
+inline __device__ __hip_bfloat162 __float2bfloat162_rn(float)
+{
+    return __hip_bfloat162(7, 8);
+}
+
 /* Returns the line that failed, or 0. */
 #define HOLDS(...)                                                                                                     \
     if (!(__VA_ARGS__))                                                                                                \
@@ -67,6 +73,16 @@ template <class H, class H2> __host__ __device__ int check_arithmetic(int one, H
     HOLDS(p * q == H2(-16, -16) && __hfma2(p, p, q) == H2(12, 20) && __hlt2(p, q) == H2(0, 1) && !__hblt2(p, q));
     HOLDS(__low2float(p) == 4 && __high2float(__hneg2(p)) == 4 && __hmax2(p, q) == H2(4, 4) && p != q);
     return 0;
+}
+
+TEST(a_programs_own_conversions_win)
+{
+    run(1, 1, [] __device__(unsigned) {
+        EXPECT(__float2bfloat162_rn(1) == __hip_bfloat162(7, 8));
+        EXPECT(__floats2bfloat162_rn(1, 2) == __hip_bfloat162(1, 2));
+    });
+    auto *convert = __float2half_rn; /* what ROCm has is no template */
+    CHECK(convert(2) == half(2));
 }
 
 TEST(half_arithmetic)

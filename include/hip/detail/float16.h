@@ -1,8 +1,9 @@
 /* What __half and __hip_bfloat16 have in common: operators and functions, for one number and for a pair. Sums,
  * products and quotients are taken as floats, which have more than twice the digits, so rounding twice is harmless.
  *
- * __ROSEHIP_FLOAT16(H, H2, Format, name) defines them for a class H with `__x` (its bits) and `__of(bits)`, and a pair
- * H2 with `x` and `y`. `name` is the format as functions spell it. */
+ * __ROSEHIP_FLOAT16(H, H2, Format, name, LATE) defines them for a class H with `__x` (its bits) and `__of(bits)`, and a
+ * pair H2 with `x` and `y`. `name` is the format as functions spell it. LATE stands before the conversions that ROCm
+ * has for half alone, and is either empty or __ROSEHIP_YIELDS. */
 #ifndef ROSEHIP_DETAIL_FLOAT16_H
 #define ROSEHIP_DETAIL_FLOAT16_H
 
@@ -64,6 +65,9 @@ template <class Bits, class T> __ROSEHIP_D T atomic_update(T *address, T value, 
 #endif
 } // namespace __rosehip
 
+/* Programs define for themselves what some release of ROCm lacks. A template gives way to such a function. */
+#define __ROSEHIP_YIELDS template <int = 0>
+
 #define __ROSEHIP_RETURNS(Result, name, parameters, ...)                                                               \
     __ROSEHIP_HD Result name parameters                                                                                \
     {                                                                                                                  \
@@ -71,13 +75,13 @@ template <class Bits, class T> __ROSEHIP_D T atomic_update(T *address, T value, 
     }
 
 /* In the expressions, `p` and `q` are the operands as floats. */
-#define __ROSEHIP_F16_BINARY(H, H2, Format, one, two, expression)                                                      \
-    __ROSEHIP_HD H one(H a, H b)                                                                                       \
+#define __ROSEHIP_F16_BINARY(H, H2, Format, LATE, one, two, expression)                                                \
+    LATE __ROSEHIP_HD H one(H a, H b)                                                                                  \
     {                                                                                                                  \
         float p = Format::widen(a.__x), q = Format::widen(b.__x);                                                      \
         return H::__of(Format::narrow(expression));                                                                    \
     }                                                                                                                  \
-    __ROSEHIP_RETURNS(H2, two, (H2 a, H2 b), H2(one(a.x, b.x), one(a.y, b.y)))
+    LATE __ROSEHIP_RETURNS(H2, two, (H2 a, H2 b), H2(one(a.x, b.x), one(a.y, b.y)))
 
 #define __ROSEHIP_F16_TEST(H, H2, Format, name, expression)                                                            \
     __ROSEHIP_HD bool __h##name(H a, H b)                                                                              \
@@ -95,33 +99,34 @@ template <class Bits, class T> __ROSEHIP_D T atomic_update(T *address, T value, 
     __ROSEHIP_RETURNS(H2, name##2, (H2 a),                                                                             \
                       H2(H::__of(Format::narrow(float(name(a.x)))), H::__of(Format::narrow(float(name(a.y))))))
 
-#define __ROSEHIP_F16_TERNARY(H, H2, Format, suffix, ...)                                                              \
-    __ROSEHIP_HD H __hfma##suffix(H a, H b, H c)                                                                       \
+#define __ROSEHIP_F16_TERNARY(H, H2, Format, LATE, suffix, ...)                                                        \
+    LATE __ROSEHIP_HD H __hfma##suffix(H a, H b, H c)                                                                  \
     {                                                                                                                  \
         unsigned short bits = Format::fma(a.__x, b.__x, c.__x);                                                        \
         return H::__of(__VA_ARGS__);                                                                                   \
     }                                                                                                                  \
-    __ROSEHIP_RETURNS(H2, __hfma2##suffix, (H2 a, H2 b, H2 c),                                                         \
-                      H2(__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y)))
+    LATE __ROSEHIP_RETURNS(H2, __hfma2##suffix, (H2 a, H2 b, H2 c),                                                    \
+                           H2(__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y)))
 
 #define __ROSEHIP_F16_ARITHMETIC(H, H2, Format)                                                                        \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hadd, __hadd2, p + q)                                                        \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hsub, __hsub2, p - q)                                                        \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hmul, __hmul2, (p * q))                                                      \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hdiv, __h2div, p / q)                                                        \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hadd_rn, __hadd2_rn, __rosehip::unfused_sum(p, q))                           \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hsub_rn, __hsub2_rn, __rosehip::unfused_sum(p, -q))                          \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hmul_rn, __hmul2_rn, __rosehip::unfused_product(p, q))                       \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hadd_sat, __hadd2_sat, __rosehip::unit_clamp(p + q))                         \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hsub_sat, __hsub2_sat, __rosehip::unit_clamp(p - q))                         \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hmul_sat, __hmul2_sat, __rosehip::unit_clamp((p * q)))                       \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hmax, __hmax2, __rosehip::is_larger(p, q) ? p : q)                           \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hmin, __hmin2, __rosehip::is_smaller(p, q) ? p : q)                          \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hmax_nan, __hmax2_nan, __rosehip::is_smaller(q, p) ? p : q)                  \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __hmin_nan, __hmin2_nan, __rosehip::is_larger(q, p) ? p : q)                   \
-    __ROSEHIP_F16_TERNARY(H, H2, Format, , bits)                                                                       \
-    __ROSEHIP_F16_TERNARY(H, H2, Format, _sat, Format::narrow(__rosehip::unit_clamp(Format::widen(bits))))             \
-    __ROSEHIP_F16_TERNARY(H, H2, Format, _relu, Format::widen(bits) < 0 ? 0 : bits)                                    \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hadd, __hadd2, p + q)                                                      \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hsub, __hsub2, p - q)                                                      \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmul, __hmul2, (p * q))                                                    \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hdiv, __h2div, p / q)                                                      \
+    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hadd_rn, __hadd2_rn, __rosehip::unfused_sum(p, q))         \
+    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hsub_rn, __hsub2_rn, __rosehip::unfused_sum(p, -q))        \
+    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hmul_rn, __hmul2_rn, __rosehip::unfused_product(p, q))     \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hadd_sat, __hadd2_sat, __rosehip::unit_clamp(p + q))                       \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hsub_sat, __hsub2_sat, __rosehip::unit_clamp(p - q))                       \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmul_sat, __hmul2_sat, __rosehip::unit_clamp((p * q)))                     \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmax, __hmax2, __rosehip::is_larger(p, q) ? p : q)                         \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmin, __hmin2, __rosehip::is_smaller(p, q) ? p : q)                        \
+    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hmax_nan, __hmax2_nan,                                     \
+                         __rosehip::is_smaller(q, p) ? p : q)                                                          \
+    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hmin_nan, __hmin2_nan, __rosehip::is_larger(q, p) ? p : q) \
+    __ROSEHIP_F16_TERNARY(H, H2, Format, , , bits)                                                                     \
+    __ROSEHIP_F16_TERNARY(H, H2, Format, , _sat, Format::narrow(__rosehip::unit_clamp(Format::widen(bits))))           \
+    __ROSEHIP_F16_TERNARY(H, H2, Format, __ROSEHIP_YIELDS, _relu, Format::widen(bits) < 0 ? 0 : bits)                  \
     __ROSEHIP_RETURNS(H, __hneg, (H a), H::__of(a.__x ^ 0x8000))                                                       \
     __ROSEHIP_RETURNS(H, __habs, (H a), H::__of(a.__x & 0x7fff))                                                       \
     __ROSEHIP_RETURNS(H2, __hneg2, (H2 a), H2(__hneg(a.x), __hneg(a.y)))                                               \
@@ -141,50 +146,52 @@ template <class Bits, class T> __ROSEHIP_D T atomic_update(T *address, T value, 
     __ROSEHIP_F16_TEST(H, H2, Format, gtu, !(p <= q))                                                                  \
     __ROSEHIP_F16_TEST(H, H2, Format, geu, !(p < q))
 
-#define __ROSEHIP_F16_INTEGER(H, Format, name, integer, Integer, mode)                                                 \
-    __ROSEHIP_RETURNS(Integer, __##name##2##integer##_##mode, (H a),                                                   \
-                      __rosehip::saturate<Integer>(__rosehip::whole(Format::widen(a.__x), __rosehip::rounding::mode))) \
-    __ROSEHIP_RETURNS(H, __##integer##2##name##_##mode, (Integer a),                                                   \
-                      H::__of(__rosehip::narrow<Format>(Format::exact(a), __rosehip::rounding::mode)))
+#define __ROSEHIP_F16_INTEGER(H, Format, name, LATE, integer, Integer, mode)                                           \
+    LATE __ROSEHIP_RETURNS(                                                                                            \
+        Integer, __##name##2##integer##_##mode, (H a),                                                                 \
+        __rosehip::saturate<Integer>(__rosehip::whole(Format::widen(a.__x), __rosehip::rounding::mode)))               \
+        LATE __ROSEHIP_RETURNS(H, __##integer##2##name##_##mode, (Integer a),                                          \
+                               H::__of(__rosehip::narrow<Format>(Format::exact(a), __rosehip::rounding::mode)))
 
-#define __ROSEHIP_F16_ROUNDING(H, Format, name, mode)                                                                  \
-    __ROSEHIP_RETURNS(H, __float2##name##_##mode, (float a),                                                           \
-                      H::__of(__rosehip::narrow<Format>(a, __rosehip::rounding::mode)))                                \
-    __ROSEHIP_F16_INTEGER(H, Format, name, short, short, mode)                                                         \
-    __ROSEHIP_F16_INTEGER(H, Format, name, ushort, unsigned short, mode)                                               \
-    __ROSEHIP_F16_INTEGER(H, Format, name, int, int, mode)                                                             \
-    __ROSEHIP_F16_INTEGER(H, Format, name, uint, unsigned, mode)                                                       \
-    __ROSEHIP_F16_INTEGER(H, Format, name, ll, long long, mode)                                                        \
-    __ROSEHIP_F16_INTEGER(H, Format, name, ull, unsigned long long, mode)
+#define __ROSEHIP_F16_ROUNDING(H, Format, name, LATE, mode)                                                            \
+    LATE __ROSEHIP_RETURNS(H, __float2##name##_##mode, (float a),                                                      \
+                           H::__of(__rosehip::narrow<Format>(a, __rosehip::rounding::mode)))                           \
+        __ROSEHIP_F16_INTEGER(H, Format, name, LATE, short, short, mode)                                               \
+            __ROSEHIP_F16_INTEGER(H, Format, name, LATE, ushort, unsigned short, mode)                                 \
+                __ROSEHIP_F16_INTEGER(H, Format, name, LATE, int, int, mode)                                           \
+                    __ROSEHIP_F16_INTEGER(H, Format, name, LATE, uint, unsigned, mode)                                 \
+                        __ROSEHIP_F16_INTEGER(H, Format, name, LATE, ll, long long, mode)                              \
+                            __ROSEHIP_F16_INTEGER(H, Format, name, LATE, ull, unsigned long long, mode)
 
-#define __ROSEHIP_F16_CONVERSIONS(H, H2, Format, name)                                                                 \
+#define __ROSEHIP_F16_CONVERSIONS(H, H2, Format, name, LATE)                                                           \
     __ROSEHIP_RETURNS(float, __##name##2float, (H a), Format::widen(a.__x))                                            \
     __ROSEHIP_RETURNS(H, __float2##name, (float a), H::__of(Format::narrow(a)))                                        \
-    __ROSEHIP_RETURNS(H, __double2##name, (double a), H::__of(Format::narrow(a)))                                      \
-    __ROSEHIP_RETURNS(short, __##name##_as_short, (H a), (short)a.__x)                                                 \
-    __ROSEHIP_RETURNS(unsigned short, __##name##_as_ushort, (H a), a.__x)                                              \
-    __ROSEHIP_RETURNS(H, __short_as_##name, (short a), H::__of((unsigned short)a))                                     \
-    __ROSEHIP_RETURNS(H, __ushort_as_##name, (unsigned short a), H::__of(a))                                           \
-    __ROSEHIP_RETURNS(H2, __floats2##name##2_rn, (float a, float b), H2(__float2##name(a), __float2##name(b)))         \
-    __ROSEHIP_RETURNS(H2, __float2##name##2_rn, (float a), __floats2##name##2_rn(a, a))                                \
-    __ROSEHIP_RETURNS(H2, __float22##name##2_rn, (float2 a), __floats2##name##2_rn(a.x, a.y))                          \
-    __ROSEHIP_RETURNS(float, __low2float, (H2 a), Format::widen(a.x.__x))                                              \
-    __ROSEHIP_RETURNS(float, __high2float, (H2 a), Format::widen(a.y.__x))                                             \
-    __ROSEHIP_RETURNS(float2, __##name##22float2, (H2 a), float2(__low2float(a), __high2float(a)))                     \
-    __ROSEHIP_RETURNS(H, __low2##name, (H2 a), a.x)                                                                    \
-    __ROSEHIP_RETURNS(H, __high2##name, (H2 a), a.y)                                                                   \
-    __ROSEHIP_RETURNS(H2, __##name##2##name##2, (H a), H2(a, a))                                                       \
-    __ROSEHIP_RETURNS(H2, __halves2##name##2, (H a, H b), H2(a, b))                                                    \
-    __ROSEHIP_RETURNS(H2, make_##name##2, (H a, H b), H2(a, b))                                                        \
-    __ROSEHIP_RETURNS(H2, __low2##name##2, (H2 a), H2(a.x, a.x))                                                       \
-    __ROSEHIP_RETURNS(H2, __high2##name##2, (H2 a), H2(a.y, a.y))                                                      \
-    __ROSEHIP_RETURNS(H2, __lows2##name##2, (H2 a, H2 b), H2(a.x, b.x))                                                \
-    __ROSEHIP_RETURNS(H2, __highs2##name##2, (H2 a, H2 b), H2(a.y, b.y))                                               \
-    __ROSEHIP_RETURNS(H2, __lowhigh2highlow, (H2 a), H2(a.y, a.x))                                                     \
-    __ROSEHIP_F16_ROUNDING(H, Format, name, rn)                                                                        \
-    __ROSEHIP_F16_ROUNDING(H, Format, name, rd)                                                                        \
-    __ROSEHIP_F16_ROUNDING(H, Format, name, ru)                                                                        \
-    __ROSEHIP_F16_ROUNDING(H, Format, name, rz)
+    __ROSEHIP_YIELDS __ROSEHIP_RETURNS(H, __double2##name, (double a), H::__of(Format::narrow(a)))                     \
+        __ROSEHIP_RETURNS(short, __##name##_as_short, (H a), (short)a.__x) __ROSEHIP_RETURNS(                          \
+            unsigned short, __##name##_as_ushort, (H a), a.__x) __ROSEHIP_RETURNS(H, __short_as_##name, (short a),     \
+                                                                                  H::__of((unsigned short)a))          \
+            __ROSEHIP_RETURNS(H, __ushort_as_##name, (unsigned short a), H::__of(a)) LATE __ROSEHIP_RETURNS(           \
+                H2, __floats2##name##2_rn, (float a, float b), H2(__float2##name(a), __float2##name(b)))               \
+                LATE __ROSEHIP_RETURNS(H2, __float2##name##2_rn, (float a), __floats2##name##2_rn(a, a))               \
+                    __ROSEHIP_RETURNS(H2, __float22##name##2_rn, (float2 a),                                           \
+                                      __floats2##name##2_rn(a.x, a.y)) __ROSEHIP_RETURNS(float, __low2float, (H2 a),   \
+                                                                                         Format::widen(a.x.__x))       \
+                        __ROSEHIP_RETURNS(float, __high2float, (H2 a), Format::widen(a.y.__x)) __ROSEHIP_RETURNS(      \
+                            float2, __##name##22float2, (H2 a),                                                        \
+                            float2(__low2float(a), __high2float(a))) __ROSEHIP_RETURNS(H, __low2##name, (H2 a), a.x)   \
+                            __ROSEHIP_RETURNS(H, __high2##name, (H2 a), a.y) __ROSEHIP_RETURNS(                        \
+                                H2, __##name##2##name##2,                                                              \
+                                (H a), H2(a, a)) __ROSEHIP_RETURNS(H2, __halves2##name##2, (H a, H b), H2(a, b))       \
+                                LATE __ROSEHIP_RETURNS(H2, make_##name##2, (H a, H b), H2(a, b))                       \
+                                    __ROSEHIP_RETURNS(H2, __low2##name##2, (H2 a), H2(a.x, a.x))                       \
+                                        __ROSEHIP_RETURNS(H2, __high2##name##2, (H2 a), H2(a.y, a.y))                  \
+                                            __ROSEHIP_RETURNS(H2, __lows2##name##2, (H2 a, H2 b), H2(a.x, b.x))        \
+                                                __ROSEHIP_RETURNS(H2, __highs2##name##2, (H2 a, H2 b), H2(a.y, b.y))   \
+                                                    __ROSEHIP_RETURNS(H2, __lowhigh2highlow, (H2 a), H2(a.y, a.x))     \
+                                                        __ROSEHIP_F16_ROUNDING(H, Format, name, LATE, rn)              \
+                                                            __ROSEHIP_F16_ROUNDING(H, Format, name, LATE, rd)          \
+                                                                __ROSEHIP_F16_ROUNDING(H, Format, name, LATE, ru)      \
+                                                                    __ROSEHIP_F16_ROUNDING(H, Format, name, LATE, rz)
 
 #ifdef __HIP__
 #define __ROSEHIP_F16_MATH(H, H2, Format, name, function)                                                              \
@@ -197,9 +204,8 @@ template <class Bits, class T> __ROSEHIP_D T atomic_update(T *address, T value, 
         return H2(h##name(a.x), h##name(a.y));                                                                         \
     }
 
-/* Templates, so that they give way to the ones that many programs define for themselves. */
 #define __ROSEHIP_F16_ATOMIC(T, Bits, name, function)                                                                  \
-    template <int = 0> __ROSEHIP_D T name(T *address, T value)                                                         \
+    __ROSEHIP_YIELDS __ROSEHIP_D T name(T *address, T value)                                                           \
     {                                                                                                                  \
         return __rosehip::atomic_update<Bits, T>(address, value, function);                                            \
     }
@@ -230,8 +236,8 @@ template <class Bits, class T> __ROSEHIP_D T atomic_update(T *address, T value, 
 #define __ROSEHIP_F16_DEVICE(H, H2, Format)
 #endif
 
-#define __ROSEHIP_FLOAT16(H, H2, Format, name)                                                                         \
-    __ROSEHIP_F16_CONVERSIONS(H, H2, Format, name)                                                                     \
+#define __ROSEHIP_FLOAT16(H, H2, Format, name, LATE)                                                                   \
+    __ROSEHIP_F16_CONVERSIONS(H, H2, Format, name, LATE)                                                               \
     __ROSEHIP_F16_ARITHMETIC(H, H2, Format)                                                                            \
     __ROSEHIP_F16_DEVICE(H, H2, Format)
 
