@@ -38,8 +38,19 @@ endfunction()
 
 add_tree_link(lib/libamdhip64.so librosehip.so)
 add_tree_link(lib/libhiprtc.so librosehip.so)
-add_tree_link(lib/rosehip/bin/clang++ ../../../bin/hipcc) # CMake's HIP language refuses a compiler named hipcc
+# CMake's HIP language refuses a compiler named hipcc.
+foreach(name clang clang++ amdclang amdclang++)
+    add_tree_link(lib/rosehip/bin/${name} ../../../bin/hipcc)
+endforeach()
+add_tree_link(bin/amdclang hipcc)
 add_tree_link(bin/amdclang++ hipcc)
+# Makefiles look for $(ROCM_PATH)/llvm/bin/clang++. In a shared prefix that may be another LLVM's, which then stays.
+file(CREATE_LINK lib/rosehip ${tree}/llvm SYMBOLIC)
+install(CODE [[
+    if(NOT EXISTS "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/llvm")
+        file(MAKE_DIRECTORY "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+        file(CREATE_LINK lib/rosehip "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/llvm" SYMBOLIC)
+    endif()]])
 
 foreach(package hip hip-lang hiprtc)
     add_tree_file(cmake/package/${package}-config.cmake lib/cmake/${package}/${package}-config.cmake)

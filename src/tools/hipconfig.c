@@ -31,6 +31,7 @@ static const char help[] = "usage: hipconfig [options]\n"
                            "  -C, --cpp_config      the flags with which another compiler builds host code\n"
                            "  -v, --version         the version of HIP\n"
                            "  -f, --full            all of these (the default)\n"
+                           "      --clangd          a .clangd file, with which an editor reads HIP as hipcc does\n"
                            "      --check           whether hipcc has what it needs\n"
                            "  -n, --newline         end the answer with a new line\n"
                            "  -h, --help\n";
@@ -72,6 +73,42 @@ static bool check(void)
     return has_clang && has_compiler;
 }
 
+static void print_yaml_item(const char *text)
+{
+    fputs("    - '", stdout);
+    for (; *text; text++) {
+        if (*text == '\'')
+            putchar('\'');
+        putchar(*text);
+    }
+    puts("'");
+}
+
+/* clangd reads the compile commands but does not run hipcc, so it has to be told what hipcc adds. The host pass sees
+ * the device's code too. */
+static bool print_clangd_settings(void)
+{
+    struct rh_clang clang;
+    struct rh_words flags = {0};
+    const char *reason;
+    bool found = rh_clang_init(&clang, &reason);
+    if (found) {
+        RH_WORDS_ADD(&flags, "-xhip", "--cuda-host-only", "-D__ROSEHIP__=1", "-D__HIP_PLATFORM_AMD__=1");
+        rh_clang_add_hip(&clang, 32, true, &flags);
+        rh_clang_add_headers(&flags);
+        puts("If:\n  PathMatch: .*\\.(hip|cu|cuh|cpp|cc|cxx|hpp|hh)\n"
+             "CompileFlags:\n  Remove: [--offload-arch=*, --amdgpu-target=*, -x]\n  Add:");
+        for (size_t i = 0; i < flags.count; i++)
+            print_yaml_item(flags.items[i]);
+    } else {
+        fprintf(stderr, "hipconfig: %s\n", reason);
+    }
+    bool printed = found && !flags.failed;
+    rh_words_finish(&flags);
+    rh_clang_finish(&clang);
+    return printed;
+}
+
 int main(int argc, char **argv)
 {
     bool answered = false, newline = false, good = true;
@@ -88,7 +125,9 @@ int main(int argc, char **argv)
         } else if (rh_word_matches(argv[i], "-f --full")) {
             answer_all();
         } else if (rh_word_matches(argv[i], "--check")) {
-            good = check();
+            good &= check();
+        } else if (rh_word_matches(argv[i], "--clangd")) {
+            good &= print_clangd_settings();
         } else if (rh_word_matches(argv[i], "-h --help")) {
             fputs(help, stdout);
         } else {

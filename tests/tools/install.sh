@@ -18,6 +18,19 @@ install_tree() {
     use_tree "$(pwd -P)/$1"
 }
 
+# Unpacks the tarball into a folder of this name.
+unpack_tree() {
+    "$HERE/../../scripts/package" "$TREE" "$PWD" >/dev/null
+    mkdir "$1"
+    tar -xf rosehip-*.tar.gz --strip-components=1 -C "$1"
+    use_tree "$(pwd -P)/$1"
+}
+
+# from_docs PAGE LANGUAGE    Prints the page's code in that language.
+from_docs() {
+    sed -n "/^\`\`\`$2\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$HERE/../../docs/$1"
+}
+
 build_with_cmake() {
     cmake -S "$HERE/project" -B build -DCMAKE_PREFIX_PATH="$PREFIX" "$@" >log 2>&1 || fail "$(<log)"
     cmake --build build >log 2>&1 || fail "$(<log)"
@@ -51,10 +64,10 @@ test_installed_tree() {
 }
 
 test_packages() {
-    "$HERE/../../scripts/package" "$TREE" "$PWD" >/dev/null
-    tar -xf rosehip-*.tar.gz
-    use_tree "$(cd rosehip-*/ && pwd -P)"
-    check_hipcc
+    unpack_tree prefix
+    from_docs getting-started.md cpp >hello.hip
+    "$PREFIX/llvm/bin/clang++" hello.hip
+    equal "$(./a.out | sort | xargs)" "thread 0 thread 1 thread 2 thread 3"
     [[ -n $(compgen -G '*.deb') ]] || skip "this build makes no .deb"
     contains "$(dpkg-deb -f ./*.deb Depends)" libllvm
     dpkg-deb -x ./*.deb root
@@ -63,7 +76,7 @@ test_packages() {
 }
 
 test_pkg_config() {
-    install_tree prefix
+    unpack_tree prefix
     export PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig
     hipcc -DFACTOR=6 -c "$HERE/project/kernel.hip"
     # shellcheck disable=SC2046 # lists of flags
@@ -72,17 +85,17 @@ test_pkg_config() {
 }
 
 test_cmake_language() {
-    install_tree 'a prefix'
+    unpack_tree 'a prefix'
     build_with_cmake -DWAY=language
 }
 
 test_cmake_package() {
-    install_tree 'a prefix'
+    unpack_tree 'a prefix'
     build_with_cmake -DWAY=package -DCMAKE_CXX_COMPILER=hipcc
 }
 
 test_cmake_find_module() {
-    install_tree 'a prefix'
+    unpack_tree 'a prefix'
     build_with_cmake -DWAY=module
 }
 
@@ -97,29 +110,32 @@ test_cmake_fetch_content() {
 
 test_python_ctypes() {
     command -v python3 >/dev/null || skip "there is no python3"
-    install_tree prefix
-    equal "$(LD_LIBRARY_PATH=$PREFIX/lib python3 - <<'PYTHON'
-from ctypes import CDLL, addressof, byref, c_int, c_size_t, c_void_p, create_string_buffer
+    unpack_tree prefix
+    from_docs projects.md python >launch.py
+    equal "$(LD_LIBRARY_PATH=$PREFIX/lib python3 launch.py)" 42
+}
 
-rtc, hip = CDLL("libhiprtc.so"), CDLL("libamdhip64.so")
-source = b'extern "C" __global__ void k(int *out, int n) { atomicAdd(out, n); }'
-program, module, kernel, out = (c_void_p() for _ in range(4))
-size, n, result = c_size_t(), c_int(6), c_int()
-assert not rtc.hiprtcCreateProgram(byref(program), source, b"k.hip", 0, None, None)
-assert not rtc.hiprtcCompileProgram(program, 0, None)
-assert not rtc.hiprtcGetCodeSize(program, byref(size))
-code = create_string_buffer(size.value)
-assert not rtc.hiprtcGetCode(program, code)
-assert not hip.hipModuleLoadData(byref(module), code)
-assert not hip.hipModuleGetFunction(byref(kernel), module, b"k")
-assert not hip.hipMalloc(byref(out), c_size_t(4))
-assert not hip.hipMemset(out, 0, c_size_t(4))
-arguments = (c_void_p * 2)(addressof(out), addressof(n))
-assert not hip.hipModuleLaunchKernel(kernel, 1, 1, 1, 7, 1, 1, 0, None, arguments, None)
-assert not hip.hipMemcpyDtoH(byref(result), out, c_size_t(4))
-print(result.value)
-PYTHON
-    )" 42
+test_clangd() {
+    local clangd major
+    major=$(hipcc -dumpversion | cut -d. -f1)
+    clangd=$(command -v "clangd-$major" || command -v clangd) || skip "there is no clangd"
+    [[ $("$clangd" --version) == *"version $major."* ]] || skip "there is no clangd $major"
+    install_tree "it's here"
+    hipconfig --clangd >.clangd
+    from_docs getting-started.md cpp >hello.cpp
+    printf '[{"directory": "%s", "file": "hello.cpp", "command": "hipcc --offload-arch=gfx942 -c hello.cpp"}]' "$PWD" \
+        >compile_commands.json
+    "$clangd" --check=hello.cpp --check-locations=false 2>log || fail "$(<log)"
+    echo 'int on_host() { return __syncthreads_count(1); }' >>hello.cpp
+    "$clangd" --check=hello.cpp --check-locations=false 2>log && fail "clangd let the host call a device function"
+    contains "$(<log)" __syncthreads_count
+}
+
+test_another_llvm_stays() {
+    mkdir -p prefix/llvm/bin
+    echo other >prefix/llvm/bin/clang++
+    cmake --install "$TREE" --prefix "$PWD/prefix" >/dev/null
+    equal "$(ls prefix/llvm) $(<prefix/llvm/bin/clang++)" "bin other"
 }
 
 test_demo() {
@@ -134,7 +150,36 @@ test_mpi() {
     hipcc "$HERE/../../examples/halo_exchange.hip" $(mpicxx --showme:compile) $(mpicxx --showme:link)
     local flags=(--oversubscribe --mca btl 'self,vader' --mca pml ob1)
     [[ $(id -u) != 0 ]] || flags+=(--allow-run-as-root)
-    contains "$(ROSEHIP_DEVICE=cpu mpirun "${flags[@]}" -n 2 ./a.out)" "PASSED with 2 ranks"
+    export ROSEHIP_DEVICE=cpu ROSEHIP_CACHE_DIR=$PWD/cache ROSEHIP_SPECIALIZE=0
+    contains "$(mpirun "${flags[@]}" -n 2 ./a.out)" "PASSED with 2 ranks"
+    contains "$(rosehip cache)" "entries: 1"
+}
+
+# workers [COMMAND...]    Prints how many workers a program has under the command.
+workers() {
+    ROSEHIP_DEVICE=cpu "$@" rosehip info | sed -n 's/^ *\([0-9]*\) multiprocessors.*/\1/p'
+}
+
+test_workers_follow_the_affinity_mask() {
+    local core
+    core=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
+    equal "$(ROSEHIP_THREADS='' workers taskset -c "$core")" 1
+    equal "$(ROSEHIP_THREADS=3 workers taskset -c "$core")" 3
+}
+
+# In a mount namespace of its own, where a plain folder stands in for the control groups of both versions.
+test_workers_follow_the_quota() {
+    export ROSEHIP_THREADS=''
+    (($(workers) > 1)) || skip "there is only one core"
+    mkdir -p groups/cpu
+    unshare -rm mount --bind groups /sys/fs/cgroup 2>/dev/null || skip "mount namespaces are not allowed"
+    local inside=(unshare -rm sh -c 'mount --bind groups /sys/fs/cgroup && exec "$@"' sh) quota
+    for quota in 50000:1 150000:2; do
+        echo "${quota%:*} 100000" >groups/cpu.max
+        echo "${quota%:*}" >groups/cpu/cpu.cfs_quota_us
+        echo 100000 >groups/cpu/cpu.cfs_period_us
+        equal "$(workers "${inside[@]}")" "${quota#*:}"
+    done
 }
 
 run_cases "$@"
