@@ -23,14 +23,14 @@ struct rh_target {
 /* What a launch promises about itself. All zero promises nothing: that is the general kernel. Bit i of a mask
  * stands for argument i. Like rh_target, it is compared and hashed as bytes. */
 struct rh_facts {
-    uint32_t block[3];   /* the block's shape */
-    uint32_t small_grid; /* blocks times threads is below 2^31 along each axis */
-    uint32_t constant;   /* integer arguments that equal values[i] */
-    uint32_t aligned;    /* pointer arguments that are multiples of 16 */
-    uint32_t distinct;   /* pointer arguments into an allocation that no other argument points into */
-    uint32_t long_rows;  /* CPU: the grid has thousands of threads, and several vectors of them along x */
-    uint32_t huge;       /* CPU, with long rows: pointer arguments into more memory than its caches hold */
-    uint32_t reserved;   /* zero */
+    uint32_t block[3];     /* the block's shape */
+    uint32_t small_grid;   /* blocks times threads is below 2^31 along each axis */
+    uint32_t constant;     /* integer arguments that equal values[i] */
+    uint32_t aligned;      /* pointer arguments that are multiples of 16 */
+    uint32_t distinct;     /* pointer arguments into an allocation that no other argument points into */
+    uint32_t long_rows;    /* CPU: the grid has thousands of threads, and several vectors of them along x */
+    uint32_t huge;         /* CPU, with long rows: pointer arguments into more memory than its caches hold */
+    uint32_t long_columns; /* CPU, with long rows: several vectors of threads along y too */
     uint64_t values[RH_FACT_ARGUMENTS]; /* zero-extended; zero where `constant` has no bit */
 };
 

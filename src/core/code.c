@@ -107,7 +107,7 @@ static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t
     if (facts->small_grid)
         rh_buffer_printf(&text, ", small grid");
     if (facts->long_rows)
-        rh_buffer_printf(&text, ", long rows");
+        rh_buffer_printf(&text, facts->long_columns ? ", long rows and columns" : ", long rows");
     list_arguments(&text, "aligned", facts->aligned, NULL);
     list_arguments(&text, "distinct", facts->distinct, NULL);
     list_arguments(&text, "huge", facts->huge, NULL);

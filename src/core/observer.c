@@ -71,6 +71,9 @@ static void see_shape(struct rh_observer *observer, const struct rh_launch *laun
     observer->latest.small_grid = small;
     observer->latest.long_rows =
         observer->on_cpu && (uint64_t)launch->grid[0] * launch->block[0] >= LONG_ROW && threads >= MANY_THREADS;
+    observer->latest.long_columns =
+        observer->latest.long_rows && (uint64_t)launch->grid[1] * launch->block[1] >= LONG_ROW;
+    observer->short_columns |= observer->latest.long_rows && !observer->latest.long_columns;
     observer->latest.huge = observer->latest.long_rows ? observer->huge : 0;
     observer->fitted |= observer->latest.long_rows ? ~observer->huge : 0;
     observer->large_grid |= !small;
@@ -121,7 +124,8 @@ bool rh_observer_confirms(const struct rh_observer *observer, const struct rh_fa
     const struct rh_facts *latest = &observer->latest;
     if ((facts->block[0] && memcmp(facts->block, latest->block, sizeof facts->block) != 0) ||
         facts->small_grid > latest->small_grid || facts->long_rows > latest->long_rows ||
-        facts->aligned & ~latest->aligned || facts->distinct & ~latest->distinct || facts->huge & ~latest->huge)
+        facts->long_columns > latest->long_columns || facts->aligned & ~latest->aligned ||
+        facts->distinct & ~latest->distinct || facts->huge & ~latest->huge)
         return false;
     RH_EACH_BIT (i, facts->constant)
         if (facts->values[i] != latest->values[i])
@@ -135,6 +139,7 @@ struct rh_facts rh_observer_lasting(const struct rh_observer *observer)
     return (struct rh_facts){.block = {latest->block[0], latest->block[1], latest->block[2]},
                              .small_grid = !observer->large_grid,
                              .long_rows = latest->long_rows,
+                             .long_columns = latest->long_columns && !observer->short_columns,
                              .huge = latest->huge & ~observer->fitted,
                              .aligned = latest->aligned & ~observer->misaligned,
                              .distinct = latest->distinct & ~observer->aliased};

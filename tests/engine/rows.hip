@@ -183,3 +183,27 @@ TEST(structs_read_and_written_in_order_and_scattered)
     check_records<double, 5, 3>();
     check_records<unsigned short, 3, 3>();
 }
+
+// The row comes from x, so neighbouring lanes along x would be far apart in memory.
+__global__ void add_coordinates(int rows, int columns, const unsigned *in, unsigned *out)
+{
+    int i = column(), j = row(), at = (blockIdx.z * rows + i) * columns + j;
+    if (i < rows && j < columns)
+        out[at] = in[at] + i + (j << 10) + (gridDim.x << 20) + (blockDim.y << 26);
+}
+
+TEST(a_kernel_that_takes_its_row_from_x)
+{
+    const struct {
+        int rows, columns;
+        dim3 block;
+    } cases[] = {{150, 203, {8, 16}}, {301, 140, {64, 1}}, {300, 9, {8, 16}}, {150, 203, {8, 16}}};
+    for (const auto &c : cases) {
+        dim3 grid((c.rows - 1) / c.block.x + 1, (c.columns - 1) / c.block.y + 1, 2);
+        int size = 2 * c.rows * c.columns;
+        Buffer<unsigned> in(size, sample<unsigned>), out(size + 64);
+        add_coordinates<<<grid, c.block>>>(c.rows, c.columns, in, out);
+        unsigned sizes = (grid.x << 20) + (c.block.y << 26);
+        CHECK_EACH(out, i < size ? sample<unsigned>(i) + i / c.columns % c.rows + (i % c.columns << 10) + sizes : 0);
+    }
+}

@@ -19,6 +19,8 @@
     "function(correlated-propagation,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE       \
     ",loop(loop-deletion,loop-unroll-full),sroa,gvn<no-pre;no-load-pre>," COMBINE ",dse,adce,simplifycfg)"
 
+#define LOOP_FORM "function(lower-switch,unreachableblockelim,fix-irreducible,loop-simplify)"
+
 #define NORMAL_FORM                                                                                                    \
     "function(loop-mssa(licm),early-cse,dce,lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa)"
 
@@ -26,6 +28,8 @@
     "function(sroa,early-cse<memssa>," COMBINE                                                                         \
     ",simplifycfg,loop-mssa(licm),loop(loop-unroll-full),simplifycfg,vector-combine,early-cse<memssa>," COMBINE        \
     ",adce,simplifycfg),globaldce"
+
+enum { UNROLL_ROUNDS = 3 };
 
 void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLVMValueRef instruction))
 {
@@ -66,13 +70,25 @@ static void reach_data_by_table(struct rh_unit *unit)
     }
 }
 
+static bool run_in_columns(struct rh_unit *unit)
+{
+    if (!unit->request->facts.long_columns || !rh_prefers_columns(unit))
+        return false;
+    rh_exchange_axes(unit);
+    if (rh_run_in_rows(unit))
+        return true;
+    rh_exchange_axes(unit);
+    return false;
+}
+
 static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
 {
-    bool in_rows = rh_run_in_rows(unit);
-    header->flags |= in_rows ? RH_CPU_ROWS : 0;
+    bool in_columns = run_in_columns(unit), in_rows = in_columns || rh_run_in_rows(unit);
+    header->flags |= (in_rows ? RH_CPU_ROWS : 0) | (in_columns ? RH_CPU_EXCHANGED : 0);
     rh_pin_branches(unit);
-    if (!rh_unit_optimize(unit, OPTIMIZE_SCALARS))
-        return false;
+    for (int round = 0; !round || (round < UNROLL_ROUNDS && rh_request_whole_loops(unit)); round++)
+        if (!rh_unit_optimize(unit, OPTIMIZE_SCALARS "," LOOP_FORM))
+            return false;
     rh_unpin_branches(unit);
 
     rh_expand_memory_calls(unit);
@@ -120,7 +136,9 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
         if (!rh_vectorize(unit, &processor, &header))
             return false;
         rh_log("jit", "%s: vector code, %u lanes wide%s", unit->request->kernel, header.width,
-               header.flags & RH_CPU_ROWS ? ", along rows of the grid" : "");
+               header.flags & RH_CPU_EXCHANGED ? ", along columns of the grid"
+               : header.flags & RH_CPU_ROWS    ? ", along rows of the grid"
+                                               : "");
     }
     LLVMStripModuleDebugInfo(unit->module);
     add_header(unit, &header);

@@ -32,6 +32,15 @@ bool rh_run_in_rows(struct rh_unit *unit);
  * the next, so that they sweep memory together. Barriers do that, and in such a kernel mean nothing more. */
 void rh_interleave_grid_strides(struct rh_unit *unit);
 
+/* axes.c. Whether lanes along y would make far fewer gathers than lanes along x. */
+bool rh_prefers_columns(struct rh_unit *unit);
+/* Exchanges x and y in the code and in the unit's facts. */
+void rh_exchange_axes(struct rh_unit *unit);
+
+/* unroll.c. Needs loops simplified and rotated. Marks those worth unrolling wholly, and returns whether there is one.
+ */
+bool rh_request_whole_loops(struct rh_unit *unit);
+
 /* Turns small copies and fills into loads and stores, and removes hints that would only be in the way. */
 void rh_expand_memory_calls(struct rh_unit *unit);
 /* Turns loads and stores of vectors and aggregates into ones of scalars. */

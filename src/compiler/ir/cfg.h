@@ -49,6 +49,11 @@ static inline bool rh_loop_has(const struct rh_loop *loop, const struct rh_block
     return block && block->index >= loop->header->index && block->index < loop->end;
 }
 
+static inline struct rh_blocks rh_loop_blocks(const struct rh_cfg *cfg, const struct rh_loop *loop)
+{
+    return (struct rh_blocks){cfg->blocks.items + loop->header->index, loop->end - loop->header->index};
+}
+
 static inline bool rh_is_header(const struct rh_block *block)
 {
     return block->loop && block->loop->header == block;

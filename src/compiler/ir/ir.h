@@ -28,6 +28,8 @@ enum rh_address_space {
     RH_EACH (LLVMBasicBlockRef, name, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
 #define RH_EACH_INSTRUCTION(name, block)                                                                               \
     RH_EACH (LLVMValueRef, name, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+#define RH_EACH_PHI(name, block)                                                                                       \
+    for (LLVMValueRef name = LLVMGetFirstInstruction(block); LLVMIsAPHINode(name); name = LLVMGetNextInstruction(name))
 #define RH_EACH_USE(name, value) RH_EACH (LLVMUseRef, name, LLVMGetFirstUse(value), LLVMGetNextUse)
 
 const char *rh_name(LLVMValueRef value);

@@ -1,10 +1,8 @@
 /* Decides how far to unroll loops, and has LLVM do it. Its own limits suit a CPU: a GPU thread hides the latency of
  * memory only by having many loads under way, and keeps an array in registers only if every index is constant. A
  * loop with a pragma is left to that. */
-#include <string.h>
-
+#include "compiler/ir/counted.h"
 #include "compiler/ir/effects.h"
-#include "compiler/ptx/counted.h"
 #include "compiler/ptx/passes.h"
 
 /* Sizes are in instructions, after unrolling. Measured on an H100 over bench/: half of each size costs a naive matrix
@@ -27,17 +25,6 @@ struct body {
     bool loads, indexes_private, interacts, calls;
 };
 
-static bool is_private_element(LLVMValueRef pointer)
-{
-    bool varies = false;
-    for (; LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer); pointer = LLVMGetOperand(pointer, 0))
-        for (int i = 1; i < LLVMGetNumOperands(pointer); i++)
-            varies |= !LLVMIsAConstant(LLVMGetOperand(pointer, i));
-    return varies &&
-           (LLVMIsAAllocaInst(pointer) ||
-            (LLVMIsAArgument(pointer) && LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == RH_SPACE_GENERIC));
-}
-
 static struct body measure(const struct rh_cfg *cfg, const struct rh_loop *loop)
 {
     struct body body = {0};
@@ -46,7 +33,7 @@ static struct body measure(const struct rh_cfg *cfg, const struct rh_loop *loop)
             LLVMValueRef pointer = rh_accessed_pointer(instruction), callee = rh_callee(instruction);
             body.size +=
                 !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction) && !LLVMIsACastInst(instruction);
-            body.indexes_private |= pointer && is_private_element(pointer);
+            body.indexes_private |= pointer && rh_is_private_element(pointer);
             body.loads |= LLVMIsALoadInst(instruction) != NULL;
             body.interacts |= rh_interactions(instruction) != 0;
             body.calls |= callee && !LLVMIsDeclaration(callee);
@@ -59,62 +46,18 @@ static LLVMValueRef latch_of(const struct rh_counter *counter)
     return LLVMGetBasicBlockTerminator(counter->latch->ref);
 }
 
-static bool has_pragma(LLVMValueRef latch)
-{
-    LLVMValueRef node = rh_metadata(latch, "llvm.loop");
-    unsigned count = node ? LLVMGetMDNodeNumOperands(node) : 0;
-    for (unsigned i = 1; i < count; i++) {
-        LLVMValueRef property = LLVMGetOperand(node, i);
-        unsigned length = 0;
-        const char *name = LLVMIsAMDNode(property) && LLVMGetNumOperands(property) && LLVMGetOperand(property, 0)
-                               ? LLVMGetMDString(LLVMGetOperand(property, 0), &length)
-                               : NULL;
-        if (name && length > strlen("llvm.loop.unroll.") &&
-            !memcmp(name, "llvm.loop.unroll.", strlen("llvm.loop.unroll.")))
-            return true;
-    }
-    return false;
-}
-
-static LLVMMetadataRef property(struct rh_unit *unit, const char *name, LLVMMetadataRef value)
-{
-    LLVMMetadataRef operands[] = {LLVMMDStringInContext2(unit->context, name, strlen(name)), value};
-    return LLVMMDNodeInContext2(unit->context, operands, value ? 2 : 1);
-}
-
-static LLVMMetadataRef count_property(struct rh_unit *unit, unsigned copies)
-{
-    LLVMValueRef count = LLVMConstInt(LLVMInt32TypeInContext(unit->context), copies, false);
-    return property(unit, "llvm.loop.unroll.count", LLVMValueAsMetadata(count));
-}
-
-/* With `copies` 0, asks for the whole loop. The follow-ups leave the driver's assembler free to unroll further, and
- * have the remainder take its iterations in pairs. */
-static void request(struct rh_unit *unit, LLVMValueRef latch, unsigned copies)
-{
-    LLVMMetadataRef progress = property(unit, "llvm.loop.mustprogress", NULL);
-    LLVMMetadataRef properties[] = {
-        progress,
-        copies ? count_property(unit, copies) : property(unit, "llvm.loop.unroll.full", NULL),
-        property(unit, "llvm.loop.unroll.followup_unrolled", progress),
-        property(unit, "llvm.loop.unroll.followup_remainder", copies > 2 ? count_property(unit, 2) : progress),
-    };
-    rh_set_metadata(latch, "llvm.loop",
-                    rh_distinct_node(&unit->arena, unit->context, properties, RH_COUNT(properties)));
-}
-
 static bool request_whole(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop)
 {
     struct rh_counter counter;
     struct rh_trips trips;
-    if (!rh_find_trips(cfg, loop, &counter, &trips) || !trips.count || has_pragma(latch_of(&counter)))
+    if (!rh_find_trips(cfg, loop, &counter, &trips) || !trips.count || rh_has_unroll_pragma(latch_of(&counter)))
         return false;
     struct body body = measure(cfg, loop);
     if (body.calls || trips.count * body.size > (body.indexes_private ? PRIVATE_SIZE
                                                  : body.loads         ? WHOLE_SIZE
                                                                       : ARITHMETIC_SIZE))
         return false;
-    request(unit, latch_of(&counter), 0);
+    rh_request_unrolling(unit, latch_of(&counter), 0, 1);
     return true;
 }
 
@@ -142,8 +85,8 @@ static void request_part(struct rh_unit *unit, const struct rh_cfg *cfg, const s
     rh_ptx_widen_indices(unit, cfg, loop);
     struct body body = measure(cfg, loop);
     unsigned copies = choose_copies(&trips, &body);
-    if (copies > 1 && !body.interacts && !body.calls && !has_pragma(latch_of(&counter)))
-        request(unit, latch_of(&counter), copies);
+    if (copies > 1 && !body.interacts && !body.calls && !rh_has_unroll_pragma(latch_of(&counter)))
+        rh_request_unrolling(unit, latch_of(&counter), copies, copies > 2 ? 2 : 1);
 }
 
 /* Inner loops go first, and what they leave shows whether the outer ones fit too. */

@@ -3,7 +3,7 @@
  * LLVM keeps counters narrow on NVPTX. Once a loop is unrolled it can no longer show that ext(i + 1) is ext(i) + 1,
  * and gives each copy of an access a pointer of its own. With the extension moved inward first, the copies share one
  * pointer and differ by constant offsets. */
-#include "compiler/ptx/counted.h"
+#include "compiler/ir/counted.h"
 #include "compiler/ptx/passes.h"
 
 enum { MAX_DEPTH = 6 };

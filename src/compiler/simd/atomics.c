@@ -35,6 +35,14 @@ static LLVMValueRef call_plain(struct rh_emitter *e, LLVMValueRef atomic, LLVMVa
     return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(twin), twin, RH_VALUES(pointer, value), "");
 }
 
+LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs)
+{
+    if (rh_fact_of(e->analysis, LLVMGetOperand(atomic, 0)).place == RH_PLACE_ANY)
+        return rh_copy(e, atomic, inputs);
+    LLVMValueRef twin = plain_twin(e, atomic);
+    return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(twin), twin, inputs, rh_input_count(atomic), "");
+}
+
 /* Applies each active lane's operand in turn to `start`. Defines the atomic's result, and returns the last value. */
 static LLVMValueRef fold(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef start)
 {

@@ -45,6 +45,11 @@ static void strip_constant_addend(struct reach *reach)
     reach->is_unsigned = LLVMIsAZExtInst(reach->index) && !LLVMGetNNeg(reach->index);
     reach->index = extended ? LLVMGetOperand(reach->index, 0) : reach->index;
     LLVMValueRef sum = reach->index;
+    if (!extended && LLVMGetInstructionOpcode(sum) == LLVMSub && LLVMIsNull(LLVMGetOperand(sum, 0)) &&
+        LLVMGetIntTypeWidth(LLVMTypeOf(sum)) == 64) {
+        sum = reach->index = LLVMGetOperand(sum, 1);
+        reach->scale = -reach->scale;
+    }
     if (!LLVMIsABinaryOperator(sum) || rh_shape_opcode(sum) != LLVMAdd || !LLVMIsAConstantInt(LLVMGetOperand(sum, 1)))
         return;
     int64_t addend = LLVMConstIntGetSExtValue(LLVMGetOperand(sum, 1));

@@ -175,11 +175,14 @@ LLVMTypeRef rh_accessed_type(LLVMValueRef access);
 struct rh_map rh_find_bundles(const struct rh_analysis *analysis);
 void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction);
 void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction);
+/* An atomic in one lane. */
+LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs);
 
 enum { RH_MAX_BUNDLE = 16 };
 
 struct rh_access {
-    const struct rh_bundle *bundle;
+    LLVMValueRef anchor;  /* of its bundle */
+    unsigned count, lead; /* elements in each lane, and the bytes of them before the anchor's */
     LLVMValueRef pointer; /* the anchor's */
     struct rh_fact fact;  /* of that pointer */
     LLVMTypeRef element;
@@ -209,6 +212,12 @@ void rh_load_structs(struct rh_emitter *e, struct rh_access *access, const LLVMV
 void rh_store_structs(struct rh_emitter *e, const struct rh_access *access, const LLVMValueRef *starts);
 /* For any addresses. */
 void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access);
+
+/* cost.c: with how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */
+unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop);
+/* solo.c: does so, from the present values of the header's phis. Defines the phis of the loop's exits, and returns for
+ * each exit the lanes that took it. */
+LLVMValueRef *rh_emit_solo(struct rh_emitter *e, const struct rh_loop *loop);
 
 /* flow.c: writes all the function's blocks under the current mask. `result` is a variable, or NULL. */
 void rh_emit_body(struct rh_emitter *e, LLVMValueRef result);

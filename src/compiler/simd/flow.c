@@ -46,10 +46,6 @@ struct flow {
 
 static void emit_tree(struct flow *flow, struct rh_block *block, LLVMValueRef mask);
 
-#define EACH_PHI(phi, block)                                                                                           \
-    for (LLVMValueRef phi = LLVMGetFirstInstruction((block)->ref); LLVMIsAPHINode(phi);                                \
-         phi = LLVMGetNextInstruction(phi))
-
 static void include(struct extent *extent, const struct extent *part)
 {
     extent->size += part->size;
@@ -143,7 +139,7 @@ static void write_phi(struct flow *flow, LLVMValueRef phi, LLVMValueRef incoming
 
 static void write_phis(struct flow *flow, const struct rh_block *from, const struct rh_block *to)
 {
-    EACH_PHI (phi, to)
+    RH_EACH_PHI (phi, to->ref)
         write_phi(flow, phi, rh_incoming(phi, from->ref), rh_node(flow->e->analysis, to)->joins);
 }
 
@@ -160,7 +156,7 @@ static void await(struct flow *flow, const struct rh_block *block)
     struct target *target = &flow->targets[block->index];
     *target = (struct target){.pending = target->pending ? target->pending : rh_variable(e, e->mask_type)};
     LLVMBuildStore(e->builder, LLVMConstNull(e->mask_type), target->pending);
-    EACH_PHI (phi, block) {
+    RH_EACH_PHI (phi, block->ref) {
         const struct rh_value *variables = variables_of(flow, phi);
         forget(e, variables->vector);
         forget(e, variables->guard);
@@ -194,6 +190,15 @@ static void go_round(struct flow *flow, const struct open_loop *loop, LLVMValueR
     jump(e, loop->masked_head);
 }
 
+static void note_lanes(struct flow *flow, const struct rh_block *to, LLVMValueRef mask)
+{
+    struct rh_emitter *e = flow->e;
+    struct target *target = &flow->targets[to->index];
+    target->mask = !target->reached || target->mask == mask ? mask : NULL;
+    target->reached = true;
+    LLVMBuildStore(e->builder, LLVMBuildOr(e->builder, rh_read(e, target->pending), mask, ""), target->pending);
+}
+
 static void follow(struct flow *flow, struct rh_block *from, struct rh_block *to, LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
@@ -207,10 +212,7 @@ static void follow(struct flow *flow, struct rh_block *from, struct rh_block *to
         go_round(flow, &flow->loops[to->loop->index], mask);
         return;
     }
-    struct target *target = &flow->targets[to->index];
-    target->mask = !target->reached || target->mask == mask ? mask : NULL;
-    target->reached = true;
-    LLVMBuildStore(e->builder, LLVMBuildOr(e->builder, rh_read(e, target->pending), mask, ""), target->pending);
+    note_lanes(flow, to, mask);
     if (to->loop != from->loop && !rh_loop_splits(e->analysis, from->loop))
         jump(e, flow->loops[from->loop->index].after);
 }
@@ -285,16 +287,52 @@ static void emit_trips(struct flow *flow, const struct rh_loop *loop, LLVMBasicB
     LLVMBuildBr(flow->e->builder, flow->loops[loop->index].after);
 }
 
+static void finish_solo(struct flow *flow, const struct rh_loop *loop, LLVMValueRef mask)
+{
+    struct rh_emitter *e = flow->e;
+    e->mask = mask;
+    RH_EACH_PHI (phi, loop->header->ref)
+        read_phi(flow, phi);
+    const LLVMValueRef *masks = rh_emit_solo(e, loop);
+    RH_EACH_OF (exit, loop->exits) {
+        e->mask = *masks++;
+        RH_EACH_PHI (phi, exit->ref)
+            write_phi(flow, phi, phi, true);
+        note_lanes(flow, exit, e->mask);
+    }
+}
+
+/* Returns the block in which more lanes than `most` go on as a vector. */
+static LLVMBasicBlockRef go_solo_if_few(struct flow *flow, const struct rh_loop *loop, unsigned most)
+{
+    struct rh_emitter *e = flow->e;
+    const struct open_loop *open = &flow->loops[loop->index];
+    rh_enter(e, open->masked_head);
+    LLVMValueRef mask = rh_read(e, open->mask);
+    LLVMValueRef count = rh_build_intrinsic(e->builder, "llvm.ctpop", RH_TYPES(e->mask_type), &mask, 1);
+    struct rh_if few =
+        rh_begin_if(e, LLVMBuildICmp(e->builder, LLVMIntULE, count, rh_integer(e->mask_type, most), ""), RH_UNLIKELY);
+    finish_solo(flow, loop, mask);
+    jump(e, open->after);
+    rh_end_if(e, &few);
+    return LLVMGetInsertBlock(e->builder);
+}
+
 static void emit_loop(struct flow *flow, struct rh_block *preheader, const struct rh_loop *loop, LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
     struct open_loop *open = &flow->loops[loop->index];
-    *open = (struct open_loop){.masked_head = rh_new_block(e), .after = rh_new_block(e)};
+    unsigned solo = rh_solo_lanes(e, loop);
     write_phis(flow, preheader, loop->header);
+    if (solo && (solo == e->width || e->cold)) {
+        finish_solo(flow, loop, mask);
+        return;
+    }
+    *open = (struct open_loop){.masked_head = rh_new_block(e), .after = rh_new_block(e)};
     if (rh_loop_splits(e->analysis, loop)) {
         open->mask = rh_variable(e, e->mask_type);
         LLVMBuildStore(e->builder, mask, open->mask);
-        if (rh_is_full(e, mask) && may_copy(flow, loop->header))
+        if (rh_is_full(e, mask) && 2 * solo < e->width && may_copy(flow, loop->header))
             open->whole_head = rh_new_block(e);
     }
     LLVMBuildBr(e->builder, open->whole_head ? open->whole_head : open->masked_head);
@@ -303,7 +341,7 @@ static void emit_loop(struct flow *flow, struct rh_block *preheader, const struc
         emit_trips(flow, loop, open->whole_head, mask);
         open->in_whole_copy = false;
     }
-    emit_trips(flow, loop, open->masked_head, open->mask ? NULL : mask);
+    emit_trips(flow, loop, solo ? go_solo_if_few(flow, loop, solo) : open->masked_head, open->mask ? NULL : mask);
     rh_enter(e, open->after);
 }
 
@@ -397,7 +435,7 @@ void rh_emit_body(struct rh_emitter *e, LLVMValueRef result)
                         .copies_left = RH_MIN(LEAST_COPIES + 2 * analysis->instruction_count, (unsigned)MOST_COPIES)};
     measure(&flow);
     RH_EACH_OF (block, cfg->blocks)
-        EACH_PHI (phi, block)
+        RH_EACH_PHI (phi, block->ref)
             make_variables(&flow, phi);
 
     struct rh_block *entry = cfg->blocks.items[0];

@@ -28,7 +28,7 @@ static void by_instruction(struct rh_emitter *e, struct rh_access *access, const
 static LLVMValueRef lane_start(struct rh_emitter *e, const struct rh_access *access, const struct rh_spilled *places,
                                LLVMValueRef lane)
 {
-    return rh_byte_offset(e, rh_fetch(e, places, lane), -(int64_t)(access->bundle->anchor * access->size));
+    return rh_byte_offset(e, rh_fetch(e, places, lane), -(int64_t)access->lead);
 }
 
 static void find_starts(struct rh_emitter *e, const struct rh_access *access, struct rh_address address,
@@ -54,7 +54,7 @@ static void load_unrolled(struct rh_emitter *e, struct rh_access *access, struct
         rh_load_structs(e, access, starts);
         return;
     }
-    unsigned count = access->bundle->count;
+    unsigned count = access->count;
     LLVMTypeRef type = count == 1 ? access->element : LLVMVectorType(access->element, count);
     for (unsigned lane = 0; lane < e->width; lane++)
         parts[lane] = rh_load(e, type, starts[lane], access->alignment);
@@ -77,7 +77,7 @@ static void store_unrolled(struct rh_emitter *e, struct rh_access *access, struc
 static void by_loop(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
 {
     struct rh_spilled places = rh_spill_address(e, address, e->pointer), members[RH_MAX_BUNDLE];
-    unsigned count = access->bundle->count;
+    unsigned count = access->count;
     for (unsigned i = 0; i < count; i++) {
         members[i] = rh_reserve(e, access->element);
         if (access->is_store)
@@ -105,7 +105,7 @@ void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access)
     struct rh_address address = rh_address_of(e, access->pointer);
     bool native = access->is_store ? processor->scatters : processor->gathers;
     bool unrollable = !access->is_store || (rh_is_full(e, e->mask) && rh_can_transpose(access));
-    if (native && access->bundle->count == 1 && access->size >= 4 && !access->is_volatile) {
+    if (native && access->count == 1 && access->size >= 4 && !access->is_volatile) {
         by_instruction(e, access, &address);
     } else if (unrollable && !access->is_volatile && !e->cold && e->unrolled_left) {
         e->unrolled_left--;

@@ -3,7 +3,7 @@
 #include "compiler/simd/emit.h"
 #include "util/log.h"
 
-enum { PAGE_SIZE = 4096, LEAST_PIECE = 4 };
+enum { PAGE_SIZE = 4096, LEAST_PIECE = 4, WORD_SIZE = 4 };
 
 /* One scalar load for each group of lanes. A group with no active lane may hold any address. */
 static void load_flat(struct rh_emitter *e, LLVMValueRef load, const struct rh_shape *shape)
@@ -38,9 +38,9 @@ static void store_uniform(struct rh_emitter *e, LLVMValueRef store)
 /* Whether the bytes between and around the lanes' addresses are the running block's own. */
 static bool is_owned(const struct rh_emitter *e, const struct rh_access *access)
 {
-    uint64_t span = rh_shape_widest_span(&access->fact.shape) + access->bundle->count * access->size;
+    uint64_t span = rh_shape_widest_span(&access->fact.shape) + access->count * access->size;
     if (access->fact.place == RH_PLACE_PRIVATE)
-        return access->fact.shape.group == e->width && span == e->width * access->bundle->count * access->size;
+        return access->fact.shape.group == e->width && span == e->width * access->count * access->size;
     return access->fact.place == RH_PLACE_SHARED && span <= RH_CPU_SHARED_MARGIN;
 }
 
@@ -60,7 +60,7 @@ static LLVMValueRef plan(struct rh_emitter *e, const struct rh_access *access, e
         *masking = RH_BLENDED;
         return NULL;
     }
-    if (e->cold && access->bundle->count > 1)
+    if (e->cold && access->count > 1)
         return LLVMConstNull(e->i1);
     if (can_mask(e, access)) {
         *masking = RH_MASKED;
@@ -95,14 +95,14 @@ static void access_shaped(struct rh_emitter *e, struct rh_access *access)
     rh_access_anywhere(e, &fallback);
     e->cold = was_cold;
     rh_end_if(e, &branch);
-    for (unsigned i = 0; !access->is_store && i < access->bundle->count; i++)
+    for (unsigned i = 0; !access->is_store && i < access->count; i++)
         access->vectors[i] = rh_either(e, &branch, access->vectors[i], fallback.vectors[i]);
 }
 
 /* These are what a user can most usefully rewrite, so the log names each, once. */
 static void access_scattered(struct rh_emitter *e, struct rh_access *access)
 {
-    LLVMValueRef anchor = access->bundle->members[access->bundle->anchor];
+    LLVMValueRef anchor = access->anchor;
     if (!rh_map_at(&e->simd->reported, anchor)->number++) {
         unsigned length = 0;
         const char *file = LLVMGetDebugLocFilename(anchor, &length), *kind = access->is_store ? "scatter" : "gather";
@@ -116,38 +116,81 @@ static void access_scattered(struct rh_emitter *e, struct rh_access *access)
 }
 
 /* Patterns count in elements. */
-static bool is_regular(const struct rh_access *access)
+static bool is_regular(const struct rh_shape *shape, unsigned size)
 {
-    const struct rh_shape *shape = &access->fact.shape;
     for (unsigned lane = 0; lane < shape->width; lane++)
-        if (rh_shape_offset(shape, lane, lane - lane % shape->group) % (int64_t)access->size)
+        if (rh_shape_offset(shape, lane, lane - lane % shape->group) % (int64_t)size)
             return false;
     return !rh_is_varying(shape) && rh_shape_widest_span(shape) < INT32_MAX;
+}
+
+/* How many of a bundle's members of `size` bytes move as one word. Shifts part them for less than shuffles would. */
+static unsigned members_in_word(const struct rh_bundle *bundle, unsigned size, const struct rh_shape *shape)
+{
+    unsigned members = RH_MAX(WORD_SIZE / size, 1);
+    bool close = is_regular(shape, size) && rh_shape_widest_span(shape) < (uint64_t)RH_CACHE_LINE * shape->group / 4;
+    while (members > 1 && (bundle->count % members || (close && !is_regular(shape, members * size))))
+        members /= 2;
+    return members;
+}
+
+static LLVMValueRef member_shift(struct rh_emitter *e, const struct rh_access *access, unsigned member, unsigned size)
+{
+    return rh_splat(e, rh_integer(access->element, 8 * (member * size % access->size)), e->width);
+}
+
+static void pack_members(struct rh_emitter *e, struct rh_access *access, const struct rh_bundle *bundle, unsigned size)
+{
+    LLVMTypeRef word = rh_wide(e, access->element);
+    LLVMTypeRef part = size < access->size ? rh_wide(e, LLVMIntTypeInContext(e->simd->unit->context, 8 * size)) : word;
+    for (unsigned i = 0; i < bundle->count; i++) {
+        LLVMValueRef value = rh_reinterpret(e, rh_vector(e, LLVMGetOperand(bundle->members[i], 0)), part);
+        LLVMValueRef *packed = &access->vectors[i * size / access->size];
+        if (part != word) /* an undefined member must not spoil its neighbours */
+            value =
+                LLVMBuildShl(e->builder, LLVMBuildZExt(e->builder, LLVMBuildFreeze(e->builder, value, ""), word, ""),
+                             member_shift(e, access, i, size), "");
+        *packed = *packed ? LLVMBuildOr(e->builder, *packed, value, "") : value;
+    }
+}
+
+static void unpack_members(struct rh_emitter *e, const struct rh_access *access, const struct rh_bundle *bundle,
+                           unsigned size)
+{
+    for (unsigned i = 0; i < bundle->count; i++) {
+        LLVMValueRef value = access->vectors[i * size / access->size];
+        if (size < access->size)
+            value = LLVMBuildTrunc(e->builder, LLVMBuildLShr(e->builder, value, member_shift(e, access, i, size), ""),
+                                   rh_wide(e, LLVMIntTypeInContext(e->simd->unit->context, 8 * size)), "");
+        rh_define_vector(e, bundle->members[i], rh_reinterpret(e, value, rh_wide(e, LLVMTypeOf(bundle->members[i]))));
+    }
 }
 
 static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
 {
     LLVMValueRef anchor = bundle->members[bundle->anchor];
-    struct rh_access access = {.bundle = bundle,
+    struct rh_fact fact = rh_fact_of(e->analysis, rh_accessed_pointer(anchor));
+    unsigned size = rh_element_size(e->analysis->layout, anchor), members = members_in_word(bundle, size, &fact.shape);
+    struct rh_access access = {.anchor = anchor,
+                               .count = bundle->count / members,
+                               .lead = bundle->anchor * size,
                                .pointer = rh_accessed_pointer(anchor),
-                               .fact = rh_fact_of(e->analysis, rh_accessed_pointer(anchor)),
-                               .element = rh_accessed_type(anchor),
-                               .size = rh_element_size(e->analysis->layout, anchor),
+                               .fact = fact,
+                               .element = members == 1
+                                              ? rh_accessed_type(anchor)
+                                              : LLVMIntTypeInContext(e->simd->unit->context, 8 * size * members),
+                               .size = size * members,
+                               .alignment = RH_MIN(size, LLVMGetAlignment(anchor)),
                                .is_store = LLVMIsAStoreInst(anchor),
                                .is_volatile = LLVMGetVolatile(anchor)};
-    access.alignment = RH_MIN(access.size, LLVMGetAlignment(anchor));
-    for (unsigned i = 0; access.is_store && i < bundle->count; i++)
-        access.vectors[i] =
-            rh_reinterpret(e, rh_vector(e, LLVMGetOperand(bundle->members[i], 0)), rh_wide(e, access.element));
-
-    if (is_regular(&access))
+    if (access.is_store)
+        pack_members(e, &access, bundle, size);
+    if (is_regular(&fact.shape, access.size))
         access_shaped(e, &access);
     else
         access_scattered(e, &access);
-
-    for (unsigned i = 0; !access.is_store && i < bundle->count; i++)
-        rh_define_vector(e, bundle->members[i],
-                         rh_reinterpret(e, access.vectors[i], rh_wide(e, LLVMTypeOf(bundle->members[i]))));
+    if (!access.is_store)
+        unpack_members(e, &access, bundle, size);
 }
 
 void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction)

@@ -22,7 +22,7 @@ static struct piece piece_at(const struct rh_access *access, unsigned first, uns
     struct piece piece = {.first = first, .lanes = lanes};
     unsigned most;
     piece.length = rh_shape_span(&access->fact.shape, first, lanes, &piece.least, &most) / access->size;
-    piece.length += access->bundle->count;
+    piece.length += access->count;
     return piece;
 }
 
@@ -34,11 +34,11 @@ static int position(const struct rh_access *access, const struct piece *piece, u
 /* For each element of the piece, finds `member * width + lane`. Fails unless there is exactly one. */
 static bool find_owners(const struct rh_access *access, const struct piece *piece, int *owners)
 {
-    if (piece->length != (uint64_t)piece->lanes * access->bundle->count)
+    if (piece->length != (uint64_t)piece->lanes * access->count)
         return false;
     memset(owners, -1, piece->length * sizeof *owners);
     for (unsigned lane = piece->first; lane < piece->first + piece->lanes; lane++)
-        for (unsigned member = 0; member < access->bundle->count; member++) {
+        for (unsigned member = 0; member < access->count; member++) {
             int *owner = &owners[position(access, piece, lane) + member];
             if (*owner >= 0)
                 return false;
@@ -52,7 +52,7 @@ static bool pieces_fit(const struct rh_emitter *e, const struct rh_access *acces
     int owners[MAX_PIECE];
     for (unsigned first = 0; first < e->width; first += lanes) {
         struct piece piece = piece_at(access, first, lanes);
-        if (waste ? piece.length > waste * lanes * access->bundle->count : !find_owners(access, &piece, owners))
+        if (waste ? piece.length > waste * lanes * access->count : !find_owners(access, &piece, owners))
             return false;
     }
     return true;
@@ -80,7 +80,7 @@ static LLVMValueRef group_start(struct rh_emitter *e, const struct rh_access *ac
                                 bool must_be_safe)
 {
     LLVMValueRef start = rh_reinterpret(e, rh_scalar(e, access->pointer, group->least), e->pointer);
-    start = rh_byte_offset(e, start, -(int64_t)(access->bundle->anchor * access->size));
+    start = rh_byte_offset(e, start, -(int64_t)access->lead);
     uint64_t bytes = group->length * access->size;
     if (!must_be_safe || group->lanes == e->width || rh_is_full(e, e->mask) || bytes > RH_CPU_SHARED_MARGIN)
         return start;
@@ -199,7 +199,7 @@ static void store_piece(struct rh_emitter *e, const struct rh_access *access, co
 /* LLVM shuffles well between vectors and structs of up to four members with no gaps. */
 static bool is_better_transposed(const struct rh_emitter *e, const struct rh_access *access)
 {
-    return rh_can_transpose(access) && (access->bundle->count > 4 || rh_piece_lanes(e, access, true) == 1);
+    return rh_can_transpose(access) && (access->count > 4 || rh_piece_lanes(e, access, true) == 1);
 }
 
 static void access_structs(struct rh_emitter *e, struct rh_access *access)
@@ -223,7 +223,7 @@ void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_m
         access_structs(e, access);
         return;
     }
-    unsigned count = access->bundle->count, group_lanes = access->fact.shape.group;
+    unsigned count = access->count, group_lanes = access->fact.shape.group;
     unsigned lanes = rh_piece_lanes(e, access, access->is_store || masking == RH_MASKED);
     LLVMValueRef parts[RH_MAX_BUNDLE][RH_MAX_WIDTH], members = NULL, start = NULL;
     if (access->is_store) {

@@ -5,6 +5,9 @@
 
 #include "compiler/ir/ir.h"
 
+#define UNROLL "loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>,"
+#define UNROLL_WALKS "dce," UNROLL UNROLL "early-cse,dce,unreachableblockelim,loop-simplify,lcssa"
+
 enum {
     /* A kernel this long may spill more than a host thread's stack can be trusted to hold. */
     SHALLOW_INSTRUCTIONS = 1000,
@@ -47,6 +50,11 @@ bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, st
     simd.variants = simd.reported = simd.plain_atomics = (struct rh_map){.arena = &unit->arena};
     struct rh_analysis trial;
     rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);
+    if ((simd.walks = rh_unroll_walks(&simd, &trial))) {
+        if (!rh_unit_optimize_function(unit, unit->kernel, UNROLL_WALKS) || !rh_unit_checkpoint(unit, "walks"))
+            return false;
+        rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);
+    }
     header->width = simd.width = rh_choose_width(&simd, &trial);
 
     unsigned count;

@@ -14,6 +14,7 @@ struct rh_simd {
     const struct rh_processor *processor;
     struct rh_cpu_header *header;
     unsigned width;
+    bool walks;                  /* the kernel has such loops as rh_unroll_walks() finds */
     struct rh_map variants;      /* from each scalar function to its vector form */
     struct rh_map reported;      /* the accesses that the log has named */
     struct rh_map plain_atomics; /* from each atomic to a function that does it without a lock */
@@ -24,6 +25,10 @@ struct rh_simd {
 bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header);
 
 /* The steps of rh_vectorize(), in order. */
+
+/* Marks the loops in which each lane walks along memory for unrolling, and returns whether there is one. Spoils the
+ * analysis if so. */
+bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis);
 
 /* The number of lanes that run together. `analysis` is the kernel's, at the size of a warp. */
 unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis);

@@ -17,7 +17,7 @@ static struct square square_for(const struct rh_emitter *e, const struct rh_acce
 
 bool rh_can_transpose(const struct rh_access *access)
 {
-    return access->bundle->count > 1 && access->size * MAX_SIDE >= ROW_BYTES;
+    return access->count > 1 && access->size * MAX_SIDE >= ROW_BYTES;
 }
 
 static LLVMValueRef interleave(struct rh_emitter *e, const struct square *square, LLVMValueRef a, LLVMValueRef b,
@@ -45,14 +45,14 @@ static void transpose(struct rh_emitter *e, const struct square *square, LLVMVal
 /* The first member of the row that holds `member`. The last row overlaps the one before rather than being short. */
 static unsigned row_start(const struct rh_access *access, const struct square *square, unsigned member)
 {
-    return access->bundle->count < square->side ? 0 : RH_MIN(member, access->bundle->count - square->side);
+    return access->count < square->side ? 0 : RH_MIN(member, access->count - square->side);
 }
 
 void rh_load_structs(struct rh_emitter *e, struct rh_access *access, const LLVMValueRef *starts)
 {
     struct square square = square_for(e, access);
-    unsigned length = RH_MIN(square.side, access->bundle->count);
-    for (unsigned member = 0; member < access->bundle->count; member += square.side) {
+    unsigned length = RH_MIN(square.side, access->count);
+    for (unsigned member = 0; member < access->count; member += square.side) {
         unsigned from = row_start(access, &square, member);
         LLVMValueRef parts[MAX_SIDE][RH_MAX_WIDTH], vectors[MAX_SIDE] = {0}, rows[RH_MAX_WIDTH];
         for (unsigned first = 0; first < e->width; first += square.lanes) {
@@ -77,7 +77,7 @@ void rh_load_structs(struct rh_emitter *e, struct rh_access *access, const LLVMV
 void rh_store_structs(struct rh_emitter *e, const struct rh_access *access, const LLVMValueRef *starts)
 {
     struct square square = square_for(e, access);
-    unsigned count = access->bundle->count, length = RH_MIN(square.side, count);
+    unsigned count = access->count, length = RH_MIN(square.side, count);
     for (unsigned first = 0; first < e->width; first += square.lanes) {
         LLVMValueRef vectors[RH_MAX_BUNDLE + MAX_SIDE] = {0};
         for (unsigned member = 0; member < count; member += square.side) {

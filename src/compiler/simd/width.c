@@ -122,7 +122,9 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
 
     unsigned native = processor->vector_bytes / 4, width = native * MOST_VECTORS;
     if (!processor->mask_registers && !analysis->cfg.loop_count && is_mostly_doubles(analysis))
-        width /= 2; /* the masks would take half the registers */
+        width /= 2;  /* the masks would take half the registers */
+    if (simd->walks) /* each lane is a stream, and the processor follows only so many */
+        width = native;
     unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
     unsigned bytes = hot_pressure(analysis);
     while (width > native && (width * bytes > room || width / native * analysis->instruction_count > 2 * LONG_KERNEL))

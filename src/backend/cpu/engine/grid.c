@@ -211,11 +211,20 @@ static void run_blocks(void *context)
         atomic_thread_fence(memory_order_seq_cst);
 }
 
+static void exchange_axes(uint32_t *axes)
+{
+    uint32_t x = axes[0];
+    axes[0] = axes[1];
+    axes[1] = x;
+}
+
 static void report(const struct worker *worker, enum rh_engine_status status)
 {
     const struct rh_cpu_block *block = &worker->running->block;
     uint32_t id[] = {worker->grid->tile_width ? block->column / worker->grid->launch->block[0] : block->block_id[0],
                      block->block_id[1], block->block_id[2]};
+    if (worker->grid->header->flags & RH_CPU_EXCHANGED)
+        exchange_axes(id);
     const char *name = worker->grid->launch->name;
     if (status == RH_ENGINE_ILLEGAL_ADDRESS)
         rh_log_error("kernel %s, block (%u, %u, %u): illegal access to address %p", name, id[0], id[1], id[2],
@@ -266,6 +275,13 @@ static uint64_t cut_into_tiles(struct grid *grid)
 enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
 {
     const struct rh_cpu_header *header = &launch->program->header;
+    struct rh_engine_launch exchanged;
+    if (header->flags & RH_CPU_EXCHANGED) {
+        exchanged = *launch;
+        exchange_axes(exchanged.grid);
+        exchange_axes(exchanged.block);
+        launch = &exchanged;
+    }
     const uint32_t *shape = launch->block, *size = launch->grid;
     uint32_t threads = shape[0] * shape[1] * shape[2];
     struct grid grid = {

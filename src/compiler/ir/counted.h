@@ -1,8 +1,9 @@
-/* Recognises the counters of a loop. Needs loops simplified and rotated. */
-#ifndef RH_COMPILER_PTX_COUNTED_H
-#define RH_COMPILER_PTX_COUNTED_H
+/* Recognises the counters of a loop, and asks for it to be unrolled. Needs loops simplified and rotated. */
+#ifndef RH_COMPILER_IR_COUNTED_H
+#define RH_COMPILER_IR_COUNTED_H
 
 #include "compiler/ir/cfg.h"
+#include "compiler/ir/unit.h"
 
 /* phi = [start, preheader], [next, latch], where next = phi + step and the step is the same in every iteration. */
 struct rh_counter {
@@ -26,5 +27,12 @@ struct rh_trips {
 /* Finds the counter whose comparison with a fixed limit is the loop's only way out. */
 bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct rh_counter *counter,
                    struct rh_trips *trips);
+
+/* Whether a pointer is into a local array or a struct argument, at an index that is not constant. */
+bool rh_is_private_element(LLVMValueRef pointer);
+
+bool rh_has_unroll_pragma(LLVMValueRef latch);
+/* For LLVM's next unrolling passes. With `copies` 0, asks for the whole loop. The remainder takes a second pass. */
+void rh_request_unrolling(struct rh_unit *unit, LLVMValueRef latch, unsigned copies, unsigned remainder_copies);
 
 #endif

@@ -1,4 +1,6 @@
-#include "compiler/ptx/counted.h"
+#include "compiler/ir/counted.h"
+
+#include <string.h>
 
 #include "compiler/ir/ir.h"
 
@@ -77,4 +79,59 @@ bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct 
         }
     }
     return false;
+}
+
+bool rh_is_private_element(LLVMValueRef pointer)
+{
+    bool varies = false;
+    for (; LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer); pointer = LLVMGetOperand(pointer, 0))
+        for (int i = 1; i < LLVMGetNumOperands(pointer); i++)
+            varies |= !LLVMIsAConstant(LLVMGetOperand(pointer, i));
+    return varies &&
+           (LLVMIsAAllocaInst(pointer) ||
+            (LLVMIsAArgument(pointer) && LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == RH_SPACE_GENERIC));
+}
+
+bool rh_has_unroll_pragma(LLVMValueRef latch)
+{
+    LLVMValueRef node = rh_metadata(latch, "llvm.loop");
+    unsigned count = node ? LLVMGetMDNodeNumOperands(node) : 0;
+    for (unsigned i = 1; i < count; i++) {
+        LLVMValueRef property = LLVMGetOperand(node, i);
+        unsigned length = 0;
+        const char *name = LLVMIsAMDNode(property) && LLVMGetNumOperands(property) && LLVMGetOperand(property, 0)
+                               ? LLVMGetMDString(LLVMGetOperand(property, 0), &length)
+                               : NULL;
+        if (name && length > strlen("llvm.loop.unroll.") &&
+            !memcmp(name, "llvm.loop.unroll.", strlen("llvm.loop.unroll.")))
+            return true;
+    }
+    return false;
+}
+
+static LLVMMetadataRef property(struct rh_unit *unit, const char *name, LLVMMetadataRef value)
+{
+    LLVMMetadataRef operands[] = {LLVMMDStringInContext2(unit->context, name, strlen(name)), value};
+    return LLVMMDNodeInContext2(unit->context, operands, value ? 2 : 1);
+}
+
+static LLVMMetadataRef count_property(struct rh_unit *unit, unsigned copies)
+{
+    LLVMValueRef count = LLVMConstInt(LLVMInt32TypeInContext(unit->context), copies, false);
+    return property(unit, "llvm.loop.unroll.count", LLVMValueAsMetadata(count));
+}
+
+/* The follow-ups leave a later assembler free to unroll further. */
+void rh_request_unrolling(struct rh_unit *unit, LLVMValueRef latch, unsigned copies, unsigned remainder_copies)
+{
+    LLVMMetadataRef progress = property(unit, "llvm.loop.mustprogress", NULL);
+    LLVMMetadataRef properties[] = {
+        progress,
+        copies ? count_property(unit, copies) : property(unit, "llvm.loop.unroll.full", NULL),
+        property(unit, "llvm.loop.unroll.followup_unrolled", progress),
+        property(unit, "llvm.loop.unroll.followup_remainder",
+                 remainder_copies > 1 ? count_property(unit, remainder_copies) : progress),
+    };
+    rh_set_metadata(latch, "llvm.loop",
+                    rh_distinct_node(&unit->arena, unit->context, properties, RH_COUNT(properties)));
 }

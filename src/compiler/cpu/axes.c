@@ -1,0 +1,68 @@
+/* Lanes lie along x, which suits a kernel that takes its column from x. One that takes its row from x would gather
+ * everything. If its threads never meet, it runs with x and y exchanged, and the engine exchanges the launch's sizes.
+ */
+#include <stdlib.h>
+
+#include "compiler/cpu/lower.h"
+#include "compiler/cpu/slopes.h"
+#include "compiler/ir/effects.h"
+
+enum { NEAR = 16 /* bytes between lanes */, LOOP_WEIGHT = 8 };
+
+static bool follows_a_phi(LLVMValueRef value, unsigned depth)
+{
+    if (LLVMIsAPHINode(value))
+        return true;
+    if (!depth || !(LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value)))
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (follows_a_phi(LLVMGetOperand(value, i), depth - 1))
+            return true;
+    return false;
+}
+
+/* The accesses that would be gathers or scatters with lanes along an axis. Those in loops count for more. */
+static unsigned count_scattered(struct rh_unit *unit, enum rh_op axis)
+{
+    struct rh_slopes slopes = {.unit = unit, .op = axis};
+    unsigned count = 0;
+    RH_EACH_BLOCK (block, unit->kernel)
+        RH_EACH_INSTRUCTION (instruction, block) {
+            LLVMValueRef pointer = rh_accessed_pointer(instruction);
+            int64_t slope = pointer && !LLVMIsAAllocaInst(rh_root_of(pointer)) ? rh_slope(&slopes, pointer) : 0;
+            if (slope == RH_NO_SLOPE || llabs(slope) > NEAR)
+                count += follows_a_phi(pointer, 6) ? LOOP_WEIGHT : 1;
+        }
+    return count;
+}
+
+bool rh_prefers_columns(struct rh_unit *unit)
+{
+    return rh_first_call(unit->module, RH_OP_THREAD_ID_Y) &&
+           3 * count_scattered(unit, RH_OP_THREAD_ID_Y) < 2 * count_scattered(unit, RH_OP_THREAD_ID_X);
+}
+
+static void exchange_axis(struct rh_unit *unit, LLVMValueRef call)
+{
+    static const enum rh_op firsts[] = {RH_OP_THREAD_ID_X, RH_OP_BLOCK_ID_X, RH_OP_BLOCK_DIM_X, RH_OP_GRID_DIM_X};
+    enum rh_op op = rh_op_of_call(call);
+    for (size_t i = 0; i < RH_COUNT(firsts); i++) {
+        if (op != firsts[i] && op != firsts[i] + 1)
+            continue;
+        LLVMValueRef other = rh_build_op(unit->builder, firsts[i] + (op == firsts[i]), LLVMTypeOf(call));
+        LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, rh_callee(other));
+        LLVMInstructionEraseFromParent(other);
+    }
+}
+
+void rh_exchange_axes(struct rh_unit *unit)
+{
+    struct rh_compile_request *request = RH_NEW(&unit->arena, struct rh_compile_request, 1);
+    *request = *unit->request;
+    request->facts.block[0] = unit->request->facts.block[1];
+    request->facts.block[1] = unit->request->facts.block[0];
+    request->facts.long_rows = unit->request->facts.long_columns;
+    request->facts.long_columns = unit->request->facts.long_rows;
+    unit->request = request;
+    rh_lower_each(unit, exchange_axis);
+}

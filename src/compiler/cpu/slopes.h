@@ -1,0 +1,26 @@
+/* How much an integer or an address changes for one step of some variable. */
+#ifndef RH_COMPILER_CPU_SLOPES_H
+#define RH_COMPILER_CPU_SLOPES_H
+
+#include "compiler/ir/cfg.h"
+#include "compiler/ir/ops.h"
+#include "compiler/ir/unit.h"
+
+#define RH_NO_SLOPE INT64_MIN /* the change is not a constant */
+
+/* With a loop, the step is a trip round it, and slopes are exact. Otherwise it is a step of the primitive, and they
+ * take for granted that nothing wraps. */
+struct rh_slopes {
+    struct rh_unit *unit;
+    const struct rh_cfg *cfg;
+    const struct rh_loop *loop;
+    enum rh_op op;
+    struct rh_map known;
+};
+
+int64_t rh_slope(struct rh_slopes *slopes, LLVMValueRef value);
+
+/* What a pointer is derived from by offsets and casts. */
+LLVMValueRef rh_root_of(LLVMValueRef pointer);
+
+#endif

@@ -1,0 +1,159 @@
+/* What a trip round a divergent loop costs a vector, and one lane by itself. Costs are in quarters of a cycle, and
+ * only their ratio matters. */
+#include "compiler/ir/effects.h"
+#include "compiler/ir/ops.h"
+#include "compiler/simd/emit.h"
+
+enum {
+    LARGEST_LOOP = 600, /* instructions */
+    INNER_TRIPS = 4,    /* taken for each inner loop */
+    LEAST_SHARE = 8,    /* a copy for fewer than one in so many lanes is not worth compiling */
+    MISPREDICTION = 60,
+    GATHERED_LANE = 8,
+    NATIVELY_GATHERED_LANE = 4,
+    DIVISION = 40,
+    MATHS_CALL = 160,
+    LOAD_LATENCY = 40, /* between that of the nearest cache and the next */
+    FLOAT_LATENCY = 14,
+    INTEGER_LATENCY = 4,
+};
+
+struct cost {
+    uint64_t vector, scalar;
+};
+
+static bool is_free(LLVMValueRef instruction)
+{
+    return LLVMIsAGetElementPtrInst(instruction) || LLVMIsAAddrSpaceCastInst(instruction) ||
+           LLVMIsASExtInst(instruction) || LLVMIsAZExtInst(instruction) || LLVMIsAFreezeInst(instruction) ||
+           LLVMIsAPHINode(instruction);
+}
+
+static bool divides(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    return opcode == LLVMFDiv || (rh_is_division(opcode) && !LLVMIsAConstant(LLVMGetOperand(instruction, 1))) ||
+           (rh_callee(instruction) && rh_name_starts(rh_callee(instruction), "llvm.sqrt."));
+}
+
+static bool is_maths(LLVMValueRef instruction)
+{
+    return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), "Sleef_");
+}
+
+static unsigned vectors_of(const struct rh_emitter *e, LLVMTypeRef type)
+{
+    uint64_t bytes = LLVMTypeIsSized(type) ? LLVMStoreSizeOfType(e->analysis->layout, type) : 0;
+    return rh_divide_up(e->width * RH_MAX(bytes, 4), e->simd->processor->vector_bytes);
+}
+
+static struct cost access_cost(const struct rh_emitter *e, LLVMValueRef access)
+{
+    struct rh_fact address = rh_fact_of(e->analysis, rh_accessed_pointer(access));
+    const struct rh_bundle *bundle = rh_map_get(&e->bundles, access).pointer;
+    if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) /* a lane's own atomic costs the same either way */
+        return (struct cost){MISPREDICTION, rh_surely_uniform(&address) && !address.place ? MISPREDICTION : 2};
+    unsigned size = rh_element_size(e->analysis->layout, access);
+    if (!rh_is_varying(&address.shape) && rh_shape_widest_span(&address.shape) <= 4 * size * address.shape.group)
+        return (struct cost){rh_surely_uniform(&address) ? 2 : 4 * vectors_of(e, rh_accessed_type(access)), 2};
+    unsigned lane = e->simd->processor->gathers && size >= 4 && !bundle ? NATIVELY_GATHERED_LANE : GATHERED_LANE;
+    return (struct cost){e->width * lane / (bundle ? RH_MIN(bundle->count, 3) : 1), 2};
+}
+
+static struct cost branch_cost(const struct rh_emitter *e, const struct rh_block *block)
+{
+    if (block->successors.count < 2 || !rh_node(e->analysis, block)->splits)
+        return (struct cost){1, 1};
+    bool leaves = block->successors.items[0]->loop != block->successors.items[1]->loop;
+    return (struct cost){MISPREDICTION / 4 + 3 * vectors_of(e, e->i32), MISPREDICTION / (leaves ? 16 : 4)};
+}
+
+static struct cost cost_of(const struct rh_emitter *e, const struct rh_block *block, LLVMValueRef instruction)
+{
+    if (rh_accessed_pointer(instruction))
+        return access_cost(e, instruction);
+    if (LLVMIsATerminatorInst(instruction))
+        return branch_cost(e, block);
+    struct rh_fact fact = rh_fact_of(e->analysis, instruction);
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    unsigned each = is_free(instruction) ? 0 : divides(instruction) ? DIVISION : is_maths(instruction) ? MATHS_CALL : 1;
+    if (!rh_is_varying(&fact.shape))
+        return (struct cost){each, each};
+    if (LLVMIsAPHINode(instruction))
+        return (struct cost){rh_node(e->analysis, block)->joins ? 3 * vectors_of(e, type) : 0, 0};
+    if (divides(instruction) && rh_shape_bits(type) > 32) /* done lane by lane either way */
+        return (struct cost){MISPREDICTION, 1};
+    return (struct cost){(each == 1 ? 2 : each) * vectors_of(e, type), each};
+}
+
+static unsigned latency_of(LLVMValueRef instruction)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
+    return is_free(instruction)                                      ? 0
+           : LLVMIsALoadInst(instruction)                            ? LOAD_LATENCY
+           : divides(instruction)                                    ? DIVISION
+           : kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ? FLOAT_LATENCY
+                                                                     : INTEGER_LATENCY;
+}
+
+/* How long a value that goes round the loop takes to do so, which a vector spends once for all its lanes. */
+static uint64_t recurrence(const struct rh_analysis *analysis, const struct rh_loop *loop, LLVMValueRef phi)
+{
+    struct rh_map ready = {.arena = analysis->arena}; /* one more than the time, for what depends on the phi */
+    uint64_t round = 0;
+    rh_map_at(&ready, phi)->number = 1;
+    RH_EACH_OF (block, rh_loop_blocks(&analysis->cfg, loop))
+        RH_EACH_INSTRUCTION (instruction, block->ref) {
+            uint64_t start = 0;
+            for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+                start = RH_MAX(start, rh_map_get(&ready, LLVMGetOperand(instruction, i)).number);
+            if (start && (block != loop->header || !LLVMIsAPHINode(instruction)))
+                rh_map_at(&ready, instruction)->number = start + latency_of(instruction);
+        }
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        round = RH_MAX(round, rh_map_get(&ready, LLVMGetIncomingValue(phi, i)).number);
+    return round;
+}
+
+/* Lanes must have no way to tell that they are no longer in step. Shared memory that the loop both reads and writes
+ * counts as one: programs for AMD's GPUs exchange values so, without `volatile`. */
+static bool may_go_solo(const struct rh_analysis *analysis, const struct rh_loop *loop)
+{
+    bool reads_shared = false, writes_shared = false;
+    unsigned size = 0;
+    RH_EACH_OF (block, rh_loop_blocks(&analysis->cfg, loop))
+        RH_EACH_INSTRUCTION (instruction, block->ref) {
+            bool loads = LLVMIsALoadInst(instruction), stores = LLVMIsAStoreInst(instruction);
+            if (++size > LARGEST_LOOP || LLVMIsAFenceInst(instruction) ||
+                (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)) ||
+                ((loads || stores) && (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction))))
+                return false;
+            if ((loads || stores) && rh_fact_of(analysis, rh_accessed_pointer(instruction)).place == RH_PLACE_SHARED)
+                *(loads ? &reads_shared : &writes_shared) = true;
+        }
+    return loop->exits.count && !(reads_shared && writes_shared);
+}
+
+unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop)
+{
+    const struct rh_analysis *analysis = e->analysis;
+    if (!rh_loop_splits(analysis, loop) || !may_go_solo(analysis, loop))
+        return 0;
+    struct cost trip = {0};
+    RH_EACH_OF (block, rh_loop_blocks(&analysis->cfg, loop)) {
+        uint64_t times = 1;
+        for (unsigned depth = loop->depth; depth < RH_MIN(block->loop->depth, loop->depth + 4); depth++)
+            times *= INNER_TRIPS;
+        RH_EACH_INSTRUCTION (instruction, block->ref) {
+            struct cost one = cost_of(e, block, instruction);
+            trip.vector += times * one.vector;
+            trip.scalar += times * one.scalar;
+        }
+    }
+    RH_EACH_PHI (phi, loop->header->ref) {
+        uint64_t latency = recurrence(analysis, loop, phi);
+        trip.scalar = RH_MAX(trip.scalar, latency);
+    }
+    uint64_t lanes = trip.vector / RH_MAX(trip.scalar, 1);
+    return lanes * LEAST_SHARE < e->width ? 0 : RH_MIN(lanes, e->width);
+}

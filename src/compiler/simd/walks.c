@@ -1,0 +1,153 @@
+/* A loop in which each lane walks along memory of its own, such as a row of a matrix, gathers one element a trip from
+ * as many cache lines as there are lanes. Unrolled, the trips' accesses become a bundle: each lane moves a whole line
+ * at once, and the lanes' lines are transposed. */
+#include <stdlib.h>
+
+#include "compiler/cpu/slopes.h"
+#include "compiler/ir/counted.h"
+#include "compiler/ir/effects.h"
+#include "compiler/simd/emit.h"
+
+enum {
+    UNROLLED_SIZE = 500, /* instructions */
+    LEAST_COPIES = 2,
+    REMAINDER_COPIES = 4,
+    MOST_LOOPS = 6,
+};
+
+struct walking {
+    struct rh_unit *unit;
+    const struct rh_analysis *analysis;
+    struct rh_map bundles;
+    struct rh_slopes slopes;
+    struct rh_counter counter;
+    struct rh_map starts;
+};
+
+/* The bytes that an access, with the rest of its bundle, covers in a lane. */
+static unsigned share(const struct walking *w, LLVMValueRef access)
+{
+    const struct rh_bundle *bundle = rh_map_get(&w->bundles, access).pointer;
+    return rh_element_size(w->analysis->layout, access) * (bundle ? bundle->count : 1);
+}
+
+static bool is_scattered(const struct walking *w, LLVMValueRef access)
+{
+    LLVMValueRef pointer = rh_accessed_pointer(access);
+    struct rh_shape shape = rh_fact_of(w->analysis, pointer).shape;
+    return !LLVMIsAAllocaInst(rh_root_of(pointer)) &&
+           (rh_is_varying(&shape) || rh_shape_widest_span(&shape) > UINT64_C(2) * share(w, access) * shape.group);
+}
+
+static bool steps_on(struct walking *w, LLVMValueRef access)
+{
+    int64_t slope = rh_slope(&w->slopes, rh_accessed_pointer(access));
+    return slope != RH_NO_SLOPE && slope && llabs(slope) == share(w, access);
+}
+
+/* How many trips to join; less than LEAST_COPIES if that would not pay. */
+static unsigned choose_copies(struct walking *w, const struct rh_loop *loop, const struct rh_trips *trips)
+{
+    unsigned size = 0, copies = RH_MAX_BUNDLE, walks = 0, gathers = 0;
+    RH_EACH_INSTRUCTION (instruction, loop->header->ref) {
+        size++;
+        bool plain = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+        if (plain ? LLVMGetVolatile(instruction) || !share(w, instruction)
+                  : rh_accessed_pointer(instruction) || LLVMIsAFenceInst(instruction) ||
+                        (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)))
+            return 0;
+        if (!plain || !is_scattered(w, instruction))
+            continue;
+        bool walks_on = steps_on(w, instruction);
+        walks += walks_on;
+        gathers += !walks_on;
+        unsigned most = RH_MIN(RH_CACHE_LINE, RH_MAX_BUNDLE * rh_element_size(w->analysis->layout, instruction));
+        while (walks_on && copies * share(w, instruction) > most)
+            copies /= 2;
+    }
+    /* Where lanes leave at different times, trips are often few, and lanes that go solo do as well. */
+    if (!walks || (rh_loop_splits(w->analysis, loop) && (gathers || loop->depth > 1)))
+        return 0;
+    while (copies * size > UNROLLED_SIZE || (trips->count && copies > trips->count))
+        copies /= 2;
+    return copies;
+}
+
+/* A value with a slope, as it is on the first trip. */
+static LLVMValueRef at_start(struct walking *w, LLVMValueRef value)
+{
+    if (rh_is_invariant(w->slopes.cfg, w->slopes.loop, value))
+        return value;
+    if (LLVMIsAPHINode(value))
+        return rh_incoming(value, w->counter.preheader->ref);
+    LLVMValueRef copy = rh_map_get(&w->starts, value).pointer;
+    if (copy)
+        return copy;
+    copy = LLVMInstructionClone(value);
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        LLVMSetOperand(copy, i, at_start(w, LLVMGetOperand(value, i)));
+    LLVMInsertIntoBuilder(w->unit->builder, copy);
+    return rh_map_at(&w->starts, value)->pointer = copy;
+}
+
+static LLVMValueRef count_trips(const struct walking *w, const struct rh_loop *loop)
+{
+    LLVMBuilderRef builder = w->unit->builder;
+    LLVMTypeRef i64 = LLVMInt64TypeInContext(w->unit->context);
+    rh_position_before(builder, LLVMGetFirstInstruction(loop->header->ref));
+    LLVMValueRef trip = LLVMBuildPhi(builder, i64, "");
+    rh_position_before(builder, LLVMGetBasicBlockTerminator(loop->header->ref));
+    LLVMValueRef values[] = {LLVMConstNull(i64), LLVMBuildAdd(builder, trip, rh_integer(i64, 1), "")};
+    LLVMAddIncoming(trip, values, (LLVMBasicBlockRef[]){w->counter.preheader->ref, loop->header->ref}, 2);
+    return trip;
+}
+
+/* Spells each walk as its start plus a multiple of the trip's number, in which the copies show as neighbours. */
+static void restate_walks(struct walking *w, const struct rh_loop *loop)
+{
+    LLVMBuilderRef builder = w->unit->builder;
+    LLVMTypeRef i8 = LLVMInt8TypeInContext(w->unit->context);
+    LLVMValueRef trip = count_trips(w, loop);
+    RH_EACH_INSTRUCTION (access, loop->header->ref) {
+        if (!rh_accessed_pointer(access) || !is_scattered(w, access) || !steps_on(w, access))
+            continue;
+        struct rh_bundle *bundle = rh_map_get(&w->bundles, access).pointer;
+        LLVMValueRef *members = bundle ? bundle->members : &access, pointer = rh_accessed_pointer(*members);
+        if (*members != access)
+            continue;
+        int64_t slope = rh_slope(&w->slopes, pointer);
+        rh_position_before(builder, LLVMGetBasicBlockTerminator(w->counter.preheader->ref));
+        LLVMValueRef start = at_start(w, pointer);
+        for (unsigned i = 0; i < (bundle ? bundle->count : 1); i++) {
+            rh_position_before(builder, members[i]);
+            LLVMValueRef index = slope < 0 ? LLVMBuildNeg(builder, trip, "") : trip;
+            LLVMValueRef place = LLVMBuildGEP2(builder, LLVMArrayType2(i8, llabs(slope)), start, &index, 1, "");
+            index = rh_integer(LLVMTypeOf(trip), i * rh_element_size(w->analysis->layout, access));
+            LLVMSetOperand(members[i], !LLVMIsALoadInst(access), LLVMBuildGEP2(builder, i8, place, &index, 1, ""));
+        }
+    }
+}
+
+bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis)
+{
+    const struct rh_cfg *cfg = &analysis->cfg;
+    struct walking w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
+    unsigned unrolled = 0;
+    for (unsigned i = 0; i < cfg->loop_count && unrolled < MOST_LOOPS; i++) {
+        const struct rh_loop *loop = cfg->loops[i];
+        struct rh_trips trips;
+        if (rh_loop_blocks(cfg, loop).count != 1 || !rh_find_trips(cfg, loop, &w.counter, &trips))
+            continue;
+        w.slopes = (struct rh_slopes){.unit = w.unit, .cfg = cfg, .loop = loop};
+        w.starts = (struct rh_map){.arena = analysis->arena};
+        unsigned copies = choose_copies(&w, loop, &trips);
+        if (copies < LEAST_COPIES)
+            continue;
+        restate_walks(&w, loop);
+        bool halves = copies > REMAINDER_COPIES && !rh_loop_splits(analysis, loop);
+        rh_request_unrolling(w.unit, LLVMGetBasicBlockTerminator(loop->header->ref), copies,
+                             halves ? REMAINDER_COPIES : 1);
+        unrolled++;
+    }
+    return unrolled;
+}

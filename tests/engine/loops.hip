@@ -1,0 +1,179 @@
+// Loops that a CPU unrolls and transposes, or finishes one lane at a time.
+#include "engine.h"
+
+// Thread i has the elements from i * pitch on. With `ragged`, each takes another number of them.
+template <class T> static BOTH void walk(int i, int pitch, int length, bool ragged, const T *in, T *out, T *totals)
+{
+    length -= ragged ? scramble(i) % (length + 1) : 0;
+    T total = 0;
+    for (int k = 0; k < length; k++)
+        out[i * pitch + k] = total = T(total / 2 + in[i * pitch + k] / 2);
+    for (int k = length - 1; k >= 0; k--)
+        total = T(total / 4 + in[i * pitch + k] / 2);
+    for (int k = 0; k < length / 3; k++)
+        total =
+            T(total / 4 + in[i * pitch + 3 * k] / 4 + in[i * pitch + 3 * k + 1] / 4 + in[i * pitch + 3 * k + 2] / 8);
+    totals[i] = total;
+}
+
+template <class T, bool RAGGED>
+__global__ void walk_rows(int rows, int pitch, int length, const T *in, T *out, T *totals)
+{
+    if (thread_index() < rows)
+        walk(thread_index(), pitch, length, RAGGED, in, out, totals);
+}
+
+// With a shift, the output lies that far into the input, so that each trip reads what an earlier one wrote.
+template <class T, bool RAGGED> static void check_walks(int shift)
+{
+    enum { ROWS = 93, PITCH = 59, SIZE = ROWS * PITCH };
+    for (int length : {0, 3, 16, 37, 55}) {
+        Buffer<T> in(SIZE, sample<T>), out(SIZE), totals(ROWS);
+        std::vector<T> source = in.read(), written(SIZE), sums(ROWS);
+        walk_rows<T, RAGGED><<<2, 64>>>(ROWS, PITCH, length, in, shift ? in + shift : out, totals);
+        for (int i = 0; i < ROWS; i++)
+            walk(i, PITCH, length, RAGGED, source.data(), shift ? &source[shift] : written.data(), sums.data());
+        CHECK_EACH(in, source[i]);
+        CHECK_EACH(out, written[i]);
+        CHECK_EACH(totals, sums[i]);
+    }
+}
+
+TEST(each_thread_walks_along_a_row)
+{
+    check_walks<unsigned, false>(0);
+    check_walks<signed char, false>(0);
+    check_walks<short, true>(0);
+    check_walks<uint64_t, true>(0);
+}
+
+TEST(a_walk_reads_what_it_has_just_written)
+{
+    check_walks<unsigned, false>(2);
+}
+
+SAME_AS_HOST(an_unsigned_index_wraps_during_a_walk, unsigned)
+{
+    unsigned char at = 250 + i;
+    for (int k = 0; k < n / 4; k++)
+        out[i] = out[i] * 3 + in[at++];
+}
+
+SAME_AS_HOST(lanes_leave_a_search_by_three_ways, unsigned)
+{
+    unsigned at = i, hops = 0, seen[4] = {0};
+    const unsigned *last = in;
+    for (;; hops++) {
+        last = &in[at % 4096];
+        at = *last + in[*last % 61] + hops;
+        seen[at % 4] += in[at % 509];
+        if (at % 23 == 0) {
+            out[n + i] = hops;
+            return;
+        }
+        if (at % 19 == 0)
+            break;
+        if (hops == 40) {
+            at = 7;
+            break;
+        }
+    }
+    out[i] = at + *last + (seen[0] ^ seen[1] * 3 ^ seen[2] * 5 ^ seen[3] * 7);
+}
+
+SAME_AS_HOST(an_inner_loop_leaves_the_outer_one, unsigned)
+{
+    unsigned sum = 0;
+    for (int round = 0; round < n / 16; round++)
+        for (unsigned k = in [i + round] % 1000, end = k + k % 7; k < end; k++) {
+            sum += in[in[k] % 4096];
+            if (sum % 29 == 0) {
+                out[i] = sum + round;
+                return;
+            }
+        }
+    out[i] = ~sum;
+}
+
+SAME_AS_HOST(a_few_lanes_go_round_far_more_often, uint64_t)
+{
+    uint64_t x = in[i] % 5000 + 1, peak = 0, steps = 0;
+    for (; x != 1; steps++) {
+        x = x & 1 ? 3 * x + 1 : x / 2;
+        peak = x > peak ? x : peak;
+    }
+    out[i] = peak << 16 | steps;
+}
+
+__global__ void count_neighbours(const unsigned *in, unsigned *counts)
+{
+    __shared__ unsigned own[32];
+    own[threadIdx.x % 32] = 0;
+    __syncthreads();
+    for (unsigned k = in [thread_index()] % 900, end = k + k % 13; k < end; k++) {
+        atomicAdd(&own[in[in[k] % 1024] % 32], 1);
+        atomicAdd(&counts[32 + in[k] % 32], 1);
+    }
+    __syncthreads();
+    if (threadIdx.x < 32)
+        atomicAdd(&counts[threadIdx.x], own[threadIdx.x]);
+}
+
+TEST(atomics_in_a_loop_of_uneven_length)
+{
+    Buffer<unsigned> in(1024, sample<unsigned>), counts(64);
+    count_neighbours<<<7, 100>>>(in, counts);
+    unsigned expected[64] = {0};
+    for (int i = 0; i < 700; i++)
+        for (unsigned k = sample<unsigned>(i) % 900, end = k + k % 13; k < end; k++) {
+            expected[sample<unsigned>((int)(sample<unsigned>((int)k) % 1024)) % 32]++;
+            expected[32 + sample<unsigned>((int)k) % 32]++;
+        }
+    CHECK_EACH(counts, expected[i]);
+}
+
+__global__ void butterflies(unsigned *data)
+{
+    __shared__ unsigned tile[256];
+    int t = threadIdx.x;
+    tile[t] = data[t];
+    tile[t + 128] = data[t + 128];
+    for (int half = 1; half < 256; half *= 2) {
+        __syncthreads();
+        int low = 2 * t - (t & (half - 1));
+        unsigned a = tile[low], b = tile[low + half];
+        tile[low] = a + b;
+        tile[low + half] = a - b;
+    }
+    __syncthreads();
+    data[t] = tile[t];
+    data[t + 128] = tile[t + 128];
+}
+
+TEST(butterflies_at_doubling_distances)
+{
+    Buffer<unsigned> data(256, sample<unsigned>);
+    butterflies<<<1, 128>>>(data);
+    auto transformed = [](int i) {
+        unsigned sum = 0;
+        for (int k = 0; k < 256; k++)
+            sum += __builtin_parity(i & k) ? -sample<unsigned>(k) : sample<unsigned>(k);
+        return sum;
+    };
+    CHECK_EACH(data, transformed(i));
+}
+
+SAME_AS_HOST(bytes_that_move_as_words, unsigned char)
+{
+    const unsigned char *from = in + in[i] * 13, *near = in + 4 * i + 1;
+    unsigned char a = from[0], b = from[1], c = from[2], d = from[3], e = near[0], f = near[1];
+    unsigned char *to = out + i * 7 % n * 11 + 1;
+    if (i % 5) {
+        to[0] = d;
+        to[1] = c + e;
+        to[2] = b - f;
+        to[3] = a;
+        to[4] = e;
+        to[5] = f;
+    }
+}
