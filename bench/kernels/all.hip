@@ -18,6 +18,8 @@
 #include "mandelbrot.inc"
 #include "matmul_naive.inc"
 #include "matmul_tiled.inc"
+#include "matrix_add.inc"
+#include "matvec.inc"
 #include "nbody.inc"
 #include "particles.inc"
 #include "reduce_shuffle.inc"

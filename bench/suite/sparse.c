@@ -1,4 +1,4 @@
-/* Kernels bound by gathers. */
+/* Kernels whose neighbouring threads read far apart. */
 #include "suite.h"
 
 /* A random index within 2,048 of `i`, as in a mesh whose nodes are numbered by place. */
@@ -45,6 +45,53 @@ static void spmv_loop(const struct problem *p)
 }
 
 const struct benchmark spmv_benchmark = {"spmv", spmv, spmv_loop, spmv_arrange, .tolerance = 1e-5};
+
+static struct problem matvec(int scale)
+{
+    int rows = 8192 * scale, columns = 500;
+    return (struct problem){
+        {rows / 256, 1, 1},
+        {256, 1, 1},
+        {integer(rows), integer(columns), input(FLOATS, rows * columns), input(FLOATS, columns), output(FLOATS, rows)},
+        .bytes = 0};
+}
+
+static void matvec_loop(const struct problem *p)
+{
+    const int rows = INTEGER(0), columns = INTEGER(1);
+    const float *a = ARRAY(2), *x = ARRAY(3);
+    float *y = ARRAY(4);
+#pragma omp parallel for
+    for (int row = 0; row < rows; row++) {
+        float sum = 0;
+        for (int k = 0; k < columns; k++)
+            sum += a[row * columns + k] * x[k];
+        y[row] = sum;
+    }
+}
+
+const struct benchmark matvec_benchmark = {"matvec", matvec, matvec_loop, .tolerance = 1e-5};
+
+static struct problem matrix_add(int scale)
+{
+    int rows = 1008 * scale, columns = 2000, n = rows * columns;
+    return (struct problem){{rows / 16, columns / 16, 1},
+                            {16, 16, 1},
+                            {integer(rows), integer(columns), input(FLOATS, n), input(FLOATS, n), output(FLOATS, n)},
+                            .bytes = 0};
+}
+
+static void matrix_add_loop(const struct problem *p)
+{
+    const int n = INTEGER(0) * INTEGER(1);
+    const float *a = ARRAY(2), *b = ARRAY(3);
+    float *sum = ARRAY(4);
+#pragma omp parallel for
+    for (int i = 0; i < n; i++)
+        sum[i] = a[i] + b[i];
+}
+
+const struct benchmark matrix_add_benchmark = {"matrix_add", matrix_add, matrix_add_loop, .tolerance = 0};
 
 static struct problem lennard_jones(int scale)
 {

@@ -18,6 +18,7 @@ struct rh_target {
     char processor[28];   /* CPU: LLVM's name for it, or empty for the one that this process runs on */
 };
 
+#define RH_SMALL_ARRAY (UINT32_MAX - 4095)
 #define RH_FACT_ARGUMENTS 32
 
 /* What a launch promises about itself. All zero promises nothing: that is the general kernel. Bit i of a mask
@@ -29,8 +30,10 @@ struct rh_facts {
     uint32_t aligned;      /* pointer arguments that are multiples of 16 */
     uint32_t distinct;     /* pointer arguments into an allocation that no other argument points into */
     uint32_t long_rows;    /* CPU: the grid has thousands of threads, and several vectors of them along x */
-    uint32_t huge;         /* CPU, with long rows: pointer arguments into more memory than its caches hold */
+    uint32_t huge;         /* CPU, with long rows: pointer arguments whose memory will not stay in its caches */
     uint32_t long_columns; /* CPU, with long rows: several vectors of threads along y too */
+    uint32_t small_arrays; /* CPU: the distinct arguments point into allocations of at most RH_SMALL_ARRAY bytes */
+    uint32_t reserved;     /* zero */
     uint64_t values[RH_FACT_ARGUMENTS]; /* zero-extended; zero where `constant` has no bit */
 };
 

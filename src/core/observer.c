@@ -37,7 +37,10 @@ static void see_allocations(struct rh_observer *observer, const struct rh_object
                             const struct rh_launch *launch)
 {
     uint32_t distinct = 0, shared = 0;
+    uint32_t large = 0;
+    uint64_t footprint = 0;
     observer->latest.distinct = observer->huge = 0;
+    observer->latest.small_arrays = observer->on_cpu;
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
         if (kernel->arguments[i].kind != RH_ARGUMENT_POINTER)
             continue;
@@ -48,6 +51,12 @@ static void see_allocations(struct rh_observer *observer, const struct rh_object
         if (i >= RH_FACT_ARGUMENTS || !rh_memory_find((void *)pointer, &allocation))
             return;
         observer->huge |= (uint32_t)(observer->cpu_cache && allocation.range.size > observer->cpu_cache) << i;
+        large |= (uint32_t)(observer->cpu_cache && allocation.range.size > observer->cpu_cache / 2) << i;
+        footprint += allocation.range.size;
+        if (allocation.range.size > RH_SMALL_ARRAY) {
+            observer->latest.small_arrays = false;
+            observer->large_array = true;
+        }
         if (allocation.origin == RH_ORIGIN_MALLOC || allocation.origin == RH_ORIGIN_POOL)
             distinct |= 1u << i;
         for (uint32_t j = 0; j < RH_MIN(kernel->argument_count, RH_FACT_ARGUMENTS); j++)
@@ -56,6 +65,7 @@ static void see_allocations(struct rh_observer *observer, const struct rh_object
                 shared |= 1u << i | 1u << j;
     }
     observer->latest.distinct = distinct & ~shared;
+    observer->huge |= footprint > 2 * observer->cpu_cache ? large : 0;
 }
 
 static void see_shape(struct rh_observer *observer, const struct rh_launch *launch)
@@ -124,8 +134,8 @@ bool rh_observer_confirms(const struct rh_observer *observer, const struct rh_fa
     const struct rh_facts *latest = &observer->latest;
     if ((facts->block[0] && memcmp(facts->block, latest->block, sizeof facts->block) != 0) ||
         facts->small_grid > latest->small_grid || facts->long_rows > latest->long_rows ||
-        facts->long_columns > latest->long_columns || facts->aligned & ~latest->aligned ||
-        facts->distinct & ~latest->distinct || facts->huge & ~latest->huge)
+        facts->long_columns > latest->long_columns || facts->small_arrays > latest->small_arrays ||
+        facts->aligned & ~latest->aligned || facts->distinct & ~latest->distinct || facts->huge & ~latest->huge)
         return false;
     RH_EACH_BIT (i, facts->constant)
         if (facts->values[i] != latest->values[i])
@@ -139,6 +149,7 @@ struct rh_facts rh_observer_lasting(const struct rh_observer *observer)
     return (struct rh_facts){.block = {latest->block[0], latest->block[1], latest->block[2]},
                              .small_grid = !observer->large_grid,
                              .long_rows = latest->long_rows,
+                             .small_arrays = latest->small_arrays && !observer->large_array,
                              .long_columns = latest->long_columns && !observer->short_columns,
                              .huge = latest->huge & ~observer->fitted,
                              .aligned = latest->aligned & ~observer->misaligned,

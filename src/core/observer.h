@@ -8,14 +8,14 @@
 
 /* Starts with its first two fields set, and the rest zero. */
 struct rh_observer {
-    bool on_cpu;                    /* a GPU makes nothing of the CPU's facts, and would compile the same code twice */
-    size_t cpu_cache;               /* bytes; zero on a GPU, or if unknown */
-    uint32_t huge, fitted;          /* pointer arguments into more memory than that; and those that ever were not */
-    struct rh_facts latest;         /* `constant` has every integer argument, and `values` the pointers too */
-    uint32_t misaligned, aliased;   /* pointer arguments that have ever been so */
-    bool large_grid, short_columns; /* some launch had one, or them */
-    uint64_t memory_epoch;          /* of `latest.distinct` */
-    uint64_t launches, threads;     /* so far */
+    bool on_cpu;                  /* a GPU makes nothing of the CPU's facts, and would compile the same code twice */
+    size_t cpu_cache;             /* bytes; zero on a GPU, or if unknown */
+    uint32_t huge, fitted;        /* pointer arguments whose memory will not stay there; and those that ever were not */
+    struct rh_facts latest;       /* `constant` has every integer argument, and `values` the pointers too */
+    uint32_t misaligned, aliased; /* pointer arguments that have ever been so */
+    bool large_grid, short_columns, large_array; /* what some launch had */
+    uint64_t memory_epoch;                       /* of `latest.distinct` */
+    uint64_t launches, threads;                  /* so far */
     struct rh_history {
         uint64_t launches, threads; /* before the argument took its present value */
         uint32_t setbacks;          /* how often it changed after being made constant */

@@ -59,6 +59,12 @@ SAME_AS_HOST(an_unsigned_index_wraps_during_a_walk, unsigned)
         out[i] = out[i] * 3 + in[at++];
 }
 
+SAME_AS_HOST(a_walk_with_an_unsigned_index, unsigned)
+{
+    for (unsigned k = 0; k < n / 3u; k++)
+        out[i] = out[i] * 3 + in[i * (n / 3u) + k];
+}
+
 SAME_AS_HOST(lanes_leave_a_search_by_three_ways, unsigned)
 {
     unsigned at = i, hops = 0, seen[4] = {0};

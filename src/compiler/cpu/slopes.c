@@ -102,6 +102,9 @@ static int64_t derive(struct rh_slopes *slopes, LLVMValueRef value, enum exactne
         rh_walk_gep(LLVMGetModuleDataLayout(slopes->unit->module), value, add_index, &sum);
         return sum.slope;
     }
+    if ((opcode == LLVMSExt || opcode == LLVMZExt) && slopes->wraps_far &&
+        rh_shape_bits(LLVMTypeOf(LLVMGetOperand(value, 0))) == 32)
+        return slope_of(slopes, LLVMGetOperand(value, 0), WRAPS, depth);
     if (opcode == LLVMAddrSpaceCast || (opcode == LLVMSExt && exactness != UNSIGNED))
         return slope_of(slopes, LLVMGetOperand(value, 0), opcode == LLVMSExt ? SIGNED : WRAPS, depth);
     if (opcode == LLVMZExt) {

@@ -15,6 +15,7 @@ struct rh_slopes {
     const struct rh_cfg *cfg;
     const struct rh_loop *loop;
     enum rh_op op;
+    bool wraps_far; /* an index of 32 bits that wrapped would leave its array, so is taken not to */
     struct rh_map known;
 };
 

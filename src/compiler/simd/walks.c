@@ -19,7 +19,7 @@ struct walking {
     struct rh_unit *unit;
     const struct rh_analysis *analysis;
     struct rh_map bundles;
-    struct rh_slopes slopes;
+    struct rh_slopes slopes, small_slopes; /* for any memory, and for that of less than 4 GiB */
     struct rh_counter counter;
     struct rh_map starts;
 };
@@ -39,9 +39,18 @@ static bool is_scattered(const struct walking *w, LLVMValueRef access)
            (rh_is_varying(&shape) || rh_shape_widest_span(&shape) > UINT64_C(2) * share(w, access) * shape.group);
 }
 
+static int64_t slope_of(struct walking *w, LLVMValueRef pointer)
+{
+    const struct rh_facts *facts = &w->unit->request->facts;
+    bool small = rh_fact_of(w->analysis, pointer).place == RH_PLACE_SHARED;
+    for (unsigned i = 0; facts->small_arrays && i < RH_MIN(LLVMCountParams(w->unit->kernel), RH_FACT_ARGUMENTS); i++)
+        small |= facts->distinct >> i & 1 && rh_root_of(pointer) == LLVMGetParam(w->unit->kernel, i);
+    return rh_slope(small ? &w->small_slopes : &w->slopes, pointer);
+}
+
 static bool steps_on(struct walking *w, LLVMValueRef access)
 {
-    int64_t slope = rh_slope(&w->slopes, rh_accessed_pointer(access));
+    int64_t slope = slope_of(w, rh_accessed_pointer(access));
     return slope != RH_NO_SLOPE && slope && llabs(slope) == share(w, access);
 }
 
@@ -115,7 +124,7 @@ static void restate_walks(struct walking *w, const struct rh_loop *loop)
         LLVMValueRef *members = bundle ? bundle->members : &access, pointer = rh_accessed_pointer(*members);
         if (*members != access)
             continue;
-        int64_t slope = rh_slope(&w->slopes, pointer);
+        int64_t slope = slope_of(w, pointer);
         rh_position_before(builder, LLVMGetBasicBlockTerminator(w->counter.preheader->ref));
         LLVMValueRef start = at_start(w, pointer);
         for (unsigned i = 0; i < (bundle ? bundle->count : 1); i++) {
@@ -138,7 +147,8 @@ bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis)
         struct rh_trips trips;
         if (rh_loop_blocks(cfg, loop).count != 1 || !rh_find_trips(cfg, loop, &w.counter, &trips))
             continue;
-        w.slopes = (struct rh_slopes){.unit = w.unit, .cfg = cfg, .loop = loop};
+        w.slopes = w.small_slopes = (struct rh_slopes){.unit = w.unit, .cfg = cfg, .loop = loop};
+        w.small_slopes.wraps_far = true;
         w.starts = (struct rh_map){.arena = analysis->arena};
         unsigned copies = choose_copies(&w, loop, &trips);
         if (copies < LEAST_COPIES)
