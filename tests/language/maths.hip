@@ -107,6 +107,8 @@ TEST(exponentials)
     BINARY(pow, 4, 2, AROUND(-10, 40), mpfr_pow);
     MEASURE(float, "pow", 4, AROUND(-20, 20), powf(x, rintf(y)),
             (mpfr_rint(a[1], a[1], MPFR_RNDN), mpfr_pow(r, a[0], a[1], MPFR_RNDN)));
+    MEASURE(double, "pow", 2, AROUND(0.6, 1.5), pow(x, 1024 * y),
+            (mpfr_set_d(a[1], 1024 * rounded<double>(a[1]), MPFR_RNDN), mpfr_pow(r, a[0], a[1], MPFR_RNDN)));
     BOTH(powi, 4, 2, AROUND(-20, 20), (x, small_integer(y)),
          mpfr_pow_si(r, a[0], small_integer(rounded<double>(a[1])), MPFR_RNDN));
 }

@@ -74,17 +74,22 @@ float __rh_amdgcn_exp2_f32(float x)
     return p * float_of_bits(bits_of_float(n + (FLOAT_ROUNDER - 127)) << 23);
 }
 
-double __ocml_exp_f64(double x)
+/* e^(x + low), for x from -747 to 711 and a much smaller `low`. */
+RH_INLINE double exp_of_sum(double x, double low)
 {
-    x = AT_MOST(x, 711.0);
-    x = AT_LEAST(x, -747.0);
     double rounded = FMA(x, 0x1.71547652b82fep+0, DOUBLE_ROUNDER), n = rounded - DOUBLE_ROUNDER;
-    double r = FMA(n, -0x1.abc9e3b39803fp-56, FMA(n, -0x1.62e42fefa39efp-1, x));
+    double r = FMA(n, -0x1.abc9e3b39803fp-56, FMA(n, -0x1.62e42fefa39efp-1, x) + low);
     double p = POLY12(r, 1.0, 1.0, 0x1.000000000000bp-1, 0x1.555555555550ep-3, 0x1.555555555021ap-5,
                       0x1.111111112291ep-7, 0x1.6c16c18555282p-10, 0x1.a01a0146beb2bp-13, 0x1.a0199746cfbb7p-16,
                       0x1.71dee544cdec7p-19, 0x1.28afc0d4d9738p-22, 0x1.ade5950da3213p-26);
     double second = n < 0 ? 0x1p-512 : 0x1p512;
     return p * double_of_bits((bits_of_double(rounded) << 52) - bits_of_double(second)) * second;
+}
+
+double __ocml_exp_f64(double x)
+{
+    x = AT_MOST(x, 711.0);
+    return exp_of_sum(AT_LEAST(x, -747.0), -0.0);
 }
 
 float __ocml_tanh_f32(float x)
@@ -107,6 +112,24 @@ float __ocml_erf_f32(float x)
                     0x1.430952p-12f, -0x1.475412p-17f);
     float small = FMA(p, a, a), large = 1 - exp_moderate(FMA(q, a, -a));
     return COPYSIGN(a < 0.875f ? small : large, x);
+}
+
+/* From 1 on, the polynomial fits log(erfc(x)), weighted by erfc(x). */
+double __ocml_erf_f64(double x)
+{
+    double a = ABS(x);
+    a = AT_MOST(a, 6.0);
+    double p = POLY12(a * a, 0x1.06eba8214db68p-3, -0x1.812746b0379b5p-2, 0x1.ce2f21a040b00p-4, -0x1.b82ce311f6f9cp-6,
+                      0x1.565bccf90683dp-8, -0x1.c02db03fa00dfp-11, 0x1.f9a2bb4320101p-14, -0x1.f4ca5b297648dp-17,
+                      0x1.b98079bec8de9p-20, -0x1.5c0ba1b5ffb26p-23, 0x1.d73c8cbc3aef6p-27, -0x1.ac178f4ea3163p-31);
+    double high = POLY5(a - 1, 0x1.07a7e687d7627p-27, -0x1.d9c6b4b52362cp-27, 0x1.b67d82b59e637p-29,
+                        -0x1.8db1fe34a5571p-32, 0x1.315b725a790c7p-36);
+    double q =
+        POLY13(a - 1, -0x1.d97fbf27aa2a2p+0, -0x1.51c9b0006c1a3p+1, -0x1.afabc11a313eap-1, -0x1.5477f0918e6abp-5,
+               0x1.48c9d2221f9d1p-7, -0x1.033f37751f177p-9, 0x1.f1a779f9dc2bdp-13, 0x1.b9f0ba648427fp-16,
+               -0x1.c9cd0ae2b55b3p-16, 0x1.48a46fe705cffp-17, -0x1.2ee9334ba74f7p-19, 0x1.3fa68b2803cadp-22, high);
+    double small = FMA(p, a, a), large = a == 6 ? 1 : 1 - exp_of_sum(q, -0.0);
+    return COPYSIGN(a >= 1 ? large : small, x);
 }
 
 RH_INLINE bool is_positive_normal(float x)
@@ -164,13 +187,23 @@ float __ocml_log10_f32(float x)
     return result;
 }
 
+struct wide_log_parts {
+    double exponent, fraction;
+};
+
+RH_INLINE struct wide_log_parts split_double_for_log(double x)
+{
+    uint64_t shifted = bits_of_double(x) - 0x3fe6a09e667f3bcd;
+    return (struct wide_log_parts){double_of_bits(((shifted ^ 1ull << 63) >> 52) | bits_of_double(0x1p52)) -
+                                       (0x1p52 + 2048),
+                                   double_of_bits((shifted & 0x000fffffffffffff) + 0x3fe6a09e667f3bcd) - 1};
+}
+
 /* log(1 + f) = 2 atanh(s) with s = f / (2 + f), arranged so that f, the largest term, is exact. */
 double __ocml_log_f64(double x)
 {
-    uint64_t shifted = bits_of_double(x) - 0x3fe6a09e667f3bcd;
-    double n = double_of_bits(((shifted ^ 1ull << 63) >> 52) | bits_of_double(0x1p52)) - (0x1p52 + 2048);
-    double f = double_of_bits((shifted & 0x000fffffffffffff) + 0x3fe6a09e667f3bcd) - 1;
-    double s = f / (2 + f), t = s * s, half_square = 0.5 * f * f;
+    struct wide_log_parts parts = split_double_for_log(x);
+    double n = parts.exponent, f = parts.fraction, s = f / (2 + f), t = s * s, half_square = 0.5 * f * f;
     double p = POLY7(t, 0x1.5555555555593p-1, 0x1.999999997fad6p-2, 0x1.2492494215c5dp-2, 0x1.c71c51ed993ebp-3,
                      0x1.74664457fa445p-3, 0x1.39a132e3ae3c4p-3, 0x1.2f0a9e47d8b62p-3);
     double low = FMA(s, FMA(p, t, half_square), n * 0x1.abc9e3b39803fp-56) - half_square;
@@ -210,16 +243,49 @@ float __ocml_pow_f32(float x, float y)
     return result;
 }
 
+struct pair {
+    double high, low;
+};
+
+/* log(a) to about 64 bits, for a normal `a`: the series of __ocml_log_f64, with the rounding error of each large term.
+ */
+RH_INLINE struct pair long_log(double a)
+{
+    struct wide_log_parts parts = split_double_for_log(a);
+    double f = parts.fraction, sum = 2 + f, inverse = 1 / sum, s = f * inverse;
+    double s_low = FMA(-s, f - (sum - 2), FMA(-s, sum, f)) * inverse;
+    double t = s * s, cube = t * s, cube_low = FMA(3 * t, s_low, FMA(FMA(s, s, -t), s, FMA(t, s, -cube)));
+    double p = POLY7(t, 0x1.9999999999b32p-2, 0x1.2492492457a2fp-2, 0x1.c71c722da53c3p-3, 0x1.745ce9cfe1decp-3,
+                     0x1.3b1eef454a70ep-3, 0x1.0f7fa38b918d7p-3, 0x1.0e45100f3f391p-3);
+    double q = FMA(t, p, 2.0 / 3), q_low = FMA(t, p, 2.0 / 3 - q) + 0x1.5555555555555p-55;
+    double series = FMA(cube, q, 2 * s);
+    double series_low = FMA(cube, q, 2 * s - series) + FMA(cube, q_low, FMA(cube_low, q, 2 * s_low));
+    double whole = parts.exponent * 0x1.62e42fefa38p-1, high = whole + series;
+    return (struct pair){high, whole - high + series + FMA(parts.exponent, 0x1.ef35793c7673p-45, series_low)};
+}
+
+RH_INLINE double unusual_power(double x, double y)
+{
+    double result = Sleef_pow_u10(x, y);
+    /* SLEEF overflows a little early. */
+    if (ABS(result) == INF) {
+        double root = Sleef_pow_u10(ABS(x), y / 2);
+        result = root > 1 ? COPYSIGN(root * root, result) : result;
+    }
+    return result;
+}
+
 double __ocml_pow_f64(double x, double y)
 {
     if (y == 1 || y == 2)
         return y == 1 ? x : x * x;
-    double result = Sleef_pow_u10(x, y);
-    /* SLEEF overflows a little early. */
-    if (RH_RARELY(ABS(result) == INF)) {
-        double root = Sleef_pow_u10(ABS(x), y / 2);
-        result = root > 1 ? COPYSIGN(root * root, result) : result;
-    }
+    double a = ABS(x);
+    struct pair log = long_log(a);
+    double product = y * log.high, result = exp_of_sum(product, FMA(y, log.low, FMA(y, log.high, -product)));
+    bool is_integer = RINT(y) == y, is_odd = is_integer & (RINT(0.5 * y) != 0.5 * y);
+    result = is_odd ? COPYSIGN(result, x) : result;
+    if (RH_RARELY(!((a >= 0x1p-1022) & (a < INF) & (ABS(product) < 700) & ((x > 0) | is_integer))))
+        result = unusual_power(x, y);
     return result;
 }
 

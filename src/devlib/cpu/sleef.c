@@ -15,29 +15,17 @@
 
 FROM_SLEEF(acos, u10)
 FROM_SLEEF(asin, u10)
-FROM_SLEEF(atan, u10)
 FROM_SLEEF(atanh, u10)
 FROM_SLEEF(cbrt, u10)
 FROM_SLEEF(erfc, u15)
 FROM_SLEEF(expm1, u10)
 FROM_SLEEF(lgamma, u10)
 FROM_SLEEF(tan, u10)
-DOUBLE_FROM_SLEEF(erf, u10)
 DOUBLE_FROM_SLEEF(exp10, u10)
 DOUBLE_FROM_SLEEF(exp2, u10)
 DOUBLE_FROM_SLEEF(log10, u10)
 DOUBLE_FROM_SLEEF(log2, u10)
 DOUBLE_FROM_SLEEF(tanh, u10)
-
-float __ocml_atan2_f32(float y, float x)
-{
-    return Sleef_atan2f_u10(y, x);
-}
-
-double __ocml_atan2_f64(double y, double x)
-{
-    return Sleef_atan2_u10(y, x);
-}
 
 /* e^a / 2 for a >= 700, just short of where e^a overflows. Taking out a multiple of ln(2) in two parts is exact. */
 RH_INLINE double half_exp_of_large(double a)
