@@ -73,11 +73,11 @@ foreach(program hipcc hipconfig rosehip rocm_agent_enumerator)
 endforeach()
 
 # Otherwise CMake reserves room in the search path with empty entries, each of which means the current folder.
-set_target_properties(hipcc hipconfig rosehip-tool rocm_agent_enumerator rosehip rosehip-compiler
+set_target_properties(hipcc hipconfig rosehip-tool rocm_agent_enumerator rosehip rosehip-compiler rosehip-calls
                       PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS hipcc hipconfig rosehip-tool rocm_agent_enumerator RUNTIME DESTINATION bin)
 install(TARGETS rosehip LIBRARY DESTINATION lib)
-install(TARGETS rosehip-compiler LIBRARY DESTINATION lib/rosehip)
+install(TARGETS rosehip-compiler rosehip-calls LIBRARY DESTINATION lib/rosehip)
 
 # All that hipcc needs to build a program, and the program to run.
 add_custom_target(rosehip-tree)

@@ -65,7 +65,7 @@ function(add_program_runs name source program)
 endfunction()
 
 function(add_ptx_check name file)
-    add_test(NAME ${name}:ptx COMMAND ${PROJECT_BINARY_DIR}/bin/rosehip ptx --check ${file})
+    add_test(NAME ${name}:ptx COMMAND ${PROJECT_BINARY_DIR}/bin/rosehip inspect --ptx --check ${file})
     set_tests_properties(${name}:ptx PROPERTIES LABELS ptx TIMEOUT 300 SKIP_RETURN_CODE 77)
 endfunction()
 

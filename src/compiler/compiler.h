@@ -8,12 +8,16 @@
 
 enum rh_target_kind { RH_TARGET_CPU, RH_TARGET_NVIDIA };
 
+/* Which kernels with debug information keep it, and run as they are written. */
+enum rh_debugging { RH_DEBUG_NONE, RH_DEBUG_UNOPTIMISED, RH_DEBUG_ALL };
+
 /* Holds no pointer and no padding, so that its bytes can be part of a cache key. */
 struct rh_target {
     uint32_t kind;        /* enum rh_target_kind */
     uint32_t warp_size;   /* 32, or 64 on the CPU */
     uint32_t sm;          /* NVIDIA: 90 for compute capability 9.0 */
     uint32_t ptx_version; /* NVIDIA: the newest that the driver reads, 80 for PTX 8.0 */
+    uint32_t debugging;   /* CPU: enum rh_debugging */
     uint32_t lane_mode;   /* CPU: give each lane a stack of its own even where vector code would do */
     char processor[28];   /* CPU: LLVM's name for it, or empty for the one that this process runs on */
 };
@@ -37,6 +41,9 @@ struct rh_facts {
     uint64_t values[RH_FACT_ARGUMENTS]; /* zero-extended; zero where `constant` has no bit */
 };
 
+/* What the CPU's back end gives: code to load, or that code as text with a final zero byte. */
+enum rh_listing { RH_LISTING_NONE, RH_LISTING_IR, RH_LISTING_ASSEMBLY };
+
 struct rh_compile_request {
     const void *bitcode; /* from a code object */
     size_t bitcode_size;
@@ -44,6 +51,7 @@ struct rh_compile_request {
     const char *libdevice; /* NVIDIA: the path of libdevice.10.bc, or NULL where none was found */
     struct rh_target target;
     struct rh_facts facts;
+    enum rh_listing listing;
 };
 
 /* What the runtime must know of a compiled kernel. Cached with the code, as bytes. */

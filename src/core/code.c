@@ -13,6 +13,7 @@
 #include "util/clock.h"
 #include "util/log.h"
 #include "util/thread.h"
+#include "util/timeline.h"
 #include "util/tree.h"
 
 static struct rh_digest compiler_identity;
@@ -96,8 +97,9 @@ static void list_arguments(struct rh_buffer *text, const char *label, uint32_t m
 
 static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t start)
 {
-    if (!rh_log_enabled("jit"))
+    if (!rh_log_enabled("jit") && !rh_timeline_is_open())
         return;
+    uint64_t end = rh_clock_now();
     const struct rh_facts *facts = &recipe->facts;
     struct rh_buffer text = {0};
     if (facts->block[0])
@@ -113,7 +115,9 @@ static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t
     list_arguments(&text, "huge", facts->huge, NULL);
     list_arguments(&text, "constant", facts->constant, facts->values);
     rh_log("jit", "%s (%s): %s in %.1f ms", recipe->kernel, text.failed ? "" : text.bytes, outcome,
-           (double)(rh_clock_now() - start) / 1e6);
+           (double)(end - start) / 1e6);
+    if (rh_buffer_printf(&text, ": %s", outcome))
+        rh_timeline_add(RH_SPAN_COMPILE, &(struct rh_span){.start = start, .end = end}, recipe->kernel, text.bytes);
     rh_buffer_finish(&text);
 }
 
@@ -137,7 +141,8 @@ static hipError_t run_compiler(const struct rh_recipe *recipe, struct rh_code *c
                                          recipe->kernel,
                                          info->libdevice,
                                          info->target,
-                                         recipe->facts};
+                                         recipe->facts,
+                                         RH_LISTING_NONE};
     char *error = NULL;
     if (compiler && compiler->compile(&request, code, &error))
         return hipSuccess;

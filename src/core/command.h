@@ -88,6 +88,8 @@ enum rh_command_kind {
 struct rh_command {
     enum rh_command_kind kind;
     bool awaited; /* the caller waits for the queue next, so the back end may as well do the work in `submit` */
+    bool
+        in_turn; /* a record takes its time when the queue gets to it, as work would start, even if the queue is idle */
     union {
         struct rh_launch launch;
         struct rh_copy copy;

@@ -14,6 +14,7 @@
 #include "core/services.h"
 #include "core/stream.h"
 #include "core/texture.h"
+#include "core/trace.h"
 #include "util/log.h"
 
 /* Work in flight at exit may still print, so it gets a moment; a kernel that spins for ever must not hold the exit. */
@@ -84,6 +85,7 @@ hipError_t rh_device_reset(struct rh_device *device)
     rh_services_reset(device);
     rh_memory_reset(device);
     rh_streams_reset(device);
+    rh_trace_reset(device);
     for (int i = 0; i < rh_device_count() && device->backend->set_peer_access; i++)
         if (device->settings.peers >> i & 1)
             device->backend->set_peer_access(device->hardware, rh_device_at(i)->hardware, false);

@@ -8,6 +8,7 @@
 #include "core/pool.h"
 #include "core/process.h"
 #include "core/services.h"
+#include "core/trace.h"
 #include "util/macros.h"
 
 /* A device's streams. Its lock comes before any stream's. */
@@ -57,6 +58,7 @@ static hipError_t create_locked(struct rh_device *device, unsigned flags, int pr
     stream->device = device;
     stream->id = ++last_id;
     stream->flags = flags;
+    stream->track = rh_track_open(device);
     stream->hints.policy = hipSyncPolicyAuto;
     stream->references = 1;
     stream->next = list_of(device)->first;
@@ -76,6 +78,7 @@ static void release_locked(struct rh_stream *stream)
     if (stream->marker)
         stream->device->backend->marker_destroy(stream->marker);
     stream->device->backend->queue_destroy(stream->queue);
+    rh_track_close(stream->track);
     pthread_mutex_destroy(&stream->lock);
     free(stream);
 }
@@ -189,7 +192,8 @@ hipError_t rh_stream_get(hipStream_t handle, struct rh_stream **stream)
 static hipError_t enqueue(struct rh_stream *stream, const struct rh_command *command)
 {
     pthread_mutex_lock(&stream->lock);
-    hipError_t err = stream->device->backend->submit(stream->queue, command);
+    hipError_t err =
+        stream->track ? rh_trace_submit(stream, command) : stream->device->backend->submit(stream->queue, command);
     pthread_mutex_unlock(&stream->lock);
     return err;
 }
@@ -270,6 +274,7 @@ hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *c
 
 hipError_t rh_device_settle(struct rh_device *device, hipError_t status)
 {
+    rh_trace_collect(device);
     if (!status)
         rh_pools_shrink(device);
     return status == hipErrorNotReady ? status : rh_services_collect(device, status);

@@ -22,6 +22,7 @@ struct rh_stream {
     unsigned flags;
     int priority;
     bool is_null;
+    struct rh_track *track;              /* NULL unless the process is being traced */
     struct rh_capturer *_Atomic capture; /* NULL unless it is capturing; changes under the graph lock */
 
     pthread_mutex_t lock; /* serialises submission, and guards the hints */

@@ -12,3 +12,13 @@ file(GLOB sources CONFIGURE_DEPENDS rosehip/*.c)
 add_executable(rosehip-tool ${sources})
 target_link_libraries(rosehip-tool PRIVATE rh_runtime)
 set_target_properties(rosehip-tool PROPERTIES OUTPUT_NAME rosehip)
+
+file(GLOB_RECURSE api_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*)
+add_custom_command(OUTPUT calls.def DEPENDS calls/calls.cmake calls/api.h ../api/entry_points.def ${api_headers}
+                   COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_C_COMPILER} -DROOT=${PROJECT_SOURCE_DIR}
+                           -DOUTPUT=calls.def -P ${CMAKE_CURRENT_SOURCE_DIR}/calls/calls.cmake VERBATIM)
+add_library(rosehip-calls MODULE calls/calls.c calls.def)
+target_include_directories(rosehip-calls PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(rosehip-calls PRIVATE rh_util)
+set_target_properties(rosehip-calls PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/rosehip)
+add_dependencies(rosehip-tool rosehip-calls)

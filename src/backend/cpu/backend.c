@@ -102,7 +102,7 @@ static hipError_t program_load(struct rh_hardware *hardware, const struct rh_pro
     if (!program)
         return hipErrorOutOfMemory;
     *program = (struct rh_cpu_program){.name = source->name, .static_shared = source->code->info.static_shared};
-    enum rh_engine_status status = rh_engine_load(source->code, source->data, &program->code);
+    enum rh_engine_status status = rh_engine_load(source->code, source->name, source->data, &program->code);
     if (status != RH_ENGINE_OK) {
         free(program);
         return status == RH_ENGINE_OUT_OF_MEMORY ? hipErrorOutOfMemory : hipErrorNoBinaryForGpu;

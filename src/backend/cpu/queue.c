@@ -349,7 +349,7 @@ static hipError_t record(struct queue *queue, const struct rh_command *command)
     struct point *point = malloc(sizeof *point);
     if (!point)
         return hipErrorOutOfMemory;
-    bool busy = queue->done != queue->submitted;
+    bool busy = command->in_turn || queue->done != queue->submitted;
     *point = (struct point){1, queue, queue->submitted + busy, busy ? 0 : rh_clock_now()};
     queue->references++;
     hipError_t err = busy ? append(queue, command, point) : hipSuccess;

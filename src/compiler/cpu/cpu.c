@@ -65,6 +65,7 @@ static void reach_data_by_table(struct rh_unit *unit)
                                                             LLVMGetPointerAddressSpace(LLVMTypeOf(old)));
         LLVMSetAlignment(variable, LLVMGetAlignment(old));
         LLVMSetGlobalConstant(variable, LLVMIsGlobalConstant(old));
+        rh_describe_variable(variable, rh_variable_description(old));
         LLVMReplaceAllUsesWith(old, variable);
         LLVMDeleteGlobal(old);
     }
@@ -81,8 +82,20 @@ static bool run_in_columns(struct rh_unit *unit)
     return false;
 }
 
+/* Lanes meet at the ends of loops, so even the functions that no other pass may touch need theirs in form. */
+static bool lower_for_debugger(struct rh_unit *unit)
+{
+    rh_hold_for_debugger(unit, false);
+    bool done = rh_unit_optimize(unit, LOOP_FORM);
+    rh_hold_for_debugger(unit, true);
+    rh_describe_variables(unit);
+    return done;
+}
+
 static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
 {
+    if (unit->debugging && !lower_for_debugger(unit))
+        return false;
     bool in_columns = run_in_columns(unit), in_rows = in_columns || rh_run_in_rows(unit);
     header->flags |= (in_rows ? RH_CPU_ROWS : 0) | (in_columns ? RH_CPU_EXCHANGED : 0);
     rh_pin_branches(unit);
@@ -118,6 +131,16 @@ static void add_header(struct rh_unit *unit, const struct rh_cpu_header *header)
     unit->info.private_size = header->private_size;
 }
 
+static bool emit(struct rh_unit *unit, struct rh_code *code)
+{
+    if (unit->request->listing != RH_LISTING_IR)
+        return rh_unit_emit(unit, unit->request->listing ? LLVMAssemblyFile : LLVMObjectFile, code);
+    char *text = LLVMPrintModuleToString(unit->module);
+    *code = (struct rh_code){unit->info, strdup(text), strlen(text) + 1};
+    LLVMDisposeMessage(text);
+    return code->bytes != NULL;
+}
+
 bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
 {
     struct rh_processor processor;
@@ -140,8 +163,9 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
                : header.flags & RH_CPU_ROWS    ? ", along rows of the grid"
                                                : "");
     }
-    LLVMStripModuleDebugInfo(unit->module);
+    if (!unit->debugging)
+        LLVMStripModuleDebugInfo(unit->module);
     add_header(unit, &header);
     return rh_unit_checkpoint(unit, "block") && rh_unit_optimize(unit, OPTIMIZE_RESULT) &&
-           rh_unit_checkpoint(unit, "final") && rh_unit_emit(unit, LLVMObjectFile, code);
+           rh_unit_checkpoint(unit, "final") && emit(unit, code);
 }

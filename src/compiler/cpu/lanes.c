@@ -34,6 +34,8 @@ static const char *obstacle(const struct rh_unit *unit, LLVMValueRef instruction
 
 const char *rh_needs_lanes(struct rh_unit *unit)
 {
+    if (unit->debugging)
+        return "debugging";
     if (unit->request->target.lane_mode)
         return "ROSEHIP_CPU_MODE=lanes";
     RH_EACH_FUNCTION (function, unit->module)

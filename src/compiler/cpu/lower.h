@@ -48,6 +48,9 @@ void rh_split_accesses(struct rh_unit *unit);
 /* Gives division and conversion to integers a GPU's result for every input. */
 void rh_make_arithmetic_total(struct rh_unit *unit);
 
+/* For a debugger. Needs the primitives and the shared variables as rh_prepare() leaves them. */
+void rh_describe_variables(struct rh_unit *unit);
+
 /* Leaves only these primitives: the CPU's own, BARRIER, ACTIVE_MASK, BALLOT (whose mask no longer matters), SHUFFLE,
  * WARP_SYNC, the clocks and TRAP. Leaves only the sync scopes that every processor knows. */
 void rh_lower_primitives(struct rh_unit *unit, bool in_rows);

@@ -109,6 +109,28 @@ void rh_add_string_attribute(LLVMValueRef function, const char *name, const char
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
 }
 
+static unsigned debug_kind(LLVMValueRef value)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetValueContext(value), "dbg", strlen("dbg"));
+}
+
+LLVMMetadataRef rh_variable_description(LLVMValueRef variable)
+{
+    size_t count;
+    LLVMMetadataRef description = NULL;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(variable, &count);
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == debug_kind(variable))
+            description = LLVMValueMetadataEntriesGetMetadata(entries, i);
+    LLVMDisposeValueMetadataEntries(entries);
+    return description;
+}
+
+void rh_describe_variable(LLVMValueRef variable, LLVMMetadataRef description)
+{
+    LLVMGlobalSetMetadata(variable, debug_kind(variable), description);
+}
+
 void rh_set_range(LLVMValueRef instruction, uint32_t least, uint32_t most)
 {
     LLVMTypeRef type = LLVMTypeOf(instruction);

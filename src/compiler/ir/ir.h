@@ -51,6 +51,9 @@ void rh_replace(LLVMValueRef instruction, LLVMValueRef value);
 /* An instruction's metadata of a kind such as "range", or NULL. */
 LLVMValueRef rh_metadata(LLVMValueRef instruction, const char *kind);
 void rh_set_metadata(LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
+/* The debug information of a global variable, or NULL. */
+LLVMMetadataRef rh_variable_description(LLVMValueRef variable);
+void rh_describe_variable(LLVMValueRef variable, LLVMMetadataRef description);
 /* States that a call or load gives an integer from `least` to `most`, both included. */
 void rh_set_range(LLVMValueRef instruction, uint32_t least, uint32_t most);
 /* A node that refers first to itself, as those of loops and alias scopes do, and so equals no other. */

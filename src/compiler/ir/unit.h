@@ -20,6 +20,7 @@ struct rh_unit {
     LLVMTargetMachineRef machine; /* NULL until a back end makes it */
     LLVMValueRef kernel;
     struct rh_code_info info;
+    bool debugging; /* functions with debug information stay as they are written */
     bool failed;
     char *error;
 };

@@ -1,5 +1,6 @@
 /* Gathers a module's variables into one segment, and turns their initial values into an image and relocations. */
 #include <inttypes.h>
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,6 +91,21 @@ static bool place_all(struct segment *segment, bool blank)
     return true;
 }
 
+/* The value may move, so a debugger has to go through the pointer too. */
+static void describe_managed(struct rh_unit *unit, LLVMValueRef value, LLVMValueRef pointer)
+{
+    enum { DW_OP_DEREF = 0x06, EXPRESSION_OPERAND = 1 };
+    LLVMMetadataRef description = rh_variable_description(value);
+    if (!description)
+        return;
+    LLVMDIBuilderRef builder = LLVMCreateDIBuilder(unit->module);
+    LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(unit->context, description), EXPRESSION_OPERAND,
+                                 LLVMDIBuilderCreateExpression(builder, &(uint64_t){DW_OP_DEREF}, 1));
+    LLVMDisposeDIBuilder(builder);
+    rh_describe_variable(pointer, description);
+    rh_describe_variable(value, NULL);
+}
+
 /* For `__managed__ T x` clang makes the value, "x.managed", and a null pointer "x" through which kernels reach it.
  * Aims that pointer at the value. */
 static void bind_managed(struct rh_unit *unit)
@@ -99,8 +115,10 @@ static void bind_managed(struct rh_unit *unit)
         if (!suffix || strcmp(suffix, MANAGED_SUFFIX) != 0)
             continue;
         LLVMValueRef pointer = LLVMGetNamedGlobalWithLength(unit->module, name, suffix - name);
-        if (pointer)
-            LLVMSetInitializer(pointer, LLVMConstPointerCast(value, LLVMGlobalGetValueType(pointer)));
+        if (!pointer)
+            continue;
+        LLVMSetInitializer(pointer, LLVMConstPointerCast(value, LLVMGlobalGetValueType(pointer)));
+        describe_managed(unit, value, pointer);
     }
 }
 

@@ -65,7 +65,7 @@ static bool asks_to_stay(struct inliner *inliner, struct node *node, unsigned in
 static void decide(struct inliner *inliner, struct node *node)
 {
     node->done = true;
-    if (node->function == inliner->unit->kernel)
+    if (node->function == inliner->unit->kernel || rh_attribute(node->function, LLVMAttributeFunctionIndex, "optnone"))
         return;
     uint64_t calls = 0;
     RH_EACH_USE (use, node->function)

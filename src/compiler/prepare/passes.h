@@ -40,4 +40,11 @@ void rh_apply_facts(struct rh_unit *unit);
 /* Needs inlining done. Restates `noalias` and the `distinct` fact in forms that other threads cannot falsify. */
 void rh_mark_aliasing(struct rh_unit *unit);
 
+/* Needs the attributes that clang gave the kernel. */
+bool rh_wants_debugging(const struct rh_unit *unit);
+/* Holds the functions that have debug information, and makes that fit the CPU. Replaces the unit's module. */
+bool rh_begin_debugging(struct rh_unit *unit);
+/* While they are held, none of LLVM's passes changes them. */
+void rh_hold_for_debugger(struct rh_unit *unit, bool held);
+
 #endif

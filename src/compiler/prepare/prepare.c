@@ -25,7 +25,10 @@ bool rh_prepare(struct rh_unit *unit)
 {
     if (!rh_load_kernel(unit))
         return false;
+    unit->debugging = rh_wants_debugging(unit);
     rh_leave_dialect(unit);
+    if (unit->debugging && !rh_begin_debugging(unit))
+        return false;
     if (!rh_unit_checkpoint(unit, "load") || !rh_unit_optimize(unit, "function(sroa,lower-expect)") || !rh_inline(unit))
         return false;
 

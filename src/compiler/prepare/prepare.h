@@ -17,7 +17,8 @@
  * - Variables are shared ones, the data segment's (RH_DATA_PREFIX), and the device library's constant tables.
  * - Contraction is decided, the warp size and the request's facts are constants, and `noalias` lets no access
  *   cross a barrier or a fence.
- * - SROA has run, but no pass that threads jumps or reshapes loops. */
+ * - SROA has run, but no pass that threads jumps or reshapes loops.
+ * Under unit->debugging, functions with debug information are neither inlined nor optimised. */
 bool rh_prepare(struct rh_unit *unit);
 
 /* The bytes of a thread's variables that are in memory, counting each function once. */

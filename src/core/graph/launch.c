@@ -7,6 +7,7 @@
 #include "core/graph/exec.h"
 #include "core/module.h"
 #include "core/transfer.h"
+#include "util/timeline.h"
 
 static bool is_foreign(const struct rh_region *region, const struct rh_device *device)
 {
@@ -32,11 +33,12 @@ static bool is_event(const struct rh_work *work)
     return work->params.type == hipGraphNodeTypeEventRecord || work->params.type == hipGraphNodeTypeWaitEvent;
 }
 
+/* A timeline shows each kernel, which a replay would hide. */
 static bool is_replayable(const struct rh_work *work)
 {
     const struct rh_command *first = work->commands;
-    return work->command_count && work->device->backend->replay_make && !crosses(first, work->device) &&
-           !(first->kind == RH_COMMAND_LAUNCH && first->launch.cooperative);
+    return work->command_count && work->device->backend->replay_make && !rh_timeline_is_open() &&
+           !crosses(first, work->device) && !(first->kind == RH_COMMAND_LAUNCH && first->launch.cooperative);
 }
 
 static void destroy_runs(struct rh_run *runs, size_t count)

@@ -4,7 +4,8 @@
 
 int rh_command_info(int argc, char **argv);
 int rh_command_cache(int argc, char **argv);
-int rh_command_ptx(int argc, char **argv);
+int rh_command_inspect(int argc, char **argv);
+int rh_command_trace(int argc, char **argv);
 
 /* For arguments that a command does not take: prints its usage, and returns the status, which is 0 for --help. */
 int rh_command_usage(char **argv, const char *usage);

@@ -14,7 +14,8 @@ static const struct {
 } commands[] = {
     {"info", "list the devices, and say why one is missing", rh_command_info},
     {"cache", "show the cache of compiled kernels, or empty it", rh_command_cache},
-    {"ptx", "compile a program's kernels for NVIDIA GPUs, with no GPU", rh_command_ptx},
+    {"inspect", "list a program's kernels and variables, or print their IR, assembly or PTX", rh_command_inspect},
+    {"trace", "run a program, write its timeline, and print the time of each kernel", rh_command_trace},
 };
 
 static bool asks_for_help(const char *argument)
@@ -40,6 +41,6 @@ int main(int argc, char **argv)
         fprintf(stderr, "rosehip: there is no command '%s'\n", name);
     int status = rh_command_usage(argv, "usage: rosehip COMMAND [--help | ARGUMENT...]\n       rosehip --version\n\n");
     for (size_t i = 0; i < RH_COUNT(commands); i++)
-        fprintf(status ? stderr : stdout, "  %-8s%s\n", commands[i].name, commands[i].summary);
+        fprintf(status ? stderr : stdout, "  %-9s%s\n", commands[i].name, commands[i].summary);
     return status;
 }

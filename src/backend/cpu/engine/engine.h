@@ -32,8 +32,9 @@ struct rh_engine_launch {
     bool cooperative;
 };
 
-/* Maps a kernel's code, bound to a module's data segment. Keeps nothing of `code`. */
-enum rh_engine_status rh_engine_load(const struct rh_code *code, void *data, struct rh_engine_program **program);
+/* Maps a kernel's code, bound to a module's data segment. Keeps nothing of `code` or the kernel's `name`. */
+enum rh_engine_status rh_engine_load(const struct rh_code *code, const char *name, void *data,
+                                     struct rh_engine_program **program);
 void rh_engine_unload(struct rh_engine_program *program);
 
 /* Returns when the grid has ended, and logs the reason if it failed. The caller works on the grid too, so a launch

@@ -74,6 +74,9 @@ uint64_t rh_lane_meet(uint32_t kind, uint32_t site, uint32_t value, uint32_t sou
 
 static void start_lane(void)
 {
+#if defined(__GCC_HAVE_DWARF2_CFI_ASM) && defined(__x86_64__)
+    __asm__ volatile(".cfi_undefined rip"); /* a backtrace ends here */
+#endif
     current->program->entry.lane();
     current->lanes[current->running].status = FINISHED;
 }

@@ -10,10 +10,11 @@
 #include "util/log.h"
 
 struct loader {
-    char *file; /* an aligned copy */
-    const Elf64_Shdr *sections;
+    char *file; /* an aligned copy, with the kernel's name after it */
+    size_t file_size;
+    Elf64_Shdr *sections, *name_section;
     size_t section_count;
-    const Elf64_Sym *symbols;
+    Elf64_Sym *symbols;
     size_t symbol_count;
     const char *names;
     size_t *offsets;         /* of each section in the mapping */
@@ -35,13 +36,14 @@ static bool read_tables(struct loader *loader, size_t size)
                      header->e_machine);
         return false;
     }
-    loader->sections = (const Elf64_Shdr *)(loader->file + header->e_shoff);
+    loader->sections = (Elf64_Shdr *)(loader->file + header->e_shoff);
     loader->section_count = header->e_shnum;
     for (const Elf64_Shdr *section = loader->sections; section < loader->sections + header->e_shnum; section++)
         if (section->sh_type == SHT_SYMTAB) {
-            loader->symbols = (const Elf64_Sym *)(loader->file + section->sh_offset);
+            loader->symbols = (Elf64_Sym *)(loader->file + section->sh_offset);
             loader->symbol_count = section->sh_size / sizeof(Elf64_Sym);
-            loader->names = loader->file + loader->sections[section->sh_link].sh_offset;
+            loader->name_section = &loader->sections[section->sh_link];
+            loader->names = loader->file + loader->name_section->sh_offset;
         }
     return loader->symbols;
 }
@@ -141,12 +143,40 @@ static bool bind(const struct loader *loader, void *data, struct rh_engine_progr
     return false;
 }
 
-static enum rh_engine_status load(struct loader *loader, const struct rh_code *code, void *data,
+/* Turns the file into a picture of what was loaded, and gives it to the program. The entry of vector code holds the
+ * kernel, and takes its name. */
+static void announce(struct loader *loader, size_t name_offset, struct rh_engine_program *program)
+{
+    for (size_t i = 0; i < loader->section_count; i++)
+        if (loader->sections[i].sh_flags & SHF_ALLOC)
+            loader->sections[i].sh_addr = (uintptr_t)loader->mapping + loader->offsets[i];
+    loader->name_section->sh_size = loader->file_size - loader->name_section->sh_offset;
+    for (size_t i = 1; i < loader->symbol_count; i++) {
+        Elf64_Sym *symbol = &loader->symbols[i];
+        char *address = *slot_of(loader, i);
+        if (address == program->entry.address && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
+            !(program->header.flags & RH_CPU_LANES))
+            symbol->st_name = name_offset - loader->name_section->sh_offset;
+        if (symbol->st_shndx == SHN_UNDEF) {
+            symbol->st_shndx = SHN_ABS;
+            symbol->st_value = (uintptr_t)address;
+        } else if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC) {
+            rh_announce_function(loader->names + symbol->st_name, address, symbol->st_size);
+        }
+    }
+    program->announcement = (struct rh_announcement){.image = loader->file, .size = loader->file_size};
+    loader->file = NULL;
+    rh_announce_image(&program->announcement);
+}
+
+static enum rh_engine_status load(struct loader *loader, const struct rh_code *code, const char *name, void *data,
                                   struct rh_engine_program *program)
 {
-    if (!(loader->file = malloc(code->size)))
+    loader->file_size = code->size + strlen(name) + 1;
+    if (!(loader->file = malloc(loader->file_size)))
         return RH_ENGINE_OUT_OF_MEMORY;
     memcpy(loader->file, code->bytes, code->size);
+    memcpy(loader->file + code->size, name, strlen(name) + 1);
     if (!read_tables(loader, code->size))
         return RH_ENGINE_BAD_CODE;
     if (!(loader->offsets = calloc(loader->section_count, sizeof *loader->offsets)))
@@ -157,14 +187,18 @@ static enum rh_engine_status load(struct loader *loader, const struct rh_code *c
         return RH_ENGINE_OUT_OF_MEMORY;
     program->mapping = loader->mapping;
     program->mapping_size = loader->size;
-    return bind(loader, data, program) ? RH_ENGINE_OK : RH_ENGINE_BAD_CODE;
+    if (!bind(loader, data, program))
+        return RH_ENGINE_BAD_CODE;
+    announce(loader, code->size, program);
+    return RH_ENGINE_OK;
 }
 
-enum rh_engine_status rh_engine_load(const struct rh_code *code, void *data, struct rh_engine_program **program)
+enum rh_engine_status rh_engine_load(const struct rh_code *code, const char *name, void *data,
+                                     struct rh_engine_program **program)
 {
     struct loader loader = {0};
     *program = calloc(1, sizeof **program);
-    enum rh_engine_status status = *program ? load(&loader, code, data, *program) : RH_ENGINE_OUT_OF_MEMORY;
+    enum rh_engine_status status = *program ? load(&loader, code, name, data, *program) : RH_ENGINE_OUT_OF_MEMORY;
     free(loader.file);
     free(loader.offsets);
     if (status != RH_ENGINE_OK) {
@@ -176,6 +210,8 @@ enum rh_engine_status rh_engine_load(const struct rh_code *code, void *data, str
 
 void rh_engine_unload(struct rh_engine_program *program)
 {
+    if (program)
+        rh_retract_image(&program->announcement);
     if (program && program->mapping)
         munmap(program->mapping, program->mapping_size);
     free(program);

@@ -94,12 +94,38 @@ static bool choose(const char *name, const char *usual, const char *other)
     return text && !strcmp(text, other);
 }
 
+static bool is_traced(void)
+{
+    static const char label[] = "TracerPid:";
+    char line[LINE_SIZE];
+    bool traced = false;
+    FILE *file = fopen("/proc/self/status", "re");
+    while (file && fgets(line, sizeof line, file))
+        traced |= !strncmp(line, label, strlen(label)) && strtol(line + strlen(label), NULL, 10);
+    if (file)
+        fclose(file);
+    return traced;
+}
+
+/* A debug build runs at full speed until it is under a debugger. */
+static void choose_mode(struct rh_target *target)
+{
+    const char *mode = getenv("ROSEHIP_CPU_MODE");
+    if (!mode || !*mode)
+        target->debugging = is_traced() ? RH_DEBUG_UNOPTIMISED : RH_DEBUG_NONE;
+    else if (!strcmp(mode, "debug"))
+        target->debugging = RH_DEBUG_ALL;
+    else if (!strcmp(mode, "lanes"))
+        target->lane_mode = true;
+    else if (strcmp(mode, "vector") != 0)
+        rh_log_error("ROSEHIP_CPU_MODE is '%s', not vector, lanes or debug; using vector", mode);
+}
+
 void rh_engine_target(struct rh_target *target)
 {
     const char *isa = getenv("ROSEHIP_CPU_ISA");
-    *target = (struct rh_target){.kind = RH_TARGET_CPU,
-                                 .warp_size = choose("ROSEHIP_WARP_SIZE", "32", "64") ? 64 : 32,
-                                 .lane_mode = choose("ROSEHIP_CPU_MODE", "vector", "lanes")};
+    *target = (struct rh_target){.kind = RH_TARGET_CPU, .warp_size = choose("ROSEHIP_WARP_SIZE", "32", "64") ? 64 : 32};
+    choose_mode(target);
     snprintf(target->processor, sizeof target->processor, "%s", isa ? isa : "");
 }
 

@@ -5,7 +5,15 @@
 #include "backend/cpu/engine/engine.h"
 #include "compiler/cpu/abi.h"
 
+/* A debugger reads this as a `jit_code_entry`. */
+struct rh_announcement {
+    struct rh_announcement *next, *previous;
+    char *image; /* an ELF object whose sections have their addresses; from malloc */
+    uint64_t size;
+};
+
 struct rh_engine_program {
+    struct rh_announcement announcement;
     void *mapping;
     size_t mapping_size;
     struct rh_cpu_header header;
@@ -15,6 +23,11 @@ struct rh_engine_program {
         rh_cpu_lane_entry lane;
     } entry;
 };
+
+/* announce.c: an image is for debuggers, and retracting frees it, if there is one. A function is for perf. */
+void rh_announce_image(struct rh_announcement *announcement);
+void rh_retract_image(struct rh_announcement *announcement);
+void rh_announce_function(const char *name, const void *start, size_t size);
 
 /* symbols.c: the address of a function that kernels may call, or NULL. */
 void *rh_engine_symbol(const char *name);

@@ -1,37 +1,46 @@
-/* `rosehip ptx`: compiles a file's kernels for an NVIDIA GPU, with none at hand. */
+/* `rosehip inspect`: lists what a file's code objects hold, or compiles their kernels with no device at hand. */
 #include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cpu/engine/engine.h"
 #include "compiler/compiler.h"
 #include "toolchain/code_object.h"
 #include "toolchain/process.h"
 #include "tools/rosehip/commands.h"
+#include "util/demangle.h"
 #include "util/file.h"
 #include "util/libdevice.h"
 #include "util/log.h"
 #include "util/tree.h"
 
 static const char usage[] =
-    "usage: rosehip ptx [OPTION...] FILE\n"
-    "Prints the PTX of the kernels in a program, library or code object. Has ptxas check it, where installed.\n"
-    "  --kernel TEXT    only kernels whose mangled name holds TEXT\n"
-    "  --sm N           for compute capability N/10 (default 90)\n"
-    "  --block X,Y,Z    as specialised for that block, with aligned and distinct pointers\n"
-    "  --check          print a count instead of the PTX\n";
+    "usage: rosehip inspect [OPTION...] FILE\n"
+    "Lists the kernels and variables of a program, library or code object, or prints the kernels as:\n"
+    "  --ir             optimised LLVM IR for this processor, or for ROSEHIP_CPU_ISA\n"
+    "  --asm            assembly for the same\n"
+    "  --ptx            PTX, which ptxas checks where it is installed\n"
+    "Options:\n"
+    "  --kernel TEXT    only kernels whose name, mangled or not, holds TEXT\n"
+    "  --block X,Y,Z    as specialised for a large grid of that block, with aligned and distinct pointers\n"
+    "  --sm N           with --ptx: for compute capability N/10 (default 90)\n"
+    "  --check          with --ptx: print a count instead\n";
 
 /* CUDA 12.0's, which every supported driver reads, unless the GPU is newer than that. */
 enum { USUAL_PTX = 80, NEWEST_PTX = 90, NEWEST_SM_OF_USUAL_PTX = 90, DEFAULT_SM = 90 };
 
+enum form { TABLE, IR, ASSEMBLY, PTX };
+
 struct job {
+    enum form form;
     const struct rh_compiler *compiler;
     struct rh_compile_request request;
     const char *filter;
     bool check_only;
     char *ptxas, *scratch;
-    unsigned compiled, failed, skipped;
+    unsigned objects, shown, failed, skipped;
 };
 
 /* Beside libdevice if not on PATH: <toolkit>/nvvm/libdevice/libdevice.10.bc and <toolkit>/bin/ptxas. */
@@ -65,7 +74,7 @@ static bool assemble(const struct job *job, const struct rh_code *code)
     return accepted;
 }
 
-static void compile_kernel(struct job *job)
+static void compile_kernel(struct job *job, const char *name)
 {
     struct rh_code code;
     char *error;
@@ -81,13 +90,50 @@ static void compile_kernel(struct job *job)
         return;
     }
     if (!job->check_only)
-        fputs(code.bytes, stdout);
+        printf("%s %s\n%s", job->form == IR ? ";" : "//", name, (const char *)code.bytes);
     fflush(stdout);
-    ++*(!job->ptxas || assemble(job, &code) ? &job->compiled : &job->failed);
+    ++*(!job->ptxas || assemble(job, &code) ? &job->shown : &job->failed);
     free(code.bytes);
 }
 
-static void compile_object(struct job *job, const void *bytes, size_t size)
+static void list_kernel(struct job *job, const struct rh_object_kernel *kernel, const char *name)
+{
+    printf("  kernel    %s\n", name);
+    if (strcmp(name, kernel->name) != 0)
+        printf("            symbol %s\n", kernel->name);
+    printf("            arguments: %u, in %u bytes; up to %u threads a block\n", kernel->argument_count,
+           kernel->argument_size, kernel->max_threads);
+    job->shown++;
+}
+
+static void list_variables(const struct rh_code_object *object)
+{
+    static const char *const kinds[] = {
+        [RH_GLOBAL_DEVICE] = "device", [RH_GLOBAL_CONSTANT] = "constant", [RH_GLOBAL_MANAGED] = "managed"};
+    for (const struct rh_object_global *global = object->globals; global < object->globals + object->global_count;
+         global++) {
+        char *name = rh_demangle(global->name);
+        printf("  %-10s%s, %llu bytes\n", kinds[global->kind], name ? name : global->name,
+               (unsigned long long)global->size);
+        free(name);
+    }
+}
+
+static void show_kernel(struct job *job, const struct rh_object_kernel *kernel)
+{
+    char *name = rh_demangle(kernel->name);
+    job->request.kernel = kernel->name;
+    job->failed += !name;
+    if (name && (strstr(kernel->name, job->filter) || strstr(name, job->filter))) {
+        if (job->form == TABLE)
+            list_kernel(job, kernel, name);
+        else
+            compile_kernel(job, name);
+    }
+    free(name);
+}
+
+static void show_object(struct job *job, const void *bytes, size_t size)
 {
     struct rh_code_object object;
     const char *reason;
@@ -99,34 +145,38 @@ static void compile_object(struct job *job, const void *bytes, size_t size)
     job->request.bitcode = object.bitcode;
     job->request.bitcode_size = object.bitcode_size;
     job->request.target.warp_size = object.wavefront_size;
-    for (size_t i = 0; i < object.kernel_count; i++) {
-        job->request.kernel = object.kernels[i].name;
-        if (strstr(job->request.kernel, job->filter))
-            compile_kernel(job);
-    }
+    job->objects++;
+    if (job->form == TABLE)
+        printf("code object %u: %zu bytes, for warps of %u lanes\n", job->objects, size, object.wavefront_size);
+    for (size_t i = 0; i < object.kernel_count; i++)
+        show_kernel(job, &object.kernels[i]);
+    if (job->form == TABLE && !*job->filter)
+        list_variables(&object);
     rh_code_object_finish(&object);
 }
 
-static bool compile_file(struct job *job, const char *path)
+static bool show_file(struct job *job, const char *path)
 {
     struct rh_buffer file = {0};
     bool was_read = rh_file_read(path, SIZE_MAX, &file);
     if (!was_read)
         rh_log_error("cannot read %s: %s", path, strerror(errno));
     for (size_t at = 0, size; was_read && (size = rh_code_object_find(file.bytes, file.size, &at)); at += size)
-        compile_object(job, file.bytes + at, size);
+        show_object(job, file.bytes + at, size);
     rh_buffer_finish(&file);
     if (!was_read || job->failed)
         return false;
     if (job->check_only) {
-        printf("%u kernels compiled to PTX, and %s\n", job->compiled,
+        printf("%u kernels compiled to PTX, and %s\n", job->shown,
                job->ptxas ? "ptxas accepted them" : "ptxas is not installed to check them");
         if (job->skipped)
             printf("%u kernels skipped: they need libdevice, which is not installed\n", job->skipped);
-    } else if (!job->compiled) {
-        rh_log_error("%s holds no such kernel", path);
+        return true;
     }
-    return job->check_only || job->compiled;
+    if (job->shown || (job->objects && job->form == TABLE && !*job->filter))
+        return true;
+    rh_log_error(job->objects ? "%s holds no such kernel" : "%s holds none of Rosehip's code objects", path);
+    return false;
 }
 
 static bool parse_numbers(const char *text, uint32_t *numbers, size_t most, unsigned long limit)
@@ -148,6 +198,13 @@ static bool parse_option(struct job *job, int option)
 {
     struct rh_facts *facts = &job->request.facts;
     switch (option) {
+    case IR:
+    case ASSEMBLY:
+    case PTX:
+        if (job->form != TABLE)
+            return false;
+        job->form = option;
+        return true;
     case 'k':
         job->filter = optarg;
         return true;
@@ -164,40 +221,57 @@ static bool parse_option(struct job *job, int option)
     }
 }
 
-static bool run(struct job *job, const char *path)
+static bool show_ptx(struct job *job, const char *path)
 {
-    const char *reason;
-    job->compiler = rh_tree_compiler(&reason);
-    if (!job->compiler) {
-        rh_log_error("%s", reason);
-        return false;
-    }
     char *libdevice = rh_find_libdevice();
     job->request.libdevice = libdevice;
+    job->request.target.kind = RH_TARGET_NVIDIA;
+    job->request.target.sm = job->request.target.sm ? job->request.target.sm : DEFAULT_SM;
     job->request.target.ptx_version = job->request.target.sm > NEWEST_SM_OF_USUAL_PTX ? NEWEST_PTX : USUAL_PTX;
     job->ptxas = find_ptxas(libdevice);
     job->scratch = rh_scratch_create();
     if (!job->scratch)
         rh_log_error("cannot make a temporary folder: %s", strerror(errno));
-    bool succeeded = job->scratch && compile_file(job, path);
+    bool succeeded = job->scratch && show_file(job, path);
     rh_scratch_destroy(job->scratch);
     free(job->ptxas);
     free(libdevice);
     return succeeded;
 }
 
-int rh_command_ptx(int argc, char **argv)
+static bool run(struct job *job, const char *path)
+{
+    const char *reason;
+    if (job->form != TABLE && !(job->compiler = rh_tree_compiler(&reason))) {
+        rh_log_error("%s", reason);
+        return false;
+    }
+    if (job->form == PTX)
+        return show_ptx(job, path);
+    rh_engine_target(&job->request.target);
+    job->request.facts.long_rows = job->request.facts.small_grid;
+    job->request.listing = job->form == IR ? RH_LISTING_IR : RH_LISTING_ASSEMBLY;
+    return show_file(job, path);
+}
+
+int rh_command_inspect(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"kernel", required_argument, NULL, 'k'}, {"sm", required_argument, NULL, 's'},
-        {"block", required_argument, NULL, 'b'},  {"check", no_argument, NULL, 'c'},
-        {"help", no_argument, NULL, 'h'},         {0},
+        {"ir", no_argument, NULL, IR},
+        {"asm", no_argument, NULL, ASSEMBLY},
+        {"ptx", no_argument, NULL, PTX},
+        {"kernel", required_argument, NULL, 'k'},
+        {"sm", required_argument, NULL, 's'},
+        {"block", required_argument, NULL, 'b'},
+        {"check", no_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
-    struct job job = {.request.target = {.kind = RH_TARGET_NVIDIA, .sm = DEFAULT_SM}, .filter = ""};
+    struct job job = {.filter = ""};
     int option;
     while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && parse_option(&job, option))
         continue;
-    if (option != -1 || optind != argc - 1) {
+    if (option != -1 || optind != argc - 1 || (job.form != PTX && (job.check_only || job.request.target.sm))) {
         fputs(usage, option == 'h' ? stdout : stderr);
         return option == 'h' ? EXIT_SUCCESS : 2;
     }

@@ -1,0 +1,160 @@
+#include "tools/rosehip/spans.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/demangle.h"
+
+/* A stream is shown as a thread, with a number above any real one's. */
+#define FIRST_STREAM_THREAD (UINT64_C(1) << 23)
+
+static const char *const categories[RH_SPAN_KINDS] = {[RH_SPAN_KERNEL] = "kernel",   [RH_SPAN_COPY] = "copy",
+                                                      [RH_SPAN_FILL] = "fill",       [RH_SPAN_OTHER_WORK] = "stream",
+                                                      [RH_SPAN_COMPILE] = "compile", [RH_SPAN_CALL] = "api"};
+
+static void write_text(const char *text, FILE *file)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        if (*at == '"' || *at == '\\' || *at < ' ')
+            fprintf(file, "\\u%04x", *at);
+        else
+            fputc(*at, file);
+}
+
+static void write_name(const struct rh_stored_span *stored, FILE *file)
+{
+    char *plain = rh_demangle(stored->text);
+    fputs(stored->kind == RH_SPAN_COMPILE ? "\"compile " : "\"", file);
+    write_text(plain ? plain : stored->text, file);
+    fputc('"', file);
+    free(plain);
+}
+
+static void open_event(const char *phase, int32_t process, uint64_t thread, FILE *file)
+{
+    fprintf(file, ",\n{\"ph\":\"%s\",\"pid\":%d,\"tid\":%" PRIu64, phase, process, thread);
+}
+
+static void write_time(const char *key, uint64_t nanoseconds, FILE *file)
+{
+    fprintf(file, ",\"%s\":%" PRIu64 ".%03" PRIu64, key, nanoseconds / 1000, nanoseconds % 1000);
+}
+
+/* One end of the arrow from a call to the work that it queued. */
+static void write_arrow(const char *phase, int32_t process, uint64_t thread, uint64_t time, size_t id, FILE *file)
+{
+    open_event(phase, process, thread, file);
+    write_time("ts", time, file);
+    fprintf(file, ",\"cat\":\"submit\",\"name\":\"submit\",\"id\":%zu,\"bp\":\"e\"}", id);
+}
+
+static void write_span(const struct rh_spans *spans, size_t index, FILE *file)
+{
+    const struct rh_stored_span *stored = spans->items[index];
+    const struct rh_span *span = &stored->span;
+    uint64_t thread = span->stream ? FIRST_STREAM_THREAD + span->stream : (uint64_t)span->thread;
+    if (!categories[stored->kind]) {
+        open_event("M", stored->process, thread, file);
+        fprintf(file, ",\"name\":\"%s_name\",\"args\":{\"name\":", span->stream ? "thread" : "process");
+        write_name(stored, file);
+        fputs("}}", file);
+        return;
+    }
+    open_event("X", stored->process, thread, file);
+    write_time("ts", span->start - spans->origin, file);
+    write_time("dur", span->end - span->start, file);
+    fprintf(file, ",\"cat\":\"%s\",\"name\":", categories[stored->kind]);
+    write_name(stored, file);
+    const char *detail = stored->text + strlen(stored->text) + 1;
+    if (span->bytes) {
+        fprintf(file, ",\"args\":{\"bytes\":%" PRIu64 "}", span->bytes);
+    } else if (*detail) {
+        fputs(",\"args\":{\"detail\":\"", file);
+        write_text(detail, file);
+        fputs("\"}", file);
+    }
+    fputc('}', file);
+    if (span->stream) {
+        write_arrow("s", stored->process, span->thread, span->submitted - spans->origin, index, file);
+        write_arrow("f", stored->process, thread, span->start - spans->origin, index, file);
+    }
+}
+
+void rh_spans_write(const struct rh_spans *spans, FILE *file)
+{
+    /* The first event is there so that each of the others can start with a comma. */
+    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":0,\"tid\":0,\"name\":\"version\","
+          "\"args\":{\"name\":\"Rosehip " RH_VERSION "\"}}",
+          file);
+    for (size_t i = 0; i < spans->count; i++)
+        write_span(spans, i, file);
+    fputs("\n]}\n", file);
+}
+
+struct total {
+    const struct rh_stored_span *example;
+    uint64_t count, time, least, most, bytes;
+};
+
+static int compare_names(const void *first, const void *second)
+{
+    const struct rh_stored_span *a = *(const struct rh_stored_span *const *)first;
+    const struct rh_stored_span *b = *(const struct rh_stored_span *const *)second;
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    return a->kind == RH_SPAN_COMPILE ? 0 : strcmp(a->text, b->text);
+}
+
+static int compare_totals(const void *first, const void *second)
+{
+    const struct total *a = first, *b = second;
+    if (a->example->kind != b->example->kind)
+        return a->example->kind < b->example->kind ? -1 : 1;
+    return (a->time < b->time) - (a->time > b->time);
+}
+
+static void print_total(const struct total *total, FILE *file)
+{
+    char *plain = rh_demangle(total->example->text);
+    fprintf(file, "%9" PRIu64 " %11.3f %11.1f %11.1f %11.1f  %s", total->count, (double)total->time / 1e6,
+            (double)total->time / 1e3 / (double)total->count, (double)total->least / 1e3, (double)total->most / 1e3,
+            total->example->kind == RH_SPAN_COMPILE ? "compile, or read from the cache"
+            : plain                                 ? plain
+                                                    : total->example->text);
+    if (total->bytes)
+        fprintf(file, ", %" PRIu64 " bytes", total->bytes);
+    fputc('\n', file);
+    free(plain);
+}
+
+static void add_to_total(struct total *total, const struct rh_span *span)
+{
+    uint64_t time = span->end - span->start;
+    total->least = total->count++ && total->least < time ? total->least : time;
+    total->most = total->most > time ? total->most : time;
+    total->time += time;
+    total->bytes += span->bytes;
+}
+
+void rh_spans_summarize(struct rh_spans *spans, FILE *file)
+{
+    struct total *totals = calloc(spans->count + 1, sizeof *totals);
+    size_t count = 0;
+    if (!totals)
+        return;
+    qsort(spans->items, spans->count, sizeof(const struct rh_stored_span *), compare_names);
+    for (size_t i = 0; i < spans->count && spans->items[i]->kind <= RH_SPAN_COMPILE; i++) {
+        if (!i || compare_names(&spans->items[i - 1], &spans->items[i]))
+            totals[count++].example = spans->items[i];
+        add_to_total(&totals[count - 1], &spans->items[i]->span);
+    }
+    qsort(totals, count, sizeof *totals, compare_totals);
+    if (count)
+        fprintf(file, "%9s %11s %11s %11s %11s\n", "count", "total ms", "mean us", "least us", "most us");
+    else
+        fputs("rosehip: the program gave no work to a device\n", file);
+    for (size_t i = 0; i < count; i++)
+        print_total(&totals[i], file);
+    free(totals);
+}

@@ -1,0 +1,20 @@
+/* What `rosehip trace` makes of a timeline. */
+#ifndef RH_TOOLS_ROSEHIP_SPANS_H
+#define RH_TOOLS_ROSEHIP_SPANS_H
+
+#include <stdio.h>
+
+#include "util/timeline.h"
+
+struct rh_spans {
+    const struct rh_stored_span **items;
+    size_t count;
+    uint64_t origin; /* when the program started */
+};
+
+/* In the Trace Event Format, as JSON. */
+void rh_spans_write(const struct rh_spans *spans, FILE *file);
+/* Prints a table of totals. Reorders the spans. */
+void rh_spans_summarize(struct rh_spans *spans, FILE *file);
+
+#endif
