@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "compiler/cpu/cpu.h"
+#include "compiler/ir/shelter.h"
 #include "compiler/pack/pack.h"
 #include "compiler/ptx/ptx.h"
 
@@ -44,4 +45,4 @@ static bool compile(const struct rh_compile_request *request, struct rh_code *co
     return false;
 }
 
-RH_EXPORT const struct rh_compiler rh_compiler_interface = {.pack = pack, .compile = compile};
+RH_EXPORT const struct rh_compiler rh_compiler_interface = {pack, compile, rh_shelter_has_ended};

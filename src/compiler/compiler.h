@@ -82,6 +82,8 @@ struct rh_compiler {
     /* Links clang's device bitcode files into one code object, which the caller frees. */
     bool (*pack)(const struct rh_bitcode *inputs, size_t count, struct rh_bitcode *object, char **error);
     bool (*compile)(const struct rh_compile_request *request, struct rh_code *code, char **error);
+    /* Whether an exit has destroyed this copy's LLVM, after which the others fail. */
+    bool (*has_ended)(void);
 };
 
 /* The library's one export. */

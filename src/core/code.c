@@ -148,8 +148,10 @@ static hipError_t run_compiler(const struct rh_recipe *recipe, struct rh_code *c
         return hipSuccess;
     if (compiler && !error)
         return hipErrorOutOfMemory;
-    if (is_general(&recipe->facts))
-        rh_log_error("cannot compile kernel %s: %s", recipe->kernel, compiler ? error : reason);
+    if (is_general(&recipe->facts) && compiler)
+        rh_log_error("%s", error);
+    else if (is_general(&recipe->facts))
+        rh_log_error("cannot compile the kernel %s: %s", recipe->kernel, reason);
     else
         rh_log("jit", "cannot specialise %s: %s", recipe->kernel, compiler ? error : reason);
     free(error);

@@ -4,8 +4,6 @@
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
-#include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -45,22 +43,4 @@ const char *rh_tree_root(void)
 __attribute__((constructor)) static void find_root_early(void)
 {
     rh_tree_root();
-}
-
-const struct rh_compiler *rh_tree_compiler(const char **reason)
-{
-    static _Atomic(const struct rh_compiler *) loaded;
-    static _Thread_local char message[512];
-    if (loaded)
-        return loaded;
-    char path[PATH_MAX + sizeof RH_COMPILER_LIBRARY];
-    snprintf(path, sizeof path, "%s/" RH_COMPILER_LIBRARY, rh_tree_root());
-    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
-    const struct rh_compiler *compiler = library ? dlsym(library, "rh_compiler_interface") : NULL;
-    if (compiler)
-        return loaded = compiler;
-    snprintf(message, sizeof message, "cannot load the kernel compiler, which needs LLVM %d: %s", RH_LLVM_MAJOR,
-             dlerror());
-    *reason = message;
-    return NULL;
 }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/ir/shelter.h"
 #include "util/log.h"
 
 /* Without a handler, LLVM ends the process on an error. */
@@ -19,29 +20,48 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unit)
     LLVMDisposeMessage(text);
 }
 
-static bool run_guarded(struct rh_unit *unit, bool (*job)(struct rh_unit *, void *), void *data)
+struct run {
+    struct rh_unit unit;
+    bool (*job)(struct rh_unit *unit, void *data);
+    void *data;
+    bool succeeded;
+};
+
+static bool run_guarded(struct run *run)
 {
-    if (setjmp(unit->arena.out_of_memory))
+    if (setjmp(run->unit.arena.out_of_memory))
         return false;
-    return job(unit, data) && !unit->failed;
+    return run->job(&run->unit, run->data) && !run->unit.failed;
+}
+
+static void run_in_context(void *context)
+{
+    struct run *run = context;
+    struct rh_unit *unit = &run->unit;
+    unit->context = LLVMContextCreate();
+    unit->builder = LLVMCreateBuilderInContext(unit->context);
+    LLVMContextSetDiagnosticHandler(unit->context, on_diagnostic, unit);
+
+    run->succeeded = run_guarded(run);
+
+    LLVMDisposeBuilder(unit->builder);
+    LLVMContextDispose(unit->context); /* and with it, its modules */
+    if (unit->machine)
+        LLVMDisposeTargetMachine(unit->machine);
 }
 
 bool rh_unit_run(const struct rh_compile_request *request, bool (*job)(struct rh_unit *unit, void *data), void *data,
                  char **error)
 {
-    struct rh_unit unit = {.request = request, .context = LLVMContextCreate()};
-    unit.builder = LLVMCreateBuilderInContext(unit.context);
-    LLVMContextSetDiagnosticHandler(unit.context, on_diagnostic, &unit);
-
-    bool succeeded = run_guarded(&unit, job, data);
-
-    *error = unit.error;
-    LLVMDisposeBuilder(unit.builder);
-    LLVMContextDispose(unit.context); /* and with it, its modules */
-    if (unit.machine)
-        LLVMDisposeTargetMachine(unit.machine);
-    rh_arena_finish(&unit.arena);
-    return succeeded;
+    struct run run = {.unit.request = request, .job = job, .data = data};
+    *error = NULL;
+    bool completed = rh_shelter_run(run_in_context, &run, error);
+    if (run.unit.error) { /* the first */
+        free(*error);
+        *error = run.unit.error;
+    }
+    rh_arena_finish(&run.unit.arena);
+    return completed && run.succeeded;
 }
 
 bool rh_unit_fail(struct rh_unit *unit, const char *format, ...)

@@ -1,5 +1,6 @@
 /* Links NVIDIA's libdevice, which the device library's maths calls, and which is read from the user's machine. */
 #include <string.h>
+#include <unistd.h>
 
 #include "compiler/ir/link.h"
 #include "compiler/ptx/passes.h"
@@ -69,7 +70,7 @@ static void ask_for_precision(struct rh_unit *unit)
 static bool link_libdevice(struct rh_unit *unit, LLVMValueRef needed)
 {
     const char *path = unit->request->libdevice;
-    if (!path)
+    if (!path || access(path, R_OK))
         return rh_unit_fail(unit,
                             "it needs %s from NVIDIA's libdevice, which was not found: install the CUDA toolkit's "
                             "nvvm package, or set ROSEHIP_LIBDEVICE to the path of libdevice.10.bc",
