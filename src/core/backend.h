@@ -55,6 +55,7 @@ struct rh_replay_step {
 };
 
 #define RH_SHARED_MEMORY_HANDLE_SIZE 64
+#define RH_DEVICES_UNUSABLE (-1)
 
 /* Addresses, sizes and offsets are multiples of page_size. */
 struct rh_virtual_memory {
@@ -74,7 +75,8 @@ struct rh_virtual_memory {
 struct rh_backend {
     const char *name; /* as ROSEHIP_DEVICE spells it */
 
-    /* Called once. Returns the number of devices; with none, `reason` says why and what to install. */
+    /* Called once. Returns the number of devices; with none, `reason` says why and what to install.
+     * RH_DEVICES_UNUSABLE stands for none where the user would expect some. */
     int (*probe)(char *reason, size_t reason_size);
     /* Called once for each device. Cheap: what is costly, such as a context, waits for its first use. */
     hipError_t (*open)(int index, struct rh_hardware_info *info, struct rh_hardware **hardware);

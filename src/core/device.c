@@ -41,7 +41,7 @@ static int count_devices(struct census *kind)
         kind->count = kind->backend->probe(kind->reason, sizeof kind->reason);
     kind->taken = true;
     pthread_mutex_unlock(&census_lock);
-    return kind->count;
+    return RH_MAX(kind->count, 0);
 }
 
 static struct census *kind_named(const char *name)
@@ -69,8 +69,11 @@ static void choose_kinds(struct candidates *candidates)
     const char *choice = getenv("ROSEHIP_DEVICE");
     bool all = choice && !strcmp(choice, "all");
     if (!choice || !*choice || all) {
-        for (size_t i = 0; i < RH_COUNT(kinds) && (all || !candidates->count); i++)
+        for (size_t i = 0; i < RH_COUNT(kinds) && (all || !candidates->count); i++) {
             add_kind(candidates, &kinds[i]);
+            if (kinds[i].count == RH_DEVICES_UNUSABLE)
+                rh_log_error("going on without the GPU (ROSEHIP_DEVICE=cpu does so quietly): %s", kinds[i].reason);
+        }
         if (!candidates->count)
             rh_log_error("there is no device: %s", rh_device_absence(rh_cpu_backend.name));
     } else if (!kind_named(choice)) {

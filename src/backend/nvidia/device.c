@@ -13,8 +13,9 @@ static CUdevice usable[MAX_GPUS];
 static int probe(char *reason, size_t reason_size)
 {
     int found = 0, count = 0;
-    if (!rh_cuda_load(reason, reason_size))
-        return 0;
+    enum rh_cuda_state state = rh_cuda_load(reason, reason_size);
+    if (state != RH_CUDA_READY)
+        return state == RH_CUDA_UNUSABLE ? RH_DEVICES_UNUSABLE : 0;
     rh_cuda.DeviceGetCount(&found);
     for (int i = 0; i < found && count < MAX_GPUS; i++) {
         int major = 0;
@@ -25,7 +26,7 @@ static int probe(char *reason, size_t reason_size)
     if (!count)
         snprintf(reason, reason_size, "%s",
                  found ? "the GPU is older than compute capability 7.0 (Volta)" : "the NVIDIA driver sees no GPU");
-    return count;
+    return count || !found ? count : RH_DEVICES_UNUSABLE;
 }
 
 static hipError_t open_gpu(int index, struct rh_hardware_info *info, struct rh_hardware **hardware)

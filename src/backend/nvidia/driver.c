@@ -10,6 +10,7 @@
 #define ADVICE "install NVIDIA's driver, release 525 or later"
 
 enum { OLDEST_VERSION = 12000 };
+enum { STUB_LIBRARY = 34, NO_DEVICE = 100, NOT_FOUND = 500, DRIVER_MISMATCH = 803, COMPATIBILITY_UNSUPPORTED = 804 };
 
 struct rh_cuda rh_cuda;
 
@@ -41,29 +42,43 @@ static const char *describe(CUresult result)
     return rh_cuda.GetErrorString(result, &text) == CUDA_SUCCESS && text ? text : "unknown error";
 }
 
-bool rh_cuda_load(char *reason, size_t reason_size)
+static enum rh_cuda_state explain(CUresult result, char *reason, size_t reason_size)
+{
+    if (result == NO_DEVICE)
+        snprintf(reason, reason_size, "the NVIDIA driver sees no GPU");
+    else if (result == STUB_LIBRARY)
+        snprintf(reason, reason_size, LIBRARY " is the CUDA toolkit's stub; take it off the library path, or " ADVICE);
+    else if (result == DRIVER_MISMATCH || result == COMPATIBILITY_UNSUPPORTED)
+        snprintf(reason, reason_size,
+                 LIBRARY " does not match NVIDIA's kernel module; restart the machine, or " ADVICE);
+    else
+        snprintf(reason, reason_size, "the NVIDIA driver did not start: %s", describe(result));
+    return result == NO_DEVICE || result == STUB_LIBRARY ? RH_CUDA_ABSENT : RH_CUDA_UNUSABLE;
+}
+
+enum rh_cuda_state rh_cuda_load(char *reason, size_t reason_size)
 {
     /* Never closed: the driver leaves threads and exit handlers behind. */
     void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL);
     if (!library) {
         snprintf(reason, reason_size, "no NVIDIA driver was found (%s); to use a GPU, " ADVICE, dlerror());
-        return false;
+        return RH_CUDA_ABSENT;
     }
     const char *missing = bind_symbols(library);
-    if (rh_cuda.DriverGetVersion && rh_cuda.DriverGetVersion(&rh_cuda.version) == CUDA_SUCCESS &&
-        rh_cuda.version < OLDEST_VERSION) {
+    CUresult result = rh_cuda.DriverGetVersion ? rh_cuda.DriverGetVersion(&rh_cuda.version) : NOT_FOUND;
+    if (result == STUB_LIBRARY)
+        return explain(result, reason, reason_size);
+    if (result == CUDA_SUCCESS && rh_cuda.version < OLDEST_VERSION) {
         snprintf(reason, reason_size, "the NVIDIA driver is too old (CUDA %d.%d); " ADVICE, rh_cuda.version / 1000,
                  rh_cuda.version % 1000 / 10);
-        return false;
+        return RH_CUDA_UNUSABLE;
     }
     if (missing) {
         snprintf(reason, reason_size, LIBRARY " lacks %s; " ADVICE, missing);
-        return false;
+        return RH_CUDA_UNUSABLE;
     }
-    CUresult result = rh_cuda.Init(0);
-    if (result != CUDA_SUCCESS)
-        snprintf(reason, reason_size, "the NVIDIA driver did not start: %s", describe(result));
-    return result == CUDA_SUCCESS;
+    result = rh_cuda.Init(0);
+    return result == CUDA_SUCCESS ? RH_CUDA_READY : explain(result, reason, reason_size);
 }
 
 /* `plain` marks the codes that say all there is to say, and that programs provoke on purpose. */
@@ -76,21 +91,30 @@ static const struct {
     {2, hipErrorOutOfMemory, true},
     {3, hipErrorNotInitialized, false},
     {4, hipErrorDeinitialized, true},
+    {36, hipErrorInsufficientDriver, false},
+    {46, hipErrorContextAlreadyInUse, false}, /* another process has the GPU to itself */
     {100, hipErrorNoDevice, false},
     {101, hipErrorInvalidDevice, true},
     {200, hipErrorInvalidImage, false},
     {201, hipErrorInvalidContext, false},
     {205, hipErrorMapFailed, false},
+    {206, hipErrorUnmapFailed, false},
     {208, hipErrorAlreadyMapped, true},
     {209, hipErrorNoBinaryForGpu, false},
+    {211, hipErrorNotMapped, false},
     {214, hipErrorECCNotCorrectable, false},
     {215, hipErrorUnsupportedLimit, true},
+    {216, hipErrorContextAlreadyInUse, false},
     {217, hipErrorPeerAccessUnsupported, true},
     {218, hipErrorInvalidKernelFile, false},
+    {220, hipErrorECCNotCorrectable, false}, /* on NVLink */
     {221, hipErrorInvalidKernelFile, false}, /* the driver's PTX compiler is not installed */
-    {222, hipErrorInvalidKernelFile, false},
+    {222, hipErrorInvalidKernelFile, false}, /* or it is older than the PTX */
+    {223, hipErrorInvalidKernelFile, false}, /* or it is turned off */
+    {226, hipErrorLaunchFailure, false},
     {304, hipErrorOperatingSystem, false},
     {400, hipErrorInvalidHandle, true},
+    {401, hipErrorIllegalState, false},
     {500, hipErrorNotFound, true},
     {600, hipErrorNotReady, true},
     {700, hipErrorIllegalAddress, true},
@@ -111,6 +135,8 @@ static const struct {
     {720, hipErrorCooperativeLaunchTooLarge, true},
     {800, hipErrorNotSupported, false}, /* not permitted, as in a stream's callback */
     {801, hipErrorNotSupported, true},
+    {900, hipErrorStreamCaptureUnsupported, false}, /* a CUDA library in the process is capturing */
+    {901, hipErrorStreamCaptureInvalidated, false},
 };
 
 hipError_t rh_cuda_translate(CUresult result, const char *call)

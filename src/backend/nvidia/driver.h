@@ -221,8 +221,14 @@ struct rh_cuda {
 /* Valid once rh_cuda_load() has succeeded. */
 extern struct rh_cuda rh_cuda;
 
+enum rh_cuda_state {
+    RH_CUDA_READY,
+    RH_CUDA_ABSENT,   /* the machine has no driver, or no GPU */
+    RH_CUDA_UNUSABLE, /* it seems meant to have both */
+};
+
 /* Called once. Loads and starts the driver, or says why it cannot and what to install. */
-bool rh_cuda_load(char *reason, size_t reason_size);
+enum rh_cuda_state rh_cuda_load(char *reason, size_t reason_size);
 
 /* HIP's code for the driver's. `call` names the function, for the log. */
 hipError_t rh_cuda_translate(CUresult result, const char *call);

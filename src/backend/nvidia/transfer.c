@@ -1,6 +1,8 @@
 /* Copies and fills. */
 #include "backend/nvidia/nvidia.h"
 
+enum { MAX_PITCH = INT32_MAX }; /* in the driver's copies of boxes, on every GPU */
+
 /* A pitch along an axis of extent 1 may hold anything, and the driver checks it all the same. */
 static struct rh_cuda_copy_side side_of(const struct rh_region *region, const struct rh_extent *extent)
 {
@@ -22,12 +24,34 @@ static bool is_contiguous(const struct rh_region *region, const struct rh_extent
            (extent->depth == 1 || region->slice_pitch == extent->width * extent->height);
 }
 
+static bool is_too_wide(const struct rh_region *region, const struct rh_extent *extent)
+{
+    return (extent->height > 1 ? region->row_pitch : region->slice_pitch) > MAX_PITCH;
+}
+
+static char *row_of(const struct rh_region *region, size_t y, size_t z)
+{
+    return (char *)region->address + z * region->slice_pitch + y * region->row_pitch;
+}
+
+/* Rows that are so far apart are few. */
+static hipError_t copy_each_row(CUstream stream, const struct rh_copy *copy)
+{
+    hipError_t err = hipSuccess;
+    for (size_t z = 0; z < copy->extent.depth; z++)
+        for (size_t y = 0; y < copy->extent.height && err == hipSuccess; y++)
+            err = RH_CU(MemcpyAsync, row_of(&copy->to, y, z), row_of(&copy->from, y, z), copy->extent.width, stream);
+    return err;
+}
+
 hipError_t rh_gpu_copy(CUstream stream, const struct rh_copy *copy)
 {
     const struct rh_extent *extent = &copy->extent;
     if (is_contiguous(&copy->to, extent) && is_contiguous(&copy->from, extent))
         return RH_CU(MemcpyAsync, copy->to.address, copy->from.address, extent->width * extent->height * extent->depth,
                      stream);
+    if (is_too_wide(&copy->to, extent) || is_too_wide(&copy->from, extent))
+        return copy_each_row(stream, copy);
     CUDA_MEMCPY3D box = {
         .from = side_of(&copy->from, extent),
         .to = side_of(&copy->to, extent),

@@ -84,13 +84,5 @@ static hipError_t import_pages(struct rh_hardware *hardware, int descriptor, str
 }
 
 const struct rh_virtual_memory rh_nvidia_virtual_memory = {
-    .reserve = reserve,
-    .unreserve = unreserve,
-    .create = create,
-    .destroy = destroy,
-    .map = map,
-    .unmap = unmap,
-    .protect = protect,
-    .export_pages = export_pages,
-    .import_pages = import_pages,
+    reserve, unreserve, create, destroy, map, unmap, protect, export_pages, import_pages,
 };
