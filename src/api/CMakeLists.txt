@@ -10,7 +10,10 @@ set_source_files_properties(../backend/cpu/engine/symbols.c PROPERTIES COMPILE_D
 add_library(rosehip SHARED)
 target_link_libraries(rosehip PRIVATE rh_runtime)
 # Its threads and its handlers for exit and signals outlive any dlclose, so it is never unloaded.
-target_link_options(rosehip PRIVATE LINKER:--no-undefined LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+target_link_options(rosehip PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+if(NOT ROSEHIP_SANITIZE) # whose run-time library is in the program
+    target_link_options(rosehip PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(rosehip PROPERTIES SOVERSION 1)
 
 set(coverage ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR})

@@ -1,5 +1,6 @@
 /* The last error of each thread, and what errors are called. */
 #include "api/api.h"
+#include "core/process.h"
 #include "util/macros.h"
 
 static _Thread_local struct {
@@ -9,6 +10,8 @@ static _Thread_local struct {
 
 hipError_t rh_result(hipError_t status)
 {
+    if (status && rh_process_check()) /* whatever it seemed to be, the fork is the cause */
+        status = rh_process_check();
     if (status && status != hipErrorNotReady)
         last.error = status;
     return last.status = status;

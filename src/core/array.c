@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "core/fork.h"
 #include "core/handle.h"
 #include "core/memory.h"
 #include "util/macros.h"
@@ -24,6 +25,8 @@ static const struct {
 
 static pthread_mutex_t mipmap_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rh_range_set mipmaps;
+RH_FORGET_AT_FORK(mipmap_lock);
+RH_FORGET_AT_FORK(mipmaps);
 
 hipArray_Format rh_format_to_driver(const hipChannelFormatDesc *format)
 {

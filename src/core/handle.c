@@ -5,6 +5,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "core/fork.h"
+#include "core/process.h"
+
 /* From the top: 32 bits of generation (never 0, so no handle is a small number), 6 of kind, 26 of slot. */
 enum { SLOT_BITS = 26, CHUNK_BITS = 12, CHUNK_SIZE = 1 << CHUNK_BITS, KIND_MASK = 63 };
 
@@ -19,6 +22,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct slot *chunks[1 << (SLOT_BITS - CHUNK_BITS)];
 static _Atomic uint32_t slot_count;
 static uint32_t first_free;
+RH_FORGET_AT_FORK(lock);
+RH_FORGET_AT_FORK(slot_count);
+RH_FORGET_AT_FORK(first_free);
 
 static struct slot *slot_at(uint32_t number)
 {
@@ -51,7 +57,7 @@ void *rh_handle_create(enum rh_handle_kind kind, void *object)
     uint64_t handle = 0;
     uint32_t number;
     pthread_mutex_lock(&lock);
-    struct slot *slot = claim_slot(&number);
+    struct slot *slot = rh_process_check() ? NULL : claim_slot(&number);
     if (slot) {
         slot->generation = slot->generation % INT32_MAX + 1;
         slot->object = object;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/fork.h"
 #include "core/memory.h"
 #include "core/stream.h"
 #include "util/log.h"
@@ -17,6 +18,9 @@ struct share {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct share *exports, *imports;
+RH_FORGET_AT_FORK(lock);
+RH_FORGET_AT_FORK(exports);
+RH_FORGET_AT_FORK(imports);
 
 static void drop(struct share **link)
 {

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "core/fork.h"
 #include "core/handle.h"
 #include "core/memory.h"
 
@@ -30,6 +31,8 @@ struct mapping {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rh_range_set reservations;
+RH_FORGET_AT_FORK(lock);
+RH_FORGET_AT_FORK(reservations);
 
 static const struct rh_virtual_memory *operations(const struct rh_device *device)
 {

@@ -5,6 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/fork.h"
+
 /* A pointer just past one allocation may also be the start of the next, and a launch then cannot tell that its
  * arguments are distinct. One more byte keeps them apart. It can cost a GPU a whole page, so only so many get it. */
 enum { PADDED_ALLOCATIONS = 256 };
@@ -13,6 +15,8 @@ static pthread_rwlock_t lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP
 static struct rh_range_set table;
 static _Atomic uint64_t epoch;
 static _Atomic size_t entry_count;
+RH_FORGET_AT_FORK(lock);
+RH_FORGET_AT_FORK(table);
 
 hipError_t rh_memory_track(const struct rh_allocation *allocation)
 {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/fork.h"
 #include "core/handle.h"
 #include "core/memory.h"
 #include "core/transfer.h"
@@ -12,6 +13,8 @@ enum { BASE_ALIGNMENT = 256 };
 
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rh_module *modules;
+RH_FORGET_AT_FORK(list_lock);
+RH_FORGET_AT_FORK(modules);
 
 struct rh_module *rh_module_create(const void *image)
 {

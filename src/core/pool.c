@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/event.h"
+#include "core/fork.h"
 #include "core/handle.h"
 
 /* Free blocks are listed by the logarithm of their size, and a request looks at only so many. */
@@ -39,6 +40,8 @@ static struct {
     hipMemPool_t by_default, selected;
     _Atomic size_t free_blocks;
 } states[RH_MAX_DEVICES];
+RH_FORGET_AT_FORK(lock);
+RH_FORGET_AT_FORK(states);
 
 static void raise_gauge(struct gauge *gauge, size_t size)
 {

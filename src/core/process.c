@@ -6,6 +6,7 @@
 
 #include "core/array.h"
 #include "core/event.h"
+#include "core/fork.h"
 #include "core/graph/exec.h"
 #include "core/ipc.h"
 #include "core/memory.h"
@@ -25,6 +26,7 @@ static atomic_bool forked, exiting;
 static void note_fork(void)
 {
     forked = true;
+    rh_fork_forget();
 }
 
 /* Nothing is torn down, since later destructors may call HIP. */

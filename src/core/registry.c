@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/fork.h"
 #include "core/process.h"
 #include "core/range.h"
 #include "core/stream.h"
@@ -27,6 +28,9 @@ struct image {
 
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static struct rh_range_set addresses, images;
+RH_FORGET_AT_FORK(lock);
+RH_FORGET_AT_FORK(addresses);
+RH_FORGET_AT_FORK(images);
 
 /* The member at `key`, which is added as `size` zero bytes if there is none. */
 static void *find_or_add(struct rh_range_set *set, const void *key, size_t size)

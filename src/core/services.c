@@ -9,6 +9,8 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rh_services *_Atomic blocks[RH_MAX_DEVICES];
+/* A program's leak checker does not look in device memory, where the only other pointer to each of these lies. */
+static struct rh_console *volatile consoles[RH_MAX_DEVICES];
 static atomic_bool asserted[RH_MAX_DEVICES];
 
 static hipError_t replace_heap(struct rh_device *device, struct rh_services *services, size_t size)
@@ -54,6 +56,7 @@ static hipError_t create(struct rh_device *device)
         heap_size /= 4;
     if (!err && !rh_services_init(services, uses_ring))
         err = hipErrorOutOfMemory;
+    consoles[device->ordinal] = ((struct rh_services *)services)->console;
     if (err)
         destroy(services);
     else

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/array.h"
+#include "core/fork.h"
 #include "core/memory.h"
 #include "core/transfer.h"
 #include "util/macros.h"
@@ -16,6 +17,8 @@ struct texture {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rh_range_set textures;
+RH_FORGET_AT_FORK(lock);
+RH_FORGET_AT_FORK(textures);
 
 static hipError_t set_format(struct rh_image *image, const hipChannelFormatDesc *format)
 {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -82,6 +83,12 @@ static int create_beside(const char *path, mode_t mode, char **name)
     return descriptor;
 }
 
+bool rh_file_may_grow_to(size_t size)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) || size <= limit.rlim_cur || fail(EFBIG);
+}
+
 bool rh_file_write(const char *path, const void *bytes, size_t size, mode_t mode)
 {
     struct stat status;
@@ -90,7 +97,7 @@ bool rh_file_write(const char *path, const void *bytes, size_t size, mode_t mode
         return descriptor >= 0 && write_and_close(descriptor, bytes, size);
     }
     char *name = NULL;
-    int descriptor = create_beside(path, mode, &name);
+    int descriptor = rh_file_may_grow_to(size) ? create_beside(path, mode, &name) : -1;
     bool succeeded = descriptor >= 0 && write_and_close(descriptor, bytes, size) && !rename(name, path);
     int cause = errno;
     if (!succeeded && descriptor >= 0)

@@ -19,4 +19,7 @@ bool rh_file_write(const char *path, const void *bytes, size_t size, mode_t mode
 /* Makes a folder and its missing parents. */
 bool rh_file_make_folders(const char *path, mode_t mode);
 
+/* Whether the process may have a file of that size. Going past its limit would raise a signal that kills it. */
+bool rh_file_may_grow_to(size_t size);
+
 #endif

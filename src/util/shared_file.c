@@ -6,9 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/file.h"
+
 int rh_shared_file_create(size_t size)
 {
-    int descriptor = memfd_create("rosehip", MFD_CLOEXEC);
+    int descriptor = rh_file_may_grow_to(size) ? memfd_create("rosehip", MFD_CLOEXEC) : -1;
     if (descriptor >= 0 && ftruncate(descriptor, (off_t)size)) {
         close(descriptor);
         return -1;

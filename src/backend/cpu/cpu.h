@@ -8,7 +8,7 @@
 #include "core/backend.h"
 
 struct rh_cpu_device {
-    _Atomic hipError_t fault; /* a kernel's; the device runs nothing more until it is reset */
+    _Atomic int fault; /* a kernel's hipError_t; the device runs nothing more until it is reset */
 };
 
 struct rh_cpu_program {

@@ -89,7 +89,7 @@ static void fill(const struct rh_fill *fill)
     run_sweep(&(struct sweep){&fill->to, NULL, fill->extent, fill->value * repeat});
 }
 
-static hipError_t launch(const struct rh_launch *launch)
+static hipError_t launch(const struct rh_cpu_device *device, const struct rh_launch *launch)
 {
     const struct rh_cpu_program *program = (const struct rh_cpu_program *)launch->program;
     struct rh_engine_launch work = {
@@ -101,6 +101,7 @@ static hipError_t launch(const struct rh_launch *launch)
         .dynamic_shared = launch->dynamic_shared,
         .services = launch->services,
         .cooperative = launch->cooperative,
+        .abandoned = &device->fault, /* what it waits for may have been the work of the kernel that failed */
     };
     switch (rh_engine_run(&work)) {
     case RH_ENGINE_OK:
@@ -148,12 +149,12 @@ static void wait_for_value(const struct rh_cpu_device *device, const struct rh_v
 
 void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command)
 {
-    hipError_t err, none = hipSuccess;
+    int err, none = hipSuccess;
     if (device->fault && command->kind != RH_COMMAND_HOST_CALL)
         return;
     switch (command->kind) {
     case RH_COMMAND_LAUNCH:
-        if ((err = launch(&command->launch)))
+        if ((err = launch(device, &command->launch)))
             atomic_compare_exchange_strong(&device->fault, &none, err);
         break;
     case RH_COMMAND_COPY:

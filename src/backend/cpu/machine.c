@@ -8,6 +8,8 @@
 #include "backend/cpu/cpu.h"
 #include "util/macros.h"
 
+enum { CGROUP_RESERVE = 256 << 20 };
+
 static struct rh_machine machine;
 
 /* Copies the rest of the first line of a file that has `key`, which starts it if `anchored`. */
@@ -52,20 +54,45 @@ static size_t largest_cache(void)
     }
 }
 
-/* The least of the limits on the process's cgroup and its ancestors, in one hierarchy. */
-static size_t cgroup_limit(const char *key, const char *mount, const char *file)
+/* How one version of cgroups names things. */
+struct hierarchy {
+    const char *key, *mount, *limit;
+    const char *held[2]; /* in memory.stat: what cannot be dropped to make room, as cached files can */
+};
+
+static const struct hierarchy hierarchies[] = {
+    {"0::", "/sys/fs/cgroup", "memory.max", {"anon ", "shmem "}},
+    {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", {"total_rss ", "total_shmem "}},
+};
+
+static void obey_group(const struct hierarchy *hierarchy, const char *group)
 {
-    char group[PATH_MAX / 2], path[PATH_MAX];
-    size_t limit = SIZE_MAX;
-    if (!read_field("/proc/self/cgroup", key, false, group, sizeof group))
-        return limit;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s%s/%s", hierarchy->mount, group, hierarchy->limit);
+    size_t room = read_number(path, "", 1);
+    if (room == SIZE_MAX)
+        return;
+    machine.memory_size = RH_MIN(machine.memory_size, room);
+    /* Going past the limit kills the process, which needs some for LLVM, stacks and page tables too. */
+    room -= RH_MIN(room / 16, CGROUP_RESERVE);
+    snprintf(path, sizeof path, "%s%s/memory.stat", hierarchy->mount, group);
+    for (size_t i = 0; i < RH_COUNT(hierarchy->held); i++) {
+        size_t held = read_number(path, hierarchy->held[i], 1);
+        room -= held == SIZE_MAX ? 0 : RH_MIN(held, room);
+    }
+    machine.memory_available = RH_MIN(machine.memory_available, room);
+}
+
+/* The process's cgroup and its ancestors. */
+static void obey_hierarchy(const struct hierarchy *hierarchy)
+{
+    char group[PATH_MAX / 2];
+    if (!read_field("/proc/self/cgroup", hierarchy->key, false, group, sizeof group))
+        return;
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         *end = 0;
-        snprintf(path, sizeof path, "%s%s/%s", mount, group, file);
-        size_t own = read_number(path, "", 1);
-        limit = RH_MIN(limit, own);
+        obey_group(hierarchy, group);
     }
-    return limit;
 }
 
 static void survey(void)
@@ -75,12 +102,11 @@ static void survey(void)
         snprintf(machine.name, sizeof machine.name, "%s", uname(&system) ? "unknown" : system.machine);
     machine.cache_size = largest_cache();
 
-    size_t unified = cgroup_limit("0::", "/sys/fs/cgroup", "memory.max");
-    size_t legacy = cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes");
-    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * rh_page_size();
-    size_t available = read_number("/proc/meminfo", "MemAvailable", 1024);
-    machine.memory_size = RH_MIN(installed, RH_MIN(unified, legacy));
-    machine.memory_available = RH_MIN(available, machine.memory_size) / rh_page_size() * rh_page_size();
+    machine.memory_size = (size_t)sysconf(_SC_PHYS_PAGES) * rh_page_size();
+    machine.memory_available = read_number("/proc/meminfo", "MemAvailable", 1024);
+    for (size_t i = 0; i < RH_COUNT(hierarchies); i++)
+        obey_hierarchy(&hierarchies[i]);
+    machine.memory_available = RH_MIN(machine.memory_available, machine.memory_size) / rh_page_size() * rh_page_size();
 }
 
 const struct rh_machine *rh_machine(void)

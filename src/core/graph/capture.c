@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/fork.h"
 #include "core/graph/block.h"
 
 /* The nodes that a stream's next one, or whoever waits for an event, will depend on. */
@@ -38,6 +39,7 @@ struct capture {
 };
 
 static struct capture *_Atomic captures;
+RH_FORGET_AT_FORK(captures);
 static _Thread_local hipStreamCaptureMode thread_mode = hipStreamCaptureModeGlobal;
 
 static bool none_under_way(void)

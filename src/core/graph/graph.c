@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/fork.h"
 #include "core/handle.h"
 #include "util/macros.h"
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+RH_FORGET_AT_FORK(lock);
 
 int rh_graph_lock(void)
 {

@@ -30,6 +30,7 @@ struct rh_engine_launch {
     uint32_t dynamic_shared;
     void *services;
     bool cooperative;
+    const _Atomic int *abandoned; /* once this is not zero, blocks that wait give up; may be NULL */
 };
 
 /* Maps a kernel's code, bound to a module's data segment. Keeps nothing of `code` or the kernel's `name`. */

@@ -178,7 +178,7 @@ static void run_polling(struct worker *worker)
     struct grid *grid = worker->grid;
     uint64_t share = grid->launch->cooperative ? rh_divide_up(grid->blocks, rh_engine_workers()) : 1;
     uint64_t waiting = 0, stalled_since = 0;
-    while (!has_failed(grid)) {
+    while (!has_failed(grid) && !(grid->launch->abandoned && *grid->launch->abandoned)) {
         bool stalled = stalled_since && rh_clock_now() - stalled_since > STALL_NANOSECONDS;
         struct seat *admitted = waiting < share || stalled ? admit(worker, !waiting) : NULL;
         if (!admitted && !waiting)

@@ -1,8 +1,7 @@
 #include "backend/cpu/engine/lanes.h"
 
-#include <ucontext.h>
-
 #include "util/macros.h"
+#include "util/stack.h"
 
 enum {
     STACK_SIZE = 256 << 10, /* beyond the variables that the compiler counted */
@@ -68,7 +67,7 @@ uint64_t rh_lane_meet(uint32_t kind, uint32_t site, uint32_t value, uint32_t sou
     lane->site = site;
     lane->value = value;
     lane->source = source;
-    swapcontext(&lane->context, &current->scheduler);
+    rh_stack_switch(&lane->context, &current->scheduler);
     return lane->result;
 }
 
@@ -136,7 +135,7 @@ static bool run_warp(struct crew *crew, uint32_t first)
         exchange(lanes, group, width);
         EACH_MEMBER (i, group) {
             crew->running = first + i;
-            swapcontext(&crew->scheduler, &lanes[i].context);
+            rh_stack_switch(&crew->scheduler, &lanes[i].context);
         }
     }
     return false;

@@ -9,13 +9,13 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
 #if defined(__x86_64__)
 #include <xmmintrin.h>
 #endif
 
 #include "util/macros.h"
+#include "util/stack.h"
 
 enum {
     DEEP_STACK_SIZE = 256 << 20, /* 64 lanes of the 512 KB that a thread may declare, and recursion on top */
@@ -33,7 +33,8 @@ struct guard {
 /* The thread's guard is read in a signal handler, where a thread-local variable could be allocated on first use. One
  * of the initial-exec model would not be, but then dlopen fails for want of static TLS. */
 static pthread_key_t key, running_key;
-static struct sigaction earlier_handlers[2];
+static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+static struct sigaction earlier_handlers[NSIG];
 static bool has_key;
 
 static struct guard *running_guard(void)
@@ -64,12 +65,12 @@ void rh_region_finish(struct rh_region *region)
 /* A fault outside a kernel is the program's own, and goes where it would have gone. */
 static void on_fault(int number, siginfo_t *info, void *context)
 {
-    const struct sigaction *earlier = &earlier_handlers[number == SIGBUS];
+    const struct sigaction *earlier = &earlier_handlers[number];
     bool was_sent = info->si_code <= 0;
     struct guard *running = was_sent ? NULL : running_guard();
     if (running) {
         running->thread->fault_address = info->si_addr;
-        siglongjmp(running->escape, RH_ENGINE_ILLEGAL_ADDRESS);
+        siglongjmp(running->escape, number == SIGSEGV || number == SIGBUS ? RH_ENGINE_ILLEGAL_ADDRESS : RH_ENGINE_TRAP);
     }
     if (earlier->sa_handler == SIG_IGN && was_sent)
         return;
@@ -106,8 +107,18 @@ static void set_up_process(void)
 {
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     has_key = pthread_key_create(&key, destroy) == 0 && pthread_key_create(&running_key, NULL) == 0;
-    sigaction(SIGSEGV, &action, &earlier_handlers[0]);
-    sigaction(SIGBUS, &action, &earlier_handlers[1]);
+    for (size_t i = 0; i < RH_COUNT(fault_signals); i++)
+        sigaction(fault_signals[i], &action, &earlier_handlers[fault_signals[i]]);
+}
+
+/* Some programs block every signal in their threads, and a fault whose signal is blocked kills the process. */
+static void admit_faults(void)
+{
+    sigset_t faults;
+    sigemptyset(&faults);
+    for (size_t i = 0; i < RH_COUNT(fault_signals); i++)
+        sigaddset(&faults, fault_signals[i]);
+    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
 }
 
 /* A stack that has overflowed has no room for the handler. */
@@ -127,6 +138,7 @@ struct rh_thread *rh_thread_self(void)
     struct rh_thread *thread = has_key ? pthread_getspecific(key) : NULL;
     if (thread || !has_key || !(thread = calloc(1, sizeof *thread)))
         return thread;
+    admit_faults();
     if (provide_signal_stack(thread) && pthread_setspecific(key, thread) == 0)
         return thread;
     destroy(thread);
@@ -138,25 +150,16 @@ _Noreturn void rh_thread_trap(void)
     siglongjmp(running_guard()->escape, RH_ENGINE_TRAP);
 }
 
-static void start_deep(void)
+static bool run_deep(const struct guard *guard)
 {
-    struct guard *running = running_guard();
-    running->body(running->context);
-}
-
-static bool run_deep(struct rh_region *stack)
-{
+    struct rh_region *stack = &guard->thread->deep_stack;
     if (!stack->start &&
         (!rh_region_fit(stack, DEEP_STACK_SIZE) || mprotect(stack->start, GUARD_SIZE, PROT_NONE) != 0)) {
         rh_region_finish(stack);
         return false;
     }
-    ucontext_t caller, deep;
-    getcontext(&deep);
-    deep.uc_stack = (stack_t){.ss_sp = stack->start, .ss_size = stack->size};
-    deep.uc_link = &caller;
-    makecontext(&deep, start_deep, 0);
-    return swapcontext(&caller, &deep) == 0;
+    rh_stack_call(stack->start, stack->size, guard->body, guard->context);
+    return true;
 }
 
 static enum rh_engine_status run_guarded(struct guard *guard, bool deep)
@@ -166,7 +169,7 @@ static enum rh_engine_status run_guarded(struct guard *guard, bool deep)
         if (pthread_setspecific(running_key, guard))
             return RH_ENGINE_OUT_OF_MEMORY;
         if (deep)
-            return run_deep(&guard->thread->deep_stack) ? RH_ENGINE_OK : RH_ENGINE_OUT_OF_MEMORY;
+            return run_deep(guard) ? RH_ENGINE_OK : RH_ENGINE_OUT_OF_MEMORY;
         guard->body(guard->context);
         return RH_ENGINE_OK;
     case RH_ENGINE_TRAP:

@@ -1,0 +1,18 @@
+#include "core/fork.h"
+
+#include <string.h>
+
+static struct rh_forgotten *entries;
+
+void rh_fork_register(struct rh_forgotten *entry)
+{
+    memcpy(entry->initial, entry->variable, entry->size);
+    entry->next = entries;
+    entries = entry;
+}
+
+void rh_fork_forget(void)
+{
+    for (const struct rh_forgotten *entry = entries; entry; entry = entry->next)
+        memcpy(entry->variable, entry->initial, entry->size);
+}
