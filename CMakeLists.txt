@@ -10,6 +10,7 @@ elseif(NOT CMAKE_BUILD_TYPE)
     add_compile_options(-O2)
 endif()
 option(ROSEHIP_WERROR "Treat warnings as errors" OFF)
+set(ROSEHIP_SANITIZE "" CACHE STRING "Sanitizers to build with, by clang: address,undefined or thread")
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_FLAGS_RELEASE "-O2")
@@ -24,6 +25,13 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra $<$<BOOL:${ROSEHIP_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE RH_VERSION="${PROJECT_VERSION}" RH_LLVM_MAJOR=${ROSEHIP_LLVM_MAJOR})
 include_directories(src include)
+if(ROSEHIP_SANITIZE)
+    # The check of calls reads a tag ahead of the callee, which a compiled kernel does not have.
+    set(sanitizer_flags -fsanitize=${ROSEHIP_SANITIZE} -fno-sanitize=function -fno-sanitize-recover=all
+                        -gline-tables-only -O1)
+    add_compile_options(${sanitizer_flags})
+    add_link_options(${sanitizer_flags})
+endif()
 
 include(cmake/dependencies.cmake)
 if(PROJECT_IS_TOP_LEVEL)

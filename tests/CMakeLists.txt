@@ -11,9 +11,11 @@
 #   // test-processor: x86_64                  skipped on any other
 # A program runs in its own folder, and is compiled with TEST_BINARY_DIR and TEST_SOURCE_DIR defined as strings.
 add_custom_target(tests)
+add_custom_target(sanitized-tests) # those that scripts/sanitize runs
 
 set(hipcc ${PROJECT_BINARY_DIR}/bin/hipcc)
-set(test_flags -Wall -Wextra $<$<BOOL:${ROSEHIP_WERROR}>:-Werror> -I${CMAKE_CURRENT_SOURCE_DIR}/support)
+set(test_flags -Wall -Wextra $<$<BOOL:${ROSEHIP_WERROR}>:-Werror> -I${CMAKE_CURRENT_SOURCE_DIR}/support
+               ${sanitizer_flags})
 
 # Libraries that tests use may lie in a local folder.
 foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
@@ -120,6 +122,8 @@ foreach(group runtime language engine tools)
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(parsers)
+add_subdirectory(reliability)
 
 # Each case of a script in tools/ is a test of its own.
 file(GLOB scripts CONFIGURE_DEPENDS tools/*.sh)
@@ -148,3 +152,15 @@ foreach(source IN LISTS sources)
     add_dependencies(tests test-unit-${stem})
     add_test(NAME unit/${stem} COMMAND test-unit-${stem})
 endforeach()
+
+# What scripts/sanitize builds and runs: the runtime's tests, on the CPU.
+get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+get_property(runs DIRECTORY PROPERTY TESTS)
+list(FILTER targets INCLUDE REGEX "^test-(runtime|unit)-")
+list(FILTER runs INCLUDE REGEX "^(runtime/[a-z_]+:cpu|unit/)")
+list(FILTER runs EXCLUDE REGEX "ROSEHIP_(DEVICE=all|SPECIALIZE=0)")
+add_dependencies(sanitized-tests ${targets})
+set_property(TEST ${runs} APPEND PROPERTY LABELS sanitized)
+if(ROSEHIP_SANITIZE)
+    set_property(TEST ${runs} PROPERTY TIMEOUT 600)
+endif()

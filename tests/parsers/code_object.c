@@ -1,0 +1,58 @@
+/* Code objects, as they come and with their lengths and checksums made right, so that the tables are reached. */
+#include "target.h"
+#include "toolchain/code_object_format.h"
+
+static void use(const struct rh_code_object *object)
+{
+    for (size_t i = 0; i < object->kernel_count; i++) {
+        const struct rh_object_kernel *kernel = &object->kernels[i];
+        HOLDS(rh_code_object_kernel(object, kernel->name) == kernel);
+        for (size_t j = 0; j < kernel->argument_count; j++)
+            HOLDS((uint64_t)kernel->arguments[j].offset + kernel->arguments[j].size <= kernel->argument_size);
+    }
+    for (size_t i = 0; i < object->global_count; i++) {
+        const struct rh_object_global *global = &object->globals[i];
+        HOLDS(rh_code_object_global(object, global->name) == global);
+        HOLDS((unsigned __int128)global->offset + global->size <= object->data_size);
+    }
+    void *image = copy_of(object->image, object->image_size);
+    rh_code_object_relocate(object, UINT64_C(1) << 40, image);
+    free(image);
+}
+
+static void parse(const void *bytes, size_t size)
+{
+    struct rh_code_object object;
+    const char *reason = NULL;
+    if (rh_code_object_parse(bytes, size, &object, &reason) == RH_OBJECT_OK)
+        use(&object);
+    else
+        HOLDS(reason && *reason && !object.bytes);
+    rh_code_object_finish(&object);
+}
+
+static void seal(struct rh_stored_header *header, size_t size)
+{
+    uint64_t offset = sizeof *header;
+    for (int i = 0; i < RH_SECTION_BITCODE; i++)
+        offset = rh_align_up(offset + header->section_sizes[i], RH_STORED_ALIGNMENT);
+    if (offset <= size)
+        header->section_sizes[RH_SECTION_BITCODE] = size - offset;
+    header->preamble.size = size;
+    header->preamble.check = rh_stored_check(&header->preamble);
+    header->preamble.digest = rh_stored_digest(header, size);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    for (size_t position = 0, length; (length = rh_code_object_find(data, size, &position)); position += length)
+        HOLDS(position + length <= size);
+    parse(data, size);
+    if (size >= sizeof(struct rh_stored_header)) {
+        struct rh_stored_header *sealed = copy_of(data, size);
+        seal(sealed, size);
+        parse(sealed, size);
+        free(sealed);
+    }
+    return 0;
+}

@@ -1,0 +1,36 @@
+# The runtime under load, faults, exhaustion, a bad disk and a mock of NVIDIA's driver.
+set(out ${CMAKE_CURRENT_BINARY_DIR})
+add_hipcc_command(${out}/work.co ${CMAKE_CURRENT_SOURCE_DIR} --genco ${CMAKE_CURRENT_SOURCE_DIR}/work.hip)
+add_custom_target(reliability-kernels DEPENDS ${out}/work.co)
+add_dependencies(reliability-kernels rosehip-tree)
+
+function(add_reliability_test name library)
+    set(target test-reliability-${name})
+    add_executable(${target} EXCLUDE_FROM_ALL ${name}.c)
+    target_include_directories(${target} PRIVATE ../support)
+    target_compile_definitions(${target} PRIVATE TEST_BINARY_DIR="${out}" SANITIZED=$<BOOL:${ROSEHIP_SANITIZE}>)
+    target_link_libraries(${target} PRIVATE ${library})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${out})
+    add_dependencies(${target} reliability-kernels)
+    add_dependencies(tests ${target})
+    add_dependencies(sanitized-tests ${target})
+    add_test(NAME reliability/${name}:cpu COMMAND ${target})
+    set_tests_properties(reliability/${name}:cpu PROPERTIES LABELS "cpu;sanitized" TIMEOUT 600 SKIP_RETURN_CODE 77
+                         ENVIRONMENT "ROSEHIP_DEVICE=cpu;ROSEHIP_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
+endfunction()
+
+foreach(name cache driver load process)
+    add_reliability_test(${name} rosehip)
+endforeach()
+
+# The runtime finds its tree one folder above the file that holds it.
+add_reliability_test(exhaustion rh_runtime)
+set_target_properties(test-reliability-exhaustion PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+foreach(function malloc calloc aligned_alloc realloc strdup free tsearch mmap pthread_create pthread_setspecific fopen)
+    target_link_options(test-reliability-exhaustion PRIVATE LINKER:--wrap=${function})
+endforeach()
+
+add_library(mock-cuda MODULE EXCLUDE_FROM_ALL mock/driver.c mock/idle.c)
+set_target_properties(mock-cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${out}/mock)
+file(WRITE ${out}/mock/broken/libcuda.so.1 "") # hides a real driver
+add_dependencies(test-reliability-driver mock-cuda)
