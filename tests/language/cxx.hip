@@ -227,7 +227,7 @@ TEST(printing)
     static char output[1 << 22];
     char expected[512];
     int length = snprintf(expected, sizeof expected, EVERY_CONVERSION("own", (void *)0x1234));
-    snprintf(expected + length, sizeof expected - length, "(null) 1 %%s%%n %%y %%d\nsynchronised\n");
+    snprintf(expected + length, sizeof expected - length, " 1 %%s%%n %%y %%d\nsynchronised\n");
     CHECK_EQ(test_child("print_conversions", nullptr, output, sizeof output), 0);
     CHECK_STR(output, expected);
 

@@ -86,7 +86,7 @@ static int print_conversion(const struct conversion *conversion, struct reader *
     int width = conversion->width, precision = conversion->precision, spare = 64 - conversion->bits;
     snprintf(format, sizeof format, "%%%s*.*%s%c", conversion->flags, strchr("diouxX", letter) ? "ll" : "", letter);
     if (letter == 's')
-        return fprintf(stream, format, width, precision, string_of(piece) ? string_of(piece) : "(null)");
+        return fprintf(stream, format, width, precision, string_of(piece) ? string_of(piece) : ""); /* as ROCm */
     if (letter == 'c')
         return fprintf(stream, format, width, -1, (int)piece[1]);
     if (letter == 'p')
