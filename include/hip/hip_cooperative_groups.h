@@ -6,6 +6,9 @@
 
 #ifdef __HIP__
 extern "C" __device__ void __rh_grid_sync();
+extern "C" __device__ void __rh_multi_grid_sync();
+extern "C" __device__ unsigned __rh_grid_rank();
+extern "C" __device__ unsigned __rh_grid_count();
 extern "C" __device__ bool __rh_is_cooperative();
 
 namespace cooperative_groups
@@ -14,7 +17,7 @@ namespace cooperative_groups
 class thread_group
 {
 public:
-    enum class __kind { grid, block, lanes };
+    enum class __kind { multi_grid, grid, block, lanes };
 
     __ROSEHIP_D thread_group(__kind kind, unsigned size, unsigned rank, __rosehip::lane_mask lanes = 0)
         : __lanes(lanes), __size(size), __rank(rank), __which(kind)
@@ -24,11 +27,13 @@ public:
     __ROSEHIP_D unsigned size() const { return __size; }
     __ROSEHIP_D unsigned num_threads() const { return __size; }
     __ROSEHIP_D unsigned thread_rank() const { return __rank; }
-    __ROSEHIP_D bool is_valid() const { return __which != __kind::grid || __rh_is_cooperative(); }
+    __ROSEHIP_D bool is_valid() const { return __which > __kind::grid || __rh_is_cooperative(); }
 
     __ROSEHIP_D void sync() const
     {
-        if (__which == __kind::grid)
+        if (__which == __kind::multi_grid)
+            __rh_multi_grid_sync();
+        else if (__which == __kind::grid)
             __rh_grid_sync();
         else if (__which == __kind::block)
             __syncthreads();
@@ -72,7 +77,6 @@ class grid_group : public thread_group
 {
     friend __device__ grid_group this_grid();
 
-protected:
     __ROSEHIP_D grid_group()
         : thread_group(__kind::grid, num_blocks() * thread_block::size(),
                        block_rank() * thread_block::size() + thread_block::thread_rank())
@@ -93,15 +97,20 @@ __ROSEHIP_D grid_group this_grid()
     return grid_group();
 }
 
-/* Spans one device. */
-class multi_grid_group : public grid_group
+/* The grids of hipLaunchCooperativeKernelMultiDevice, which all have one shape. In any other launch, the grid alone. */
+class multi_grid_group : public thread_group
 {
-    __ROSEHIP_D multi_grid_group() {}
+    __ROSEHIP_D multi_grid_group()
+        : thread_group(__kind::multi_grid, num_grids() * this_grid().size(),
+                       grid_rank() * this_grid().size() + this_grid().thread_rank())
+    {
+    }
     friend __device__ multi_grid_group this_multi_grid();
 
 public:
-    __ROSEHIP_D unsigned num_grids() const { return 1; }
-    __ROSEHIP_D unsigned grid_rank() const { return 0; }
+    static __ROSEHIP_D unsigned num_grids() { return __rh_grid_count(); }
+    static __ROSEHIP_D unsigned grid_rank() { return __rh_grid_rank(); }
+    static __ROSEHIP_D void sync() { __rh_multi_grid_sync(); }
 };
 
 __ROSEHIP_D multi_grid_group this_multi_grid()

@@ -53,6 +53,14 @@ struct alignas(4) __half2 {
     __ROSEHIP_HD __half2(_Float16_2 pair) : __half2(__rosehip::bit_cast<__half2>(pair)) {}
     __ROSEHIP_HD operator _Float16_2() const { return __rosehip::bit_cast<_Float16_2>(*this); }
 #endif
+#ifdef __HIP__
+    /* Both halves as a vector, which ROCm has in a union with them. */
+    typedef _Float16_2 __attribute__((may_alias)) __vector_view;
+    __declspec(property(get = __get_data, put = __put_data)) _Float16_2 data;
+    __ROSEHIP_HD __vector_view &__get_data() { return *reinterpret_cast<__vector_view *>(this); }
+    __ROSEHIP_HD _Float16_2 __get_data() const { return *this; }
+    __ROSEHIP_HD void __put_data(_Float16_2 pair) { *this = pair; }
+#endif
 #ifndef __HIP_NO_HALF_OPERATORS__
     __ROSEHIP_PAIR_OPERATORS(__half, __half2)
 #endif

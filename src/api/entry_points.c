@@ -29,6 +29,20 @@ static const struct {
 #include "api/entry_points.def"
 };
 
+/* The headers turn these two names into HIP 6's. What looks them up with dlsym gets HIP 5's, as with ROCm. */
+RH_EXPORT hipError_t old_get_properties(hipDeviceProp_tR0000 *properties, int device) __asm__("hipGetDeviceProperties");
+RH_EXPORT hipError_t old_choose_device(int *device, const hipDeviceProp_tR0000 *wanted) __asm__("hipChooseDevice");
+
+hipError_t old_get_properties(hipDeviceProp_tR0000 *properties, int device)
+{
+    return hipGetDevicePropertiesR0000(properties, device);
+}
+
+hipError_t old_choose_device(int *device, const hipDeviceProp_tR0000 *wanted)
+{
+    return hipChooseDeviceR0000(device, wanted);
+}
+
 const char *hipApiName(uint32_t id)
 {
     return id >= 1 && id <= RH_COUNT(entry_points) ? entry_points[id - 1].name : "unknown";

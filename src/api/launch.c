@@ -151,41 +151,6 @@ hipError_t hipHccModuleLaunchKernel(hipFunction_t function, uint32_t threadsX, u
                                     kernelParams, extra, start, stop, 0);
 }
 
-static bool are_alike(const hipLaunchParams *a, const hipLaunchParams *b)
-{
-    return a->func == b->func && a->sharedMem == b->sharedMem && !memcmp(&a->gridDim, &b->gridDim, sizeof(dim3)) &&
-           !memcmp(&a->blockDim, &b->blockDim, sizeof(dim3));
-}
-
-static hipError_t wait_for_all(const hipLaunchParams *launches, int count)
-{
-    hipError_t err = hipSuccess;
-    for (int i = 0; !err && i < count; i++)
-        err = hipStreamSynchronize(launches[i].stream);
-    return err;
-}
-
-hipError_t hipExtLaunchMultiKernelMultiDevice(hipLaunchParams *launches, int count, unsigned int flags)
-{
-    const unsigned known = hipCooperativeLaunchMultiDeviceNoPreSync | hipCooperativeLaunchMultiDeviceNoPostSync;
-    if (!launches || count <= 0 || count > rh_device_count() || flags & ~known)
-        return rh_result(hipErrorInvalidValue);
-    uint32_t devices = 0;
-    for (int i = 0; i < count; i++) {
-        int ordinal = hipGetStreamDeviceId(launches[i].stream);
-        if (ordinal < 0 || !are_alike(&launches[i], launches))
-            return rh_result(hipErrorInvalidValue);
-        if (devices >> ordinal & 1)
-            return rh_result(hipErrorInvalidDevice);
-        devices |= 1u << ordinal;
-    }
-    hipError_t err = flags & hipCooperativeLaunchMultiDeviceNoPreSync ? hipSuccess : wait_for_all(launches, count);
-    for (const hipLaunchParams *launch = launches; !err && launch < launches + count; launch++)
-        err = hipLaunchKernel(launch->func, launch->gridDim, launch->blockDim, launch->args, launch->sharedMem,
-                              launch->stream);
-    return err || flags & hipCooperativeLaunchMultiDeviceNoPostSync ? err : wait_for_all(launches, count);
-}
-
 /* What stands between <<< and >>> waits here while the arguments, which may launch kernels too, are evaluated. */
 enum { MAX_NESTING = 16 };
 

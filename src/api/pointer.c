@@ -104,8 +104,9 @@ static hipError_t read_attribute(const struct rh_allocation *allocation, const v
         return PUT(data, bool, allocation->kind == RH_MEMORY_DEVICE && allocation->origin == RH_ORIGIN_MALLOC);
     case HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR:
         return PUT(data, void *, allocation->range.start);
-    case HIP_POINTER_ATTRIBUTE_RANGE_SIZE:
-        return PUT(data, size_t, allocation->range.size);
+    case HIP_POINTER_ATTRIBUTE_RANGE_SIZE: /* 32 bits there too, which a program that has more cannot be using */
+        return allocation->range.size > UINT32_MAX ? PUT(data, size_t, allocation->range.size)
+                                                   : PUT(data, uint32_t, (uint32_t)allocation->range.size);
     case HIP_POINTER_ATTRIBUTE_MAPPED:
         return PUT(data, bool, true);
     case HIP_POINTER_ATTRIBUTE_ACCESS_FLAGS: /* AMD's platform gives the allocation's flags */

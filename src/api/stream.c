@@ -87,17 +87,52 @@ int hipGetStreamDeviceId(hipStream_t stream)
     return rh_stream_get(stream, &found) ? -1 : found->device->ordinal;
 }
 
-/* Every stream has all the multiprocessors. */
+static uint32_t count_words(const struct rh_device *device)
+{
+    return (uint32_t)rh_divide_up(device->info.properties.multiProcessorCount, 32);
+}
+
+/* Keeps the bits of `from`, or all if that is NULL, which stand for multiprocessors. Returns how many they are. */
+static int copy_mask(const struct rh_device *device, uint32_t *to, const uint32_t *from, uint32_t from_words)
+{
+    int count = 0;
+    for (uint32_t i = 0; i < (uint32_t)device->info.properties.multiProcessorCount; i++) {
+        uint32_t bit = !from || (i / 32 < from_words && from[i / 32] >> i % 32 & 1);
+        to[i / 32] |= bit << i % 32;
+        count += (int)bit;
+    }
+    return count;
+}
+
+/* A mask that names no multiprocessor stands for all of them. */
+hipError_t hipExtStreamCreateWithCUMask(hipStream_t *stream, uint32_t wordCount, const uint32_t *mask)
+{
+    struct rh_device *device;
+    struct rh_stream *made;
+    hipError_t err = stream && wordCount && mask ? rh_device_current(&device) : hipErrorInvalidValue;
+    uint32_t *kept = err ? NULL : calloc(count_words(device), sizeof *kept);
+    if (!kept)
+        return rh_result(err ? err : hipErrorOutOfMemory);
+    int count = copy_mask(device, kept, mask, wordCount);
+    bool limited = count && count < device->info.properties.multiProcessorCount;
+    err = limited && !device->backend->queue_limit ? hipErrorNotSupported : hipStreamCreate(stream);
+    if (!err && limited && !(err = rh_stream_get(*stream, &made))) {
+        device->backend->queue_limit(made->queue, (unsigned)count);
+        made->mask = kept;
+    } else {
+        free(kept);
+    }
+    return rh_result(err);
+}
+
 hipError_t hipExtStreamGetCUMask(hipStream_t stream, uint32_t wordCount, uint32_t *mask)
 {
     struct rh_stream *found;
     hipError_t err = rh_stream_get(stream, &found);
-    uint32_t count = err ? 0 : (uint32_t)found->device->info.properties.multiProcessorCount;
-    if (err || !mask || wordCount < (count + 31) / 32)
+    if (err || !mask || wordCount < count_words(found->device))
         return rh_result(err ? err : hipErrorInvalidValue);
     memset(mask, 0, wordCount * sizeof *mask);
-    for (uint32_t i = 0; i < count; i++)
-        mask[i / 32] |= 1u << i % 32;
+    copy_mask(found->device, mask, found->mask, count_words(found->device));
     return rh_result(hipSuccess);
 }
 

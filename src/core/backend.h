@@ -108,6 +108,8 @@ struct rh_backend {
     const struct rh_virtual_memory *virtual_memory; /* optional */
 
     hipError_t (*queue_create)(struct rh_hardware *hardware, int priority, struct rh_queue **queue);
+    /* Optional. Keeps a new queue's kernels to so many multiprocessors. */
+    void (*queue_limit)(struct rh_queue *queue, unsigned multiprocessors);
     /* Does not wait: what is queued still runs. */
     void (*queue_destroy)(struct rh_queue *queue);
     /* Returns once the command is queued, and keeps nothing that it points to but markers, programs and the memory

@@ -21,7 +21,9 @@ struct rh_launch {
     uint32_t grid[3], block[3];
     uint32_t dynamic_shared;
     bool cooperative;
-    void *services; /* NULL unless the kernel uses them */
+    void *services;                   /* NULL unless the kernel uses them */
+    struct rh_multi_grid *multi_grid; /* in pageable memory; NULL unless the launch is one of several devices' */
+    uint32_t grid_rank;
 };
 
 /* Where a box of bytes lies. A pitch means nothing along an axis whose extent is 1. */

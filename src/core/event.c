@@ -5,10 +5,18 @@
 #include "core/handle.h"
 #include "core/process.h"
 #include "core/shared_event.h"
+#include "util/macros.h"
 
-static hipError_t record(const struct rh_stamp *stamp, struct rh_stream *stream)
+/* A stamp is counted once it is in the stream, so one that covers its number is behind it, whatever the threads. */
+static hipError_t record(struct rh_stamp *stamp, struct rh_stream *stream)
 {
-    return rh_stream_submit(stream, &(struct rh_command){.kind = RH_COMMAND_RECORD, .marker = stamp->marker});
+    struct rh_progress covered = {stream->id, stream->stamps};
+    hipError_t err = rh_stream_submit(stream, &(struct rh_command){.kind = RH_COMMAND_RECORD, .marker = stamp->marker});
+    if (!err) {
+        stamp->covered = covered;
+        stamp->number = ++stream->stamps;
+    }
+    return err;
 }
 
 hipError_t rh_stamp_record(struct rh_stream *stream, bool timed, struct rh_stamp **result)
@@ -46,7 +54,7 @@ static void wait_and_release(void *stamp)
     rh_stamp_release(stamp);
 }
 
-hipError_t rh_stamp_follow(struct rh_stamp *stamp, struct rh_stream *stream)
+static hipError_t submit_wait(struct rh_stamp *stamp, struct rh_stream *stream)
 {
     if (stamp->device->backend == stream->device->backend)
         return rh_stream_submit(stream, &(struct rh_command){.kind = RH_COMMAND_WAIT, .marker = stamp->marker});
@@ -56,6 +64,32 @@ hipError_t rh_stamp_follow(struct rh_stamp *stamp, struct rh_stream *stream)
     if (err)
         rh_stamp_release(stamp);
     return err;
+}
+
+static struct rh_progress *awaited_of(struct rh_stream *stream, const struct rh_stamp *stamp)
+{
+    return &stream->awaited[stamp->covered.stream_id % RH_COUNT(stream->awaited)];
+}
+
+hipError_t rh_stamp_follow(struct rh_stamp *stamp, struct rh_stream *stream)
+{
+    struct rh_progress covered = stamp->covered, *awaited = awaited_of(stream, stamp);
+    hipError_t err = submit_wait(stamp, stream);
+    if (err)
+        return err;
+    pthread_mutex_lock(&stream->lock);
+    if (awaited->stream_id != covered.stream_id || awaited->stamps < covered.stamps)
+        *awaited = covered;
+    pthread_mutex_unlock(&stream->lock);
+    return hipSuccess;
+}
+
+bool rh_stamp_is_followed(const struct rh_stamp *stamp, struct rh_stream *stream)
+{
+    pthread_mutex_lock(&stream->lock);
+    struct rh_progress awaited = *awaited_of(stream, stamp);
+    pthread_mutex_unlock(&stream->lock);
+    return awaited.stream_id == stamp->covered.stream_id && awaited.stamps >= stamp->number;
 }
 
 static void destroy(struct rh_event *event)

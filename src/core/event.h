@@ -9,6 +9,8 @@ struct rh_stamp {
     atomic_int references;
     struct rh_device *device;
     struct rh_marker *marker;
+    struct rh_progress covered; /* what came before it in its stream */
+    uint64_t number;            /* among that stream's stamps */
 };
 
 hipError_t rh_stamp_record(struct rh_stream *stream, bool timed, struct rh_stamp **result);
@@ -17,6 +19,8 @@ void rh_stamp_release(struct rh_stamp *stamp);
 hipError_t rh_stamp_wait(const struct rh_stamp *stamp, bool block);
 /* Makes the stream, of any device, wait for the stamp. */
 hipError_t rh_stamp_follow(struct rh_stamp *stamp, struct rh_stream *stream);
+/* Whether what the stream is given next is known to come after the stamp, having waited for it or for a later one. */
+bool rh_stamp_is_followed(const struct rh_stamp *stamp, struct rh_stream *stream);
 
 struct rh_event {
     struct rh_device *device;

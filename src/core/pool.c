@@ -226,14 +226,20 @@ void rh_pool_select(const struct rh_pool *pool)
     pthread_mutex_unlock(&lock);
 }
 
-/* The smallest block that fits and that the stream may have. It wastes less than half of it. */
-static struct block *find_block(struct rh_pool *pool, size_t size, const struct rh_stream *stream)
+static bool may_reuse(struct block *block, struct rh_stream *stream)
 {
-    bool opportunistic = pool->reuse[hipMemPoolReuseAllowOpportunistic - 1];
+    const int *allowed = block->pool->reuse;
+    return block->stream_id == stream->id || !block->freed ||
+           (allowed[hipMemPoolReuseFollowEventDependencies - 1] && rh_stamp_is_followed(block->freed, stream)) ||
+           (allowed[hipMemPoolReuseAllowOpportunistic - 1] && is_idle(block));
+}
+
+/* The smallest block that fits and that the stream may have. It wastes less than half of it. */
+static struct block *find_block(struct rh_pool *pool, size_t size, struct rh_stream *stream)
+{
     struct block *best = NULL, *block = pool->bins[bin_for(size)];
     for (int probes = 0; block && probes < MAX_PROBES && (!best || best->size != size); probes++, block = block->next)
-        if (block->size >= size && (!best || block->size < best->size) &&
-            (block->stream_id == stream->id || !block->freed || (opportunistic && is_idle(block))))
+        if (block->size >= size && (!best || block->size < best->size) && may_reuse(block, stream))
             best = block;
     if (best)
         unshelve(best);

@@ -1,5 +1,5 @@
 /* Stream-ordered allocation. A pool keeps the blocks that were freed, each with the point at which that takes effect,
- * and hands one out again to the same stream at once, or to any stream once the point is reached. */
+ * and hands one out again to a stream that comes after the point, or to any stream once it is reached. */
 #ifndef RH_CORE_POOL_H
 #define RH_CORE_POOL_H
 

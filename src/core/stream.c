@@ -79,6 +79,7 @@ static void release_locked(struct rh_stream *stream)
         stream->device->backend->marker_destroy(stream->marker);
     stream->device->backend->queue_destroy(stream->queue);
     rh_track_close(stream->track);
+    free(stream->mask);
     pthread_mutex_destroy(&stream->lock);
     free(stream);
 }

@@ -14,6 +14,11 @@ struct rh_stream_hints {
     hipLaunchMemSyncDomain domain;
 };
 
+/* The first `stamps` stamps of a stream, and all the work before them. */
+struct rh_progress {
+    uint64_t stream_id, stamps;
+};
+
 struct rh_stream {
     struct rh_device *device;
     struct rh_queue *queue;
@@ -22,13 +27,16 @@ struct rh_stream {
     unsigned flags;
     int priority;
     bool is_null;
+    uint32_t *mask;                      /* a bit for each multiprocessor that it may use, from malloc; NULL for all */
     struct rh_track *track;              /* NULL unless the process is being traced */
     struct rh_capturer *_Atomic capture; /* NULL unless it is capturing; changes under the graph lock */
 
-    pthread_mutex_t lock; /* serialises submission, and guards the hints */
+    pthread_mutex_t lock; /* serialises submission, and guards the next two */
     struct rh_stream_hints hints;
-    _Atomic uint64_t submitted; /* commands, but for those that only keep the null stream's rule */
-    _Atomic uint64_t followed;  /* how many of the null stream's commands this one is known to come after */
+    struct rh_progress awaited[8]; /* some of what it has been made to wait for, by stream id modulo their number */
+    _Atomic uint64_t stamps;       /* recorded in it so far */
+    _Atomic uint64_t submitted;    /* commands, but for those that only keep the null stream's rule */
+    _Atomic uint64_t followed;     /* how many of the null stream's commands this one is known to come after */
 
     /* Guarded by the lock of the device's list of streams. */
     struct rh_marker *marker; /* stands after the first `marked` commands */

@@ -39,8 +39,7 @@ bool __rh_is_shared(const void *pointer), __rh_is_private(const void *pointer);
 
 /* The device's printf buffer and heap. */
 void *__rh_services(void);
-/* RH_GRID_STATE_SIZE bytes, zero when a cooperative launch starts; NULL in any other launch. */
+/* A cooperative launch's struct rh_grid_state, which on one device starts as zero; NULL in any other launch. */
 void *__rh_grid_state(void);
-#define RH_GRID_STATE_SIZE 64
 
 #endif

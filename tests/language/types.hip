@@ -97,6 +97,10 @@ TEST(half_arithmetic)
         HOLDS(__half2short_rz(half(6e4 * one)) == SHRT_MAX && __half2uint_ru(half(-3 * one)) == 0);
         HOLDS(__int2half_ru(2049 * one) == half(2050) && __ll2half_rz(1ll << 40 * one) == HIPRT_MAX_NORMAL_FP16);
         HOLDS(__double2half(1 + 0x1p-11 + 0x1p-40 * one) == half(1 + 0x1p-10));
+        half2 pair(one, 2);
+        pair.data.y = 3;
+        pair.data *= pair.data;
+        HOLDS(pair == half2(1, 9));
         hip_bfloat16 old(3.0f * one);
         HOLDS(float(old * old - hip_bfloat16(1.0f)) == 8 && !std::isnan(old));
         HOLDS(hip_bfloat16(1.999f * one, hip_bfloat16::truncate).data == 0x3fff);

@@ -1,6 +1,7 @@
 /* Errors, the choice of devices, their properties, contexts, peers, resets and forks. */
 // test-cpu-env: ROSEHIP_CPU_DEVICES=3
 // test-env: ROSEHIP_DEVICE=all
+#include <dlfcn.h>
 #include <pthread.h>
 
 #include <hip/hip_deprecated.h>
@@ -60,7 +61,9 @@ TEST(properties_agree_with_attributes_and_older_forms)
     CHECK_EQ(value, properties.sharedMemPerBlock);
     CHECK_HIP(hipDeviceGetAttribute(&value, hipDeviceAttributeWarpSize, last));
     CHECK_EQ(value, 32);
-    CHECK_HIP(hipGetDevicePropertiesR0000(&old, last));
+    __typeof__(hipGetDevicePropertiesR0000) *by_plain_name = dlsym(RTLD_DEFAULT, "hipGetDeviceProperties");
+    REQUIRE(by_plain_name && dlsym(RTLD_DEFAULT, "hipChooseDevice"));
+    CHECK_HIP(by_plain_name(&old, last));
     CHECK_STR(old.name, properties.name);
     CHECK_EQ(old.maxGridSize[2], properties.maxGridSize[2]);
     CHECK_HIP(hipDeviceGetPCIBusId(text, sizeof text, last));

@@ -1,6 +1,7 @@
 /* Kernels and variables that are compiled into the program: every form of launch, symbols, faults and exits. */
 // test-cpu-env: ROSEHIP_CPU_DEVICES=2
 // test-env: ROSEHIP_DEVICE=all
+#include <hip/hip_cooperative_groups.h>
 #include <hip/hip_ext.h>
 #include <hip/hip_runtime.h>
 
@@ -139,6 +140,97 @@ TEST(each_device_has_its_own_copy_of_a_variable)
     CHECK_ERROR(hipMemcpyToSymbol(numbers, &value, sizeof value, 13), hipErrorInvalidValue);
     CHECK_ERROR(hipMemcpyToSymbol(value, &value, sizeof value), hipErrorInvalidSymbol);
     CHECK_HIP(hipHostFree(out));
+}
+
+/* Each thread passes a number on to the thread that is `step` ahead of it, three times. */
+__global__ void pass_on(unsigned *ring, unsigned step, unsigned deserter)
+{
+    cooperative_groups::multi_grid_group all = cooperative_groups::this_multi_grid();
+    if (all.grid_rank() == deserter)
+        return;
+    unsigned value = all.thread_rank() + 1000 * all.num_grids();
+    for (int round = 0; round < 3; round++) {
+        ring[(all.thread_rank() + step) % all.size()] = value;
+        all.sync();
+        value = ring[all.thread_rank()];
+        cooperative_groups::sync(static_cast<cooperative_groups::thread_group>(all));
+    }
+}
+
+static hipError_t pass_on_everywhere(int count, unsigned *ring, unsigned deserter, hipLaunchParams *launches)
+{
+    static unsigned step = 100;
+    void *arguments[] = {&ring, &step, &deserter};
+    for (int i = 0; i < count; i++) {
+        launches[i] = {(void *)pass_on, 3, 64, arguments, 0, nullptr};
+        CHECK_HIP(hipSetDevice(i));
+        CHECK_HIP(hipStreamCreate(&launches[i].stream));
+    }
+    CHECK_HIP(hipSetDevice(0));
+    return hipLaunchCooperativeKernelMultiDevice(launches, count, 0);
+}
+
+TEST_CHILD(desert_a_barrier_over_devices)
+{
+    unsigned *ring;
+    hipLaunchParams launches[2];
+    REQUIRE(CHECK_HIP(hipMallocManaged(&ring, 2 * 192 * sizeof *ring)));
+    CHECK_ERROR(pass_on_everywhere(2, ring, 1, launches), hipErrorLaunchFailure);
+}
+
+TEST(grids_on_several_devices_meet)
+{
+    int count, supported;
+    unsigned *ring;
+    hipLaunchParams launches[2];
+    CHECK_HIP(hipGetDeviceCount(&count));
+    count = count > 1 ? 2 : 1;
+    CHECK_HIP(hipDeviceGetAttribute(&supported, hipDeviceAttributeCooperativeMultiDeviceLaunch, 0));
+    REQUIRE(CHECK_HIP(hipMallocManaged(&ring, 2 * 192 * sizeof *ring)));
+    CHECK_ERROR(pass_on_everywhere(count, ring, ~0u, launches), supported ? hipSuccess : hipErrorNotSupported);
+    for (int i = 0; supported && i < count * 192; i++)
+        CHECK_EQ(ring[(i + 300) % (count * 192)], i + 1000 * count);
+    CHECK_ERROR(hipLaunchCooperativeKernelMultiDevice(launches, count, 4), hipErrorInvalidValue);
+    for (int i = 0; i < count; i++)
+        CHECK_HIP(hipStreamDestroy(launches[i].stream));
+    CHECK_HIP(hipFree(ring));
+    char said[1000];
+    if (supported && count == 2)
+        CHECK_EQ(test_child("desert_a_barrier_over_devices", nullptr, said, sizeof said), 0);
+}
+
+/* Counts the blocks that find another under way. */
+__global__ void overlap(int *running, int *found)
+{
+    if (atomicAdd(running, 1))
+        atomicAdd(found, 1);
+    for (int i = 0; i < 1000; i++)
+        atomicAdd(running + 1, 1);
+    atomicSub(running, 1);
+}
+
+TEST(a_mask_keeps_a_stream_to_its_multiprocessors)
+{
+    hipDeviceProp_t device;
+    hipStream_t stream;
+    uint32_t mask[128] = {1}, kept[128];
+    int *counts;
+    CHECK_HIP(hipGetDeviceProperties(&device, 0));
+    if (strncmp(device.name, "CPU", 3) != 0) {
+        CHECK_ERROR(hipExtStreamCreateWithCUMask(&stream, 1, mask), hipErrorNotSupported);
+        return;
+    }
+    CHECK_ERROR(hipExtStreamCreateWithCUMask(&stream, 0, mask), hipErrorInvalidValue);
+    REQUIRE(CHECK_HIP(hipExtStreamCreateWithCUMask(&stream, 1, mask)));
+    CHECK_HIP(hipExtStreamGetCUMask(stream, 128, kept));
+    CHECK(!memcmp(mask, kept, sizeof mask));
+    REQUIRE(CHECK_HIP(hipMallocManaged(&counts, 3 * sizeof *counts)));
+    CHECK_HIP(hipMemset(counts, 0, 3 * sizeof *counts));
+    overlap<<<2000, 1, 0, stream>>>(counts, counts + 2);
+    CHECK_HIP(hipStreamSynchronize(stream));
+    CHECK(counts[1] == 2000 * 1000 && counts[2] == 0);
+    CHECK_HIP(hipFree(counts));
+    CHECK_HIP(hipStreamDestroy(stream));
 }
 
 TEST(a_spinning_kernel_holds_up_no_other_stream)

@@ -231,6 +231,9 @@ TEST(pointers_describe_their_allocations)
     CHECK_EQ(attributes.type, hipMemoryTypeUnregistered);
     CHECK_HIP(hipPointerGetAttribute(&flags, HIP_POINTER_ATTRIBUTE_MEMORY_TYPE, device));
     CHECK_EQ(flags, hipMemoryTypeDevice);
+    uint32_t words[2] = {0, 7};
+    CHECK_HIP(hipPointerGetAttribute(words, HIP_POINTER_ATTRIBUTE_RANGE_SIZE, device));
+    CHECK(words[0] == size && words[1] == 7);
     CHECK_HIP(hipHostGetFlags(&flags, pinned));
     CHECK_EQ(flags, hipHostMallocMapped);
     CHECK_ERROR(hipHostGetDevicePointer(&base, device, 0), hipErrorInvalidValue);

@@ -52,6 +52,36 @@ TEST(a_freed_block_goes_to_its_own_stream_at_once_and_to_others_later)
     CHECK_HIP(hipStreamDestroy(other));
 }
 
+TEST(a_freed_block_goes_to_a_stream_that_waits_for_an_event_behind_it)
+{
+    hipMemPool_t pool;
+    hipStream_t busy, other;
+    hipEvent_t event;
+    void *first, *taken[3];
+    REQUIRE(CHECK_HIP(hipMemPoolCreate(&pool, &pool_properties)));
+    CHECK_HIP(hipStreamCreate(&busy));
+    CHECK_HIP(hipStreamCreate(&other));
+    CHECK_HIP(hipEventCreate(&event));
+    CHECK_HIP(hipMallocFromPoolAsync(&first, 1024, pool, busy));
+    struct gate gate = close_gate(busy);
+    CHECK_HIP(hipEventRecord(event, busy));
+    CHECK_HIP(hipFreeAsync(first, busy));
+    for (int i = 0; i < 3; i++) { /* an event that is too early; one that must be ignored; one that counts */
+        CHECK_HIP(hipMemPoolSetAttribute(pool, hipMemPoolReuseFollowEventDependencies, &(int){i != 1}));
+        CHECK_HIP(hipStreamWaitEvent(other, event, 0));
+        CHECK_HIP(hipMallocFromPoolAsync(&taken[i], 1024, pool, other));
+        CHECK_EQ(taken[i] == first, i == 2);
+        CHECK_HIP(hipEventRecord(event, busy));
+    }
+    open_gate(gate);
+    for (int i = 0; i < 3; i++)
+        CHECK_HIP(hipFreeAsync(taken[i], other));
+    CHECK_HIP(hipMemPoolDestroy(pool));
+    CHECK_HIP(hipEventDestroy(event));
+    CHECK_HIP(hipStreamDestroy(busy));
+    CHECK_HIP(hipStreamDestroy(other));
+}
+
 TEST(an_allocation_outlives_its_pool)
 {
     hipMemPool_t pool, current, by_default;

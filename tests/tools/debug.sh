@@ -70,7 +70,7 @@ check_trace() {
     python3 "$HERE/debug/timeline.py" timeline.json
 
     said=$(rosehip trace -o timeline.json sh -c './streams; ./streams 9' 2>&1) || status=$?
-    equal $status 137
+    equal "$status" 137
     grep -Eq '^ +6( +[0-9.]+){4}  void churn' <<<"$said" || fail "$said"
     python3 -m json.tool timeline.json >/dev/null
 }

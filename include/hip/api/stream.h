@@ -135,7 +135,7 @@ typedef union hipStreamBatchMemOpParams_union {
 __ROSEHIP_API_BEGIN
 
 hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest);
-hipError_t hipExtStreamCreateWithCUMask(hipStream_t *, uint32_t, const uint32_t *);
+hipError_t hipExtStreamCreateWithCUMask(hipStream_t *stream, uint32_t wordCount, const uint32_t *mask);
 hipError_t hipExtStreamGetCUMask(hipStream_t stream, uint32_t wordCount, uint32_t *mask);
 hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void *userData, unsigned int flags);
 hipError_t hipStreamCopyAttributes(hipStream_t dst, hipStream_t src);

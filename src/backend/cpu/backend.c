@@ -47,7 +47,8 @@ static void describe(int index, int warp_size, hipDeviceProp_t *properties)
     properties->maxBlocksPerMultiProcessor = RH_ENGINE_RESIDENT_BLOCKS;
     properties->singleToDoublePrecisionPerfRatio = 2;
     properties->asyncEngineCount = 2;
-    properties->cooperativeLaunch = properties->computePreemptionSupported = 1;
+    properties->cooperativeLaunch = properties->cooperativeMultiDeviceLaunch = properties->computePreemptionSupported =
+        1;
     properties->globalL1CacheSupported = properties->localL1CacheSupported = 1;
     properties->concurrentManagedAccess = properties->directManagedMemAccessFromHost = 1;
     properties->hostNativeAtomicSupported = properties->canUseHostPointerForRegisteredMem = 1;
@@ -144,6 +145,7 @@ const struct rh_backend rh_cpu_backend = {
     .close_memory = rh_cpu_close,
     .virtual_memory = &rh_cpu_virtual_memory,
     .queue_create = rh_cpu_queue_create,
+    .queue_limit = rh_cpu_queue_limit,
     .queue_destroy = rh_cpu_queue_destroy,
     .submit = rh_cpu_submit,
     .queue_wait = rh_cpu_queue_wait,

@@ -46,12 +46,13 @@ void rh_cpu_close(struct rh_hardware *hardware, void *address, size_t size);
 bool rh_cpu_withdraw(void *address);
 extern const struct rh_virtual_memory rh_cpu_virtual_memory;
 
-/* execute.c: does any command but those on markers, on the calling thread. */
-void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command);
+/* execute.c: does any command but those on markers, on the calling thread. A kernel gets all workers for 0. */
+void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers);
 void rh_cpu_copy(const struct rh_copy *copy);
 
 /* queue.c */
 hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **result);
+void rh_cpu_queue_limit(struct rh_queue *handle, unsigned multiprocessors);
 void rh_cpu_queue_destroy(struct rh_queue *handle);
 hipError_t rh_cpu_submit(struct rh_queue *handle, const struct rh_command *command);
 hipError_t rh_cpu_queue_wait(struct rh_queue *handle, bool block);

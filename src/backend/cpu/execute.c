@@ -89,7 +89,7 @@ static void fill(const struct rh_fill *fill)
     run_sweep(&(struct sweep){&fill->to, NULL, fill->extent, fill->value * repeat});
 }
 
-static hipError_t launch(const struct rh_cpu_device *device, const struct rh_launch *launch)
+static hipError_t launch(const struct rh_cpu_device *device, const struct rh_launch *launch, unsigned most_workers)
 {
     const struct rh_cpu_program *program = (const struct rh_cpu_program *)launch->program;
     struct rh_engine_launch work = {
@@ -102,6 +102,9 @@ static hipError_t launch(const struct rh_cpu_device *device, const struct rh_lau
         .services = launch->services,
         .cooperative = launch->cooperative,
         .abandoned = &device->fault, /* what it waits for may have been the work of the kernel that failed */
+        .multi_grid = launch->multi_grid,
+        .grid_rank = launch->grid_rank,
+        .most_workers = most_workers,
     };
     switch (rh_engine_run(&work)) {
     case RH_ENGINE_OK:
@@ -147,14 +150,14 @@ static void wait_for_value(const struct rh_cpu_device *device, const struct rh_v
         nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
 }
 
-void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command)
+void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers)
 {
     int err, none = hipSuccess;
     if (device->fault && command->kind != RH_COMMAND_HOST_CALL)
         return;
     switch (command->kind) {
     case RH_COMMAND_LAUNCH:
-        if ((err = launch(device, &command->launch)))
+        if ((err = launch(device, &command->launch, most_workers)))
             atomic_compare_exchange_strong(&device->fault, &none, err);
         break;
     case RH_COMMAND_COPY:

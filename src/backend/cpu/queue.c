@@ -40,6 +40,7 @@ struct task {
 
 struct queue {
     struct rh_cpu_device *device;
+    unsigned most_workers; /* for a kernel; 0 for all */
     atomic_int references; /* the core's, its thread's and its points' */
 
     pthread_mutex_t lock;
@@ -114,7 +115,7 @@ static void run_task(struct queue *queue, struct task *task)
     else if (task->command.kind == RH_COMMAND_WAIT)
         wait_until(task->point->queue, task->point->count, false);
     else
-        rh_cpu_execute(queue->device, &task->command);
+        rh_cpu_execute(queue->device, &task->command, queue->most_workers);
     release_point(task->point);
     free(task);
 }
@@ -266,6 +267,11 @@ hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struc
                             .awaited = UINT64_MAX};
     *result = (struct rh_queue *)queue;
     return hipSuccess;
+}
+
+void rh_cpu_queue_limit(struct rh_queue *handle, unsigned multiprocessors)
+{
+    ((struct queue *)handle)->most_workers = multiprocessors;
 }
 
 void rh_cpu_queue_destroy(struct rh_queue *handle)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "backend/nvidia/nvidia.h"
-#include "devlib/primitives.h"
+#include "devlib/grid.h"
 
 static struct rh_gpu_queue *queue_of(struct rh_queue *queue)
 {
@@ -44,10 +44,10 @@ hipError_t rh_nvidia_queue_wait(struct rh_queue *queue, bool block)
 static hipError_t launch_cooperatively(CUstream stream, const struct rh_launch *launch)
 {
     void *state;
-    hipError_t err = RH_CU(MemAllocAsync, &state, RH_GRID_STATE_SIZE, stream);
+    hipError_t err = RH_CU(MemAllocAsync, &state, sizeof(struct rh_grid_state), stream);
     if (err != hipSuccess)
         return err;
-    err = RH_CU(MemsetD8Async, state, 0, RH_GRID_STATE_SIZE, stream);
+    err = RH_CU(MemsetD8Async, state, 0, sizeof(struct rh_grid_state), stream);
     if (err == hipSuccess)
         err = rh_gpu_launch(stream, launch, state);
     RH_CU(MemFreeAsync, state, stream);

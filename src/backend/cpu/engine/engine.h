@@ -31,6 +31,9 @@ struct rh_engine_launch {
     void *services;
     bool cooperative;
     const _Atomic int *abandoned; /* once this is not zero, blocks that wait give up; may be NULL */
+    struct rh_multi_grid *multi_grid;
+    uint32_t grid_rank;
+    unsigned most_workers; /* 0 for all */
 };
 
 /* Maps a kernel's code, bound to a module's data segment. Keeps nothing of `code` or the kernel's `name`. */

@@ -8,7 +8,7 @@
 #include "backend/cpu/engine/lanes.h"
 #include "backend/cpu/engine/pool.h"
 #include "backend/cpu/engine/thread.h"
-#include "devlib/primitives.h"
+#include "devlib/grid.h"
 #include "util/clock.h"
 #include "util/log.h"
 
@@ -29,7 +29,7 @@ struct grid {
     size_t state_offset, memory_size;
     _Atomic int status;
     _Alignas(64) _Atomic uint64_t started, resident; /* of blocks that poll */
-    _Alignas(64) char cooperative_state[RH_GRID_STATE_SIZE];
+    _Alignas(64) struct rh_grid_state cooperative_state;
     struct rh_ranges ranges;
 };
 
@@ -289,9 +289,10 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
         .header = header,
         .blocks = (uint64_t)size[0] * size[1] * size[2],
         .across = size[0],
+        .cooperative_state = {.rank = launch->grid_rank, .multi_grid = launch->multi_grid},
         .pattern = {.arguments = launch->arguments,
                     .services = launch->services,
-                    .grid_state = launch->cooperative ? grid.cooperative_state : NULL,
+                    .grid_state = launch->cooperative ? &grid.cooperative_state : NULL,
                     .block_dim = {shape[0], shape[1], shape[2]},
                     .grid_dim = {size[0], size[1], size[2]},
                     .threads = threads,
@@ -303,6 +304,6 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
     grid.state_offset = rh_align_up(grid.pattern.shared_size + 2 * RH_CPU_SHARED_MARGIN, RH_CPU_ALIGNMENT);
     grid.memory_size = grid.state_offset + grid.pattern.state_size + RH_CPU_SHARED_MARGIN;
     rh_ranges_init(&grid.ranges, grid.blocks);
-    rh_pool_run(RH_MIN(grid.blocks, UINT32_MAX), work, &grid);
+    rh_pool_run(RH_MIN(grid.blocks, launch->most_workers ? launch->most_workers : UINT32_MAX), work, &grid);
     return atomic_load(&grid.status);
 }
