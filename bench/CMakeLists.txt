@@ -23,6 +23,12 @@ else()
     target_compile_options(rosehip-bench PRIVATE -Wno-unknown-pragmas)
 endif()
 
+# For checker/run.
+add_executable(rosehip-check-cost EXCLUDE_FROM_ALL checker/main.c data.c peers/peer.c peers/rosehip.c peers/opencl.c ${loops})
+set_target_properties(rosehip-check-cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(rosehip-check-cost PRIVATE -Wno-unknown-pragmas)
+target_link_libraries(rosehip-check-cost PRIVATE rosehip m ${CMAKE_DL_LIBS})
+
 file(GLOB texts CONFIGURE_DEPENDS kernels/*)
 set(module ${CMAKE_CURRENT_SOURCE_DIR}/kernels/all.hip)
 set(hipcc ${PROJECT_BINARY_DIR}/bin/hipcc)
@@ -43,6 +49,6 @@ if(ROSEHIP_BENCH_NVCC)
 endif()
 
 add_custom_target(bench-programs DEPENDS ${outputs})
-add_dependencies(bench-programs rosehip-bench rosehip-tree)
+add_dependencies(bench-programs rosehip-bench rosehip-check-cost rosehip-tree)
 add_custom_target(bench COMMAND sh -c "exec ./rosehip-bench $BENCH_ARGS" USES_TERMINAL VERBATIM)
 add_dependencies(bench bench-programs)

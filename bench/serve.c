@@ -119,13 +119,19 @@ static bool warm_up(struct job *job)
     return true;
 }
 
+static void release_arrays(struct job *job)
+{
+    for (const struct argument *argument = job->problem.arguments; argument->kind != END; argument++)
+        if (argument->kind != SCALAR)
+            job->peer->release(argument->value.array);
+    job->problem.arguments[0].kind = END;
+}
+
 static bool finish(struct job *job)
 {
     double seconds;
     bool right = run_checked(job, &seconds);
-    for (const struct argument *argument = job->problem.arguments; argument->kind != END; argument++)
-        if (argument->kind != SCALAR)
-            job->peer->release(argument->value.array);
+    release_arrays(job);
     free(job->returned);
     job->returned = NULL;
     data_close(&job->data);
@@ -176,5 +182,7 @@ int worker_serve(const struct peer *peer)
         if (send(WORKER_SOCKET, &reply, sizeof reply, MSG_NOSIGNAL) != sizeof reply)
             return 1;
     }
+    if (job.benchmark && job.benchmark->kind == WHOLE_PROGRAM)
+        release_arrays(&job);
     return 0;
 }

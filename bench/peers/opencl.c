@@ -107,6 +107,11 @@ static bool open_intel(char *description, size_t capacity)
     return open_device("Intel", description, capacity);
 }
 
+static bool open_oclgrind(char *description, size_t capacity)
+{
+    return open_device("Oclgrind", description, capacity);
+}
+
 static bool build(char *texts[2], const char *name)
 {
     static char log[16384];
@@ -179,3 +184,5 @@ static bool finish(void)
 
 const struct peer pocl_peer = {"pocl", open_pocl, load, allocate, release, upload, download, launch, .wait = finish};
 const struct peer intel_peer = {"intel", open_intel, load, allocate, release, upload, download, launch, .wait = finish};
+const struct peer oclgrind_peer = {"oclgrind", open_oclgrind, load,   allocate,      release,
+                                   upload,     download,      launch, .wait = finish};

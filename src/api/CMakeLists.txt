@@ -1,5 +1,5 @@
 # The runtime. rh_runtime holds all of it, for the library and for the tools that look inside.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../core/*.c ../backend/*.c ../rtc/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../core/*.c ../check/*.c ../backend/*.c ../rtc/*.c)
 add_library(rh_runtime OBJECT ${sources})
 target_link_libraries(rh_runtime PUBLIC rh_toolchain rh_services rh_util m)
 set_source_files_properties(../core/code.c PROPERTIES COMPILE_DEFINITIONS RH_LLVM_LIBRARY="${ROSEHIP_LLVM_LIBRARY}")

@@ -19,6 +19,7 @@ struct rh_target {
     uint32_t ptx_version; /* NVIDIA: the newest that the driver reads, 80 for PTX 8.0 */
     uint32_t debugging;   /* CPU: enum rh_debugging */
     uint32_t lane_mode;   /* CPU: give each lane a stack of its own even where vector code would do */
+    uint32_t checks;      /* CPU: what to instrument the code for; see check/abi.h */
     char processor[28];   /* CPU: LLVM's name for it, or empty for the one that this process runs on */
 };
 

@@ -84,6 +84,7 @@ enum rh_command_kind {
     RH_COMMAND_WRITE_VALUE,
     RH_COMMAND_WAIT_VALUE,
     RH_COMMAND_PREFETCH,
+    RH_COMMAND_RETIRE, /* tells the checker, which only the CPU has, that the memory at `retired` is now free */
     RH_COMMAND_REPLAY, /* after the earlier ones of the same replay, in whatever queue */
 };
 
@@ -101,6 +102,7 @@ struct rh_command {
         struct rh_value value;
         struct rh_prefetch prefetch;
         struct rh_replay *replay;
+        const void *retired;
     };
 };
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "check/check.h"
 #include "core/process.h"
 #include "util/log.h"
 
@@ -66,7 +67,7 @@ static void add_kind(struct candidates *candidates, struct census *kind)
 
 static void choose_kinds(struct candidates *candidates)
 {
-    const char *choice = getenv("ROSEHIP_DEVICE");
+    const char *choice = rh_check_kinds ? rh_cpu_backend.name : getenv("ROSEHIP_DEVICE");
     bool all = choice && !strcmp(choice, "all");
     if (!choice || !*choice || all) {
         for (size_t i = 0; i < RH_COUNT(kinds) && (all || !candidates->count); i++) {
@@ -122,7 +123,8 @@ static hipError_t open_device(struct rh_device *device, const struct candidate *
 static void start(void)
 {
     struct candidates candidates = {.count = 0};
-    choose_kinds(&candidates);
+    if (rh_check_start())
+        choose_kinds(&candidates);
     keep_visible(&candidates);
     start_status = candidates.count ? hipSuccess : hipErrorNoDevice;
     for (int i = 0; i < candidates.count && !start_status; i++)

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "check/check.h"
 #include "core/fork.h"
 
 /* A pointer just past one allocation may also be the start of the next, and a launch then cannot tell that its
@@ -30,10 +31,19 @@ hipError_t rh_memory_track(const struct rh_allocation *allocation)
     entry->id = ++epoch;
     hipError_t err = rh_range_insert(&table, &entry->range);
     entry_count += !err;
+    if (!err && rh_check_kinds)
+        rh_check_track(entry);
     pthread_rwlock_unlock(&lock);
     if (err)
         free(entry);
     return err;
+}
+
+static void remove_entry(const struct rh_allocation *entry)
+{
+    rh_range_remove(&table, &entry->range);
+    if (rh_check_kinds)
+        rh_check_untrack(entry);
 }
 
 bool rh_memory_untrack(const void *address, enum rh_origin origin, struct rh_allocation *allocation)
@@ -42,7 +52,7 @@ bool rh_memory_untrack(const void *address, enum rh_origin origin, struct rh_all
     struct rh_allocation *entry = rh_range_find(&table, address, 1);
     bool found = entry && entry->range.start == address && entry->origin == origin;
     if (found) {
-        rh_range_remove(&table, &entry->range);
+        remove_entry(entry);
         *allocation = *entry;
         free(entry);
         entry_count--;
@@ -200,7 +210,7 @@ void rh_memory_reset(struct rh_device *device)
     struct rh_allocation *entry = rh_range_collect(&table, dies_with, device, offsetof(struct rh_allocation, link));
     while (entry) {
         struct rh_allocation *next = entry->link;
-        rh_range_remove(&table, &entry->range);
+        remove_entry(entry);
         give_back(entry);
         free(entry);
         entry_count--;

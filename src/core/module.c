@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "check/check.h"
 #include "core/fork.h"
 #include "core/handle.h"
 #include "core/memory.h"
@@ -270,6 +271,8 @@ hipError_t rh_module_data(struct rh_module *module, struct rh_device *device, vo
         } else {
             module->segments[device->ordinal].block = block;
             module->segments[device->ordinal].data = *data;
+            if (rh_check_kinds)
+                rh_check_name_variables(*data, object);
         }
     }
     pthread_mutex_unlock(&module->lock);

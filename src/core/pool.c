@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "check/check.h"
 #include "core/event.h"
 #include "core/fork.h"
 #include "core/handle.h"
@@ -297,7 +298,8 @@ hipError_t rh_pool_allocate(struct rh_pool *pool, size_t size, struct rh_stream 
         return hipErrorOutOfMemory;
     size_t rounded = (size + GRANULE - 1) / GRANULE * GRANULE;
     pthread_mutex_lock(&lock);
-    struct block *block = find_block(pool, rounded, stream);
+    /* Using a block again would hide a use after its free. */
+    struct block *block = rh_check_kinds ? NULL : find_block(pool, rounded, stream);
     hipError_t err = block ? hipSuccess : create_block(pool, rounded, &block);
     if (!err && !(err = lend(block, size)))
         *address = block->address;
@@ -319,8 +321,9 @@ static void take_back(const struct rh_allocation *allocation, struct rh_stamp *f
 hipError_t rh_pool_free(void *address, struct rh_stream *stream)
 {
     struct rh_stamp *freed = NULL;
-    hipError_t err = stream ? rh_stamp_record(stream, false, &freed) : hipSuccess;
-    if (err)
+    struct rh_command retirement = {.kind = RH_COMMAND_RETIRE, .retired = address};
+    hipError_t err = stream && rh_check_kinds ? rh_stream_submit(stream, &retirement) : hipSuccess;
+    if (err || (stream && (err = rh_stamp_record(stream, false, &freed))))
         return err;
     struct rh_allocation allocation;
     if (!rh_memory_untrack(address, RH_ORIGIN_POOL, &allocation)) {

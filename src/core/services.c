@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "check/check.h"
 #include "core/memory.h"
 #include "core/transfer.h"
 #include "devlib/services.h"
@@ -45,8 +46,8 @@ static hipError_t create(struct rh_device *device)
     bool uses_ring = !device->info.host_addressable;
     size_t size = uses_ring ? sizeof(struct rh_services) : offsetof(struct rh_services, ring);
     void *services;
-    hipError_t err = rh_memory_allocate(device, uses_ring ? RH_MEMORY_PINNED : RH_MEMORY_DEVICE, RH_ORIGIN_RUNTIME,
-                                        size, 0, &services);
+    hipError_t err = rh_memory_allocate(device, uses_ring || rh_check_kinds ? RH_MEMORY_PINNED : RH_MEMORY_DEVICE,
+                                        RH_ORIGIN_RUNTIME, size, 0, &services);
     if (err)
         return err;
     memset(services, 0, size);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "check/check.h"
 #include "core/graph/capture.h"
 #include "core/handle.h"
 #include "core/module.h"
@@ -204,7 +205,7 @@ static hipError_t order_locked(struct rh_stream *earlier, uint64_t count, struct
 {
     const struct rh_device *device = earlier->device;
     hipError_t err = hipSuccess;
-    if (!is_busy(earlier))
+    if (!rh_check_kinds && !is_busy(earlier)) /* the checker would take that question for the program's */
         return hipSuccess;
     if (!earlier->marker && (err = device->backend->marker_create(device->hardware, false, &earlier->marker)))
         return err;

@@ -47,7 +47,7 @@ static hipError_t variants_of(struct rh_function *function, struct rh_device *de
     if (!variants)
         return hipErrorOutOfMemory;
     *variants = (struct rh_variants){.function = function, .device = device, .lock = PTHREAD_MUTEX_INITIALIZER};
-    variants->observer.on_cpu = device->info.target.kind == RH_TARGET_CPU;
+    variants->observer.on_cpu = device->info.target.kind == RH_TARGET_CPU && !device->info.target.checks;
     variants->observer.cpu_cache = variants->observer.on_cpu ? (size_t)device->info.properties.l2CacheSize : 0;
     if (atomic_compare_exchange_strong(&function->variants[device->ordinal], result, variants))
         *result = variants;

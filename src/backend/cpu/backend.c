@@ -72,6 +72,8 @@ static hipError_t open_device(int index, struct rh_hardware_info *info, struct r
 static hipError_t reset(struct rh_hardware *hardware)
 {
     ((struct rh_cpu_device *)hardware)->fault = hipSuccess;
+    if (rh_check_kinds)
+        rh_check_reset_heap();
     return hipSuccess;
 }
 
@@ -104,6 +106,10 @@ static hipError_t program_load(struct rh_hardware *hardware, const struct rh_pro
         return hipErrorOutOfMemory;
     *program = (struct rh_cpu_program){.name = source->name, .static_shared = source->code->info.static_shared};
     enum rh_engine_status status = rh_engine_load(source->code, source->name, source->data, &program->code);
+    if (status == RH_ENGINE_OK && rh_check_kinds && !(program->check = rh_engine_checks(program->code, source->name))) {
+        rh_engine_unload(program->code);
+        status = RH_ENGINE_OUT_OF_MEMORY;
+    }
     if (status != RH_ENGINE_OK) {
         free(program);
         return status == RH_ENGINE_OUT_OF_MEMORY ? hipErrorOutOfMemory : hipErrorNoBinaryForGpu;

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "backend/cpu/engine/engine.h"
+#include "check/check.h"
 #include "core/backend.h"
 
 struct rh_cpu_device {
@@ -15,6 +16,7 @@ struct rh_cpu_program {
     struct rh_engine_program *code;
     const char *name;
     size_t static_shared;
+    struct rh_check_kernel *check; /* NULL unless the checker is on */
 };
 
 /* machine.c */
@@ -27,8 +29,8 @@ struct rh_machine {
 
 const struct rh_machine *rh_machine(void);
 
-/* pages.c: each allocation has whole pages to itself. */
-hipError_t rh_pages_allocate(size_t size, bool page_aligned, void **address);
+/* pages.c: each allocation has whole pages to itself. What is `for_host` starts on one. */
+hipError_t rh_pages_allocate(size_t size, bool for_host, void **address);
 void rh_pages_free(void *address, size_t size);
 /* Counts memory against the machine's, for those that map their own. */
 bool rh_pages_charge(size_t size);
@@ -46,8 +48,12 @@ void rh_cpu_close(struct rh_hardware *hardware, void *address, size_t size);
 bool rh_cpu_withdraw(void *address);
 extern const struct rh_virtual_memory rh_cpu_virtual_memory;
 
-/* execute.c: does any command but those on markers, on the calling thread. A kernel gets all workers for 0. */
-void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers);
+/* execute.c: does any command but those on markers, on the calling thread. `most_workers` is as for the engine.
+ * `ticket` is NULL unless the checker is on. */
+void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers,
+                    const struct rh_check_ticket *ticket);
+/* For the checker: whether the command may last until the host or another stream has done something. */
+bool rh_cpu_may_wait(const struct rh_command *command);
 void rh_cpu_copy(const struct rh_copy *copy);
 
 /* queue.c */

@@ -89,7 +89,8 @@ static void fill(const struct rh_fill *fill)
     run_sweep(&(struct sweep){&fill->to, NULL, fill->extent, fill->value * repeat});
 }
 
-static hipError_t launch(const struct rh_cpu_device *device, const struct rh_launch *launch, unsigned most_workers)
+static hipError_t launch(const struct rh_cpu_device *device, const struct rh_launch *launch, unsigned most_workers,
+                         struct rh_check_run *check)
 {
     const struct rh_cpu_program *program = (const struct rh_cpu_program *)launch->program;
     struct rh_engine_launch work = {
@@ -105,6 +106,7 @@ static hipError_t launch(const struct rh_cpu_device *device, const struct rh_lau
         .multi_grid = launch->multi_grid,
         .grid_rank = launch->grid_rank,
         .most_workers = most_workers,
+        .check = check,
     };
     switch (rh_engine_run(&work)) {
     case RH_ENGINE_OK:
@@ -150,14 +152,13 @@ static void wait_for_value(const struct rh_cpu_device *device, const struct rh_v
         nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
 }
 
-void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers)
+static void execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers,
+                    struct rh_check_run *check)
 {
     int err, none = hipSuccess;
-    if (device->fault && command->kind != RH_COMMAND_HOST_CALL)
-        return;
     switch (command->kind) {
     case RH_COMMAND_LAUNCH:
-        if ((err = launch(device, &command->launch, most_workers)))
+        if ((err = launch(device, &command->launch, most_workers, check)))
             atomic_compare_exchange_strong(&device->fault, &none, err);
         break;
     case RH_COMMAND_COPY:
@@ -178,4 +179,29 @@ void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *comma
     default: /* a prefetch has nowhere to move memory to */
         break;
     }
+}
+
+static const struct rh_check_kernel *checks_of(const struct rh_command *command)
+{
+    return command->kind == RH_COMMAND_LAUNCH ? ((const struct rh_cpu_program *)command->launch.program)->check : NULL;
+}
+
+bool rh_cpu_may_wait(const struct rh_command *command)
+{
+    return command->kind == RH_COMMAND_HOST_CALL || command->kind == RH_COMMAND_WAIT_VALUE ||
+           (checks_of(command) && rh_check_may_wait(checks_of(command)));
+}
+
+void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers,
+                    const struct rh_check_ticket *ticket)
+{
+    if (device->fault && command->kind != RH_COMMAND_HOST_CALL)
+        return;
+    struct rh_check_run *check = ticket ? rh_check_begin(ticket, command, checks_of(command)) : NULL;
+    if (ticket && !check)
+        device->fault = hipErrorLaunchOutOfResources;
+    if (!ticket || check || command->kind == RH_COMMAND_HOST_CALL)
+        execute(device, command, most_workers, check);
+    if (check)
+        rh_check_end(check, device->fault);
 }

@@ -147,18 +147,24 @@ static char *take_run(struct size_class *class)
     return (run = pop(&class->cold)) ? run : cut_from_arena(class->size);
 }
 
-hipError_t rh_pages_allocate(size_t size, bool page_aligned, void **address)
+static char *take(size_t size, bool page_aligned)
 {
     static size_t stagger;
     size_t unit = page_aligned ? rh_page_size() : 1;
-    size_t rounded = rh_align_up(size, rh_page_size());
-    if (!rh_pages_charge(rounded))
-        return hipErrorOutOfMemory;
     pthread_mutex_lock(&lock);
     char *run = take_run(class_for(size));
     if (run && size > LARGEST_SMALL)
         run += stagger++ % STAGGER_COUNT * STAGGER_STEP / unit * unit;
     pthread_mutex_unlock(&lock);
+    return run;
+}
+
+hipError_t rh_pages_allocate(size_t size, bool for_host, void **address)
+{
+    size_t rounded = rh_align_up(size, rh_page_size());
+    if (!rh_pages_charge(rounded))
+        return hipErrorOutOfMemory;
+    char *run = rh_check_kinds ? rh_check_take(size, for_host) : take(size, for_host);
     if (!run)
         rh_pages_refund(rounded);
     *address = run;
@@ -170,6 +176,10 @@ void rh_pages_free(void *address, size_t size)
     rh_pages_refund(rh_align_up(size, rh_page_size()));
     if (!rh_cpu_withdraw(address))
         return;
+    if (rh_check_kinds) {
+        rh_check_give_back(address);
+        return;
+    }
     char *run = (char *)address - (size > LARGEST_SMALL ? (uintptr_t)address % HUGE_PAGE : 0);
     pthread_mutex_lock(&lock);
     struct size_class *class = class_for(size);

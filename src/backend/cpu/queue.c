@@ -23,7 +23,8 @@ struct point {
     atomic_int references;
     struct queue *queue;
     uint64_t count;
-    uint64_t time; /* once it is reached */
+    uint64_t time;                 /* once it is reached */
+    struct rh_check_clock clock[]; /* likewise, if the checker is on */
 };
 
 struct marker {
@@ -31,10 +32,11 @@ struct marker {
     struct point *point;
 };
 
-/* Followed by a launch's arguments, or an eager copy's source. */
+/* Followed by its ticket, and a launch's arguments or an eager copy's source. */
 struct task {
     struct task *next;
     struct point *point;
+    struct rh_check_ticket *ticket; /* NULL unless the checker is on */
     struct rh_command command;
 };
 
@@ -56,6 +58,7 @@ struct queue {
     _Alignas(64) struct task *batch;
     _Atomic uint64_t done;
     _Atomic uint64_t awaited; /* the least count that a sleeper waits for */
+    struct rh_check_stream check;
 };
 
 static void release_queue(struct queue *queue)
@@ -108,6 +111,15 @@ static void spin_until(struct queue *queue, const _Atomic uint64_t *counter, uin
 
 static bool wait_until(struct queue *queue, uint64_t count, bool may_run);
 
+/* After a record, or a wait for one. */
+static void pass_clock(struct queue *queue, const struct task *task)
+{
+    rh_check_follow(&queue->check.clock,
+                    task->command.kind == RH_COMMAND_WAIT ? task->point->clock : &task->ticket->host);
+    if (task->command.kind == RH_COMMAND_RECORD)
+        *task->point->clock = queue->check.clock;
+}
+
 static void run_task(struct queue *queue, struct task *task)
 {
     if (task->command.kind == RH_COMMAND_RECORD)
@@ -115,7 +127,9 @@ static void run_task(struct queue *queue, struct task *task)
     else if (task->command.kind == RH_COMMAND_WAIT)
         wait_until(task->point->queue, task->point->count, false);
     else
-        rh_cpu_execute(queue->device, &task->command, queue->most_workers);
+        rh_cpu_execute(queue->device, &task->command, queue->most_workers, task->ticket);
+    if (task->ticket && task->point)
+        pass_clock(queue, task);
     release_point(task->point);
     free(task);
 }
@@ -235,12 +249,15 @@ static bool wait_until(struct queue *queue, uint64_t count, bool may_run)
     return possible;
 }
 
-static hipError_t reach(struct queue *queue, uint64_t count, bool block)
+static hipError_t reach(struct queue *queue, uint64_t count, bool block, const struct rh_check_clock *clock)
 {
     if (!block && queue->done < count)
         return hipErrorNotReady;
-    if (wait_until(queue, count, true))
+    if (wait_until(queue, count, true)) {
+        if (rh_check_kinds)
+            rh_check_follow(NULL, clock);
         return queue->device->fault;
+    }
     rh_log_error("a stream's callback cannot wait for that stream");
     return hipErrorIllegalState;
 }
@@ -248,7 +265,7 @@ static hipError_t reach(struct queue *queue, uint64_t count, bool block)
 hipError_t rh_cpu_queue_wait(struct rh_queue *handle, bool block)
 {
     struct queue *queue = (struct queue *)handle;
-    return reach(queue, queue->submitted, block);
+    return reach(queue, queue->submitted, block, &queue->check.clock);
 }
 
 hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **result)
@@ -265,6 +282,8 @@ hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struc
                             .last = &queue->first,
                             .stalled_at = UINT64_MAX,
                             .awaited = UINT64_MAX};
+    if (rh_check_kinds)
+        rh_check_stream_init(&queue->check);
     *result = (struct rh_queue *)queue;
     return hipSuccess;
 }
@@ -293,7 +312,7 @@ static void take_source_along(struct rh_copy *copy, void *room)
     copy->from = staging.to;
 }
 
-static struct task *create_task(const struct rh_command *command)
+static struct task *create_task(struct queue *queue, const struct rh_command *command)
 {
     size_t size = 0, alignment = 1;
     if (command->kind == RH_COMMAND_LAUNCH) {
@@ -302,11 +321,14 @@ static struct task *create_task(const struct rh_command *command)
     } else if (command->kind == RH_COMMAND_COPY && command->copy.eager) {
         size = command->copy.extent.width * command->copy.extent.height * command->copy.extent.depth;
     }
-    struct task *task = malloc(sizeof *task + size + alignment - 1);
+    size_t ticket_size = rh_check_kinds ? sizeof(struct rh_check_ticket) : 0;
+    struct task *task = malloc(sizeof *task + ticket_size + size + alignment - 1);
     if (!task)
         return NULL;
     *task = (struct task){.command = *command};
-    void *room = (void *)rh_align_up((uintptr_t)(task + 1), alignment);
+    if (ticket_size)
+        rh_check_ticket_init(task->ticket = (struct rh_check_ticket *)(task + 1), &queue->check, command);
+    void *room = (void *)rh_align_up((uintptr_t)(task + 1) + ticket_size, alignment);
     if (command->kind == RH_COMMAND_LAUNCH)
         task->command.launch.arguments = memcpy(room, command->launch.arguments, size);
     else if (size)
@@ -324,9 +346,17 @@ static void limit_backlog(struct queue *queue)
         queue->stalled_at = before;
 }
 
+/* The checker has the caller do at once whatever needs nobody else, so that the device is idle, and its memory closed,
+ * when the program goes on. */
+static bool runs_at_once(const struct queue *queue, const struct rh_command *command, const struct point *point)
+{
+    return rh_check_kinds && queue->done == queue->submitted && !rh_cpu_may_wait(command) &&
+           (command->kind != RH_COMMAND_WAIT || point->queue->done >= point->count);
+}
+
 static hipError_t append(struct queue *queue, const struct rh_command *command, struct point *point)
 {
-    struct task *task = create_task(command);
+    struct task *task = create_task(queue, command);
     if (!task)
         return hipErrorOutOfMemory;
     pthread_mutex_lock(&queue->lock);
@@ -337,25 +367,29 @@ static hipError_t append(struct queue *queue, const struct rh_command *command, 
     }
     if ((task->point = point))
         point->references++;
+    bool at_once = runs_at_once(queue, command, point);
     *queue->last = task;
     queue->last = &task->next;
     queue->submitted++;
-    bool wake = !command->awaited && needs_waking(queue);
+    bool wake = !command->awaited && !at_once && needs_waking(queue);
     if (!wake && !command->awaited)
         limit_backlog(queue);
     pthread_mutex_unlock(&queue->lock);
     if (wake)
         pthread_cond_signal(&queue->work_came);
+    if (at_once)
+        wait_until(queue, queue->submitted, true);
     return hipSuccess;
 }
 
-/* A record in an idle queue, and a wait for what has happened, need no task. */
+/* A record in an idle queue, and a wait for what has happened, need no task, except to pass on the checker's
+ * clocks. */
 static hipError_t record(struct queue *queue, const struct rh_command *command)
 {
-    struct point *point = malloc(sizeof *point);
+    struct point *point = malloc(sizeof *point + (rh_check_kinds ? sizeof *point->clock : 0));
     if (!point)
         return hipErrorOutOfMemory;
-    bool busy = command->in_turn || queue->done != queue->submitted;
+    bool busy = command->in_turn || queue->done != queue->submitted || rh_check_kinds;
     *point = (struct point){1, queue, queue->submitted + busy, busy ? 0 : rh_clock_now()};
     queue->references++;
     hipError_t err = busy ? append(queue, command, point) : hipSuccess;
@@ -374,7 +408,7 @@ static hipError_t record(struct queue *queue, const struct rh_command *command)
 static hipError_t follow(struct queue *queue, const struct rh_command *command)
 {
     struct point *point = hold_point(command->marker);
-    bool pending = point && point->queue != queue && point->queue->done < point->count;
+    bool pending = point && point->queue != queue && (point->queue->done < point->count || rh_check_kinds);
     hipError_t err = pending ? append(queue, command, point) : hipSuccess;
     release_point(point);
     return err;
@@ -413,7 +447,7 @@ void rh_cpu_marker_destroy(struct rh_marker *handle)
 hipError_t rh_cpu_marker_wait(struct rh_marker *marker, bool block)
 {
     struct point *point = hold_point(marker);
-    hipError_t err = point ? reach(point->queue, point->count, block) : hipSuccess;
+    hipError_t err = point ? reach(point->queue, point->count, block, point->clock) : hipSuccess;
     release_point(point);
     return err;
 }

@@ -66,6 +66,10 @@ hipError_t rh_cpu_export(struct rh_hardware *hardware, void *address, size_t siz
                          char handle[RH_SHARED_MEMORY_HANDLE_SIZE])
 {
     (void)hardware;
+    if (rh_check_kinds) {
+        rh_check_share(address);
+        rh_check_open();
+    }
     pthread_mutex_lock(&lock);
     struct exported *exported = rh_range_find(&exports, address, 1);
     if (exported || (exported = export_pages_in_place(pages_around(address, size)))) {
@@ -74,6 +78,8 @@ hipError_t rh_cpu_export(struct rh_hardware *hardware, void *address, size_t siz
         memcpy(handle, &ticket, sizeof ticket);
     }
     pthread_mutex_unlock(&lock);
+    if (rh_check_kinds)
+        rh_check_close();
     return exported ? hipSuccess : hipErrorOutOfMemory;
 }
 

@@ -114,6 +114,8 @@ hipError_t rh_gpu_submit(struct rh_gpu *gpu, CUstream stream, const struct rh_co
         return prefetch(stream, &command->prefetch);
     case RH_COMMAND_REPLAY:
         return RH_CU(GraphLaunch, (CUgraphExec)command->replay, stream);
+    case RH_COMMAND_RETIRE:
+        break;
     }
     return hipErrorInvalidValue;
 }

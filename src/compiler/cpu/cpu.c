@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "compiler/check/check.h"
 #include "compiler/cpu/lower.h"
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
@@ -166,6 +167,7 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     if (!unit->debugging)
         LLVMStripModuleDebugInfo(unit->module);
     add_header(unit, &header);
+    rh_check_add_table(unit);
     return rh_unit_checkpoint(unit, "block") && rh_unit_optimize(unit, OPTIMIZE_RESULT) &&
            rh_unit_checkpoint(unit, "final") && emit(unit, code);
 }

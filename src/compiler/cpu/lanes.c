@@ -83,13 +83,32 @@ static LLVMValueRef meet_for(struct pass *pass, LLVMValueRef call, enum rh_op op
     }
 }
 
+/* A lane runs alone between meetings, so each tells the checker of itself. */
+static void lower_check(struct pass *pass, LLVMValueRef call, enum rh_op op)
+{
+    struct rh_unit *unit = pass->unit;
+    LLVMValueRef block = rh_build_op(unit->builder, RH_OP_CPU_BLOCK, LLVMPointerTypeInContext(unit->context, 0));
+    LLVMValueRef thread = rh_build_op(unit->builder, RH_OP_CPU_THREAD, pass->i32), site = LLVMGetOperand(call, 0);
+    if (op == RH_OP_CPU_CHECK_SYNC)
+        rh_build_call(unit->builder, "rh_check_lane_sync", LLVMTypeOf(call),
+                      RH_VALUES(block, site, thread, meet(pass, RH_MEET_BALLOT, rh_integer(pass->i32, 1), NULL)));
+    else
+        rh_build_call(
+            unit->builder, "rh_check_lane_access", LLVMTypeOf(call),
+            RH_VALUES(block, site, thread, LLVMGetOperand(call, 1), LLVMGetOperand(call, 2), LLVMGetOperand(call, 3)));
+    LLVMInstructionEraseFromParent(call);
+}
+
 static void lower(struct pass *pass, LLVMValueRef instruction)
 {
     LLVMBuilderRef builder = pass->unit->builder;
     LLVMValueRef callee = rh_callee(instruction);
     rh_position_before(builder, instruction);
-    LLVMValueRef result = meet_for(pass, instruction, rh_op_of_call(instruction));
-    if (result) {
+    enum rh_op op = rh_op_of_call(instruction);
+    LLVMValueRef result = meet_for(pass, instruction, op);
+    if (op == RH_OP_CPU_CHECK_ACCESS || op == RH_OP_CPU_CHECK_SYNC) {
+        lower_check(pass, instruction, op);
+    } else if (result) {
         if (LLVMGetFirstUse(instruction))
             LLVMReplaceAllUsesWith(instruction, LLVMBuildTrunc(builder, result, LLVMTypeOf(instruction), ""));
         LLVMInstructionEraseFromParent(instruction);

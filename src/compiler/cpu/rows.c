@@ -20,6 +20,8 @@ struct survey {
 
 static bool threads_are_independent(struct rh_unit *unit)
 {
+    if (unit->request->target.checks) /* the checker follows blocks and warps */
+        return false;
     if (unit->info.uses_services) /* lines are printed in the order of the blocks */
         return false;
     RH_EACH_GLOBAL (variable, unit->module)

@@ -1,6 +1,7 @@
 /* Lays a kernel's shared variables end to end. All its unsized ones start together, after the rest. */
 #include <llvm-c/Target.h>
 
+#include "compiler/check/check.h"
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/ops.h"
 
@@ -85,13 +86,15 @@ void rh_lay_out_shared(struct rh_unit *unit, struct rh_cpu_header *header)
         /* So that a warp's vectors do not straddle cache lines. */
         end = rh_align_up(end, RH_MAX(alignment, size >= RH_CACHE_LINE ? RH_CACHE_LINE : 1));
         rh_map_at(&layout.offsets, variable)->number = end + 1;
-        end += size;
+        end += size + rh_check_place_shared(unit, variable, end, size);
     }
     unit->info.static_shared = RH_MIN(as_on_a_gpu, UINT32_MAX);
     header->dynamic_offset = RH_MIN(rh_align_up(end, RH_CPU_ALIGNMENT), UINT32_MAX);
     RH_EACH_GLOBAL (variable, unit->module)
-        if (is_shared_variable(variable) && LLVMIsDeclaration(variable))
+        if (is_shared_variable(variable) && LLVMIsDeclaration(variable)) {
             rh_map_at(&layout.offsets, variable)->number = header->dynamic_offset + 1;
+            rh_check_place_shared(unit, variable, header->dynamic_offset, 0);
+        }
 
     RH_EACH_FUNCTION (function, unit->module)
         if (!LLVMIsDeclaration(function))

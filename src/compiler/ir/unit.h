@@ -20,7 +20,8 @@ struct rh_unit {
     LLVMTargetMachineRef machine; /* NULL until a back end makes it */
     LLVMValueRef kernel;
     struct rh_code_info info;
-    bool debugging; /* functions with debug information stay as they are written */
+    bool debugging;           /* functions with debug information stay as they are written */
+    struct rh_checks *checks; /* NULL unless the kernel is instrumented */
     bool failed;
     char *error;
 };

@@ -1,5 +1,6 @@
 #include "compiler/prepare/prepare.h"
 
+#include "compiler/check/check.h"
 #include "compiler/ir/ops.h"
 #include "compiler/prepare/passes.h"
 
@@ -29,9 +30,12 @@ bool rh_prepare(struct rh_unit *unit)
     rh_leave_dialect(unit);
     if (unit->debugging && !rh_begin_debugging(unit))
         return false;
+    rh_check_note_loads(unit);
     if (!rh_unit_checkpoint(unit, "load") || !rh_unit_optimize(unit, "function(sroa,lower-expect)") || !rh_inline(unit))
         return false;
 
+    if (!rh_check_instrument(unit))
+        return false;
     rh_pin_branches(unit);
     if (!rh_unit_optimize(unit, "function(lower-constant-intrinsics,simplifycfg,sroa,early-cse)"))
         return false;

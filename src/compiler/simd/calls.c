@@ -225,6 +225,8 @@ void rh_emit_call(struct rh_emitter *e, LLVMValueRef call)
     LLVMValueRef variant = rh_map_get(&e->simd->variants, rh_callee(call)).pointer;
     if (op == RH_OP_SHUFFLE)
         shuffle(e, call);
+    else if (op == RH_OP_CPU_CHECK_ACCESS || op == RH_OP_CPU_CHECK_SYNC)
+        rh_emit_check(e, call);
     else if (op)
         rh_define_uniform(e, call, uniform_primitive(e, call, op));
     else if (variant)

@@ -2,6 +2,7 @@
  * instruction. */
 #include <stdio.h>
 
+#include "compiler/check/abi.h"
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/ops.h"
 #include "compiler/simd/emit.h"
@@ -79,6 +80,15 @@ static LLVMValueRef existing_lanes(struct rh_emitter *e)
     return LLVMBuildLShr(e->builder, LLVMConstAllOnes(e->mask_type), missing, "");
 }
 
+/* The first thread of the warp that runs in this one's place. */
+static LLVMValueRef shuffled(struct rh_emitter *e, LLVMValueRef first_thread)
+{
+    LLVMValueRef shift = rh_i32(e, __builtin_ctz(e->width)), turn = LLVMBuildLShr(e->builder, first_thread, shift, "");
+    LLVMValueRef entry = LLVMBuildGEP2(e->builder, e->i8, e->block, &turn, 1, "");
+    LLVMValueRef warp = rh_build_field(e->simd->unit, entry, RH_BLOCK_FIELD(warp_order), e->i8);
+    return LLVMBuildShl(e->builder, LLVMBuildZExt(e->builder, warp, e->i32, ""), shift, "");
+}
+
 static void begin_kernel(struct rh_emitter *e)
 {
     struct rh_unit *unit = e->simd->unit;
@@ -86,6 +96,8 @@ static void begin_kernel(struct rh_emitter *e)
     for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++)
         rh_map_at(&e->parameters, LLVMGetParam(unit->kernel, i))->pointer = arguments[i];
     e->first_thread = rh_build_op(e->builder, RH_OP_CPU_THREAD, e->i32);
+    if (unit->request->target.checks & RH_CHECKS_SHUFFLE)
+        e->first_thread = shuffled(e, e->first_thread);
     e->frame = rh_build_op(e->builder, RH_OP_CPU_FRAME, e->pointer);
     e->mask = existing_lanes(e);
 }

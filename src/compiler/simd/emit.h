@@ -131,6 +131,9 @@ LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);
 LLVMValueRef rh_scalar_maths(struct rh_emitter *e, LLVMValueRef call, LLVMValueRef *inputs);
 void rh_emit_call(struct rh_emitter *e, LLVMValueRef call);
 
+/* checks.c: either of the checker's primitives */
+void rh_emit_check(struct rh_emitter *e, LLVMValueRef call);
+
 /* serial.c: one lane at a time */
 
 /* A pointer as `base + index * scale`. Without a base, the index is a vector of pointers. */

@@ -13,7 +13,7 @@ enum {
 
 static bool needs_warp(const struct rh_simd *simd)
 {
-    if (simd->header->flags & RH_CPU_POLLS)
+    if (simd->header->flags & RH_CPU_POLLS || simd->unit->request->target.checks)
         return true;
     RH_EACH_FUNCTION (function, simd->unit->module)
         RH_EACH_BLOCK (block, function)

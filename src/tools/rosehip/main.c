@@ -13,6 +13,7 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"info", "list the devices, and say why one is missing", rh_command_info},
+    {"check", "run a program on the CPU, and report its memory faults and races", rh_command_check},
     {"cache", "show the cache of compiled kernels, or empty it", rh_command_cache},
     {"inspect", "list a program's kernels and variables, or print their IR, assembly or PTX", rh_command_inspect},
     {"trace", "run a program, write its timeline, and print the time of each kernel", rh_command_trace},

@@ -3,13 +3,11 @@
 #include <fcntl.h>
 #include <getopt.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "toolchain/process.h"
 #include "tools/rosehip/commands.h"
 #include "tools/rosehip/spans.h"
 #include "util/buffer.h"
@@ -66,27 +64,6 @@ static const struct rh_timeline *create_timeline(void)
     return NULL;
 }
 
-/* Returns -1 if it did not start. An interrupt from the terminal ends only the program, whose timeline is written. */
-static int run_program(char **arguments)
-{
-    struct rh_words command = {0};
-    char *path = rh_process_find(arguments[0]);
-    for (size_t i = 0; path && arguments[i]; i++)
-        RH_WORDS_ADD(&command, i ? arguments[i] : path);
-    signal(SIGCHLD, SIG_DFL);
-    pid_t process = path ? rh_process_start(&command, NULL, NULL) : -1;
-    if (process < 0)
-        rh_log_error("cannot run %s: %s", arguments[0], path ? strerror(errno) : "there is no such program");
-    rh_words_finish(&command);
-    free(path);
-    if (process < 0)
-        return -1;
-    void (*handler)(int) = signal(SIGINT, SIG_IGN);
-    int status = rh_process_wait(process);
-    signal(SIGINT, handler);
-    return status;
-}
-
 static bool has_text(const struct rh_stored_span *stored)
 {
     const char *end = (const char *)stored + stored->size, *name_end = memchr(stored->text, 0, end - stored->text);
@@ -133,7 +110,7 @@ static int trace(char **arguments, const char *path)
         return EXIT_FAILURE;
     }
     struct rh_spans spans = {.origin = rh_clock_now()};
-    int status = run_program(arguments);
+    int status = rh_command_run(arguments);
     bool complete = read_spans(timeline, &spans);
     if (file)
         complete &= write_timeline(&spans, file, path);

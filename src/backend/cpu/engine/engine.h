@@ -33,13 +33,16 @@ struct rh_engine_launch {
     const _Atomic int *abandoned; /* once this is not zero, blocks that wait give up; may be NULL */
     struct rh_multi_grid *multi_grid;
     uint32_t grid_rank;
-    unsigned most_workers; /* 0 for all */
+    unsigned most_workers;      /* 0 for all */
+    struct rh_check_run *check; /* NULL unless the program is instrumented */
 };
 
 /* Maps a kernel's code, bound to a module's data segment. Keeps nothing of `code` or the kernel's `name`. */
 enum rh_engine_status rh_engine_load(const struct rh_code *code, const char *name, void *data,
                                      struct rh_engine_program **program);
 void rh_engine_unload(struct rh_engine_program *program);
+/* Gives an instrumented program's table to the checker. NULL if memory ran out. */
+struct rh_check_kernel *rh_engine_checks(const struct rh_engine_program *program, const char *name);
 
 /* Returns when the grid has ended, and logs the reason if it failed. The caller works on the grid too, so a launch
  * makes progress whatever the others do. Kernels run on stacks of the engine's, so any thread may call. */

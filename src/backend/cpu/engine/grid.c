@@ -7,7 +7,9 @@
 
 #include "backend/cpu/engine/lanes.h"
 #include "backend/cpu/engine/pool.h"
+#include "backend/cpu/engine/shuffle.h"
 #include "backend/cpu/engine/thread.h"
+#include "check/check.h"
 #include "devlib/grid.h"
 #include "util/clock.h"
 #include "util/log.h"
@@ -26,6 +28,7 @@ struct grid {
     uint64_t blocks;             /* or tiles */
     uint32_t across;             /* of them along x */
     uint32_t tile_width;
+    bool is_shuffled;
     size_t state_offset, memory_size;
     _Atomic int status;
     _Alignas(64) _Atomic uint64_t started, resident; /* of blocks that poll */
@@ -36,7 +39,7 @@ struct grid {
 /* A block and its memory. A worker's first has the memory of its thread. */
 struct seat {
     struct rh_cpu_block block;
-    char *memory;
+    char *memory, *shared;
     struct seat *next;
     bool taken;
     struct rh_region own_memory, own_stacks;
@@ -63,6 +66,7 @@ static size_t stacks_size(const struct grid *grid)
 static void furnish(const struct grid *grid, struct seat *seat, char *memory, const struct rh_region *stacks)
 {
     seat->memory = memory;
+    seat->shared = memory + RH_CPU_SHARED_MARGIN;
     seat->block = grid->pattern;
     seat->block.state = (uintptr_t)memory + grid->state_offset;
     seat->block.stack = (uintptr_t)stacks->start;
@@ -97,13 +101,28 @@ static void advance(const struct grid *grid, struct rh_cpu_block *block)
         block->block_id[axis] = 0;
 }
 
-/* Returns whether the block is waiting rather than done. */
-static bool run_block(const struct grid *grid, struct seat *seat, bool resume)
+static bool enter_block(const struct grid *grid, struct seat *seat, bool resume)
 {
     const struct rh_engine_program *program = grid->launch->program;
-    void *shared = seat->memory + RH_CPU_SHARED_MARGIN, *state = seat->memory + grid->state_offset;
+    void *shared = seat->shared, *state = seat->memory + grid->state_offset;
     return grid->header->flags & RH_CPU_LANES ? rh_lanes_run(program, &seat->block, shared, state, resume)
                                               : program->entry.block(&seat->block, shared, state, resume);
+}
+
+/* Returns whether the block is waiting rather than done. */
+static bool run_block(struct grid *grid, struct seat *seat, bool resume)
+{
+    struct rh_check_run *check = grid->launch->check;
+    if (grid->is_shuffled && !resume)
+        rh_shuffle_warps(&seat->block, grid->header->width);
+    if (check && !resume && !(seat->shared = rh_check_begin_block(check, &seat->block))) {
+        atomic_store(&grid->status, RH_ENGINE_OUT_OF_MEMORY);
+        return false;
+    }
+    bool waits = enter_block(grid, seat, resume);
+    if (check)
+        rh_check_leave_block(&seat->block, !waits);
+    return waits;
 }
 
 static void run_independent(struct worker *worker)
@@ -116,6 +135,8 @@ static void run_independent(struct worker *worker)
         for (uint64_t left = claim.end - claim.first; left; left--) {
             if (has_failed(grid))
                 return;
+            if (grid->is_shuffled)
+                locate(grid, block, rh_shuffle_block(claim.end - left, grid->blocks));
             block->first_column = block->block_id[0] * grid->tile_width;
             block->end_column = RH_MIN(block->first_column + grid->tile_width, columns);
             run_block(grid, &worker->first, false);
@@ -248,8 +269,10 @@ static void work(void *context, unsigned number)
     bool matters = status != RH_ENGINE_OK && (status != RH_ENGINE_OUT_OF_MEMORY || number == 0);
     if (matters && atomic_compare_exchange_strong(&grid->status, &(int){RH_ENGINE_OK}, status))
         report(&worker, status);
+    rh_check_release_block(&worker.first.block);
     for (struct seat *seat = worker.first.next, *next; seat; seat = next) {
         next = seat->next;
+        rh_check_release_block(&seat->block);
         rh_region_finish(&seat->own_memory);
         rh_region_finish(&seat->own_stacks);
         free(seat);
@@ -290,6 +313,7 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
         .blocks = (uint64_t)size[0] * size[1] * size[2],
         .across = size[0],
         .cooperative_state = {.rank = launch->grid_rank, .multi_grid = launch->multi_grid},
+        .is_shuffled = rh_shuffle_is_on(),
         .pattern = {.arguments = launch->arguments,
                     .services = launch->services,
                     .grid_state = launch->cooperative ? &grid.cooperative_state : NULL,

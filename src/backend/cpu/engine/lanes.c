@@ -1,5 +1,6 @@
 #include "backend/cpu/engine/lanes.h"
 
+#include "backend/cpu/engine/shuffle.h"
 #include "util/macros.h"
 #include "util/stack.h"
 
@@ -165,8 +166,8 @@ int32_t rh_lanes_run(const struct rh_engine_program *program, struct rh_cpu_bloc
         begin_lane(crew, thread);
     bool yielded = false;
     do {
-        for (uint32_t first = 0; first < block->threads; first += program->header.width)
-            yielded |= run_warp(crew, first);
+        for (uint32_t turn = 0; turn * program->header.width < block->threads; turn++)
+            yielded |= run_warp(crew, (rh_shuffle_is_on() ? block->warp_order[turn] : turn) * program->header.width);
     } while (!yielded && open_barrier(crew));
     return yielded;
 }

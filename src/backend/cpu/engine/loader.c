@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "backend/cpu/engine/program.h"
+#include "check/check.h"
 #include "util/log.h"
 
 struct loader {
@@ -100,6 +101,8 @@ static bool resolve(const struct loader *loader, char *data, struct rh_engine_pr
             program->entry.address = address;
         else if (address && !strcmp(name, RH_CPU_HEADER))
             memcpy(&program->header, address, sizeof program->header);
+        else if (!strcmp(name, RH_CHECK_TABLE))
+            program->checks = (const struct rh_check_table *)address;
     }
     return program->entry.address && program->header.width;
 }
@@ -215,4 +218,9 @@ void rh_engine_unload(struct rh_engine_program *program)
     if (program && program->mapping)
         munmap(program->mapping, program->mapping_size);
     free(program);
+}
+
+struct rh_check_kernel *rh_engine_checks(const struct rh_engine_program *program, const char *name)
+{
+    return rh_check_kernel_create(name, program->checks, &program->header, program->mapping, program->mapping_size);
 }

@@ -11,6 +11,8 @@
 #endif
 
 #include "backend/cpu/engine/engine.h"
+#include "backend/cpu/engine/shuffle.h"
+#include "check/check.h"
 #include "util/log.h"
 
 enum { MAX_WORKERS = 4096, LINE_SIZE = 1024 };
@@ -126,6 +128,9 @@ void rh_engine_target(struct rh_target *target)
     const char *isa = getenv("ROSEHIP_CPU_ISA");
     *target = (struct rh_target){.kind = RH_TARGET_CPU, .warp_size = choose("ROSEHIP_WARP_SIZE", "32", "64") ? 64 : 32};
     choose_mode(target);
+    target->checks = rh_check_kinds | (rh_shuffle_is_on() ? RH_CHECKS_SHUFFLE : 0);
+    if (rh_check_kinds) /* the checker needs variables in registers and calls inlined */
+        target->debugging = RH_DEBUG_NONE;
     snprintf(target->processor, sizeof target->processor, "%s", isa ? isa : "");
 }
 

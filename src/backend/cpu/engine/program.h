@@ -17,6 +17,7 @@ struct rh_engine_program {
     void *mapping;
     size_t mapping_size;
     struct rh_cpu_header header;
+    const struct rh_check_table *checks; /* NULL unless it is instrumented */
     union {
         void *address;
         rh_cpu_block_entry block;

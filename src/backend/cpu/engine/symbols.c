@@ -7,6 +7,7 @@
 #include "backend/cpu/engine/narrow.h"
 #include "backend/cpu/engine/program.h"
 #include "backend/cpu/engine/thread.h"
+#include "compiler/check/abi.h"
 #include "devlib/services.h"
 #include "util/clock.h"
 #include "util/macros.h"
@@ -28,6 +29,14 @@ static const struct {
     {"rh_services_allocate", (function)rh_services_allocate},
     {"rh_services_free", (function)rh_services_free},
     {"rh_services_send", (function)rh_services_send},
+    {"rh_check_access", (function)rh_check_access},
+    {"rh_check_lane_access", (function)rh_check_lane_access},
+    {"rh_check_range", (function)rh_check_range},
+    {"rh_check_sync", (function)rh_check_sync},
+    {"rh_check_lane_sync", (function)rh_check_lane_sync},
+    {"rh_check_fault", (function)rh_check_fault},
+    {"rh_check_malloc", (function)rh_check_malloc},
+    {"rh_check_free", (function)rh_check_free},
     {"memcpy", (function)memcpy},
     {"memmove", (function)memmove},
     {"memset", (function)memset},

@@ -1,0 +1,409 @@
+/* Checks a kernel's accesses. Each site remembers the region that it last touched, and a run of lanes that lies inside
+ * it is judged by its two ends. Anything else is judged lane by lane. */
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "check/run.h"
+#include "devlib/grid.h"
+
+#define EACH_LANE(i, lanes)                                                                                            \
+    for (uint64_t left = (lanes), i; left && (i = (unsigned)__builtin_ctzll(left), true); left &= left - 1)
+
+enum { FILL_BYTES = 256 };
+
+static bool lies_in(uintptr_t address, size_t size, uintptr_t start, size_t length)
+{
+    return address - start < length && size <= length - (address - start);
+}
+
+static void record(const struct rh_check_block *state, const struct rh_check_site *site, uint32_t thread,
+                   struct rh_check_fault fault)
+{
+    fault.party = rh_check_party_at(state, site, thread);
+    rh_check_record(&fault);
+}
+
+static const char *misalignment(const struct rh_check_site *site)
+{
+    static const char *const problems[] = {"at an odd address", "at an address that is not a multiple of 4",
+                                           "at an address that is not a multiple of 8",
+                                           "at an address that is not a multiple of 16"};
+    return problems[__builtin_ctz(site->alignment) - 1];
+}
+
+/* Memory that the engine and the compiler gave the kernel. A pointer into a local variable has lost its bounds. */
+static bool is_engines(const struct rh_check_block *state, uintptr_t address, size_t size)
+{
+    const struct rh_cpu_block *block = state->block;
+    const struct rh_check_kernel *kernel = state->run->command.kernel;
+    const struct rh_grid_state *grid = block->grid_state;
+    return lies_in(address, size, block->state, block->state_size) ||
+           lies_in(address, size, block->stack, block->stack_size) ||
+           lies_in(address, size, (uintptr_t)block->arguments, state->run->work->launch.argument_size) ||
+           lies_in(address, size, kernel->code, kernel->code_size) ||
+           (grid && lies_in(address, size, (uintptr_t)grid, sizeof *grid)) ||
+           (grid && grid->multi_grid && lies_in(address, size, (uintptr_t)grid->multi_grid, sizeof *grid->multi_grid));
+}
+
+/* The variable that holds the address or is nearest to it, if it is anywhere near the block's shared memory. */
+static struct rh_check_region *shared_near(const struct rh_check_block *state, uintptr_t address)
+{
+    struct rh_check_region *nearest = NULL;
+    uintptr_t least = (uintptr_t)(state->shared - state->mapping);
+    for (uint32_t i = 0; i < state->run->command.kernel->table->variable_count; i++) {
+        struct rh_check_region *region = &state->variables[i];
+        uintptr_t end = region->start + region->size;
+        uintptr_t distance = address < region->start ? region->start - address : address < end ? 0 : address - end + 1;
+        if (distance < least) {
+            least = distance;
+            nearest = region;
+        }
+    }
+    return nearest;
+}
+
+static struct rh_check_region *region_near(const struct rh_check_block *state, uintptr_t address)
+{
+    struct rh_check_region *region = shared_near(state, address);
+    if (region && rh_check_region_holds(region, address, 1))
+        return region;
+    struct rh_check_region *allocation = rh_check_region_find(address);
+    return allocation ? allocation : region;
+}
+
+/* Aims the probe at what the site may access around this address. */
+static void aim(const struct rh_check_block *state, struct rh_check_probe *probe, uintptr_t address, uintptr_t origin)
+{
+    const struct rh_check_site *site = probe->site;
+    struct rh_check_region *region = site->base == RH_BASE_SHARED     ? &state->variables[site->variable]
+                                     : site->base == RH_BASE_VARIABLE ? rh_check_region_find(origin)
+                                                                      : region_near(state, address);
+    bool is_variable = region && site->base == RH_BASE_VARIABLE;
+    *probe = (struct rh_check_probe){.start = is_variable ? origin
+                                              : region    ? region->start
+                                                          : 0,
+                                     .size = is_variable ? site->extent
+                                             : region    ? region->size
+                                                         : 0,
+                                     .region = region,
+                                     .site = site};
+    if (region && region->is_live)
+        rh_check_advance(region);
+}
+
+static bool is_mapped(uintptr_t address)
+{
+    return !msync((void *)(address & -(uintptr_t)getpagesize()), 1, MS_ASYNC);
+}
+
+/* Mappings that touch make one allocation. */
+static bool runs_into_next(const struct rh_check_region *region, uintptr_t address, size_t size)
+{
+    const struct rh_check_region *next =
+        region->area || region->is_shared ? NULL : rh_check_region_find(address + size - 1);
+    return next && next->start == region->start + region->size;
+}
+
+static void record_stray(const struct rh_check_block *state, const struct rh_check_probe *probe, uint32_t thread,
+                         uintptr_t address, size_t size, uintptr_t origin)
+{
+    const struct rh_check_region *region = probe->region;
+    struct rh_check_fault fault = {.kind = RH_CHECK_OUT_OF_BOUNDS, .size = size, .address = address};
+    const struct rh_check_region *meant = probe->site->base == RH_BASE_ARGUMENT ? rh_check_region_find(origin) : NULL;
+    /* Far out of bounds, an address may fall in the slot of an allocation that has nothing to do with it. */
+    if (meant && (!region || meant->is_live || !rh_check_region_holds(region, address, size)))
+        region = meant;
+    if (region && !region->is_live && region->sort) {
+        fault.kind = RH_CHECK_USE_AFTER_FREE;
+        fault.problem = "of freed memory";
+    } else if (region) {
+        uintptr_t start = probe->site->base == RH_BASE_VARIABLE ? origin : region->start;
+        fault.problem = address < start ? "before the start" : "past the end";
+    } else {
+        fault.problem =
+            is_mapped(address) && !rh_check_is_closed(address) ? "of plain host memory" : "of unallocated memory";
+    }
+    if (region)
+        fault.memory = rh_check_describe(region, origin, address);
+    if (region && probe->site->base == RH_BASE_VARIABLE) {
+        fault.memory.size = probe->site->extent;
+        fault.memory.offset = (int64_t)(address - origin);
+    }
+    record(state, probe->site, thread, fault);
+}
+
+static bool is_inside(const struct rh_check_probe *probe, uintptr_t address, size_t size)
+{
+    return lies_in(address, size, probe->start, probe->size) &&
+           atomic_load_explicit(&probe->region->is_live, memory_order_relaxed);
+}
+
+/* Reports what is wrong with the address. Returns whether it lies inside the probe's region. */
+static bool check_address(const struct rh_check_block *state, struct rh_check_probe *probe, uint32_t thread,
+                          uintptr_t address, size_t size, uintptr_t origin)
+{
+    bool inside = is_inside(probe, address, size);
+    bool is_free = probe->site->base <= RH_BASE_ARGUMENT;
+    if (!inside && !(is_free && is_engines(state, address, size))) {
+        aim(state, probe, address, origin);
+        if (!(inside = is_inside(probe, address, size)) &&
+            !(is_free && probe->region && runs_into_next(probe->region, address, size))) {
+            record_stray(state, probe, thread, address, size, origin);
+            return false;
+        }
+    }
+    if (address & (probe->site->alignment - 1)) {
+        struct rh_check_fault fault = {.kind = RH_CHECK_MISALIGNED, .problem = misalignment(probe->site), .size = size};
+        if (inside)
+            fault.memory = rh_check_describe(probe->region, address, address);
+        record(state, probe->site, thread, fault);
+    }
+    return inside;
+}
+
+static bool is_all_marked(const uint8_t *marks, size_t size)
+{
+    uint32_t word;
+    if (size != sizeof word)
+        return !memchr(marks, 0, size);
+    memcpy(&word, marks, sizeof word);
+    return word == 0x01010101;
+}
+
+static void check_marks(const struct rh_check_block *state, const struct rh_check_site *site,
+                        struct rh_check_region *region, uint32_t thread, uintptr_t address)
+{
+    size_t offset = address - region->start;
+    if (is_all_marked(region->marks + offset, site->size))
+        return;
+    size_t unwritten = site->need ? rh_check_count_unwritten(region, offset, site->size) : 0;
+    if (unwritten == site->size || (unwritten && site->need == RH_NEEDS_ALL))
+        record(state, site, thread,
+               (struct rh_check_fault){.kind = RH_CHECK_UNINITIALIZED,
+                                       .problem = unwritten == site->size ? "that nothing has written"
+                                                                          : "of which some have not been written",
+                                       .size = site->size,
+                                       .memory = rh_check_describe(region, address, address)});
+    if (site->action != RH_ACTION_READ)
+        memset(region->marks + offset, 1, site->size);
+}
+
+/* Returns how far from the region's start the site has no need of its marks. Stores leave `written` alone, or the
+ * workers that fill an array would fight over it. */
+static size_t settled_bytes(struct rh_check_probe *probe)
+{
+    struct rh_check_region *region = probe->region;
+    const struct rh_check_site *site = probe->site;
+    size_t settled = site->action == RH_ACTION_READ && !site->need           ? region->size
+                     : site->action == RH_ACTION_WRITE && !region->is_shared ? region->written
+                                                                             : rh_check_advance(region);
+    /* A block of the heap may be freed while the kernel runs. */
+    if (!(rh_check_kinds & RH_CHECKS(RACE)) && !region->is_heap)
+        probe->quiet = settled == region->size ? probe->size : probe->start == region->start ? settled : 0;
+    return settled;
+}
+
+static bool can_race(const struct rh_check_block *state, const struct rh_check_region *region)
+{
+    return region->cells.writes && (region->is_shared || state->run->command.end);
+}
+
+/* All of it is inside the region, from `low` for `span` bytes. */
+static void check_sweep(struct rh_check_block *state, struct rh_check_probe *probe, const struct rh_check_sweep *sweep,
+                        uintptr_t low, size_t span)
+{
+    const struct rh_check_site *site = probe->site;
+    struct rh_check_region *region = sweep->region;
+    size_t offset = low - region->start;
+    if (offset + span > settled_bytes(probe)) {
+        bool is_dense = span <= sweep->count * sweep->size && (!sweep->stride || span == sweep->count * sweep->size);
+        if (is_dense && site->action == RH_ACTION_WRITE)
+            memset(region->marks + offset, 1, span);
+        else if (!is_dense || !is_all_marked(region->marks + offset, span))
+            for (uint32_t i = 0; i < sweep->count; i++)
+                check_marks(state, site, region, sweep->thread + i, sweep->address + i * sweep->stride);
+    }
+    if (can_race(state, region))
+        rh_check_race(state, site, sweep);
+}
+
+static void check_run(struct rh_check_block *state, struct rh_check_probe *probe, struct rh_check_sweep sweep,
+                      uintptr_t origin)
+{
+    int64_t reach = sweep.stride * (sweep.count - 1);
+    uintptr_t low = sweep.address + RH_MIN(reach, 0);
+    size_t span = (reach < 0 ? -reach : reach) + sweep.size;
+    if (is_inside(probe, low, span) && !((sweep.address | sweep.stride) & (probe->site->alignment - 1))) {
+        sweep.region = probe->region;
+        check_sweep(state, probe, &sweep, low, span);
+        return;
+    }
+    uint32_t count = sweep.count;
+    for (sweep.count = 1; count--; sweep.thread++, sweep.address += sweep.stride) {
+        if (check_address(state, probe, sweep.thread, sweep.address, sweep.size, origin)) {
+            sweep.region = probe->region;
+            check_sweep(state, probe, &sweep, sweep.address, sweep.size);
+        }
+        sweep.values += sweep.values ? sizeof(uint64_t) : 0;
+    }
+}
+
+static const char *values_from(const uint64_t *values, unsigned lane)
+{
+    return values ? (const char *)(values + lane) : NULL;
+}
+
+/* Whether the active lanes all start within `length` bytes from the probe's start, and are aligned. */
+static bool all_start_within(const struct rh_check_probe *probe, const uintptr_t *addresses, uint64_t lanes,
+                             size_t length)
+{
+    uintptr_t furthest = 0, bits = 0;
+    EACH_LANE (i, lanes) {
+        furthest = RH_MAX(furthest, addresses[i] - probe->start);
+        bits |= addresses[i];
+    }
+    return lies_in(furthest, probe->site->size, 0, length) && !(bits & (probe->site->alignment - 1));
+}
+
+static void check_scattered(struct rh_check_block *state, struct rh_check_probe *probe, uint32_t thread, uint64_t lanes,
+                            const uintptr_t *addresses, uintptr_t origin, const uint64_t *values)
+{
+    const struct rh_check_site *site = probe->site;
+    if (probe->quiet && all_start_within(probe, addresses, lanes, probe->quiet))
+        return;
+    if (!all_start_within(probe, addresses, lanes, probe->size) || !probe->region->is_live) {
+        EACH_LANE (i, lanes)
+            check_run(state, probe,
+                      (struct rh_check_sweep){NULL, addresses[i], 0, thread + i, 1, site->size, values_from(values, i)},
+                      origin);
+        return;
+    }
+    struct rh_check_region *region = probe->region;
+    size_t settled = settled_bytes(probe);
+    EACH_LANE (i, settled < region->size ? lanes : 0)
+        if (addresses[i] - region->start + site->size > settled)
+            check_marks(state, site, region, thread + i, addresses[i]);
+    if (can_race(state, region))
+        rh_check_race_lanes(state, site,
+                            &(struct rh_check_sweep){region, 0, 0, thread, 0, site->size, values_from(values, 0)},
+                            addresses, lanes);
+}
+
+static void check_groups(struct rh_check_block *state, struct rh_check_probe *probe, uint32_t thread, uint64_t lanes,
+                         const uintptr_t *starts, int64_t pattern, uintptr_t origin, const uint64_t *values)
+{
+    unsigned group = pattern & 0xff;
+    int64_t stride = pattern >> 8;
+    while (lanes) {
+        unsigned first = __builtin_ctzll(lanes), within = first & (group - 1);
+        uint64_t idle = ~(lanes >> first);
+        unsigned count = RH_MIN(idle ? (unsigned)__builtin_ctzll(idle) : 64, group - within);
+        uintptr_t address = starts[first >> __builtin_ctz(group)] + within * stride;
+        check_run(state, probe,
+                  (struct rh_check_sweep){NULL, address, stride, thread + first, count, probe->site->size,
+                                          values_from(values, first)},
+                  origin);
+        lanes = first + count < 64 ? lanes >> (first + count) << (first + count) : 0;
+    }
+}
+
+/* Idle lanes count too, since that is quicker than leaving them out. */
+static bool is_quiet(const struct rh_check_probe *probe, uint64_t lanes, const uintptr_t *starts, int64_t pattern)
+{
+    unsigned group = pattern & 0xff, last = (63 - __builtin_clzll(lanes)) >> __builtin_ctz(group);
+    int64_t stride = pattern >> 8, reach = stride * (group - 1);
+    size_t span = (reach < 0 ? -reach : reach) + probe->site->size;
+    uintptr_t furthest = 0, bits = stride;
+    for (unsigned i = 0; i <= last; i++) {
+        furthest = RH_MAX(furthest, starts[i] + RH_MIN(reach, 0) - probe->start);
+        bits |= starts[i];
+    }
+    return lies_in(furthest, span, 0, probe->quiet) && !(bits & (probe->site->alignment - 1));
+}
+
+__attribute__((noinline)) static void check_fully(struct rh_check_block *state, struct rh_check_probe *probe,
+                                                  uint32_t thread, uint64_t lanes, const uintptr_t *starts,
+                                                  int64_t pattern, uintptr_t origin, const uint64_t *values)
+{
+    if (pattern == 1)
+        check_scattered(state, probe, thread, lanes, starts, origin, values);
+    else
+        check_groups(state, probe, thread, lanes, starts, pattern, origin, values);
+    if (probe->site->manner != RH_MANNER_PLAIN && rh_check_kinds & RH_CHECKS(RACE))
+        rh_check_note_flag(state, probe->site, thread, probe->region);
+}
+
+void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t lanes,
+                     const uintptr_t *starts, int64_t pattern, uintptr_t origin, const uint64_t *values)
+{
+    struct rh_check_block *state = block->checker;
+    struct rh_check_probe *probe = &state->probes[site];
+    if (!probe->quiet || pattern == 1 || !is_quiet(probe, lanes, starts, pattern))
+        check_fully(state, probe, thread, lanes, starts, pattern, origin, values);
+}
+
+void rh_check_lane_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t address,
+                          uintptr_t origin, uint64_t value)
+{
+    const struct rh_check_block *state = block->checker;
+    rh_check_access(block, site, thread, 1, &address, 1, origin, state->probes[site].site->has_value ? &value : NULL);
+}
+
+static void check_fill(struct rh_check_block *state, const struct rh_check_site *site, struct rh_check_sweep sweep,
+                       int byte)
+{
+    char bytes[FILL_BYTES];
+    sweep.values = memset(bytes, byte, RH_MIN(sweep.size, sizeof bytes));
+    for (size_t left = sweep.size; left; left -= sweep.size, sweep.address += sweep.size) {
+        sweep.size = RH_MIN(left, sizeof bytes);
+        rh_check_race(state, site, &sweep);
+    }
+}
+
+/* A copy hands on what is unwritten, and is no use of it. Its source was checked at the site before. */
+void rh_check_range(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t address,
+                    uintptr_t origin, uint64_t size, uintptr_t source)
+{
+    struct rh_check_block *state = block->checker;
+    struct rh_check_probe *probe = &state->probes[site];
+    if (!size || !check_address(state, probe, thread, address, size, origin))
+        return;
+    struct rh_check_region *region = probe->region;
+    bool writes = probe->site->action == RH_ACTION_WRITE, fills = probe->site->has_value && source <= UINT8_MAX;
+    const struct rh_check_probe *from =
+        probe->site->has_value && !fills && is_inside(probe - 1, source, size) ? probe - 1 : NULL;
+    if (from)
+        rh_check_copy_marks(region, address - region->start, from->region, source - from->region->start, size);
+    else if (writes)
+        rh_check_mark(region, address - region->start, size);
+    if (!can_race(state, region))
+        return;
+    bool is_apart = from && (source >= address + size || address >= source + size);
+    struct rh_check_sweep sweep = {region, address, 0, thread, 1, size, is_apart ? (const char *)source : NULL};
+    if (fills)
+        check_fill(state, probe->site, sweep, (int)source);
+    else
+        rh_check_race(state, probe->site, &sweep);
+}
+
+void rh_check_fault(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t detail)
+{
+    struct rh_check_block *state = block->checker;
+    const struct rh_check_site *faulty = state->probes[site].site;
+    if (faulty->action == RH_ACTION_NAME_LANES) {
+        rh_check_note_absence(state, site, thread, detail);
+        return;
+    }
+    bool is_misaligned = detail & (faulty->alignment - 1) && lies_in(detail, faulty->size, 0, faulty->extent);
+    record(state, faulty, thread,
+           (struct rh_check_fault){
+               .kind = is_misaligned ? RH_CHECK_MISALIGNED : RH_CHECK_OUT_OF_BOUNDS,
+               .problem = is_misaligned         ? misalignment(faulty)
+                          : (int64_t)detail < 0 ? "before the start"
+                                                : "past the end",
+               .size = faulty->size,
+               .memory = {.sort = "private memory",
+                          .name = faulty->variable ? state->run->command.kernel->text + faulty->variable : NULL,
+                          .size = faulty->extent,
+                          .offset = (int64_t)detail}});
+}

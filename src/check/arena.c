@@ -1,0 +1,156 @@
+/* The memory of a checked process. Each allocation lies in the middle of a slot at least twice its size, and all of
+ * the arena is mapped, so a stray access lands where it does no harm and says which allocation it strayed from. A
+ * freed slot waits in a queue, and keeps its story, until many others of its size have been freed.
+ *
+ * Device memory is one stretch of addresses, which one system call closes to the host whenever no command runs. */
+#include <errno.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "check/check.h"
+#include "check/region.h"
+#include "util/log.h"
+
+enum area { DEVICE_SMALL, DEVICE_LARGE, VISIBLE_SMALL, VISIBLE_LARGE, AREAS };
+
+enum {
+    MOST_AREA_BITS = 40,
+    LEAST_AREA_BITS = 30,
+    LEAST_LARGE = 1 << 20, /* gets huge pages */
+    GAP = 64 << 10,        /* at least, on each side */
+    DENSE_GAP = 32,
+    QUARANTINE = 8192, /* slots of one size */
+    STAGGER_COUNT = 16,
+    ALIGNMENT = 256,
+    DENSE_ALIGNMENT = 16,
+};
+
+struct queue {
+    struct rh_check_region *first, *last;
+    size_t count;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static char *arena;
+static size_t area_size, used[AREAS], stagger;
+static struct queue freed[AREAS][MOST_AREA_BITS + 1];
+
+static pthread_mutex_t door_lock = PTHREAD_MUTEX_INITIALIZER;
+static unsigned visitors;
+
+bool rh_check_arena_init(void)
+{
+    for (int bits = MOST_AREA_BITS; bits >= LEAST_AREA_BITS; bits--) {
+        area_size = (size_t)1 << bits;
+        arena =
+            mmap(NULL, AREAS * area_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (arena == MAP_FAILED)
+            continue;
+        madvise(arena, AREAS * area_size, MADV_DONTDUMP);
+        for (int area = 0; area < AREAS; area++) {
+            bool large = area == DEVICE_LARGE || area == VISIBLE_LARGE;
+            madvise(arena + area * area_size, area_size, large ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+            used[area] = area_size / 32; /* room for negative indices */
+        }
+        return true;
+    }
+    rh_log_error("the checker cannot reserve its addresses: %s", strerror(errno));
+    return false;
+}
+
+static struct rh_check_region *take_slot(enum area area, int bits)
+{
+    struct queue *queue = &freed[area][bits];
+    size_t size = (size_t)1 << bits;
+    size_t offset = rh_align_up((uintptr_t)arena + used[area], RH_MIN(size, 2 * LEAST_LARGE)) - (uintptr_t)arena;
+    bool has_room = offset + size <= area_size;
+    struct rh_check_region *region = queue->first;
+    if (region && (!has_room || queue->count > QUARANTINE || queue->count * size > area_size / 16)) {
+        queue->first = region->next;
+        queue->count--;
+        rh_check_region_clear(region);
+        return region;
+    }
+    if (!has_room || !(region = rh_check_region_create((struct rh_range){arena + area * area_size + offset, size})))
+        return NULL;
+    used[area] = offset + size;
+    region->area = area + 1;
+    return region;
+}
+
+struct rh_check_region *rh_check_arena_take(size_t size, bool host_visible, bool dense)
+{
+    if (size > area_size / 4)
+        return NULL;
+    size_t gap = dense ? DENSE_GAP : GAP, page = (size_t)getpagesize();
+    int bits = 64 - __builtin_clzl(2 * size + 2 * gap - 1);
+    pthread_mutex_lock(&lock);
+    struct rh_check_region *region =
+        take_slot((host_visible ? VISIBLE_SMALL : DEVICE_SMALL) + (size >= LEAST_LARGE), bits);
+    /* Were slots and their contents evenly spaced, an index that is off by a power of two would hit another's. */
+    size_t shift = dense ? 0 : stagger++ % STAGGER_COUNT * (GAP / 2 / STAGGER_COUNT + ALIGNMENT);
+    pthread_mutex_unlock(&lock);
+    if (region)
+        region->start = ((uintptr_t)region->slot.start + (region->slot.size - size) / 2 + shift) &
+                        -(uintptr_t)(dense          ? DENSE_ALIGNMENT
+                                     : host_visible ? page
+                                                    : ALIGNMENT);
+    return region;
+}
+
+void rh_check_arena_give_back(struct rh_check_region *region)
+{
+    rh_check_region_end(region);
+    if (region->slot.size >= (size_t)getpagesize())
+        madvise(region->slot.start, region->slot.size, MADV_DONTNEED);
+    pthread_mutex_lock(&lock);
+    struct queue *queue = &freed[region->area - 1][__builtin_ctzl(region->slot.size)];
+    region->next = NULL;
+    *(queue->count++ ? &queue->last->next : &queue->first) = region;
+    queue->last = region;
+    pthread_mutex_unlock(&lock);
+}
+
+void *rh_check_take(size_t size, bool host_visible)
+{
+    struct rh_check_region *region = rh_check_arena_take(size, host_visible, false);
+    return region ? (void *)region->start : NULL;
+}
+
+void rh_check_give_back(void *address)
+{
+    rh_check_arena_give_back(rh_check_region_find((uintptr_t)address));
+}
+
+bool rh_check_is_closed(uintptr_t address)
+{
+    return address - (uintptr_t)arena < VISIBLE_SMALL * area_size;
+}
+
+static void count_visitors(int change)
+{
+    if (!(rh_check_kinds & RH_CHECKS(HOST_ACCESS)))
+        return;
+    pthread_mutex_lock(&door_lock);
+    bool was_open = visitors;
+    visitors += change;
+    if ((!visitors || !was_open) && mprotect(arena, VISIBLE_SMALL * area_size, visitors ? PROT_READ | PROT_WRITE : 0))
+        rh_log_error("the checker cannot change the protection of device memory: %s", strerror(errno));
+    pthread_mutex_unlock(&door_lock);
+}
+
+void rh_check_open(void)
+{
+    count_visitors(1);
+}
+
+void rh_check_close(void)
+{
+    count_visitors(-1);
+}
+
+void rh_check_close_again(void)
+{
+    count_visitors(0);
+}

@@ -1,0 +1,93 @@
+/* The checker's run-time side, as the core and the CPU's back end see it. docs/checking.md says what it finds. */
+#ifndef RH_CHECK_CHECK_H
+#define RH_CHECK_CHECK_H
+
+#include "compiler/check/abi.h"
+
+struct rh_allocation;
+struct rh_code_object;
+struct rh_command;
+
+/* options.c */
+
+/* The kinds that are looked for, a bit for each. While it is 0, only these three and rh_check_release_block() may be
+ * used. */
+extern uint32_t rh_check_kinds;
+extern const char *const rh_check_names[RH_CHECK_KINDS];
+
+/* Reads a list of kinds, "all" and "memory", separated by commas. Logs what it does not know. */
+bool rh_check_parse(const char *list, uint32_t *kinds);
+/* Called once, before any device opens. Reads ROSEHIP_CHECK, and fails if that cannot be honoured. */
+bool rh_check_start(void);
+
+/* arena.c: memory with wide gaps around it, whose addresses are not soon used again. */
+
+/* NULL if there is no room. The host may touch only what is `host_visible`. */
+void *rh_check_take(size_t size, bool host_visible);
+void rh_check_give_back(void *address);
+/* All device memory can be touched while any thread is between these two. */
+void rh_check_open(void);
+void rh_check_close(void);
+
+/* region.c: the core's table of allocations, mirrored. */
+void rh_check_track(const struct rh_allocation *allocation);
+void rh_check_untrack(const struct rh_allocation *allocation);
+void rh_check_name_variables(void *data, const struct rh_code_object *object);
+/* Says that another process may write to the allocation. */
+void rh_check_share(void *address);
+
+/* heap.c: a device's reset ends what kernels allocated. */
+void rh_check_reset_heap(void);
+
+/* kernel.c. The result lasts as long as the process, since reports name kernels that have been unloaded. NULL if
+ * memory ran out. */
+struct rh_check_kernel *rh_check_kernel_create(const char *name, const struct rh_check_table *table,
+                                               const struct rh_cpu_header *header, const void *code, size_t code_size);
+/* Whether it may wait for the host or for another stream. */
+bool rh_check_may_wait(const struct rh_check_kernel *kernel);
+
+/* order.c: what is known to have happened before what. Any thread may call. */
+
+/* Streams beyond this number share a hand, which hides races between them. */
+#define RH_CHECK_HANDS 64
+
+/* For each stream, the tick before which all its commands are known to have ended. */
+struct rh_check_clock {
+    uint64_t ticks[RH_CHECK_HANDS];
+};
+
+struct rh_check_stream {
+    struct rh_check_clock clock;
+    unsigned hand;
+};
+
+/* One command's passage through a stream. */
+struct rh_check_ticket {
+    struct rh_check_stream *stream;
+    struct rh_check_clock host; /* when it was submitted */
+    struct rh_check_place *place;
+};
+
+void rh_check_stream_init(struct rh_check_stream *stream);
+void rh_check_ticket_init(struct rh_check_ticket *ticket, struct rh_check_stream *stream,
+                          const struct rh_command *command);
+/* Makes `later` know all that `earlier` does. NULL stands for the host. */
+void rh_check_follow(struct rh_check_clock *later, const struct rh_check_clock *earlier);
+
+/* command.c: around the work of any command but those on markers. `kernel` is a launch's. The first returns NULL if
+ * memory ran out. */
+struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const struct rh_command *command,
+                                    const struct rh_check_kernel *kernel);
+void rh_check_end(struct rh_check_run *run, bool failed);
+
+/* block.c: for the engine. */
+
+/* Before a block starts. Makes block->checker if it is NULL, and returns the block's shared memory; NULL if memory ran
+ * out. */
+void *rh_check_begin_block(struct rh_check_run *run, struct rh_cpu_block *block);
+/* After each of its turns. */
+void rh_check_leave_block(const struct rh_cpu_block *block, bool ended);
+/* Frees block->checker, which may be NULL or in the middle of anything. */
+void rh_check_release_block(struct rh_cpu_block *block);
+
+#endif

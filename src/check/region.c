@@ -1,0 +1,239 @@
+#include "check/region.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "check/check.h"
+#include "core/memory.h"
+#include "toolchain/code_object.h"
+#include "util/log.h"
+
+/* Shadow memory of this size is mapped, so that only what is touched costs anything. */
+enum { LEAST_MAPPED = 64 << 10, HUGE_PAGE = 2 << 20 };
+
+static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
+static struct rh_range_set regions;
+static struct rh_check_region *spare;
+
+struct rh_check_region *rh_check_region_find(uintptr_t address)
+{
+    pthread_rwlock_rdlock(&lock);
+    struct rh_check_region *region = rh_range_find(&regions, (void *)address, 1);
+    pthread_rwlock_unlock(&lock);
+    return region;
+}
+
+struct rh_check_region *rh_check_region_create(struct rh_range slot)
+{
+    pthread_rwlock_wrlock(&lock);
+    struct rh_check_region *region = spare ? spare : calloc(1, sizeof *region);
+    if (region) {
+        spare = region->next;
+        rh_check_region_clear(region);
+        region->slot = slot;
+        region->area = 0;
+    }
+    if (region && rh_range_insert(&regions, &region->slot)) {
+        region->next = spare;
+        spare = region;
+        region = NULL;
+    }
+    pthread_rwlock_unlock(&lock);
+    return region;
+}
+
+static void destroy(struct rh_check_region *region)
+{
+    pthread_rwlock_wrlock(&lock);
+    rh_range_remove(&regions, &region->slot);
+    region->next = spare;
+    spare = region;
+    pthread_rwlock_unlock(&lock);
+}
+
+void rh_check_region_clear(struct rh_check_region *region)
+{
+    if (region->shadow_size >= LEAST_MAPPED)
+        munmap(region->shadow, region->shadow_size);
+    else
+        free(region->shadow);
+    *region = (struct rh_check_region){.slot = region->slot, .area = region->area};
+}
+
+static void *allocate_shadow(size_t size)
+{
+    if (size < LEAST_MAPPED)
+        return calloc(1, size);
+    void *shadow = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (shadow == MAP_FAILED)
+        return NULL;
+    if (size >= 8 * HUGE_PAGE)
+        madvise(shadow, size, MADV_HUGEPAGE);
+    return shadow;
+}
+
+static void wipe_shadow(const struct rh_check_region *region)
+{
+    if (region->shadow_size >= LEAST_MAPPED)
+        madvise(region->shadow, region->shadow_size, MADV_DONTNEED);
+}
+
+void rh_check_region_begin(struct rh_check_region *region, size_t size, bool starts_written)
+{
+    region->size = size;
+    size_t words = rh_check_kinds & RH_CHECKS(RACE) ? rh_check_words(region) : 0;
+    size_t marks = rh_check_kinds & RH_CHECKS(UNINITIALIZED) && !starts_written ? size : 0;
+    size_t wanted = words * RH_CHECK_CELL_BYTES + marks;
+    char *shadow = region->shadow = wanted ? allocate_shadow(wanted) : NULL;
+    if (wanted && !shadow)
+        rh_log_error("no memory to look for races and uninitialized reads in an allocation of %zu bytes", size);
+    region->shadow_size = shadow ? wanted : 0;
+    if (shadow && words)
+        region->cells = (struct rh_check_cells){(uint64_t *)shadow, (uint64_t *)shadow + words,
+                                                (uint32_t *)((uint64_t *)shadow + 2 * words)};
+    region->marks = shadow && marks ? (uint8_t *)shadow + words * RH_CHECK_CELL_BYTES : NULL;
+    region->written = region->marks ? 0 : size;
+    region->is_live = true;
+}
+
+/* The shadow keeps its addresses, since a faulty kernel may be using it at this moment. */
+void rh_check_region_end(struct rh_check_region *region)
+{
+    region->is_owed = false;
+    if (atomic_exchange(&region->is_live, false))
+        wipe_shadow(region);
+}
+
+static bool forget_accesses(const void *member, const void *context)
+{
+    (void)context;
+    const struct rh_check_region *region = member;
+    size_t words = region->is_live && region->cells.writes ? 2 * rh_check_words(region) : 0;
+    for (size_t i = 0; i < words; i++)
+        if (region->cells.writes[i]) /* and pages that were never touched stay so */
+            region->cells.writes[i] = 0;
+    return false;
+}
+
+void rh_check_forget_accesses(void)
+{
+    pthread_rwlock_wrlock(&lock);
+    rh_range_collect(&regions, forget_accesses, NULL, offsetof(struct rh_check_region, link));
+    pthread_rwlock_unlock(&lock);
+}
+
+static bool is_owed(const void *member, const void *context)
+{
+    (void)context;
+    return ((const struct rh_check_region *)member)->is_owed;
+}
+
+void rh_check_each_owed(void (*visit)(struct rh_check_region *region))
+{
+    pthread_rwlock_wrlock(&lock);
+    struct rh_check_region *found = rh_range_collect(&regions, is_owed, NULL, offsetof(struct rh_check_region, link));
+    struct rh_check_region *ascending = NULL;
+    for (struct rh_check_region *next; found; ascending = found, found = next) {
+        next = found->link;
+        found->link = ascending;
+    }
+    for (; ascending; ascending = ascending->link)
+        visit(ascending);
+    pthread_rwlock_unlock(&lock);
+}
+
+static void record_leak(struct rh_check_region *region)
+{
+    struct rh_check_party host = {.action = "allocation", .agent = "the host", .place = region->made};
+    rh_check_record(&(struct rh_check_fault){.kind = RH_CHECK_LEAK,
+                                             .problem = "that is never freed",
+                                             .size = region->size,
+                                             .party = region->is_heap ? region->maker : host,
+                                             .memory = {.sort = region->sort, .size = region->size}});
+}
+
+void rh_check_record_leaks(void)
+{
+    rh_check_each_owed(record_leak);
+}
+
+struct rh_check_memory rh_check_describe(const struct rh_check_region *region, uintptr_t anchor, uintptr_t address)
+{
+    for (const struct rh_check_symbol *symbol = region->symbols; symbol < region->symbols + region->symbol_count;
+         symbol++)
+        if (anchor - symbol->start < symbol->size)
+            return (struct rh_check_memory){.sort = symbol->is_constant ? "constant memory" : "device memory",
+                                            .name = symbol->name,
+                                            .size = symbol->size,
+                                            .offset = (int64_t)(address - symbol->start)};
+    return (struct rh_check_memory){.sort = region->sort,
+                                    .name = region->name,
+                                    .size = region->size,
+                                    .offset = (int64_t)(address - region->start),
+                                    .made = region->made,
+                                    .freed = region->freed};
+}
+
+static const char *sort_of(const struct rh_allocation *allocation)
+{
+    if (allocation->origin == RH_ORIGIN_POOL)
+        return "stream-ordered memory";
+    if (allocation->origin == RH_ORIGIN_REGISTERED)
+        return "registered host memory";
+    return allocation->kind == RH_MEMORY_DEVICE    ? "device memory"
+           : allocation->kind == RH_MEMORY_MANAGED ? "managed memory"
+                                                   : "pinned host memory";
+}
+
+/* Only memory that nothing but commands and kernels can write starts unwritten. */
+void rh_check_track(const struct rh_allocation *allocation)
+{
+    uintptr_t start = (uintptr_t)allocation->range.start;
+    struct rh_check_region *region = rh_check_region_find(start);
+    if (region ? region->is_live || region->start != start : !(region = rh_check_region_create(allocation->range)))
+        return;
+    bool is_programs = allocation->origin == RH_ORIGIN_MALLOC || allocation->origin == RH_ORIGIN_POOL;
+    region->start = start;
+    region->sort = sort_of(allocation);
+    region->made = allocation->origin == RH_ORIGIN_RUNTIME ? NULL : rh_check_place_here(NULL);
+    region->is_host_visible = allocation->kind != RH_MEMORY_DEVICE;
+    region->is_owed = is_programs && allocation->kind != RH_MEMORY_PINNED;
+    rh_check_region_begin(region, allocation->range.size, !is_programs || region->is_host_visible);
+}
+
+void rh_check_untrack(const struct rh_allocation *allocation)
+{
+    struct rh_check_region *region = rh_check_region_find((uintptr_t)allocation->range.start);
+    if (!region || region->start != (uintptr_t)allocation->range.start)
+        return;
+    region->is_owed = false;
+    region->freed = region->made ? rh_check_place_here(NULL) : NULL;
+    if (!region->is_retiring)
+        rh_check_region_end(region);
+    if (!region->area)
+        destroy(region);
+}
+
+/* Reports may outlive the module, so the names are never freed. */
+void rh_check_name_variables(void *data, const struct rh_code_object *object)
+{
+    struct rh_check_region *region = rh_check_region_find((uintptr_t)data);
+    struct rh_check_symbol *symbols = region ? calloc(object->global_count + 1, sizeof *symbols) : NULL;
+    if (!symbols)
+        return;
+    for (size_t i = 0; i < object->global_count; i++) {
+        const struct rh_object_global *global = &object->globals[i];
+        symbols[i] = (struct rh_check_symbol){strdup(global->name), (uintptr_t)data + global->offset, global->size,
+                                              global->kind == RH_GLOBAL_CONSTANT};
+    }
+    region->symbols = symbols;
+    region->symbol_count = object->global_count;
+}
+
+void rh_check_share(void *address)
+{
+    struct rh_check_region *region = rh_check_region_find((uintptr_t)address);
+    if (region)
+        region->written = region->size;
+}

@@ -1,0 +1,158 @@
+/* What the checker keeps of a kernel, of a running command, and of a running block. */
+#ifndef RH_CHECK_RUN_H
+#define RH_CHECK_RUN_H
+
+#include "check/check.h"
+#include "check/region.h"
+#include "core/command.h"
+
+/* In a block of 1,024 threads. */
+#define RH_CHECK_WARPS 32
+
+struct rh_check_kernel {
+    const char *name; /* demangled */
+    const struct rh_check_table *table;
+    const struct rh_check_site *sites;
+    const struct rh_check_variable *variables;
+    const char *text;
+    struct rh_check_place *places; /* one for each location */
+    uintptr_t code;                /* holds the device library's tables */
+    size_t code_size;
+    unsigned warp_size;
+    bool polls;
+    struct rh_check_kernel *next;
+};
+
+static inline bool rh_check_has_action(const struct rh_check_kernel *kernel, enum rh_check_action action)
+{
+    return kernel->table->actions >> action & 1;
+}
+
+/* A command's ticks name its accesses in shadow memory. Block b of a launch has `1 << shift` of them, from
+ * `first + (b << shift)`, and moves on to the next at each barrier, fence and warp function. */
+struct rh_check_command {
+    uint64_t first, end;
+    unsigned shift, hand;
+    const struct rh_check_kernel *kernel;
+    uint32_t grid[3], block[3];
+    const char *agent; /* if there is no kernel */
+    struct rh_check_place *place;
+    bool has_released, has_told_host; /* it has set a flag after a fence; and one that the host can see */
+};
+
+struct rh_check_run {
+    struct rh_check_command command; /* without ticks if it has no part in races */
+    uint64_t number;                 /* in the history */
+    struct rh_check_stream *stream;
+    struct rh_check_clock clock;
+    uint64_t era;     /* the tick that cells count from */
+    uint64_t horizon; /* all earlier ticks come before this command */
+    const struct rh_command *work;
+    unsigned warp_size, warps; /* of a block */
+    bool has_flags;            /* the kernel polls or has a fence, so its volatile variables may be flags */
+    /* For each warp of the grid, the time before which its accesses have been released to the whole device. NULL if
+     * the kernel has no such fence. */
+    _Atomic uint32_t *released;
+};
+
+/* order.c */
+
+/* Gives the run its clock and, if `ticks` is not 0, its place in the history. */
+void rh_check_enter_history(struct rh_check_run *run, const struct rh_check_ticket *ticket, uint64_t ticks);
+void rh_check_leave_history(struct rh_check_run *run);
+/* Makes the stream come after all commands that have started. */
+void rh_check_follow_everything(struct rh_check_stream *stream);
+/* Copies the command that has this tick. Fails if it is too long ago. */
+bool rh_check_find_command(uint64_t tick, struct rh_check_command *command);
+void rh_check_note_release(const struct rh_check_run *run, bool to_host);
+
+/* The bits of a tick in a cell. */
+#define RH_CHECK_TICK_BITS 36
+
+/* What one site found at its last access. */
+struct rh_check_probe {
+    uintptr_t start;
+    size_t size;  /* what may be accessed from `start`; 0 until the site has a region */
+    size_t quiet; /* how much of that needs no further look */
+    struct rh_check_region *region;
+    const struct rh_check_site *site;
+};
+
+/* Times count a block's synchronisations from 0. */
+struct rh_check_warp {
+    uint64_t now;
+    /* Its accesses before these times are behind a fence of that scope, and those are behind a flag too. */
+    uint64_t block_fenced, device_fenced, block_released;
+    bool has_acquired;
+
+    uint64_t arrived, missed; /* lanes that are at the barrier, and lanes that an earlier one opened without */
+    uint32_t barrier;         /* the site where it arrived */
+    uint32_t missed_barrier, missed_by; /* the first site that those lanes missed, and a thread that was there */
+    uint64_t returned;                  /* lanes that left by a return statement */
+};
+
+/* A mask that named absent lanes. It is a fault unless they turn out to have returned. */
+struct rh_check_absence {
+    uint32_t site, thread;
+    uint64_t lanes, count;
+};
+
+#define RH_CHECK_ABSENCES 64
+
+struct rh_check_block {
+    struct rh_check_probe *probes; /* one for each site */
+    struct rh_check_run *run;
+    const struct rh_cpu_block *block;
+    uint64_t number;      /* in the grid */
+    uint64_t shared_tick; /* of time 0, in the cells of shared memory */
+    uint64_t barrier_time, latest_time;
+    bool has_fenced, has_acquired;
+    struct rh_check_warp warps[RH_CHECK_WARPS];
+    struct rh_check_absence absences[RH_CHECK_ABSENCES];
+    unsigned absence_count;
+    uint64_t ordered_first, ordered_end; /* the ticks of the other command that was last found to come before */
+    atomic_flag *held;                   /* the lock of race.c that it has */
+
+    char *mapping, *shared;
+    struct rh_check_region whole;      /* shared memory's shadow */
+    struct rh_check_region *variables; /* one for each of the table's, with a part of that shadow */
+    struct rh_check_block *next;
+};
+
+/* kernel.c */
+struct rh_check_party rh_check_party_of(const struct rh_check_command *command, uint64_t block, uint32_t thread,
+                                        uint32_t location, const char *action);
+struct rh_check_party rh_check_party_at(const struct rh_check_block *state, const struct rh_check_site *site,
+                                        uint32_t thread);
+
+/* sync.c */
+/* After an atomic or volatile access by the thread. */
+void rh_check_note_flag(struct rh_check_block *state, const struct rh_check_site *site, uint32_t thread,
+                        const struct rh_check_region *region);
+void rh_check_note_absence(struct rh_check_block *state, uint32_t site, uint32_t thread, uint64_t lanes);
+void rh_check_record_absences(struct rh_check_block *state);
+
+/* race.c */
+
+/* Accesses of one size by `count` consecutive threads of one warp, all inside the region. */
+struct rh_check_sweep {
+    struct rh_check_region *region;
+    uintptr_t address;
+    int64_t stride;
+    uint32_t thread, count;
+    size_t size;
+    const char *values; /* what each stores, eight bytes apart; NULL if unknown */
+};
+
+void rh_check_race(struct rh_check_block *state, const struct rh_check_site *site, const struct rh_check_sweep *sweep);
+/* The same for lanes that each have an address of their own. `sweep` has the thread and values of lane 0. */
+void rh_check_race_lanes(struct rh_check_block *state, const struct rh_check_site *site,
+                         const struct rh_check_sweep *sweep, const uintptr_t *addresses, uint64_t lanes);
+
+enum rh_check_transfer { RH_TRANSFER_READ, RH_TRANSFER_WRITE, RH_TRANSFER_FREE };
+
+/* The same for a command that is no launch. */
+void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer transfer,
+                            const struct rh_check_sweep *sweep);
+
+#endif

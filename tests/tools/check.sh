@@ -1,0 +1,141 @@
+#!/bin/bash
+# Tests of the checker. check/cases.h says how its programs mark their faults.
+# shellcheck disable=SC2317 # run_cases calls the cases
+# shellcheck source=tests/support/test.sh
+source "$(dirname "$0")/../support/test.sh"
+
+# build PROGRAM FLAG...
+build() {
+    cp "$HERE"/check/{cases.h,"$1".hip} .
+    hipcc -Wall -Wextra -Werror "${@:2}" "$1.hip" -o "$1"
+}
+
+# Prints "KIND LINE" for each access in the reports that it reads.
+lines_reported() {
+    awk '/^rosehip: / { kind = substr($2, 1, length($2) - 1) }
+         /^    [a-z ]+ by .*, at [^ ]*:[0-9]+$/ { sub(/.*:/, ""); print kind, $0 }' | sort -u
+}
+
+# finds PROGRAM [CASE...]    Each faulty case must be reported at the lines marked for it and no others, and go on.
+finds() {
+    local program=$1 name said status expected cases=("${@:2}")
+    [[ $# != 1 ]] || mapfile -t cases < <(sed -n 's/^CASE(\(.*\))$/\1/p' "$program.hip")
+    for name in "${cases[@]}"; do
+        status=0
+        said=$(rosehip check -- "./$program" "$name" 2>&1) || status=$?
+        expected=$(grep -noE "[/,] $name: [a-z-]+" "$program.hip" | sed -E 's/^([0-9]+):.*: /\1 /' |
+            awk '{ print $2, $1 }' | sort -u)
+        [[ $status == 1 && $(lines_reported <<<"$said") == "$expected" ]] ||
+            fail "$name should give $expected, but gave status $status and: $said"
+        contains "$said" "went on to the end"
+    done
+}
+
+# passes PROGRAM [OPTION...]
+passes() {
+    local said
+    said=$(rosehip check "${@:2}" -- "./$1" all 2>&1) || fail "$said"
+    equal "$said" $'went on to the end\nrosehip: check: no faults found'
+}
+
+# The faulty program's output; its status must be 1.
+report() {
+    local status=0
+    "$@" 2>&1 || status=$?
+    equal "$status" 1
+}
+
+test_memory() {
+    build memory -g -O2
+    finds memory
+    passes memory
+    ROSEHIP_CPU_MODE=lanes finds memory global_overrun private_overrun unwritten_shared heap_freed
+}
+
+test_races() {
+    build races -g -O2
+    finds races
+    passes races
+    passes races --shuffle 7
+    ROSEHIP_WARP_SIZE=64 finds races missing_barrier between_lanes warps_at_two_barriers
+    ROSEHIP_CPU_MODE=lanes finds races missing_barrier between_lanes lanes_at_two_barriers absent_lanes
+}
+
+test_idioms() {
+    build idioms -g -O2
+    passes idioms
+}
+
+test_reports() {
+    build memory -g -O0
+    equal "$(report env ROSEHIP_CHECK=all ./memory global_overrun)" "\
+rosehip: out-of-bounds: memory.hip:8: write of 4 bytes past the end, 24 times
+    write by scale(int const*, int*, int), block (3, 0, 0), thread (232, 0, 0), at memory.hip:8
+        out[i] = 2 * in[i]; // global_overrun: out-of-bounds
+    offset 4000 in 4000 bytes of device memory, allocated at cases.h:$(grep -n 'HIP(hipMalloc' cases.h | cut -d: -f1)
+went on to the end
+rosehip: check: 1 fault found
+    out-of-bounds at memory.hip:8, 24 times"
+    contains "$(report rosehip check ./memory shared_overrun)" "offset 256 in 256 bytes of shared memory, the variable tile"
+    contains "$(report rosehip check ./memory constant_overrun)" "32 bytes of constant memory, the variable weights"
+    contains "$(report rosehip check ./memory private_overrun)" "offset 32 in 32 bytes of private memory, the variable local"
+    contains "$(report rosehip check ./memory host_pointer)" "of plain host memory, 128 times"
+    contains "$(report rosehip check ./memory leak)" "allocation of 1000 bytes that is never freed, 3 times"
+
+    # A script hides the statuses of two processes.
+    report rosehip check --json found.json -- sh -c './memory freed; ./memory leak; true' >/dev/null
+    python3 - <<'END'
+import json
+leak, freed = sorted(json.load(open("found.json")), key=lambda report: report["kind"])
+assert (leak["kind"], leak["count"], leak["file"]) == ("leak", 3, "memory.hip"), leak
+assert (freed["kernel"], freed["block"], freed["thread"], freed["count"]) == ("clear(int*)", [0] * 3, [0] * 3, 64), freed
+assert freed["source"].startswith("data[global_id()] = 0;") and freed["memory"]["size"] == 256, freed
+assert freed["memory"]["freed"].startswith("memory.hip:"), freed
+END
+    ROSEHIP_CHECK=race,misaligned ROSEHIP_CHECK_JSON=none.json ./memory global_overrun
+    equal "$(<none.json)" $'[\n]'
+    rosehip check --kinds memory ./memory leak
+    report rosehip check --kinds leak ./memory leak >/dev/null
+}
+
+test_options() {
+    cat >order.hip <<'END'
+#include <hip/hip_runtime.h>
+__global__ void announce(int *nowhere)
+{
+    if (threadIdx.x % warpSize == 0)
+        printf("%u.%u ", blockIdx.x, threadIdx.x / warpSize);
+    if (nowhere)
+        nowhere[threadIdx.x] = 1;
+}
+int main(int argc, char **)
+{
+    announce<<<5, 4 * 32>>>(argc > 1 ? (int *)4096 : nullptr);
+    return hipDeviceSynchronize() == hipSuccess ? 0 : 9;
+}
+END
+    hipcc order.hip -o order
+    export ROSEHIP_THREADS=1
+    local usual first status=0 said
+    usual=$(rosehip check ./order)
+    first=$(rosehip check --shuffle 1 ./order)
+    equal "$(tr ' ' '\n' <<<"$first" | sort)" "$(tr ' ' '\n' <<<"$usual" | sort)"
+    [[ $(grep -o '[0-9]\.' <<<"$first") != "$(grep -o '[0-9]\.' <<<"$usual")" ]] || fail "the blocks kept their order"
+    [[ $(grep -o '\.[0-9]' <<<"$first") != "$(grep -o '\.[0-9]' <<<"$usual")" ]] || fail "the warps kept their order"
+    equal "$(ROSEHIP_DEVICE=cpu ROSEHIP_SHUFFLE=1 ./order)" "$first"
+    equal "$(ROSEHIP_CPU_MODE=lanes rosehip check --shuffle 1 ./order)" "$first"
+    [[ $(rosehip check --shuffle 2 ./order) != "$first" ]] || fail "two seeds gave one order"
+
+    # A launch cannot go on past memory that is not there, and the program's own status stands.
+    said=$(rosehip check ./order wild 2>&1) || status=$?
+    equal "$status" 9
+    contains "$said" "rosehip: out-of-bounds: write of 4 bytes of unallocated memory"
+    contains "$said" "build with -g"
+
+    contains "$(rosehip check true 2>&1)" "nothing was checked"
+    contains "$(rosehip check --kinds races ./order 2>&1 || true)" "no check named 'races'"
+    contains "$(ROSEHIP_CHECK=races ./order 2>&1 || true)" "no check named 'races'"
+    contains "$(ROSEHIP_CHECK=all ROSEHIP_DEVICE=nvidia ./order 2>&1 || true)" "works on the CPU alone"
+}
+
+run_cases "$@"
