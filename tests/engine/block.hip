@@ -624,6 +624,24 @@ TEST(block_waits_on_an_earlier_one)
     CHECK_EACH(out, i);
 }
 
+__global__ void wait_behind_barriers(volatile int *values)
+{
+    if (threadIdx.x < 64)
+        return;
+    int later;
+    do
+        later = blockIdx.x + 1 == gridDim.x ? 1 : values[thread_index() + blockDim.x];
+    while (__syncthreads_or(later == 0));
+    values[thread_index()] = later + 1;
+}
+
+TEST(block_waits_on_a_later_one_in_a_loop_of_barriers)
+{
+    Buffer<int> values(12 * 192);
+    wait_behind_barriers<<<12, 192>>>(values);
+    CHECK_EACH(values, i % 192 < 64 ? 0 : 13 - i / 192);
+}
+
 __global__ void sum_in_last_block(volatile unsigned *partial, unsigned *finished, unsigned *total)
 {
     __shared__ bool last;

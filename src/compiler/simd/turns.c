@@ -64,16 +64,27 @@ static void build_start(struct turns *t)
     set(t, t->yielded, false);
 }
 
+/* Only for a warp that starts or has yielded. If a barrier renewed it, a loop that holds one would never yield. */
+static void renew_patience(const struct turns *t, LLVMValueRef stop)
+{
+    const struct rh_schedule *s = t->s;
+    LLVMBuilderRef b = t->builder;
+    LLVMValueRef address = rh_build_field_address(s->unit, s->block, RH_BLOCK_FIELD(patience));
+    LLVMValueRef keeps = LLVMBuildOr(b, LLVMBuildICmp(b, LLVMIntUGE, stop, rh_integer(s->i32, AT_BARRIER), ""),
+                                     LLVMBuildICmp(b, LLVMIntEQ, stop, rh_integer(s->i32, FINISHED), ""), "");
+    LLVMValueRef left = LLVMBuildLoad2(b, s->i32, address, "");
+    LLVMBuildStore(b, LLVMBuildSelect(b, keeps, left, rh_integer(s->i32, PATIENCE), ""), address);
+}
+
 static void build_dispatch(const struct turns *t, LLVMBasicBlockRef body)
 {
     const struct rh_schedule *s = t->s;
     LLVMBuilderRef b = t->builder;
     LLVMValueRef stop = rh_load_slot(s, t->stop_slot, s->i32);
     if (s->polls) {
+        renew_patience(t, stop);
         stop =
             LLVMBuildSelect(b, get(t, t->open), LLVMBuildAnd(b, stop, rh_integer(s->i32, ~AT_BARRIER), ""), stop, "");
-        LLVMBuildStore(b, rh_integer(s->i32, PATIENCE),
-                       rh_build_field_address(s->unit, s->block, RH_BLOCK_FIELD(patience)));
     }
     LLVMValueRef dispatch = LLVMBuildSwitch(b, stop, t->next_warp, s->stop_count + 1);
     LLVMAddCase(dispatch, rh_integer(s->i32, START), body);

@@ -165,7 +165,11 @@ int32_t rh_lanes_run(const struct rh_engine_program *program, struct rh_cpu_bloc
     for (uint32_t thread = 0; !resume && thread < block->threads; thread++)
         begin_lane(crew, thread);
     bool yielded = false;
+    unsigned barriers = 0;
     do {
+        /* A loop that holds a barrier may be waiting for another block too. */
+        if (program->header.flags & RH_CPU_POLLS && barriers++ == POLLS_PER_TURN)
+            return true;
         for (uint32_t turn = 0; turn * program->header.width < block->threads; turn++)
             yielded |= run_warp(crew, (rh_shuffle_is_on() ? block->warp_order[turn] : turn) * program->header.width);
     } while (!yielded && open_barrier(crew));
