@@ -1,7 +1,6 @@
 /* Copies. */
 #include "api/api.h"
 #include "api/transfer.h"
-#include "core/event.h"
 #include "core/registry.h"
 
 hipError_t hipMemcpy(void *dst, const void *src, size_t size, hipMemcpyKind kind)
@@ -58,36 +57,9 @@ static struct rh_transfer between(int dstDevice, int srcDevice, struct rh_transf
     return transfer;
 }
 
-static hipError_t order_null_streams(struct rh_device *earlier, struct rh_device *later)
-{
-    struct rh_stream *first, *second;
-    struct rh_stamp *stamp = NULL;
-    if (!earlier || !later || earlier == later)
-        return hipSuccess;
-    hipError_t err = rh_stream_null(earlier, &first);
-    if (!err && !(err = rh_stream_null(later, &second)) && !(err = rh_stamp_record(first, false, &stamp)))
-        err = rh_stamp_follow(stamp, second);
-    rh_stamp_release(stamp);
-    return err;
-}
-
-/* It is ordered with the work of the current device and of both ends, but the host does not wait. */
-static hipError_t transfer_between_peers(struct rh_transfer transfer)
-{
-    struct rh_device *current, *owners[] = {transfer.command.copy.from.device, transfer.command.copy.to.device};
-    hipError_t err = transfer.status ? transfer.status : rh_device_current(&current);
-    for (int i = 0; i < 2 && !err; i++)
-        err = order_null_streams(owners[i], current);
-    if (!err)
-        err = rh_transfer_sync(transfer, NULL);
-    for (int i = 0; i < 2 && !err; i++)
-        err = order_null_streams(current, owners[i]);
-    return rh_result(err);
-}
-
 hipError_t hipMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t size)
 {
-    return transfer_between_peers(between(dstDevice, srcDevice, rh_copy_1d(dst, src, size, hipMemcpyDeviceToDevice)));
+    return rh_transfer_sync(between(dstDevice, srcDevice, rh_copy_1d(dst, src, size, hipMemcpyDeviceToDevice)), NULL);
 }
 
 hipError_t hipMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice, size_t size, hipStream_t stream)
@@ -107,7 +79,7 @@ static struct rh_transfer copy_3d_peer(const hipMemcpy3DPeerParms *copy)
 
 hipError_t hipMemcpy3DPeer(hipMemcpy3DPeerParms *copy)
 {
-    return transfer_between_peers(copy_3d_peer(copy));
+    return rh_transfer_sync(copy_3d_peer(copy), NULL);
 }
 
 hipError_t hipMemcpy3DPeerAsync(hipMemcpy3DPeerParms *copy, hipStream_t stream)

@@ -1,7 +1,7 @@
 /* Memory and events that processes share. */
 #include "core/ipc.h"
 
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "api/api.h"
 #include "core/event.h"
@@ -54,7 +54,20 @@ hipError_t hipIpcOpenEventHandle(hipEvent_t *event, hipIpcEventHandle_t handle)
     return rh_result(rh_event_create(device, hipEventInterprocess | hipEventDisableTiming, shared, event));
 }
 
-/* Each pointer's export data is all that opening it takes, so a pool's own handle is only a token: an empty file. */
+/* Each pointer's export data is all that opening it takes, so a pool's own handle is only a file that says what access
+ * each device has. Returns -1 on failure. */
+static int describe_pool(struct rh_pool *pool)
+{
+    uint8_t access[RH_MAX_DEVICES] = {0};
+    for (int i = 0; i < rh_device_count(); i++)
+        access[i] = (uint8_t)rh_pool_get_access(pool, rh_device_at(i));
+    int descriptor = rh_shared_file_create(sizeof access);
+    if (descriptor < 0 || pwrite(descriptor, access, sizeof access, 0) == sizeof access)
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
 hipError_t hipMemPoolExportToShareableHandle(void *shareable, hipMemPool_t pool, hipMemAllocationHandleType type,
                                              unsigned int flags)
 {
@@ -62,22 +75,29 @@ hipError_t hipMemPoolExportToShareableHandle(void *shareable, hipMemPool_t pool,
     hipError_t err = rh_pool_get(pool, &source);
     if (!err && (!shareable || flags || type != hipMemHandleTypePosixFileDescriptor || !rh_pool_is_shareable(source)))
         err = hipErrorInvalidValue;
-    int descriptor = err ? -1 : rh_shared_file_create(0);
+    int descriptor = err ? -1 : describe_pool(source);
     if (!err && descriptor < 0)
         err = hipErrorOperatingSystem;
     return RH_DELIVER(err, (int *)shareable, descriptor);
 }
 
+/* A device here that cannot have the access it had there gets none. */
 hipError_t hipMemPoolImportFromShareableHandle(hipMemPool_t *pool, void *shareable, hipMemAllocationHandleType type,
                                                unsigned int flags)
 {
-    struct stat status;
+    uint8_t access[RH_MAX_DEVICES];
     if (!pool || !shareable || flags || type != hipMemHandleTypePosixFileDescriptor ||
-        fstat((int)(intptr_t)shareable, &status))
+        pread((int)(intptr_t)shareable, access, sizeof access, 0) != sizeof access)
         return rh_result(hipErrorInvalidValue);
     hipMemPoolProps properties = {hipMemAllocationTypePinned, type, {hipMemLocationTypeDevice, 0}, NULL, 0, {0}};
+    struct rh_pool *made;
     hipError_t err = hipGetDevice(&properties.location.id);
-    return err ? err : hipMemPoolCreate(pool, &properties);
+    if (err || (err = hipMemPoolCreate(pool, &properties)) || (err = rh_pool_get(*pool, &made)))
+        return rh_result(err);
+    for (int i = 0; i < rh_device_count(); i++)
+        if (access[i] == hipMemAccessFlagsProtRead || access[i] == hipMemAccessFlagsProtReadWrite)
+            rh_pool_set_access(made, rh_device_at(i), access[i]);
+    return hipSuccess;
 }
 
 hipError_t hipMemPoolExportPointer(hipMemPoolPtrExportData *data, void *ptr)

@@ -90,8 +90,7 @@ static hipError_t read_attribute(const struct rh_allocation *allocation, const v
     case HIP_POINTER_ATTRIBUTE_DEVICE_POINTER:
         return PUT(data, void *, summary.devicePointer);
     case HIP_POINTER_ATTRIBUTE_HOST_POINTER:
-        PUT(data, void *, summary.hostPointer);
-        return summary.hostPointer ? hipSuccess : hipErrorInvalidValue;
+        return PUT(data, void *, summary.hostPointer);
     case HIP_POINTER_ATTRIBUTE_SYNC_MEMOPS:
         return PUT(data, bool, allocation->synchronous);
     case HIP_POINTER_ATTRIBUTE_BUFFER_ID: /* 32 bits on AMD's platform */
@@ -133,7 +132,9 @@ static hipError_t get_attribute(void *data, hipPointer_attribute attribute, cons
 
 hipError_t hipPointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t ptr)
 {
-    return rh_result(get_attribute(data, attribute, ptr));
+    hipError_t err = get_attribute(data, attribute, ptr);
+    bool is_absent = !err && attribute == HIP_POINTER_ATTRIBUTE_HOST_POINTER && !*(void **)data;
+    return rh_result(is_absent ? hipErrorInvalidValue : err); /* which is no error among several attributes */
 }
 
 hipError_t hipDrvPointerGetAttributes(unsigned int count, hipPointer_attribute *attributes, void **data,

@@ -2,6 +2,7 @@
 
 #include "api/api.h"
 #include "core/array.h"
+#include "core/event.h"
 #include "core/registry.h"
 
 /* Stands for a null array, so that it is not taken for the absence of one. */
@@ -249,12 +250,48 @@ struct rh_transfer rh_fill_3d(hipPitchedPtr dst, int value, hipExtent extent)
                 (struct rh_extent){extent.width, extent.height, extent.depth}, (uint32_t)value, 1);
 }
 
+static hipError_t order_null_streams(struct rh_device *earlier, struct rh_device *later)
+{
+    struct rh_stream *first, *second;
+    struct rh_stamp *stamp = NULL;
+    if (!earlier || !later || earlier == later)
+        return hipSuccess;
+    hipError_t err = rh_stream_null(earlier, &first);
+    if (!err && !(err = rh_stream_null(later, &second)) && !(err = rh_stamp_record(first, false, &stamp)))
+        err = rh_stamp_follow(stamp, second);
+    rh_stamp_release(stamp);
+    return err;
+}
+
+static struct rh_device *owner_of(const struct rh_region *region)
+{
+    return region->kind == RH_MEMORY_DEVICE ? region->device : NULL;
+}
+
+/* A transfer without a stream is ordered with the work of the devices that own its ends, whichever is current. */
+static hipError_t submit_among_devices(struct rh_stream *null, const struct rh_command *command)
+{
+    bool is_copy = command->kind == RH_COMMAND_COPY;
+    struct rh_device *owners[] = {owner_of(is_copy ? &command->copy.to : &command->fill.to),
+                                  is_copy ? owner_of(&command->copy.from) : NULL};
+    hipError_t err = hipSuccess;
+    for (int i = 0; i < 2 && !err; i++)
+        err = order_null_streams(owners[i], null->device);
+    if (!err)
+        err = rh_transfer_submit(null, command, RH_PACE_SYNCHRONOUS);
+    for (int i = 0; i < 2 && !err; i++)
+        err = order_null_streams(null->device, owners[i]);
+    return err;
+}
+
 static hipError_t submit(const struct rh_transfer *transfer, hipStream_t handle, enum rh_pace pace)
 {
     struct rh_stream *stream;
     hipError_t err = rh_stream_get(handle, &stream);
     if (err || (err = transfer->status))
         return rh_result(err);
+    if (stream->is_null && pace == RH_PACE_SYNCHRONOUS && !rh_transfer_is_empty(&transfer->command))
+        return rh_result(submit_among_devices(stream, &transfer->command));
     return rh_result(rh_transfer_submit(stream, &transfer->command, pace));
 }
 

@@ -138,8 +138,10 @@ struct rh_array *rh_array_get(hipArray_const_t handle)
 hipError_t rh_array_destroy(hipArray_t handle)
 {
     struct rh_array *array = rh_array_get(handle);
-    if (!handle || (array && array->is_level))
+    if (!handle)
         return hipErrorInvalidValue;
+    if (array && array->is_level) /* programs free the views that ROCm makes of a level; here it has none */
+        return hipSuccess;
     if (!(array = rh_handle_take(RH_HANDLE_ARRAY, handle)))
         return hipErrorContextIsDestroyed;
     destroy_array(array);

@@ -94,6 +94,51 @@ TEST(contexts_select_devices)
     CHECK_HIP(hipCtxDestroy(context));
 }
 
+static void dawdle(void *unused)
+{
+    (void)unused;
+    usleep(100000);
+}
+
+TEST(a_copy_waits_for_the_device_that_owns_the_memory)
+{
+    if (device_count() < 2)
+        SKIP("there is one device");
+    int *memory, value = 0;
+    hipStream_t stream;
+    CHECK_HIP(hipMalloc((void **)&memory, sizeof value));
+    CHECK_HIP(hipMemset(memory, 0, sizeof value));
+    CHECK_HIP(hipStreamCreate(&stream));
+    CHECK_HIP(hipLaunchHostFunc(stream, dawdle, NULL));
+    CHECK_HIP(hipMemsetD32Async(memory, 77, 1, stream));
+    CHECK_HIP(hipSetDevice(1));
+    CHECK_HIP(hipMemcpy(&value, memory, sizeof value, hipMemcpyDeviceToHost));
+    CHECK_EQ(value, 77);
+    CHECK_HIP(hipSetDevice(0));
+    CHECK_HIP(hipStreamDestroy(stream));
+    CHECK_HIP(hipFree(memory));
+}
+
+TEST(an_imported_pool_keeps_its_access)
+{
+    int reachable = 0, descriptor;
+    if (device_count() < 2 || !CHECK_HIP(hipDeviceCanAccessPeer(&reachable, 1, 0)) || !reachable)
+        SKIP("there is no peer");
+    hipMemPool_t pool, imported;
+    hipMemAccessFlags access;
+    hipMemAccessDesc grant = {{hipMemLocationTypeDevice, 1}, hipMemAccessFlagsProtReadWrite};
+    hipMemPoolProps properties = {hipMemAllocationTypePinned, hipMemHandleTypePosixFileDescriptor,
+                                  .location = {hipMemLocationTypeDevice, 0}};
+    REQUIRE(CHECK_HIP(hipMemPoolCreate(&pool, &properties)) && CHECK_HIP(hipMemPoolSetAccess(pool, &grant, 1)));
+    REQUIRE(CHECK_HIP(hipMemPoolExportToShareableHandle(&descriptor, pool, properties.handleTypes, 0)));
+    CHECK_HIP(hipMemPoolImportFromShareableHandle(&imported, (void *)(intptr_t)descriptor, properties.handleTypes, 0));
+    CHECK_HIP(hipMemPoolGetAccess(&access, imported, &grant.location));
+    CHECK_EQ(access, hipMemAccessFlagsProtReadWrite);
+    CHECK_HIP(hipMemPoolDestroy(imported));
+    CHECK_HIP(hipMemPoolDestroy(pool));
+    close(descriptor);
+}
+
 TEST(peers_copy_and_wait_for_one_another)
 {
     if (device_count() < 2)

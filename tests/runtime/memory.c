@@ -168,7 +168,7 @@ TEST(mipmaps_halve_all_but_their_layers)
     CHECK_HIP(hipArrayGetInfo(NULL, &extent, NULL, level));
     CHECK(extent.width == 2 && extent.height == 1 && extent.depth == 5);
     CHECK_ERROR(hipGetMipmappedArrayLevel(&level, mipmap, 4), hipErrorInvalidValue);
-    CHECK_ERROR(hipFreeArray(level), hipErrorInvalidValue);
+    CHECK_HIP(hipFreeArray(level));
     CHECK_HIP(hipFreeMipmappedArray(mipmap));
     CHECK_ERROR(hipFreeMipmappedArray(mipmap), hipErrorContextIsDestroyed);
     CHECK_ERROR(hipMallocMipmappedArray(&mipmap, &format, make_hipExtent(9, 2, 5), 5, hipArrayLayered),
@@ -231,6 +231,10 @@ TEST(pointers_describe_their_allocations)
     CHECK_EQ(attributes.type, hipMemoryTypeUnregistered);
     CHECK_HIP(hipPointerGetAttribute(&flags, HIP_POINTER_ATTRIBUTE_MEMORY_TYPE, device));
     CHECK_EQ(flags, hipMemoryTypeDevice);
+    hipPointer_attribute host_pointer = HIP_POINTER_ATTRIBUTE_HOST_POINTER;
+    CHECK_ERROR(hipPointerGetAttribute(&base, host_pointer, device), hipErrorInvalidValue);
+    CHECK_HIP(hipDrvPointerGetAttributes(1, &host_pointer, (void *[]){&base}, device));
+    CHECK(!base);
     uint32_t words[2] = {0, 7};
     CHECK_HIP(hipPointerGetAttribute(words, HIP_POINTER_ATTRIBUTE_RANGE_SIZE, device));
     CHECK(words[0] == size && words[1] == 7);
