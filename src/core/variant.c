@@ -10,14 +10,14 @@
 #include "core/stream.h"
 #include "util/log.h"
 
-/* For one kernel on one device, so it is compiled at most 8 + 4 + 1 times. */
+/* For one kernel on one device, so it is compiled at most 8 + 4 + 2 times. */
 enum { MAX_SHAPED = 6, MAX_PLAIN = 8, MAX_CONSTANT = 4 };
 
 struct rh_variants {
     struct rh_function *function;
     struct rh_device *device;
     pthread_mutex_t lock; /* held while compiling, so that threads do not compile the same thing */
-    struct rh_variant *specialised, *general;
+    struct rh_variant *specialised, *general, *outline;
     int plain_count, constant_count;
     uint32_t steering; /* from every variant so far */
     struct rh_observer observer;
@@ -76,6 +76,7 @@ void rh_variants_destroy(struct rh_variants *variants)
         free(code.bytes);
     free_list(variants->device, variants->specialised);
     free_list(variants->device, variants->general);
+    free_list(variants->device, variants->outline);
     pthread_mutex_destroy(&variants->lock);
     free(variants);
 }
@@ -239,6 +240,21 @@ hipError_t rh_variant_general(struct rh_function *function, struct rh_device *de
         return err;
     pthread_mutex_lock(&variants->lock);
     err = general_locked(variants, variant);
+    pthread_mutex_unlock(&variants->lock);
+    return err;
+}
+
+hipError_t rh_variant_outline(struct rh_function *function, struct rh_device *device, const struct rh_variant **variant)
+{
+    struct rh_variants *variants;
+    hipError_t err = variants_of(function, device, &variants);
+    if (err)
+        return err;
+    pthread_mutex_lock(&variants->lock);
+    if (enabled && variants->observer.on_cpu && !variants->outline)
+        build(variants, &(struct rh_facts){.outline = true}, &variants->outline);
+    if (!(*variant = variants->outline) || variants->outline->status)
+        err = general_locked(variants, variant);
     pthread_mutex_unlock(&variants->lock);
     return err;
 }

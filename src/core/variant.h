@@ -21,6 +21,10 @@ hipError_t rh_variant_choose(const struct rh_launch *launch, struct rh_device *d
 hipError_t rh_variant_general(struct rh_function *function, struct rh_device *device,
                               const struct rh_variant **variant);
 
+/* One that describes the general variant, and may be quicker to make. It must not be launched. */
+hipError_t rh_variant_outline(struct rh_function *function, struct rh_device *device,
+                              const struct rh_variant **variant);
+
 /* Accepts NULL. */
 void rh_variants_destroy(struct rh_variants *variants);
 

@@ -132,6 +132,22 @@ static void add_header(struct rh_unit *unit, const struct rh_cpu_header *header)
     unit->info.private_size = header->private_size;
 }
 
+/* Leaves an entry that traps. Vector code takes most of the time to compile, and adds nothing that a query reports. */
+static bool reduce_to_outline(struct rh_unit *unit, struct rh_cpu_header *header)
+{
+    header->width = unit->request->target.warp_size;
+    header->private_size = rh_private_bytes(unit->module);
+    LLVMValueRef entry = LLVMAddFunction(unit->module, RH_CPU_ENTRY,
+                                         LLVMFunctionType(LLVMVoidTypeInContext(unit->context), NULL, 0, false));
+    LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, entry, ""));
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    rh_build_intrinsic(unit->builder, "llvm.trap", NULL, 0, NULL, 0);
+    LLVMBuildUnreachable(unit->builder);
+    LLVMSetLinkage(unit->kernel, LLVMInternalLinkage);
+    unit->kernel = NULL;
+    return rh_unit_optimize(unit, "globaldce");
+}
+
 static bool emit(struct rh_unit *unit, struct rh_code *code)
 {
     if (unit->request->listing != RH_LISTING_IR)
@@ -153,7 +169,10 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
         return false;
 
     const char *obstacle = rh_needs_lanes(unit);
-    if (obstacle) {
+    if (unit->request->facts.outline) {
+        if (!reduce_to_outline(unit, &header))
+            return false;
+    } else if (obstacle) {
         rh_log("jit", "%s: a stack for each lane, because of %s", unit->request->kernel, obstacle);
         rh_compile_for_lanes(unit, &header);
     } else {
