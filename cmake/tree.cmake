@@ -36,6 +36,16 @@ function(add_tree_link path target)
     install(FILES ${tree}/${path} DESTINATION ${folder})
 endfunction()
 
+foreach(public hip_bf16 hip_bfloat16 hip_common hip_complex hip_cooperative_groups hip_fp16 hip_fp8 hip_math_constants
+               hip_runtime hip_vector_types)
+    add_tree_file(cmake/package/forward.h include/hip/amd_detail/amd_${public}.h)
+endforeach()
+set(public hip_runtime)
+foreach(name amd_device_functions amd_hip_atomic amd_hip_unsafe_atomics amd_math_functions amd_warp_functions
+             amd_warp_sync_functions host_defines)
+    add_tree_file(cmake/package/forward.h include/hip/amd_detail/${name}.h)
+endforeach()
+
 add_tree_link(lib/libamdhip64.so librosehip.so)
 add_tree_link(lib/libhiprtc.so librosehip.so)
 # CMake's HIP language refuses a compiler named hipcc.

@@ -72,6 +72,15 @@ typedef __half2 half2;
 __ROSEHIP_FLOAT16(__half, __half2, __rosehip::half_format, half, )
 
 #ifdef __HIP__
+/* Hints for a cache, which are plain loads here. */
+#define __ROSEHIP_HINTED_LOADS(name)                                                                                   \
+    __ROSEHIP_RETURNS(__half, name, (const __half *address), *address)                                                 \
+    __ROSEHIP_RETURNS(__half2, name, (const __half2 *address), *address)
+__ROSEHIP_HINTED_LOADS(__ldca)
+__ROSEHIP_HINTED_LOADS(__ldcg)
+__ROSEHIP_HINTED_LOADS(__ldcs)
+#undef __ROSEHIP_HINTED_LOADS
+
 __ROSEHIP_D float amd_mixed_dot(__half2 a, __half2 b, float sum, bool saturates)
 {
     sum = __builtin_fmaf(__high2float(a), __high2float(b), __builtin_fmaf(__low2float(a), __low2float(b), sum));

@@ -1,6 +1,6 @@
 /* Vector types, 16-bit and 8-bit floating point, complex numbers and constants, on the host and in kernels. */
 // test-flags: -std=c++14
-#include <hip/hip_bfloat16.h>
+#include <hip/amd_detail/amd_hip_bfloat16.h>
 #include <hip/hip_complex.h>
 #include <hip/hip_fp8.h>
 #include <hip/hip_math_constants.h>
@@ -83,6 +83,13 @@ TEST(a_programs_own_conversions_win)
     });
     auto *convert = __float2half_rn; /* what ROCm has is no template */
     CHECK(convert(2) == half(2));
+}
+
+TEST(hinted_loads)
+{
+    half2 *pairs = shared_array<half2>(1);
+    *pairs = half2(3, 4);
+    run(1, 1, [=] __device__(unsigned) { EXPECT(__ldca(pairs) == half2(__ldcg(&pairs->x), __ldcs(&pairs->y))); });
 }
 
 TEST(half_arithmetic)

@@ -33,6 +33,7 @@ TEST(warp_size_and_lanes)
         EXPECT(__lanemask_eq() == 1ull << lane &&
                (__lanemask_lt() | __lanemask_eq()) == (all_lanes() ^ __lanemask_gt()));
         EXPECT(__builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)) == lane);
+        EXPECT(__mbcnt_hi(0x55555555, __mbcnt_lo(0x55555555, 7)) == 7 + (lane + 1) / 2);
         dim3 thread = threadIdx;
         EXPECT(thread.x == i % 8 && thread.y == i / 8 % 4 && hipThreadIdx_z == i / 32 % 4 && hipGridDim_x == 2);
     });

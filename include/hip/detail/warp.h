@@ -81,6 +81,16 @@ __ROSEHIP_D unsigned long long __lanemask_gt()
     return ~1ull << __rh_lane_id() & ~0ull >> (64 - __rh_warp_size());
 }
 
+__ROSEHIP_D unsigned __mbcnt_lo(unsigned mask, unsigned base)
+{
+    return __builtin_amdgcn_mbcnt_lo(mask, base);
+}
+
+__ROSEHIP_D unsigned __mbcnt_hi(unsigned mask, unsigned base)
+{
+    return __builtin_amdgcn_mbcnt_hi(mask, base);
+}
+
 __ROSEHIP_D void __syncwarp(unsigned long long mask)
 {
     __rh_warp_sync(mask);
