@@ -48,6 +48,9 @@ test_gdb() {
 
     contains "$(ROSEHIP_CPU_MODE=vector debug ./program 'run fault' backtrace)" ' in mirror(float*, Range) ()'
     contains "$(ROSEHIP_LOG=jit ROSEHIP_CACHE_DIR='' ./program 2>&1)" 'vector code'
+
+    hipcc --genco -gline-tables-only "$HERE/debug/program.hip" -o lines.co
+    contains "$(ROSEHIP_CPU_MODE=debug rosehip inspect --asm lines.co)" '.debug_line'
 }
 
 test_perf() {

@@ -9,7 +9,7 @@
 
 /* From the DWARF standard, and the order of operands in LLVM's nodes. */
 enum { DW_OP_DEREF = 0x06, DW_ATE_FLOAT = 0x04, DW_ATE_SIGNED = 0x05, DW_ATE_UNSIGNED = 0x08 };
-enum { VARIABLE_NAME = 1, VARIABLE_TYPE = 3, UNIT_GLOBALS = 6 };
+enum { VARIABLE_NAME = 1, VARIABLE_TYPE = 3, FUNCTION_UNIT = 5, UNIT_GLOBALS = 6 };
 
 struct describer {
     struct rh_unit *unit;
@@ -165,6 +165,18 @@ static void forget_shared(struct rh_unit *unit, LLVMValueRef compile_unit)
     LLVMReplaceMDNodeOperandWith(compile_unit, UNIT_GLOBALS, LLVMMDNodeInContext2(unit->context, kept, count));
 }
 
+/* LLVM crashes on a variable in a unit that has only lines, and LLVM-C tells which kind a unit is only as text. */
+static bool has_variables(struct rh_unit *unit, LLVMValueRef function)
+{
+    if (LLVMIsDeclaration(function) || !LLVMGetSubprogram(function))
+        return false;
+    LLVMValueRef subprogram = LLVMMetadataAsValue(unit->context, LLVMGetSubprogram(function));
+    char *text = LLVMPrintValueToString(operands_of(unit, subprogram)[FUNCTION_UNIT]);
+    bool full = strstr(text, "emissionKind: FullDebug");
+    LLVMDisposeMessage(text);
+    return full;
+}
+
 void rh_describe_variables(struct rh_unit *unit)
 {
     unsigned count = LLVMGetNamedMetadataNumOperands(unit->module, "llvm.dbg.cu");
@@ -176,7 +188,7 @@ void rh_describe_variables(struct rh_unit *unit)
     struct describer describer = {.unit = unit, .builder = LLVMCreateDIBuilder(unit->module)};
     describer.coordinates = coordinates_type(&describer);
     RH_EACH_FUNCTION (function, unit->module)
-        if (!LLVMIsDeclaration(function) && LLVMGetSubprogram(function))
+        if (has_variables(unit, function))
             describe_function(&describer, function);
     LLVMDisposeDIBuilder(describer.builder);
 }
