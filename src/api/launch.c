@@ -125,8 +125,7 @@ hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned int
 /* Blocks cannot differ in size, so a number of threads that is not a whole number of them gives no grid. */
 static uint32_t count_blocks(uint32_t threads, uint32_t *block)
 {
-    if (*block > threads && *block <= 1024)
-        *block = threads;
+    *block = RH_MIN(*block, threads);
     return *block && threads % *block == 0 ? threads / *block : 0;
 }
 
@@ -136,6 +135,8 @@ hipError_t hipExtModuleLaunchKernel(hipFunction_t function, uint32_t threadsX, u
                                     hipEvent_t stop, uint32_t flags)
 {
     (void)flags;
+    if (blockX > 1024 || blockY > 1024 || (uint64_t)blockX * blockY * blockZ > 1024) /* before a small grid cuts it */
+        return rh_result(hipErrorInvalidValue);
     dim3 grid = {count_blocks(threadsX, &blockX), count_blocks(threadsY, &blockY), count_blocks(threadsZ, &blockZ)};
     dim3 block = {blockX, blockY, blockZ};
     return launch_function(function, request_for(grid, block, sharedBytes, kernelParams, extra, false), stream, start,

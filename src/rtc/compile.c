@@ -166,7 +166,7 @@ static bool compile_bitcode(struct job *job, struct rh_buffer *bitcode)
     RH_WORDS_ADD(&command, "-O3", "-D__HIPCC_RTC__", "-include", "hip/hip_version.h", "-ivfsoverlay",
                  path_of(job, "overlay"), "-I", HEADER_FOLDER, "-iquote.");
     rh_clang_add_hip(&job->clang, job->wavefront_size, true, &command);
-    RH_WORDS_ADD(&command, "-include", "hip/hip_runtime.h");
+    RH_WORDS_ADD(&command, "-include", "hip/hip_runtime.h", "-include", "hip/detail/rtc.h");
     add_unit_id(job, &command);
     rh_words_extend(&command, &job->flags);
     rh_clang_add_headers(&command);

@@ -84,6 +84,8 @@ TEST(every_form_of_launch_passes_its_arguments)
     hipExtLaunchKernelGGL(add, 1, 1, 0, nullptr, start, stop, 0, 1, 2);
     CHECK_EQ(total_after(hipExtModuleLaunchKernel(function, 1, 1, 1, 64, 1, 1, 0, nullptr, arguments, nullptr)), 21);
     CHECK_HIP(hipEventElapsedTime(&milliseconds, start, stop));
+    CHECK_ERROR(hipExtModuleLaunchKernel(function, 1, 1, 1, 11, 11, 11, 0, nullptr, arguments, nullptr),
+                hipErrorInvalidValue);
     CHECK_HIP(hipEventDestroy(start));
     CHECK_HIP(hipEventDestroy(stop));
 

@@ -3,15 +3,8 @@
 #define ROSEHIP_DETAIL_TEXTURE_H
 
 #include <hip/hip_vector_types.h>
-
-#ifdef __HIPCC_RTC__
-typedef struct __hip_texture *hipTextureObject_t;
-typedef struct __hip_surface *hipSurfaceObject_t;
-enum hipSurfaceBoundaryMode { hipBoundaryModeZero, hipBoundaryModeTrap, hipBoundaryModeClamp };
-#else
 #include <hip/surface_types.h>
 #include <hip/texture_types.h>
-#endif
 
 namespace __rosehip
 {
@@ -93,7 +86,6 @@ __ROSEHIP_D T sample(hipTextureObject_t object, unsigned shape, float3 at, int l
                      __rh_texture_level(object, shape, at.x, at.y, at.z, a.x, a.y, a.z, b.x, b.y, b.z));
 }
 
-#ifndef __HIPCC_RTC__
 /* What reading a texture reference gives. */
 template <class T, hipTextureReadMode Mode> struct reading {
     typedef T type;
@@ -106,15 +98,11 @@ template <class T> struct four {
 };
 template <class T, unsigned N> struct four<HIP_vector_type<T, N>> : four<T> {
 };
-#endif
 } // namespace __rosehip
 
 #define __ROSEHIP_BARE(...) __VA_ARGS__
 
 /* Each function has three forms: on an object, the same with a pointer for the result, and on a reference. */
-#ifdef __HIPCC_RTC__
-#define __ROSEHIP_ON_REFERENCE(name, Result, parameters, arguments)
-#else
 #define __ROSEHIP_ON_REFERENCE(name, Result, parameters, arguments)                                                    \
     template <class Element, int Type, hipTextureReadMode Mode,                                                        \
               class T = typename __rosehip::reading<Element, Mode>::type>                                              \
@@ -122,7 +110,6 @@ template <class T, unsigned N> struct four<HIP_vector_type<T, N>> : four<T> {
     {                                                                                                                  \
         return name<Result>(reference.textureObject, __ROSEHIP_BARE arguments);                                        \
     }
-#endif
 
 #define __ROSEHIP_TEXTURE_FORMS(name, Result, parameters, arguments, ...)                                              \
     template <class T> __ROSEHIP_D T name(hipTextureObject_t object, __ROSEHIP_BARE parameters)                        \
