@@ -19,7 +19,7 @@ function(add_reliability_test name library)
                          ENVIRONMENT "ROSEHIP_DEVICE=cpu;ROSEHIP_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
 endfunction()
 
-foreach(name cache driver load process)
+foreach(name cache driver growth load process)
     add_reliability_test(${name} rosehip)
 endforeach()
 

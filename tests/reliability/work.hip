@@ -41,11 +41,12 @@ extern "C" __global__ void root(float *value)
     *value = cbrtf(*value);
 }
 
-extern "C" __global__ void mark(char *bytes, size_t stride)
+/* Every 2^26th thread of the grid writes its number. */
+extern "C" __global__ void mark(size_t *numbers)
 {
-    size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-    if (i % stride == 0)
-        bytes[i / stride] = (char)(i / stride % 100 + 1);
+    size_t i = ((size_t)blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x;
+    if (i % (1 << 26) == 0)
+        numbers[i >> 26] = i;
 }
 
 extern "C" __global__ void poke(char *bytes, size_t stride)
