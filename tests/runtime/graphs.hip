@@ -534,6 +534,7 @@ TEST(nodes_stay_on_their_devices)
         CHECK_HIP(hipSetDevice(device));
         CHECK_HIP(hipGetSymbolAddress(&address, variable));
         CHECK_HIP(hipMemset(address, 0, sizeof variable));
+        CHECK_HIP(hipDeviceSynchronize());
         before = {add_call(b.graph, before, {append, b.words, 1 + device})};
         before = {add_call(b.graph, before, {append, (int *)address, 3 + device})};
         CHECK_HIP(hipGraphAddMemcpyNodeFromSymbol(&before[0], b.graph, before.data(), 1, &values[device], variable,

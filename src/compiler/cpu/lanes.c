@@ -8,6 +8,9 @@
 #include "compiler/ir/ops.h"
 #include "compiler/prepare/prepare.h"
 
+/* Vector code has several times the basic blocks, and LLVM takes time in their square: about a minute for this many. */
+enum { MOST_VECTOR_BLOCKS = 3000 };
+
 struct pass {
     struct rh_unit *unit;
     struct rh_map interactions;
@@ -38,6 +41,9 @@ const char *rh_needs_lanes(struct rh_unit *unit)
         return "debugging";
     if (unit->request->target.lane_mode)
         return "ROSEHIP_CPU_MODE=lanes";
+    RH_EACH_FUNCTION (function, unit->module)
+        if (LLVMCountBasicBlocks(function) > MOST_VECTOR_BLOCKS)
+            return "thousands of branches";
     RH_EACH_FUNCTION (function, unit->module)
         RH_EACH_BLOCK (block, function)
             RH_EACH_INSTRUCTION (instruction, block)
