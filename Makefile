@@ -3,6 +3,8 @@
 #   make            build into build/
 #   make demo       install what is missing, build, and run an example
 #   make test       install what is missing, build, and run the tests (CTEST_ARGS='-R memory' picks some)
+#   make sanitize   run the runtime's tests under AddressSanitizer, UBSan and ThreadSanitizer
+#   make soak       run the long tests: fuzzers, load and growth (over an hour; SOAK_SECONDS=600 for each)
 #   make bench      run the benchmarks
 #   make lint       check the format and run the linters; `make format` fixes the format
 #   make install    copy the tree to PREFIX
@@ -19,7 +21,7 @@ CTEST_ARGS ?=
 export PATH := $(CURDIR)/.deps/bin:$(PATH)
 BUILD_TARGET = env cmake --build '$(BUILD)' --parallel $(JOBS) --target
 
-.PHONY: all setup configure demo test bench lint format install package clean
+.PHONY: all setup configure demo test sanitize soak bench lint format install package clean
 .NOTPARALLEL:
 
 all: configure
@@ -39,6 +41,13 @@ test: setup all
 	$(BUILD_TARGET) tests
 	env ctest --test-dir '$(BUILD)' --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_ARGS)
 
+sanitize: configure
+	scripts/sanitize '$(BUILD)' address
+	scripts/sanitize '$(BUILD)' thread
+
+soak: all
+	scripts/soak '$(BUILD)'
+
 bench: all
 	$(BUILD_TARGET) bench
 
@@ -55,4 +64,4 @@ package: all
 	scripts/package '$(BUILD)'
 
 clean:
-	rm -rf '$(BUILD)'
+	rm -rf '$(BUILD)' '$(BUILD)-address' '$(BUILD)-thread'

@@ -15,6 +15,8 @@ target_compile_definitions(parsers PRIVATE $<TARGET_PROPERTY:rh_toolchain,COMPIL
 target_compile_options(parsers PUBLIC -fsanitize=fuzzer-no-link)
 target_link_libraries(parsers PUBLIC rh_util)
 
+add_custom_target(parser-fuzzers)
+add_dependencies(sanitized-tests parser-fuzzers)
 foreach(source IN LISTS targets)
     cmake_path(GET source STEM stem)
     add_executable(test-parsers-${stem} EXCLUDE_FROM_ALL ${source})
@@ -22,7 +24,7 @@ foreach(source IN LISTS targets)
     target_link_options(test-parsers-${stem} PRIVATE -fsanitize=fuzzer)
     set_target_properties(test-parsers-${stem} PROPERTIES OUTPUT_NAME ${stem}
                                                           RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    add_dependencies(sanitized-tests test-parsers-${stem})
+    add_dependencies(parser-fuzzers test-parsers-${stem})
     add_test(NAME parsers/${stem} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE:test-parsers-${stem}>
                                           -seed=1 -runs=10000)
     set_tests_properties(parsers/${stem} PROPERTIES LABELS sanitized TIMEOUT 600)

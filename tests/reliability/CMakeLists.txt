@@ -8,14 +8,13 @@ function(add_reliability_test name library)
     set(target test-reliability-${name})
     add_executable(${target} EXCLUDE_FROM_ALL ${name}.c)
     target_include_directories(${target} PRIVATE ../support)
-    target_compile_definitions(${target} PRIVATE TEST_BINARY_DIR="${out}" SANITIZED=$<BOOL:${ROSEHIP_SANITIZE}>)
+    target_compile_definitions(${target} PRIVATE TEST_BINARY_DIR="${out}" SANITIZERS="${ROSEHIP_SANITIZE}")
     target_link_libraries(${target} PRIVATE ${library})
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${out})
     add_dependencies(${target} reliability-kernels)
     add_dependencies(tests ${target})
-    add_dependencies(sanitized-tests ${target})
     add_test(NAME reliability/${name}:cpu COMMAND ${target})
-    set_tests_properties(reliability/${name}:cpu PROPERTIES LABELS "cpu;sanitized" TIMEOUT 600 SKIP_RETURN_CODE 77
+    set_tests_properties(reliability/${name}:cpu PROPERTIES LABELS cpu TIMEOUT 600 SKIP_RETURN_CODE 77
                          ENVIRONMENT "ROSEHIP_DEVICE=cpu;ROSEHIP_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
 endfunction()
 
@@ -34,3 +33,13 @@ add_library(mock-cuda MODULE EXCLUDE_FROM_ALL mock/driver.c mock/idle.c)
 set_target_properties(mock-cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${out}/mock)
 file(WRITE ${out}/mock/broken/libcuda.so.1 "") # hides a real driver
 add_dependencies(test-reliability-driver mock-cuda)
+
+# ThreadSanitizer's own library calls the functions that `exhaustion` wraps, and `driver` has few threads.
+set(sanitized load process)
+if(NOT ROSEHIP_SANITIZE STREQUAL thread)
+    list(APPEND sanitized driver exhaustion)
+endif()
+foreach(name IN LISTS sanitized)
+    add_dependencies(sanitized-tests test-reliability-${name})
+    set_property(TEST reliability/${name}:cpu APPEND PROPERTY LABELS sanitized)
+endforeach()

@@ -1,5 +1,5 @@
 /* Jobs of ten times the usual size give right results. `growth soak` also runs each at a tenth of that, and checks that
- * time and memory grew no faster than the job; GROWTH_JOB picks one. */
+ * time and memory grew no faster than the job; GROWTH_JOB picks one, and GROWTH_SIZE its size. */
 #include <sys/resource.h>
 
 #include "util/macros.h"
@@ -220,8 +220,8 @@ TEST(a_module_of_5000_kernels)
 
 TEST(long_kernels)
 {
-    straight_line(5000);
-    branches(2000);
+    straight_line(10000);
+    branches(50000);
     early_exits(2000);
 }
 
@@ -272,7 +272,10 @@ static struct cost measure(void (*job)(int size), int size)
 
 TEST_CHILD(soak)
 {
-#define JOB(name, size) {#name, name, size}
+#define JOB(name, size)                                                                                                \
+    {                                                                                                                  \
+        #name, name, size                                                                                              \
+    }
     static const struct {
         const char *name;
         void (*run)(int size);

@@ -22,16 +22,35 @@ static hipError_t fault(hipStream_t stream)
     return err ? err : hipStreamSynchronize(stream);
 }
 
-TEST_CHILD(fault_with_every_signal_blocked)
+static void fault_repeatedly(void)
 {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, NULL);
     for (int i = 0; i < 20; i++) { /* the waiting thread does not always get to run the kernel */
         REQUIRE(start());
         CHECK_ERROR(fault(NULL), hipErrorIllegalAddress);
         CHECK_HIP(hipDeviceReset());
     }
+}
+
+TEST_CHILD(fault_with_every_signal_blocked)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, NULL);
+    fault_repeatedly();
+}
+
+static struct sigaction earlier;
+
+static void pass_on(int number, siginfo_t *info, void *context)
+{
+    earlier.sa_sigaction(number, info, context);
+}
+
+TEST_CHILD(fault_under_a_later_handler)
+{
+    check_that_a_kernel_runs();
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_ONSTACK}, &earlier);
+    fault_repeatedly();
 }
 
 TEST_CHILD(fault_while_another_kernel_waits)
@@ -62,6 +81,7 @@ TEST_CHILD(trap_in_a_recursion)
 TEST(a_fault_ends_kernels_and_not_the_program)
 {
     output_of("fault_with_every_signal_blocked", NULL);
+    output_of("fault_under_a_later_handler", NULL);
     output_of("fault_while_another_kernel_waits", NULL);
     CHECK_CONTAINS(output_of("trap_in_a_recursion", NULL), "recurse, block (0, 0, 0): stopped by a trap");
 }
@@ -228,7 +248,7 @@ TEST_CHILD(fork_among_busy_threads)
 
 TEST(a_forked_child_gets_errors_from_every_kind_of_call)
 {
-    if (SANITIZED)
+    if (*SANITIZERS)
         SKIP("the sanitizers' own locks do not survive a fork");
     CHECK_CONTAINS(output_of("fork_among_busy_threads", NULL), "fork first, or exec");
 }

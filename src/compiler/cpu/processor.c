@@ -1,7 +1,5 @@
 #include "compiler/cpu/processor.h"
 
-#include <llvm-c/Target.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,14 +15,6 @@ static const struct baseline {
     {"x86-64-v4", "x86_64-unknown-linux-gnu", "x86-64-v4", "+avx2,+fma,+avx512f,+avx512bw"},
     {"armv8-a", "aarch64-unknown-linux-gnu", "generic", "+neon"},
 };
-
-static void register_targets(void)
-{
-    LLVMInitializeAllTargetInfos();
-    LLVMInitializeAllTargets();
-    LLVMInitializeAllTargetMCs();
-    LLVMInitializeAllAsmPrinters();
-}
 
 static bool has(const char *features, const char *feature)
 {
@@ -86,8 +76,7 @@ static bool create_for_host(struct rh_processor *processor, struct rh_unit *unit
 
 bool rh_processor_init(struct rh_processor *processor, struct rh_unit *unit)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_targets);
+    rh_register_targets();
 
     const char *name = unit->request->target.processor;
     if (!*name)

@@ -1,7 +1,9 @@
 #include "compiler/ir/unit.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,6 +64,20 @@ bool rh_unit_run(const struct rh_compile_request *request, bool (*job)(struct rh
     }
     rh_arena_finish(&run.unit.arena);
     return completed && run.succeeded;
+}
+
+static void register_targets(void)
+{
+    LLVMInitializeAllTargetInfos();
+    LLVMInitializeAllTargets();
+    LLVMInitializeAllTargetMCs();
+    LLVMInitializeAllAsmPrinters();
+}
+
+void rh_register_targets(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_targets);
 }
 
 bool rh_unit_fail(struct rh_unit *unit, const char *format, ...)

@@ -46,4 +46,7 @@ bool rh_unit_checkpoint(struct rh_unit *unit, const char *stage);
 /* Generates code with the unit's machine. Assembly ends with a zero byte. */
 bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code *code);
 
+/* Comes before looking one up. It does all at once, since LLVM's list of them has no lock. */
+void rh_register_targets(void);
+
 #endif

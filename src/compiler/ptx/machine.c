@@ -1,7 +1,5 @@
 /* Chooses the target. PTX for an older GPU runs on any newer one, so a GPU that LLVM does not know gets the newest
  * that it does. */
-#include <llvm-c/Target.h>
-#include <pthread.h>
 #include <stdio.h>
 
 #include "compiler/ptx/passes.h"
@@ -15,19 +13,10 @@ static const struct {
 static const uint32_t versions[] = {63, 64, 65, 70, 71, 72, 73, 74, 75, 76, 77,
                                     78, 80, 81, 82, 83, 84, 85, 86, 87, 88, 90};
 
-static void initialize(void)
-{
-    LLVMInitializeNVPTXTargetInfo();
-    LLVMInitializeNVPTXTarget();
-    LLVMInitializeNVPTXTargetMC();
-    LLVMInitializeNVPTXAsmPrinter();
-}
-
 bool rh_ptx_make_machine(struct rh_unit *unit)
 {
     static const char triple[] = "nvptx64-nvidia-cuda";
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, initialize);
+    rh_register_targets();
 
     const struct rh_target *wanted = &unit->request->target;
     if (wanted->warp_size != 32)

@@ -43,6 +43,10 @@ struct rh_node {
     bool splits;               /* lanes may leave it by different ways, or at different times */
     bool joins;                /* lanes may enter it so */
     bool masked;               /* it may run without some of the lanes that entered the function */
+
+    /* Scratch, while the joins of one split are found. */
+    const struct rh_block *labelled_for;
+    struct rh_block *label;
 };
 
 /* Between what values are compared. The same analysis finds what all the warps of a block agree on, in vector code. */

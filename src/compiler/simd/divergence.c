@@ -64,19 +64,21 @@ void rh_init_nodes(struct rh_analysis *analysis)
         analysis->nodes[i].meeting = find_meeting(analysis, blocks.items[i]);
 }
 
-struct spread {
-    struct rh_analysis *analysis;
-    struct rh_map labels;
-};
-
-static void pass_label(struct spread *spread, struct rh_block *to, struct rh_block *label)
+static struct rh_block *label_of(const struct rh_node *node, const struct rh_block *split)
 {
-    union rh_word *held = rh_map_at(&spread->labels, to);
-    if (held->pointer && held->pointer != label) {
-        rh_node(spread->analysis, to)->joins = true;
+    return node->labelled_for == split ? node->label : NULL;
+}
+
+static void pass_label(struct rh_analysis *analysis, const struct rh_block *split, struct rh_block *to,
+                       struct rh_block *label)
+{
+    struct rh_node *node = rh_node(analysis, to);
+    if (label_of(node, split) && node->label != label) {
+        node->joins = true;
         label = to;
     }
-    held->pointer = label;
+    node->label = label;
+    node->labelled_for = split;
 }
 
 static void mark_masked(struct rh_analysis *analysis, const struct rh_block *block)
@@ -91,12 +93,11 @@ static void mark_masked(struct rh_analysis *analysis, const struct rh_block *blo
 
 static void spread_labels(struct rh_analysis *analysis, struct rh_block *split)
 {
-    struct spread spread = {analysis, {.arena = analysis->arena}};
     const struct rh_block *meeting = rh_node(analysis, split)->meeting;
     unsigned end = meeting ? meeting->index : split->loop ? split->loop->end : analysis->cfg.blocks.count;
     for (unsigned i = split->index; i < end; i++) {
         struct rh_block *block = analysis->cfg.blocks.items[i];
-        struct rh_block *label = rh_map_get(&spread.labels, block).pointer;
+        struct rh_block *label = label_of(&analysis->nodes[i], split);
         if (!label && block != split)
             continue;
         if (label)
@@ -104,7 +105,7 @@ static void spread_labels(struct rh_analysis *analysis, struct rh_block *split)
         struct rh_blocks ways = ways_out(analysis, block);
         RH_EACH_OF (way, ways)
             if (stays(block, way))
-                pass_label(&spread, way, label ? label : way);
+                pass_label(analysis, split, way, label ? label : way);
     }
 }
 

@@ -70,6 +70,8 @@ static void on_fault(int number, siginfo_t *info, void *context)
     struct guard *running = was_sent ? NULL : running_guard();
     if (running) {
         running->thread->fault_address = info->si_addr;
+        /* A handler that was installed later, and has passed the signal on, may have blocked it. */
+        pthread_sigmask(SIG_SETMASK, &((const ucontext_t *)context)->uc_sigmask, NULL);
         siglongjmp(running->escape, number == SIGSEGV || number == SIGBUS ? RH_ENGINE_ILLEGAL_ADDRESS : RH_ENGINE_TRAP);
     }
     if (earlier->sa_handler == SIG_IGN && was_sent)
