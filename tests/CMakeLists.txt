@@ -156,8 +156,9 @@ endforeach()
 # What scripts/sanitize builds and runs: the runtime's tests, on the CPU.
 get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
 get_property(runs DIRECTORY PROPERTY TESTS)
-list(FILTER targets INCLUDE REGEX "^test-(runtime|unit)-")
-list(FILTER runs INCLUDE REGEX "^(runtime/[a-z_]+:cpu|unit/)")
+set(sanitized "(abi|devices|graphs|launches|memory|modules|pools|streams)") # not those that measure their own memory
+list(FILTER targets INCLUDE REGEX "^test-(runtime-${sanitized}$|unit-)")
+list(FILTER runs INCLUDE REGEX "^(runtime/${sanitized}:cpu|unit/)")
 list(FILTER runs EXCLUDE REGEX "ROSEHIP_(DEVICE=all|SPECIALIZE=0)")
 if(ROSEHIP_SANITIZE STREQUAL thread)
     list(REMOVE_ITEM runs unit/formats) # it has one thread
