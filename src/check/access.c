@@ -71,6 +71,14 @@ static struct rh_check_region *region_near(const struct rh_check_block *state, u
     return allocation ? allocation : region;
 }
 
+static bool can_race(const struct rh_check_run *run, const struct rh_check_site *site,
+                     const struct rh_check_region *region)
+{
+    if (!region->cells.writes || region->is_shared)
+        return region->cells.writes && !site->cannot_race;
+    return run->command.end && (site->action != RH_ACTION_READ || rh_check_reads_can_race(run, region));
+}
+
 /* Aims the probe at what the site may access around this address. */
 static void aim(const struct rh_check_block *state, struct rh_check_probe *probe, uintptr_t address, uintptr_t origin)
 {
@@ -86,7 +94,10 @@ static void aim(const struct rh_check_block *state, struct rh_check_probe *probe
                                              : region    ? region->size
                                                          : 0,
                                      .region = region,
+                                     .can_race = region && can_race(state->run, site, region),
+                                     .window = probe->window,
                                      .site = site};
+    rh_check_close_window(probe->window);
     if (region && region->is_live)
         rh_check_advance(region);
 }
@@ -197,15 +208,12 @@ static size_t settled_bytes(struct rh_check_probe *probe)
     size_t settled = site->action == RH_ACTION_READ && !site->need           ? region->size
                      : site->action == RH_ACTION_WRITE && !region->is_shared ? region->written
                                                                              : rh_check_advance(region);
-    /* A block of the heap may be freed while the kernel runs. */
-    if (!(rh_check_kinds & RH_CHECKS(RACE)) && !region->is_heap)
-        probe->quiet = settled == region->size ? probe->size : probe->start == region->start ? settled : 0;
+    size_t length = settled == region->size ? probe->size : probe->start == region->start ? settled : 0;
+    bool may_be_flag = site->manner != RH_MANNER_PLAIN && rh_check_kinds & RH_CHECKS(RACE);
+    if (!probe->can_race && !may_be_flag && !region->is_heap) /* that may be freed while the kernel runs */
+        *probe->window =
+            (struct rh_check_window){(intptr_t)probe->start, (intptr_t)(probe->start + length - site->size)};
     return settled;
-}
-
-static bool can_race(const struct rh_check_block *state, const struct rh_check_region *region)
-{
-    return region->cells.writes && (region->is_shared || state->run->command.end);
 }
 
 /* All of it is inside the region, from `low` for `span` bytes. */
@@ -223,7 +231,7 @@ static void check_sweep(struct rh_check_block *state, struct rh_check_probe *pro
             for (uint32_t i = 0; i < sweep->count; i++)
                 check_marks(state, site, region, sweep->thread + i, sweep->address + i * sweep->stride);
     }
-    if (can_race(state, region))
+    if (probe->can_race)
         rh_check_race(state, site, sweep);
 }
 
@@ -253,25 +261,22 @@ static const char *values_from(const uint64_t *values, unsigned lane)
     return values ? (const char *)(values + lane) : NULL;
 }
 
-/* Whether the active lanes all start within `length` bytes from the probe's start, and are aligned. */
-static bool all_start_within(const struct rh_check_probe *probe, const uintptr_t *addresses, uint64_t lanes,
-                             size_t length)
+/* Whether the active lanes all lie inside the probe's bounds, and are aligned. */
+static bool all_are_inside(const struct rh_check_probe *probe, const uintptr_t *addresses, uint64_t lanes)
 {
     uintptr_t furthest = 0, bits = 0;
     EACH_LANE (i, lanes) {
         furthest = RH_MAX(furthest, addresses[i] - probe->start);
         bits |= addresses[i];
     }
-    return lies_in(furthest, probe->site->size, 0, length) && !(bits & (probe->site->alignment - 1));
+    return lies_in(furthest, probe->site->size, 0, probe->size) && !(bits & (probe->site->alignment - 1));
 }
 
 static void check_scattered(struct rh_check_block *state, struct rh_check_probe *probe, uint32_t thread, uint64_t lanes,
                             const uintptr_t *addresses, uintptr_t origin, const uint64_t *values)
 {
     const struct rh_check_site *site = probe->site;
-    if (probe->quiet && all_start_within(probe, addresses, lanes, probe->quiet))
-        return;
-    if (!all_start_within(probe, addresses, lanes, probe->size) || !probe->region->is_live) {
+    if (!all_are_inside(probe, addresses, lanes) || !probe->region->is_live) {
         EACH_LANE (i, lanes)
             check_run(state, probe,
                       (struct rh_check_sweep){NULL, addresses[i], 0, thread + i, 1, site->size, values_from(values, i)},
@@ -283,7 +288,7 @@ static void check_scattered(struct rh_check_block *state, struct rh_check_probe 
     EACH_LANE (i, settled < region->size ? lanes : 0)
         if (addresses[i] - region->start + site->size > settled)
             check_marks(state, site, region, thread + i, addresses[i]);
-    if (can_race(state, region))
+    if (probe->can_race)
         rh_check_race_lanes(state, site,
                             &(struct rh_check_sweep){region, 0, 0, thread, 0, site->size, values_from(values, 0)},
                             addresses, lanes);
@@ -307,39 +312,17 @@ static void check_groups(struct rh_check_block *state, struct rh_check_probe *pr
     }
 }
 
-/* Idle lanes count too, since that is quicker than leaving them out. */
-static bool is_quiet(const struct rh_check_probe *probe, uint64_t lanes, const uintptr_t *starts, int64_t pattern)
+void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t lanes,
+                     const uintptr_t *starts, int64_t pattern, uintptr_t origin, const uint64_t *values)
 {
-    unsigned group = pattern & 0xff, last = (63 - __builtin_clzll(lanes)) >> __builtin_ctz(group);
-    int64_t stride = pattern >> 8, reach = stride * (group - 1);
-    size_t span = (reach < 0 ? -reach : reach) + probe->site->size;
-    uintptr_t furthest = 0, bits = stride;
-    for (unsigned i = 0; i <= last; i++) {
-        furthest = RH_MAX(furthest, starts[i] + RH_MIN(reach, 0) - probe->start);
-        bits |= starts[i];
-    }
-    return lies_in(furthest, span, 0, probe->quiet) && !(bits & (probe->site->alignment - 1));
-}
-
-__attribute__((noinline)) static void check_fully(struct rh_check_block *state, struct rh_check_probe *probe,
-                                                  uint32_t thread, uint64_t lanes, const uintptr_t *starts,
-                                                  int64_t pattern, uintptr_t origin, const uint64_t *values)
-{
+    struct rh_check_block *state = block->checker;
+    struct rh_check_probe *probe = &state->probes[site];
     if (pattern == 1)
         check_scattered(state, probe, thread, lanes, starts, origin, values);
     else
         check_groups(state, probe, thread, lanes, starts, pattern, origin, values);
     if (probe->site->manner != RH_MANNER_PLAIN && rh_check_kinds & RH_CHECKS(RACE))
         rh_check_note_flag(state, probe->site, thread, probe->region);
-}
-
-void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t lanes,
-                     const uintptr_t *starts, int64_t pattern, uintptr_t origin, const uint64_t *values)
-{
-    struct rh_check_block *state = block->checker;
-    struct rh_check_probe *probe = &state->probes[site];
-    if (!probe->quiet || pattern == 1 || !is_quiet(probe, lanes, starts, pattern))
-        check_fully(state, probe, thread, lanes, starts, pattern, origin, values);
 }
 
 void rh_check_lane_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t address,
@@ -376,7 +359,7 @@ void rh_check_range(const struct rh_cpu_block *block, uint32_t site, uint32_t th
         rh_check_copy_marks(region, address - region->start, from->region, source - from->region->start, size);
     else if (writes)
         rh_check_mark(region, address - region->start, size);
-    if (!can_race(state, region))
+    if (!probe->can_race)
         return;
     bool is_apart = from && (source >= address + size || address >= source + size);
     struct rh_check_sweep sweep = {region, address, 0, thread, 1, size, is_apart ? (const char *)source : NULL};

@@ -52,6 +52,7 @@ void rh_check_release_block(struct rh_cpu_block *block)
         atomic_flag_clear(state->held);
     state->held = NULL;
     free(state->probes);
+    free(state->windows);
     free(state->variables);
     pthread_mutex_lock(&lock);
     bool keeps = spare_count < MOST_SPARE;
@@ -105,12 +106,15 @@ static bool attach(struct rh_check_run *run, struct rh_cpu_block *block)
     state->ordered_first = state->ordered_end = 0;
     state->probes = calloc(kernel->table->site_count + 1, sizeof *state->probes);
     state->variables = calloc(kernel->table->variable_count + 1, sizeof *state->variables);
-    if (!state->probes || !state->variables) {
+    state->windows = block->windows = calloc(kernel->table->site_count + 1, sizeof *state->windows);
+    if (!state->probes || !state->windows || !state->variables) {
         rh_check_release_block(block);
         return false;
     }
-    for (uint32_t i = 0; i < kernel->table->site_count; i++)
-        state->probes[i].site = &kernel->sites[i];
+    for (uint32_t i = 0; i < kernel->table->site_count; i++) {
+        state->probes[i] = (struct rh_check_probe){.site = &kernel->sites[i], .window = &state->windows[i]};
+        rh_check_close_window(&state->windows[i]);
+    }
     if (state->whole.size < block->shared_size)
         fit_shadow(state, block->shared_size);
     lay_out_variables(state);
@@ -133,8 +137,8 @@ static void clear_shared(struct rh_check_block *state)
         atomic_store_explicit(&region->written, region->marks ? 0 : region->size, memory_order_relaxed);
     }
     for (uint32_t i = 0; table->variable_count && i < table->site_count; i++)
-        if (state->probes[i].quiet && state->probes[i].region->is_shared)
-            state->probes[i].quiet = 0;
+        if (state->probes[i].region && state->probes[i].region->is_shared)
+            rh_check_close_window(&state->windows[i]);
 }
 
 void *rh_check_begin_block(struct rh_check_run *run, struct rh_cpu_block *block)

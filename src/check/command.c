@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "check/run.h"
+#include "core/module.h"
 
 /* Bits. A launch that synchronises takes about LAUNCH_TICKS, within these bounds for each block. Past its last tick a
  * block's accesses to global memory no longer race with its own. */
@@ -33,6 +34,47 @@ static uint64_t prepare_launch(struct rh_check_run *run, const struct rh_launch 
         rh_check_has_action(kernel, RH_ACTION_WARP_SYNC))
         command->shift = RH_MIN(RH_MAX(LAUNCH_TICKS - 63 + __builtin_clzl(blocks), LEAST_SHIFT), MOST_SHIFT);
     return blocks << command->shift;
+}
+
+static bool is_target(const struct rh_check_run *run, const struct rh_check_region *region)
+{
+    for (unsigned i = 0; i < run->target_count; i++)
+        if (run->targets[i] == region)
+            return true;
+    return false;
+}
+
+/* Returns whether the site writes only where the run now says. Outside the arena, an allocation may have parts. */
+static bool add_target(struct rh_check_run *run, const struct rh_launch *launch, const struct rh_check_site *site)
+{
+    run->writes_variables |= site->base == RH_BASE_VARIABLE;
+    if (site->base != RH_BASE_ARGUMENT)
+        return site->base != RH_BASE_UNKNOWN;
+    uintptr_t origin;
+    memcpy(&origin, (const char *)launch->arguments + launch->function->kernel->arguments[site->variable].offset,
+           sizeof origin);
+    const struct rh_check_region *region = rh_check_region_find(origin);
+    if (!origin || is_target(run, region))
+        return true;
+    if (!region || !region->area || !rh_check_region_holds(region, origin, 0) || run->target_count == RH_CHECK_TARGETS)
+        return false;
+    run->targets[run->target_count++] = region;
+    return true;
+}
+
+/* Most of what a kernel reads, it does not write. Such reads need no cells if no other command can be unordered. */
+static void find_targets(struct rh_check_run *run, const struct rh_launch *launch)
+{
+    const struct rh_check_kernel *kernel = run->command.kernel;
+    run->knows_targets = launch->is_alone && run->command.end && run->horizon == run->command.first;
+    for (const struct rh_check_site *site = kernel->sites; site < kernel->sites + kernel->table->site_count; site++)
+        if (run->knows_targets && (site->action == RH_ACTION_WRITE || site->action == RH_ACTION_UPDATE))
+            run->knows_targets = add_target(run, launch, site);
+}
+
+bool rh_check_reads_can_race(const struct rh_check_run *run, const struct rh_check_region *region)
+{
+    return !run->knows_targets || is_target(run, region) || (run->writes_variables && region->symbols);
 }
 
 /* The live region that has all these bytes, or NULL. The core has refused a transfer that overruns one. */
@@ -146,7 +188,9 @@ struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const 
     rh_check_enter_history(run, ticket, rh_check_kinds & RH_CHECKS(RACE) ? ticks : 0);
     if (!waits_for_host(command))
         rh_check_open();
-    if (command->kind == RH_COMMAND_COPY)
+    if (kernel)
+        find_targets(run, &command->launch);
+    else if (command->kind == RH_COMMAND_COPY)
         check_copy(run, &command->copy);
     else if (command->kind == RH_COMMAND_FILL)
         check_fill(run, &command->fill);

@@ -28,8 +28,9 @@ static struct {
 struct view {
     struct rh_check_cells cells; /* indexed by the address in words, less `first_word` */
     uintptr_t first_word;
-    uint64_t horizon;             /* all below comes before the command; in shared memory, before the block */
-    uint64_t own_first, own_size; /* the block's ticks */
+    uint64_t horizon;                     /* all below comes before the command; in shared memory, before the block */
+    uint64_t command_first, command_size; /* the command's ticks */
+    uint64_t own_first, own_size;         /* the block's ticks */
     uint64_t barrier, now; /* the block's accesses come before if they are below the first; the warp's, the second */
     uint64_t cell;         /* this access's, but for the thread and the bytes */
     uint64_t warp_bits;    /* in which the cells of two warps differ */
@@ -93,10 +94,9 @@ static uint64_t tick_of(const struct view *view, uint64_t cell)
     return (cell >> TICK_SHIFT) + view->run->era;
 }
 
-static bool is_own_command(const struct view *view, uint64_t cell)
+static inline bool is_own_command(const struct view *view, uint64_t cell)
 {
-    const struct rh_check_command *own = &view->run->command;
-    return tick_of(view, cell) - own->first < own->end - own->first;
+    return cell - view->command_first < view->command_size;
 }
 
 static bool has_acquired(const struct view *view)
@@ -206,21 +206,28 @@ __attribute__((noinline, cold)) static bool record(const struct view *view, size
     return true;
 }
 
-/* One thread's accesses to different bytes of a word make one cell. */
-static uint64_t merged(uint64_t old, uint64_t cell)
+/* The same thread, at the same tick and in the same manner. */
+static inline bool is_own(uint64_t old, uint64_t cell)
 {
-    const uint64_t identity = ~UINT64_C(0) << TICK_SHIFT | (uint64_t)THREAD_MASK << THREAD_SHIFT | 3 << MANNER_SHIFT;
-    return (old ^ cell) & identity ? cell : cell | (old & BYTES);
+    return !((old ^ cell) & (~UINT64_C(0) << TICK_SHIFT | (uint64_t)THREAD_MASK << THREAD_SHIFT | 3 << MANNER_SHIFT));
 }
 
-/* Keeps the old read unless it comes before this one, or matters less. */
-static inline void note_read(struct view *view, size_t word, uint64_t cell)
+/* One thread's accesses to different bytes of a word make one cell. */
+static inline uint64_t merged(uint64_t old, uint64_t cell)
+{
+    return is_own(old, cell) ? cell | (old & BYTES) : cell;
+}
+
+/* Keeps the old read unless it comes before this one, or matters less. `whole` is the view that `view` may be a copy
+ * of. */
+static inline __attribute__((always_inline)) void note_read(const struct view *view, struct view *whole, size_t word,
+                                                            uint64_t cell)
 {
     uint64_t *place = &view->cells.reads[word], old = load(place);
     if (old < view->horizon) {
         store(place, cell);
     } else if (!is_own_block(view, old)) {
-        if (is_own_command(view, old) ? is_flag(old) && !is_flag(cell) : command_precedes(view, old))
+        if (is_own_command(view, old) ? is_flag(old) && !is_flag(cell) : command_precedes(whole, old))
             store(place, cell);
     } else if (old < view->barrier) {
         store(place, cell);
@@ -241,7 +248,7 @@ static inline void note_read(struct view *view, size_t word, uint64_t cell)
 static inline bool read_word(struct view *view, size_t word, uint64_t cell)
 {
     uint64_t written = load(&view->cells.writes[word]);
-    note_read(view, word, cell);
+    note_read(view, view, word, cell);
     return conflicts(view, written, cell) && manner_of(written) != SEVERAL && record(view, word, written, true, cell);
 }
 
@@ -336,17 +343,88 @@ static void access_bytes(struct view *view, bool writes, uint64_t cell, uintptr_
     }
 }
 
-static inline __attribute__((always_inline)) void access_lane(struct view *view, bool writes, uint32_t thread,
-                                                              uintptr_t address, size_t size, const char *value)
+/* By the order of streams or by a barrier. */
+static inline bool is_long_past(const struct view *view, uint64_t old)
 {
-    uint64_t cell = view->cell | (uint64_t)thread << THREAD_SHIFT;
+    return old < view->horizon || old - view->own_first < view->barrier - view->own_first;
+}
+
+/* Whether a write may replace a cell, or pass over a read's, with no more thought. */
+static inline bool is_harmless(const struct view *view, uint64_t old, uint64_t cell)
+{
+    return old < view->horizon || is_own(old, cell) ||
+           (manner_of(old) != SEVERAL && (is_long_past(view, old) || !(old & cell & BYTES)));
+}
+
+/* The usual cases of access_bytes(), for an aligned access of at most a word. Returns false, having done nothing, for
+ * any other. `view` is a copy of `whole` that can stay in registers. */
+static inline __attribute__((always_inline)) bool
+access_quickly(const struct view *view, struct view *whole, bool writes, uint64_t cell, uintptr_t address, size_t size)
+{
     size_t word = address / 4 - view->first_word;
-    if (size != 4 || address % 4)
-        access_bytes(view, writes, cell, address, size, value);
-    else if (writes)
-        write_part(view, word, cell | BYTES, address, value, 4);
+    uint64_t written = load(&view->cells.writes[word]);
+    cell |= size == 4 ? BYTES : ((1u << size) - 1) << address % 4;
+    if (!writes) {
+        if (!is_long_past(view, written) && !is_own(written, cell) && written & cell & BYTES)
+            return false;
+        note_read(view, whole, word, cell);
+        return true;
+    }
+    uint64_t read = load(&view->cells.reads[word]);
+    if (!is_long_past(view, read) && !is_harmless(view, read, cell))
+        return false;
+    if (manner_of(cell) == RH_MANNER_ATOMIC && written >= view->horizon)
+        return manner_of(written) == RH_MANNER_ATOMIC && !is_long_past(view, written) &&
+               (is_own_block(view, written) || is_own_command(view, written));
+    if (!is_harmless(view, written, cell))
+        return false;
+    store(&view->cells.writes[word], size == 4 ? cell : merged(written, cell));
+    return true;
+}
+
+static const char *value_of(const struct rh_check_sweep *sweep, unsigned lane)
+{
+    return sweep->values ? sweep->values + lane * sizeof(uint64_t) : NULL;
+}
+
+/* `size` is a constant of 1, 2, 4 or 8, or else 0 for the sweep's. Without `addresses`, the sweep gives them. */
+static inline __attribute__((always_inline)) void access_lanes(struct view *whole, bool writes, size_t size,
+                                                               struct rh_check_sweep sweep, const uintptr_t *addresses,
+                                                               uint64_t lanes)
+{
+    const struct view view = *whole;
+    bool stores = writes && sweep.values && manner_of(view.cell) == RH_MANNER_PLAIN;
+    uintptr_t locked = stores && !view.region->is_shared ? 1 : 0; /* the start of that span, once there is one */
+    for (; lanes; lanes &= lanes - 1) {
+        unsigned i = __builtin_ctzll(lanes);
+        uintptr_t address = addresses ? addresses[i] : sweep.address + i * sweep.stride;
+        uint64_t cell = view.cell | (uint64_t)(sweep.thread + i) << THREAD_SHIFT;
+        if (locked && (address & -(uintptr_t)LOCK_SPAN) != locked)
+            lock(view.state, locked = address & -(uintptr_t)LOCK_SPAN);
+        if (!size || address % size || !access_quickly(&view, whole, writes, cell, address, RH_MIN(size, 4)) ||
+            (size == 8 && !access_quickly(&view, whole, writes, cell, address + 4, 4))) {
+            access_bytes(whole, writes, cell, address, sweep.size, value_of(&sweep, i));
+            locked = locked != 0;
+        } else if (stores) {
+            memcpy((void *)address, value_of(&sweep, i), size);
+        }
+    }
+}
+
+static inline __attribute__((always_inline)) void access_by_size(struct view *view, bool writes,
+                                                                 const struct rh_check_sweep *sweep,
+                                                                 const uintptr_t *addresses, uint64_t lanes)
+{
+    if (sweep->size == 4)
+        access_lanes(view, writes, 4, *sweep, addresses, lanes);
+    else if (sweep->size == 8)
+        access_lanes(view, writes, 8, *sweep, addresses, lanes);
+    else if (sweep->size == 2)
+        access_lanes(view, writes, 2, *sweep, addresses, lanes);
+    else if (sweep->size == 1)
+        access_lanes(view, writes, 1, *sweep, addresses, lanes);
     else
-        read_word(view, word, cell | BYTES);
+        access_lanes(view, writes, 0, *sweep, addresses, lanes);
 }
 
 /* A block that has run out of ticks stays at its last, where its own accesses all seem to come before. */
@@ -363,6 +441,8 @@ static inline void open_view(struct view *view, struct rh_check_block *state, co
     *view = (struct view){.cells = region->cells,
                           .first_word = region->start / 4,
                           .horizon = (region->is_shared ? first : run->horizon - run->era) << TICK_SHIFT,
+                          .command_first = (run->command.first - run->era) << TICK_SHIFT,
+                          .command_size = (run->command.end - run->command.first) << TICK_SHIFT,
                           .own_first = first << TICK_SHIFT,
                           .own_size = count << TICK_SHIFT,
                           .barrier = (first + RH_MIN(state->barrier_time, count)) << TICK_SHIFT,
@@ -387,38 +467,23 @@ static void close_view(const struct view *view)
     view->state->ordered_end = view->ordered_end;
 }
 
-static const char *value_of(const struct rh_check_sweep *sweep, unsigned lane)
-{
-    return sweep->values ? sweep->values + lane * sizeof(uint64_t) : NULL;
-}
-
-void rh_check_race(struct rh_check_block *state, const struct rh_check_site *site, const struct rh_check_sweep *sweep)
-{
-    struct view view;
-    open_view(&view, state, site, sweep);
-    if (site->action != RH_ACTION_READ) {
-        for (uint32_t i = 0; i < sweep->count; i++)
-            access_lane(&view, true, sweep->thread + i, sweep->address + i * sweep->stride, sweep->size,
-                        value_of(sweep, i));
-    } else {
-        /* Two lanes are all that is kept of those that read one address. */
-        for (uint32_t i = 0, count = sweep->stride ? sweep->count : RH_MIN(sweep->count, 2); i < count; i++)
-            access_lane(&view, false, sweep->thread + i, sweep->address + i * sweep->stride, sweep->size, NULL);
-    }
-    close_view(&view);
-}
-
 void rh_check_race_lanes(struct rh_check_block *state, const struct rh_check_site *site,
                          const struct rh_check_sweep *sweep, const uintptr_t *addresses, uint64_t lanes)
 {
     struct view view;
     open_view(&view, state, site, sweep);
-    for (; lanes; lanes &= lanes - 1) {
-        unsigned i = __builtin_ctzll(lanes);
-        access_lane(&view, site->action != RH_ACTION_READ, sweep->thread + i, addresses[i], sweep->size,
-                    value_of(sweep, i));
-    }
+    if (site->action == RH_ACTION_READ)
+        access_by_size(&view, false, sweep, addresses, lanes);
+    else
+        access_by_size(&view, true, sweep, addresses, lanes);
     close_view(&view);
+}
+
+void rh_check_race(struct rh_check_block *state, const struct rh_check_site *site, const struct rh_check_sweep *sweep)
+{
+    /* Two lanes are all that is kept of those that read one address. */
+    uint32_t count = sweep->stride || site->action != RH_ACTION_READ ? sweep->count : RH_MIN(sweep->count, 2);
+    rh_check_race_lanes(state, site, sweep, NULL, UINT64_MAX >> (64 - count));
 }
 
 /* Whatever comes after a command that the host waits for is ordered with it, so that one leaves no cells. Nor does it
@@ -432,6 +497,8 @@ void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer tra
     struct view view = {.cells = sweep->region->cells,
                         .first_word = sweep->region->start / 4,
                         .horizon = (run->horizon - run->era) << TICK_SHIFT,
+                        .command_first = own,
+                        .command_size = UINT64_C(1) << TICK_SHIFT,
                         .own_first = own,
                         .own_size = UINT64_C(1) << TICK_SHIFT,
                         .barrier = own + (UINT64_C(1) << TICK_SHIFT),

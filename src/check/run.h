@@ -40,6 +40,8 @@ struct rh_check_command {
     bool has_released, has_told_host; /* it has set a flag after a fence; and one that the host can see */
 };
 
+#define RH_CHECK_TARGETS 16
+
 struct rh_check_run {
     struct rh_check_command command; /* without ticks if it has no part in races */
     uint64_t number;                 /* in the history */
@@ -53,7 +55,15 @@ struct rh_check_run {
     /* For each warp of the grid, the time before which its accesses have been released to the whole device. NULL if
      * the kernel has no such fence. */
     _Atomic uint32_t *released;
+
+    /* If `knows_targets`, no read of other memory than these regions, and perhaps the module's variables, can race. */
+    bool knows_targets, writes_variables;
+    const struct rh_check_region *targets[RH_CHECK_TARGETS];
+    unsigned target_count;
 };
+
+/* command.c */
+bool rh_check_reads_can_race(const struct rh_check_run *run, const struct rh_check_region *region);
 
 /* order.c */
 
@@ -72,11 +82,17 @@ void rh_check_note_release(const struct rh_check_run *run, bool to_host);
 /* What one site found at its last access. */
 struct rh_check_probe {
     uintptr_t start;
-    size_t size;  /* what may be accessed from `start`; 0 until the site has a region */
-    size_t quiet; /* how much of that needs no further look */
+    size_t size; /* what may be accessed from `start`; 0 until the site has a region */
+    bool can_race;
+    struct rh_check_window *window;
     struct rh_check_region *region;
     const struct rh_check_site *site;
 };
+
+static inline void rh_check_close_window(struct rh_check_window *window)
+{
+    *window = (struct rh_check_window){INTPTR_MAX, INTPTR_MIN};
+}
 
 /* Times count a block's synchronisations from 0. */
 struct rh_check_warp {
@@ -100,7 +116,8 @@ struct rh_check_absence {
 #define RH_CHECK_ABSENCES 64
 
 struct rh_check_block {
-    struct rh_check_probe *probes; /* one for each site */
+    struct rh_check_probe *probes;   /* one for each site */
+    struct rh_check_window *windows; /* likewise */
     struct rh_check_run *run;
     const struct rh_cpu_block *block;
     uint64_t number;      /* in the grid */

@@ -21,6 +21,7 @@ struct rh_launch {
     uint32_t grid[3], block[3];
     uint32_t dynamic_shared;
     bool cooperative;
+    bool is_alone;                    /* for the checker: every stream that there is orders its later work after this */
     void *services;                   /* NULL unless the kernel uses them */
     struct rh_multi_grid *multi_grid; /* in pageable memory; NULL unless the launch is one of several devices' */
     uint32_t grid_rank;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "check/check.h"
 #include "core/services.h"
 #include "core/variant.h"
 #include "util/log.h"
@@ -131,6 +132,7 @@ hipError_t rh_launch_submit(const struct rh_launch_request *request, struct rh_s
         return hipErrorOutOfMemory;
     struct rh_command command;
     hipError_t err = rh_launch_prepare(request, stream->device, arguments, &command);
+    command.launch.is_alone = rh_check_kinds && rh_stream_is_alone(stream);
     if (!err)
         err = rh_stream_submit(stream, &command);
     if (arguments != small)

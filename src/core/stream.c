@@ -25,6 +25,7 @@ struct stream_list {
 static struct stream_list lists[RH_MAX_DEVICES] = {[0 ... RH_MAX_DEVICES - 1] = {.lock = PTHREAD_MUTEX_INITIALIZER}};
 static _Thread_local hipStream_t thread_streams[RH_MAX_DEVICES];
 static pthread_key_t thread_key;
+static atomic_bool had_non_blocking;
 
 static struct stream_list *list_of(const struct rh_device *device)
 {
@@ -101,6 +102,8 @@ static void reap_locked(struct stream_list *list)
 hipError_t rh_stream_create(struct rh_device *device, unsigned flags, int priority, hipStream_t *handle)
 {
     struct rh_stream *stream;
+    if (flags & hipStreamNonBlocking)
+        had_non_blocking = true;
     pthread_mutex_lock(&list_of(device)->lock);
     hipError_t err = create_locked(device, flags, priority, &stream);
     if (!err && !(*handle = stream->handle = rh_handle_create(RH_HANDLE_STREAM, stream))) {
@@ -189,6 +192,11 @@ hipError_t rh_stream_get(hipStream_t handle, struct rh_stream **stream)
     if (handle == hipStreamPerThread)
         return thread_stream(device, stream);
     return (*stream = rh_handle_get(RH_HANDLE_STREAM, handle)) ? hipSuccess : hipErrorContextIsDestroyed;
+}
+
+bool rh_stream_is_alone(const struct rh_stream *stream)
+{
+    return stream->is_null && !had_non_blocking && rh_device_count() == 1;
 }
 
 static hipError_t enqueue(struct rh_stream *stream, const struct rh_command *command)

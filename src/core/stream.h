@@ -57,6 +57,9 @@ hipError_t rh_stream_null(struct rh_device *device, struct rh_stream **stream);
 /* For the runtime's own copies, which wait for none of the program's work. */
 hipError_t rh_stream_private(struct rh_device *device, struct rh_stream **stream);
 
+/* Whether it is the null stream of the only device, and the program has never made a non-blocking stream. */
+bool rh_stream_is_alone(const struct rh_stream *stream);
+
 /* The one way in which work enters a stream, or the graph that the stream is capturing. An awaited command has ended
  * when this returns. */
 hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *command);

@@ -54,7 +54,7 @@ enum rh_check_need { RH_NEEDS_NONE, RH_NEEDS_SOME, RH_NEEDS_ALL };
 /* What the address is known to be computed from. */
 enum rh_check_base {
     RH_BASE_UNKNOWN,
-    RH_BASE_ARGUMENT, /* the call's `origin` */
+    RH_BASE_ARGUMENT, /* the kernel's argument number `variable`, which is the call's `origin` */
     RH_BASE_VARIABLE, /* the module's variable of `extent` bytes at `origin` */
     RH_BASE_SHARED,   /* the table's shared variable number `variable` */
     RH_BASE_PRIVATE,  /* the local variable of `extent` bytes, whose name is at `variable` */
@@ -68,8 +68,15 @@ struct rh_check_site {
     uint32_t size; /* 0 where the call gives it */
     uint8_t action, manner, need, base;
     uint8_t alignment;
-    bool has_value; /* the call gives what is stored */
-    bool acquires;  /* an atomic or volatile read whose value is used */
+    bool has_value;   /* the call gives what is stored */
+    bool acquires;    /* an atomic or volatile read whose value is used */
+    bool cannot_race; /* a read of a shared variable that nothing writes between the same barriers */
+};
+
+/* The addresses, both included, at which a site's access is known to be fine. The block's record points to one for each
+ * site, which the run-time side opens as it learns. */
+struct rh_check_window {
+    intptr_t first, last;
 };
 
 /* Strings are offsets into the table's text, where 0 is the empty one. Without debug information each site has a

@@ -41,14 +41,6 @@ static bool classify_variable(struct access *access)
     return rh_name_starts(access->base, RH_DATA_PREFIX);
 }
 
-static bool is_copied_argument(LLVMValueRef kernel, LLVMValueRef parameter)
-{
-    unsigned index = 0;
-    while (LLVMGetParam(kernel, index) != parameter)
-        index++;
-    return rh_attribute(kernel, index + 1, "byref");
-}
-
 /* Returns false for what needs no check: the device library's tables, and the kernel's own arguments. */
 static bool classify(struct access *access)
 {
@@ -66,7 +58,9 @@ static bool classify(struct access *access)
     } else if (LLVMIsAArgument(base) && LLVMGetParamParent(base) == checks->unit->kernel) {
         access->site.base = RH_BASE_ARGUMENT;
         access->origin = generic(checks, base);
-        return !is_copied_argument(checks->unit->kernel, base);
+        while (LLVMGetParam(checks->unit->kernel, access->site.variable) != base)
+            access->site.variable++;
+        return !rh_attribute(checks->unit->kernel, access->site.variable + 1, "byref");
     }
     return true;
 }

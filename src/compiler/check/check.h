@@ -2,6 +2,7 @@
 #ifndef RH_COMPILER_CHECK_CHECK_H
 #define RH_COMPILER_CHECK_CHECK_H
 
+#include "compiler/check/abi.h"
 #include "compiler/ir/unit.h"
 
 /* Needs code that no pass has touched. Notes the loads that the source has, unlike those that copies will become. */
@@ -10,6 +11,9 @@ void rh_check_note_loads(struct rh_unit *unit);
 /* Needs inlining and SROA done, and no pass that merges or speculates accesses. Adds CPU_CHECK_ACCESS, CPU_CHECK_SYNC
  * and calls of the other functions in check/abi.h. */
 bool rh_check_instrument(struct rh_unit *unit);
+
+/* For a kernel that has been instrumented. */
+const struct rh_check_site *rh_check_site(const struct rh_unit *unit, uint32_t number);
 
 /* Records where a shared variable lies. Returns how many unused bytes must follow it. */
 uint64_t rh_check_place_shared(struct rh_unit *unit, LLVMValueRef variable, uint64_t offset, uint64_t size);

@@ -92,6 +92,8 @@ bool rh_check_instrument(struct rh_unit *unit)
     RH_EACH_FUNCTION (function, unit->module)
         instrument_function(checks, function);
     rh_instrument_returns(checks, unit->kernel);
+    if (checks->kinds & RH_CHECKS(RACE))
+        rh_find_safe_reads(checks);
     replace_heap(checks, "rh_services_allocate", "rh_check_malloc", RH_ACTION_ALLOCATE);
     replace_heap(checks, "rh_services_free", "rh_check_free", RH_ACTION_FREE);
     define_fault_if(checks);

@@ -41,6 +41,9 @@ void rh_instrument_sync(struct rh_checks *checks, LLVMValueRef instruction);
 /* After the rest of a function. Tells of the lanes that leave by a `return` of their own. */
 void rh_instrument_returns(struct rh_checks *checks, LLVMValueRef function);
 
+/* phases.c: needs the whole module instrumented. Sets `cannot_race`. */
+void rh_find_safe_reads(struct rh_checks *checks);
+
 /* flows.c: where values come from and go to. These need code without instrumentation between a load and its uses. */
 /* The one variable or argument that a pointer is computed from; NULL if there may be several. */
 LLVMValueRef rh_base_of(struct rh_arena *arena, LLVMValueRef pointer);

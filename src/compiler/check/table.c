@@ -41,7 +41,8 @@ void rh_checks_init(struct rh_checks *checks, struct rh_unit *unit)
     add_text(checks, "", 0);
     RH_EACH_GLOBAL (variable, unit->module)
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED) {
-            struct rh_check_variable entry = {.name = add_text(checks, rh_name(variable), strlen(rh_name(variable)))};
+            struct rh_check_variable entry = {.name = add_text(checks, rh_name(variable), strlen(rh_name(variable))),
+                                              .is_dynamic = LLVMIsDeclaration(variable)};
             RH_PUSH(&unit->arena, checks->variables, checks->table.variable_count, entry);
         }
     RH_EACH_FUNCTION (function, unit->module)
@@ -67,7 +68,6 @@ uint64_t rh_check_place_shared(struct rh_unit *unit, LLVMValueRef variable, uint
     struct rh_check_variable *entry = &unit->checks->variables[rh_shared_variable_number(unit->checks, variable)];
     entry->offset = offset;
     entry->size = size;
-    entry->is_dynamic = LLVMIsDeclaration(variable);
     return RH_MAX(size, LEAST_GAP);
 }
 
@@ -129,6 +129,11 @@ LLVMValueRef rh_add_site(struct rh_checks *checks, LLVMValueRef instruction, str
     checks->table.actions |= 1u << site.action;
     RH_PUSH(&checks->unit->arena, checks->sites, checks->table.site_count, site);
     return rh_integer(checks->i32, checks->table.site_count - 1);
+}
+
+const struct rh_check_site *rh_check_site(const struct rh_unit *unit, uint32_t number)
+{
+    return &unit->checks->sites[number];
 }
 
 void rh_check_add_table(struct rh_unit *unit)

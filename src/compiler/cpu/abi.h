@@ -47,8 +47,9 @@ struct rh_cpu_block {
     uint64_t shared_size;
     uint64_t state, state_size; /* private memory is here or on the stack; so the state's address is a number */
     uint64_t stack, stack_size;
-    struct rh_check_block *checker; /* NULL unless the kernel is instrumented */
-    uint8_t warp_order[32];         /* under ROSEHIP_SHUFFLE: which warp takes each turn */
+    struct rh_check_block *checker;  /* NULL unless the kernel is instrumented */
+    struct rh_check_window *windows; /* likewise */
+    uint8_t warp_order[32];          /* under ROSEHIP_SHUFFLE: which warp takes each turn */
 
     uint32_t arriving; /* what threads add up on their way into a barrier; zero at the start */
     uint32_t counted;  /* `arriving` as the last barrier opened */
