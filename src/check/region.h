@@ -7,7 +7,7 @@
 #include "check/report.h"
 #include "core/range.h"
 
-/* What is kept of each aligned word of four bytes, to find races. race.c gives the cells' form. */
+/* What is kept of each aligned word of four bytes, to find races. cells.h gives the cells' form. */
 struct rh_check_cells {
     uint64_t *writes, *reads;
     uint32_t *seconds;

@@ -77,7 +77,7 @@ bool rh_check_find_command(uint64_t tick, struct rh_check_command *command);
 void rh_check_note_release(const struct rh_check_run *run, bool to_host);
 
 /* The bits of a tick in a cell. */
-#define RH_CHECK_TICK_BITS 36
+#define RH_CHECK_TICK_BITS 35
 
 /* What one site found at its last access. */
 struct rh_check_probe {
@@ -149,7 +149,7 @@ void rh_check_note_flag(struct rh_check_block *state, const struct rh_check_site
 void rh_check_note_absence(struct rh_check_block *state, uint32_t site, uint32_t thread, uint64_t lanes);
 void rh_check_record_absences(struct rh_check_block *state);
 
-/* race.c */
+/* sweep.c and race.c */
 
 /* Accesses of one size by `count` consecutive threads of one warp, all inside the region. */
 struct rh_check_sweep {
