@@ -212,6 +212,9 @@ TEST(copies_and_fills_read_memory_when_they_run)
     CHECK_ERROR(hipGraphMemcpyNodeSetParams1D(out, result, b.device, 1000, hipMemcpyDefault), hipErrorInvalidValue);
     CHECK_ERROR(hipGraphExecMemcpyNodeSetParams1D(b.exec, out, b.device, result, 4, hipMemcpyDefault),
                 hipErrorInvalidValue);
+    CHECK_ERROR(hipGraphExecMemcpyNodeSetParams1D(b.exec, out, result, b.device, 4, hipMemcpyDefault),
+                hipErrorInvalidValue);
+    CHECK_HIP(hipGraphExecMemcpyNodeSetParams1D(b.exec, out, result, b.device, 4, hipMemcpyDeviceToHost));
 }
 
 TEST(clones_and_children_are_copies)

@@ -84,8 +84,10 @@ static struct rh_made of_transfer(struct rh_transfer transfer)
 struct rh_made rh_make_copy_3d(const hipMemcpy3DParms *params)
 {
     struct rh_made made = of_transfer(rh_copy_3d(params));
-    if (made.work)
+    if (made.work) {
         made.work->params.memcpy.copyParams = *params;
+        made.work->names_direction = true;
+    }
     return made;
 }
 
@@ -132,8 +134,10 @@ static struct rh_made of_line(struct rh_transfer transfer, hipMemcpyKind kind)
             return refuse(hipErrorInvalidValue);
     }
     struct rh_made made = of_transfer(transfer);
-    if (made.work)
+    if (made.work) {
         made.work->params.memcpy.copyParams.kind = kind;
+        made.work->names_direction = true;
+    }
     return made;
 }
 
@@ -283,13 +287,20 @@ hipError_t rh_set_node(hipGraphNode_t node, struct rh_made made)
     return rh_result(rh_node_set(found, made.work));
 }
 
+static bool changes_direction(const struct rh_work *old, const struct rh_work *new)
+{
+    return old->names_direction && new->names_direction &&
+           old->params.memcpy.copyParams.kind != new->params.memcpy.copyParams.kind;
+}
+
+/* Here HIP calls a bad pitch a bad value. */
 hipError_t rh_set_exec_node(hipGraphExec_t exec, hipGraphNode_t node, struct rh_made made)
 {
     RH_EXEC_LOCK(locked, exec);
     RH_GRAPH_LOCK();
     struct rh_step *step;
     bool found = locked && !rh_exec_find(locked, node, &step);
-    if (!found || !may_replace(made))
-        return give_up(found, made);
+    if (!found || !may_replace(made) || changes_direction(step->work, made.work))
+        return give_up(found && made.status != hipErrorInvalidPitchValue, made);
     return rh_result(rh_exec_set(locked, step, made.work));
 }

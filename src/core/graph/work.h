@@ -11,6 +11,7 @@ struct rh_work {
     hipBatchMemOpNodeParams batch; /* likewise: `params` has no room for these */
     hipAccessPolicyWindow window;  /* a kernel's hints, which no device acts on */
     int priority;
+    bool names_direction; /* a copy whose kind the program gave, and capture did not deduce */
 
     struct rh_device *device;     /* where it runs; NULL if anywhere */
     uint64_t life;                /* how often that device had been reset */
