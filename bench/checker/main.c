@@ -1,5 +1,6 @@
 /* Measures one kernel for checker/run: prints the processor time of a launch, in seconds, and the resident memory that
  * the launches added, as a multiple of the arrays' size. The environment says what is checked. */
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 #include "../data.h"
 #include "../peers/peer.h"
 
-enum { LAUNCHES = 4 };
+enum { LAUNCHES = 4, PARTS = 64 };
 
 static double processor_seconds(void)
 {
@@ -46,19 +47,60 @@ static bool upload(const struct peer *peer, struct problem *problem, double *byt
     return true;
 }
 
-/* Leaves about one part in `parts` of the grid's blocks, and returns how many times more there were. */
-static double shrink(struct problem *problem, unsigned parts)
+static bool time_launch(const struct peer *peer, struct problem problem, double *seconds)
 {
-    double factor = 1;
-    for (int axis = 2; axis >= 0; axis--)
-        for (; factor < parts && problem->grid[axis] > 1; problem->grid[axis] /= 2) {
-            unsigned half = problem->grid[axis] / 2;
-            factor *= (double)problem->grid[axis] / half;
-        }
-    return factor;
+    double start = processor_seconds();
+    bool done = peer->launch(&problem) && peer->wait();
+    *seconds = processor_seconds() - start;
+    return done;
 }
 
-static bool measure(const struct peer *peer, const struct benchmark *benchmark, unsigned parts)
+static bool time_whole(const struct peer *peer, const struct problem *problem, double *least)
+{
+    for (int k = 0; k < LAUNCHES; k++) {
+        double seconds;
+        if (!time_launch(peer, *problem, &seconds))
+            return false;
+        *least = !k || seconds < *least ? seconds : *least;
+    }
+    return true;
+}
+
+/* Leaves about one part in `parts` of the grid's blocks, and returns the share that is left. A kernel that strides over
+ * the grid has its count, which is its first argument, cut alike. */
+static double shrink(const struct benchmark *benchmark, struct problem *problem, unsigned parts)
+{
+    double share = 1;
+    for (int axis = 2; axis >= 0; axis--)
+        for (; share * parts > 1 && problem->grid[axis] > 1; problem->grid[axis] /= 2) {
+            unsigned half = problem->grid[axis] / 2;
+            share *= (double)half / problem->grid[axis];
+        }
+    char path[100];
+    snprintf(path, sizeof path, "kernels/%s.inc", kernel_name(benchmark));
+    char *text = peer_read(path);
+    if (text && strstr(text, "+= GRID_WIDTH"))
+        problem->arguments[0].value.integer = (int)(share * problem->arguments[0].value.integer);
+    free(text);
+    return share;
+}
+
+/* For a peer that would take minutes: the whole grid's time from the slope between two parts of it, which leaves out
+ * what a launch costs whatever its size. */
+static bool time_parts(const struct peer *peer, const struct benchmark *benchmark, const struct problem *problem,
+                       double *seconds)
+{
+    struct problem large = *problem, small = *problem;
+    double share = shrink(benchmark, &large, PARTS), least = shrink(benchmark, &small, UINT_MAX), fixed;
+    if (least == share)
+        share = shrink(benchmark, memcpy(&large, problem, sizeof large), (unsigned)(0.25 / least));
+    if (!time_launch(peer, small, &fixed) || !time_launch(peer, small, &fixed) || !time_launch(peer, large, seconds))
+        return false;
+    *seconds = (*seconds - fixed) / (share - least);
+    return true;
+}
+
+static bool measure(const struct peer *peer, const struct benchmark *benchmark)
 {
     char description[200];
     struct data data;
@@ -67,17 +109,11 @@ static bool measure(const struct peer *peer, const struct benchmark *benchmark, 
         !peer->open(description, sizeof description) || !peer->load(benchmark))
         return false;
     struct problem problem = data.before;
-    double factor = shrink(&problem, parts), resident = resident_bytes(), bytes = 0, least = 1e9;
-    if (!upload(peer, &problem, &bytes))
+    double resident = resident_bytes(), bytes = 0, seconds = 0;
+    if (!upload(peer, &problem, &bytes) || !(peer == &rosehip_peer ? time_whole(peer, &problem, &seconds)
+                                                                   : time_parts(peer, benchmark, &problem, &seconds)))
         return false;
-    for (int k = 0; k < (peer == &rosehip_peer ? LAUNCHES : 1); k++) {
-        double start = processor_seconds();
-        if (!peer->launch(&problem) || !peer->wait())
-            return false;
-        double seconds = processor_seconds() - start;
-        least = seconds < least ? seconds : least;
-    }
-    printf("%g %g\n", least * factor, (resident_bytes() - resident) / bytes);
+    printf("%g %g\n", seconds, (resident_bytes() - resident) / bytes);
     for (const struct argument *argument = problem.arguments; argument->kind != END; argument++)
         if (argument->kind != SCALAR)
             peer->release(argument->value.array);
@@ -91,14 +127,14 @@ int main(int argc, char **argv)
             continue;
         if (argc == 1)
             puts(suite[k]->name);
-        if (argc != 4 || strcmp(argv[1], suite[k]->name) != 0)
+        if (argc != 3 || strcmp(argv[1], suite[k]->name) != 0)
             continue;
-        if (measure(strcmp(argv[2], "oclgrind") ? &rosehip_peer : &oclgrind_peer, suite[k], strtoul(argv[3], NULL, 10)))
+        if (measure(strcmp(argv[2], "oclgrind") ? &rosehip_peer : &oclgrind_peer, suite[k]))
             return 0;
         fprintf(stderr, "%s: %s\n", argv[1], peer_failure());
         return 1;
     }
     if (argc != 1)
-        fputs("usage: rosehip-check-cost [KERNEL rosehip|oclgrind PARTS]\n", stderr);
+        fputs("usage: rosehip-check-cost [KERNEL rosehip|oclgrind]\n", stderr);
     return argc != 1;
 }

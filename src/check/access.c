@@ -235,24 +235,25 @@ static void check_sweep(struct rh_check_block *state, struct rh_check_probe *pro
         rh_check_race(state, site, sweep);
 }
 
-static void check_run(struct rh_check_block *state, struct rh_check_probe *probe, struct rh_check_sweep sweep,
+/* Overwrites the sweep. */
+static void check_run(struct rh_check_block *state, struct rh_check_probe *probe, struct rh_check_sweep *sweep,
                       uintptr_t origin)
 {
-    int64_t reach = sweep.stride * (sweep.count - 1);
-    uintptr_t low = sweep.address + RH_MIN(reach, 0);
-    size_t span = (reach < 0 ? -reach : reach) + sweep.size;
-    if (is_inside(probe, low, span) && !((sweep.address | sweep.stride) & (probe->site->alignment - 1))) {
-        sweep.region = probe->region;
-        check_sweep(state, probe, &sweep, low, span);
+    int64_t reach = sweep->stride * (sweep->count - 1);
+    uintptr_t low = sweep->address + RH_MIN(reach, 0);
+    size_t span = (reach < 0 ? -reach : reach) + sweep->size;
+    if (is_inside(probe, low, span) && !((sweep->address | sweep->stride) & (probe->site->alignment - 1))) {
+        sweep->region = probe->region;
+        check_sweep(state, probe, sweep, low, span);
         return;
     }
-    uint32_t count = sweep.count;
-    for (sweep.count = 1; count--; sweep.thread++, sweep.address += sweep.stride) {
-        if (check_address(state, probe, sweep.thread, sweep.address, sweep.size, origin)) {
-            sweep.region = probe->region;
-            check_sweep(state, probe, &sweep, sweep.address, sweep.size);
+    uint32_t count = sweep->count;
+    for (sweep->count = 1; count--; sweep->thread++, sweep->address += sweep->stride) {
+        if (check_address(state, probe, sweep->thread, sweep->address, sweep->size, origin)) {
+            sweep->region = probe->region;
+            check_sweep(state, probe, sweep, sweep->address, sweep->size);
         }
-        sweep.values += sweep.values ? sizeof(uint64_t) : 0;
+        sweep->values += sweep->values ? sizeof(uint64_t) : 0;
     }
 }
 
@@ -278,9 +279,10 @@ static void check_scattered(struct rh_check_block *state, struct rh_check_probe 
     const struct rh_check_site *site = probe->site;
     if (!all_are_inside(probe, addresses, lanes) || !probe->region->is_live) {
         EACH_LANE (i, lanes)
-            check_run(state, probe,
-                      (struct rh_check_sweep){NULL, addresses[i], 0, thread + i, 1, site->size, values_from(values, i)},
-                      origin);
+            check_run(
+                state, probe,
+                &(struct rh_check_sweep){NULL, addresses[i], 0, thread + i, 1, site->size, values_from(values, i)},
+                origin);
         return;
     }
     struct rh_check_region *region = probe->region;
@@ -305,8 +307,8 @@ static void check_groups(struct rh_check_block *state, struct rh_check_probe *pr
         unsigned count = RH_MIN(idle ? (unsigned)__builtin_ctzll(idle) : 64, group - within);
         uintptr_t address = starts[first >> __builtin_ctz(group)] + within * stride;
         check_run(state, probe,
-                  (struct rh_check_sweep){NULL, address, stride, thread + first, count, probe->site->size,
-                                          values_from(values, first)},
+                  &(struct rh_check_sweep){NULL, address, stride, thread + first, count, probe->site->size,
+                                           values_from(values, first)},
                   origin);
         lanes = first + count < 64 ? lanes >> (first + count) << (first + count) : 0;
     }

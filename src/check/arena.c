@@ -128,29 +128,43 @@ bool rh_check_is_closed(uintptr_t address)
     return address - (uintptr_t)arena < VISIBLE_SMALL * area_size;
 }
 
-static void count_visitors(int change)
+static void protect(uintptr_t start, size_t size, int protection)
+{
+    size_t excess = start % (size_t)getpagesize();
+    if (mprotect((void *)(start - excess), size + excess, protection))
+        rh_log_error("the checker cannot change the protection of device memory: %s", strerror(errno));
+}
+
+/* Protecting costs time for each page that changes, so no more is opened than is asked for. */
+void rh_check_open(const void *start, size_t size)
 {
     if (!(rh_check_kinds & RH_CHECKS(HOST_ACCESS)))
         return;
     pthread_mutex_lock(&door_lock);
-    bool was_open = visitors;
-    visitors += change;
-    if ((!visitors || !was_open) && mprotect(arena, VISIBLE_SMALL * area_size, visitors ? PROT_READ | PROT_WRITE : 0))
-        rh_log_error("the checker cannot change the protection of device memory: %s", strerror(errno));
+    visitors++;
+    if (!start)
+        protect((uintptr_t)arena, VISIBLE_SMALL * area_size, PROT_READ | PROT_WRITE);
+    else if (rh_check_is_closed((uintptr_t)start))
+        protect((uintptr_t)start, size, PROT_READ | PROT_WRITE);
     pthread_mutex_unlock(&door_lock);
 }
 
-void rh_check_open(void)
+static void leave(unsigned count)
 {
-    count_visitors(1);
+    if (!(rh_check_kinds & RH_CHECKS(HOST_ACCESS)))
+        return;
+    pthread_mutex_lock(&door_lock);
+    if (!(visitors -= count))
+        protect((uintptr_t)arena, VISIBLE_SMALL * area_size, PROT_NONE);
+    pthread_mutex_unlock(&door_lock);
 }
 
 void rh_check_close(void)
 {
-    count_visitors(-1);
+    leave(1);
 }
 
 void rh_check_close_again(void)
 {
-    count_visitors(0);
+    leave(0);
 }

@@ -25,14 +25,16 @@ bool rh_check_start(void);
 /* NULL if there is no room. The host may touch only what is `host_visible`. */
 void *rh_check_take(size_t size, bool host_visible);
 void rh_check_give_back(void *address);
-/* All device memory can be touched while any thread is between these two. */
-void rh_check_open(void);
+/* These bytes, or with NULL all device memory, can be touched until every opening has been closed. */
+void rh_check_open(const void *start, size_t size);
 void rh_check_close(void);
 
 /* region.c: the core's table of allocations, mirrored. */
 void rh_check_track(const struct rh_allocation *allocation);
 void rh_check_untrack(const struct rh_allocation *allocation);
 void rh_check_name_variables(void *data, const struct rh_code_object *object);
+/* Says that memory which the runtime allocated is an array, for the program to free. */
+void rh_check_note_array(void *data);
 /* Says that another process may write to the allocation. */
 void rh_check_share(void *address);
 

@@ -167,11 +167,34 @@ static const char *agent_of(enum rh_command_kind kind)
                                        : NULL;
 }
 
-/* These may last for as long as the host likes, and the arena must not stay open meanwhile. */
-static bool waits_for_host(const struct rh_command *command)
+static unsigned open_box(const struct rh_region *place, const struct rh_extent *extent)
 {
-    return command->kind == RH_COMMAND_HOST_CALL ||
-           (command->kind == RH_COMMAND_WAIT_VALUE && !rh_check_is_closed((uintptr_t)command->value.address));
+    uintptr_t last_row = row_of(place, extent, extent->height * extent->depth - 1);
+    if (!rh_check_is_closed((uintptr_t)place->address))
+        return 0;
+    rh_check_open(place->address, last_row + extent->width - (uintptr_t)place->address);
+    return 1;
+}
+
+/* Opens the device memory that the command touches, and returns how many openings that took. */
+static unsigned open_memory(const struct rh_command *command)
+{
+    switch (command->kind) {
+    case RH_COMMAND_LAUNCH:
+        rh_check_open(NULL, 0);
+        return 1;
+    case RH_COMMAND_COPY:
+        return open_box(&command->copy.to, &command->copy.extent) +
+               open_box(&command->copy.from, &command->copy.extent);
+    case RH_COMMAND_FILL:
+        return open_box(&command->fill.to, &command->fill.extent);
+    case RH_COMMAND_WRITE_VALUE:
+    case RH_COMMAND_WAIT_VALUE:
+        return open_box(&(struct rh_region){.address = command->value.address},
+                        &(struct rh_extent){command->value.size, 1, 1});
+    default:
+        return 0;
+    }
 }
 
 struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const struct rh_command *command,
@@ -186,8 +209,7 @@ struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const 
                               .work = command};
     uint64_t ticks = kernel ? prepare_launch(run, &command->launch) : run->command.agent != NULL;
     rh_check_enter_history(run, ticket, rh_check_kinds & RH_CHECKS(RACE) ? ticks : 0);
-    if (!waits_for_host(command))
-        rh_check_open();
+    run->openings = open_memory(command);
     if (kernel)
         find_targets(run, &command->launch);
     else if (command->kind == RH_COMMAND_COPY)
@@ -206,7 +228,7 @@ struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const 
 
 void rh_check_end(struct rh_check_run *run, bool failed)
 {
-    if (!waits_for_host(run->work))
+    while (run->openings--)
         rh_check_close();
     rh_check_leave_history(run);
     /* Whoever ended the wait is not known. */

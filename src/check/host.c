@@ -76,16 +76,19 @@ static void on_fault(int number, siginfo_t *info, void *context)
         return;
     }
     int error = errno;
-    const struct rh_check_region *region = rh_check_region_find(address);
+    struct rh_check_region *region = rh_check_region_find(address);
     struct rh_check_fault fault = {.kind = RH_CHECK_HOST_ACCESS,
                                    .problem = "of device memory",
                                    .address = address,
                                    .party = {.action = action_of(context),
                                              .agent = "the host",
                                              .place = rh_check_place_here(instruction_of(context))}};
-    if (region)
+    if (region) {
         fault.memory = rh_check_describe(region, address, address);
-    uint64_t count = rh_check_record(&fault);
+        region->written = region->size; /* the host may write any of it from now on */
+    }
+    /* An MPI that knows of GPUs takes device memory, and on the CPU every MPI does. */
+    uint64_t count = rh_check_place_passes(fault.party.place, "/libmpi") ? MOST_STEPS : rh_check_record(&fault);
     rh_check_flush();
     struct rh_range opened = region ? region->slot : (struct rh_range){(char *)(address & -page), page};
     if (mprotect(opened.start, opened.size, PROT_READ | PROT_WRITE))

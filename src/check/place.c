@@ -63,6 +63,15 @@ struct rh_check_place *rh_check_place_here(const void *fault)
     return intern(&stack);
 }
 
+bool rh_check_place_passes(const struct rh_check_place *place, const char *library)
+{
+    Dl_info symbol;
+    for (int i = 0; place && i < RH_CHECK_FRAMES && place->stack->frames[i]; i++)
+        if (dladdr(place->stack->frames[i], &symbol) && strstr(symbol.dli_fname, library))
+            return true;
+    return false;
+}
+
 /* LLVM's reads all that clang writes. The binutils come with the linker. */
 static void name_symbolizer(struct rh_words *command)
 {
@@ -149,11 +158,11 @@ static void look_up(struct rh_check_place *place, void *frame)
 
 void rh_check_place_resolve(struct rh_check_place *place)
 {
-    if (!place || !place->stack)
+    if (!place || !place->stack || place->is_resolved)
         return;
     for (int i = 0; i < RH_CHECK_FRAMES && place->stack->frames[i] && !place->file; i++)
         look_up(place, place->stack->frames[i]);
-    place->stack = NULL;
+    place->is_resolved = true;
 }
 
 bool rh_check_place_equal(const struct rh_check_place *a, const struct rh_check_place *b)

@@ -7,13 +7,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RH_CHECK_FRAMES 12
+#define RH_CHECK_FRAMES 24
 
 struct rh_check_place {
     const char *folder, *file; /* the file may be relative to the folder; NULL without debug information */
     unsigned line;
-    const struct rh_check_stack *stack; /* NULL in a kernel, and once the line has been looked up */
-    const char *address;                /* on the host without debug information: "program+0x1234" */
+    const struct rh_check_stack *stack; /* NULL in a kernel */
+    bool is_resolved;
+    const char *address; /* on the host without debug information: "program+0x1234" */
 };
 
 /* Without the "./" that a compiler puts before a header that lies beside its source. */
@@ -22,6 +23,8 @@ const char *rh_check_tidy_path(const char *path);
 /* Where the calling thread entered the runtime. If `fault` is not NULL, a signal handler is calling, and the thread was
  * at that instruction. Equal stacks give one place. NULL if memory ran out. */
 struct rh_check_place *rh_check_place_here(const void *fault);
+/* Whether the stack passes through a library whose path has this in it. Accepts NULL. */
+bool rh_check_place_passes(const struct rh_check_place *place, const char *library);
 /* Looks up the line, which starts another program. Accepts NULL. The caller serialises calls. */
 void rh_check_place_resolve(struct rh_check_place *place);
 /* Whether two resolved places, or NULLs, are one line. */

@@ -28,6 +28,17 @@ static bool has_acquired(const struct view *view)
     return view->warp && view->warp->has_acquired;
 }
 
+/* Between streams, a kernel that polls may be waiting for a copy or for a whole kernel, neither of which has a fence.
+ */
+static bool may_be_signalled(const struct view *view, const struct rh_check_command *other, uint64_t old)
+{
+    if (is_flag(old) && (other->kernel->polls || (!view->state && manner_of(old) == RH_MANNER_VOLATILE)))
+        return true;
+    if (view->state && view->run->command.kernel->polls)
+        return has_acquired(view) || view->site->acquires;
+    return has_acquired(view) && (other->has_released || is_flag(old));
+}
+
 bool rh_check_command_precedes(struct view *view, uint64_t old)
 {
     uint64_t tick = tick_of(view, old);
@@ -37,7 +48,7 @@ bool rh_check_command_precedes(struct view *view, uint64_t old)
     if (!rh_check_find_command(tick, &command))
         return true;
     if (command.end > view->run->clock.ticks[command.hand] && !command.has_told_host)
-        return has_acquired(view) && (command.has_released || is_flag(old));
+        return may_be_signalled(view, &command, old);
     view->ordered_first = command.first;
     view->ordered_end = command.end;
     return true;

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "check/check.h"
 #include "core/memory.h"
@@ -145,6 +146,8 @@ void rh_check_each_owed(void (*visit)(struct rh_check_region *region))
 
 static void record_leak(struct rh_check_region *region)
 {
+    if (!region->is_heap && region->owner != getpid())
+        return;
     struct rh_check_party host = {.action = "allocation", .agent = "the host", .place = region->made};
     rh_check_record(&(struct rh_check_fault){.kind = RH_CHECK_LEAK,
                                              .problem = "that is never freed",
@@ -194,6 +197,8 @@ void rh_check_track(const struct rh_allocation *allocation)
     if (region ? region->is_live || region->start != start : !(region = rh_check_region_create(allocation->range)))
         return;
     bool is_programs = allocation->origin == RH_ORIGIN_MALLOC || allocation->origin == RH_ORIGIN_POOL;
+    rh_check_note_use();
+    region->owner = getpid();
     region->start = start;
     region->sort = sort_of(allocation);
     region->made = allocation->origin == RH_ORIGIN_RUNTIME ? NULL : rh_check_place_here(NULL);
@@ -229,6 +234,16 @@ void rh_check_name_variables(void *data, const struct rh_code_object *object)
     }
     region->symbols = symbols;
     region->symbol_count = object->global_count;
+}
+
+void rh_check_note_array(void *data)
+{
+    struct rh_check_region *region = rh_check_region_find((uintptr_t)data);
+    if (!region)
+        return;
+    region->sort = "a texture array";
+    region->made = rh_check_place_here(NULL);
+    region->is_owed = true;
 }
 
 void rh_check_share(void *address)

@@ -3,6 +3,7 @@
 #define RH_CHECK_REGION_H
 
 #include <stdatomic.h>
+#include <sys/types.h>
 
 #include "check/report.h"
 #include "core/range.h"
@@ -35,6 +36,7 @@ struct rh_check_region {
     bool is_shared, is_heap, is_host_visible;
     bool is_retiring; /* a RETIRE command has been submitted, which will end it */
     bool is_owed;     /* the program has yet to free it */
+    pid_t owner;      /* the process that made it */
     uint8_t area;     /* of the arena, plus one; 0 outside it */
 
     _Atomic size_t written; /* the bytes up to here are known to be, whatever their marks say */

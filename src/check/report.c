@@ -20,8 +20,8 @@ enum { BUCKETS = 1024, STATUS_FAULTS = 1 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rh_check_report *buckets[BUCKETS], *first, **last = &first;
 static atomic_bool has_news, has_failed;
-static char *json_path;
-static pid_t owner;
+static char *json_path, *json_folder;
+static atomic_bool is_idle_child; /* forked, and has not used a device itself */
 static int exit_status;
 
 static bool is_same_pair(const struct rh_check_fault *a, const struct rh_check_fault *b,
@@ -64,6 +64,7 @@ uint64_t rh_check_record(const struct rh_check_fault *fault)
 {
     if (!(rh_check_kinds >> fault->kind & 1))
         return 0;
+    rh_check_note_use();
     pthread_mutex_lock(&lock);
     struct rh_check_report *report = report_for(fault);
     if (report && !report->printed && comes_earlier(&fault->party, &report->fault.party))
@@ -159,26 +160,49 @@ static void note_status(int status, void *context)
     exit_status = status & 0xff;
 }
 
+/* A child reports for itself, unless all processes would write one file. */
+static void start_child(void)
+{
+    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    memset(buckets, 0, sizeof buckets);
+    *(last = &first) = NULL;
+    json_path = NULL;
+    is_idle_child = true;
+}
+
+static void name_own_file(void)
+{
+    json_path = json_folder ? rh_format("%s/%d.json", json_folder, (int)getpid()) : NULL;
+}
+
+void rh_check_note_use(void)
+{
+    if (is_idle_child && atomic_exchange(&is_idle_child, false))
+        name_own_file();
+}
+
 bool rh_check_outcome_init(void)
 {
     const char *path = getenv("ROSEHIP_CHECK_JSON");
-    owner = getpid();
     on_exit(note_status, NULL);
+    pthread_atfork(NULL, NULL, start_child);
     if (!path || !*path)
         return true;
-    struct stat status;
     char *folder = *path == '/' ? NULL : getcwd(NULL, 0); /* the program may move to another */
-    const char *base = folder ? folder : "", *slash = folder ? "/" : "";
-    json_path = !stat(path, &status) && S_ISDIR(status.st_mode) ? rh_format("%s%s%s/%d.json", base, slash, path, owner)
-                                                                : rh_format("%s%s%s", base, slash, path);
+    json_path = rh_format("%s%s%s", folder ? folder : "", folder ? "/" : "", path);
     free(folder);
+    struct stat status;
+    if (json_path && !stat(json_path, &status) && S_ISDIR(status.st_mode)) {
+        json_folder = json_path;
+        name_own_file();
+    }
     return json_path && write_json();
 }
 
 /* The program's own destructors, which may free memory, have run by now. Nothing but _exit() can change the status. */
 __attribute__((destructor)) static void conclude(void)
 {
-    if (!rh_check_kinds || getpid() != owner)
+    if (!rh_check_kinds || is_idle_child)
         return;
     if (!has_failed)
         rh_check_record_leaks();

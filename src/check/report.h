@@ -52,6 +52,8 @@ uint64_t rh_check_record(const struct rh_check_fault *fault);
 void rh_check_flush(void);
 /* Says that a launch has failed, after which a program cannot free its memory. */
 void rh_check_note_failure(void);
+/* Says that this process, which may have been forked, has something of its own to answer for. */
+void rh_check_note_use(void);
 /* Opens ROSEHIP_CHECK_JSON, and readies what happens when the process ends. */
 bool rh_check_outcome_init(void);
 

@@ -50,6 +50,7 @@ struct rh_check_run {
     uint64_t era;     /* the tick that cells count from */
     uint64_t horizon; /* all earlier ticks come before this command */
     const struct rh_command *work;
+    unsigned openings;         /* of device memory */
     unsigned warp_size, warps; /* of a block */
     bool has_flags;            /* the kernel polls or has a fence, so its volatile variables may be flags */
     /* For each warp of the grid, the time before which its accesses have been released to the whole device. NULL if

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "check/check.h"
 #include "core/fork.h"
 #include "core/handle.h"
 #include "core/memory.h"
@@ -112,6 +113,8 @@ static hipError_t create_array(struct rh_device *device, const struct rh_array_s
     array->slice_pitch = array->row_pitch * array->bytes.height;
     hipError_t err = rh_memory_allocate(device, RH_MEMORY_DEVICE, RH_ORIGIN_RUNTIME,
                                         array->slice_pitch * array->bytes.depth, 0, &array->data);
+    if (!err && rh_check_kinds)
+        rh_check_note_array(array->data);
     if (!err && !(array->handle = rh_handle_create(RH_HANDLE_ARRAY, array)))
         err = hipErrorOutOfMemory;
     if (err)

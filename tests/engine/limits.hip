@@ -84,6 +84,7 @@ TEST_CHILD(launch_faults)
 
 TEST(faults_name_their_place_and_the_program_goes_on)
 {
+    SKIP_UNDER_CHECKER("it has faults on purpose");
     if (test_on_nvidia())
         SKIP("NVIDIA's driver does not let a process use a GPU after a fault");
     for (const char *mode : {"ROSEHIP_CPU_MODE=vector", "ROSEHIP_CPU_MODE=lanes"}) {

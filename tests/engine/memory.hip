@@ -321,6 +321,7 @@ __global__ void store_in_conflict(uint64_t *out)
 
 TEST(one_of_several_conflicting_stores_wins)
 {
+    SKIP_UNDER_CHECKER("it races on purpose");
     Buffer<uint64_t> out(6, [](int) { return UINT64_MAX; });
     store_in_conflict<<<3, 50>>>(out);
     std::vector<uint64_t> got = out.read();

@@ -571,6 +571,7 @@ TEST(a_reset_ends_a_graph_s_life)
     hipGraphExec_t exec;
     int *word;
     CHECK_HIP(hipMalloc(&word, sizeof *word));
+    CHECK_HIP(hipMemset(word, 0, sizeof *word));
     CHECK_HIP(hipGraphCreate(&graph, 0));
     add_call(graph, {}, {add, word, 1});
     CHECK_HIP(hipGraphInstantiateWithFlags(&exec, graph, 0));

@@ -338,6 +338,7 @@ TEST_CHILD(fail_an_assertion_and_recover)
 
 TEST(a_fault_lasts_until_a_reset)
 {
+    SKIP_UNDER_CHECKER("it has a fault on purpose");
     char output[4096];
     CHECK_THAT(!test_child("fault_and_recover", nullptr, output, sizeof output), "%s", output);
     CHECK_THAT(!test_child("fail_an_assertion_and_recover", nullptr, output, sizeof output), "%s", output);

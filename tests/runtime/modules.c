@@ -202,10 +202,17 @@ static void check_sum(struct summer *summer, unsigned block, int count)
     CHECK_EQ(summer->out[last], last * count * count + count * (count - 1) / 2);
 }
 
+static void finish_summing(const struct summer *summer)
+{
+    CHECK_HIP(hipFree(summer->in));
+    CHECK_HIP(hipFree(summer->out));
+}
+
 TEST_CHILD(sum_once)
 {
     struct summer summer = start_summing();
     check_sum(&summer, 128, 3);
+    finish_summing(&summer);
     char line[512];
     FILE *maps = fopen("/proc/self/maps", "r");
     while (maps && fgets(line, sizeof line, maps))
@@ -221,6 +228,7 @@ TEST_CHILD(sum_steadily_then_change)
     for (int i = 0; i < 8; i++)
         check_sum(&summer, 128, 5);
     check_sum(&summer, 128, 6);
+    finish_summing(&summer);
 }
 
 TEST_CHILD(sum_in_every_way)
@@ -228,6 +236,7 @@ TEST_CHILD(sum_in_every_way)
     struct summer summer = start_summing();
     for (int i = 0; i < 400; i++)
         check_sum(&summer, 32 + 8 * (unsigned)(i % 20), 1 + i / 10 % MAX_COUNT);
+    finish_summing(&summer);
 }
 
 /* A new cache, with the log turned on, for the children of one case. */

@@ -22,6 +22,7 @@ static const hipMemPoolProps pool_properties = {
 
 TEST(a_freed_block_goes_to_its_own_stream_at_once_and_to_others_later)
 {
+    SKIP_UNDER_CHECKER("the checker uses no block again");
     hipMemPool_t pool;
     hipStream_t busy, other;
     void *first, *again, *elsewhere;
@@ -54,6 +55,7 @@ TEST(a_freed_block_goes_to_its_own_stream_at_once_and_to_others_later)
 
 TEST(a_freed_block_goes_to_a_stream_that_waits_for_an_event_behind_it)
 {
+    SKIP_UNDER_CHECKER("the checker uses no block again");
     hipMemPool_t pool;
     hipStream_t busy, other;
     hipEvent_t event;

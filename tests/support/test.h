@@ -50,6 +50,13 @@
         return;                                                                                                        \
     } while (0)
 
+/* For a case that has a fault on purpose, or tests what the checker changes. */
+#define SKIP_UNDER_CHECKER(reason)                                                                                     \
+    do {                                                                                                               \
+        if (getenv("ROSEHIP_CHECK"))                                                                                   \
+            SKIP(reason);                                                                                              \
+    } while (0)
+
 enum { TEST_MAX_CASES = 1024, TEST_MAX_REPORTS = 10, TEST_SKIP_STATUS = 77 };
 
 struct test_case {

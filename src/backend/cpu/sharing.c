@@ -68,7 +68,7 @@ hipError_t rh_cpu_export(struct rh_hardware *hardware, void *address, size_t siz
     (void)hardware;
     if (rh_check_kinds) {
         rh_check_share(address);
-        rh_check_open();
+        rh_check_open(address, size);
     }
     pthread_mutex_lock(&lock);
     struct exported *exported = rh_range_find(&exports, address, 1);

@@ -1,5 +1,6 @@
 /* Decides what to inline, callees first, and has LLVM do it. The decision knows nothing of the target or of the
  * launch, because it shapes which operations get fused. */
+#include "compiler/check/abi.h"
 #include "compiler/ir/effects.h"
 #include "compiler/prepare/passes.h"
 
@@ -53,12 +54,22 @@ static void weaken_parameters(struct inliner *inliner, LLVMValueRef function, un
         rh_remove_attribute(function, i + 1, "noalias");
 }
 
+static bool takes_pointer(LLVMValueRef function)
+{
+    RH_EACH (LLVMValueRef, parameter, LLVMGetFirstParam(function), LLVMGetNextParam)
+        if (LLVMGetTypeKind(LLVMTypeOf(parameter)) == LLVMPointerTypeKind)
+            return true;
+    return false;
+}
+
 /* `noinline` is a hint. A function that works with other threads needs its caller's control flow in view: on the CPU
- * to be suspended, and on NVIDIA to know its lanes. */
+ * to be suspended, and on NVIDIA to know its lanes. The checker needs to see which variable a pointer came from. */
 static bool asks_to_stay(struct inliner *inliner, struct node *node, unsigned interactions)
 {
     if (inliner->unit->request->target.kind == RH_TARGET_NVIDIA)
         interactions &= RH_READS_LANES;
+    if (inliner->unit->request->target.checks & RH_CHECKS(OUT_OF_BOUNDS) && takes_pointer(node->function))
+        return false;
     return !interactions && node->size > TINY && rh_attribute(node->function, LLVMAttributeFunctionIndex, "noinline");
 }
 

@@ -5,6 +5,7 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "check/check.h"
 #include "toolchain/process.h"
@@ -74,11 +75,19 @@ static bool write_json(const char *path, const char *text)
     return false;
 }
 
+/* Finds out before a long run whether the file can be written. A pipe would show both writes. */
+static bool clear_json(const char *path)
+{
+    struct stat status;
+    return !path || (!stat(path, &status) && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) ||
+           write_json(path, "[\n]\n");
+}
+
 static int check(const struct options *options, char **arguments, const char *folder)
 {
     if (setenv("ROSEHIP_CHECK", options->kinds, 1) || setenv("ROSEHIP_DEVICE", "cpu", 1) ||
         setenv("ROSEHIP_CHECK_JSON", folder, 1) || (options->seed && setenv("ROSEHIP_SHUFFLE", options->seed, 1)) ||
-        !write_json(options->json, "[\n]\n"))
+        !clear_json(options->json))
         return EXIT_FAILURE;
     int status = rh_command_run(arguments);
     if (status < 0)

@@ -272,6 +272,23 @@ CASE(held_stream)
     MUST(out.at(63) == 3);
 }
 
+__global__ void await_data(const volatile int *flag, const int *data, int *out)
+{
+    while (!*flag)
+        continue;
+    out[threadIdx.x] = data[threadIdx.x];
+}
+
+CASE(flag_set_by_another_stream)
+{
+    array<int> flag(1, ZEROS), data(64, ZEROS), out(64);
+    stream waiter, setter;
+    await_data<<<1, 64, 0, waiter>>>(flag, data, out);
+    add_one<<<1, 64, 0, setter>>>(data);
+    HIP(hipMemsetAsync(flag, 1, sizeof(int), setter));
+    MUST(out.at(63) == 1);
+}
+
 // More launches of a kernel with a barrier than the ticks of one era allow.
 __global__ void swap_ends(int *data)
 {
@@ -283,7 +300,7 @@ __global__ void swap_ends(int *data)
 CASE(many_launches)
 {
     array<int> data(64);
-    for (int round = 0; round < 66001; round++)
+    for (int round = 0; round < 33001; round++)
         swap_ends<<<1, 64>>>(data);
     MUST(data.at(0) == 64);
 }

@@ -137,6 +137,25 @@ CASE(private_overrun)
     MUST(out.at(7) == 15);
 }
 
+__device__ __noinline__ void fill_with(int *values, int count, int value)
+{
+    for (int k = 0; k < count; k++)
+        values[k] = value * k + count / (k + 1); // private_overrun_in_call: out-of-bounds
+}
+
+__global__ void fill_local(int *out, int count)
+{
+    int local[8];
+    fill_with(local, count, out[threadIdx.x]);
+    out[threadIdx.x] = local[threadIdx.x % 8];
+}
+
+CASE(private_overrun_in_call)
+{
+    array<int> out(64);
+    fill_local<<<1, 64>>>(out, fixed ? 8 : 9);
+}
+
 __global__ void increment(int *data)
 {
     data[global_id()]++; // host_pointer: out-of-bounds

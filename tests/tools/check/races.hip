@@ -187,13 +187,14 @@ CASE(lock_not_taken)
 
 __global__ void produce(int *data)
 {
-    data[global_id()] = -global_id(); // two_streams: race, copy_and_kernel: race, non_blocking_stream: race
+    int i = global_id();
+    data[i] = -i; // two_streams: race, copy_and_kernel: race, non_blocking_stream: race, overwritten: race
 }
 
-__global__ void consume(const int *data, int *out)
+__global__ void consume(const int *in, int *out)
 {
-    out[global_id()] =
-        data[global_id()] + 1; // two_streams: race, non_blocking_stream: race, early_free: use-after-free
+    int i = global_id();
+    out[i] = in[i]; // two_streams: race, non_blocking_stream: race, overwritten: race, early_free: use-after-free
 }
 
 static void order(hipStream_t earlier, hipStream_t later)
@@ -221,6 +222,16 @@ CASE(non_blocking_stream)
     stream other(fixed ? hipStreamDefault : hipStreamNonBlocking);
     produce<<<1, 256>>>(data);
     consume<<<1, 256, 0, other>>>(data, out);
+}
+
+CASE(overwritten)
+{
+    array<int> data(256), out(256);
+    stream other(hipStreamNonBlocking);
+    consume<<<1, 256>>>(data, out);
+    if (fixed)
+        order(nullptr, other);
+    produce<<<1, 256, 0, other>>>(data);
 }
 
 CASE(copy_and_kernel)
