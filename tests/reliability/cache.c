@@ -13,7 +13,7 @@
 static char folder[sizeof TEST_BINARY_DIR + 16];
 static enum { SOUND, FULL, READ_ONLY, KILLED } disk;
 
-/* Rosehip calls these two in place of the C library's, whoever the user is. */
+/* Rosehip calls these in place of the C library's, whoever the user is. */
 RH_EXPORT ssize_t write(int descriptor, const void *bytes, size_t size) // NOLINT
 {
     static int calls;
@@ -33,6 +33,26 @@ RH_EXPORT int open(const char *path, int flags, ...) // NOLINT
         return openat(AT_FDCWD, path, flags, 0600);
     errno = EROFS;
     return -1;
+}
+
+static enum { NOTHING, NEW_LLVM, NEW_ROSEHIP } upgrade;
+
+RH_EXPORT int stat(const char *path, struct stat *status) // NOLINT
+{
+    int result = fstatat(AT_FDCWD, path, status, 0);
+    if (!result && upgrade == NEW_LLVM && strstr(path, "libLLVM"))
+        status->st_mtime++;
+    return result;
+}
+
+/* Changes the build id in the compiler library's notes. */
+RH_EXPORT ssize_t pread(int descriptor, void *bytes, size_t size, off_t offset) // NOLINT
+{
+    ssize_t count = syscall(SYS_pread64, descriptor, bytes, size, offset);
+    char *note = upgrade == NEW_ROSEHIP && count > 0 ? memmem(bytes, count, "\3\0\0\0GNU", 8) : NULL;
+    if (note)
+        note[8] ^= 1;
+    return count;
 }
 
 static int count_files(const char *ending, bool remove_them)
@@ -162,5 +182,27 @@ TEST(an_entry_is_for_one_target_and_one_mode)
         CHECK_CONTAINS(output_of("run", settings[i]), "): compiled");
     for (size_t i = 0; i < RH_COUNT(settings); i++)
         CHECK_CONTAINS(output_of("run", settings[i]), "read from the cache");
+    end_cache();
+}
+
+TEST_CHILD(run_with_another_llvm)
+{
+    upgrade = NEW_LLVM;
+    check_that_a_kernel_runs();
+}
+
+TEST_CHILD(run_with_another_rosehip)
+{
+    upgrade = NEW_ROSEHIP;
+    check_that_a_kernel_runs();
+}
+
+TEST(an_entry_is_for_one_build_of_rosehip_and_of_llvm)
+{
+    start_cache();
+    output_of("run", NULL);
+    CHECK_CONTAINS(output_of("run_with_another_llvm", NULL), "): compiled");
+    CHECK_CONTAINS(output_of("run_with_another_rosehip", NULL), "): compiled");
+    CHECK_CONTAINS(output_of("run", NULL), "read from the cache");
     end_cache();
 }
