@@ -408,3 +408,22 @@ TEST(exchange_ordered_by_warp_barriers)
     rotate_with_warp_barriers<<<1, 128>>>(3, out);
     CHECK_EACH(out, i - i % w + (i + 5 * (3 + i / w)) % w);
 }
+
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+
+__global__ void shuffle_past_the_end(const int *in, unsigned count, int *out)
+{
+    int value;
+    if (threadIdx.x < count)
+        value = in[threadIdx.x];
+    int before = __shfl_up(value, 1);
+    if (threadIdx.x < count)
+        out[threadIdx.x] = before;
+}
+
+TEST(lanes_without_a_value_stay_behind_their_guards)
+{
+    Buffer<int> in(32, [](int k) { return k + 1; }), out(32);
+    shuffle_past_the_end<<<1, 32>>>(in, 10, out);
+    CHECK_EACH(out, i >= 10 ? 0 : i ? i : 1);
+}
