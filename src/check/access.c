@@ -86,17 +86,19 @@ static void aim(const struct rh_check_block *state, struct rh_check_probe *probe
     struct rh_check_region *region = site->base == RH_BASE_SHARED     ? &state->variables[site->variable]
                                      : site->base == RH_BASE_VARIABLE ? rh_check_region_find(origin)
                                                                       : region_near(state, address);
-    bool is_variable = region && site->base == RH_BASE_VARIABLE;
-    *probe = (struct rh_check_probe){.start = is_variable ? origin
-                                              : region    ? region->start
-                                                          : 0,
-                                     .size = is_variable ? site->extent
-                                             : region    ? region->size
-                                                         : 0,
+    *probe = (struct rh_check_probe){.start = region ? region->start : 0,
+                                     .size = region ? region->size : 0,
                                      .region = region,
                                      .can_race = region && can_race(state->run, site, region),
                                      .window = probe->window,
                                      .site = site};
+    const struct rh_check_symbol *symbol = region ? rh_check_symbol_at(region, origin) : NULL;
+    if (symbol && site->base == RH_BASE_ARGUMENT && origin == symbol->start && address < origin)
+        symbol = NULL; /* the argument may be the end of the variable before */
+    if (region && (symbol || site->base == RH_BASE_VARIABLE)) {
+        probe->start = symbol ? symbol->start : origin;
+        probe->size = symbol ? symbol->size : site->extent;
+    }
     rh_check_close_window(probe->window);
     if (region && region->is_live)
         rh_check_advance(region);
@@ -128,7 +130,7 @@ static void record_stray(const struct rh_check_block *state, const struct rh_che
         fault.kind = RH_CHECK_USE_AFTER_FREE;
         fault.problem = "of freed memory";
     } else if (region) {
-        uintptr_t start = probe->site->base == RH_BASE_VARIABLE ? origin : region->start;
+        uintptr_t start = region == probe->region ? probe->start : region->start;
         fault.problem = address < start ? "before the start" : "past the end";
     } else {
         fault.problem =

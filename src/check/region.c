@@ -161,15 +161,22 @@ void rh_check_record_leaks(void)
     rh_check_each_owed(record_leak);
 }
 
+const struct rh_check_symbol *rh_check_symbol_at(const struct rh_check_region *region, uintptr_t address)
+{
+    for (size_t i = 0; i < region->symbol_count; i++)
+        if (address - region->symbols[i].start < region->symbols[i].size)
+            return &region->symbols[i];
+    return NULL;
+}
+
 struct rh_check_memory rh_check_describe(const struct rh_check_region *region, uintptr_t anchor, uintptr_t address)
 {
-    for (const struct rh_check_symbol *symbol = region->symbols; symbol < region->symbols + region->symbol_count;
-         symbol++)
-        if (anchor - symbol->start < symbol->size)
-            return (struct rh_check_memory){.sort = symbol->is_constant ? "constant memory" : "device memory",
-                                            .name = symbol->name,
-                                            .size = symbol->size,
-                                            .offset = (int64_t)(address - symbol->start)};
+    const struct rh_check_symbol *symbol = rh_check_symbol_at(region, anchor);
+    if (symbol)
+        return (struct rh_check_memory){.sort = symbol->is_constant ? "constant memory" : "device memory",
+                                        .name = symbol->name,
+                                        .size = symbol->size,
+                                        .offset = (int64_t)(address - symbol->start)};
     return (struct rh_check_memory){.sort = region->sort,
                                     .name = region->name,
                                     .size = region->size,

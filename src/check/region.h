@@ -67,6 +67,8 @@ void rh_check_forget_accesses(void);
 void rh_check_each_owed(void (*visit)(struct rh_check_region *region));
 void rh_check_record_leaks(void);
 
+/* The variable that the host can name at this address, or NULL. */
+const struct rh_check_symbol *rh_check_symbol_at(const struct rh_check_region *region, uintptr_t address);
 /* Names the variable at `anchor`, or else the whole region, and gives the offset of `address` from it. */
 struct rh_check_memory rh_check_describe(const struct rh_check_region *region, uintptr_t anchor, uintptr_t address);
 

@@ -8,7 +8,7 @@
 #include "core/handle.h"
 
 /* Free blocks are listed by the logarithm of their size, and a request looks at only so many. */
-enum { BIN_COUNT = 64, MAX_PROBES = 32, GRANULE = 256 };
+enum { BIN_COUNT = 64, MAX_PROBES = 32, GRANULE = 256, MAX_CHECKED_BLOCKS = 256 };
 
 struct block {
     struct rh_pool *pool;
@@ -298,7 +298,9 @@ hipError_t rh_pool_allocate(struct rh_pool *pool, size_t size, struct rh_stream 
         return hipErrorOutOfMemory;
     size_t rounded = (size + GRANULE - 1) / GRANULE * GRANULE;
     pthread_mutex_lock(&lock);
-    /* Using a block again would hide a use after its free. */
+    /* Using a block again would hide a use after its free, so under the checker they go back to the device. */
+    if (rh_check_kinds && states[pool->device->ordinal].free_blocks >= MAX_CHECKED_BLOCKS)
+        trim(pool, 0, true);
     struct block *block = rh_check_kinds ? NULL : find_block(pool, rounded, stream);
     hipError_t err = block ? hipSuccess : create_block(pool, rounded, &block);
     if (!err && !(err = lend(block, size)))

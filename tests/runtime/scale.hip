@@ -33,6 +33,7 @@ static bool is_gpu()
 /* The first tenth may fill caches. A leak of 16 bytes a step would then add 14 MB to a million. */
 template <typename Step> static void check_flat(int steps, Step step)
 {
+    SKIP_UNDER_CHECKER("the checker remembers what has been freed and run");
     long before = 0;
     for (int i = 0; i < steps && step(i); i++) {
         if (i % 4096 == 0) /* so that the backlog is the same in every run */

@@ -90,6 +90,8 @@ bool rh_check_instrument(struct rh_unit *unit)
     struct rh_checks *checks = unit->checks = RH_NEW(&unit->arena, struct rh_checks, 1);
     rh_checks_init(checks, unit);
     RH_EACH_FUNCTION (function, unit->module)
+        rh_sink_shared_loads(unit, function);
+    RH_EACH_FUNCTION (function, unit->module)
         instrument_function(checks, function);
     rh_instrument_returns(checks, unit->kernel);
     if (checks->kinds & RH_CHECKS(RACE))

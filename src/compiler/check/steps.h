@@ -41,6 +41,9 @@ void rh_instrument_sync(struct rh_checks *checks, LLVMValueRef instruction);
 /* After the rest of a function. Tells of the lanes that leave by a `return` of their own. */
 void rh_instrument_returns(struct rh_checks *checks, LLVMValueRef function);
 
+/* sink.c */
+void rh_sink_shared_loads(struct rh_unit *unit, LLVMValueRef function);
+
 /* phases.c: needs the whole module instrumented. Sets `cannot_race`. */
 void rh_find_safe_reads(struct rh_checks *checks);
 

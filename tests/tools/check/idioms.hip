@@ -222,6 +222,26 @@ CASE(threads_that_return)
     MUST(data.at(19) == 1);
 }
 
+// Every thread reads the total, but only the one that replaces it uses what it read.
+__global__ void replace_total(int *out)
+{
+    __shared__ int total;
+    total = 20;
+    __syncthreads();
+    int before = total;
+    if (threadIdx.x == 0)
+        total = before + 1;
+    __syncthreads();
+    out[threadIdx.x] = total;
+}
+
+CASE(read_and_ignored)
+{
+    array<int> out(128);
+    replace_total<<<1, 128>>>(out);
+    MUST(out.at(127) == 21);
+}
+
 __device__ __noinline__ int sum_down(const int *values, int count)
 {
     int twice[2] = {values[count], values[count]};

@@ -122,6 +122,21 @@ CASE(constant_overrun)
     weigh<<<1, 32>>>(out, fixed ? 8 : 9);
 }
 
+__device__ int table[32], after_table[32];
+
+__global__ void look_up(const int *entries, int *out)
+{
+    out[threadIdx.x] = entries[threadIdx.x] + after_table[0]; // variable_overrun: out-of-bounds
+}
+
+CASE(variable_overrun)
+{
+    array<int> out(64);
+    void *entries;
+    HIP(hipGetSymbolAddress(&entries, table));
+    look_up<<<1, fixed ? 32 : 33>>>((const int *)entries, out);
+}
+
 __global__ void sum_local(int *out, int count)
 {
     int local[8] = {};
