@@ -11,8 +11,8 @@ add_run(fuzz cpu ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 "")
 add_run(fuzz cpu ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 ROSEHIP_WARP_SIZE=64)
 add_run(fuzz nvidia ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 "")
 # Recursion in divergent code that NVIDIA's assembler gets wrong when it optimises; and that needs over 1 KiB of stack.
-# Then warp functions in lanes that return ahead of a barrier.
-foreach(seed 28 670 1965 1300 1470)
+# Then warp functions in lanes that return ahead of a barrier, and their last store to shared memory.
+foreach(seed 28 670 1965 1300 1470 800)
     add_run(fuzz-${seed} nvidia "${CMAKE_CURRENT_BINARY_DIR}/fuzz;1;${seed}" 600 "")
 endforeach()
 # A select between equal constants, on a varying condition.

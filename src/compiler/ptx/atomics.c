@@ -43,10 +43,15 @@ static LLVMValueRef build_assembly(struct rh_unit *unit, const char *text, const
     return LLVMBuildCall2(unit->builder, type, code, arguments, count, "");
 }
 
+void rh_ptx_stop_reordering(struct rh_unit *unit)
+{
+    build_assembly(unit, "", "~{memory}", LLVMVoidTypeInContext(unit->context), NULL, 0);
+}
+
 static void build_fence(struct rh_unit *unit, LLVMAtomicOrdering ordering, enum scope scope)
 {
     if (scope == THREAD)
-        build_assembly(unit, "", "~{memory}", LLVMVoidTypeInContext(unit->context), NULL, 0);
+        rh_ptx_stop_reordering(unit);
     else
         LLVMBuildFenceSyncScope(unit->builder, ordering, scope_id(unit, nvptx_scopes[scope]), "");
 }

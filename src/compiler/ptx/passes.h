@@ -28,6 +28,8 @@ LLVMValueRef rh_ptx_hidden_parameter(struct rh_unit *unit, enum rh_ptx_hidden wh
 /* Lowers every primitive but those that read a hidden parameter. */
 void rh_ptx_lower_primitives(struct rh_unit *unit);
 
+/* Builds what the optimiser must take to read and write all memory, and the hardware never sees. */
+void rh_ptx_stop_reordering(struct rh_unit *unit);
 /* Restates scopes, orderings and fences in NVPTX's terms. */
 void rh_ptx_lower_atomics(struct rh_unit *unit);
 
