@@ -1,4 +1,5 @@
 // Loops that a CPU unrolls and transposes, or finishes one lane at a time.
+// test-cpu-env: ROSEHIP_CPU_ISA=as-avx512
 #include "engine.h"
 
 // Thread i has the elements from i * pitch on. With `ragged`, each takes another number of them.

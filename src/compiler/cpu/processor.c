@@ -36,6 +36,7 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .streams = true,
                                      .gathers = !amd,
                                      .scatters = !amd,
+                                     .sleef_bytes = 64,
                                      .sleef_suffix = "avx512f"};
     if (has(cpu->features, "+avx2") && has(cpu->features, "+fma"))
         return (struct rh_processor){.vector_bytes = 32,
@@ -43,10 +44,13 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .least_masked = 4,
                                      .streams = true,
                                      .slow_masked_stores = amd,
+                                     .sleef_bytes = 32,
                                      .sleef_suffix = "avx2"};
     /* SLEEF's names without a suffix take 16 bytes on every architecture that it has vector code for. */
-    return (struct rh_processor){
-        .vector_bytes = 16, .vector_registers = strncmp(cpu->triple, "x86", 3) ? 32 : 16, .sleef_suffix = ""};
+    return (struct rh_processor){.vector_bytes = 16,
+                                 .vector_registers = strncmp(cpu->triple, "x86", 3) ? 32 : 16,
+                                 .sleef_bytes = 16,
+                                 .sleef_suffix = ""};
 }
 
 static bool create_machine(struct rh_processor *processor, struct rh_unit *unit, const struct baseline *cpu)
@@ -74,6 +78,18 @@ static bool create_for_host(struct rh_processor *processor, struct rh_unit *unit
     return created;
 }
 
+/* Makes the choices of AVX-512, and leaves LLVM to spell them for the host: slow, but it tests them on any machine. */
+static bool imitate_avx512(struct rh_processor *processor, struct rh_unit *unit)
+{
+    struct rh_processor host;
+    if (!create_for_host(&host, unit))
+        return false;
+    *processor = describe(&(struct baseline){.processor = "", .features = "+avx512f,+avx512bw"});
+    processor->sleef_bytes = host.sleef_bytes;
+    processor->sleef_suffix = host.sleef_suffix;
+    return true;
+}
+
 bool rh_processor_init(struct rh_processor *processor, struct rh_unit *unit)
 {
     rh_register_targets();
@@ -81,6 +97,8 @@ bool rh_processor_init(struct rh_processor *processor, struct rh_unit *unit)
     const char *name = unit->request->target.processor;
     if (!*name)
         return create_for_host(processor, unit);
+    if (!strcmp(name, "as-avx512"))
+        return imitate_avx512(processor, unit);
     for (size_t i = 0; i < RH_COUNT(baselines); i++)
         if (!strcmp(name, baselines[i].name))
             return create_machine(processor, unit, &baselines[i]);

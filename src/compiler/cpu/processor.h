@@ -11,7 +11,8 @@ struct rh_processor {
     bool slow_masked_stores;  /* so slow that a test for a full mask pays */
     bool streams;             /* has stores that bypass the caches, and does not find streams out by itself */
     bool gathers, scatters;   /* has instructions for them that beat scalar code */
-    const char *sleef_suffix; /* of SLEEF's functions on vectors of `vector_bytes` */
+    unsigned sleef_bytes;     /* of the vectors that SLEEF's functions take */
+    const char *sleef_suffix; /* of their names */
 };
 
 /* Makes unit->machine. */

@@ -67,7 +67,7 @@ static unsigned maths_lanes(const struct rh_emitter *e, LLVMValueRef call)
     for (unsigned i = 0; i < rh_input_count(call); i++)
         if (i >= MAX_INPUTS || LLVMTypeOf(LLVMGetOperand(call, i)) != LLVMTypeOf(call))
             return 0;
-    return e->simd->processor->vector_bytes / (kind == LLVMFloatTypeKind ? 4 : 8);
+    return e->simd->processor->sleef_bytes / (kind == LLVMFloatTypeKind ? 4 : 8);
 }
 
 /* Sleef_sinf_u10 becomes Sleef_sinf8_u10avx2, and Sleef_fmod Sleef_fmodd4_avx2. */

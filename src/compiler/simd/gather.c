@@ -15,7 +15,8 @@ static LLVMValueRef pointers(struct rh_emitter *e, const struct rh_address *addr
 static void by_instruction(struct rh_emitter *e, struct rh_access *access, const struct rh_address *address)
 {
     LLVMTypeRef type = rh_wide(e, access->element), where = rh_wide(e, e->pointer);
-    LLVMValueRef places = pointers(e, address), mask = rh_mask_vector(e, type);
+    LLVMValueRef places = rh_byte_offset(e, pointers(e, address), -(int64_t)access->lead),
+                 mask = rh_mask_vector(e, type);
     if (access->is_store)
         rh_build_intrinsic(e->builder, "llvm.masked.scatter", RH_TYPES(type, where),
                            RH_VALUES(access->vectors[0], places, mask));
