@@ -642,6 +642,30 @@ TEST(block_waits_on_a_later_one_in_a_loop_of_barriers)
     CHECK_EACH(values, i % 192 < 64 ? 0 : 13 - i / 192);
 }
 
+// Its many live doubles would otherwise have the CPU run a warp in narrower pieces.
+__global__ void exchange_in_a_warp(const double *in, double *out)
+{
+    enum { COUNT = 12 };
+    __shared__ double values[COUNT][64];
+    double own[COUNT], sum = 0;
+#pragma unroll
+    for (int k = 0; k < COUNT; k++)
+        values[k][threadIdx.x] = own[k] = in[k * 64 + threadIdx.x] + k + threadIdx.x;
+#pragma unroll
+    for (int k = 0; k < COUNT; k++)
+        sum += values[k][threadIdx.x ^ 31] - own[k];
+    out[threadIdx.x] = sum;
+}
+
+TEST(lanes_exchange_through_shared_memory_with_no_barrier)
+{
+    if (test_on_nvidia())
+        SKIP("only volatile accesses are kept in step there");
+    Buffer<double> in(12 * 64), out(64);
+    exchange_in_a_warp<<<1, 64>>>(in, out);
+    CHECK_EACH(out, 12 * ((i ^ 31) - i));
+}
+
 __global__ void sum_in_last_block(volatile unsigned *partial, unsigned *finished, unsigned *total)
 {
     __shared__ bool last;

@@ -27,6 +27,41 @@ static bool needs_warp(const struct rh_simd *simd)
     return false;
 }
 
+/* Stands for the stores to shared memory since the last barrier: NULL for none, their one address, or `several`. */
+static LLVMValueRef join_stores(LLVMValueRef a, LLVMValueRef b, LLVMValueRef several)
+{
+    return !a || a == b ? b : !b ? a : several;
+}
+
+/* Whether a lane may read shared memory that another wrote with no barrier between, as code for AMD's GPUs does. */
+static bool exchanges_in_step(const struct rh_analysis *analysis)
+{
+    LLVMValueRef several = analysis->cfg.function;
+    LLVMValueRef *after = RH_NEW(analysis->arena, LLVMValueRef, analysis->cfg.blocks.count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        RH_EACH_OF (block, analysis->cfg.blocks) {
+            LLVMValueRef stored = NULL;
+            RH_EACH_OF (before, block->predecessors)
+                stored = join_stores(stored, after[before->index], several);
+            RH_EACH_INSTRUCTION (instruction, block->ref) {
+                LLVMValueRef address = rh_accessed_pointer(instruction);
+                if (rh_op_of_call(instruction) == RH_OP_BARRIER)
+                    stored = NULL;
+                if (!address || rh_fact_of(analysis, address).place != RH_PLACE_SHARED)
+                    continue;
+                if (LLVMIsALoadInst(instruction) && stored && stored != address)
+                    return true;
+                if (LLVMIsAStoreInst(instruction))
+                    stored = join_stores(stored, address, several);
+            }
+            changed |= after[block->index] != stored;
+            after[block->index] = stored;
+        }
+    }
+    return false;
+}
+
 /* Two warps may wait at different barriers; two halves of one vector cannot. */
 static bool warps_keep_together(const struct rh_simd *simd)
 {
@@ -133,6 +168,8 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
     while (!in_rows && threads && width > RH_MIN_GROUP && 4 * threads <= 3 * rh_align_up(threads, width) &&
            ((width > native && threads > warp) || 2 * threads <= width))
         width /= 2;
+    if (!in_rows && width < warp && (!threads || threads > width) && exchanges_in_step(analysis))
+        return warp;
     return width > warp && !in_rows && !warps_keep_together(simd) ? warp : width;
 }
 
