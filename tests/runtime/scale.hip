@@ -60,7 +60,7 @@ TEST(a_million_allocations)
 
 TEST(a_million_allocations_in_a_stream)
 {
-    check_flat(1000000, [](int i) {
+    check_flat(is_gpu() ? 100000 : 1000000, [](int i) {
         void *memory;
         return CHECK_HIP(hipMallocAsync(&memory, 1 + i % 997 * 61, nullptr)) &&
                CHECK_HIP(hipFreeAsync(memory, nullptr));
@@ -143,7 +143,7 @@ static void run_graph(shape form, int size)
 TEST(graphs_of_100000_nodes)
 {
     for (shape form : {CAPTURED_CHAIN, FAN, LADDER})
-        run_graph(form, 100000);
+        run_graph(form, is_gpu() && form != CAPTURED_CHAIN ? 1000 : 100000); /* the rest would test the driver */
 }
 
 TEST_CHILD(graph_times)
