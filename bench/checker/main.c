@@ -94,7 +94,10 @@ static bool time_parts(const struct peer *peer, const struct benchmark *benchmar
     double share = shrink(benchmark, &large, PARTS), least = shrink(benchmark, &small, UINT_MAX), fixed;
     if (least == share)
         share = shrink(benchmark, memcpy(&large, problem, sizeof large), (unsigned)(0.25 / least));
-    if (!time_launch(peer, small, &fixed) || !time_launch(peer, small, &fixed) || !time_launch(peer, large, seconds))
+    for (int k = 0; k < 2; k++) /* the first may set things up */
+        if (!time_launch(peer, small, &fixed))
+            return false;
+    if (!time_launch(peer, large, seconds))
         return false;
     *seconds = (*seconds - fixed) / (share - least);
     return true;

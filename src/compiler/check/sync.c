@@ -102,12 +102,12 @@ static LLVMBasicBlockRef way_on(LLVMBasicBlockRef block, LLVMBasicBlockRef from,
     return value ? LLVMGetSwitchDefaultDest(jump) : NULL;
 }
 
-/* A `return` statement leaves a block of its own, which lanes that merely skip to the end do not pass. */
+/* `if (...) return;` leaves an empty block of its own, which lanes that merely skip to the end do not pass. */
 static bool is_return_statement(struct rh_arena *arena, LLVMBasicBlockRef block)
 {
     LLVMUseRef entry = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
     LLVMValueRef jump = LLVMGetBasicBlockTerminator(block);
-    if (!entry || LLVMGetNextUse(entry) || LLVMGetNumSuccessors(jump) != 1)
+    if (!entry || LLVMGetNextUse(entry) || LLVMGetNumSuccessors(jump) != 1 || !does_nothing(block))
         return false;
     struct rh_map chosen = {.arena = arena};
     LLVMBasicBlockRef next = LLVMGetSuccessor(jump, 0);

@@ -307,3 +307,17 @@ CASE(absent_lanes)
     array<int> data(32);
     broadcast<<<1, 32>>>(data, fixed ? 0xffff : 0xffffffff);
 }
+
+__global__ void vote(int *data, unsigned mask)
+{
+    if (threadIdx.x % 2)
+        data[threadIdx.x] = (int)__ballot_sync(mask, data[threadIdx.x] > 8); // busy_lanes: barrier-divergence
+    else
+        data[threadIdx.x] = 0;
+}
+
+CASE(busy_lanes)
+{
+    array<int> data(32);
+    vote<<<1, 32>>>(data, fixed ? 0xaaaaaaaa : 0xffffffff);
+}
