@@ -78,6 +78,7 @@ TEST(a_million_events)
 
 TEST(a_million_launches)
 {
+    SKIP_UNDER_CHECKER("the checker remembers what has been run");
     unsigned *total;
     REQUIRE(CHECK_HIP(hipMallocManaged(&total, sizeof *total)));
     *total = 0;

@@ -3,6 +3,7 @@
  * freedom that its edges leave. */
 #include <stdlib.h>
 
+#include "check/check.h"
 #include "core/graph/block.h"
 #include "core/graph/exec.h"
 #include "core/module.h"
@@ -234,6 +235,13 @@ static hipError_t move_to(struct launcher *launcher, struct rh_stream *stream)
     return err;
 }
 
+static hipError_t find_helper(struct rh_exec *exec, size_t index, struct rh_device *device, struct rh_stream **stream)
+{
+    hipStream_t *helper = &exec->helpers[index];
+    hipError_t err = *helper ? hipSuccess : rh_stream_create(device, hipStreamNonBlocking, 0, helper);
+    return err ? err : rh_stream_get(*helper, stream);
+}
+
 /* Makes the current stream one of the device's, if there is a device. */
 static hipError_t visit(struct launcher *launcher, struct rh_device *device)
 {
@@ -242,10 +250,9 @@ static hipError_t visit(struct launcher *launcher, struct rh_device *device)
         return hipSuccess;
     if (device == launcher->home->device)
         return move_to(launcher, launcher->home);
-    hipStream_t *helper = &launcher->exec->helpers[device->ordinal];
     struct rh_stream *stream;
-    hipError_t err = *helper ? hipSuccess : rh_stream_create(device, hipStreamNonBlocking, 0, helper);
-    return err || (err = rh_stream_get(*helper, &stream)) ? err : move_to(launcher, stream);
+    hipError_t err = find_helper(launcher->exec, device->ordinal, device, &stream);
+    return err ? err : move_to(launcher, stream);
 }
 
 static hipError_t submit_step(struct launcher *launcher, const struct rh_step *step)
@@ -286,13 +293,65 @@ static hipError_t submit_steps(struct launcher *launcher)
     return err ? err : move_to(launcher, launcher->home);
 }
 
+/* Where a step went, when branches have streams of their own. */
+struct placement {
+    struct rh_stamp *done;
+    size_t helper;
+    bool is_continued;
+};
+
+/* A step continues the stream of one that it waits for, if no other has. */
+static hipError_t submit_in_branch(struct launcher *launcher, struct placement *places, size_t index, size_t *branches)
+{
+    const struct rh_plan *plan = &launcher->exec->plan;
+    const struct rh_step *step = &plan->steps[index];
+    const size_t *edges = plan->edges + step->first_edge;
+    size_t edge = 0;
+    while (edge < step->edge_count && places[edges[edge]].is_continued)
+        edge++;
+    if (edge < step->edge_count)
+        places[edges[edge]].is_continued = true;
+    places[index].helper = edge < step->edge_count ? places[edges[edge]].helper : (*branches)++ % RH_MAX_DEVICES;
+    struct rh_stream *stream;
+    hipError_t err = find_helper(launcher->exec, places[index].helper, launcher->home->device, &stream);
+    if (err || (!index && (err = move_to(launcher, stream))))
+        return err;
+    launcher->current = stream;
+    for (size_t i = 0; !err && i < step->edge_count; i++)
+        err = rh_stamp_follow(places[edges[i]].done, stream);
+    return err || (err = submit_step(launcher, step)) ? err : rh_stamp_record(stream, false, &places[index].done);
+}
+
+/* One stream would order the branches, and hide their races from the checker. With one device, the helpers are free to
+ * take them. */
+static bool wants_branches(const struct rh_plan *plan)
+{
+    for (size_t i = 0; rh_check_kinds & RH_CHECKS(RACE) && rh_device_count() == 1 && i < plan->step_count; i++)
+        if (plan->steps[i].edge_count > 1)
+            return true;
+    return false;
+}
+
+static hipError_t submit_branches(struct launcher *launcher)
+{
+    size_t count = launcher->exec->plan.step_count, branches = 0;
+    struct placement *places = calloc(count, sizeof *places);
+    hipError_t err = places ? hipSuccess : hipErrorOutOfMemory;
+    for (size_t i = 0; !err && i < count; i++)
+        err = submit_in_branch(launcher, places, i, &branches);
+    for (size_t i = 0; places && i < count; i++)
+        rh_stamp_release(places[i].done);
+    free(places);
+    return err ? err : move_to(launcher, launcher->home);
+}
+
 /* Launches of one graph follow one another, whatever their streams. A back end sees to that for a single replay. */
 static hipError_t submit(struct rh_exec *exec, struct rh_stream *stream)
 {
     struct launcher launcher = {.exec = exec, .home = stream, .current = stream};
     hipError_t err =
         exec->finished && exec->stream_id != stream->id ? rh_stamp_follow(exec->finished, stream) : hipSuccess;
-    if (err || (err = submit_steps(&launcher)))
+    if (err || (err = wants_branches(&exec->plan) ? submit_branches(&launcher) : submit_steps(&launcher)))
         return err;
     rh_stamp_release(exec->finished);
     exec->finished = NULL;

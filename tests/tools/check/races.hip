@@ -321,3 +321,30 @@ CASE(busy_lanes)
     array<int> data(32);
     vote<<<1, 32>>>(data, fixed ? 0xaaaaaaaa : 0xffffffff);
 }
+
+__global__ void stamp(int *data, int value)
+{
+    data[global_id()] = value; // graph_branches: race
+}
+
+CASE(graph_branches)
+{
+    array<int> data(128);
+    stream first, second;
+    hipGraph_t graph;
+    hipGraphExec_t exec;
+    HIP(hipStreamBeginCapture(first, hipStreamCaptureModeGlobal));
+    stamp<<<1, 128, 0, first>>>(data, 0);
+    order(first, second);
+    stamp<<<1, 64, 0, first>>>(data, 1);
+    stamp<<<1, 64, 0, second>>>(data + (fixed ? 64 : 32), 2);
+    order(second, first);
+    stamp<<<1, 128, 0, first>>>(data, 3);
+    HIP(hipStreamEndCapture(first, &graph));
+    HIP(hipGraphInstantiateWithFlags(&exec, graph, 0));
+    HIP(hipGraphLaunch(exec, first));
+    HIP(hipGraphLaunch(exec, second));
+    MUST(data.at(40) == 3);
+    HIP(hipGraphExecDestroy(exec));
+    HIP(hipGraphDestroy(graph));
+}
