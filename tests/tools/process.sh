@@ -4,7 +4,8 @@
 # shellcheck source=tests/support/test.sh
 . "$(dirname "$0")/../support/test.sh"
 
-export ROSEHIP_CACHE_DIR='' MALLOC_PERTURB_=85
+# NVIDIA's driver shuts down too early for some of these.
+export ROSEHIP_DEVICE=cpu ROSEHIP_CACHE_DIR='' MALLOC_PERTURB_=85
 
 light() {
     hipcc -nogpuinc -include "$HERE/light.h" "$@"
@@ -117,7 +118,6 @@ int main(int count, char **) {
 }
 HIP
     hipcc -fsanitize=address a.hip
-    export ROSEHIP_DEVICE=cpu
     for mode in vector lanes; do
         equal "$(ROSEHIP_CPU_MODE=$mode ./a.out 2>errors)" "55 hipErrorIllegalAddress"
         equal "$(sed '/^rosehip: error: kernel/d' errors)" ''
