@@ -167,6 +167,29 @@ static inline __attribute__((always_inline)) bool access_densely(const struct vi
     return true;
 }
 
+/* Reads of the command's that are not this warp's, and not behind one of its block's barriers. */
+static inline pair are_others_reads(const struct view *view, pair old, uint64_t cell)
+{
+    pair is_own_block = (old - (view->own_first + view->own_size)) & ~(old - view->own_first);
+    pair is_own_command = (old - (view->command_first + view->command_size)) & ~(old - view->command_first);
+    pair is_flag = old << (63 - MANNER_SHIFT) ^ old << (62 - MANNER_SHIFT);
+    return (is_own_block & -((old ^ cell) & view->warp_bits) & ~(old - view->barrier)) |
+           (is_own_command & ~is_own_block & ~(old - view->horizon) & ~is_flag);
+}
+
+/* The other usual case of reads: the words have not been written lately, and other warps' reads stand for them. */
+static inline bool reads_again(const struct view *view, const struct rh_check_sweep *sweep)
+{
+    size_t word = sweep->address / 4 - view->first_word, count = sweep->count * sweep->size / 8;
+    const pair *written = (pair *)(view->cells.writes + word), *read = (pair *)(view->cells.reads + word);
+    uint64_t cell = view->cell | (uint64_t)sweep->thread << THREAD_SHIFT;
+    pair fine = ~(pair){0};
+    for (size_t i = 0; i < count && (fine[0] >> 63 || i > 1); i++)
+        fine &= ((written[i] - view->horizon) | are_behind_barrier(view, written[i])) &
+                are_others_reads(view, read[i], cell);
+    return (fine[0] & fine[1]) >> 63;
+}
+
 static bool try_densely(const struct view *whole, const struct rh_check_sweep *sweep)
 {
     const struct view view = *whole;
@@ -175,6 +198,8 @@ static bool try_densely(const struct view *whole, const struct rh_check_sweep *s
     if (sweep->stride != (int64_t)size || (size != 4 && size != 8) || sweep->address % 4 || bytes % 8 ||
         view.site->manner != RH_MANNER_PLAIN || sweep->address % LOCK_SPAN + bytes > LOCK_SPAN)
         return false;
+    if (!writes && reads_again(&view, sweep))
+        return true;
     if (writes && !view.region->is_shared)
         rh_check_lock(view.state, sweep->address);
     return size == 4 ? access_densely(&view, writes, 4, sweep) : access_densely(&view, writes, 8, sweep);
