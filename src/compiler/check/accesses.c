@@ -65,20 +65,6 @@ static bool classify(struct access *access)
     return true;
 }
 
-struct sum {
-    const struct rh_checks *checks;
-    LLVMValueRef value;
-};
-
-static void add_term(void *context, LLVMValueRef index, int64_t scale)
-{
-    struct sum *sum = context;
-    LLVMBuilderRef builder = sum->checks->unit->builder;
-    index = LLVMBuildIntCast2(builder, index, sum->checks->i64, true, "");
-    index = LLVMBuildMul(builder, index, rh_integer(sum->checks->i64, scale), "");
-    sum->value = LLVMBuildAdd(builder, sum->value, index, "");
-}
-
 static LLVMValueRef offset_from(const struct rh_checks *checks, LLVMValueRef base, LLVMValueRef pointer)
 {
     LLVMBuilderRef builder = checks->unit->builder;
@@ -89,9 +75,7 @@ static LLVMValueRef offset_from(const struct rh_checks *checks, LLVMValueRef bas
     if (!LLVMIsAGetElementPtrInst(pointer))
         return LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, generic(checks, pointer), checks->i64, ""),
                             LLVMBuildPtrToInt(builder, generic(checks, base), checks->i64, ""), "");
-    struct sum sum = {checks, offset_from(checks, base, LLVMGetOperand(pointer, 0))};
-    int64_t constant = rh_walk_gep(layout_of(checks), pointer, add_term, &sum);
-    return LLVMBuildAdd(builder, sum.value, rh_integer(checks->i64, constant), "");
+    return rh_add_gep_offset(checks->unit, offset_from(checks, base, LLVMGetOperand(pointer, 0)), pointer);
 }
 
 /* An access out of bounds goes to the variable's start instead, since other lanes' memory lies around it. Returns

@@ -86,7 +86,7 @@ static bool does_nothing(LLVMBasicBlockRef block)
 /* Clang leaves scopes through a switch on where it came from. NULL if the way on is not certain. */
 static LLVMBasicBlockRef way_on(LLVMBasicBlockRef block, LLVMBasicBlockRef from, struct rh_map *chosen)
 {
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+    RH_EACH_PHI (phi, block) {
         LLVMValueRef value = rh_incoming(phi, from);
         value = LLVMIsAConstantInt(value) ? value : rh_map_get(chosen, value).pointer;
         rh_map_at(chosen, phi)->pointer = value;

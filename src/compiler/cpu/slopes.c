@@ -18,13 +18,6 @@ struct sum {
 
 static int64_t slope_of(struct rh_slopes *slopes, LLVMValueRef value, enum exactness exactness, unsigned depth);
 
-LLVMValueRef rh_root_of(LLVMValueRef pointer)
-{
-    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer))
-        pointer = LLVMGetOperand(pointer, 0);
-    return pointer;
-}
-
 static int64_t plus_times(int64_t a, int64_t b, int64_t factor)
 {
     if (a == RH_NO_SLOPE || b == RH_NO_SLOPE || (b && (factor > STEEPEST || factor < -STEEPEST)))

@@ -21,7 +21,4 @@ struct rh_slopes {
 
 int64_t rh_slope(struct rh_slopes *slopes, LLVMValueRef value);
 
-/* What a pointer is derived from by offsets and casts. */
-LLVMValueRef rh_root_of(LLVMValueRef pointer);
-
 #endif

@@ -30,6 +30,13 @@ LLVMValueRef rh_function_of(LLVMValueRef instruction)
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+LLVMValueRef rh_root_of(LLVMValueRef pointer)
+{
+    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    return pointer;
+}
+
 LLVMValueRef rh_incoming(LLVMValueRef phi, LLVMBasicBlockRef predecessor)
 {
     unsigned i = 0;

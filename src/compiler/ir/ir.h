@@ -40,6 +40,9 @@ LLVMValueRef rh_callee(LLVMValueRef value);
 /* The function that holds an instruction. */
 LLVMValueRef rh_function_of(LLVMValueRef instruction);
 
+/* What a pointer is derived from by offsets and casts. */
+LLVMValueRef rh_root_of(LLVMValueRef pointer);
+
 /* The value that a phi takes from one of its predecessors. */
 LLVMValueRef rh_incoming(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
 

@@ -13,7 +13,7 @@ static const char pin_name[] = "rh.pin";
 
 static bool merges_a_constant(LLVMBasicBlockRef block)
 {
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+    RH_EACH_PHI (phi, block)
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
             if (LLVMIsAConstantInt(LLVMGetIncomingValue(phi, i)))
                 return true;

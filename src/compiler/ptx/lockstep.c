@@ -41,13 +41,6 @@ static void synchronize_before(struct rh_unit *unit, LLVMValueRef instruction)
     build_op(unit, RH_OP_WARP_SYNC, LLVMVoidTypeInContext(unit->context), RH_VALUES(mask));
 }
 
-static bool is_private(LLVMValueRef pointer)
-{
-    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer))
-        pointer = LLVMGetOperand(pointer, 0);
-    return LLVMIsAAllocaInst(pointer);
-}
-
 /* Programs written for lockstep use such a fence where CUDA would have __syncwarp(). */
 static bool is_local_fence(struct rh_unit *unit, LLVMValueRef instruction)
 {
@@ -71,7 +64,7 @@ static void order_exchanges(struct rh_unit *unit, const struct rh_map *interacti
     RH_EACH_INSTRUCTION (instruction, block) {
         bool reads = LLVMIsALoadInst(instruction);
         if ((reads || LLVMIsAStoreInst(instruction)) && LLVMGetVolatile(instruction) &&
-            !is_private(rh_accessed_pointer(instruction))) {
+            !LLVMIsAAllocaInst(rh_root_of(rh_accessed_pointer(instruction)))) {
             if (!reads || !only_reads_since)
                 synchronize_before(unit, instruction);
             only_reads_since = reads;

@@ -88,8 +88,7 @@ static void home_phis(struct fission *f, const struct rh_analysis *same, const s
                       struct homed_phi **all, size_t *total)
 {
     size_t first = *total;
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(head->ref); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi)) {
+    RH_EACH_PHI (phi, head->ref) {
         struct rh_fact fact = rh_fact_of(same, phi);
         if (!rh_surely_uniform(&fact))
             RH_PUSH(same->arena, *all, *total,

@@ -58,21 +58,6 @@ static bool stays_home(struct variable *v)
     return v->element;
 }
 
-struct sum {
-    const struct variable *variable;
-    LLVMValueRef value;
-};
-
-static void add_term(void *context, LLVMValueRef index, int64_t scale)
-{
-    struct sum *sum = context;
-    LLVMBuilderRef builder = sum->variable->unit->builder;
-    LLVMTypeRef i32 = sum->variable->i32;
-    LLVMValueRef term =
-        LLVMBuildMul(builder, LLVMBuildIntCast2(builder, index, i32, true, ""), rh_integer(i32, scale), "");
-    sum->value = LLVMBuildAdd(builder, sum->value, term, "");
-}
-
 static LLVMValueRef offset_of(const struct variable *v, LLVMValueRef pointer)
 {
     LLVMBuilderRef builder = v->unit->builder;
@@ -83,9 +68,7 @@ static LLVMValueRef offset_of(const struct variable *v, LLVMValueRef pointer)
     if (!LLVMIsAGetElementPtrInst(pointer))
         return LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, pointer, v->i32, ""),
                             LLVMBuildPtrToInt(builder, v->start, v->i32, ""), "");
-    struct sum sum = {v, offset_of(v, LLVMGetOperand(pointer, 0))};
-    int64_t constant = rh_walk_gep(v->layout, pointer, add_term, &sum);
-    return LLVMBuildAdd(builder, sum.value, rh_integer(v->i32, constant), "");
+    return rh_add_gep_offset(v->unit, offset_of(v, LLVMGetOperand(pointer, 0)), pointer);
 }
 
 static LLVMValueRef in_lane(const struct variable *v, uint64_t stride)

@@ -55,6 +55,27 @@ int64_t rh_walk_gep(LLVMTargetDataRef layout, LLVMValueRef gep,
     return (int64_t)offset;
 }
 
+struct sum {
+    LLVMBuilderRef builder;
+    LLVMValueRef value;
+};
+
+static void add_term(void *context, LLVMValueRef index, int64_t scale)
+{
+    struct sum *sum = context;
+    LLVMTypeRef type = LLVMTypeOf(sum->value);
+    index = LLVMBuildIntCast2(sum->builder, index, type, true, "");
+    index = LLVMBuildMul(sum->builder, index, rh_integer(type, scale), "");
+    sum->value = LLVMBuildAdd(sum->builder, sum->value, index, "");
+}
+
+LLVMValueRef rh_add_gep_offset(struct rh_unit *unit, LLVMValueRef start, LLVMValueRef gep)
+{
+    struct sum sum = {unit->builder, start};
+    int64_t constant = rh_walk_gep(LLVMGetModuleDataLayout(unit->module), gep, add_term, &sum);
+    return LLVMBuildAdd(unit->builder, sum.value, rh_integer(LLVMTypeOf(start), constant), "");
+}
+
 struct transfer {
     const struct rh_analysis *analysis;
     LLVMValueRef instruction;
