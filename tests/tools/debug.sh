@@ -106,8 +106,14 @@ test_inspect() {
     contains "$(rosehip inspect --ir --kernel 'mirror(float' program.co)" '@rh_entry('
     contains "$(ROSEHIP_CPU_ISA=x86-64-v3 rosehip inspect --asm --block 64 program.co)" '%ymm'
     contains "$(ROSEHIP_CPU_ISA=armv8-a rosehip inspect --asm program.co)" 'fmul'
-    said=$(rosehip inspect --ptx --sm 80 "$HERE/stored/format1.co")
+    said=$(rosehip inspect --ptx --sm 80 program.co)
     contains "$said" '.target sm_80'
+    # This one calls maths, so a machine without the CUDA toolkit is told what to install.
+    if said=$(rosehip inspect --ptx --sm 80 "$HERE/stored/format1.co" 2>&1); then
+        contains "$said" '.target sm_80'
+    else
+        contains "$said" "libdevice, which was not found"
+    fi
     refused 'no such kernel' rosehip inspect --kernel absent program.co
     refused 'none of' rosehip inspect "$HERE/debug.sh"
     refused 'cannot read' rosehip inspect missing
