@@ -5,7 +5,7 @@
 
 /* Counts rather than times, so that a second run wants the same variants and finds them all in the cache. Each
  * setback multiplies the launches by eight. */
-enum { STEADY_LAUNCHES = 3, STEADY_THREADS = 1 << 18, MAX_SETBACKS = 8 };
+enum { STEADY_LAUNCHES = 3, STEADY_THREADS = 1 << 14, MAX_SETBACKS = 8 };
 
 /* Two of the widest vectors, and enough of those for every core of a large processor. */
 enum { LONG_ROW = 128, MANY_THREADS = 2048 };
