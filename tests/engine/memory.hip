@@ -1,4 +1,5 @@
 // Loads and stores: every pattern of addresses in global memory, and private arrays.
+// test-cpu-env: ROSEHIP_CPU_ISA=as-avx512
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -94,6 +95,41 @@ SAME_AS_HOST(gather_floats, float)
 SAME_AS_HOST(gather_longs, uint64_t)
 {
     gather_and_scatter(i, n, in, out);
+}
+
+SAME_AS_HOST(small_tables_of_bytes, uint8_t)
+{
+    out[i] = in[in[i]] ^ in[1000 + (in[i] >> 3) * 5] ^ in[3001 + in[i] % 10];
+}
+
+SAME_AS_HOST(small_tables_of_shorts, int16_t)
+{
+    if (in[i] & 1)
+        out[i] = in[(in[i] >> 4 & 63) + 5] - in[(uint16_t)in[i] >> 13];
+}
+
+SAME_AS_HOST(small_tables_of_words, unsigned)
+{
+    out[i] = in[in[i] % 48] + in[in[i] >> 26] + in[100 + (in[i] & 3) + 4 * (in[i] >> 30)] + in[in[i] < 20 ? in[i] : 20];
+    out[n + i] = in[(uint64_t)in[i] * in[i + 1] >> 59] + in[(in[i] & 7) ^ (in[i + 1] & 24)] + in[200 - (in[i] & 15)];
+}
+
+SAME_AS_HOST(stores_that_leave_gaps, unsigned)
+{
+    out[2 * i] = in[i];
+    if (in[i] & 1)
+        out[1000 + 3 * i] = in[i];
+    if (in[i] & 2) {
+        out[4000 - 4 * i] = in[i];
+        out[4001 - 4 * i] = i;
+    }
+}
+
+SAME_AS_HOST(bytes_that_leave_gaps, uint8_t)
+{
+    out[3 * i + 1] = in[i];
+    if (in[i] & 1)
+        out[1000 + 16 * i] = in[i];
 }
 
 SAME_AS_HOST(pointer_chasing, unsigned)
@@ -291,6 +327,54 @@ TEST(strided_accesses_at_the_edges_of_an_allocation)
     check_edges<float, 2>();
     check_edges<float, 4>();
     check_edges<int16_t, -2>();
+}
+
+__global__ void translate(const uint8_t *table, const uint8_t *text, uint8_t *out)
+{
+    out[thread_index()] = table[text[thread_index()]];
+}
+
+// A byte could reach further than this table goes.
+TEST(a_short_table_at_the_end_of_an_allocation)
+{
+    FencedPage page;
+    for (size_t k = 0; k < page.size; k++)
+        page.host[k] = (char)sample<uint8_t>(k);
+    for (int length : {1, 100, 255, 256}) {
+        Buffer<uint8_t> text(128, [&](int i) { return scramble(i) % length; }), out(128);
+        translate<<<2, 64>>>((uint8_t *)page.device + page.size - length, text, out);
+        CHECK_EACH(out, sample<uint8_t>(page.size - length + scramble(i) % length));
+    }
+}
+
+template <int STRIDE> __global__ void overwrite_some(const unsigned *in, unsigned *out)
+{
+    __shared__ unsigned cells[64 * STRIDE];
+    for (int k = threadIdx.x; k < 64 * STRIDE; k += 64)
+        cells[k] = k;
+    __syncthreads();
+    cells[threadIdx.x * STRIDE] = in[threadIdx.x];
+    if (in[threadIdx.x] & 1)
+        cells[threadIdx.x * STRIDE + STRIDE - 1] = 0;
+    __syncthreads();
+    for (int k = threadIdx.x; k < 64 * STRIDE; k += 64)
+        out[k] = cells[k];
+}
+
+template <int STRIDE> static void check_shared_gaps()
+{
+    Buffer<unsigned> in(64, sample<unsigned>), out(64 * STRIDE);
+    overwrite_some<STRIDE><<<1, 64>>>(in, out);
+    CHECK_EACH(out, i % STRIDE == 0                                                ? sample<unsigned>(i / STRIDE)
+                    : i % STRIDE == STRIDE - 1 && sample<unsigned>(i / STRIDE) & 1 ? 0u
+                                                                                   : i);
+}
+
+TEST(shared_stores_that_leave_gaps)
+{
+    check_shared_gaps<2>();
+    check_shared_gaps<3>();
+    check_shared_gaps<8>();
 }
 
 __global__ void load_if_present(const int *const *pointers, const int *uniform, int *out)

@@ -207,3 +207,75 @@ TEST(a_kernel_that_takes_its_row_from_x)
         CHECK_EACH(out, i < size ? sample<unsigned>(i) + i / c.columns % c.rows + (i % c.columns << 10) + sizes : 0);
     }
 }
+
+__global__ void move_records(int n, Record<unsigned, 7> *records)
+{
+    int i = column();
+    if (i >= n)
+        return;
+    for (int k = 0; k < 3; k++)
+        records[i].members[k] += records[i].members[3 + k];
+    records[i].members[4] = i;
+}
+
+__global__ void sum_chunks(int length, const unsigned *in, unsigned *sums, unsigned *out)
+{
+    unsigned sum = 0, most = 0;
+    for (int k = column() * length; k < (column() + 1) * length; k++) {
+        sum += in[k];
+        most = max(most, in[k]);
+        out[k] = 3 * in[k];
+    }
+    sums[column()] = sum ^ most;
+}
+
+// A CPU leaves both of these kernels scalar.
+TEST(kernels_that_only_move_data)
+{
+    for (int block : {256, 100, 33}) {
+        int n = 2500, blocks = n / block + 1;
+        Buffer<unsigned> words(7 * (n + 1), sample<unsigned>);
+        move_records<<<blocks, block>>>(n, (Record<unsigned, 7> *)(unsigned *)words);
+        CHECK_EACH(words, i < 7 * n && i % 7 == 4
+                              ? i / 7u
+                              : sample<unsigned>(i) + (i < 7 * n && i % 7 < 3) * sample<unsigned>(i + 3));
+        for (int length : {0, 5, 131}) {
+            int size = blocks * block * length;
+            Buffer<unsigned> in(size + 1, sample<unsigned>), sums(blocks * block), out(size + 1);
+            sum_chunks<<<blocks, block>>>(length, in, sums, out);
+            auto expected = [&](int i) {
+                unsigned most = 0;
+                for (int k = 0; k < length; k++)
+                    most = std::max(most, sample<unsigned>(i * length + k));
+                return sum_of_samples(i * length, length) ^ most;
+            };
+            CHECK_EACH(sums, expected(i));
+            CHECK_EACH(out, i < size ? 3 * sample<unsigned>(i) : 0);
+        }
+    }
+}
+
+template <int WIDTH> __global__ void pad_rows(int n, const unsigned *in, unsigned *out)
+{
+    int i = column(), x = i % WIDTH, y = i / WIDTH;
+    if (i < n)
+        out[y * (WIDTH + 3) + x] = in[y * 2 * WIDTH + 2 * x] + (x ? in[i - 1] : y);
+}
+
+template <int WIDTH> static void check_padded_rows()
+{
+    enum { ROWS = 100, N = ROWS * WIDTH };
+    Buffer<unsigned> in(2 * N, sample<unsigned>), out(ROWS * (WIDTH + 3));
+    pad_rows<WIDTH><<<N / 128 + 1, 128>>>(N, in, out);
+    auto expected = [](int x, int y) {
+        return x >= WIDTH ? 0 : sample<unsigned>(2 * (y * WIDTH + x)) + (x ? sample<unsigned>(y * WIDTH + x - 1) : y);
+    };
+    CHECK_EACH(out, expected(i % (WIDTH + 3), i / (WIDTH + 3)));
+}
+
+TEST(threads_numbered_along_short_rows)
+{
+    check_padded_rows<21>();
+    check_padded_rows<55>();
+    check_padded_rows<200>();
+}

@@ -25,6 +25,7 @@ enum rh_cpu_flag {
     RH_CPU_DEEP_STACK = 1 << 2, /* it may need more stack than any host thread can spare */
     RH_CPU_ROWS = 1 << 3,       /* it runs a tile: the same columns of all rows of a row of blocks */
     RH_CPU_STREAMS = 1 << 4,    /* it has stores that only a full fence orders */
+    RH_CPU_SCALAR = 1 << 5,     /* its `width` threads run one after another */
     RH_CPU_EXCHANGED = 1 << 7,  /* its x is the launch's y, and its y the launch's x */
 };
 

@@ -30,6 +30,8 @@
     ",simplifycfg,loop-mssa(licm),loop(loop-unroll-full),simplifycfg,vector-combine,early-cse<memssa>," COMBINE        \
     ",adce,simplifycfg),globaldce"
 
+#define VECTORIZE_THREADS "function(loop(indvars),loop-vectorize,slp-vectorizer,vector-combine," COMBINE ",simplifycfg)"
+
 enum { UNROLL_ROUNDS = 3 };
 
 void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLVMValueRef instruction))
@@ -112,6 +114,7 @@ static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
     rh_make_arithmetic_total(unit);
     if (in_rows)
         rh_interleave_grid_strides(unit);
+    rh_mark_prefetches(unit, in_rows);
     rh_lower_primitives(unit, in_rows);
     rh_lay_out_shared(unit, header);
     reach_data_by_table(unit);
@@ -158,6 +161,18 @@ static bool emit(struct rh_unit *unit, struct rh_code *code)
     return code->bytes != NULL;
 }
 
+static void log_form(const struct rh_unit *unit, const struct rh_cpu_header *header)
+{
+    const char *order = header->flags & RH_CPU_EXCHANGED ? ", along columns of the grid"
+                        : header->flags & RH_CPU_ROWS    ? ", along rows of the grid"
+                                                         : "";
+    if (header->flags & RH_CPU_SCALAR)
+        rh_log("jit", "%s: one thread at a time, since lanes would only move data apart%s", unit->request->kernel,
+               order);
+    else
+        rh_log("jit", "%s: vector code, %u lanes wide%s", unit->request->kernel, header->width, order);
+}
+
 bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
 {
     struct rh_processor processor;
@@ -178,15 +193,13 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     } else {
         if (!rh_vectorize(unit, &processor, &header))
             return false;
-        rh_log("jit", "%s: vector code, %u lanes wide%s", unit->request->kernel, header.width,
-               header.flags & RH_CPU_EXCHANGED ? ", along columns of the grid"
-               : header.flags & RH_CPU_ROWS    ? ", along rows of the grid"
-                                               : "");
+        log_form(unit, &header);
     }
     if (!unit->debugging)
         LLVMStripModuleDebugInfo(unit->module);
     add_header(unit, &header);
     rh_check_add_table(unit);
     return rh_unit_checkpoint(unit, "block") && rh_unit_optimize(unit, OPTIMIZE_RESULT) &&
+           (!(header.flags & RH_CPU_SCALAR) || rh_unit_optimize(unit, VECTORIZE_THREADS)) &&
            rh_unit_checkpoint(unit, "final") && emit(unit, code);
 }

@@ -41,6 +41,11 @@ void rh_exchange_axes(struct rh_unit *unit);
  */
 bool rh_request_whole_loops(struct rh_unit *unit);
 
+/* prefetch.c. Needs loops simplified, and the primitives. Notes on accesses how many bytes on the same one will soon
+ * be; rh_prefetch_distance() gives that, or 0. */
+void rh_mark_prefetches(struct rh_unit *unit, bool in_rows);
+int64_t rh_prefetch_distance(LLVMValueRef access);
+
 /* Turns small copies and fills into loads and stores, and removes hints that would only be in the way. */
 void rh_expand_memory_calls(struct rh_unit *unit);
 /* Turns loads and stores of vectors and aggregates into ones of scalars. */

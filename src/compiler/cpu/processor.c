@@ -34,8 +34,9 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .least_masked = 1,
                                      .mask_registers = true,
                                      .streams = true,
-                                     .gathers = !amd,
+                                     .gathers = true,
                                      .scatters = !amd,
+                                     .permute = "llvm.x86.avx512.permvar.si.512",
                                      .sleef_bytes = 64,
                                      .sleef_suffix = "avx512f"};
     if (has(cpu->features, "+avx2") && has(cpu->features, "+fma"))
@@ -44,6 +45,7 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .least_masked = 4,
                                      .streams = true,
                                      .slow_masked_stores = amd,
+                                     .permute = "llvm.x86.avx2.permd",
                                      .sleef_bytes = 32,
                                      .sleef_suffix = "avx2"};
     /* SLEEF's names without a suffix take 16 bytes on every architecture that it has vector code for. */
@@ -85,6 +87,7 @@ static bool imitate_avx512(struct rh_processor *processor, struct rh_unit *unit)
     if (!create_for_host(&host, unit))
         return false;
     *processor = describe(&(struct baseline){.processor = "", .features = "+avx512f,+avx512bw"});
+    processor->permute = host.vector_bytes == processor->vector_bytes ? host.permute : NULL;
     processor->sleef_bytes = host.sleef_bytes;
     processor->sleef_suffix = host.sleef_suffix;
     return true;

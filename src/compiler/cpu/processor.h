@@ -10,7 +10,8 @@ struct rh_processor {
     bool mask_registers;      /* a mask is a register of bits, not a vector */
     bool slow_masked_stores;  /* so slow that a test for a full mask pays */
     bool streams;             /* has stores that bypass the caches, and does not find streams out by itself */
-    bool gathers, scatters;   /* has instructions for them that beat scalar code */
+    bool gathers, scatters;   /* has instructions for them no slower than scalar code */
+    const char *permute;      /* the intrinsic that picks words of a vector by the low bits of another's; or NULL */
     unsigned sleef_bytes;     /* of the vectors that SLEEF's functions take */
     const char *sleef_suffix; /* of their names */
 };

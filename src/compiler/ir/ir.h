@@ -72,8 +72,9 @@ void rh_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const 
 LLVMAttributeRef rh_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 void rh_add_string_attribute(LLVMValueRef function, const char *name, const char *value);
 
-/* Takes the branch that closes a loop. */
+/* Take the branch that closes a loop. The second forbids vectorising it too. */
 void rh_forbid_unrolling(LLVMValueRef latch);
+void rh_keep_scalar(LLVMValueRef latch);
 
 /* States that a function's result depends on its arguments alone. */
 void rh_mark_pure(LLVMValueRef function);

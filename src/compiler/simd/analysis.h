@@ -20,6 +20,8 @@ enum rh_guess {
     RH_GUESS_LOW_BITS, /* the other operand leaves alone the bits in which the subject's lanes differ */
 };
 
+enum { RH_SAFE_PERIODS = 8 }; /* a divisor this many times the lanes' span is seldom crossed among them */
+
 /* Memory that only the running block's own thread touches. */
 enum rh_place { RH_PLACE_ANY, RH_PLACE_SHARED, RH_PLACE_PRIVATE };
 
@@ -102,6 +104,8 @@ struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef inst
 unsigned rh_shape_bits(LLVMTypeRef type);
 /* The opcode that computes an instruction in idle lanes too: an `or` of disjoint bits counts as `add`. */
 LLVMOpcode rh_shape_opcode(LLVMValueRef instruction);
+/* The predicate under which a minimum or maximum gives its first operand; 0 for any other instruction. */
+LLVMIntPredicate rh_extremum(LLVMValueRef instruction);
 /* An instruction's operands, leaving out the function that it calls. */
 unsigned rh_input_count(LLVMValueRef instruction);
 /* An intrinsic or a SLEEF function: its result depends on its arguments alone. */

@@ -179,6 +179,31 @@ LLVMValueRef rh_mask_vector(struct rh_emitter *e, LLVMTypeRef data)
     return test_bits(e, LLVMABISizeOfType(e->analysis->layout, data) == 8 ? e->i64 : e->i32);
 }
 
+LLVMValueRef rh_mask_of_lanes(struct rh_emitter *e, LLVMTypeRef data, const int *lanes, unsigned count)
+{
+    bool in_order = true, has_gaps = false;
+    int latest = 0; /* a gap tests a neighbour's word, so that most registers need only one */
+    for (unsigned i = 0; i < count; i++) {
+        in_order &= lanes[i] == lanes[0] + (int)i;
+        has_gaps |= lanes[i] < 0;
+        latest = latest || lanes[i] < 0 ? latest : lanes[i];
+    }
+    /* Mask registers have no shuffles. */
+    if (!has_gaps && (in_order || !e->simd->processor->mask_registers))
+        return rh_pick(e, rh_mask_vector(e, data), lanes, count);
+    LLVMValueRef *bits = RH_NEW(e->analysis->arena, LLVMValueRef, count);
+    int *halves = RH_NEW(e->analysis->arena, int, count);
+    for (unsigned i = 0; i < count; i++) {
+        bits[i] = LLVMConstInt(e->i32, lanes[i] < 0 ? 0 : UINT32_C(1) << lanes[i] % 32, false);
+        halves[i] = lanes[i] < 0 ? latest / 32 : (latest = lanes[i]) / 32;
+    }
+    LLVMValueRef words[] = {LLVMBuildZExt(e->builder, e->mask, e->i64, ""), NULL};
+    words[1] = LLVMBuildTrunc(e->builder, LLVMBuildLShr(e->builder, words[0], rh_i64(e, 32), ""), e->i32, "");
+    words[0] = LLVMBuildTrunc(e->builder, words[0], e->i32, "");
+    LLVMValueRef own = rh_pick(e, rh_concat(e, words, 2), halves, count);
+    return LLVMBuildIsNotNull(e->builder, LLVMBuildAnd(e->builder, own, LLVMConstVector(bits, count), ""), "");
+}
+
 LLVMValueRef rh_where_active(struct rh_emitter *e, LLVMValueRef active, LLVMValueRef idle)
 {
     return rh_is_full(e, e->mask) ? active : rh_blend(e, rh_mask_vector(e, LLVMTypeOf(active)), active, idle);
@@ -226,6 +251,43 @@ LLVMValueRef rh_store(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef poi
     LLVMValueRef store = LLVMBuildStore(e->builder, value, pointer);
     LLVMSetAlignment(store, alignment);
     return store;
+}
+
+/* The elements of a vector that one register holds, if there are several registers of them; otherwise 0. */
+static unsigned register_elements(const struct rh_emitter *e, LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+        return 0;
+    unsigned each = e->simd->processor->vector_bytes / LLVMABISizeOfType(e->analysis->layout, LLVMGetElementType(type));
+    return LLVMGetVectorSize(type) > each && LLVMGetVectorSize(type) % each == 0 ? each : 0;
+}
+
+LLVMValueRef rh_load_in_order(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment)
+{
+    unsigned each = register_elements(e, type);
+    if (!each)
+        return rh_load(e, type, pointer, alignment);
+    unsigned count = LLVMGetVectorSize(type) / each;
+    LLVMValueRef *parts = RH_NEW(e->analysis->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        parts[i] = rh_load(e, LLVMVectorType(LLVMGetElementType(type), each),
+                           rh_byte_offset(e, pointer, i * e->simd->processor->vector_bytes), alignment);
+    return rh_concat(e, parts, count);
+}
+
+void rh_store_in_order(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment,
+                       enum rh_store_kind kind)
+{
+    unsigned each = register_elements(e, LLVMTypeOf(value)),
+             count = each ? rh_member_count(LLVMTypeOf(value)) / each : 1;
+    LLVMMetadataRef yes = LLVMValueAsMetadata(rh_i32(e, 1));
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef store = rh_store(e, each ? rh_slice(e, value, i * each, each) : value,
+                                      rh_byte_offset(e, pointer, i * e->simd->processor->vector_bytes), alignment);
+        LLVMSetVolatile(store, kind == RH_STORE_VOLATILE);
+        if (kind == RH_STORE_STREAMING)
+            rh_set_metadata(store, "nontemporal", LLVMMDNodeInContext2(e->simd->unit->context, &yes, 1));
+    }
 }
 
 LLVMBasicBlockRef rh_new_block(struct rh_emitter *e)

@@ -125,6 +125,8 @@ LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call)
 
 static LLVMValueRef permute(struct rh_emitter *e, LLVMValueRef values, LLVMValueRef sources)
 {
+    if (rh_can_look_up(e, e->width * sizeof(uint32_t)))
+        return rh_look_up(e, values, sources);
     struct rh_spilled table = rh_reserve(e, e->i32), order = rh_reserve(e, e->i32);
     LLVMValueRef results[RH_MAX_WIDTH];
     sources = LLVMBuildFreeze(e->builder, sources, "");

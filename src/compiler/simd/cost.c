@@ -1,5 +1,5 @@
-/* What a trip round a divergent loop costs a vector, and one lane by itself. Costs are in quarters of a cycle, and
- * only their ratio matters. */
+/* What a trip round a loop, or a whole kernel, costs a vector, and one lane by itself. Costs are in quarters of a
+ * cycle, and only their ratio matters. */
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
 #include "compiler/simd/emit.h"
@@ -7,11 +7,13 @@
 enum {
     LARGEST_LOOP = 600, /* instructions */
     INNER_TRIPS = 4,    /* taken for each inner loop */
-    LEAST_SHARE = 8,    /* a copy for fewer than one in so many lanes is not worth compiling */
+    OUTER_TRIPS = 16,
+    NEXT_THREAD = 2,
+    LEAST_SHARE = 8, /* a copy for fewer than one in so many lanes is not worth compiling */
     MISPREDICTION = 60,
-    GATHERED_LANE = 8,
-    NATIVELY_GATHERED_LANE = 4,
+    GATHERED_LANE = 8, /* by an instruction too: that is little faster, and waits for its slowest lane */
     DIVISION = 40,
+    SCALAR_FLOAT_DIVISION = 14,
     MATHS_CALL = 160,
     LOAD_LATENCY = 40, /* between that of the nearest cache and the next */
     FLOAT_LATENCY = 14,
@@ -20,6 +22,12 @@ enum {
 
 struct cost {
     uint64_t vector, scalar;
+};
+
+struct costing {
+    const struct rh_processor *processor;
+    const struct rh_analysis *analysis;
+    const struct rh_map *bundles;
 };
 
 static bool is_free(LLVMValueRef instruction)
@@ -41,49 +49,51 @@ static bool is_maths(LLVMValueRef instruction)
     return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), "Sleef_");
 }
 
-static unsigned vectors_of(const struct rh_emitter *e, LLVMTypeRef type)
+static unsigned vectors_of(const struct costing *c, LLVMTypeRef type)
 {
-    uint64_t bytes = LLVMTypeIsSized(type) ? LLVMStoreSizeOfType(e->analysis->layout, type) : 0;
-    return rh_divide_up(e->width * RH_MAX(bytes, 4), e->simd->processor->vector_bytes);
+    uint64_t bytes = LLVMTypeIsSized(type) ? LLVMStoreSizeOfType(c->analysis->layout, type) : 0;
+    return rh_divide_up(c->analysis->width * RH_MAX(bytes, 4), c->processor->vector_bytes);
 }
 
-static struct cost access_cost(const struct rh_emitter *e, LLVMValueRef access)
+static struct cost access_cost(const struct costing *c, LLVMValueRef access)
 {
-    struct rh_fact address = rh_fact_of(e->analysis, rh_accessed_pointer(access));
-    const struct rh_bundle *bundle = rh_map_get(&e->bundles, access).pointer;
+    struct rh_fact address = rh_fact_of(c->analysis, rh_accessed_pointer(access));
+    const struct rh_bundle *bundle = rh_map_get(c->bundles, access).pointer;
     if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) /* a lane's own atomic costs the same either way */
         return (struct cost){MISPREDICTION, rh_surely_uniform(&address) && !address.place ? MISPREDICTION : 2};
-    unsigned size = rh_element_size(e->analysis->layout, access);
+    unsigned size = rh_element_size(c->analysis->layout, access);
     if (!rh_is_varying(&address.shape) && rh_shape_widest_span(&address.shape) <= 4 * size * address.shape.group)
-        return (struct cost){rh_surely_uniform(&address) ? 2 : 4 * vectors_of(e, rh_accessed_type(access)), 2};
-    unsigned lane = e->simd->processor->gathers && size >= 4 && !bundle ? NATIVELY_GATHERED_LANE : GATHERED_LANE;
-    return (struct cost){e->width * lane / (bundle ? RH_MIN(bundle->count, 3) : 1), 2};
+        return (struct cost){rh_surely_uniform(&address) ? 2 : 4 * vectors_of(c, rh_accessed_type(access)), 2};
+    return (struct cost){c->analysis->width * GATHERED_LANE / (bundle ? RH_MIN(bundle->count, 3) : 1), 2};
 }
 
-static struct cost branch_cost(const struct rh_emitter *e, const struct rh_block *block)
+static struct cost branch_cost(const struct costing *c, const struct rh_block *block)
 {
-    if (block->successors.count < 2 || !rh_node(e->analysis, block)->splits)
+    if (block->successors.count < 2 || !rh_node(c->analysis, block)->splits)
         return (struct cost){1, 1};
     bool leaves = block->successors.items[0]->loop != block->successors.items[1]->loop;
-    return (struct cost){MISPREDICTION / 4 + 3 * vectors_of(e, e->i32), MISPREDICTION / (leaves ? 16 : 4)};
+    return (struct cost){MISPREDICTION / 4 +
+                             3 * vectors_of(c, LLVMTypeOf(LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)))),
+                         MISPREDICTION / (leaves ? 16 : 4)};
 }
 
-static struct cost cost_of(const struct rh_emitter *e, const struct rh_block *block, LLVMValueRef instruction)
+static struct cost cost_of(const struct costing *c, const struct rh_block *block, LLVMValueRef instruction)
 {
     if (rh_accessed_pointer(instruction))
-        return access_cost(e, instruction);
+        return access_cost(c, instruction);
     if (LLVMIsATerminatorInst(instruction))
-        return branch_cost(e, block);
-    struct rh_fact fact = rh_fact_of(e->analysis, instruction);
+        return branch_cost(c, block);
+    struct rh_fact fact = rh_fact_of(c->analysis, instruction);
     LLVMTypeRef type = LLVMTypeOf(instruction);
     unsigned each = is_free(instruction) ? 0 : divides(instruction) ? DIVISION : is_maths(instruction) ? MATHS_CALL : 1;
     if (!rh_is_varying(&fact.shape))
         return (struct cost){each, each};
     if (LLVMIsAPHINode(instruction))
-        return (struct cost){rh_node(e->analysis, block)->joins ? 3 * vectors_of(e, type) : 0, 0};
+        return (struct cost){rh_node(c->analysis, block)->joins ? 3 * vectors_of(c, type) : 0, 0};
     if (divides(instruction) && rh_shape_bits(type) > 32) /* done lane by lane either way */
         return (struct cost){MISPREDICTION, 1};
-    return (struct cost){(each == 1 ? 2 : each) * vectors_of(e, type), each};
+    return (struct cost){(each == 1 ? 2 : each) * vectors_of(c, type),
+                         divides(instruction) && !rh_shape_bits(type) ? SCALAR_FLOAT_DIVISION : each};
 }
 
 static unsigned latency_of(LLVMValueRef instruction)
@@ -134,26 +144,55 @@ static bool may_go_solo(const struct rh_analysis *analysis, const struct rh_loop
     return loop->exits.count && !(reads_shared && writes_shared);
 }
 
-unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop)
+static struct cost block_cost(const struct costing *c, const struct rh_block *block)
 {
-    const struct rh_analysis *analysis = e->analysis;
-    if (!rh_loop_splits(analysis, loop) || !may_go_solo(analysis, loop))
-        return 0;
+    struct cost sum = {0};
+    RH_EACH_INSTRUCTION (instruction, block->ref) {
+        struct cost one = cost_of(c, block, instruction);
+        sum.vector += one.vector;
+        sum.scalar += one.scalar;
+    }
+    return sum;
+}
+
+static struct cost trip_cost(const struct costing *c, const struct rh_loop *loop)
+{
     struct cost trip = {0};
-    RH_EACH_OF (block, rh_loop_blocks(&analysis->cfg, loop)) {
+    RH_EACH_OF (block, rh_loop_blocks(&c->analysis->cfg, loop)) {
         uint64_t times = 1;
         for (unsigned depth = loop->depth; depth < RH_MIN(block->loop->depth, loop->depth + 4); depth++)
             times *= INNER_TRIPS;
-        RH_EACH_INSTRUCTION (instruction, block->ref) {
-            struct cost one = cost_of(e, block, instruction);
-            trip.vector += times * one.vector;
-            trip.scalar += times * one.scalar;
-        }
+        struct cost once = block_cost(c, block);
+        trip.vector += times * once.vector;
+        trip.scalar += times * once.scalar;
     }
     RH_EACH_PHI (phi, loop->header->ref) {
-        uint64_t latency = recurrence(analysis, loop, phi);
+        uint64_t latency = recurrence(c->analysis, loop, phi);
         trip.scalar = RH_MAX(trip.scalar, latency);
     }
+    return trip;
+}
+
+unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop)
+{
+    if (!rh_loop_splits(e->analysis, loop) || !may_go_solo(e->analysis, loop))
+        return 0;
+    struct cost trip = trip_cost(&(struct costing){e->simd->processor, e->analysis, &e->bundles}, loop);
     uint64_t lanes = trip.vector / RH_MAX(trip.scalar, 1);
     return lanes * LEAST_SHARE < e->width ? 0 : RH_MIN(lanes, e->width);
+}
+
+bool rh_scalar_is_cheaper(const struct rh_simd *simd, const struct rh_analysis *analysis)
+{
+    struct rh_map bundles = rh_find_bundles(analysis);
+    struct costing c = {simd->processor, analysis, &bundles};
+    struct cost all = {0, NEXT_THREAD};
+    RH_EACH_OF (block, analysis->cfg.blocks) {
+        if (block->loop && (!rh_is_header(block) || block->loop->parent))
+            continue;
+        struct cost part = block->loop ? trip_cost(&c, block->loop) : block_cost(&c, block);
+        all.vector += (block->loop ? OUTER_TRIPS : 1) * part.vector;
+        all.scalar += (block->loop ? OUTER_TRIPS : 1) * part.scalar;
+    }
+    return all.vector > all.scalar * analysis->width;
 }

@@ -80,6 +80,8 @@ LLVMValueRef rh_lane_range(const struct rh_emitter *e, unsigned first, unsigned 
 LLVMValueRef rh_test_full(struct rh_emitter *e, LLVMValueRef mask);
 /* The current mask as a vector of i1, made to suit the type that it will select. */
 LLVMValueRef rh_mask_vector(struct rh_emitter *e, LLVMTypeRef data);
+/* The same for any list of lanes, in which -1 is an idle one. */
+LLVMValueRef rh_mask_of_lanes(struct rh_emitter *e, LLVMTypeRef data, const int *lanes, unsigned count);
 LLVMValueRef rh_where_active(struct rh_emitter *e, LLVMValueRef active, LLVMValueRef idle);
 /* The number of the first or last active lane. */
 LLVMValueRef rh_end_lane(struct rh_emitter *e, bool last);
@@ -90,6 +92,13 @@ LLVMValueRef rh_read(struct rh_emitter *e, LLVMValueRef variable);
 LLVMValueRef rh_scratch(struct rh_emitter *e, unsigned size);
 LLVMValueRef rh_load(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
 LLVMValueRef rh_store(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
+
+/* The same, a register at a time and upwards. LLVM splits a long vector's access from the top down, and a processor's
+ * prefetcher then loses the stream. */
+enum rh_store_kind { RH_STORE_PLAIN, RH_STORE_VOLATILE, RH_STORE_STREAMING };
+LLVMValueRef rh_load_in_order(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
+void rh_store_in_order(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment,
+                       enum rh_store_kind kind);
 
 enum rh_odds { RH_EVEN, RH_LIKELY, RH_UNLIKELY };
 
@@ -141,6 +150,7 @@ struct rh_address {
     LLVMValueRef base, index;
     int64_t scale;
     bool is_signed;
+    uint64_t reach; /* the most bytes that it lies after the base, if that is known and it cannot lie before; or 0 */
 };
 
 /* An operand laid out in scratch space, so that a lane's value is one load away. */
@@ -191,6 +201,7 @@ struct rh_access {
     LLVMTypeRef element;
     unsigned size, alignment; /* of an element */
     bool is_store, is_volatile;
+    bool has_gaps;                       /* that its mask must leave out */
     LLVMValueRef vectors[RH_MAX_BUNDLE]; /* of `element`: what is stored, or what was loaded */
 };
 
@@ -201,9 +212,14 @@ enum rh_masking {
     RH_BLENDED,  /* by storing what was there, in memory that no other thread touches */
 };
 
-/* How many neighbouring lanes one load or store can serve. */
-unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *access, bool dense);
+/* How many neighbouring lanes one load or store can serve, if each element is one lane's; or at most one's; or any's.
+ */
+enum rh_packing { RH_DENSE, RH_GAPPED, RH_OVERLAPPING };
+enum { RH_LEAST_PIECE = 4 }; /* that is worth a mask */
+unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *access, enum rh_packing packing);
 void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking);
+/* Asks for the lines that the access would touch `distance` bytes on, unless it skips lines. */
+void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t distance);
 /* Whether no group's loads cross a page, so that one active lane proves them all readable. */
 LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access);
 /* streams.c: the stores that may bypass the caches; and one that does, if it is among them and fills its lines. */
@@ -213,6 +229,15 @@ bool rh_store_stream(struct rh_emitter *e, const struct rh_access *access, LLVMV
 bool rh_can_transpose(const struct rh_access *access);
 void rh_load_structs(struct rh_emitter *e, struct rh_access *access, const LLVMValueRef *starts);
 void rh_store_structs(struct rh_emitter *e, const struct rh_access *access, const LLVMValueRef *starts);
+/* tables.c. The greatest value that an integer can have as unsigned, or UINT32_MAX if it might be that or more. */
+uint64_t rh_index_bound(LLVMValueRef index);
+/* Picks a word for each lane from a vector of words that fills whole registers. */
+bool rh_can_look_up(const struct rh_emitter *e, uint64_t bytes);
+LLVMValueRef rh_look_up(struct rh_emitter *e, LLVMValueRef table, LLVMValueRef indices);
+/* What must hold for a load to be done so, or NULL if it cannot be; and that load. */
+LLVMValueRef rh_table_is_readable(struct rh_emitter *e, const struct rh_access *access,
+                                  const struct rh_address *address);
+LLVMValueRef rh_load_from_table(struct rh_emitter *e, const struct rh_access *access, const struct rh_address *address);
 /* For any addresses. */
 void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access);
 

@@ -100,10 +100,9 @@ static void by_loop(struct rh_emitter *e, struct rh_access *access, struct rh_ad
         access->vectors[i] = rh_fetch(e, &members[i], NULL);
 }
 
-void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access)
+static void by_lane(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
 {
     const struct rh_processor *processor = e->simd->processor;
-    struct rh_address address = rh_address_of(e, access->pointer);
     bool native = access->is_store ? processor->scatters : processor->gathers;
     bool unrollable = !access->is_store || (rh_is_full(e, e->mask) && rh_can_transpose(access));
     if (native && access->count == 1 && access->size >= 4 && !access->is_volatile) {
@@ -114,4 +113,22 @@ void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access)
     } else {
         by_loop(e, access, address);
     }
+}
+
+void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access)
+{
+    struct rh_address address = rh_address_of(e, access->pointer);
+    LLVMValueRef readable = rh_table_is_readable(e, access, &address);
+    if (!readable) {
+        by_lane(e, access, address);
+        return;
+    }
+    struct rh_if branch = rh_begin_if(e, readable, RH_LIKELY);
+    LLVMValueRef found = rh_load_from_table(e, access, &address);
+    rh_else(e, &branch);
+    e->cold = true;
+    by_lane(e, access, address);
+    e->cold = false;
+    rh_end_if(e, &branch);
+    access->vectors[0] = rh_either(e, &branch, found, access->vectors[0]);
 }

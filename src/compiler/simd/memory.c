@@ -1,9 +1,10 @@
 /* Chooses how each load and store is done, from the shape of its address, the mask and the processor. */
+#include "compiler/cpu/lower.h"
 #include "compiler/ir/effects.h"
 #include "compiler/simd/emit.h"
 #include "util/log.h"
 
-enum { PAGE_SIZE = 4096, LEAST_PIECE = 4, WORD_SIZE = 4 };
+enum { PAGE_SIZE = 4096, WORD_SIZE = 4 };
 
 /* One scalar load for each group of lanes. A group with no active lane may hold any address. */
 static void load_flat(struct rh_emitter *e, LLVMValueRef load, const struct rh_shape *shape)
@@ -47,16 +48,29 @@ static bool is_owned(const struct rh_emitter *e, const struct rh_access *access)
 static bool can_mask(const struct rh_emitter *e, const struct rh_access *access)
 {
     unsigned least = e->simd->processor->least_masked;
-    return least && access->size >= least && !access->is_volatile && rh_piece_lanes(e, access, true) >= LEAST_PIECE;
+    return least && access->size >= least && !access->is_volatile &&
+           rh_piece_lanes(e, access, RH_DENSE) >= RH_LEAST_PIECE;
+}
+
+static bool can_store_around_gaps(const struct rh_emitter *e, const struct rh_access *access)
+{
+    return access->is_store && !e->cold &&
+           (is_owned(e, access) || (e->simd->processor->mask_registers && !access->is_volatile)) &&
+           rh_piece_lanes(e, access, RH_DENSE) < RH_LEAST_PIECE &&
+           rh_piece_lanes(e, access, RH_GAPPED) >= RH_LEAST_PIECE;
 }
 
 /* Decides how the pattern deals with idle lanes, and returns what must hold for it to be right, if anything. */
-static LLVMValueRef plan(struct rh_emitter *e, const struct rh_access *access, enum rh_masking *masking)
+static LLVMValueRef plan(struct rh_emitter *e, struct rh_access *access, enum rh_masking *masking)
 {
+    if ((access->has_gaps = can_store_around_gaps(e, access))) {
+        *masking = is_owned(e, access) ? RH_BLENDED : RH_MASKED;
+        return NULL;
+    }
     *masking = RH_UNMASKED;
     if (rh_is_full(e, e->mask) || (is_owned(e, access) && !access->is_store))
         return NULL;
-    if (is_owned(e, access) && rh_piece_lanes(e, access, true) >= LEAST_PIECE) {
+    if (is_owned(e, access) && rh_piece_lanes(e, access, RH_DENSE) >= RH_LEAST_PIECE) {
         *masking = RH_BLENDED;
         return NULL;
     }
@@ -166,6 +180,15 @@ static void unpack_members(struct rh_emitter *e, const struct rh_access *access,
     }
 }
 
+static void fetch_ahead(struct rh_emitter *e, const struct rh_access *access, const struct rh_bundle *bundle)
+{
+    int64_t distance = 0;
+    for (unsigned i = 0; !distance && i < bundle->count; i++)
+        distance = rh_prefetch_distance(bundle->members[i]);
+    if (distance && !e->cold && !rh_map_get(&e->streams, access->anchor).number)
+        rh_prefetch(e, access, distance);
+}
+
 static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
 {
     LLVMValueRef anchor = bundle->members[bundle->anchor];
@@ -185,10 +208,12 @@ static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
                                .is_volatile = LLVMGetVolatile(anchor)};
     if (access.is_store)
         pack_members(e, &access, bundle, size);
-    if (is_regular(&fact.shape, access.size))
+    if (is_regular(&fact.shape, access.size)) {
+        fetch_ahead(e, &access, bundle);
         access_shaped(e, &access);
-    else
+    } else {
         access_scattered(e, &access);
+    }
     if (!access.is_store)
         unpack_members(e, &access, bundle, size);
 }

@@ -1,6 +1,6 @@
 /* Accesses whose lanes lie at known distances from one another. The lanes are cut into pieces, each served by one
  * load or store and a shuffle: all of them if they are contiguous, a row of a tile, or one lane if they are far
- * apart. A load may take in the gaps between its lanes; a store may not. */
+ * apart. A load may take in the gaps between its lanes; a store must mask them out. */
 #include <string.h>
 
 #include "compiler/simd/emit.h"
@@ -9,6 +9,7 @@ enum {
     PAGE_SIZE = 4096,
     MAX_WASTE = 4, /* a load may take in this many times the elements that it is for */
     MAX_PIECE = RH_MAX_WIDTH * RH_MAX_BUNDLE * MAX_WASTE,
+    SECOND_CACHE = 2, /* as llvm.prefetch names it. Fetching into the first was no faster than not fetching */
 };
 
 struct piece {
@@ -31,11 +32,9 @@ static int position(const struct rh_access *access, const struct piece *piece, u
     return (int)(rh_shape_offset(&access->fact.shape, lane, piece->least) / (int64_t)access->size);
 }
 
-/* For each element of the piece, finds `member * width + lane`. Fails unless there is exactly one. */
+/* For each element of the piece, finds `member * width + lane`, or -1 in a gap. Fails if there are several. */
 static bool find_owners(const struct rh_access *access, const struct piece *piece, int *owners)
 {
-    if (piece->length != (uint64_t)piece->lanes * access->count)
-        return false;
     memset(owners, -1, piece->length * sizeof *owners);
     for (unsigned lane = piece->first; lane < piece->first + piece->lanes; lane++)
         for (unsigned member = 0; member < access->count; member++) {
@@ -47,32 +46,32 @@ static bool find_owners(const struct rh_access *access, const struct piece *piec
     return true;
 }
 
-static bool pieces_fit(const struct rh_emitter *e, const struct rh_access *access, unsigned lanes, uint64_t waste)
+/* The most lanes that take at most `stride` elements each and, if they must be `apart`, share none. */
+static unsigned largest_fit(const struct rh_emitter *e, const struct rh_access *access, uint64_t stride, bool apart)
 {
     int owners[MAX_PIECE];
-    for (unsigned first = 0; first < e->width; first += lanes) {
-        struct piece piece = piece_at(access, first, lanes);
-        if (waste ? piece.length > waste * lanes * access->count : !find_owners(access, &piece, owners))
-            return false;
-    }
-    return true;
-}
-
-static unsigned largest_fit(const struct rh_emitter *e, const struct rh_access *access, uint64_t waste)
-{
     unsigned lanes = access->fact.shape.group;
-    while (lanes > 1 && !pieces_fit(e, access, lanes, waste))
-        lanes /= 2;
+    for (unsigned first = 0; lanes > 1 && first < e->width;) {
+        struct piece piece = piece_at(access, first, lanes);
+        bool fits = piece.length <= stride * lanes && (!apart || find_owners(access, &piece, owners));
+        first = fits ? first + lanes : 0;
+        lanes = fits ? lanes : lanes / 2;
+    }
     return lanes;
 }
 
-unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *access, bool dense)
+unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *access, enum rh_packing packing)
 {
-    if (dense)
-        return largest_fit(e, access, 0);
+    unsigned tight = largest_fit(e, access, access->count, packing != RH_OVERLAPPING);
+    /* A store to each register that the lanes reach beats one for each lane if several share it: more where it is
+     * masked, and likely to cross lines, than where it is blended. */
+    unsigned sharing = access->fact.place == RH_PLACE_ANY ? 4 : 2;
+    if (packing == RH_GAPPED && tight < RH_LEAST_PIECE)
+        return largest_fit(e, access, e->simd->processor->vector_bytes / sharing / access->size, true);
+    if (packing != RH_OVERLAPPING)
+        return tight;
     /* Rows of a padded tile are better loaded one by one than shuffled out of a load of them all. */
-    unsigned tight = largest_fit(e, access, 1);
-    return tight * access->size >= 16 ? tight : largest_fit(e, access, MAX_WASTE);
+    return tight * access->size >= 16 ? tight : largest_fit(e, access, (uint64_t)MAX_WASTE * access->count, false);
 }
 
 /* The lowest address of a group. Unless the processor masks the access, an idle group is sent to scratch space. */
@@ -106,13 +105,15 @@ static LLVMValueRef piece_mask(struct rh_emitter *e, const struct rh_access *acc
     int lanes[MAX_PIECE];
     find_owners(access, piece, lanes);
     for (unsigned i = 0; i < piece->length; i++)
-        lanes[i] %= (int)e->width;
-    return rh_pick(e, rh_mask_vector(e, access->element), lanes, piece->length);
+        lanes[i] %= (int)e->width; /* a gap stays -1 */
+    return rh_mask_of_lanes(e, access->element, lanes, piece->length);
 }
 
 static LLVMValueRef load_plain(struct rh_emitter *e, const struct rh_access *access, LLVMTypeRef type,
                                LLVMValueRef address)
 {
+    if (access->fact.place == RH_PLACE_ANY && !access->is_volatile)
+        return rh_load_in_order(e, type, address, access->alignment);
     LLVMValueRef load = rh_load(e, type, address, access->alignment);
     LLVMSetVolatile(load, access->is_volatile);
     return load;
@@ -177,11 +178,34 @@ static void store_masked(struct rh_emitter *e, const struct rh_access *access, c
     }
 }
 
+/* A register at a time. The last overlaps the one before, since a load just past its end would have to wait for it. */
+static void store_around_gaps(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                              LLVMValueRef address, LLVMValueRef members, const int *owners)
+{
+    unsigned count = e->simd->processor->vector_bytes / access->size;
+    while (count > piece->length)
+        count /= 2;
+    for (unsigned done = 0; done < piece->length; done += count) {
+        unsigned first = RH_MIN(done, piece->length - count);
+        int own[RH_MAX_WIDTH], lanes[RH_MAX_WIDTH];
+        for (unsigned i = 0; i < count; i++) {
+            own[i] = first + i < done ? -1 : owners[first + i];
+            lanes[i] = own[i] % (int)e->width;
+        }
+        call_masked_store(e, rh_pick(e, members, own, count), rh_byte_offset(e, address, first * access->size),
+                          rh_mask_of_lanes(e, access->element, lanes, count));
+    }
+}
+
 static void store_piece(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
                         LLVMValueRef address, LLVMValueRef members, enum rh_masking masking)
 {
     int owners[MAX_PIECE];
     find_owners(access, piece, owners);
+    if (access->has_gaps && masking == RH_MASKED) {
+        store_around_gaps(e, access, piece, address, members, owners);
+        return;
+    }
     LLVMValueRef value =
         piece->length == 1 ? rh_get_member(e, members, piece->first) : rh_pick(e, members, owners, piece->length);
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -193,13 +217,16 @@ static void store_piece(struct rh_emitter *e, const struct rh_access *access, co
         return;
     if (masking == RH_BLENDED)
         value = rh_blend(e, piece_mask(e, access, piece), value, load_plain(e, access, type, address));
-    LLVMSetVolatile(rh_store(e, value, address, access->alignment), access->is_volatile);
+    if (access->fact.place == RH_PLACE_ANY && !access->is_volatile)
+        rh_store_in_order(e, value, address, access->alignment, RH_STORE_PLAIN);
+    else
+        LLVMSetVolatile(rh_store(e, value, address, access->alignment), access->is_volatile);
 }
 
 /* LLVM shuffles well between vectors and structs of up to four members with no gaps. */
 static bool is_better_transposed(const struct rh_emitter *e, const struct rh_access *access)
 {
-    return rh_can_transpose(access) && (access->count > 4 || rh_piece_lanes(e, access, true) == 1);
+    return rh_can_transpose(access) && (access->count > 4 || rh_piece_lanes(e, access, RH_DENSE) == 1);
 }
 
 static void access_structs(struct rh_emitter *e, struct rh_access *access)
@@ -217,6 +244,21 @@ static void access_structs(struct rh_emitter *e, struct rh_access *access)
         rh_load_structs(e, access, starts);
 }
 
+void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t distance)
+{
+    for (unsigned first = 0; first < e->width; first += access->fact.shape.group) {
+        struct piece group = piece_at(access, first, access->fact.shape.group);
+        uint64_t bytes = group.length * access->size;
+        if (bytes > (uint64_t)RH_CACHE_LINE * group.lanes)
+            return;
+        LLVMValueRef start = LLVMBuildFreeze(e->builder, group_start(e, access, &group, false), "");
+        for (uint64_t offset = 0; offset < bytes; offset += RH_CACHE_LINE)
+            rh_build_intrinsic(e->builder, "llvm.prefetch", RH_TYPES(e->pointer),
+                               RH_VALUES(rh_byte_offset(e, start, distance + (int64_t)offset), rh_i32(e, 0),
+                                         rh_i32(e, SECOND_CACHE), rh_i32(e, 1)));
+    }
+}
+
 void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking)
 {
     if (masking == RH_UNMASKED && is_better_transposed(e, access)) {
@@ -224,7 +266,10 @@ void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_m
         return;
     }
     unsigned count = access->count, group_lanes = access->fact.shape.group;
-    unsigned lanes = rh_piece_lanes(e, access, access->is_store || masking == RH_MASKED);
+    unsigned lanes = rh_piece_lanes(e, access,
+                                    access->has_gaps                           ? RH_GAPPED
+                                    : access->is_store || masking == RH_MASKED ? RH_DENSE
+                                                                               : RH_OVERLAPPING);
     LLVMValueRef parts[RH_MAX_BUNDLE][RH_MAX_WIDTH], members = NULL, start = NULL;
     if (access->is_store) {
         memcpy(parts[0], access->vectors, count * sizeof(LLVMValueRef));

@@ -37,6 +37,8 @@ static struct rh_address narrow_index(struct rh_emitter *e, LLVMValueRef index, 
         index = LLVMGetOperand(index, 0);
     }
     address.index = rh_vector(e, index);
+    if (rh_was_widened(index))
+        address.index = LLVMBuildTrunc(e->builder, address.index, rh_wide(e, e->i32), "");
     if (LLVMGetIntTypeWidth(LLVMTypeOf(index)) < 32) {
         address.index = LLVMBuildIntCast2(e->builder, address.index, rh_wide(e, e->i32), address.is_signed, "");
         address.is_signed = true;
@@ -61,6 +63,19 @@ static struct rh_address sum_terms(const struct terms *terms, LLVMTypeRef type)
     return address;
 }
 
+static uint64_t reach_of(const struct terms *terms)
+{
+    uint64_t reach = 0;
+    for (unsigned i = 0; i < terms->count; i++) {
+        LLVMValueRef index = terms->varying[i].index;
+        uint64_t most = rh_index_bound(index), scale = (uint64_t)terms->varying[i].scale;
+        if (most >> (RH_MIN(LLVMGetIntTypeWidth(LLVMTypeOf(index)), 32) - 1) || scale > INT16_MAX)
+            return 0;
+        reach += most * scale;
+    }
+    return reach;
+}
+
 struct rh_address rh_address_of(struct rh_emitter *e, LLVMValueRef pointer)
 {
     struct terms terms = {.e = e, .uniform = rh_i64(e, 0)};
@@ -81,6 +96,7 @@ struct rh_address rh_address_of(struct rh_emitter *e, LLVMValueRef pointer)
     struct rh_address address = fact.place != RH_PLACE_ANY ? sum_terms(&terms, e->i32)
                                 : terms.count == 1 ? narrow_index(e, terms.varying[0].index, terms.varying[0].scale)
                                                    : sum_terms(&terms, e->i64);
+    address.reach = reach_of(&terms);
     address.base = rh_reinterpret(e, rh_scalar(e, root, 0), e->pointer);
     address.base = LLVMBuildGEP2(e->builder, e->i8, address.base, &terms.uniform, 1, "");
     return address;

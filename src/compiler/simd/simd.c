@@ -44,31 +44,51 @@ static bool vectorize_function(struct rh_simd *simd, LLVMValueRef function, uint
     return true;
 }
 
+/* Sets the size of the kernel's frame. */
+static bool vectorize_functions(struct rh_simd *simd, struct rh_analysis *trial, uint64_t *kernel_frame)
+{
+    struct rh_unit *unit = simd->unit;
+    if ((simd->walks = rh_unroll_walks(simd, trial))) {
+        if (!rh_unit_optimize_function(unit, unit->kernel, UNROLL_WALKS) || !rh_unit_checkpoint(unit, "walks"))
+            return false;
+        rh_analyse(trial, unit, unit->kernel, unit->request->target.warp_size);
+    }
+    simd->header->width = simd->width = rh_choose_width(simd, trial);
+
+    unsigned count;
+    uint64_t frame;
+    LLVMValueRef *functions = list_definitions(unit, &count);
+    for (unsigned i = 0; i < count; i++)
+        rh_declare_variant(simd, functions[i]);
+    for (unsigned i = 0; i < count; i++)
+        if (!vectorize_function(simd, functions[i], functions[i] == unit->kernel ? kernel_frame : &frame))
+            return false;
+    LLVMSetLinkage(unit->kernel, LLVMInternalLinkage); /* the scalar functions are now unused, and go */
+    return true;
+}
+
+static void leave_scalar(struct rh_simd *simd, const struct rh_analysis *trial)
+{
+    simd->header->flags |= RH_CPU_SCALAR;
+    simd->header->width = simd->width = rh_scalar_width(simd);
+    simd->header->tile_width = rh_choose_tile_width(simd, trial);
+    rh_declare_variant(simd, simd->unit->kernel);
+    rh_emit_scalar(simd);
+}
+
 bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header)
 {
     struct rh_simd simd = {.unit = unit, .processor = processor, .header = header};
     simd.variants = simd.reported = simd.plain_atomics = (struct rh_map){.arena = &unit->arena};
     struct rh_analysis trial;
+    uint64_t kernel_frame = 0;
     rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);
-    if ((simd.walks = rh_unroll_walks(&simd, &trial))) {
-        if (!rh_unit_optimize_function(unit, unit->kernel, UNROLL_WALKS) || !rh_unit_checkpoint(unit, "walks"))
-            return false;
-        rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);
-    }
-    header->width = simd.width = rh_choose_width(&simd, &trial);
+    if (rh_stays_scalar(&simd, &trial))
+        leave_scalar(&simd, &trial);
+    else if (!vectorize_functions(&simd, &trial, &kernel_frame))
+        return false;
 
-    unsigned count;
-    uint64_t kernel_frame = 0, frame;
-    LLVMValueRef *functions = list_definitions(unit, &count);
-    for (unsigned i = 0; i < count; i++)
-        rh_declare_variant(&simd, functions[i]);
-    for (unsigned i = 0; i < count; i++)
-        if (!vectorize_function(&simd, functions[i], functions[i] == unit->kernel ? &kernel_frame : &frame))
-            return false;
-
-    /* The scalar functions are now unused, and go. */
     LLVMValueRef entry = rh_map_get(&simd.variants, unit->kernel).pointer;
-    LLVMSetLinkage(unit->kernel, LLVMInternalLinkage);
     unit->kernel = NULL;
     LLVMStripModuleDebugInfo(unit->module);
     if (!rh_unit_optimize(unit, "globaldce") || !rh_unit_checkpoint(unit, "emit") ||

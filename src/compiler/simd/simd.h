@@ -26,6 +26,14 @@ bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, st
 
 /* The steps of rh_vectorize(), in order. */
 
+/* Whether the kernel is better left scalar, by one of the two tests below. If so, rh_emit_scalar() moves its code into
+ * its variant, in a loop over rh_scalar_width() threads, and only the scheduling remains. */
+bool rh_stays_scalar(struct rh_simd *simd, const struct rh_analysis *analysis);
+bool rh_scalar_is_cheaper(const struct rh_simd *simd, const struct rh_analysis *analysis);
+bool rh_walks_are_vectors(struct rh_simd *simd, const struct rh_analysis *analysis);
+unsigned rh_scalar_width(const struct rh_simd *simd);
+void rh_emit_scalar(struct rh_simd *simd);
+
 /* Marks the loops in which each lane walks along memory for unrolling, and returns whether there is one. Spoils the
  * analysis if so. */
 bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis);
@@ -38,6 +46,8 @@ unsigned rh_choose_tile_width(const struct rh_simd *simd, const struct rh_analys
 
 /* Moves extensions of sums that cannot wrap to their terms. Spoils the analysis. */
 void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis);
+/* Whether a value is such a sum of a signed 32-bit one, so that a gather need not take all its bits. */
+bool rh_was_widened(LLVMValueRef value);
 
 /* Moves a function's variables into its frame, and returns that frame's size for all lanes. */
 uint64_t rh_lay_out_private(struct rh_simd *simd, LLVMValueRef function);

@@ -45,12 +45,10 @@ bool rh_store_stream(struct rh_emitter *e, const struct rh_access *access, LLVMV
         return false;
     LLVMValueRef low_bits = LLVMBuildAnd(e->builder, rh_reinterpret(e, address, e->i64), rh_i64(e, alignment - 1), "");
     struct rh_if aligned = rh_begin_if(e, LLVMBuildIsNull(e->builder, low_bits, ""), RH_LIKELY);
-    LLVMMetadataRef yes = LLVMValueAsMetadata(rh_i32(e, 1));
-    rh_set_metadata(rh_store(e, value, address, alignment), "nontemporal",
-                    LLVMMDNodeInContext2(e->simd->unit->context, &yes, 1));
+    rh_store_in_order(e, value, address, alignment, RH_STORE_STREAMING);
     rh_else(e, &aligned);
     /* Volatile, or the optimiser would merge the two stores into a plain one. */
-    LLVMSetVolatile(rh_store(e, value, address, access->alignment), true);
+    rh_store_in_order(e, value, address, access->alignment, RH_STORE_VOLATILE);
     rh_end_if(e, &aligned);
     e->simd->header->flags |= RH_CPU_STREAMS;
     return true;

@@ -7,7 +7,7 @@
 
 enum {
     MAX_DOUBT = 24,     /* a guessed value is recomputed as a vector where needed, so its chain is kept short */
-    LEAST_PERIODS = 4,  /* a constant divisor this many times a group's span is crossed seldom enough */
+    LEAST_PERIODS = 2,  /* a constant divisor this many times a group's span is missed more often than crossed */
     MAX_SPAN = 1 << 20, /* of a guess's subject */
 };
 
@@ -109,8 +109,7 @@ static struct rh_shape address(struct transfer *t)
     return rh_shape_binary(LLVMAdd, &t->result.shape, &constant);
 }
 
-/* The predicate under which a minimum or maximum gives its first operand; 0 for any other instruction. */
-static LLVMIntPredicate extremum(LLVMValueRef instruction)
+LLVMIntPredicate rh_extremum(LLVMValueRef instruction)
 {
     static const struct {
         const char *prefix;
@@ -145,8 +144,8 @@ static struct rh_shape call(struct transfer *t)
     if (op)
         return primitive(t, op);
     const struct rh_shape *a = &t->inputs[0].shape, *b = &t->inputs[1].shape;
-    if (t->bits && extremum(t->instruction)) {
-        struct rh_shape picks_first = rh_shape_compare(extremum(t->instruction), a, b);
+    if (t->bits && rh_extremum(t->instruction)) {
+        struct rh_shape picks_first = rh_shape_compare(rh_extremum(t->instruction), a, b);
         return rh_shape_select(&picks_first, a, b);
     }
     return rh_is_pure_call(t->instruction) ? flat(t) : rh_shape_varying(t->analysis->width);
@@ -213,6 +212,7 @@ static void guess_periodic(struct transfer *t, const struct rh_shape *subject, u
                    period % (UINT64_C(1) << subject->align) == 0;
     if (period && period / LEAST_PERIODS <= span && !aligned)
         return;
+    t->result.frail |= period && period / RH_SAFE_PERIODS <= span && !aligned;
     if (is_remainder)
         make_guess(t, RH_GUESS_FOLLOWS, 0, rh_shape_weaken(subject, subject->group, 0));
     else
@@ -241,7 +241,7 @@ static void guess_binary(struct transfer *t, unsigned position, const struct rh_
         LLVMIntPredicate predicate = LLVMGetICmpPredicate(t->instruction);
         make_guess(t, predicate == LLVMIntEQ || predicate == LLVMIntNE ? RH_GUESS_UNEQUAL : RH_GUESS_LEVEL, position,
                    rh_shape_flat(subject->width, 1, subject->group, 0));
-    } else if (extremum(t->instruction)) {
+    } else if (rh_extremum(t->instruction)) {
         make_guess(t, RH_GUESS_FOLLOWS, position, rh_shape_weaken(subject, subject->group, 0));
     } else if (position == 0 && (is_remainder || opcode == LLVMUDiv || opcode == LLVMSDiv)) {
         guess_periodic(t, subject, constant, is_remainder);
@@ -277,7 +277,7 @@ static void guess(struct transfer *t)
     } else if (opcode == LLVMSelect) {
         if (t->inputs[0].doubt && find_subject(t, 1, &position, &subject))
             make_guess(t, RH_GUESS_SELECTED, position, rh_shape_weaken(&subject, rh_flat_group(first), RH_ALIGN_KNOWN));
-    } else if (opcode == LLVMICmp || LLVMIsABinaryOperator(t->instruction) || extremum(t->instruction)) {
+    } else if (opcode == LLVMICmp || LLVMIsABinaryOperator(t->instruction) || rh_extremum(t->instruction)) {
         if (find_subject(t, 0, &position, &subject))
             guess_binary(t, position, &subject);
     }

@@ -68,8 +68,24 @@ static LLVMValueRef spread(struct rh_emitter *e, LLVMValueRef *scalars, unsigned
     return result;
 }
 
+static LLVMValueRef lanes_from_shape(struct rh_emitter *e, LLVMValueRef condition, const struct rh_shape *shape)
+{
+    LLVMValueRef none = LLVMConstNull(e->mask_type), mask = NULL;
+    unsigned step = rh_is_known(shape) ? 1 : shape->group;
+    for (unsigned lane = 0; lane < e->width; lane += step) {
+        LLVMValueRef holds = rh_scalar(e, condition, lane);
+        holds = LLVMIsAConstantInt(holds) ? holds : LLVMBuildFreeze(e->builder, holds, "");
+        LLVMValueRef part = LLVMBuildSelect(e->builder, holds, rh_lane_range(e, lane, step), none, "");
+        mask = mask ? LLVMBuildOr(e->builder, mask, part, "") : part;
+    }
+    return mask;
+}
+
 static LLVMValueRef vector_from_shape(struct rh_emitter *e, LLVMValueRef operand, const struct rh_shape *shape)
 {
+    /* LLVM shuffles bits by way of whole vectors. */
+    if (LLVMTypeOf(operand) == e->i1 && e->simd->processor->mask_registers && rh_is_flat(shape))
+        return LLVMBuildBitCast(e->builder, lanes_from_shape(e, operand, shape), rh_wide(e, e->i1), "");
     LLVMValueRef bases[RH_MAX_GROUPS] = {0}, offsets[RH_MAX_WIDTH];
     for (unsigned lane = 0; lane < e->width; lane += shape->group)
         bases[lane / shape->group] = rh_scalar(e, operand, lane);
@@ -130,19 +146,6 @@ LLVMValueRef rh_vector(struct rh_emitter *e, LLVMValueRef operand)
 static LLVMValueRef lanes_from_vector(struct rh_emitter *e, LLVMValueRef vector)
 {
     return LLVMBuildBitCast(e->builder, LLVMBuildFreeze(e->builder, vector, ""), e->mask_type, "");
-}
-
-static LLVMValueRef lanes_from_shape(struct rh_emitter *e, LLVMValueRef condition, const struct rh_shape *shape)
-{
-    LLVMValueRef none = LLVMConstNull(e->mask_type), mask = NULL;
-    unsigned step = rh_is_known(shape) ? 1 : shape->group;
-    for (unsigned lane = 0; lane < e->width; lane += step) {
-        LLVMValueRef holds = rh_scalar(e, condition, lane);
-        holds = LLVMIsAConstantInt(holds) ? holds : LLVMBuildFreeze(e->builder, holds, "");
-        LLVMValueRef part = LLVMBuildSelect(e->builder, holds, rh_lane_range(e, lane, step), none, "");
-        mask = mask ? LLVMBuildOr(e->builder, mask, part, "") : part;
-    }
-    return mask;
 }
 
 LLVMValueRef rh_lanes_where(struct rh_emitter *e, LLVMValueRef condition)

@@ -13,6 +13,7 @@ enum {
     LEAST_COPIES = 2,
     REMAINDER_COPIES = 4,
     MOST_LOOPS = 6,
+    LONG_WALK = 64, /* trips, which make vectors enough by themselves */
 };
 
 struct walking {
@@ -137,6 +138,67 @@ static void restate_walks(struct walking *w, const struct rh_loop *loop)
     }
 }
 
+/* Readies `w` for a loop, if that is one block with a counter. */
+static bool enter_loop(struct walking *w, const struct rh_loop *loop, struct rh_trips *trips)
+{
+    const struct rh_cfg *cfg = &w->analysis->cfg;
+    w->slopes = w->small_slopes = (struct rh_slopes){.unit = w->unit, .cfg = cfg, .loop = loop};
+    w->small_slopes.wraps_far = true;
+    w->starts = (struct rh_map){.arena = w->analysis->arena};
+    return rh_loop_blocks(cfg, loop).count == 1 && rh_find_trips(cfg, loop, &w->counter, trips);
+}
+
+/* A counter, or integers that may be combined in any order and are only read afterwards. */
+static bool is_reduction(const struct walking *w, LLVMValueRef phi)
+{
+    struct rh_counter counter;
+    if (rh_find_counter(w->slopes.cfg, w->slopes.loop, phi, &counter))
+        return true;
+    LLVMValueRef next = rh_incoming(phi, w->slopes.loop->header->ref);
+    LLVMUseRef use = LLVMGetFirstUse(phi);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(next);
+    return rh_shape_bits(LLVMTypeOf(phi)) && use && LLVMGetUser(use) == next && !LLVMGetNextUse(use) &&
+           (opcode == LLVMAdd || opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || rh_extremum(next));
+}
+
+static bool is_vector_of_trips(struct walking *w)
+{
+    unsigned walks = 0;
+    RH_EACH_INSTRUCTION (instruction, w->slopes.loop->header->ref) {
+        LLVMValueRef pointer = rh_accessed_pointer(instruction);
+        if (LLVMIsAPHINode(instruction) ? !is_reduction(w, instruction)
+                                        : rh_is_division(LLVMGetInstructionOpcode(instruction)))
+            return false;
+        if (!pointer)
+            continue;
+        bool loads = LLVMIsALoadInst(instruction);
+        /* Without scopes, one trip may read what the last has written. */
+        if ((!loads && (!LLVMIsAStoreInst(instruction) || !rh_metadata(instruction, "alias.scope"))) ||
+            rh_slope(&w->slopes, pointer) != rh_element_size(w->analysis->layout, instruction))
+            return false;
+        for (LLVMValueRef other = LLVMGetFirstInstruction(w->slopes.loop->header->ref); !loads && other;
+             other = LLVMGetNextInstruction(other)) {
+            LLVMValueRef place = rh_accessed_pointer(other);
+            if (place && place != pointer && rh_root_of(place) == rh_root_of(pointer))
+                return false;
+        }
+        walks += is_scattered(w, instruction);
+    }
+    return walks;
+}
+
+bool rh_walks_are_vectors(struct rh_simd *simd, const struct rh_analysis *analysis)
+{
+    struct walking w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
+    for (unsigned i = 0; i < analysis->cfg.loop_count; i++) {
+        struct rh_trips trips;
+        if (!enter_loop(&w, analysis->cfg.loops[i], &trips) || (trips.count && trips.count < LONG_WALK) ||
+            !is_vector_of_trips(&w))
+            return false;
+    }
+    return true;
+}
+
 bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis)
 {
     const struct rh_cfg *cfg = &analysis->cfg;
@@ -145,11 +207,8 @@ bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis)
     for (unsigned i = 0; i < cfg->loop_count && unrolled < MOST_LOOPS; i++) {
         const struct rh_loop *loop = cfg->loops[i];
         struct rh_trips trips;
-        if (rh_loop_blocks(cfg, loop).count != 1 || !rh_find_trips(cfg, loop, &w.counter, &trips))
+        if (!enter_loop(&w, loop, &trips))
             continue;
-        w.slopes = w.small_slopes = (struct rh_slopes){.unit = w.unit, .cfg = cfg, .loop = loop};
-        w.small_slopes.wraps_far = true;
-        w.starts = (struct rh_map){.arena = analysis->arena};
         unsigned copies = choose_copies(&w, loop, &trips);
         if (copies < LEAST_COPIES)
             continue;

@@ -4,6 +4,8 @@
 #include "compiler/ir/ir.h"
 #include "compiler/simd/simd.h"
 
+#define WIDENED "rh.widened"
+
 enum { MAX_DEPTH = 6 };
 
 struct widening {
@@ -50,7 +52,15 @@ void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis)
             if (!cannot_wrap(sum, is_signed))
                 continue;
             rh_position_before(unit->builder, extension);
-            LLVMReplaceAllUsesWith(extension, extend(&(struct widening){unit->builder, analysis, LLVMTypeOf(extension)},
-                                                     sum, is_signed, 0));
+            LLVMValueRef wide =
+                extend(&(struct widening){unit->builder, analysis, LLVMTypeOf(extension)}, sum, is_signed, 0);
+            if (is_signed && LLVMIsABinaryOperator(wide) && rh_shape_bits(LLVMTypeOf(sum)) == 32)
+                rh_set_metadata(wide, WIDENED, LLVMMDNodeInContext2(unit->context, NULL, 0));
+            LLVMReplaceAllUsesWith(extension, wide);
         }
+}
+
+bool rh_was_widened(LLVMValueRef value)
+{
+    return LLVMIsAInstruction(value) && rh_metadata(value, WIDENED);
 }

@@ -9,6 +9,12 @@ enum {
     MOST_VECTORS = 4,      /* to one value */
     LONG_KERNEL = 2500,    /* instructions; compile time grows with their product with the vectors to a value */
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
+    MANY_DOUBTS = 6,
+    LIGHT_WORK = 2, /* operations to an access */
+    /* Prefetchers follow each instruction, best in short steps. On Zen 4, `c = a + b` from memory loses a tenth in
+     * steps of four lines, and a third in steps of sixteen. */
+    FAR_SWEEP = 2 * RH_CACHE_LINE,
+    NEAR_SWEEP = 4 * RH_CACHE_LINE,
 };
 
 static bool needs_warp(const struct rh_simd *simd)
@@ -147,6 +153,53 @@ static bool is_mostly_doubles(const struct rh_analysis *analysis)
     return balance > 0;
 }
 
+/* For a kernel that does little but sweep through memory, the most bytes that an access moves on by in each lane. */
+static unsigned sweeping_stride(const struct rh_analysis *analysis)
+{
+    unsigned stride = 0, accesses = 0, operations = 0;
+    RH_EACH_OF (block, analysis->cfg.blocks)
+        RH_EACH_INSTRUCTION (instruction, block->ref) {
+            if (!rh_accessed_pointer(instruction)) {
+                operations += lane_bytes(analysis, instruction) != 0;
+                continue;
+            }
+            struct rh_fact address = rh_fact_of(analysis, rh_accessed_pointer(instruction));
+            uint64_t step = rh_is_varying(&address.shape) ? 0 : rh_shape_offset(&address.shape, 1, 0);
+            if (address.place == RH_PLACE_ANY && step && step <= RH_CACHE_LINE) {
+                stride = RH_MAX(stride, step);
+                accesses++;
+            }
+        }
+    return !analysis->cfg.loop_count && operations <= LIGHT_WORK * accesses ? stride : 0;
+}
+
+/* Whether a thread's number is divided into rows that would often end among so many lanes, but not among fewer. */
+static bool has_short_rows(const struct rh_analysis *analysis, unsigned width, unsigned native)
+{
+    RH_EACH_OF (block, analysis->cfg.blocks)
+        RH_EACH_INSTRUCTION (division, block->ref) {
+            if (!rh_is_division(LLVMGetInstructionOpcode(division)))
+                continue;
+            struct rh_shape number = rh_fact_of(analysis, LLVMGetOperand(division, 0)).shape;
+            struct rh_shape row = rh_fact_of(analysis, LLVMGetOperand(division, 1)).shape;
+            if (!rh_is_varying(&number) && rh_shape_offset(&number, 1, 0) == 1 && rh_is_constant(&row) &&
+                row.lanes[0] >= 2 * native && row.lanes[0] < RH_SAFE_PERIODS * width && row.lanes[0] % width)
+                return true;
+        }
+    return false;
+}
+
+/* Each access that counts on a quotient being the same in all lanes has a second path, and with a divisor that is not
+ * known may always take it. Many make a wide kernel slow to compile, and no faster. */
+static bool doubts_many_addresses(const struct rh_analysis *analysis)
+{
+    unsigned count = 0;
+    RH_EACH_OF (block, analysis->cfg.blocks)
+        RH_EACH_INSTRUCTION (access, block->ref)
+            count += rh_accessed_pointer(access) && rh_fact_of(analysis, rh_accessed_pointer(access)).costly;
+    return count >= MANY_DOUBTS;
+}
+
 unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis)
 {
     const struct rh_processor *processor = simd->processor;
@@ -160,8 +213,13 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
         width /= 2;  /* the masks would take half the registers */
     if (simd->walks) /* each lane is a stream, and the processor follows only so many */
         width = native;
+    if (doubts_many_addresses(analysis))
+        width = native;
     unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
-    unsigned bytes = hot_pressure(analysis);
+    unsigned bytes = hot_pressure(analysis), stride = in_rows ? sweeping_stride(analysis) : 0;
+    unsigned sweep = simd->unit->request->facts.huge ? FAR_SWEEP : NEAR_SWEEP;
+    while (width > native && (width * stride > sweep || (in_rows && has_short_rows(analysis, width, native))))
+        width /= 2;
     while (width > native && (width * bytes > room || width / native * analysis->instruction_count > 2 * LONG_KERNEL))
         width /= 2;
     /* Halve while a quarter or more of the block's lanes would be idle, but do not cut a block of one warp in two. */

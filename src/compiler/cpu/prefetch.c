@@ -1,0 +1,125 @@
+/* A processor's prefetchers lose a kernel that reads in bursts between barriers, or a line or two in each of many rows,
+ * and they stop at the end of a page. But what comes next is known: the addresses of later threads along x, or of the
+ * next trip round a loop with barriers. This notes that distance on each access to an array too large for the caches,
+ * and the vectoriser fetches those lines. */
+#include <stdlib.h>
+
+#include "compiler/cpu/lower.h"
+#include "compiler/cpu/slopes.h"
+#include "compiler/ir/effects.h"
+#include "compiler/simd/analysis.h"
+
+#define DISTANCE "rh.ahead"
+
+enum {
+    ROW_LEAD = 2048, /* bytes */
+    TILE_LEAD = 256, /* less, since a tile has many rows */
+    TRIPS_AHEAD = 8,
+    MOST_MARKS = 32,
+};
+
+struct marking {
+    struct rh_unit *unit;
+    bool in_rows;
+    struct rh_slopes along_x, *by_trip;
+    bool *has_barrier; /* by loop, as those slopes are */
+    struct {
+        LLVMValueRef base;
+        int64_t offset;
+    } marked[MOST_MARKS];
+    unsigned count;
+};
+
+static bool has_barrier(const struct rh_cfg *cfg, const struct rh_loop *loop)
+{
+    RH_EACH_OF (block, rh_loop_blocks(cfg, loop))
+        RH_EACH_INSTRUCTION (instruction, block->ref)
+            if (rh_op_of_call(instruction) == RH_OP_BARRIER)
+                return true;
+    return false;
+}
+
+static bool is_huge(const struct rh_unit *unit, LLVMValueRef pointer)
+{
+    for (unsigned i = 0; i < RH_MIN(LLVMCountParams(unit->kernel), RH_FACT_ARGUMENTS); i++)
+        if (rh_root_of(pointer) == LLVMGetParam(unit->kernel, i))
+            return unit->request->facts.huge >> i & 1;
+    return false;
+}
+
+/* Returns false if a neighbour has taken the same lines, or there is no room. */
+static bool claim_lines(struct marking *marking, LLVMValueRef pointer)
+{
+    int64_t offset = 0;
+    for (; LLVMIsAGetElementPtrInst(pointer) && LLVMGetNumOperands(pointer) == 2 &&
+           LLVMIsAConstantInt(LLVMGetOperand(pointer, 1));
+         pointer = LLVMGetOperand(pointer, 0))
+        offset += rh_walk_gep(LLVMGetModuleDataLayout(marking->unit->module), pointer, NULL, NULL);
+    for (unsigned i = 0; i < marking->count; i++)
+        if (marking->marked[i].base == pointer && llabs(marking->marked[i].offset - offset) < RH_CACHE_LINE)
+            return false;
+    if (marking->count == MOST_MARKS)
+        return false;
+    marking->marked[marking->count].base = pointer;
+    marking->marked[marking->count++].offset = offset;
+    return true;
+}
+
+/* So many steps of a slope that they cover the lead; 0 if there is no slope. */
+static int64_t ahead(struct rh_slopes *slopes, LLVMValueRef pointer, unsigned lead)
+{
+    int64_t slope = rh_slope(slopes, pointer);
+    return !slope || slope == RH_NO_SLOPE ? 0 : slope * (int64_t)rh_divide_up(lead, llabs(slope));
+}
+
+static int64_t choose_distance(struct marking *marking, const struct rh_loop *loop, LLVMValueRef pointer)
+{
+    unsigned lead = marking->in_rows || marking->unit->request->facts.block[1] == 1 ? ROW_LEAD : TILE_LEAD;
+    /* A warp that goes down a column will be gone for long before its neighbour starts. */
+    if (marking->in_rows && loop && !marking->has_barrier[loop->index]) {
+        int64_t step = ahead(&marking->by_trip[loop->index], pointer, 1);
+        return llabs(step) >= ROW_LEAD ? TRIPS_AHEAD * step : 0;
+    }
+    while (loop && !marking->has_barrier[loop->index])
+        loop = loop->parent;
+    int64_t distance = loop ? ahead(&marking->by_trip[loop->index], pointer, lead) : 0;
+    return distance ? distance : ahead(&marking->along_x, pointer, lead);
+}
+
+static void mark(struct marking *marking, const struct rh_loop *loop, LLVMValueRef access)
+{
+    LLVMContextRef context = marking->unit->context;
+    LLVMValueRef pointer = rh_accessed_pointer(access);
+    int64_t distance = pointer && is_huge(marking->unit, pointer) ? choose_distance(marking, loop, pointer) : 0;
+    if (!distance || !claim_lines(marking, pointer))
+        return;
+    LLVMMetadataRef bytes = LLVMValueAsMetadata(rh_integer(LLVMInt64TypeInContext(context), distance));
+    rh_set_metadata(access, DISTANCE, LLVMMDNodeInContext2(context, &bytes, 1));
+}
+
+void rh_mark_prefetches(struct rh_unit *unit, bool in_rows)
+{
+    if (!unit->request->facts.huge)
+        return;
+    struct rh_cfg cfg;
+    rh_cfg_init(&cfg, &unit->arena, unit->kernel);
+    struct marking marking = {.unit = unit,
+                              .in_rows = in_rows,
+                              .along_x = {.unit = unit, .op = in_rows ? RH_OP_CPU_THREAD : RH_OP_BLOCK_ID_X},
+                              .by_trip = RH_NEW(&unit->arena, struct rh_slopes, cfg.loop_count),
+                              .has_barrier = RH_NEW(&unit->arena, bool, cfg.loop_count)};
+    for (unsigned i = 0; i < cfg.loop_count; i++) {
+        const struct rh_loop *loop = cfg.loops[i];
+        marking.by_trip[loop->index] = (struct rh_slopes){.unit = unit, .cfg = &cfg, .loop = loop, .wraps_far = true};
+        marking.has_barrier[loop->index] = has_barrier(&cfg, loop);
+    }
+    RH_EACH_OF (block, cfg.blocks)
+        RH_EACH_INSTRUCTION (instruction, block->ref)
+            mark(&marking, block->loop, instruction);
+}
+
+int64_t rh_prefetch_distance(LLVMValueRef access)
+{
+    LLVMValueRef distance = rh_metadata(access, DISTANCE);
+    return distance ? LLVMConstIntGetSExtValue(LLVMGetOperand(distance, 0)) : 0;
+}
