@@ -58,7 +58,7 @@ static bool begin_stretch(struct fission *f, struct rh_block *head)
 
     /* A phi's values are stored on the edges into it, which therefore need blocks of their own. */
     RH_EACH_OF (predecessor, head->predecessors)
-        if (predecessor->successors.count > 1 && LLVMIsAPHINode(LLVMGetFirstInstruction(head->ref)))
+        if (head->predecessors.count > 1 && predecessor->successors.count > 1 && LLVMIsAPHINode(LLVMGetFirstInstruction(head->ref)))
             return false;
     return !rh_node(&f->analysis, stretch->end)->splits;
 }
@@ -108,12 +108,21 @@ static void home_phis(struct fission *f, const struct rh_analysis *same, const s
     }
 }
 
+/* All warps leave a loop of stretches together, so what they take out of it needs no phi. */
+static void fold_lone_phis(const struct rh_block *head)
+{
+    for (LLVMValueRef phi; head->predecessors.count == 1 && LLVMIsAPHINode(phi = LLVMGetFirstInstruction(head->ref));)
+        rh_replace(phi, LLVMGetIncomingValue(phi, 0));
+}
+
 static void save_state(struct fission *f)
 {
     struct rh_analysis same;
     struct rh_map heads = {.arena = f->analysis.arena};
     struct homed_phi *phis = NULL;
     size_t count = 0;
+    for (unsigned i = 0; i < f->count; i++)
+        fold_lone_phis(f->stretches[i]->head);
     rh_analyse_warps(&same, f->s->unit, f->s->entry, RH_OF_RACING_WARPS);
     for (unsigned i = 0; i < f->count; i++) {
         rh_map_at(&heads, f->stretches[i]->head->ref)->number = 1;

@@ -1,6 +1,8 @@
 /* What both ways of running a block's warps share: loops over them, their state, and the choice between the two. */
 #include "compiler/simd/schedule.h"
 
+#include "util/log.h"
+
 LLVMBasicBlockRef rh_schedule_block(const struct rh_schedule *s)
 {
     return LLVMAppendBasicBlockInContext(s->unit->context, s->entry, "");
@@ -200,8 +202,10 @@ void rh_schedule_warps(struct rh_simd *simd, LLVMValueRef entry, uint64_t frame_
     LLVMSetCurrentDebugLocation2(s.builder, NULL);
     find_stops(&s);
     LLVMBasicBlockRef body = add_prologue(&s);
-    if (s.polls || !rh_split_at_barriers(&s))
+    if (s.polls || !rh_split_at_barriers(&s)) {
+        rh_log("jit", "%s: warps take turns, since they may wait at different places", unit->request->kernel);
         rh_take_turns(&s, body);
+    }
     simd->header->state_size = s.state_stride;
 
     /* A pointer that was saved before a yield comes back in another call, so it is not based on these parameters. */

@@ -306,6 +306,16 @@ static bool differs_between_warps(const struct rh_analysis *analysis, LLVMValueR
            (analysis->subjects == RH_OF_RACING_WARPS && !rh_metadata(instruction, "invariant.load"));
 }
 
+/* A proof for smaller groups would cut every access through the result into pieces: 1,000 is a multiple of 8, but
+ * `i / 1000` is far more often level than that shows. */
+static unsigned least_useful_group(const struct transfer *t)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(t->instruction);
+    if (opcode == LLVMZExt || opcode == LLVMSExt)
+        return t->inputs[0].shape.group;
+    return rh_is_division(opcode) ? RH_MAX(RH_MIN(t->inputs[0].shape.group, 16), RH_MIN_GROUP) : RH_MIN_GROUP;
+}
+
 struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction)
 {
     LLVMTypeRef type = LLVMTypeOf(instruction);
@@ -316,9 +326,7 @@ struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef inst
     struct transfer t = {.analysis = analysis, .instruction = instruction, .bits = rh_shape_bits(type)};
     read_inputs(&t);
     t.result.shape = prove(&t);
-    /* An extension that is proved only for smaller groups would cut every access through it into pieces. */
-    bool extends = LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction);
-    if (t.bits && t.result.shape.group < (extends ? t.inputs[0].shape.group : RH_MIN_GROUP))
+    if (t.bits && t.result.shape.group < least_useful_group(&t))
         guess(&t);
 
     /* A value with a shape is computed from its inputs' scalars, even a select whose two sides are one constant. */
