@@ -49,7 +49,7 @@ static LLVMValueRef fold(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef
     struct rh_spilled operands = rh_spill(e, LLVMGetOperand(atomic, 1)), results = rh_reserve(e, LLVMTypeOf(atomic));
     LLVMValueRef running = rh_variable(e, LLVMTypeOf(atomic));
     LLVMBuildStore(e->builder, start, running);
-    struct rh_lane_loop loop = rh_begin_lanes(e);
+    struct rh_lane_loop loop = rh_begin_lanes(e, true);
     rh_put(e, &results, loop.lane, call_plain(e, atomic, running, rh_fetch(e, &operands, loop.lane)));
     rh_end_lanes(e, &loop);
     rh_define_vector(e, atomic, rh_fetch(e, &results, NULL));

@@ -161,9 +161,15 @@ struct rh_spilled {
     struct rh_address address; /* for a pointer whose index is what was stored */
 };
 
-struct rh_lane_loop {
-    LLVMValueRef lane, progress;
+struct rh_lane_counter {
+    LLVMValueRef value;
     LLVMBasicBlockRef head;
+};
+
+struct rh_lane_loop {
+    LLVMValueRef lane;
+    unsigned batch; /* lanes to a trip of the outer counter; 0 if that is a mask */
+    struct rh_lane_counter outer, inner;
 };
 
 struct rh_address rh_address_of(struct rh_emitter *e, LLVMValueRef pointer);
@@ -174,7 +180,7 @@ struct rh_spilled rh_reserve(struct rh_emitter *e, LLVMTypeRef type);
 /* With no lane, these move a whole value of the wide type. */
 LLVMValueRef rh_fetch(struct rh_emitter *e, const struct rh_spilled *spilled, LLVMValueRef lane);
 void rh_put(struct rh_emitter *e, const struct rh_spilled *spilled, LLVMValueRef lane, LLVMValueRef value);
-struct rh_lane_loop rh_begin_lanes(struct rh_emitter *e);
+struct rh_lane_loop rh_begin_lanes(struct rh_emitter *e, bool may_unroll);
 void rh_end_lanes(struct rh_emitter *e, const struct rh_lane_loop *loop);
 /* Runs any instruction in each active lane in turn, or calls `substitute` on its inputs. Returns the wide result, or
  * NULL if it has none. */

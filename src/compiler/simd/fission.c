@@ -58,7 +58,8 @@ static bool begin_stretch(struct fission *f, struct rh_block *head)
 
     /* A phi's values are stored on the edges into it, which therefore need blocks of their own. */
     RH_EACH_OF (predecessor, head->predecessors)
-        if (head->predecessors.count > 1 && predecessor->successors.count > 1 && LLVMIsAPHINode(LLVMGetFirstInstruction(head->ref)))
+        if (head->predecessors.count > 1 && predecessor->successors.count > 1 &&
+            LLVMIsAPHINode(LLVMGetFirstInstruction(head->ref)))
             return false;
     return !rh_node(&f->analysis, stretch->end)->splits;
 }

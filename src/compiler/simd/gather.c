@@ -84,7 +84,7 @@ static void by_loop(struct rh_emitter *e, struct rh_access *access, struct rh_ad
         if (access->is_store)
             rh_put(e, &members[i], NULL, access->vectors[i]);
     }
-    struct rh_lane_loop loop = rh_begin_lanes(e);
+    struct rh_lane_loop loop = rh_begin_lanes(e, true);
     LLVMValueRef start = lane_start(e, access, &places, loop.lane);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef place = rh_byte_offset(e, start, i * access->size);

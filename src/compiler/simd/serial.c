@@ -1,7 +1,7 @@
 /* Work that has no vector form is done in a loop over the active lanes, through scratch space. */
 #include "compiler/simd/emit.h"
 
-enum { MAX_TERMS = 4 };
+enum { MAX_TERMS = 4, BATCH = 8 };
 
 struct terms {
     struct rh_emitter *e;
@@ -196,37 +196,65 @@ LLVMValueRef rh_fetch(struct rh_emitter *e, const struct rh_spilled *spilled, LL
     return rh_reinterpret(e, value, spilled->type);
 }
 
-/* A full warp's loop counts, and can be unrolled. Any other takes the lowest bit of what is left of the mask. */
-struct rh_lane_loop rh_begin_lanes(struct rh_emitter *e)
+static struct rh_lane_counter begin_counter(struct rh_emitter *e, LLVMValueRef start)
 {
     LLVMBasicBlockRef before = LLVMGetInsertBlock(e->builder);
-    struct rh_lane_loop loop = {.head = rh_new_block(e)};
-    bool counts = rh_is_full(e, e->mask) && !e->cold;
-    LLVMValueRef mask = e->mask, start = counts ? rh_i64(e, 0) : mask;
-    LLVMBuildBr(e->builder, loop.head);
-    rh_enter(e, loop.head);
-    e->mask = loop.lane = loop.progress = LLVMBuildPhi(e->builder, LLVMTypeOf(start), "");
-    LLVMAddIncoming(loop.progress, &start, &before, 1);
-    if (!counts)
+    struct rh_lane_counter counter = {.head = rh_new_block(e)};
+    LLVMBuildBr(e->builder, counter.head);
+    rh_enter(e, counter.head);
+    counter.value = LLVMBuildPhi(e->builder, LLVMTypeOf(start), "");
+    LLVMAddIncoming(counter.value, &start, &before, 1);
+    return counter;
+}
+
+/* Returns the branch. */
+static LLVMValueRef end_counter(struct rh_emitter *e, const struct rh_lane_counter *counter, LLVMValueRef next,
+                                unsigned end)
+{
+    LLVMBasicBlockRef last = LLVMGetInsertBlock(e->builder), done = rh_new_block(e);
+    LLVMAddIncoming(counter->value, &next, &last, 1);
+    LLVMValueRef ends = LLVMBuildICmp(e->builder, LLVMIntEQ, next, rh_integer(LLVMTypeOf(next), end), "");
+    LLVMValueRef latch = LLVMBuildCondBr(e->builder, ends, done, counter->head);
+    rh_enter(e, done);
+    return latch;
+}
+
+/* A full warp's loop counts, in batches that can be unrolled. Any other takes the lowest bit of what is left of the
+ * mask. */
+struct rh_lane_loop rh_begin_lanes(struct rh_emitter *e, bool may_unroll)
+{
+    struct rh_lane_loop loop = {0};
+    if (!rh_is_full(e, e->mask) || e->cold) {
+        LLVMValueRef mask = e->mask;
+        loop.outer = begin_counter(e, mask);
+        e->mask = loop.outer.value;
         loop.lane = rh_end_lane(e, false);
-    e->mask = mask;
+        e->mask = mask;
+        return loop;
+    }
+    loop.batch = may_unroll && e->unrolled_left ? RH_MIN(e->width, BATCH) : 1;
+    e->unrolled_left -= loop.batch > 1;
+    loop.outer = begin_counter(e, rh_i64(e, 0));
+    loop.lane = loop.outer.value;
+    if (loop.batch > 1) {
+        loop.inner = begin_counter(e, rh_i64(e, 0));
+        loop.lane = LLVMBuildAdd(e->builder, loop.lane, loop.inner.value, "");
+    }
     return loop;
 }
 
 void rh_end_lanes(struct rh_emitter *e, const struct rh_lane_loop *loop)
 {
-    bool counts = loop->lane == loop->progress;
-    LLVMTypeRef type = LLVMTypeOf(loop->progress);
-    LLVMValueRef next = LLVMBuildAdd(e->builder, loop->progress, rh_integer(type, counts ? 1 : -1), "");
-    next = counts ? next : LLVMBuildAnd(e->builder, loop->progress, next, "");
-    LLVMBasicBlockRef last = LLVMGetInsertBlock(e->builder), done = rh_new_block(e);
-    LLVMAddIncoming(loop->progress, &next, &last, 1);
-    LLVMValueRef ends = LLVMBuildICmp(e->builder, LLVMIntEQ, next, rh_integer(type, counts ? e->width : 0), "");
-    LLVMValueRef latch = LLVMBuildCondBr(e->builder, ends, done, loop->head);
-    if (counts && !e->unrolled_left)
-        rh_forbid_unrolling(latch);
-    e->unrolled_left -= counts && e->unrolled_left;
-    rh_enter(e, done);
+    LLVMValueRef progress = loop->outer.value;
+    if (!loop->batch) {
+        LLVMValueRef below = LLVMBuildAdd(e->builder, progress, LLVMConstAllOnes(e->mask_type), "");
+        end_counter(e, &loop->outer, LLVMBuildAnd(e->builder, progress, below, ""), 0);
+        return;
+    }
+    if (loop->batch > 1)
+        end_counter(e, &loop->inner, LLVMBuildAdd(e->builder, loop->inner.value, rh_i64(e, 1), ""), loop->batch);
+    rh_forbid_unrolling(
+        end_counter(e, &loop->outer, LLVMBuildAdd(e->builder, progress, rh_i64(e, loop->batch), ""), e->width));
 }
 
 LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef substitute)
@@ -239,7 +267,7 @@ LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction, LLVMVa
     bool used = LLVMGetFirstUse(instruction);
     struct rh_spilled results = used ? rh_reserve(e, LLVMTypeOf(instruction)) : (struct rh_spilled){0};
 
-    struct rh_lane_loop loop = rh_begin_lanes(e);
+    struct rh_lane_loop loop = rh_begin_lanes(e, true);
     for (unsigned i = 0; i < count; i++)
         inputs[i] = rh_fetch(e, &spilled[i], loop.lane);
     LLVMValueRef result =

@@ -162,15 +162,12 @@ LLVMValueRef *rh_emit_solo(struct rh_emitter *e, const struct rh_loop *loop)
     e->scratch_used = 0;
     spill_inputs(&solo);
 
-    struct rh_lane_loop lanes = rh_begin_lanes(e);
+    struct rh_lane_loop lanes = rh_begin_lanes(e, false);
     solo.lane = lanes.lane;
     solo.lane_done = rh_new_block(e);
     copy_loop(&solo, masks);
     rh_enter(e, solo.lane_done);
-    unsigned unrolled_left = e->unrolled_left;
-    e->unrolled_left = 0;
     rh_end_lanes(e, &lanes);
-    e->unrolled_left = unrolled_left;
 
     for (unsigned i = 0; i < loop->exits.count; i++) {
         masks[i] = rh_read(e, masks[i]);
