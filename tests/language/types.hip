@@ -115,6 +115,44 @@ TEST(half_arithmetic)
     });
 }
 
+template <class To, class From> __device__ To with_bits(From from)
+{
+    To to;
+    memcpy(&to, &from, sizeof to);
+    return to;
+}
+
+template <class A, class B> __device__ bool same_number(A a, B b)
+{
+    return float(a) != float(a) ? float(b) != float(b) : with_bits<uint16_t>(a) == with_bits<uint16_t>(b);
+}
+
+/* The compiler's own narrow types, against the headers' conversions from a double that holds the exact result. Few
+ * bits in `b` make ties common. */
+TEST(native_narrow_types_round_once)
+{
+    run(256, 256, [] __device__(unsigned i) {
+        unsigned noise = unsigned(scramble(i));
+        uint16_t a = uint16_t(i), b = uint16_t(noise >> 16 & (i & 1 ? 0xffff : 0xff40)), c = uint16_t(noise >> 3);
+        _Float16 x = with_bits<_Float16>(a), y = with_bits<_Float16>(b), z = with_bits<_Float16>(c);
+        double exact = fma(double(x), double(y), double(z));
+        EXPECT(same_number(__builtin_elementwise_fma(x, y, z), __double2half(exact)));
+        EXPECT(same_number(_Float16(exact), __double2half(exact)));
+
+        __bf16 p = with_bits<__bf16>(a), q = with_bits<__bf16>(b), r = with_bits<__bf16>(c);
+        double near_tie = double(p) * double(q) * (1 + (int(i % 3) - 1) * 0x1p-40);
+        EXPECT(same_number(__bf16(near_tie), __double2bfloat16(near_tie)));
+        EXPECT(same_number(__bf16(p * q), __double2bfloat16(double(p) * double(q))));
+        EXPECT(same_number(__bf16(with_bits<float>(noise)), __float2bfloat16(with_bits<float>(noise))));
+        double product = double(p) * double(q), sum = product + double(r);
+        if (sum - product == double(r) && sum - double(r) == product)
+            EXPECT(same_number(__builtin_elementwise_fma(p, q, r), __double2bfloat16(sum)));
+        /* Half way between two values, but for an addend that no double would notice. */
+        __bf16 tipped = __builtin_elementwise_fma(__bf16(opaque(0x1.8p0f)), __bf16(0x1.06p0f), __bf16(0x1p-100f));
+        EXPECT(float(tipped) == 0x1.8ap0f);
+    });
+}
+
 /* The value of a format's magnitude, from the definition. */
 __host__ __device__ double value_of(unsigned bits, int fraction, int bias)
 {

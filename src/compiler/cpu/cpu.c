@@ -112,6 +112,7 @@ static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
     if (!rh_unit_optimize(unit, "function(sroa,scalarizer<variable-insert-extract>,instsimplify)"))
         return false;
     rh_make_arithmetic_total(unit);
+    rh_lower_narrow_floats(unit);
     if (in_rows)
         rh_interleave_grid_strides(unit);
     rh_mark_prefetches(unit, in_rows);
@@ -199,7 +200,10 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
         LLVMStripModuleDebugInfo(unit->module);
     add_header(unit, &header);
     rh_check_add_table(unit);
-    return rh_unit_checkpoint(unit, "block") && rh_unit_optimize(unit, OPTIMIZE_RESULT) &&
-           (!(header.flags & RH_CPU_SCALAR) || rh_unit_optimize(unit, VECTORIZE_THREADS)) &&
-           rh_unit_checkpoint(unit, "final") && emit(unit, code);
+    if (!rh_unit_checkpoint(unit, "block") || !rh_unit_optimize(unit, OPTIMIZE_RESULT) ||
+        (header.flags & RH_CPU_SCALAR && !rh_unit_optimize(unit, VECTORIZE_THREADS)))
+        return false;
+    if (!obstacle)
+        rh_cut_long_blocks(unit, processor.vector_bytes);
+    return rh_unit_checkpoint(unit, "final") && emit(unit, code);
 }

@@ -52,6 +52,11 @@ void rh_expand_memory_calls(struct rh_unit *unit);
 void rh_split_accesses(struct rh_unit *unit);
 /* Gives division and conversion to integers a GPU's result for every input. */
 void rh_make_arithmetic_total(struct rh_unit *unit);
+/* Spells out the rounding to half and bfloat16 that processors have no instruction for. */
+void rh_lower_narrow_floats(struct rh_unit *unit);
+
+/* For finished vector code. Bounds the time that LLVM takes over it. */
+void rh_cut_long_blocks(struct rh_unit *unit, unsigned vector_bytes);
 
 /* For a debugger. Needs the primitives and the shared variables as rh_prepare() leaves them. */
 void rh_describe_variables(struct rh_unit *unit);

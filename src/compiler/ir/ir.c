@@ -51,6 +51,29 @@ void rh_position_before(LLVMBuilderRef builder, LLVMValueRef instruction)
     LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
 }
 
+void rh_move_to_builder(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMInstructionRemoveFromParent(instruction);
+    LLVMInsertIntoBuilder(builder, instruction);
+}
+
+LLVMBasicBlockRef rh_split_before(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef back = LLVMGetInstructionParent(instruction);
+    LLVMBasicBlockRef front = LLVMInsertBasicBlockInContext(LLVMGetValueContext(instruction), back, "");
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(LLVMBasicBlockAsValue(back)));) {
+        LLVMValueRef jump = LLVMGetUser(use);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++)
+            if (LLVMGetSuccessor(jump, i) == back)
+                LLVMSetSuccessor(jump, i, front);
+    }
+    LLVMPositionBuilderAtEnd(builder, front);
+    while (LLVMGetFirstInstruction(back) != instruction)
+        rh_move_to_builder(builder, LLVMGetFirstInstruction(back));
+    LLVMBuildBr(builder, back);
+    return front;
+}
+
 void rh_replace(LLVMValueRef instruction, LLVMValueRef value)
 {
     if (LLVMGetFirstUse(instruction))

@@ -48,6 +48,9 @@ LLVMValueRef rh_incoming(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
 
 /* Makes the builder insert before an instruction, at that instruction's place in the source. */
 void rh_position_before(LLVMBuilderRef builder, LLVMValueRef instruction);
+void rh_move_to_builder(LLVMBuilderRef builder, LLVMValueRef instruction);
+/* Moves all before `instruction` to a new block, which takes the old one's predecessors and jumps to it. */
+LLVMBasicBlockRef rh_split_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* Gives an instruction's uses to `value`, and erases it. */
 void rh_replace(LLVMValueRef instruction, LLVMValueRef value);
 

@@ -173,9 +173,9 @@ static void wrap(const struct fission *f, const struct stretch *stretch)
     LLVMBasicBlockRef tail = stretch->end->ref;
     if (is_for_each_warp(stretch)) {
         bool may_unroll = is_guarded(f, stretch);
-        LLVMBasicBlockRef last = rh_split_before(s, LLVMGetBasicBlockTerminator(tail));
+        LLVMBasicBlockRef last = rh_split_before(s->builder, LLVMGetBasicBlockTerminator(tail));
         LLVMBasicBlockRef first = stretch->head == stretch->end ? last : stretch->head->ref;
-        rh_reopen(s, rh_split_before(s, rh_first_after_phis(first)));
+        rh_reopen(s, rh_split_before(s->builder, rh_first_after_phis(first)));
         struct rh_warp warp = rh_begin_warps(s);
         LLVMBuildBr(s->builder, first);
         RH_EACH_OF (block, stretch->blocks)

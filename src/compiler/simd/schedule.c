@@ -8,29 +8,6 @@ LLVMBasicBlockRef rh_schedule_block(const struct rh_schedule *s)
     return LLVMAppendBasicBlockInContext(s->unit->context, s->entry, "");
 }
 
-static void move_to_builder(const struct rh_schedule *s, LLVMValueRef instruction)
-{
-    LLVMInstructionRemoveFromParent(instruction);
-    LLVMInsertIntoBuilder(s->builder, instruction);
-}
-
-LLVMBasicBlockRef rh_split_before(const struct rh_schedule *s, LLVMValueRef instruction)
-{
-    LLVMBasicBlockRef back = LLVMGetInstructionParent(instruction);
-    LLVMBasicBlockRef front = LLVMInsertBasicBlockInContext(s->unit->context, back, "");
-    for (LLVMUseRef use; (use = LLVMGetFirstUse(LLVMBasicBlockAsValue(back)));) {
-        LLVMValueRef jump = LLVMGetUser(use);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++)
-            if (LLVMGetSuccessor(jump, i) == back)
-                LLVMSetSuccessor(jump, i, front);
-    }
-    LLVMPositionBuilderAtEnd(s->builder, front);
-    while (LLVMGetFirstInstruction(back) != instruction)
-        move_to_builder(s, LLVMGetFirstInstruction(back));
-    LLVMBuildBr(s->builder, back);
-    return front;
-}
-
 LLVMValueRef rh_first_after_phis(LLVMBasicBlockRef block)
 {
     LLVMValueRef instruction = LLVMGetFirstInstruction(block);
@@ -164,7 +141,7 @@ static void find_stops(struct rh_schedule *s)
             s->polls |= op == RH_OP_YIELD;
         }
     for (unsigned i = 0; i < s->stop_count; i++)
-        rh_split_before(s, LLVMGetNextInstruction(s->stops[i]));
+        rh_split_before(s->builder, LLVMGetNextInstruction(s->stops[i]));
 }
 
 /* Gives the function a new entry block, for what is done once, and returns the old one. */
@@ -174,7 +151,7 @@ static LLVMBasicBlockRef add_prologue(struct rh_schedule *s)
     LLVMPositionBuilderAtEnd(s->builder, LLVMInsertBasicBlockInContext(s->unit->context, body, ""));
     RH_EACH_INSTRUCTION (instruction, body)
         if (LLVMIsAAllocaInst(instruction))
-            move_to_builder(s, instruction);
+            rh_move_to_builder(s->builder, instruction);
     s->first = LLVMConstNull(s->i32);
     s->end = rh_build_thread_count(s->unit, s->block);
     if (s->rows) {

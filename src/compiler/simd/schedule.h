@@ -30,8 +30,6 @@ struct rh_warp {
 /* schedule.c */
 
 LLVMBasicBlockRef rh_schedule_block(const struct rh_schedule *s);
-/* Moves all before `instruction` to a new block, which takes the old one's predecessors and jumps to it. */
-LLVMBasicBlockRef rh_split_before(const struct rh_schedule *s, LLVMValueRef instruction);
 LLVMValueRef rh_first_after_phis(LLVMBasicBlockRef block);
 /* Removes a block's terminator, and leaves the builder at its end. */
 void rh_reopen(const struct rh_schedule *s, LLVMBasicBlockRef block);
