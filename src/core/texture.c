@@ -160,8 +160,18 @@ static hipError_t apply_sampling(struct rh_image *image, const hipTextureDesc *s
     return hipSuccess;
 }
 
-static hipError_t publish(struct texture *texture, const struct rh_image *image)
+static bool lies_in_words(const struct rh_image *image)
 {
+    const struct rh_image_level *largest = image->levels;
+    uint64_t span = (largest->extent[2] - 1) * largest->slice_pitch + (largest->extent[1] - 1) * largest->row_pitch +
+                    (uint64_t)largest->extent[0] * image->channels * 4;
+    return image->channel_size == 4 && span / 4 <= INT32_MAX &&
+           ((uintptr_t)largest->data | largest->row_pitch | largest->slice_pitch) % 4 == 0;
+}
+
+static hipError_t publish(struct texture *texture, struct rh_image *image)
+{
+    image->in_words = lies_in_words(image) ? image->channels : 0;
     void *address;
     hipError_t err =
         rh_memory_allocate(texture->device, RH_MEMORY_DEVICE, RH_ORIGIN_RUNTIME, sizeof *image, 0, &address);

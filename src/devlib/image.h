@@ -25,6 +25,7 @@ struct rh_image {
     uint32_t kind;         /* enum rh_channel_kind */
     uint32_t channels;     /* 1 to 4 */
     uint32_t channel_size; /* 1, 2 or 4 bytes */
+    uint32_t in_words; /* `channels` if they are of 4 bytes, and any is less than 2^31 words from the data; else 0 */
 
     uint32_t address[3];         /* enum rh_address_mode */
     uint32_t filter, mip_filter; /* enum rh_filter_mode */

@@ -62,9 +62,17 @@ RH_INLINE const uint8_t *texel_address(const struct rh_image *image, const struc
            (uint64_t)x * (image->channels * image->channel_size);
 }
 
-/* Reads only the first `channels`, a constant. */
-RH_INLINE struct texel read_texel(const struct rh_image *image, const uint8_t *address, uint32_t channels)
+/* Reads only the first `channels`, a constant. Whole words need no conversion, and half the bits of an address. */
+RH_INLINE struct texel read_texel(const struct rh_image *image, const struct rh_image_level *level, uint32_t channels,
+                                  int32_t x, int32_t y, int32_t z)
 {
+    if (image->in_words == channels) {
+        int32_t row = z * (int32_t)(level->slice_pitch / 4) + y * (int32_t)(level->row_pitch / 4);
+        const uint32_t *words = (const uint32_t *)level->data + (row + x * (int32_t)channels);
+        return (struct texel){words[0], channels > 1 ? words[1] : 0, channels > 2 ? words[2] : 0,
+                              channels > 3 ? words[3] : 0};
+    }
+    const uint8_t *address = texel_address(image, level, x, y, z);
     return (struct texel){read_channel(image, address, 0), channels > 1 ? read_channel(image, address, 1) : 0,
                           channels > 2 ? read_channel(image, address, 2) : 0,
                           channels > 3 ? read_channel(image, address, 3) : 0};
@@ -102,7 +110,7 @@ RH_INLINE struct texel tap(const struct rh_image *image, const struct rh_image_l
     if ((x | y | z) < 0)
         return (struct texel){border_channel(image, 0), border_channel(image, 1), border_channel(image, 2),
                               border_channel(image, 3)};
-    return read_texel(image, texel_address(image, level, x, y, z), channels);
+    return read_texel(image, level, channels, x, y, z);
 }
 
 RH_INLINE struct point in_texels(const struct rh_image *image, const struct rh_image_level *level, uint32_t shape,
@@ -179,7 +187,7 @@ struct texel __rh_texture_fetch(const struct rh_image *image, uint32_t channels,
 {
     if (index >= image->levels[0].extent[0])
         return (struct texel){0, 0, 0, 0};
-    return read_texel(image, texel_address(image, image->levels, index, 0, 0), channels);
+    return read_texel(image, image->levels, channels, (int32_t)index, 0, 0);
 }
 
 struct texel __rh_texture_sample(const struct rh_image *image, uint32_t channels, uint32_t shape, float x, float y,

@@ -1,46 +1,13 @@
 /* Atomics. A block runs on one thread, so those on its own memory need no lock. When all lanes aim at one address
- * they take effect at once, with the results of running them in the order of their lanes. */
-#include <llvm-c/DebugInfo.h>
-
+ * they take effect at once, with the results of running them in the order of their lanes. Only a sum of floats in
+ * global memory that nobody reads back is taken in another order, as it is on AMD's GPUs. */
 #include "compiler/simd/emit.h"
-
-/* A function that does what an atomic instruction does, without being atomic. LLVM writes its body. */
-static LLVMValueRef plain_twin(struct rh_emitter *e, LLVMValueRef atomic)
-{
-    struct rh_unit *unit = e->simd->unit;
-    LLVMValueRef twin = rh_map_get(&e->simd->plain_atomics, atomic).pointer, inputs[3];
-    if (twin)
-        return twin;
-    LLVMTypeRef types[RH_COUNT(inputs)];
-    unsigned count = rh_input_count(atomic);
-    for (unsigned i = 0; i < count; i++)
-        types[i] = LLVMTypeOf(LLVMGetOperand(atomic, i));
-    twin = LLVMAddFunction(unit->module, "rh.plain", LLVMFunctionType(LLVMTypeOf(atomic), types, count, false));
-    LLVMSetLinkage(twin, LLVMInternalLinkage);
-    rh_add_attribute(twin, LLVMAttributeFunctionIndex, "alwaysinline", 0);
-    LLVMGetParams(twin, inputs);
-
-    LLVMBasicBlockRef current = LLVMGetInsertBlock(e->builder);
-    rh_enter(e, LLVMAppendBasicBlockInContext(unit->context, twin, ""));
-    LLVMBuildRet(e->builder, rh_copy(e, atomic, inputs));
-    rh_enter(e, current);
-    rh_unit_optimize_function(unit, twin, "lower-atomic");
-    return rh_map_at(&e->simd->plain_atomics, atomic)->pointer = twin;
-}
 
 static LLVMValueRef call_plain(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef pointer, LLVMValueRef value)
 {
-    LLVMValueRef twin = plain_twin(e, atomic);
+    LLVMValueRef twin = rh_plain_twin(e, atomic);
     pointer = rh_reinterpret(e, pointer, LLVMTypeOf(LLVMGetOperand(atomic, 0)));
     return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(twin), twin, RH_VALUES(pointer, value), "");
-}
-
-LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs)
-{
-    if (rh_fact_of(e->analysis, LLVMGetOperand(atomic, 0)).place == RH_PLACE_ANY)
-        return rh_copy(e, atomic, inputs);
-    LLVMValueRef twin = plain_twin(e, atomic);
-    return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(twin), twin, inputs, rh_input_count(atomic), "");
 }
 
 /* Applies each active lane's operand in turn to `start`. Defines the atomic's result, and returns the last value. */
@@ -56,32 +23,67 @@ static LLVMValueRef fold(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef
     return rh_read(e, running);
 }
 
-/* Combines the active lanes' operands, if the operation is associative; otherwise gives NULL. */
-static LLVMValueRef combine(struct rh_emitter *e, LLVMValueRef atomic)
+static const struct reduction {
+    const char *name;
+    bool ones, flips_sign; /* of the identity */
+} reductions[] = {
+    [LLVMAtomicRMWBinOpAdd] = {"llvm.vector.reduce.add", false, false},
+    [LLVMAtomicRMWBinOpSub] = {"llvm.vector.reduce.add", false, false},
+    [LLVMAtomicRMWBinOpAnd] = {"llvm.vector.reduce.and", true, false},
+    [LLVMAtomicRMWBinOpOr] = {"llvm.vector.reduce.or", false, false},
+    [LLVMAtomicRMWBinOpXor] = {"llvm.vector.reduce.xor", false, false},
+    [LLVMAtomicRMWBinOpMax] = {"llvm.vector.reduce.smax", false, true},
+    [LLVMAtomicRMWBinOpMin] = {"llvm.vector.reduce.smin", true, true},
+    [LLVMAtomicRMWBinOpUMax] = {"llvm.vector.reduce.umax", false, false},
+    [LLVMAtomicRMWBinOpUMin] = {"llvm.vector.reduce.umin", true, false},
+    [LLVMAtomicRMWBinOpFAdd] = {"llvm.vector.reduce.fadd", false, true},
+};
+
+static bool can_combine(LLVMValueRef atomic, const struct rh_fact *address)
 {
-    static const struct {
-        const char *reduction;
-        bool ones, flips_sign; /* of the identity */
-    } kinds[] = {
-        [LLVMAtomicRMWBinOpAdd] = {"llvm.vector.reduce.add", false, false},
-        [LLVMAtomicRMWBinOpSub] = {"llvm.vector.reduce.add", false, false},
-        [LLVMAtomicRMWBinOpAnd] = {"llvm.vector.reduce.and", true, false},
-        [LLVMAtomicRMWBinOpOr] = {"llvm.vector.reduce.or", false, false},
-        [LLVMAtomicRMWBinOpXor] = {"llvm.vector.reduce.xor", false, false},
-        [LLVMAtomicRMWBinOpMax] = {"llvm.vector.reduce.smax", false, true},
-        [LLVMAtomicRMWBinOpMin] = {"llvm.vector.reduce.smin", true, true},
-        [LLVMAtomicRMWBinOpUMax] = {"llvm.vector.reduce.umax", false, false},
-        [LLVMAtomicRMWBinOpUMin] = {"llvm.vector.reduce.umin", true, false},
-    };
     size_t kind = LLVMGetAtomicRMWBinOp(atomic);
+    LLVMTypeKind type = LLVMGetTypeKind(LLVMTypeOf(atomic));
+    if (kind == LLVMAtomicRMWBinOpFAdd)
+        return address->place == RH_PLACE_ANY && !LLVMGetFirstUse(atomic) &&
+               (type == LLVMFloatTypeKind || type == LLVMDoubleTypeKind);
+    return kind < RH_COUNT(reductions) && reductions[kind].name && rh_shape_bits(LLVMTypeOf(atomic));
+}
+
+/* Does the atomic once for `count` lanes from `first`, which share its address, and returns the value before. */
+static LLVMValueRef combine(struct rh_emitter *e, LLVMValueRef atomic, unsigned first, unsigned count)
+{
+    const struct reduction *reduction = &reductions[LLVMGetAtomicRMWBinOp(atomic)];
     LLVMTypeRef type = LLVMTypeOf(atomic);
-    if (kind >= RH_COUNT(kinds) || !kinds[kind].reduction || !rh_shape_bits(type))
-        return NULL;
-    uint64_t identity = (kinds[kind].ones ? UINT64_MAX : 0) ^ (uint64_t)kinds[kind].flips_sign
-                                                                  << (rh_shape_bits(type) - 1);
-    LLVMValueRef operands = rh_vector(e, LLVMGetOperand(atomic, 1));
-    operands = rh_where_active(e, operands, rh_splat(e, rh_integer(type, (int64_t)identity), e->width));
-    return rh_build_intrinsic(e->builder, kinds[kind].reduction, RH_TYPES(LLVMTypeOf(operands)), &operands, 1);
+    unsigned bits = LLVMSizeOfTypeInBits(e->analysis->layout, type);
+    uint64_t pattern = (reduction->ones ? UINT64_MAX : 0) ^ (uint64_t)reduction->flips_sign << (bits - 1);
+    LLVMValueRef identity =
+        rh_reinterpret(e, rh_integer(LLVMIntTypeInContext(e->simd->unit->context, bits), (int64_t)pattern), type);
+    LLVMValueRef operands =
+        rh_where_active(e, rh_vector(e, LLVMGetOperand(atomic, 1)), rh_splat(e, identity, e->width));
+    operands = rh_slice(e, operands, first, count);
+    bool is_real = !rh_shape_bits(type);
+    LLVMValueRef total = rh_build_intrinsic(e->builder, reduction->name, RH_TYPES(LLVMTypeOf(operands)),
+                                            is_real ? (LLVMValueRef[]){identity, operands} : &operands, 1 + is_real);
+    if (is_real)
+        LLVMSetFastMathFlags(total, LLVMFastMathAllowReassoc);
+    return rh_scalar_atomic(e, atomic, (LLVMValueRef[]){rh_scalar(e, LLVMGetOperand(atomic, 0), first), total});
+}
+
+/* For an atomic whose result is unused, and whose address is, or is guessed to be, the same in each group of lanes. */
+static void combine_groups(struct rh_emitter *e, LLVMValueRef atomic, unsigned group)
+{
+    LLVMValueRef guard = rh_guard(e, LLVMGetOperand(atomic, 0));
+    struct rh_if holds = rh_begin_if(e, guard ? guard : LLVMConstAllOnes(e->i1), RH_EVEN);
+    for (unsigned first = 0; first < e->width; first += group) {
+        LLVMValueRef active = LLVMBuildAnd(e->builder, e->mask, rh_lane_range(e, first, group), "");
+        struct rh_if any = rh_begin_if(e, LLVMBuildIsNotNull(e->builder, active, ""), RH_EVEN);
+        combine(e, atomic, first, group);
+        rh_end_if(e, &any);
+    }
+    rh_else(e, &holds);
+    if (guard)
+        rh_serialize(e, atomic, rh_atomic_twin(e, atomic));
+    rh_end_if(e, &holds);
 }
 
 static void fold_and_exchange(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef pointer)
@@ -102,21 +104,16 @@ static void fold_and_exchange(struct rh_emitter *e, LLVMValueRef atomic, LLVMVal
 
 void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction)
 {
-    struct rh_fact address = rh_fact_of(e->analysis, LLVMGetOperand(instruction, 0));
-    bool owned = address.place != RH_PLACE_ANY;
-    if (LLVMIsAAtomicRMWInst(instruction) && rh_surely_uniform(&address) && !rh_member_count(LLVMTypeOf(instruction))) {
-        LLVMValueRef pointer = rh_scalar(e, LLVMGetOperand(instruction, 0), 0), total = combine(e, instruction);
-        if (total) {
-            LLVMValueRef old = owned ? call_plain(e, instruction, pointer, total)
-                                     : rh_copy(e, instruction, (LLVMValueRef[]){pointer, total});
-            if (LLVMGetFirstUse(instruction))
-                fold(e, instruction, old);
-            return;
-        }
-        if (!owned) {
-            fold_and_exchange(e, instruction, pointer);
-            return;
-        }
-    }
-    rh_define_vector(e, instruction, rh_serialize(e, instruction, owned ? plain_twin(e, instruction) : NULL));
+    LLVMValueRef pointer = LLVMGetOperand(instruction, 0);
+    struct rh_fact address = rh_fact_of(e->analysis, pointer);
+    bool folds = LLVMIsAAtomicRMWInst(instruction) && !rh_member_count(LLVMTypeOf(instruction));
+    bool combines = folds && can_combine(instruction, &address);
+    if (combines && !LLVMGetFirstUse(instruction) && rh_is_flat(&address.shape))
+        combine_groups(e, instruction, address.shape.group);
+    else if (combines && rh_surely_uniform(&address))
+        fold(e, instruction, combine(e, instruction, 0, e->width));
+    else if (folds && rh_surely_uniform(&address) && address.place == RH_PLACE_ANY)
+        fold_and_exchange(e, instruction, rh_scalar(e, pointer, 0));
+    else
+        rh_define_vector(e, instruction, rh_serialize(e, instruction, rh_atomic_twin(e, instruction)));
 }

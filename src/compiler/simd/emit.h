@@ -194,6 +194,9 @@ LLVMTypeRef rh_accessed_type(LLVMValueRef access);
 struct rh_map rh_find_bundles(const struct rh_analysis *analysis);
 void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction);
 void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction);
+/* twins.c: a function that does what an atomic does without being one; and the best for its address, or NULL. */
+LLVMValueRef rh_plain_twin(struct rh_emitter *e, LLVMValueRef atomic);
+LLVMValueRef rh_atomic_twin(struct rh_emitter *e, LLVMValueRef atomic);
 /* An atomic in one lane. */
 LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs);
 

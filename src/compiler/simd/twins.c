@@ -1,0 +1,85 @@
+/* Functions that stand in for an atomic instruction in one lane, and lock less. */
+#include "compiler/simd/emit.h"
+
+/* Declares a function of the atomic's operands, and enters it. */
+static LLVMValueRef begin_twin(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef inputs[static 3])
+{
+    struct rh_unit *unit = e->simd->unit;
+    LLVMTypeRef types[3];
+    unsigned count = rh_input_count(atomic);
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(LLVMGetOperand(atomic, i));
+    LLVMValueRef twin =
+        LLVMAddFunction(unit->module, "rh.twin", LLVMFunctionType(LLVMTypeOf(atomic), types, count, false));
+    LLVMSetLinkage(twin, LLVMInternalLinkage);
+    rh_add_attribute(twin, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    LLVMGetParams(twin, inputs);
+    rh_enter(e, LLVMAppendBasicBlockInContext(unit->context, twin, ""));
+    return twin;
+}
+
+/* LLVM writes its body. */
+LLVMValueRef rh_plain_twin(struct rh_emitter *e, LLVMValueRef atomic)
+{
+    LLVMValueRef twin = rh_map_get(&e->simd->plain_atomics, atomic).pointer, inputs[3];
+    if (twin)
+        return twin;
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(e->builder);
+    twin = begin_twin(e, atomic, inputs);
+    LLVMBuildRet(e->builder, rh_copy(e, atomic, inputs));
+    rh_enter(e, current);
+    rh_unit_optimize_function(e->simd->unit, twin, "lower-atomic");
+    return rh_map_at(&e->simd->plain_atomics, atomic)->pointer = twin;
+}
+
+static bool often_changes_nothing(LLVMValueRef atomic)
+{
+    if (LLVMGetVolatile(atomic) || !rh_shape_bits(LLVMTypeOf(LLVMGetOperand(atomic, 1))))
+        return false;
+    if (LLVMIsAAtomicCmpXchgInst(atomic))
+        return LLVMGetCmpXchgSuccessOrdering(atomic) == LLVMAtomicOrderingMonotonic &&
+               LLVMGetCmpXchgFailureOrdering(atomic) == LLVMAtomicOrderingMonotonic;
+    LLVMAtomicRMWBinOp kind = LLVMGetAtomicRMWBinOp(atomic);
+    return LLVMGetOrdering(atomic) == LLVMAtomicOrderingMonotonic &&
+           (kind == LLVMAtomicRMWBinOpAnd || kind == LLVMAtomicRMWBinOpOr ||
+            (kind >= LLVMAtomicRMWBinOpMax && kind <= LLVMAtomicRMWBinOpUMin));
+}
+
+/* Tries the atomic on a copy first. A relaxed one that would change nothing is a load, and leaves the line shared. */
+static LLVMValueRef cautious_twin(struct rh_emitter *e, LLVMValueRef atomic)
+{
+    LLVMContextRef context = e->simd->unit->context;
+    LLVMBuilderRef b = e->builder;
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(b);
+    LLVMValueRef plain = rh_plain_twin(e, atomic), inputs[3], twin = begin_twin(e, atomic, inputs);
+    LLVMTypeRef type = LLVMTypeOf(inputs[1]);
+    LLVMValueRef copy = LLVMBuildAlloca(b, type, ""), seen = rh_load(e, type, inputs[0], LLVMGetAlignment(atomic));
+    LLVMSetOrdering(seen, LLVMAtomicOrderingMonotonic);
+    LLVMBuildStore(b, seen, copy);
+    LLVMValueRef trial[] = {rh_reinterpret(e, copy, LLVMTypeOf(inputs[0])), inputs[1],
+                            rh_input_count(atomic) > 2 ? inputs[2] : NULL};
+    LLVMValueRef result = LLVMBuildCall2(b, LLVMGlobalGetValueType(plain), plain, trial, rh_input_count(atomic), "");
+    LLVMBasicBlockRef same = LLVMAppendBasicBlockInContext(context, twin, "");
+    LLVMBasicBlockRef changed = LLVMAppendBasicBlockInContext(context, twin, "");
+    LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntEQ, rh_read(e, copy), seen, ""), same, changed);
+    rh_enter(e, same);
+    LLVMBuildRet(b, result);
+    rh_enter(e, changed);
+    LLVMBuildRet(b, rh_copy(e, atomic, inputs));
+    rh_enter(e, current);
+    return twin;
+}
+
+LLVMValueRef rh_atomic_twin(struct rh_emitter *e, LLVMValueRef atomic)
+{
+    if (rh_fact_of(e->analysis, LLVMGetOperand(atomic, 0)).place != RH_PLACE_ANY)
+        return rh_plain_twin(e, atomic);
+    return often_changes_nothing(atomic) ? cautious_twin(e, atomic) : NULL;
+}
+
+LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs)
+{
+    LLVMValueRef twin = rh_atomic_twin(e, atomic);
+    return twin ? LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(twin), twin, inputs, rh_input_count(atomic), "")
+                : rh_copy(e, atomic, inputs);
+}
