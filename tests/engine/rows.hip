@@ -279,3 +279,43 @@ TEST(threads_numbered_along_short_rows)
     check_padded_rows<55>();
     check_padded_rows<200>();
 }
+
+__global__ void reduce_rows(int n, int width, const unsigned *in, float *sums, double *counts, unsigned *most,
+                            unsigned *bits)
+{
+    int i = row() * gridDim.x * blockDim.x + column();
+    if (i >= n || in[i] % 5 == 0)
+        return;
+    atomicAdd(&sums[i / width], (float)(in[i] % 16));
+    atomicAdd(&counts[threadIdx.y], 1.0);
+    atomicMax(&most[i / width], in[i]);
+    atomicOr(&bits[in[i] % 7], 1u << in[i] % 31);
+}
+
+// The sums are exact, so their order does not show.
+TEST(atomics_on_the_same_address_in_some_lanes)
+{
+    enum { N = 4000 };
+    for (dim3 block : {dim3(128), dim3(8, 16)})
+        for (int width : {3, 100, 1024}) {
+            int rows = N / width + 1, across = block.y == 1 ? 32 * 128 : 4 * 8;
+            Buffer<unsigned> in(N, sample<unsigned>), most(rows), bits(7);
+            Buffer<float> sums(rows);
+            Buffer<double> counts(block.y);
+            reduce_rows<<<block.y == 1 ? dim3(32) : dim3(4, 8), block>>>(N, width, in, sums, counts, most, bits);
+            std::vector<unsigned> host_sums(rows), host_counts(block.y), host_most(rows), host_bits(7);
+            for (int i = 0; i < N; i++) {
+                unsigned value = sample<unsigned>(i);
+                if (value % 5 == 0)
+                    continue;
+                host_sums[i / width] += value % 16;
+                host_counts[i / across % block.y]++;
+                host_most[i / width] = std::max(host_most[i / width], value);
+                host_bits[value % 7] |= 1u << value % 31;
+            }
+            CHECK_EACH(sums, host_sums[i]);
+            CHECK_EACH(counts, host_counts[i]);
+            CHECK_EACH(most, host_most[i]);
+            CHECK_EACH(bits, host_bits[i]);
+        }
+}

@@ -17,6 +17,7 @@ enum { RH_CONTEXT_PARAMETERS = 4 };
 struct rh_value {
     LLVMValueRef bases[RH_MAX_GROUPS]; /* unless it is varying: its value in the first lane of each group */
     LLVMValueRef guard;                /* if its shape is in doubt: whether the bases are right */
+    LLVMValueRef otherwise;            /* of a guessed quotient: its vector if they are not, worked out only once */
     LLVMValueRef vector;               /* of the wide type */
     LLVMBasicBlockRef vector_in;       /* a vector that was made on demand serves only that block */
 };

@@ -210,9 +210,10 @@ static void guess_periodic(struct transfer *t, const struct rh_shape *subject, u
     uint64_t span = rh_shape_widest_span(subject);
     bool aligned = subject->align && subject->align < 32 && span >> subject->align == 0 &&
                    period % (UINT64_C(1) << subject->align) == 0;
-    if (period && period / LEAST_PERIODS <= span && !aligned)
+    bool often_crossed = period && period / RH_SAFE_PERIODS <= span && !aligned;
+    if (often_crossed && (period / LEAST_PERIODS <= span || t->result.shape.group >= RH_MIN_GROUP))
         return;
-    t->result.frail |= period && period / RH_SAFE_PERIODS <= span && !aligned;
+    t->result.frail |= often_crossed;
     if (is_remainder)
         make_guess(t, RH_GUESS_FOLLOWS, 0, rh_shape_weaken(subject, subject->group, 0));
     else

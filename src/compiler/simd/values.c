@@ -118,6 +118,9 @@ static LLVMValueRef make_vector(struct rh_emitter *e, LLVMValueRef instruction, 
 {
     if (!fact->doubt)
         return vector_from_shape(e, instruction, &fact->shape);
+    LLVMValueRef otherwise = rh_value_of(e, instruction)->otherwise;
+    if (otherwise)
+        return rh_blend(e, rh_guard(e, instruction), vector_from_shape(e, instruction, &fact->shape), otherwise);
     if (!fact->costly || e->cold)
         return recompute(e, instruction);
     struct rh_if branch = rh_begin_if(e, rh_guard(e, instruction), RH_LIKELY);
@@ -298,6 +301,12 @@ void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction)
         if (fact->guess)
             value.guard =
                 rh_both(e, value.guard, LLVMBuildFreeze(e->builder, test_guess(e, instruction, fact, lane), ""));
+    }
+    if (fact->costly && rh_is_division(LLVMGetInstructionOpcode(instruction))) {
+        struct rh_if fails = rh_begin_if(e, LLVMBuildNot(e->builder, value.guard, ""), RH_UNLIKELY);
+        LLVMValueRef computed = recompute(e, instruction);
+        rh_end_if(e, &fails);
+        value.otherwise = rh_either(e, &fails, computed, LLVMGetPoison(LLVMTypeOf(computed)));
     }
     e->values[fact->index] = value;
 }
