@@ -114,6 +114,15 @@ SAME_AS_HOST(small_tables_of_words, unsigned)
     out[n + i] = in[(uint64_t)in[i] * in[i + 1] >> 59] + in[(in[i] & 7) ^ (in[i + 1] & 24)] + in[200 - (in[i] & 15)];
 }
 
+SAME_AS_HOST(partners_at_any_distance, float)
+{
+    for (int step = 1, k = 0; step < 3 * n; step += step / 2 + 1, k++) {
+        float theirs = in[i ^ step];
+        if ((i ^ step) > i && theirs > 0)
+            out[(k + 1) * 512 + (i ^ step)] = theirs + in[(unsigned)i ^ (step + 2)];
+    }
+}
+
 SAME_AS_HOST(stores_that_leave_gaps, unsigned)
 {
     out[2 * i] = in[i];

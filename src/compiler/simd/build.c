@@ -253,6 +253,18 @@ LLVMValueRef rh_store(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef poi
     return store;
 }
 
+LLVMValueRef rh_load_masked(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef address, LLVMValueRef mask)
+{
+    return rh_build_intrinsic(e->builder, "llvm.masked.load", RH_TYPES(type, e->pointer),
+                              RH_VALUES(address, mask, LLVMGetPoison(type)));
+}
+
+void rh_store_masked(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef address, LLVMValueRef mask)
+{
+    rh_build_intrinsic(e->builder, "llvm.masked.store", RH_TYPES(LLVMTypeOf(value), e->pointer),
+                       RH_VALUES(value, address, mask));
+}
+
 /* The elements of a vector that one register holds, if there are several registers of them; otherwise 0. */
 static unsigned register_elements(const struct rh_emitter *e, LLVMTypeRef type)
 {

@@ -64,7 +64,9 @@ static struct cost access_cost(const struct costing *c, LLVMValueRef access)
     unsigned size = rh_element_size(c->analysis->layout, access);
     if (!rh_is_varying(&address.shape) && rh_shape_widest_span(&address.shape) <= 4 * size * address.shape.group)
         return (struct cost){rh_surely_uniform(&address) ? 2 : 4 * vectors_of(c, rh_accessed_type(access)), 2};
-    return (struct cost){c->analysis->width * GATHERED_LANE / (bundle ? RH_MIN(bundle->count, 3) : 1), 2};
+    /* Members share their accesses, but less so stores, which cannot overlap or take in a neighbour. */
+    unsigned sharing = !bundle ? 1 : RH_MIN(bundle->count, LLVMIsALoadInst(access) || bundle->count % 2 == 0 ? 3 : 1);
+    return (struct cost){c->analysis->width * GATHERED_LANE / sharing, 2};
 }
 
 static struct cost branch_cost(const struct costing *c, const struct rh_block *block)

@@ -93,8 +93,10 @@ LLVMValueRef rh_read(struct rh_emitter *e, LLVMValueRef variable);
 LLVMValueRef rh_scratch(struct rh_emitter *e, unsigned size);
 LLVMValueRef rh_load(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
 LLVMValueRef rh_store(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment);
+LLVMValueRef rh_load_masked(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef address, LLVMValueRef mask);
+void rh_store_masked(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef address, LLVMValueRef mask);
 
-/* The same, a register at a time and upwards. LLVM splits a long vector's access from the top down, and a processor's
+/* Unmasked, a register at a time and upwards. LLVM splits a long vector's access from the top down, and a processor's
  * prefetcher then loses the stream. */
 enum rh_store_kind { RH_STORE_PLAIN, RH_STORE_VOLATILE, RH_STORE_STREAMING };
 LLVMValueRef rh_load_in_order(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
@@ -151,7 +153,8 @@ struct rh_address {
     LLVMValueRef base, index;
     int64_t scale;
     bool is_signed;
-    uint64_t reach; /* the most bytes that it lies after the base, if that is known and it cannot lie before; or 0 */
+    LLVMValueRef term; /* the scalar that the index stands for, if it is just one */
+    uint64_t reach;    /* the most bytes that it lies after the base, if that is known and it cannot lie before; or 0 */
 };
 
 /* An operand laid out in scratch space, so that a lane's value is one load away. */
@@ -248,6 +251,8 @@ LLVMValueRef rh_look_up(struct rh_emitter *e, LLVMValueRef table, LLVMValueRef i
 LLVMValueRef rh_table_is_readable(struct rh_emitter *e, const struct rh_access *access,
                                   const struct rh_address *address);
 LLVMValueRef rh_load_from_table(struct rh_emitter *e, const struct rh_access *access, const struct rh_address *address);
+/* partners.c. Does the access if it is of that kind, and returns whether. */
+bool rh_access_partners(struct rh_emitter *e, struct rh_access *access, const struct rh_address *address);
 /* For any addresses. */
 void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access);
 

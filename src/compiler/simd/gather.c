@@ -118,6 +118,8 @@ static void by_lane(struct rh_emitter *e, struct rh_access *access, struct rh_ad
 void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access)
 {
     struct rh_address address = rh_address_of(e, access->pointer);
+    if (rh_access_partners(e, access, &address))
+        return;
     LLVMValueRef readable = rh_table_is_readable(e, access, &address);
     if (!readable) {
         by_lane(e, access, address);

@@ -125,8 +125,7 @@ static LLVMValueRef load_piece(struct rh_emitter *e, const struct rh_access *acc
     LLVMTypeRef type = LLVMVectorType(access->element, piece->length);
     if (masking != RH_MASKED)
         return load_plain(e, access, piece->length == 1 ? access->element : type, address);
-    return rh_build_intrinsic(e->builder, "llvm.masked.load", RH_TYPES(type, e->pointer),
-                              RH_VALUES(address, piece_mask(e, access, piece), LLVMGetPoison(type)));
+    return rh_load_masked(e, type, address, piece_mask(e, access, piece));
 }
 
 static LLVMValueRef take_member(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
@@ -140,19 +139,13 @@ static LLVMValueRef take_member(struct rh_emitter *e, const struct rh_access *ac
     return rh_pick(e, loaded, indices, piece->lanes);
 }
 
-static void call_masked_store(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef address, LLVMValueRef mask)
-{
-    rh_build_intrinsic(e->builder, "llvm.masked.store", RH_TYPES(LLVMTypeOf(value), e->pointer),
-                       RH_VALUES(value, address, mask));
-}
-
 /* Where a masked store is slow, only a vector that the mask cuts through uses one. */
 static void store_masked(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
                          LLVMValueRef address, LLVMValueRef value, const int *owners)
 {
     LLVMValueRef mask = piece_mask(e, access, piece);
     if (!e->simd->processor->slow_masked_stores) {
-        call_masked_store(e, value, address, mask);
+        rh_store_masked(e, value, address, mask);
         return;
     }
     /* Otherwise the arithmetic for each vector would sink into its branch, and all that it needs would spill. */
@@ -172,7 +165,7 @@ static void store_masked(struct rh_emitter *e, const struct rh_access *access, c
         rh_store(e, part, place, access->alignment);
         rh_else(e, &whole);
         struct rh_if any = rh_begin_if(e, LLVMBuildIsNotNull(e->builder, active, ""), RH_EVEN);
-        call_masked_store(e, part, place, rh_slice(e, mask, first, count));
+        rh_store_masked(e, part, place, rh_slice(e, mask, first, count));
         rh_end_if(e, &any);
         rh_end_if(e, &whole);
     }
@@ -192,8 +185,8 @@ static void store_around_gaps(struct rh_emitter *e, const struct rh_access *acce
             own[i] = first + i < done ? -1 : owners[first + i];
             lanes[i] = own[i] % (int)e->width;
         }
-        call_masked_store(e, rh_pick(e, members, own, count), rh_byte_offset(e, address, first * access->size),
-                          rh_mask_of_lanes(e, access->element, lanes, count));
+        rh_store_masked(e, rh_pick(e, members, own, count), rh_byte_offset(e, address, first * access->size),
+                        rh_mask_of_lanes(e, access->element, lanes, count));
     }
 }
 

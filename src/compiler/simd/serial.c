@@ -36,7 +36,7 @@ static struct rh_address narrow_index(struct rh_emitter *e, LLVMValueRef index, 
         address.is_signed = LLVMIsASExtInst(index) || LLVMGetNNeg(index);
         index = LLVMGetOperand(index, 0);
     }
-    address.index = rh_vector(e, index);
+    address.index = rh_vector(e, address.term = index);
     if (rh_was_widened(index))
         address.index = LLVMBuildTrunc(e->builder, address.index, rh_wide(e, e->i32), "");
     if (LLVMGetIntTypeWidth(LLVMTypeOf(index)) < 32) {
@@ -61,6 +61,12 @@ static struct rh_address sum_terms(const struct terms *terms, LLVMTypeRef type)
         address.index = LLVMBuildAdd(e->builder, address.index, term, "");
     }
     return address;
+}
+
+static bool is_extended_word(const struct terms *terms)
+{
+    LLVMValueRef index = terms->varying[0].index;
+    return terms->varying[0].scale == 4 && (LLVMIsASExtInst(index) || (LLVMIsAZExtInst(index) && LLVMGetNNeg(index)));
 }
 
 static uint64_t reach_of(const struct terms *terms)
@@ -93,9 +99,10 @@ struct rh_address rh_address_of(struct rh_emitter *e, LLVMValueRef pointer)
         return (struct rh_address){.index = rh_reinterpret(e, rh_vector(e, pointer), rh_wide(e, e->pointer))};
 
     /* Shared and private memory are small enough for offsets of 32 bits. */
-    struct rh_address address = fact.place != RH_PLACE_ANY ? sum_terms(&terms, e->i32)
-                                : terms.count == 1 ? narrow_index(e, terms.varying[0].index, terms.varying[0].scale)
-                                                   : sum_terms(&terms, e->i64);
+    bool is_small = fact.place != RH_PLACE_ANY;
+    struct rh_address address = terms.count == 1 && (!is_small || is_extended_word(&terms))
+                                    ? narrow_index(e, terms.varying[0].index, terms.varying[0].scale)
+                                    : sum_terms(&terms, is_small ? e->i32 : e->i64);
     address.reach = reach_of(&terms);
     address.base = rh_reinterpret(e, rh_scalar(e, root, 0), e->pointer);
     address.base = LLVMBuildGEP2(e->builder, e->i8, address.base, &terms.uniform, 1, "");

@@ -157,8 +157,10 @@ static bool is_mostly_doubles(const struct rh_analysis *analysis)
 static unsigned sweeping_stride(const struct rh_analysis *analysis)
 {
     unsigned stride = 0, accesses = 0, operations = 0;
+    bool strides_over_grid = false;
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref) {
+            strides_over_grid |= rh_op_of_call(instruction) == RH_OP_BARRIER;
             if (!rh_accessed_pointer(instruction)) {
                 operations += lane_bytes(analysis, instruction) != 0;
                 continue;
@@ -170,7 +172,7 @@ static unsigned sweeping_stride(const struct rh_analysis *analysis)
                 accesses++;
             }
         }
-    return !analysis->cfg.loop_count && operations <= LIGHT_WORK * accesses ? stride : 0;
+    return analysis->cfg.loop_count <= strides_over_grid && operations <= LIGHT_WORK * accesses ? stride : 0;
 }
 
 /* Whether a thread's number is divided into rows that would often end among so many lanes, but not among fewer. */
