@@ -48,6 +48,10 @@ static bool exchanges_in_step(const struct rh_analysis *analysis)
                 LLVMValueRef address = rh_accessed_pointer(instruction);
                 if (rh_op_of_call(instruction) == RH_OP_BARRIER)
                     stored = NULL;
+                LLVMValueRef callee = rh_callee(instruction); /* whose body is not looked at */
+                if (callee && !LLVMIsDeclaration(callee) &&
+                    rh_first_call(LLVMGetGlobalParent(callee), RH_OP_CPU_SHARED))
+                    return true;
                 if (!address || rh_fact_of(analysis, address).place != RH_PLACE_SHARED)
                     continue;
                 if (LLVMIsALoadInst(instruction) && stored && stored != address)
