@@ -3,6 +3,7 @@
  * Lanes stay in step by meeting. The engine lets the lanes that are deepest in calls, and of those the ones at the
  * lowest site, go on first. Sites are numbered in topological order, and lanes meet at the end of each trip round
  * a loop and before each call, so those that lag always catch up before the others move. */
+#include "compiler/cpu/lockstep.h"
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
@@ -161,6 +162,7 @@ static void add_entry(struct rh_unit *unit)
 
 void rh_compile_for_lanes(struct rh_unit *unit, struct rh_cpu_header *header)
 {
+    rh_keep_exchanges_in_step(unit);
     struct pass pass = {unit, rh_find_interactions(unit), LLVMInt32TypeInContext(unit->context), 0};
     header->private_size = rh_private_bytes(unit->module);
     RH_EACH_FUNCTION (function, unit->module)
