@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "check/region.h"
+#include "util/signals.h"
 
 /* Each step costs tens of microseconds. After so many at one place, the allocation stays open until the next command.
  */
@@ -41,9 +42,14 @@ static void *instruction_of(const ucontext_t *context)
     return (void *)context->uc_mcontext.pc;
 }
 
+/* The fault's syndrome is in one of the records that follow the registers. */
 static const char *action_of(const ucontext_t *context)
 {
-    (void)context;
+    enum { WRITE_NOT_READ = 1 << 6 };
+    for (const struct _aarch64_ctx *record = (const void *)context->uc_mcontext.__reserved; record->magic;
+         record = (const void *)((const char *)record + record->size))
+        if (record->magic == ESR_MAGIC)
+            return ((const struct esr_context *)record)->esr & WRITE_NOT_READ ? "write" : "read";
     return "access";
 }
 
@@ -54,25 +60,12 @@ static bool set_stepping(ucontext_t *context, bool steps)
 }
 #endif
 
-static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info, void *context)
-{
-    if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN) {
-        sigaction(number, earlier, NULL);
-        if (number != SIGSEGV || info->si_code <= 0) /* a true fault comes again by itself */
-            raise(number);
-    } else if (earlier->sa_flags & SA_SIGINFO) {
-        earlier->sa_sigaction(number, info, context);
-    } else {
-        earlier->sa_handler(number);
-    }
-}
-
 /* The faulting code was reading or writing device memory, so it is not inside malloc or the checker. */
 static void on_fault(int number, siginfo_t *info, void *context)
 {
     uintptr_t address = (uintptr_t)info->si_addr, page = (uintptr_t)getpagesize();
     if (info->si_code != SEGV_ACCERR || !rh_check_is_closed(address)) {
-        pass_on(&earlier_fault, number, info, context);
+        rh_signal_pass_on(&earlier_fault, number, info, context);
         return;
     }
     int error = errno;
@@ -92,7 +85,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
     rh_check_flush();
     struct rh_range opened = region ? region->slot : (struct rh_range){(char *)(address & -page), page};
     if (mprotect(opened.start, opened.size, PROT_READ | PROT_WRITE))
-        pass_on(&earlier_fault, number, info, context);
+        rh_signal_pass_on(&earlier_fault, number, info, context);
     set_stepping(context, count < MOST_STEPS);
     errno = error;
 }
@@ -102,7 +95,7 @@ static void on_trap(int number, siginfo_t *info, void *context)
     if (set_stepping(context, false))
         rh_check_close_again();
     else
-        pass_on(&earlier_trap, number, info, context);
+        rh_signal_pass_on(&earlier_trap, number, info, context);
 }
 
 void rh_check_watch_host(void)

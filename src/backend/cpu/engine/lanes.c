@@ -76,6 +76,8 @@ static void start_lane(void)
 {
 #if defined(__GCC_HAVE_DWARF2_CFI_ASM) && defined(__x86_64__)
     __asm__ volatile(".cfi_undefined rip"); /* a backtrace ends here */
+#elif defined(__GCC_HAVE_DWARF2_CFI_ASM) && defined(__aarch64__)
+    __asm__ volatile(".cfi_undefined x30");
 #endif
     current->program->entry.lane();
     current->lanes[current->running].status = FINISHED;

@@ -15,6 +15,7 @@
 #endif
 
 #include "util/macros.h"
+#include "util/signals.h"
 #include "util/stack.h"
 
 enum {
@@ -65,7 +66,6 @@ void rh_region_finish(struct rh_region *region)
 /* A fault outside a kernel is the program's own, and goes where it would have gone. */
 static void on_fault(int number, siginfo_t *info, void *context)
 {
-    const struct sigaction *earlier = &earlier_handlers[number];
     bool was_sent = info->si_code <= 0;
     struct guard *running = was_sent ? NULL : running_guard();
     if (running) {
@@ -74,22 +74,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
         pthread_sigmask(SIG_SETMASK, &((const ucontext_t *)context)->uc_sigmask, NULL);
         siglongjmp(running->escape, number == SIGSEGV || number == SIGBUS ? RH_ENGINE_ILLEGAL_ADDRESS : RH_ENGINE_TRAP);
     }
-    if (earlier->sa_handler == SIG_IGN && was_sent)
-        return;
-    if (earlier->sa_handler == SIG_DFL || earlier->sa_handler == SIG_IGN || earlier->sa_flags & SA_RESETHAND) {
-        sigaction(number, earlier, NULL); /* and the instruction faults again */
-        if (was_sent)
-            raise(number);
-        return;
-    }
-    sigset_t blocked = earlier->sa_mask;
-    if (!(earlier->sa_flags & SA_NODEFER))
-        sigaddset(&blocked, number);
-    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
-    if (earlier->sa_flags & SA_SIGINFO)
-        earlier->sa_sigaction(number, info, context);
-    else
-        earlier->sa_handler(number);
+    rh_signal_pass_on(&earlier_handlers[number], number, info, context);
 }
 
 static void destroy(void *pointer)
