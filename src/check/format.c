@@ -5,6 +5,7 @@
 #include "check/check.h"
 #include "check/report.h"
 #include "util/demangle.h"
+#include "util/json.h"
 
 static const char *plural(uint64_t count)
 {
@@ -102,34 +103,14 @@ void rh_check_format_summary(struct rh_buffer *text, const struct rh_check_repor
     rh_buffer_printf(text, ", %" PRIu64 " time%s\n", report->count, plural(report->count));
 }
 
-/* The length of the UTF-8 sequence that starts here, or 0: a source file may be in any encoding. */
-static size_t sequence_length(const unsigned char *text)
-{
-    size_t length = *text < 0x80 ? 1 : *text < 0xc2 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : *text < 0xf5 ? 4 : 0;
-    for (size_t i = 1; i < length; i++)
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-    return length;
-}
-
 /* Each of these adds ", " and a member, unless it has no value. */
 
 static void add_string(struct rh_buffer *text, const char *key, const char *value)
 {
     if (!value)
         return;
-    rh_buffer_printf(text, ", \"%s\": \"", key);
-    for (const unsigned char *at = (const unsigned char *)value; *at;) {
-        size_t length = sequence_length(at);
-        if (*at == '"' || *at == '\\')
-            rh_buffer_printf(text, "\\%c", *at);
-        else if (!length || *at < ' ')
-            rh_buffer_printf(text, "\\u%04x", *at);
-        else
-            rh_buffer_append(text, at, length);
-        at += RH_MAX(length, 1);
-    }
-    rh_buffer_printf(text, "\"");
+    rh_buffer_printf(text, ", \"%s\": ", key);
+    rh_json_add_string(text, value);
 }
 
 static void add_owned_string(struct rh_buffer *text, const char *key, char *value)

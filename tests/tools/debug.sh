@@ -82,7 +82,13 @@ test_trace() {
     command -v python3 >/dev/null || skip "no python3"
     hipcc "$HERE/debug/streams.hip" -o streams
     ROSEHIP_DEVICE=cpu check_trace
-    contains "$(rosehip trace true 2>&1)" 'no work'
+    contains "$(rosehip trace -o empty.json true 2>&1)" 'no work'
+    python3 -m json.tool empty.json >/dev/null
+    # Quotes, a control character, UTF-8, Latin-1, and a surrogate spelt as if it were UTF-8.
+    local name=$'"\\\t\xc3\xa9\xe9\xed\xa0\x80'
+    cp streams "$name"
+    ROSEHIP_DEVICE=cpu rosehip trace -o named.json "./$name" 2>/dev/null
+    contains "$(python3 -m json.tool named.json)" '"\"\\\t\u00e9\u00e9\u00ed\u00a0\u0080"'
     refused 'cannot write' rosehip trace -o missing/timeline.json touch ran
     [[ ! -e ran ]] || fail "the program ran"
     refused 'cannot write' rosehip trace -o /dev/full true

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/demangle.h"
+#include "util/json.h"
 
 /* A stream is shown as a thread, with a number above any real one's. */
 #define FIRST_STREAM_THREAD (UINT64_C(1) << 23)
@@ -13,27 +14,26 @@ static const char *const categories[RH_SPAN_KINDS] = {[RH_SPAN_KERNEL] = "kernel
                                                       [RH_SPAN_FILL] = "fill",       [RH_SPAN_OTHER_WORK] = "stream",
                                                       [RH_SPAN_COMPILE] = "compile", [RH_SPAN_CALL] = "api"};
 
-static void write_text(const char *text, FILE *file)
+static void write_string(const char *text, FILE *file)
 {
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        if (*at == '"' || *at == '\\' || *at < ' ')
-            fprintf(file, "\\u%04x", *at);
-        else
-            fputc(*at, file);
+    struct rh_buffer json = {0};
+    rh_json_add_string(&json, text);
+    fputs(json.failed ? "\"?\"" : json.bytes, file);
+    rh_buffer_finish(&json);
 }
 
 static void write_name(const struct rh_stored_span *stored, FILE *file)
 {
     char *plain = rh_demangle(stored->text);
-    fputs(stored->kind == RH_SPAN_COMPILE ? "\"compile " : "\"", file);
-    write_text(plain ? plain : stored->text, file);
-    fputc('"', file);
+    char *titled = plain && stored->kind == RH_SPAN_COMPILE ? rh_format("compile %s", plain) : NULL;
+    write_string(titled ? titled : plain ? plain : stored->text, file);
+    free(titled);
     free(plain);
 }
 
 static void open_event(const char *phase, int32_t process, uint64_t thread, FILE *file)
 {
-    fprintf(file, ",\n{\"ph\":\"%s\",\"pid\":%d,\"tid\":%" PRIu64, phase, process, thread);
+    fprintf(file, "\n{\"ph\":\"%s\",\"pid\":%d,\"tid\":%" PRIu64, phase, process, thread);
 }
 
 static void write_time(const char *key, uint64_t nanoseconds, FILE *file)
@@ -44,9 +44,35 @@ static void write_time(const char *key, uint64_t nanoseconds, FILE *file)
 /* One end of the arrow from a call to the work that it queued. */
 static void write_arrow(const char *phase, int32_t process, uint64_t thread, uint64_t time, size_t id, FILE *file)
 {
+    fputc(',', file);
     open_event(phase, process, thread, file);
     write_time("ts", time, file);
     fprintf(file, ",\"cat\":\"submit\",\"name\":\"submit\",\"id\":%zu,\"bp\":\"e\"}", id);
+}
+
+static int compare_threads(const struct rh_stored_span *a, const struct rh_stored_span *b)
+{
+    if (a->process != b->process)
+        return a->process < b->process ? -1 : 1;
+    return (a->span.thread > b->span.thread) - (a->span.thread < b->span.thread);
+}
+
+/* Puts the calls first, each thread's together and in order. */
+static int compare_calls(const void *first, const void *second)
+{
+    const struct rh_stored_span *a = *(const struct rh_stored_span *const *)first;
+    const struct rh_stored_span *b = *(const struct rh_stored_span *const *)second;
+    if (a->kind != RH_SPAN_CALL || b->kind != RH_SPAN_CALL)
+        return a->kind == RH_SPAN_CALL ? -1 : b->kind == RH_SPAN_CALL ? 1 : (a > b) - (a < b);
+    int order = compare_threads(a, b);
+    return order ? order : (a->span.start > b->span.start) - (a->span.start < b->span.start);
+}
+
+static int compare_work_to_call(const void *key, const void *item)
+{
+    const struct rh_stored_span *work = key, *call = *(const struct rh_stored_span *const *)item;
+    int order = call->kind == RH_SPAN_CALL ? compare_threads(work, call) : -1;
+    return order ? order : (work->span.submitted > call->span.end) - (work->span.submitted < call->span.start);
 }
 
 static void write_span(const struct rh_spans *spans, size_t index, FILE *file)
@@ -70,25 +96,31 @@ static void write_span(const struct rh_spans *spans, size_t index, FILE *file)
     if (span->bytes) {
         fprintf(file, ",\"args\":{\"bytes\":%" PRIu64 "}", span->bytes);
     } else if (*detail) {
-        fputs(",\"args\":{\"detail\":\"", file);
-        write_text(detail, file);
-        fputs("\"}", file);
+        fputs(",\"args\":{\"detail\":", file);
+        write_string(detail, file);
+        fputc('}', file);
     }
     fputc('}', file);
-    if (span->stream) {
-        write_arrow("s", stored->process, span->thread, span->submitted - spans->origin, index, file);
+    const struct rh_stored_span *const *call =
+        span->stream
+            ? bsearch(stored, spans->items, spans->count, sizeof(const struct rh_stored_span *), compare_work_to_call)
+            : NULL;
+    if (call) {
+        /* Perfetto ties an arrow to the thread's latest span, even to a compile that has ended. */
+        write_arrow("s", stored->process, span->thread, (*call)->span.start - spans->origin, index, file);
         write_arrow("f", stored->process, thread, span->start - spans->origin, index, file);
     }
 }
 
-void rh_spans_write(const struct rh_spans *spans, FILE *file)
+void rh_spans_write(struct rh_spans *spans, FILE *file)
 {
-    /* The first event is there so that each of the others can start with a comma. */
-    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":0,\"tid\":0,\"name\":\"version\","
-          "\"args\":{\"name\":\"Rosehip " RH_VERSION "\"}}",
-          file);
-    for (size_t i = 0; i < spans->count; i++)
+    if (spans->count)
+        qsort(spans->items, spans->count, sizeof(const struct rh_stored_span *), compare_calls);
+    fputs("{\"displayTimeUnit\":\"ns\",\"otherData\":{\"version\":\"Rosehip " RH_VERSION "\"},\"traceEvents\":[", file);
+    for (size_t i = 0; i < spans->count; i++) {
+        fputs(i ? "," : "", file);
         write_span(spans, i, file);
+    }
     fputs("\n]}\n", file);
 }
 

@@ -12,8 +12,8 @@ struct rh_spans {
     uint64_t origin; /* when the program started */
 };
 
-/* In the Trace Event Format, as JSON. */
-void rh_spans_write(const struct rh_spans *spans, FILE *file);
+/* In the Trace Event Format, as JSON. Reorders the spans. */
+void rh_spans_write(struct rh_spans *spans, FILE *file);
 /* Prints a table of totals. Reorders the spans. */
 void rh_spans_summarize(struct rh_spans *spans, FILE *file);
 

@@ -89,7 +89,7 @@ static bool read_spans(const struct rh_timeline *timeline, struct rh_spans *span
 }
 
 /* Closes the file. */
-static bool write_timeline(const struct rh_spans *spans, FILE *file, const char *path)
+static bool write_timeline(struct rh_spans *spans, FILE *file, const char *path)
 {
     rh_spans_write(spans, file);
     bool written = !ferror(file);

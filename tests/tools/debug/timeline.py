@@ -34,4 +34,7 @@ compiled = named("compile " + CHURN)[0]
 assert launches[0]["ts"] <= compiled["ts"] and end(compiled) <= end(launches[0]), (launches, compiled)
 assert [e["args"]["detail"] for e in named("hipSetDevice")] == ["hipErrorInvalidDevice"]
 assert len(named("hipStreamCreate")) == 2 and not named("hipStreamCreateWithFlags")
+calls = {(e["tid"], e["ts"]) for e in spans if e["cat"] == "api"}
+assert all((e["tid"], e["ts"]) in calls for e in events if e["ph"] == "s")
+assert len({e["pid"] for e in events}) == 1
 assert {e["id"] for e in events if e["ph"] == "s"} == {e["id"] for e in events if e["ph"] == "f"} != set()
