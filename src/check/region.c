@@ -1,6 +1,7 @@
 #include "check/region.h"
 
 #include <pthread.h>
+#include <search.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -59,6 +60,7 @@ void rh_check_region_clear(struct rh_check_region *region)
         munmap(region->shadow, region->shadow_size);
     else
         free(region->shadow);
+    free(region->symbols);
     *region = (struct rh_check_region){.slot = region->slot, .area = region->area};
 }
 
@@ -227,7 +229,24 @@ void rh_check_untrack(const struct rh_allocation *allocation)
         destroy(region);
 }
 
-/* Reports may outlive the module, so the names are never freed. */
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+/* Reports may outlive the module, so one copy of each name is kept for good. NULL if memory ran out. */
+static const char *lasting_name(const char *name)
+{
+    static void *names;
+    char *copy = strdup(name);
+    pthread_rwlock_wrlock(&lock);
+    char **node = copy ? tsearch(copy, &names, compare_names) : NULL, *kept = node ? *node : NULL;
+    pthread_rwlock_unlock(&lock);
+    if (kept != copy)
+        free(copy);
+    return kept;
+}
+
 void rh_check_name_variables(void *data, const struct rh_code_object *object)
 {
     struct rh_check_region *region = rh_check_region_find((uintptr_t)data);
@@ -236,8 +255,8 @@ void rh_check_name_variables(void *data, const struct rh_code_object *object)
         return;
     for (size_t i = 0; i < object->global_count; i++) {
         const struct rh_object_global *global = &object->globals[i];
-        symbols[i] = (struct rh_check_symbol){strdup(global->name), (uintptr_t)data + global->offset, global->size,
-                                              global->kind == RH_GLOBAL_CONSTANT};
+        symbols[i] = (struct rh_check_symbol){lasting_name(global->name), (uintptr_t)data + global->offset,
+                                              global->size, global->kind == RH_GLOBAL_CONSTANT};
     }
     region->symbols = symbols;
     region->symbol_count = object->global_count;

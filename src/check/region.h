@@ -45,7 +45,7 @@ struct rh_check_region {
     void *shadow; /* holds those two */
     size_t shadow_size;
 
-    const struct rh_check_symbol *symbols; /* in a module's data segment */
+    struct rh_check_symbol *symbols; /* in a module's data segment */
     size_t symbol_count;
     struct rh_check_region *next, *link;
 };

@@ -165,7 +165,12 @@ static void start_child(void)
 {
     lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     memset(buckets, 0, sizeof buckets);
+    for (struct rh_check_report *report = first, *next; report; report = next) {
+        next = report->next;
+        free(report);
+    }
     *(last = &first) = NULL;
+    free(json_path);
     json_path = NULL;
     is_idle_child = true;
 }

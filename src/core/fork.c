@@ -1,5 +1,6 @@
 #include "core/fork.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 static struct rh_forgotten *entries;
@@ -13,6 +14,11 @@ void rh_fork_register(struct rh_forgotten *entry)
 
 void rh_fork_forget(void)
 {
-    for (const struct rh_forgotten *entry = entries; entry; entry = entry->next)
+    static bool is_grandchild;
+    for (const struct rh_forgotten *entry = entries; entry; entry = entry->next) {
+        if (!is_grandchild)
+            memcpy(entry->abandoned, entry->variable, entry->size);
         memcpy(entry->variable, entry->initial, entry->size);
+    }
+    is_grandchild = true;
 }

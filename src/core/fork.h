@@ -7,6 +7,7 @@
 
 struct rh_forgotten {
     void *variable, *initial;
+    void *abandoned; /* the parent's value, only so that a leak checker sees what it holds */
     size_t size;
     struct rh_forgotten *next;
 };
@@ -20,8 +21,8 @@ void rh_fork_forget(void);
 #define RH_FORGET_AT_FORK(name)                                                                                        \
     __attribute__((constructor)) static void forget_##name(void)                                                       \
     {                                                                                                                  \
-        static char initial[sizeof(name)];                                                                             \
-        static struct rh_forgotten entry = {(void *)&(name), initial, sizeof(name), NULL};                             \
+        static _Alignas(void *) char initial[sizeof(name)], abandoned[sizeof(name)];                                   \
+        static struct rh_forgotten entry = {(void *)&(name), initial, abandoned, sizeof(name), NULL};                  \
         rh_fork_register(&entry);                                                                                      \
     }                                                                                                                  \
     struct rh_forgotten

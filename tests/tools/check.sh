@@ -138,4 +138,40 @@ END
     contains "$(ROSEHIP_CHECK=all ROSEHIP_DEVICE=nvidia ./order 2>&1 || true)" "works on the CPU alone"
 }
 
+test_with_leak_sanitizer() {
+    echo 'int main(void) { return 0; }' >probe.c
+    { hipcc -fsanitize=address probe.c && ./a.out; } 2>/dev/null || skip "AddressSanitizer does not work here"
+    cat >a.hip <<'END'
+#include <hip/hip_runtime.h>
+#include <sys/wait.h>
+#include <unistd.h>
+__device__ int value;
+__global__ void fetch(int *out) { *out = value; }
+int main()
+{
+    int *out, status;
+    if (hipMalloc(&out, sizeof *out))
+        return 2;
+    fetch<<<1, 1>>>(out);
+    for (int i = 0; i < 9000; i++) { // until the checker uses a module's addresses again
+        hipModule_t module;
+        hipDeviceptr_t address;
+        size_t size;
+        if (hipModuleLoad(&module, "a.co") || hipModuleGetGlobal(&address, &size, module, "value") ||
+            hipModuleUnload(module))
+            return 3;
+    }
+    if (!fork())
+        exit(0);
+    return wait(&status) < 0 || status || hipFree(out);
+}
+END
+    hipcc --genco a.hip -o a.co
+    hipcc -fsanitize=address a.hip
+    local said
+    said=$(rosehip check ./a.out 2>&1) || fail "$said"
+    lacks "$said" LeakSanitizer
+    contains "$said" "no faults found"
+}
+
 run_cases "$@"
