@@ -112,11 +112,37 @@ static void build_round_end(const struct turns *t)
     LLVMBuildRet(t->builder, LLVMBuildZExt(t->builder, yielded, t->s->i32, ""));
 }
 
+static bool has_one_value(LLVMValueRef phi)
+{
+    for (unsigned i = 1; i < LLVMCountIncoming(phi); i++)
+        if (LLVMGetIncomingValue(phi, i) != LLVMGetIncomingValue(phi, 0))
+            return false;
+    return LLVMCountIncoming(phi) && LLVMGetIncomingValue(phi, 0) != phi;
+}
+
+/* A block may be resumed at another depth of the stack, so an address in the scratch memory there must be computed
+ * again rather than saved. The phi that carries one out of a loop would hide that it can be. */
+static void bypass_pointer_phis(LLVMValueRef function)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (phi, block)
+                if (LLVMIsAPHINode(phi) && LLVMGetTypeKind(LLVMTypeOf(phi)) == LLVMPointerTypeKind &&
+                    has_one_value(phi)) {
+                    rh_replace(phi, LLVMGetIncomingValue(phi, 0));
+                    changed = true;
+                }
+    }
+}
+
 void rh_take_turns(struct rh_schedule *s, LLVMBasicBlockRef body)
 {
     struct rh_map resumptions = {.arena = &s->unit->arena};
     for (unsigned i = 0; i < s->stop_count; i++)
         rh_map_at(&resumptions, LLVMGetSuccessor(LLVMGetNextInstruction(s->stops[i]), 0))->number = 1;
+    if (s->polls)
+        bypass_pointer_phis(s->entry);
     rh_save_live_values(s, &resumptions, NULL);
     struct turns t = {.s = s,
                       .builder = s->builder,
