@@ -21,15 +21,26 @@ inline hipChannelFormatDesc channels(int count, int bits, hipChannelFormatKind k
     return {count > 0 ? bits : 0, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 3 ? bits : 0, kind};
 }
 
+template <class Scalar> bool is_signed_channel(Scalar)
+{
+    return Scalar(-1) < Scalar(1);
+}
+
+/* Even where plain char is unsigned, as on AArch64: char4 and uchar4 are two formats. */
+inline bool is_signed_channel(char)
+{
+    return true;
+}
+
 /* Channels are numbers of up to 32 bits; a vector is known by its member x. */
 template <class Scalar> hipChannelFormatDesc channels_of(size_t size)
 {
     if (sizeof(Scalar) > 4)
         return channels(0, 0, hipChannelFormatKindNone);
     return channels((int)(size / sizeof(Scalar)), 8 * (int)sizeof(Scalar),
-                    Scalar(0.5) > Scalar(0)  ? hipChannelFormatKindFloat
-                    : Scalar(-1) < Scalar(1) ? hipChannelFormatKindSigned
-                                             : hipChannelFormatKindUnsigned);
+                    Scalar(0.5) > Scalar(0)       ? hipChannelFormatKindFloat
+                    : is_signed_channel(Scalar()) ? hipChannelFormatKindSigned
+                                                  : hipChannelFormatKindUnsigned);
 }
 
 template <class T> auto describe(int) -> decltype(+T().x, hipChannelFormatDesc())
