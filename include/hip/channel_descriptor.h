@@ -26,7 +26,7 @@ template <class Scalar> bool is_signed_channel(Scalar)
     return Scalar(-1) < Scalar(1);
 }
 
-/* Even where plain char is unsigned, as on AArch64: char4 and uchar4 are two formats. */
+/* Even where plain char is unsigned, as on AArch64. */
 inline bool is_signed_channel(char)
 {
     return true;

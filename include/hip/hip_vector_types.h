@@ -36,7 +36,11 @@
     __ROSEHIP_MAKE(name##3, (T x, T y, T z), x, y, z)                                                                  \
     __ROSEHIP_MAKE(name##4, (T x, T y, T z, T w), x, y, z, w)
 
+#ifdef __CHAR_UNSIGNED__ /* as on AArch64; programs and dot products count on the sign */
+__ROSEHIP_VECTORS(char, signed char)
+#else
 __ROSEHIP_VECTORS(char, char)
+#endif
 __ROSEHIP_VECTORS(uchar, unsigned char)
 __ROSEHIP_VECTORS(short, short)
 __ROSEHIP_VECTORS(ushort, unsigned short)
