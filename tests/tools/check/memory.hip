@@ -329,6 +329,9 @@ CASE(host_writes)
     clear<<<1, 64>>>(data);
     volatile int *target = fixed ? managed : pointer;
     target[0] = 1; // host_writes: host-access
+#ifndef __x86_64__ // the memory stays open until the next command
+    clear<<<1, 64>>>(data);
+#endif
     target[1] = 2; // host_writes: host-access
     HIP(hipFree(managed));
 }
