@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
 #include <search.h>
@@ -144,13 +145,17 @@ static void look_up(struct rh_check_place *place, void *frame)
     const char *name = object->l_name;
     if (strstr(name, "/libc.so") || strstr(name, "/libstdc++.so"))
         return;
+    /* Under an emulator, /proc/PID/exe is the program only to the program itself. */
+    int own = *name ? -1 : open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
     char program[64];
-    snprintf(program, sizeof program, "/proc/%d/exe", (int)getpid());
+    snprintf(program, sizeof program, "/proc/%d/fd/%d", (int)getpid(), own);
     uintptr_t offset = (uintptr_t)frame - 1 - object->l_addr;
     if (!place->address)
         place->address = rh_format("%s+%#zx", *name ? name : program_invocation_short_name, (size_t)offset);
     struct rh_buffer answer = {0};
     symbolize(*name ? name : program, offset, &answer);
+    if (own >= 0)
+        close(own);
     if (answer.bytes)
         pick_line(place, answer.bytes);
     rh_buffer_finish(&answer);
