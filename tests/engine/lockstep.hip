@@ -44,6 +44,24 @@ EXCHANGE(write_after_read, (i ^ 1) + 100)
     out[threadIdx.x] = values[threadIdx.x];
 }
 
+// So many running sums make a CPU want fewer lanes at a time than a warp has.
+EXCHANGE(write_after_read_with_few_registers_to_spare, i - i % w + (i + 1) % w + 100)
+{
+    __shared__ int values[THREADS];
+    unsigned sums[40];
+    for (int k = 0; k < 40; k++)
+        sums[k] = out[threadIdx.x] * k;
+    for (int trip = 0; trip < out[0] + 3; trip++)
+#pragma unroll
+        for (int k = 0; k < 40; k++)
+            sums[k] = sums[k] * 3 + sums[(k + 1) % 40];
+    values[threadIdx.x] = threadIdx.x + 100 + sums[0];
+    __syncthreads();
+    values[threadIdx.x] = values[next_lane()];
+    __syncthreads();
+    out[threadIdx.x] = values[threadIdx.x];
+}
+
 EXCHANGE(write_after_write, -(i ^ 1))
 {
     __shared__ int values[THREADS];

@@ -33,43 +33,50 @@ static bool needs_warp(const struct rh_simd *simd)
     return false;
 }
 
-/* Stands for the stores to shared memory since the last barrier: NULL for none, their one address, or `several`. */
-static LLVMValueRef join_stores(LLVMValueRef a, LLVMValueRef b, LLVMValueRef several)
+/* Stands for some accesses to shared memory since the last barrier: NULL for none, their one address, or `several`. */
+static LLVMValueRef join_accesses(LLVMValueRef a, LLVMValueRef b, LLVMValueRef several)
 {
     return !a || a == b ? b : !b ? a : several;
 }
 
-/* Whether a lane may read shared memory that another wrote with no barrier between, as code for AMD's GPUs does. */
-static bool exchanges_in_step(const struct rh_analysis *analysis)
+/* Whether a store to shared memory may follow a load elsewhere in it with no barrier between, or the other way round.
+ */
+static bool follows_in_step(const struct rh_analysis *analysis, LLVMOpcode earlier, LLVMOpcode later)
 {
     LLVMValueRef several = analysis->cfg.function;
     LLVMValueRef *after = RH_NEW(analysis->arena, LLVMValueRef, analysis->cfg.blocks.count);
     for (bool changed = true; changed;) {
         changed = false;
         RH_EACH_OF (block, analysis->cfg.blocks) {
-            LLVMValueRef stored = NULL;
+            LLVMValueRef touched = NULL;
             RH_EACH_OF (before, block->predecessors)
-                stored = join_stores(stored, after[before->index], several);
+                touched = join_accesses(touched, after[before->index], several);
             RH_EACH_INSTRUCTION (instruction, block->ref) {
                 LLVMValueRef address = rh_accessed_pointer(instruction);
                 if (rh_op_of_call(instruction) == RH_OP_BARRIER)
-                    stored = NULL;
+                    touched = NULL;
                 LLVMValueRef callee = rh_callee(instruction); /* whose body is not looked at */
                 if (callee && !LLVMIsDeclaration(callee) &&
                     rh_first_call(LLVMGetGlobalParent(callee), RH_OP_CPU_SHARED))
                     return true;
                 if (!address || rh_fact_of(analysis, address).place != RH_PLACE_SHARED)
                     continue;
-                if (LLVMIsALoadInst(instruction) && stored && stored != address)
+                if (LLVMGetInstructionOpcode(instruction) == later && touched && touched != address)
                     return true;
-                if (LLVMIsAStoreInst(instruction))
-                    stored = join_stores(stored, address, several);
+                if (LLVMGetInstructionOpcode(instruction) == earlier)
+                    touched = join_accesses(touched, address, several);
             }
-            changed |= after[block->index] != stored;
-            after[block->index] = stored;
+            changed |= after[block->index] != touched;
+            after[block->index] = touched;
         }
     }
     return false;
+}
+
+/* Whether lanes may exchange values through shared memory with no barrier between, as code for AMD's GPUs does. */
+static bool exchanges_in_step(const struct rh_analysis *analysis)
+{
+    return follows_in_step(analysis, LLVMStore, LLVMLoad) || follows_in_step(analysis, LLVMLoad, LLVMStore);
 }
 
 /* Two warps may wait at different barriers; two halves of one vector cannot. */
