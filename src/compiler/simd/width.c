@@ -1,5 +1,7 @@
 /* How many lanes run together. More of them hide latency and share out scalar work, until their values no longer fit
  * the registers. A kernel whose lanes can tell that they are in step gets exactly a warp. */
+#include <stdlib.h>
+
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
@@ -164,7 +166,8 @@ static bool is_mostly_doubles(const struct rh_analysis *analysis)
     return balance > 0;
 }
 
-/* For a kernel that does little but sweep through memory, the most bytes that an access moves on by in each lane. */
+/* For a kernel that does little but sweep through memory, the most bytes that an access moves on by in each lane. A
+ * longer step than a line counts as a line. */
 static unsigned sweeping_stride(const struct rh_analysis *analysis)
 {
     unsigned stride = 0, accesses = 0, operations = 0;
@@ -177,9 +180,9 @@ static unsigned sweeping_stride(const struct rh_analysis *analysis)
                 continue;
             }
             struct rh_fact address = rh_fact_of(analysis, rh_accessed_pointer(instruction));
-            uint64_t step = rh_is_varying(&address.shape) ? 0 : rh_shape_offset(&address.shape, 1, 0);
-            if (address.place == RH_PLACE_ANY && step && step <= RH_CACHE_LINE) {
-                stride = RH_MAX(stride, step);
+            uint64_t step = rh_is_varying(&address.shape) ? 0 : llabs(rh_shape_offset(&address.shape, 1, 0));
+            if (address.place == RH_PLACE_ANY && step) {
+                stride = RH_MAX(stride, RH_MIN(step, RH_CACHE_LINE));
                 accesses++;
             }
         }
