@@ -7,8 +7,9 @@
 #ifdef __HIP__
 extern "C" __device__ void __rh_grid_sync();
 extern "C" __device__ void __rh_multi_grid_sync();
-extern "C" __device__ unsigned __rh_grid_rank();
-extern "C" __device__ unsigned __rh_grid_count();
+extern "C" __device__ unsigned __rh_multi_grid_rank();
+extern "C" __device__ unsigned __rh_multi_grid_count();
+extern "C" __device__ unsigned __rh_multi_grid_threads_before(unsigned rank);
 extern "C" __device__ bool __rh_is_cooperative();
 
 namespace cooperative_groups
@@ -48,7 +49,15 @@ protected:
     __kind __which;
 };
 
-class thread_block : public thread_group
+/* A barrier in two steps. All the waiting is in the second. */
+template <class Group> struct __split_barrier {
+    struct arrival_token {
+    };
+    static __ROSEHIP_D arrival_token barrier_arrive() { return {}; }
+    static __ROSEHIP_D void barrier_wait(arrival_token &&) { Group::sync(); }
+};
+
+class thread_block : public thread_group, public __split_barrier<thread_block>
 {
     __ROSEHIP_D thread_block() : thread_group(__kind::block, size(), thread_rank()) {}
     friend __device__ thread_block this_thread_block();
@@ -73,7 +82,7 @@ __ROSEHIP_D thread_block this_thread_block()
     return thread_block();
 }
 
-class grid_group : public thread_group
+class grid_group : public thread_group, public __split_barrier<grid_group>
 {
     friend __device__ grid_group this_grid();
 
@@ -97,19 +106,19 @@ __ROSEHIP_D grid_group this_grid()
     return grid_group();
 }
 
-/* The grids of hipLaunchCooperativeKernelMultiDevice, which all have one shape. In any other launch, the grid alone. */
+/* The grids of hipLaunchCooperativeKernelMultiDevice. In any other launch, the grid alone. */
 class multi_grid_group : public thread_group
 {
     __ROSEHIP_D multi_grid_group()
-        : thread_group(__kind::multi_grid, num_grids() * this_grid().size(),
-                       grid_rank() * this_grid().size() + this_grid().thread_rank())
+        : thread_group(__kind::multi_grid, __rh_multi_grid_threads_before(num_grids()),
+                       __rh_multi_grid_threads_before(grid_rank()) + this_grid().thread_rank())
     {
     }
     friend __device__ multi_grid_group this_multi_grid();
 
 public:
-    static __ROSEHIP_D unsigned num_grids() { return __rh_grid_count(); }
-    static __ROSEHIP_D unsigned grid_rank() { return __rh_grid_rank(); }
+    static __ROSEHIP_D unsigned num_grids() { return __rh_multi_grid_count(); }
+    static __ROSEHIP_D unsigned grid_rank() { return __rh_multi_grid_rank(); }
     static __ROSEHIP_D void sync() { __rh_multi_grid_sync(); }
 };
 

@@ -1,4 +1,4 @@
-/* Launches of one kernel on several devices at once. */
+/* Launches on several devices at once. As on AMD's GPUs, each may have a kernel and a shape of its own. */
 #include "api/api.h"
 #include "core/graph/capture.h"
 #include "core/multi_grid.h"
@@ -18,19 +18,10 @@ static hipError_t begin(struct launches *all, const void *list, long count, unsi
     return !list || count <= 0 || count > rh_device_count() || flags & ~known ? hipErrorInvalidValue : hipSuccess;
 }
 
-/* Each device may have loaded the kernel's module for itself. */
-static bool are_alike(const struct rh_launch_request *a, const struct rh_launch_request *b)
-{
-    return !strcmp(a->function->kernel->name, b->function->kernel->name) &&
-           a->function->kernel->argument_size == b->function->kernel->argument_size &&
-           a->dynamic_shared == b->dynamic_shared && !memcmp(&a->grid, &b->grid, sizeof(dim3)) &&
-           !memcmp(&a->block, &b->block, sizeof(dim3));
-}
-
 static hipError_t add(struct launches *all, const struct rh_launch_request *request, hipStream_t handle)
 {
     struct rh_stream *stream;
-    if (rh_stream_get(handle, &stream) || (all->count && !are_alike(request, all->requests)))
+    if (rh_stream_get(handle, &stream))
         return hipErrorInvalidValue;
     for (int i = 0; i < all->count; i++)
         if (all->streams[i]->device == stream->device)

@@ -4,6 +4,8 @@
 
 #include "devlib/grid.h"
 
+_Static_assert(RH_MAX_DEVICES <= RH_MAX_GRIDS, "each device may have a grid");
+
 struct group {
     struct rh_multi_grid shared;
     atomic_int references; /* one for each grid that has not ended */
@@ -30,12 +32,22 @@ static hipError_t submit(struct group *group, struct rh_stream *stream, const st
     return err;
 }
 
+static void add_grid(struct rh_multi_grid *shared, const struct rh_launch *launch)
+{
+    uint32_t blocks = launch->grid[0] * launch->grid[1] * launch->grid[2], rank = shared->count++;
+    shared->blocks += blocks;
+    shared->threads_before[rank + 1] =
+        shared->threads_before[rank] + blocks * launch->block[0] * launch->block[1] * launch->block[2];
+}
+
 static hipError_t submit_all(struct rh_command *commands, struct rh_stream *const *streams, int count)
 {
     struct group *group = malloc(sizeof *group);
     if (!group)
         return hipErrorOutOfMemory;
-    *group = (struct group){.shared.count = (uint32_t)count, .references = count};
+    *group = (struct group){.references = count};
+    for (int i = 0; i < count; i++)
+        add_grid(&group->shared, &commands[i].launch);
     hipError_t err = hipSuccess;
     for (int i = 0; i < count; i++) {
         commands[i].launch.multi_grid = &group->shared; // NOLINT(clang-analyzer-unix.Malloc): grid i has a reference
@@ -51,7 +63,9 @@ static hipError_t submit_all(struct rh_command *commands, struct rh_stream *cons
 hipError_t rh_multi_grid_submit(const struct rh_launch_request *requests, struct rh_stream *const *streams, int count)
 {
     struct rh_command commands[RH_MAX_DEVICES];
-    size_t size = requests->function->kernel->argument_size;
+    size_t size = 0;
+    for (int i = 0; i < count; i++)
+        size = RH_MAX(size, requests[i].function->kernel->argument_size);
     char *arguments = malloc(size * (size_t)count + 1);
     hipError_t err = arguments ? hipSuccess : hipErrorOutOfMemory;
     for (int i = 0; !err && i < count; i++)

@@ -4,7 +4,7 @@
 
 #include "core/launch.h"
 
-/* Takes one request for each stream, alike but for their arguments. Starts none unless all of them are valid. */
+/* Takes one request for each stream. Starts none unless all of them are valid. */
 hipError_t rh_multi_grid_submit(const struct rh_launch_request *requests, struct rh_stream *const *streams, int count);
 
 #endif

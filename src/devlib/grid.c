@@ -18,6 +18,11 @@ static uint32_t count_blocks(void)
     return __rh_grid_dim_x() * __rh_grid_dim_y() * __rh_grid_dim_z();
 }
 
+static uint32_t count_threads(void)
+{
+    return count_blocks() * __rh_block_dim_x() * __rh_block_dim_y() * __rh_block_dim_z();
+}
+
 /* One thread of each block adds to a counter. The first block adds so much that the last to arrive, whichever it is,
  * flips the top bit and leaves the rest as it was; so the counter never needs a reset. */
 static uint32_t share_of(bool first, uint32_t blocks)
@@ -62,21 +67,49 @@ void __rh_multi_grid_sync(void)
     }
     __rh_barrier();
     if (leads_block())
-        wait_for_grids(state->multi_grid,
-                       share_of(leads_grid() && !state->rank, count_blocks() * state->multi_grid->count));
+        wait_for_grids(state->multi_grid, share_of(leads_grid() && !state->rank, state->multi_grid->blocks));
     __rh_barrier();
+}
+
+static const struct rh_multi_grid *multi_grid(void)
+{
+    const struct rh_grid_state *state = __rh_grid_state();
+    return state ? state->multi_grid : NULL;
+}
+
+uint32_t __rh_multi_grid_rank(void)
+{
+    const struct rh_grid_state *state = __rh_grid_state();
+    return state ? state->rank : 0;
+}
+
+uint32_t __rh_multi_grid_count(void)
+{
+    return multi_grid() ? multi_grid()->count : 1;
+}
+
+/* The threads of the grids whose rank is below `rank`, which is at most their count. */
+uint32_t __rh_multi_grid_threads_before(uint32_t rank)
+{
+    return multi_grid() ? multi_grid()->threads_before[rank] : rank * count_threads();
+}
+
+/* Older code objects multiply these two by the size of their own grid, which is wrong if another's differs. */
+static uint32_t of_equal_grids(uint32_t rank)
+{
+    if (__rh_multi_grid_threads_before(rank) != rank * count_threads())
+        __rh_trap();
+    return rank;
 }
 
 uint32_t __rh_grid_rank(void)
 {
-    struct rh_grid_state *state = __rh_grid_state();
-    return state ? state->rank : 0;
+    return of_equal_grids(__rh_multi_grid_rank());
 }
 
 uint32_t __rh_grid_count(void)
 {
-    struct rh_grid_state *state = __rh_grid_state();
-    return state && state->multi_grid ? state->multi_grid->count : 1;
+    return of_equal_grids(__rh_multi_grid_count());
 }
 
 bool __rh_is_cooperative(void)

@@ -13,6 +13,8 @@ uint32_t __rh_grid_dim_x(void), __rh_grid_dim_y(void), __rh_grid_dim_z(void);
 uint32_t __rh_lane_id(void);
 uint32_t __rh_warp_size(void);
 uint32_t __rh_dynamic_shared_size(void);
+/* The multiprocessor that runs the block. On the CPU, its worker among those of the launch. */
+uint32_t __rh_processor_id(void);
 
 /* Waits for every thread of the block that has not returned, and orders the block's memory accesses. */
 void __rh_barrier(void);

@@ -224,3 +224,27 @@ TEST(clocks_advance)
         EXPECT(clock64() >= start + 1000000 && wall_clock64() > wall);
     });
 }
+
+/* The blocks wait until two multiprocessors have been seen, if there are two. */
+TEST(blocks_know_their_multiprocessor)
+{
+    int count = 0;
+    unsigned *seen;
+    CHECK_HIP(hipDeviceGetAttribute(&count, hipDeviceAttributeMultiprocessorCount, 0));
+    REQUIRE(CHECK_HIP(hipMalloc(&seen, (count + 1) * sizeof *seen)));
+    CHECK_HIP(hipMemset(seen, 0, (count + 1) * sizeof *seen));
+    run(1 << 13, 33, [=] __device__(unsigned) {
+        __shared__ int first;
+        if (threadIdx.x == 0)
+            first = (int)__smid();
+        __named_sync();
+        EXPECT((int)__smid() == first && first < count);
+        if (threadIdx.x == 0 && first < count) {
+            if (!atomicExch(seen + first, 1))
+                atomicAdd(seen + count, 1);
+            while ((int)atomicAdd(seen + count, 0) < min(count, 2))
+                continue;
+        }
+    });
+    CHECK_HIP(hipFree(seen));
+}

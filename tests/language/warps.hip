@@ -1,5 +1,7 @@
 /* Warp functions, AMD's builtins, barriers and cooperative groups. */
 // test-cpu-env: ROSEHIP_WARP_SIZE=64
+#include <hip/cooperative_groups/hip_reduce.h>
+#include <hip/cooperative_groups/hip_scan.h>
 #include <hip/hip_cooperative_groups.h>
 
 #include "kernels.h"
@@ -186,6 +188,33 @@ TEST(blocks_and_tiles)
         EXPECT(quarter.meta_group_rank() == i % 16 / 4 && quarter.meta_group_size() == 4);
         EXPECT(cg::binary_partition(tile, i % 4 == 0).size() == (i % 4 ? 12 : 4));
         EXPECT(cg::labeled_partition(tile, i % 4).thread_rank() == i % 16 / 4);
+    });
+}
+
+TEST(scans)
+{
+    run(1, 75, [] __device__(unsigned i) {
+        auto tile = cg::tiled_partition<16>(cg::this_thread_block());
+        unsigned rank = i % 16;
+        EXPECT(cg::inclusive_scan(tile, rank) == rank * (rank + 1) / 2 && cg::exclusive_scan(tile, 2.5) == 2.5 * rank);
+        EXPECT(cg::inclusive_scan(tile, i, [](unsigned earlier, unsigned) { return earlier; }) == i - rank);
+        EXPECT(cg::exclusive_scan(tile, i, cg::greater<unsigned>()) == (rank ? i - 1 : 0));
+        if (__lane_id() % 3 == 1) {
+            cg::coalesced_group group = cg::coalesced_threads();
+            EXPECT(cg::exclusive_scan(group, 5) == 5 * int(__lane_id() / 3));
+        }
+    });
+}
+
+TEST(a_barrier_in_two_steps)
+{
+    run(2, 128, [] __device__(unsigned i) {
+        __shared__ unsigned values[128];
+        cg::thread_block block = cg::this_thread_block();
+        values[threadIdx.x] = i;
+        cg::thread_block::arrival_token token = block.barrier_arrive();
+        block.barrier_wait(static_cast<decltype(token) &&>(token));
+        EXPECT(values[127 - threadIdx.x] == (i ^ 127));
     });
 }
 

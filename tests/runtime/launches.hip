@@ -201,6 +201,84 @@ TEST(grids_on_several_devices_meet)
         CHECK_EQ(test_child("desert_a_barrier_over_devices", nullptr, said, sizeof said), 0);
 }
 
+__device__ void mirror_ranks(unsigned *ranks, unsigned mark)
+{
+    cooperative_groups::multi_grid_group all = cooperative_groups::this_multi_grid();
+    ranks[all.thread_rank()] = all.thread_rank() + mark;
+    all.sync();
+    unsigned opposite = ranks[all.size() - 1 - all.thread_rank()];
+    all.sync();
+    ranks[all.thread_rank()] = opposite;
+}
+
+__global__ void mirror_plainly(unsigned *ranks)
+{
+    mirror_ranks(ranks, 0);
+}
+
+__global__ void mirror_with_mark(unsigned *ranks, unsigned mark)
+{
+    mirror_ranks(ranks, mark);
+}
+
+/* What this_multi_grid() calls in code objects that took all grids to be of one size. */
+extern "C" __device__ unsigned __rh_grid_count(), __rh_grid_rank();
+
+__global__ void count_equal_grids(unsigned *counts)
+{
+    if (threadIdx.x + blockIdx.x == 0)
+        counts[__rh_grid_rank()] = __rh_grid_count();
+}
+
+static hipError_t launch_pair(hipLaunchParams first, hipLaunchParams second)
+{
+    hipLaunchParams launches[] = {first, second};
+    for (int i : {1, 0}) {
+        CHECK_HIP(hipSetDevice(i));
+        CHECK_HIP(hipStreamCreate(&launches[i].stream));
+    }
+    hipError_t err = hipLaunchCooperativeKernelMultiDevice(launches, 2, 0);
+    for (int i = 0; i < 2 && !err; i++)
+        CHECK_HIP(hipStreamDestroy(launches[i].stream));
+    return err;
+}
+
+TEST_CHILD(older_code_needs_equal_grids)
+{
+    unsigned *counts;
+    void *kernel = (void *)count_equal_grids, *arguments[] = {&counts};
+    REQUIRE(CHECK_HIP(hipMallocManaged(&counts, 2 * sizeof *counts)));
+    CHECK_HIP(launch_pair({kernel, 2, 32, arguments, 0, nullptr}, {kernel, 2, 32, arguments, 0, nullptr}));
+    CHECK(counts[0] == 2 && counts[1] == 2);
+    CHECK_ERROR(launch_pair({kernel, 2, 32, arguments, 0, nullptr}, {kernel, 3, 32, arguments, 0, nullptr}),
+                hipErrorLaunchFailure);
+}
+
+TEST(grids_on_several_devices_may_differ)
+{
+    hipDeviceProp_t device;
+    CHECK_HIP(hipGetDeviceProperties(&device, 0));
+    for (int allowed :
+         {device.cooperativeMultiDeviceUnmatchedFunc, device.cooperativeMultiDeviceUnmatchedGridDim,
+          device.cooperativeMultiDeviceUnmatchedBlockDim, device.cooperativeMultiDeviceUnmatchedSharedMem})
+        CHECK_EQ(allowed, device.cooperativeMultiDeviceLaunch);
+    int count;
+    CHECK_HIP(hipGetDeviceCount(&count));
+    if (count < 2 || !device.cooperativeMultiDeviceLaunch)
+        return;
+    const unsigned first = 3 * 33, all = first + 4 * 70;
+    unsigned *ranks, mark = 1000;
+    void *arguments[] = {&ranks, &mark};
+    REQUIRE(CHECK_HIP(hipMallocManaged(&ranks, all * sizeof *ranks)));
+    CHECK_HIP(launch_pair({(void *)mirror_plainly, 3, 33, arguments, 0, nullptr},
+                          {(void *)mirror_with_mark, dim3(2, 1, 2), dim3(7, 5, 2), arguments, 256, nullptr}));
+    for (unsigned i = 0; i < all; i++)
+        CHECK_EQ(ranks[all - 1 - i], i < first ? i : i + mark);
+    CHECK_HIP(hipFree(ranks));
+    char said[1000];
+    CHECK_EQ(test_child("older_code_needs_equal_grids", nullptr, said, sizeof said), 0);
+}
+
 /* Counts the blocks that find another under way. */
 __global__ void overlap(int *running, int *found)
 {

@@ -15,7 +15,7 @@ __ROSEHIP_FIXED unsigned __rh_thread_id_x(), __rh_thread_id_y(), __rh_thread_id_
 __ROSEHIP_FIXED unsigned __rh_block_id_x(), __rh_block_id_y(), __rh_block_id_z();
 __ROSEHIP_FIXED unsigned __rh_block_dim_x(), __rh_block_dim_y(), __rh_block_dim_z();
 __ROSEHIP_FIXED unsigned __rh_grid_dim_x(), __rh_grid_dim_y(), __rh_grid_dim_z();
-__ROSEHIP_FIXED unsigned __rh_lane_id(), __rh_warp_size(), __rh_dynamic_shared_size();
+__ROSEHIP_FIXED unsigned __rh_lane_id(), __rh_warp_size(), __rh_dynamic_shared_size(), __rh_processor_id();
 __ROSEHIP_FIXED bool __rh_is_shared(const void *), __rh_is_private(const void *);
 #undef __ROSEHIP_FIXED
 

@@ -47,7 +47,17 @@ struct __hip_builtin_warpSize_t {
 };
 static constexpr __hip_builtin_warpSize_t warpSize = {};
 
+__ROSEHIP_D unsigned __smid()
+{
+    return __rh_processor_id();
+}
+
 __ROSEHIP_D void __syncthreads()
+{
+    __rh_barrier();
+}
+
+__ROSEHIP_D void __named_sync()
 {
     __rh_barrier();
 }

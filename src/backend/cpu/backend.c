@@ -49,6 +49,8 @@ static void describe(int index, int warp_size, hipDeviceProp_t *properties)
     properties->asyncEngineCount = 2;
     properties->cooperativeLaunch = properties->cooperativeMultiDeviceLaunch = properties->computePreemptionSupported =
         1;
+    properties->cooperativeMultiDeviceUnmatchedFunc = properties->cooperativeMultiDeviceUnmatchedSharedMem = 1;
+    properties->cooperativeMultiDeviceUnmatchedGridDim = properties->cooperativeMultiDeviceUnmatchedBlockDim = 1;
     properties->globalL1CacheSupported = properties->localL1CacheSupported = 1;
     properties->concurrentManagedAccess = properties->directManagedMemAccessFromHost = 1;
     properties->hostNativeAtomicSupported = properties->canUseHostPointerForRegisteredMem = 1;

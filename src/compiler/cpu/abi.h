@@ -43,7 +43,7 @@ struct rh_cpu_block {
     const void *arguments;
     void *services, *grid_state;
     uint32_t block_id[3], block_dim[3], grid_dim[3];
-    uint32_t threads, dynamic_shared;
+    uint32_t threads, dynamic_shared, worker;
     uint32_t first_column, end_column; /* of a tile, counting threads along the grid's x */
     uint64_t shared_size;
     uint64_t state, state_size; /* private memory is here or on the stack; so the state's address is a number */

@@ -113,6 +113,8 @@ static LLVMValueRef replacement(struct rh_unit *unit, LLVMValueRef call, enum rh
                             rh_integer(i32(unit), unit->request->target.warp_size - 1), "");
     case RH_OP_DYNAMIC_SHARED_SIZE:
         return field(unit, RH_BLOCK_FIELD(dynamic_shared), i32(unit));
+    case RH_OP_PROCESSOR_ID:
+        return field(unit, RH_BLOCK_FIELD(worker), i32(unit));
     case RH_OP_SERVICES:
         return field(unit, RH_BLOCK_FIELD(services), LLVMTypeOf(call));
     case RH_OP_GRID_STATE:

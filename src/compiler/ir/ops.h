@@ -28,6 +28,7 @@ enum rh_op_effect {
     X(LANE_ID, lane_id, NONE)                                                                                          \
     X(WARP_SIZE, warp_size, NONE)                                                                                      \
     X(DYNAMIC_SHARED_SIZE, dynamic_shared_size, NONE)                                                                  \
+    X(PROCESSOR_ID, processor_id, NONE)                                                                                \
     X(BARRIER, barrier, ORDER)                                                                                         \
     X(BARRIER_COUNT, barrier_count, ORDER)                                                                             \
     X(ACTIVE_MASK, active_mask, LANES)                                                                                 \

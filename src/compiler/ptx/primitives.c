@@ -18,6 +18,7 @@ static const char *const registers[RH_OP_COUNT] = {
     [RH_OP_GRID_DIM_Y] = "nctaid.y", [RH_OP_GRID_DIM_Z] = "nctaid.z",
     [RH_OP_LANE_ID] = "laneid",      [RH_OP_DYNAMIC_SHARED_SIZE] = "dynamic_smem_size",
     [RH_OP_CLOCK] = "clock64",       [RH_OP_WALL_CLOCK] = "globaltimer",
+    [RH_OP_PROCESSOR_ID] = "smid",
 };
 
 static LLVMValueRef read_register(struct rh_unit *unit, LLVMValueRef call, const char *name)

@@ -63,11 +63,13 @@ static size_t stacks_size(const struct grid *grid)
     return grid->header->flags & RH_CPU_LANES ? grid->pattern.threads * rh_lanes_stack_size(grid->header) : 0;
 }
 
-static void furnish(const struct grid *grid, struct seat *seat, char *memory, const struct rh_region *stacks)
+static void furnish(const struct worker *worker, struct seat *seat, char *memory, const struct rh_region *stacks)
 {
+    const struct grid *grid = worker->grid;
     seat->memory = memory;
     seat->shared = memory + RH_CPU_SHARED_MARGIN;
     seat->block = grid->pattern;
+    seat->block.worker = worker->number;
     seat->block.state = (uintptr_t)memory + grid->state_offset;
     seat->block.stack = (uintptr_t)stacks->start;
     seat->block.stack_size = stacks->size;
@@ -156,7 +158,7 @@ static struct seat *free_seat(struct worker *worker)
     struct seat *added = calloc(1, sizeof *added);
     if (added && rh_region_fit(&added->own_memory, worker->grid->memory_size) &&
         rh_region_fit(&added->own_stacks, stacks_size(worker->grid))) {
-        furnish(worker->grid, added, added->own_memory.start,
+        furnish(worker, added, added->own_memory.start,
                 added->own_stacks.start ? &added->own_stacks : &worker->thread->deep_stack);
         return seat->next = added;
     }
@@ -222,7 +224,7 @@ static void run_blocks(void *context)
     struct worker *worker = context;
     struct rh_thread *thread = worker->thread;
     const struct grid *grid = worker->grid;
-    furnish(grid, &worker->first, thread->block_memory.start,
+    furnish(worker, &worker->first, thread->block_memory.start,
             stacks_size(grid) ? &thread->lane_stacks : &thread->deep_stack);
     if (grid->header->flags & RH_CPU_POLLS)
         run_polling(worker);
