@@ -8,16 +8,16 @@ add_executable(rh_bundle bundle/bundle.c)
 target_link_libraries(rh_bundle PRIVATE rh_llvm)
 set_target_properties(rh_bundle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# Sets `result` to the bitcode files of the sources that match the patterns. No pass runs here: clang's pipeline
-# would tune the code for AMD's chips.
-function(compile_device_sources result)
+# Sets `result` to the bitcode files of the sources that match the patterns, with RH_<variant> defined. No pass runs
+# here: clang's pipeline would tune the code for AMD's chips.
+function(compile_device_sources result variant)
     file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
     foreach(source ${sources})
         string(REPLACE / _ name ${source})
-        set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+        set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.${variant}.bc)
         add_custom_command(
             OUTPUT ${output}
-            COMMAND ${ROSEHIP_CLANG_PATH} -I${PROJECT_SOURCE_DIR}/src @compile_flags.txt
+            COMMAND ${ROSEHIP_CLANG_PATH} -I${PROJECT_SOURCE_DIR}/src @compile_flags.txt -DRH_${variant}
                     $<$<BOOL:${ROSEHIP_WERROR}>:-Werror>
                     -O2 -Xclang -disable-llvm-passes -emit-llvm -MD -MF ${output}.d
                     -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${output}
@@ -31,9 +31,14 @@ function(compile_device_sources result)
     set(${result} ${outputs} PARENT_SCOPE)
 endfunction()
 
-compile_device_sources(shared *.c math/*.c)
+compile_device_sources(shared PLAIN *.c math/*.c)
+compile_device_sources(floats FLOAT cpu/real/*.c)
+compile_device_sources(doubles DOUBLE cpu/real/*.c)
 foreach(target cpu nvidia)
-    compile_device_sources(own ${target}/*.c)
+    compile_device_sources(own PLAIN ${target}/*.c)
+    if(target STREQUAL cpu)
+        list(APPEND own ${floats} ${doubles})
+    endif()
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/devlib_${target})
     add_custom_command(
         OUTPUT ${stem}.c ${stem}.bc

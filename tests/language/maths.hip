@@ -100,6 +100,11 @@ TEST(exponentials)
     UNARY(exp10, 2, 1, AROUND(-48, 40), mpfr_exp10);
     UNARY(expm1, 1, 1, AROUND(-20, 90), mpfr_expm1);
     MEASURE(double, "exp", 1, AROUND(-750, 712), exp(x), mpfr_exp(r, a[0], MPFR_RNDN));
+    MEASURE(double, "exp2", 1, AROUND(-1080, 1030), exp2(x), mpfr_exp2(r, a[0], MPFR_RNDN));
+    MEASURE(double, "exp10", 1, AROUND(-326, 310), exp10(x), mpfr_exp10(r, a[0], MPFR_RNDN));
+    MEASURE(double, "expm1", 1, AROUND(695, 712), expm1(x), mpfr_expm1(r, a[0], MPFR_RNDN));
+    MEASURE(float, "log", 1, WITHIN(0, 2e-38), logf(x), mpfr_log(r, a[0], MPFR_RNDN));
+    MEASURE(double, "log", 1, WITHIN(0, 3e-308), log(x), mpfr_log(r, a[0], MPFR_RNDN));
     UNARY(log, 1, 1, AROUND(0, 3), mpfr_log);
     UNARY(log2, 1, 1, AROUND(0, 3), mpfr_log2);
     UNARY(log10, 2, 1, AROUND(0, 3), mpfr_log10);
@@ -109,6 +114,8 @@ TEST(exponentials)
             (mpfr_rint(a[1], a[1], MPFR_RNDN), mpfr_pow(r, a[0], a[1], MPFR_RNDN)));
     MEASURE(double, "pow", 2, AROUND(0.6, 1.5), pow(x, 1024 * y),
             (mpfr_set_d(a[1], 1024 * rounded<double>(a[1]), MPFR_RNDN), mpfr_pow(r, a[0], a[1], MPFR_RNDN)));
+    MEASURE(float, "pow", 4, AROUND(0.6, 1.5), powf(x, 256 * y),
+            (mpfr_set_flt(a[1], 256 * rounded<float>(a[1]), MPFR_RNDN), mpfr_pow(r, a[0], a[1], MPFR_RNDN)));
     BOTH(powi, 4, 2, AROUND(-20, 20), (x, small_integer(y)),
          mpfr_pow_si(r, a[0], small_integer(rounded<double>(a[1])), MPFR_RNDN));
 }
@@ -135,6 +142,7 @@ TEST(hyperbolic)
     UNARY(sinh, 3, 2, AROUND(-90, 90), mpfr_sinh);
     UNARY(cosh, 2, 1, AROUND(-90, 90), mpfr_cosh);
     MEASURE(double, "cosh", 1, AROUND(695, 712), cosh(x), mpfr_cosh(r, a[0], MPFR_RNDN));
+    MEASURE(double, "sinh", 2, AROUND(-712, -695), sinh(x), mpfr_sinh(r, a[0], MPFR_RNDN));
     UNARY(tanh, 2, 1, AROUND(-10, 10), mpfr_tanh);
     UNARY(asinh, 3, 2, AROUND(-10, 10), mpfr_asinh);
     UNARY(acosh, 4, 2, AROUND(1, 10), mpfr_acosh);
@@ -148,6 +156,8 @@ TEST(roots)
     UNARY(cbrt, 1, 1, AROUND(-10, 10), mpfr_cbrt);
     UNARY(rcbrt, 1, 1, AROUND(-10, 10), exact::rcbrt);
     BOTH(hypot, 3, 2, AROUND(-10, 10), (x, y), (exact::length<2, false>(r, a)));
+    MEASURE(float, "hypot", 3, WITHIN(0, 1e-18), hypotf(x, y), (exact::length<2, false>(r, a)));
+    MEASURE(double, "hypot", 2, WITHIN(0, 1e-153), hypot(x, y), (exact::length<2, false>(r, a)));
     BOTH(rhypot, 2, 1, AROUND(-10, 10), (x, y), (exact::length<2, true>(r, a)));
     BOTH(norm3d, 3, 2, AROUND(-10, 10), (x, y, z), (exact::length<3, false>(r, a)));
     BOTH(rnorm3d, 2, 1, AROUND(-10, 10), (x, y, z), (exact::length<3, true>(r, a)));
@@ -233,6 +243,8 @@ TEST(exact_functions)
     AS_IN_C(x / y);
     AS_IN_C(std::fmod(x, y));
     AS_IN_C(std::remainder(x, y) + 0);
+    AS_IN_C(std::fmod(std::rint(x) * y, y));
+    AS_IN_C(std::remainder(std::rint(x) * y / 2, y) + 0);
     AS_IN_C(quotient_bits(x, y));
     AS_IN_C(std::fdim(x, y));
     AS_IN_C(std::fmax(x, y) + 0);
@@ -244,6 +256,75 @@ TEST(exact_functions)
     AS_IN_C(std::isnan(x) ? 0 : std::ilogb(x) / 2);
     AS_IN_C(std::ldexp(x, std::fabs(y) < 100 ? int(y * y * y / 16) : -1100));
     AS_IN_C(std::isnan(x) + 2 * std::isinf(x) + 4 * std::isnormal(x) + 8 * std::signbit(x));
+}
+
+static bool is_cpu()
+{
+    hipDeviceProp_t device;
+    return CHECK_HIP(hipGetDeviceProperties(&device, 0)) && !strncmp(device.name, "CPU", 3);
+}
+
+template <class T> __device__ void expect_exact_powers(T base)
+{
+    T power = base;
+    for (T n = 1; power < 1 / std::numeric_limits<T>::epsilon(); n++, power *= base) {
+        EXPECT(std::pow(base, n) == power && std::pow(-base, n) == (int(n) % 2 ? -power : power));
+        EXPECT(n != 2 || std::pow(power, T(0.5)) == base);
+        EXPECT(n != 3 || std::cbrt(power) == base);
+        EXPECT(base != 10 || std::log10(power) == n);
+    }
+}
+
+TEST(whole_powers_are_exact_on_the_cpu)
+{
+    if (!is_cpu())
+        return;
+    run(4, 256, [] __device__(unsigned i) {
+        expect_exact_powers<float>(i + 2);
+        expect_exact_powers<double>(i + 2);
+    });
+}
+
+/* Of the bits of every function that the CPU computes without SLEEF. */
+template <class T> unsigned long long fingerprint()
+{
+    Sample<T> *samples = evaluate<T>({-4, 4, true}, [] __device__(T x, T y, T, T) -> T {
+        T a = std::fabs(x), turns = sizeof x == sizeof(float) ? sinpif(x) : sinpi(x);
+        unsigned long long mixed = 0;
+        for (double value :
+             {std::exp(x),      std::exp2(x),      std::expm1(x),     std::log(a),  std::log2(a),     std::log10(a),
+              std::log1p(a),    std::pow(a, y),    std::sin(x),       std::cos(x),  std::tan(x),      turns,
+              std::asin(x / 4), std::acos(x / 4),  std::atan2(y, x),  std::sinh(x), std::cosh(x),     std::tanh(x),
+              std::asinh(x),    std::acosh(a + 1), std::atanh(x / 4), std::cbrt(x), std::hypot(x, y), std::erf(x),
+              std::erfc(x),     T(rsqrt(a))})
+            mixed = scramble(mixed ^ (std::isnan(value) ? 0 : __double_as_longlong(value)));
+        return T(mixed >> 40);
+    });
+    unsigned long long all = 0;
+    for (unsigned i = 0; i < sample_count; i++)
+        all = scramble(all + (unsigned)samples[i].result);
+    CHECK_HIP(hipHostFree(samples));
+    return all;
+}
+
+TEST_CHILD(print_fingerprint)
+{
+    printf("%llx\n", fingerprint<float>() ^ fingerprint<double>());
+}
+
+TEST(instruction_sets_agree)
+{
+#ifdef __x86_64__
+    const char *baseline = "ROSEHIP_CPU_ISA=x86-64";
+#else
+    const char *baseline = "ROSEHIP_CPU_ISA=armv8-a";
+#endif
+    if (!is_cpu())
+        return;
+    char own[32], said[200];
+    snprintf(own, sizeof own, "%llx\n", fingerprint<float>() ^ fingerprint<double>());
+    CHECK_EQ(test_child("print_fingerprint", baseline, said, sizeof said), 0);
+    CHECK_THAT(strstr(said, own), "%s is not in %s", own, said);
 }
 
 #define DIRECTED(name, arguments, function, ...)                                                                       \

@@ -60,13 +60,25 @@ static void free_outside_maths(LLVMModuleRef module)
     }
 }
 
-static void optimise(LLVMModuleRef module)
+/* On one function, or on all if that is NULL. */
+static void run_passes(LLVMModuleRef module, LLVMValueRef function, const char *passes)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(module, PASSES, NULL, options);
+    LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, passes, NULL, options)
+                                  : LLVMRunPasses(module, passes, NULL, options);
     if (error)
         fail("passes", LLVMGetErrorMessage(error));
     LLVMDisposePassBuilderOptions(options);
+}
+
+/* C cannot ask for a select. A file's pick() becomes one before it is inlined, or the arithmetic of its arguments would
+ * sink into its branches. */
+static LLVMModuleRef with_selects(LLVMModuleRef module)
+{
+    LLVMValueRef pick = LLVMGetNamedFunction(module, "pick");
+    if (pick)
+        run_passes(module, pick, "sroa,simplifycfg");
+    return module;
 }
 
 static void write_array(LLVMModuleRef module, const char *symbol, const char *path)
@@ -92,16 +104,16 @@ int main(int argc, char **argv)
     if (argc < 5)
         fail("usage", "rh_bundle SYMBOL OUTPUT.c OUTPUT.bc SHARED.bc... -- OWN.bc...");
     LLVMContextRef context = LLVMContextCreate();
-    LLVMModuleRef module = read_module(context, argv[4]);
+    LLVMModuleRef module = with_selects(read_module(context, argv[4]));
     for (int i = 5; i < argc; i++) {
         if (strcmp(argv[i], "--") == 0)
             relink(module, LLVMExternalLinkage, LLVMWeakAnyLinkage);
-        else if (LLVMLinkModules2(module, read_module(context, argv[i])))
+        else if (LLVMLinkModules2(module, with_selects(read_module(context, argv[i]))))
             fail(argv[i], "cannot link");
     }
     relink(module, LLVMWeakAnyLinkage, LLVMExternalLinkage);
     free_outside_maths(module);
-    optimise(module);
+    run_passes(module, NULL, PASSES);
     relink(module, LLVMExternalLinkage, LLVMLinkOnceODRLinkage);
     LLVMSetSourceFileName(module, argv[1], strlen(argv[1]));
 

@@ -1,23 +1,9 @@
-/* The special functions that neither SLEEF nor libm has. Floats are computed as doubles. */
-#include "devlib/cpu/sleef.h"
+/* The inverses of the error function, and the modified Bessel functions. Floats are computed as doubles. */
+#include "devlib/math/math.h"
 
 #define PI 0x1.921fb54442d18p+1
 #define ONE_OVER_SQRT_PI 0x1.20dd750429b6dp-1
 #define SQRT_HALF 0x1.6a09e667f3bcdp-1
-#define SQRT_HALF_LOW (-0x1.bdd3413b26456p-55)
-
-/* Where erfc would underflow, its asymptotic series has converged (Abramowitz and Stegun 7.1.23). */
-double __ocml_erfcx_f64(double x)
-{
-    if (x > 26) {
-        double t = 0.5 / x / x, lead = ONE_OVER_SQRT_PI / x;
-        return FMA(t * POLY8(t, -1.0, 3.0, -15.0, 105.0, -945.0, 10395.0, -135135.0, 2027025.0), lead, lead);
-    }
-    if (x < -27)
-        return INF;
-    double square = x * x, product = __ocml_exp_f64(square) * __ocml_erfc_f64(x);
-    return product == INF ? product : FMA(product, FMA(x, x, -square), product);
-}
 
 /* Winitzki's approximation of erfinv(y), good to 0.4%, from log(1 - y^2). */
 RH_INLINE double guess_inverse(double logarithm)
@@ -32,7 +18,7 @@ RH_INLINE double invert_erf(double y, int steps)
 {
     if (y < 0x1p-30)
         return FMA(y, 0x1.c5bf891b4ef6bp-1, y * -0x1.618f13eb7ca89p-55);
-    double x = guess_inverse(Sleef_log1p_u10(-y * y));
+    double x = guess_inverse(__ocml_log1p_f64(-y * y));
     for (int i = 0; i < steps; i++) {
         double u = (__ocml_erf_f64(x) - y) * __ocml_exp_f64(x * x) * (0.5 / ONE_OVER_SQRT_PI);
         x -= u / FMA(x, u, 1.0);
@@ -71,15 +57,6 @@ RH_INLINE double erfcinv(double y, int steps)
 RH_INLINE double ncdfinv(double p, int steps)
 {
     return 0 - 2 * SQRT_HALF * erfcinv(2 * p, steps);
-}
-
-/* erfc magnifies the rounding of its argument by 2 z^2, so that error is put back through the derivative. */
-double __ocml_ncdf_f64(double x)
-{
-    x = AT_LEAST(x, -40.0);
-    double z = -x * SQRT_HALF, result = 0.5 * __ocml_erfc_f64(z);
-    double error = FMA(-x, SQRT_HALF_LOW, FMA(-x, SQRT_HALF, -z));
-    return z > 0.5 ? FMA(result, -error * (z + SQRT(FMA(z, z, 2.0))), result) : result;
 }
 
 /* Fits of I(x) * e^-x * sqrt(x) for x >= 8, in powers of 16 / x - 1. */
@@ -127,25 +104,13 @@ double __ocml_i1_f64(double x)
     return COPYSIGN(bessel_i(1, ABS(x)), x);
 }
 
-/* One Newton step removes the roundings of the root and the quotient. */
-double __ocml_rcbrt_f64(double x)
-{
-    double r = 1 / Sleef_cbrt_u10(x), square = r * r;
-    double product = x * r, error = FMA(-product, square, 1.0);
-    error = FMA(-FMA(x, r, -product), square, FMA(-product, FMA(r, r, -square), error));
-    return x == 0 || r == 0 ? r : FMA(r / 3, error, r);
-}
-
 #define THROUGH_DOUBLE(name)                                                                                           \
     float __ocml_##name##_f32(float x)                                                                                 \
     {                                                                                                                  \
         return (float)__ocml_##name##_f64(x);                                                                          \
     }
-THROUGH_DOUBLE(erfcx)
 THROUGH_DOUBLE(i0)
 THROUGH_DOUBLE(i1)
-THROUGH_DOUBLE(ncdf)
-THROUGH_DOUBLE(rcbrt)
 
 #define INVERSE(name)                                                                                                  \
     float __ocml_##name##_f32(float x)                                                                                 \

@@ -25,12 +25,6 @@
 #define POLY5(x, c0, ...) FMA(POLY4(x, __VA_ARGS__), x, c0)
 #define POLY6(x, c0, ...) FMA(POLY5(x, __VA_ARGS__), x, c0)
 #define POLY7(x, c0, ...) FMA(POLY6(x, __VA_ARGS__), x, c0)
-#define POLY8(x, c0, ...) FMA(POLY7(x, __VA_ARGS__), x, c0)
-#define POLY9(x, c0, ...) FMA(POLY8(x, __VA_ARGS__), x, c0)
-#define POLY10(x, c0, ...) FMA(POLY9(x, __VA_ARGS__), x, c0)
-#define POLY11(x, c0, ...) FMA(POLY10(x, __VA_ARGS__), x, c0)
-#define POLY12(x, c0, ...) FMA(POLY11(x, __VA_ARGS__), x, c0)
-#define POLY13(x, c0, ...) FMA(POLY12(x, __VA_ARGS__), x, c0)
 
 /* 2^n, for n in the normal range. */
 RH_INLINE float float_power_of_two(int32_t n)
@@ -54,11 +48,13 @@ int32_t __ocml_ilogb_f64(double x);
 RH_TRANSCENDENTAL(cos);
 RH_TRANSCENDENTAL(erf);
 RH_TRANSCENDENTAL(erfc);
+RH_TRANSCENDENTAL(erfcx);
 RH_TRANSCENDENTAL(exp);
 RH_TRANSCENDENTAL(exp10);
 RH_TRANSCENDENTAL(exp2);
 RH_TRANSCENDENTAL(log);
 RH_TRANSCENDENTAL(log10);
+RH_TRANSCENDENTAL(log1p);
 RH_TRANSCENDENTAL(log2);
 RH_TRANSCENDENTAL(rsqrt);
 RH_TRANSCENDENTAL(sin);
