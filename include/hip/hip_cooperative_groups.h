@@ -50,7 +50,12 @@ protected:
 };
 
 /* A barrier in two steps. All the waiting is in the second. */
-template <class Group> struct __split_barrier {
+template <class Group> class __split_barrier
+{
+    __split_barrier() = default;
+    friend Group;
+
+public:
     struct arrival_token {
     };
     static __ROSEHIP_D arrival_token barrier_arrive() { return {}; }

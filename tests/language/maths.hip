@@ -267,11 +267,13 @@ static bool is_cpu()
 template <class T> __device__ void expect_exact_powers(T base)
 {
     T power = base;
-    for (T n = 1; power < 1 / std::numeric_limits<T>::epsilon(); n++, power *= base) {
-        EXPECT(std::pow(base, n) == power && std::pow(-base, n) == (int(n) % 2 ? -power : power));
+    for (int count = 1; power < 1 / std::numeric_limits<T>::epsilon(); count++) {
+        T n = count;
+        EXPECT(std::pow(base, n) == power && std::pow(-base, n) == (count % 2 ? -power : power));
         EXPECT(n != 2 || std::pow(power, T(0.5)) == base);
         EXPECT(n != 3 || std::cbrt(power) == base);
         EXPECT(base != 10 || std::log10(power) == n);
+        power *= base;
     }
 }
 
