@@ -171,6 +171,7 @@ TEST(special_functions)
     UNARY(erf, 2, 2, AROUND(-5, 5), mpfr_erf);
     UNARY(erfc, 4, 5, AROUND(-4, 28), mpfr_erfc);
     UNARY(erfcx, 4, 4, AROUND(-27, 40), exact::erfcx);
+    MEASURE(float, "erfcx", 4, WITHIN(-9.38243, -9.3824), erfcxf(x), exact::erfcx(r, a[0], MPFR_RNDN)); /* overflows */
     UNARY(erfinv, 2, 5, AROUND(-1, 1), exact::erfinv);
     UNARY(erfcinv, 4, 6, AROUND(0, 2), exact::erfcinv);
     UNARY(normcdf, 5, 5, AROUND(-39, 8), exact::normcdf);

@@ -83,8 +83,8 @@ real OCML(erfcx)(real x)
     struct pair scaled = scaled_erfc(ABS(x));
     real result = scaled.high + scaled.low;
     if (x < 0) {
-        real square = x * x, twice = 2 * OCML(exp)(square);
-        result = pick(twice == INF, INF, twice + fused(twice, fused(x, x, -square), -result));
+        real square = x * x, power = OCML(exp)(square);
+        result = pick(power == INF, INF, 2 * (power + fused(power, fused(x, x, -square), -0.5f * result)));
     }
     return result;
 }
