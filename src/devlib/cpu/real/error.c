@@ -9,12 +9,14 @@ real OCML(erf)(real x)
     real p = POLY(a * a, 0x1.06eba8214db68p-3, -0x1.812746b0379b5p-2, 0x1.ce2f21a040b00p-4, -0x1.b82ce311f6f9cp-6,
                   0x1.565bccf90683dp-8, -0x1.c02db03fa00dfp-11, 0x1.f9a2bb4320101p-14, -0x1.f4ca5b297648dp-17,
                   0x1.b98079bec8de9p-20, -0x1.5c0ba1b5ffb26p-23, 0x1.d73c8cbc3aef6p-27, -0x1.ac178f4ea3163p-31);
+    real small = fused(p, a, a);
     real q = POLY(a - 1, -0x1.d97fbf27aa2a2p+0, -0x1.51c9b0006c1a3p+1, -0x1.afabc11a313eap-1, -0x1.5477f0918e6abp-5,
                   0x1.48c9d2221f9d1p-7, -0x1.033f37751f177p-9, 0x1.f1a779f9dc2bdp-13, 0x1.b9f0ba648427fp-16,
                   -0x1.c9cd0ae2b55b3p-16, 0x1.48a46fe705cffp-17, -0x1.2ee9334ba74f7p-19, 0x1.3fa68b2803cadp-22,
                   0x1.07a7e687d7627p-27, -0x1.d9c6b4b52362cp-27, 0x1.b67d82b59e637p-29, -0x1.8db1fe34a5571p-32,
                   0x1.315b725a790c7p-36);
-    return COPYSIGN(pick(a >= 1, pick(a == 6, 1, 1 - exp_moderate(q)), fused(p, a, a)), x);
+    real large = 1 - exp_moderate(q);
+    return COPYSIGN(pick(a >= 1, pick(a == 6, 1, large), small), x);
 }
 #else
 /* Away from zero, the polynomial fits log(erfc(x)) / x + 1. */
@@ -23,9 +25,11 @@ real OCML(erf)(real x)
     real a = AT_MOST(ABS(x), 4);
     real p =
         POLY(a * a, 0x1.06eba6p-3f, -0x1.8126f0p-2f, 0x1.ce1c3cp-4f, -0x1.b6a5acp-6f, 0x1.47d4fep-8f, -0x1.3c8280p-11f);
+    real small = fused(p, a, a);
     real q = POLY(a, -0x1.076da6p-3f, -0x1.453e02p-1f, -0x1.b28d10p-4f, 0x1.8341dap-6f, -0x1.d59986p-9f,
                   0x1.430952p-12f, -0x1.475412p-17f);
-    return COPYSIGN(pick(a >= 0.875f, 1 - exp_moderate(fused(q, a, -a)), fused(p, a, a)), x);
+    real large = 1 - exp_moderate(fused(q, a, -a));
+    return COPYSIGN(pick(a >= 0.875f, large, small), x);
 }
 #endif
 

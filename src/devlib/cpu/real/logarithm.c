@@ -14,9 +14,9 @@ RH_INLINE struct tail log_tail(real f)
                   0x1.74664457fa445p-3, 0x1.39a132e3ae3c4p-3, 0x1.2f0a9e47d8b62p-3);
     return (struct tail){s, fused(p, t, -f)};
 #else
-    return (struct tail){f * f,
-                         POLY(f, -0x1.fffff8p-2f, 0x1.555550p-2f, -0x1.000432p-2f, 0x1.99a414p-3f, -0x1.5425d8p-3f,
-                              0x1.226e9ap-3f, -0x1.0f3faep-3f, 0x1.085c5cp-3f, -0x1.383b56p-4f)};
+    return (struct tail){f,
+                         f * POLY(f, -0x1.fffff8p-2f, 0x1.555550p-2f, -0x1.000432p-2f, 0x1.99a414p-3f, -0x1.5425d8p-3f,
+                                  0x1.226e9ap-3f, -0x1.0f3faep-3f, 0x1.085c5cp-3f, -0x1.383b56p-4f)};
 #endif
 }
 
@@ -30,7 +30,13 @@ RH_INLINE real log_of_parts(struct log_parts x, real small)
 
 real OCML(log)(real x)
 {
-    return log_of_parts(split(x), -0.0f);
+    struct log_parts parts = split(x);
+#ifdef RH_DOUBLE
+    return log_of_parts(parts, -0.0);
+#else
+    struct tail tail = log_tail(parts.fraction);
+    return fused(parts.exponent, LN_2, fused(tail.first, tail.second, parts.fraction));
+#endif
 }
 
 /* log(1 + f) * factor + small. */

@@ -21,7 +21,7 @@ RH_INLINE struct log_parts split_normal(real x)
     return (struct log_parts){exponent, real_of((shifted & (bits_of(LEAST_NORMAL) - 1)) + least) - 1};
 }
 
-/* For an `x` that is not positive and finite. */
+/* Returns a positive `x` as it is, which is right for an infinity. */
 RH_INLINE real log_of_special(real x)
 {
     return pick(x == 0, -INF, pick(x < 0, NOT_A_NUMBER, x));
@@ -30,11 +30,14 @@ RH_INLINE real log_of_special(real x)
 /* The exponent is the logarithm itself where that is not finite. */
 RH_INLINE struct log_parts split(real x)
 {
-    struct log_parts parts = split_normal(x);
+    real offset = 0;
     if (RH_RARELY(!is_positive_normal(x))) {
-        parts = split_normal(x * 0x1p60f);
-        parts.exponent = pick((x > 0) & (x < 1), parts.exponent - 60, log_of_special(x));
+        offset = log_of_special(x);
+        offset = pick(ABS(offset) < 1, -60, offset); /* a denormal */
+        x *= 0x1p60f;
     }
+    struct log_parts parts = split_normal(x);
+    parts.exponent += offset;
     return parts;
 }
 
