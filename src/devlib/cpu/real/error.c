@@ -19,7 +19,7 @@ real OCML(erf)(real x)
     return COPYSIGN(pick(a >= 1, pick(a == 6, 1, large), small), x);
 }
 #else
-/* Away from zero, the polynomial fits log(erfc(x)) / x + 1. */
+/* From 0.875 on, where the result is 0.784, the polynomial fits log(erfc(x)) / x + 1. */
 real OCML(erf)(real x)
 {
     real a = AT_MOST(ABS(x), 4);
@@ -29,7 +29,7 @@ real OCML(erf)(real x)
     real q = POLY(a, -0x1.076da6p-3f, -0x1.453e02p-1f, -0x1.b28d10p-4f, 0x1.8341dap-6f, -0x1.d59986p-9f,
                   0x1.430952p-12f, -0x1.475412p-17f);
     real large = 1 - exp_moderate(fused(q, a, -a));
-    return COPYSIGN(pick(a >= 0.875f, large, small), x);
+    return COPYSIGN(pick(large >= 0.784f, large, small), x);
 }
 #endif
 

@@ -82,13 +82,14 @@ real OCML(cosh)(real x)
     return (h.up + rest) * headroom(ABS(x));
 }
 
+/* The polynomial holds up to 0.625 for floats and 0.7 for doubles. Choosing by the result frees a register. */
 real OCML(tanh)(real x)
 {
-    real a = ABS(x), t = a * a, limit = EITHER(0.625f, 0.7);
+    real a = ABS(x), t = a * a;
     real p = EITHER(POLY(t, -0x1.555534p-2f, 0x1.110762p-3f, -0x1.b8439cp-5f, 0x1.525342p-6f, -0x1.769ea2p-8f),
                     POLY(t, -0x1.5555555555529p-2, 0x1.111111110e0a8p-3, -0x1.ba1ba1b7cca1cp-5, 0x1.664f481167c93p-6,
                          -0x1.226e2896d212bp-7, 0x1.d6d1f9360e47cp-9, -0x1.7d8c9557226abp-10, 0x1.3495bf231e7bbp-11,
                          -0x1.ec7e20f5b99edp-13, 0x1.71a02b800d3cap-14, -0x1.c620dbc349dcfp-16, 0x1.4228abda3a9b9p-18));
     real small = fused(p * t, a, a), large = 1 - 2 / (exp_moderate(2 * AT_MOST(a, 20)) + 1);
-    return COPYSIGN(pick(a >= limit, large, small), x);
+    return COPYSIGN(pick(large >= EITHER(0.5546f, 0.6043), large, small), x);
 }

@@ -11,7 +11,7 @@
 #define EXP_MODERATE EITHER(80.0f, 700.0)
 
 /* In place of ROUNDER it also adds twice the exponent's bias, which a scaling by two factors needs. */
-#define BIASED_ROUNDER (ROUNDER + EITHER(254, 2046))
+#define BIASED_ROUNDER (ROUNDER + 2 * EXPONENT_BIAS)
 
 /* n ln(2) + high + low. The low bits of `rounded` hold n. */
 struct reduced {
@@ -52,12 +52,6 @@ RH_INLINE real exp_tail(struct reduced x)
     return fused(r * r, exp_series(r), x.low);
 }
 
-/* p * 2^n, if that is normal, where `rounded` is n + ROUNDER. A NaN does not pass through. */
-RH_INLINE real scale_moderately(real p, real rounded)
-{
-    return real_of(bits_of(p) + (bits_of(rounded) << FRACTION_BITS));
-}
-
 /* 2^n / factor, for a power of two that makes it normal, where `biased` is n + BIASED_ROUNDER. */
 RH_INLINE real power_over(real biased, real factor)
 {
@@ -71,10 +65,11 @@ RH_INLINE real scale(real p, real biased)
     return p * power_over(biased, second) * second;
 }
 
+/* For |x| up to EXP_MODERATE, where one factor is enough. */
 RH_INLINE real exp_moderate(real x)
 {
-    struct reduced parts = reduce(x, ROUNDER);
-    return scale_moderately(exp_of_rest(parts), parts.rounded);
+    struct reduced parts = reduce(x, ROUNDER + EXPONENT_BIAS);
+    return exp_of_rest(parts) * real_of(bits_of(parts.rounded) << FRACTION_BITS);
 }
 
 RH_INLINE real clamp(real x, real low, real high)

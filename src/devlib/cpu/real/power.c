@@ -25,6 +25,12 @@ RH_INLINE struct pair half_log(struct log_parts parts)
     return (struct pair){high, whole - high + series + small};
 }
 
+/* p * 2^n, if that is normal, where `rounded` is n + ROUNDER. A NaN does not pass through. */
+RH_INLINE real scale_moderately(real p, real rounded)
+{
+    return real_of(bits_of(p) + (bits_of(rounded) << FRACTION_BITS));
+}
+
 /* Gives the power of |x| its sign, and takes the cases that have no logarithm. */
 RH_INLINE real finish_unusual(real x, real y, real magnitude)
 {

@@ -21,6 +21,7 @@ typedef uint32_t word;
 #endif
 
 #define FRACTION_BITS EITHER(23, 52)
+#define EXPONENT_BIAS EITHER(127, 1023)
 #define SIGN_BIT EITHER(31, 63)
 #define LEAST_NORMAL EITHER(0x1p-126f, 0x1p-1022)
 /* Adding it rounds a number to an integer, and leaves that integer in the sum's low bits. */
