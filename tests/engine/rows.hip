@@ -319,3 +319,53 @@ TEST(atomics_on_the_same_address_in_some_lanes)
             CHECK_EACH(bits, host_bits[i]);
         }
 }
+
+__global__ void count_values(int bins, const unsigned *in, unsigned *counts, unsigned long long *sums, int *total)
+{
+    unsigned value = in[column()];
+    atomicAdd(&counts[value % bins], 1u);
+    for (unsigned left = value % 4; left; left--)
+        atomicAdd(&sums[(value >> left) % bins], value);
+    atomicAdd(total, -1);
+}
+
+// A CPU's workers add to such counters late, from tallies that hold only so many.
+TEST(counters_that_the_kernel_never_reads)
+{
+    enum { N = 40 * 1024 };
+    Buffer<unsigned> in(N, sample<unsigned>);
+    for (int bins : {3, 4096, 10000}) {
+        Buffer<unsigned> counts(bins, [](int i) { return i; });
+        Buffer<unsigned long long> sums(bins);
+        Buffer<int> total(1);
+        std::vector<unsigned long long> host_counts(bins), host_sums(bins);
+        for (int launch = 0; launch < 2; launch++) {
+            count_values<<<N / 256, 256>>>(bins, in, counts, sums, total);
+            for (int i = 0; i < N; i++) {
+                unsigned value = sample<unsigned>(i);
+                host_counts[value % bins]++;
+                for (unsigned left = value % 4; left; left--)
+                    host_sums[(value >> left) % bins] += value;
+            }
+        }
+        CHECK_EACH(counts, i + host_counts[i]);
+        CHECK_EACH(sums, host_sums[i]);
+        CHECK_EACH(total, -2 * N);
+    }
+}
+
+__global__ void count_and_look(unsigned *counts, const unsigned *const *alias, unsigned *seen)
+{
+    for (int k = 0; k < 3; k++)
+        atomicAdd(&counts[column()], 5u);
+    seen[column()] = (*alias)[column()];
+}
+
+TEST(counters_that_it_reads_through_another_pointer)
+{
+    enum { N = 2048 };
+    Buffer<unsigned> counts(N), seen(N);
+    Buffer<uintptr_t> alias(1, [&](int) { return (uintptr_t)(unsigned *)counts; });
+    count_and_look<<<N / 256, 256>>>(counts, (const unsigned *const *)(uintptr_t *)alias, seen);
+    CHECK_EACH(seen, 15);
+}

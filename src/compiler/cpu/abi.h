@@ -26,6 +26,7 @@ enum rh_cpu_flag {
     RH_CPU_ROWS = 1 << 3,       /* it runs a tile: the same columns of all rows of a row of blocks */
     RH_CPU_STREAMS = 1 << 4,    /* it has stores that only a full fence orders */
     RH_CPU_SCALAR = 1 << 5,     /* its `width` threads run one after another */
+    RH_CPU_TALLYING = 1 << 6,   /* it leaves additions in the block's `tallies`, and does not poll */
     RH_CPU_EXCHANGED = 1 << 7,  /* its x is the launch's y, and its y the launch's x */
 };
 
@@ -36,6 +37,15 @@ struct rh_cpu_header {
     uint32_t dynamic_offset; /* where dynamic shared memory starts */
     uint32_t private_size;   /* bytes a thread, leaving out recursion */
     uint32_t tile_width;     /* the most columns worth running as one tile; a multiple of `width` */
+};
+
+/* A counter has the tally at its address in words, modulo their number, unless another took that first. */
+#define RH_CPU_TALLIES 4096
+#define RH_CPU_TALLY_WIDE (UINT64_C(1) << 63)
+
+struct rh_cpu_tally {
+    uintptr_t address; /* zero if unused; plus RH_CPU_TALLY_WIDE for a counter of 64 bits */
+    uint64_t sum;
 };
 
 /* A running block. The fields up to `arriving` do not change while it lives. */
@@ -50,12 +60,14 @@ struct rh_cpu_block {
     uint64_t stack, stack_size;
     struct rh_check_block *checker;  /* NULL unless the kernel is instrumented */
     struct rh_check_window *windows; /* likewise */
+    struct rh_cpu_tally *tallies;    /* its worker's */
     uint8_t warp_order[32];          /* under ROSEHIP_SHUFFLE: which warp takes each turn */
 
-    uint32_t arriving; /* what threads add up on their way into a barrier; zero at the start */
-    uint32_t counted;  /* `arriving` as the last barrier opened */
-    uint32_t column;   /* of a tile's running lanes, for the report of a fault */
-    int32_t patience;  /* trips round polling loops before the running warp lets others run */
+    uint32_t arriving;  /* what threads add up on their way into a barrier; zero at the start */
+    uint32_t counted;   /* `arriving` as the last barrier opened */
+    uint32_t column;    /* of a tile's running lanes, for the report of a fault */
+    uint64_t untallied; /* additions that its worker has done at once */
+    int32_t patience;   /* trips round polling loops before the running warp lets others run */
 };
 
 /* Runs a block until it ends (0) or until its warps wait for something outside it (1). The next call then passes

@@ -116,6 +116,7 @@ static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
     if (in_rows)
         rh_interleave_grid_strides(unit);
     rh_mark_prefetches(unit, in_rows);
+    rh_mark_tallies(unit);
     rh_lower_primitives(unit, in_rows);
     rh_lay_out_shared(unit, header);
     reach_data_by_table(unit);

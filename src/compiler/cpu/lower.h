@@ -46,6 +46,10 @@ bool rh_request_whole_loops(struct rh_unit *unit);
 void rh_mark_prefetches(struct rh_unit *unit, bool in_rows);
 int64_t rh_prefetch_distance(LLVMValueRef access);
 
+/* tallies.c. Needs the primitives. Notes the atomic additions that a worker may put off until its share is done. */
+void rh_mark_tallies(struct rh_unit *unit);
+bool rh_is_tallied(LLVMValueRef atomic);
+
 /* Turns small copies and fills into loads and stores, and removes hints that would only be in the way. */
 void rh_expand_memory_calls(struct rh_unit *unit);
 /* Turns loads and stores of vectors and aggregates into ones of scalars. */

@@ -93,3 +93,14 @@ LLVMValueRef rh_accessed_pointer(LLVMValueRef instruction)
         return NULL;
     }
 }
+
+bool rh_rules_out(LLVMValueRef a, LLVMValueRef b)
+{
+    LLVMValueRef scopes = rh_metadata(a, "alias.scope"), excluded = rh_metadata(b, "noalias");
+    if (!scopes || !excluded || LLVMGetNumOperands(scopes) != 1)
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(excluded); i++)
+        if (LLVMGetOperand(excluded, i) == LLVMGetOperand(scopes, 0))
+            return true;
+    return false;
+}

@@ -23,4 +23,7 @@ struct rh_map rh_find_interactions(struct rh_unit *unit);
 /* The pointer of a load, store or atomic; NULL for any other instruction. */
 LLVMValueRef rh_accessed_pointer(LLVMValueRef instruction);
 
+/* Whether the one alias scope that an access belongs to is among those that the other rules out. */
+bool rh_rules_out(LLVMValueRef a, LLVMValueRef b);
+
 #endif

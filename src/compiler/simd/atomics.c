@@ -82,7 +82,7 @@ static void combine_groups(struct rh_emitter *e, LLVMValueRef atomic, unsigned g
     }
     rh_else(e, &holds);
     if (guard)
-        rh_serialize(e, atomic, rh_atomic_twin(e, atomic));
+        rh_serialize(e, atomic);
     rh_end_if(e, &holds);
 }
 
@@ -115,5 +115,5 @@ void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction)
     else if (folds && rh_surely_uniform(&address) && address.place == RH_PLACE_ANY)
         fold_and_exchange(e, instruction, rh_scalar(e, pointer, 0));
     else
-        rh_define_vector(e, instruction, rh_serialize(e, instruction, rh_atomic_twin(e, instruction)));
+        rh_define_vector(e, instruction, rh_serialize(e, instruction));
 }

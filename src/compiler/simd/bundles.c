@@ -86,18 +86,6 @@ static bool comparable(const struct reach *a, const struct reach *b)
     return a->root == b->root && a->index == b->index && a->scale == b->scale && a->is_unsigned == b->is_unsigned;
 }
 
-/* Whether the first scope that one access belongs to is among those that the other rules out. */
-static bool rules_out(LLVMValueRef a, LLVMValueRef b)
-{
-    LLVMValueRef scopes = rh_metadata(a, "alias.scope"), excluded = rh_metadata(b, "noalias");
-    if (!scopes || !excluded || LLVMGetNumOperands(scopes) != 1)
-        return false;
-    for (int i = 0; i < LLVMGetNumOperands(excluded); i++)
-        if (LLVMGetOperand(excluded, i) == LLVMGetOperand(scopes, 0))
-            return true;
-    return false;
-}
-
 static bool commute(const struct rh_analysis *analysis, const struct reach *a, const struct reach *b)
 {
     if (!a->size || !b->size)
@@ -107,8 +95,8 @@ static bool commute(const struct rh_analysis *analysis, const struct reach *a, c
     if (comparable(a, b))
         return a->offset + a->size <= b->offset || b->offset + b->size <= a->offset;
     enum rh_place here = rh_fact_of(analysis, a->root).place, there = rh_fact_of(analysis, b->root).place;
-    return (here && there && here != there) || rules_out(a->instruction, b->instruction) ||
-           rules_out(b->instruction, a->instruction);
+    return (here && there && here != there) || rh_rules_out(a->instruction, b->instruction) ||
+           rh_rules_out(b->instruction, a->instruction);
 }
 
 /* How many members a bundle at this address may have without the lanes' shares overlapping. */

@@ -234,5 +234,5 @@ void rh_emit_call(struct rh_emitter *e, LLVMValueRef call)
     else if (variant)
         call_variant(e, call, variant);
     else if (!emit_once(e, call))
-        rh_define_vector(e, call, rh_serialize(e, call, NULL));
+        rh_define_vector(e, call, rh_serialize(e, call));
 }

@@ -60,7 +60,7 @@ void rh_emit_instruction(struct rh_emitter *e, LLVMValueRef instruction)
         rh_emit_bases(e, instruction);
     } else {
         LLVMValueRef vector = rh_widen(e, instruction);
-        rh_define_vector(e, instruction, vector ? vector : rh_serialize(e, instruction, NULL));
+        rh_define_vector(e, instruction, vector ? vector : rh_serialize(e, instruction));
     }
 }
 

@@ -186,9 +186,10 @@ LLVMValueRef rh_fetch(struct rh_emitter *e, const struct rh_spilled *spilled, LL
 void rh_put(struct rh_emitter *e, const struct rh_spilled *spilled, LLVMValueRef lane, LLVMValueRef value);
 struct rh_lane_loop rh_begin_lanes(struct rh_emitter *e, bool may_unroll);
 void rh_end_lanes(struct rh_emitter *e, const struct rh_lane_loop *loop);
-/* Runs any instruction in each active lane in turn, or calls `substitute` on its inputs. Returns the wide result, or
+LLVMValueRef rh_copy_in_lane(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef *inputs);
+/* Runs any instruction in each active lane in turn. Returns the wide result, or
  * NULL if it has none. */
-LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef substitute);
+LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction);
 
 /* bundles.c, memory.c, patterns.c, gather.c, atomics.c */
 
@@ -198,9 +199,8 @@ LLVMTypeRef rh_accessed_type(LLVMValueRef access);
 struct rh_map rh_find_bundles(const struct rh_analysis *analysis);
 void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction);
 void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction);
-/* twins.c: a function that does what an atomic does without being one; and the best for its address, or NULL. */
+/* twins.c: a function that does what an atomic does without being one. */
 LLVMValueRef rh_plain_twin(struct rh_emitter *e, LLVMValueRef atomic);
-LLVMValueRef rh_atomic_twin(struct rh_emitter *e, LLVMValueRef atomic);
 /* An atomic in one lane. */
 LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs);
 

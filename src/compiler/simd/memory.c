@@ -233,6 +233,6 @@ void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction)
     } else if (rh_element_size(e->analysis->layout, instruction)) {
         access_bundle(e, &(struct rh_bundle){.members = &instruction, .count = 1});
     } else {
-        rh_define_vector(e, instruction, rh_serialize(e, instruction, NULL));
+        rh_define_vector(e, instruction, rh_serialize(e, instruction));
     }
 }

@@ -19,7 +19,7 @@ static bool needs_vectors(const struct rh_analysis *analysis, LLVMValueRef instr
 {
     if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction)) {
         struct rh_fact address = rh_fact_of(analysis, LLVMGetOperand(instruction, 0));
-        return address.place != RH_PLACE_ANY || rh_is_flat(&address.shape);
+        return address.place != RH_PLACE_ANY || rh_is_flat(&address.shape) || rh_is_tallied(instruction);
     }
     enum rh_op op = rh_op_of_call(instruction);
     return op ? rh_op_effect(op) != RH_EFFECT_NONE

@@ -264,7 +264,14 @@ void rh_end_lanes(struct rh_emitter *e, const struct rh_lane_loop *loop)
         end_counter(e, &loop->outer, LLVMBuildAdd(e->builder, progress, rh_i64(e, loop->batch), ""), e->width));
 }
 
-LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef substitute)
+LLVMValueRef rh_copy_in_lane(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef *inputs)
+{
+    if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
+        return rh_scalar_atomic(e, instruction, inputs);
+    return rh_copy(e, instruction, inputs);
+}
+
+LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction)
 {
     unsigned count = rh_input_count(instruction);
     struct rh_spilled *spilled = RH_NEW(e->analysis->arena, struct rh_spilled, count);
@@ -277,9 +284,7 @@ LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction, LLVMVa
     struct rh_lane_loop loop = rh_begin_lanes(e, true);
     for (unsigned i = 0; i < count; i++)
         inputs[i] = rh_fetch(e, &spilled[i], loop.lane);
-    LLVMValueRef result =
-        substitute ? LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(substitute), substitute, inputs, count, "")
-                   : rh_copy(e, instruction, inputs);
+    LLVMValueRef result = rh_copy_in_lane(e, instruction, inputs);
     if (used)
         rh_put(e, &results, loop.lane, result);
     rh_end_lanes(e, &loop);

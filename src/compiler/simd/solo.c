@@ -7,6 +7,7 @@ struct solo {
     const struct rh_loop *loop;
     struct rh_blocks blocks;
     struct rh_map copies; /* of the loop's blocks and instructions, and of its inputs in the running lane */
+    struct rh_map ends;   /* the block that each one's copy ends with, since an atomic's may branch */
     struct rh_map spills; /* of its inputs, its header's phis and its exits' phis */
     LLVMValueRef *inputs;
     unsigned input_count;
@@ -106,10 +107,8 @@ static LLVMValueRef copy_instruction(struct solo *solo, LLVMValueRef instruction
     LLVMValueRef *inputs = RH_NEW(e->analysis->arena, LLVMValueRef, rh_input_count(instruction));
     for (unsigned i = 0; i < rh_input_count(instruction); i++)
         inputs[i] = copy_of(solo, LLVMGetOperand(instruction, i));
-    if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
-        return rh_scalar_atomic(e, instruction, inputs);
     LLVMValueRef maths = rh_scalar_maths(e, instruction, inputs);
-    return maths ? maths : rh_copy(e, instruction, inputs);
+    return maths ? maths : rh_copy_in_lane(e, instruction, inputs);
 }
 
 /* The builder is in the block that enters the copy. */
@@ -117,7 +116,7 @@ static void link_phis(struct solo *solo, const struct rh_block *block)
 {
     RH_EACH_PHI (phi, block->ref)
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-            LLVMBasicBlockRef from = rh_map_get(&solo->copies, LLVMGetIncomingBlock(phi, i)).pointer;
+            LLVMBasicBlockRef from = rh_map_get(&solo->ends, LLVMGetIncomingBlock(phi, i)).pointer;
             LLVMValueRef value =
                 from ? copy_of(solo, LLVMGetIncomingValue(phi, i)) : rh_fetch(solo->e, spill_of(solo, phi), solo->lane);
             from = from ? from : LLVMGetInsertBlock(solo->e->builder);
@@ -140,6 +139,7 @@ static void copy_loop(struct solo *solo, const LLVMValueRef *masks)
                 LLVMValueRef copy = copy_instruction(solo, instruction);
                 rh_map_at(&solo->copies, instruction)->pointer = copy;
             }
+        rh_map_at(&solo->ends, block->ref)->pointer = LLVMGetInsertBlock(e->builder);
         copy_terminator(solo, block, masks);
     }
     rh_enter(e, start);
@@ -155,6 +155,7 @@ LLVMValueRef *rh_emit_solo(struct rh_emitter *e, const struct rh_loop *loop)
                         .loop = loop,
                         .blocks = rh_loop_blocks(&e->analysis->cfg, loop),
                         .copies = {.arena = arena},
+                        .ends = {.arena = arena},
                         .spills = {.arena = arena}};
     LLVMValueRef *masks = RH_NEW(arena, LLVMValueRef, loop->exits.count);
     for (unsigned i = 0; i < loop->exits.count; i++)

@@ -1,4 +1,5 @@
-/* Functions that stand in for an atomic instruction in one lane, and lock less. */
+/* What stands in for an atomic instruction in one lane, and locks less. */
+#include "compiler/cpu/lower.h"
 #include "compiler/simd/emit.h"
 
 /* Declares a function of the atomic's operands, and enters it. */
@@ -70,7 +71,37 @@ static LLVMValueRef cautious_twin(struct rh_emitter *e, LLVMValueRef atomic)
     return twin;
 }
 
-LLVMValueRef rh_atomic_twin(struct rh_emitter *e, LLVMValueRef atomic)
+static void tally(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs)
+{
+    LLVMBuilderRef b = e->builder;
+    e->simd->header->flags |= RH_CPU_TALLYING;
+    LLVMValueRef address = rh_reinterpret(e, inputs[0], e->i64);
+    /* With too many counters, finding a tally is a toss-up that the processor mispredicts. All then try the first. */
+    LLVMValueRef misses = rh_byte_offset(e, e->block, RH_BLOCK_FIELD(untallied)),
+                 missed = rh_load(e, e->i64, misses, 8);
+    LLVMValueRef pays = LLVMBuildICmp(b, LLVMIntULE, missed, rh_i64(e, 2 * RH_CPU_TALLIES), "");
+    LLVMValueRef index = LLVMBuildAnd(b, LLVMBuildLShr(b, address, rh_i64(e, 2), ""),
+                                      LLVMBuildSelect(b, pays, rh_i64(e, RH_CPU_TALLIES - 1), rh_i64(e, 0), ""), "");
+    LLVMValueRef tallies = rh_build_field(e->simd->unit, e->block, RH_BLOCK_FIELD(tallies), e->pointer);
+    LLVMValueRef place = LLVMBuildGEP2(b, LLVMArrayType2(e->i8, sizeof(struct rh_cpu_tally)), tallies, &index, 1, "");
+    LLVMValueRef sum = rh_byte_offset(e, place, offsetof(struct rh_cpu_tally, sum));
+    LLVMValueRef own =
+        LLVMBuildOr(b, address, rh_i64(e, LLVMTypeOf(atomic) == e->i64 ? (int64_t)RH_CPU_TALLY_WIDE : 0), "");
+    LLVMValueRef holder = rh_load(e, e->i64, place, 8), addend = LLVMBuildZExt(b, inputs[1], e->i64, "");
+
+    struct rh_if held = rh_begin_if(e, LLVMBuildICmp(b, LLVMIntEQ, holder, own, ""), RH_LIKELY);
+    rh_store(e, LLVMBuildAdd(b, rh_load(e, e->i64, sum, 8), addend, ""), sum, 8);
+    rh_else(e, &held);
+    /* A tally's first addition is done at once, so that a bad address faults in its own block. */
+    rh_copy(e, atomic, inputs);
+    rh_store(e, LLVMBuildAdd(b, missed, rh_i64(e, 1), ""), misses, 8);
+    struct rh_if unused = rh_begin_if(e, LLVMBuildIsNull(b, holder, ""), RH_EVEN);
+    rh_store(e, own, place, 8);
+    rh_end_if(e, &unused);
+    rh_end_if(e, &held);
+}
+
+static LLVMValueRef best_twin(struct rh_emitter *e, LLVMValueRef atomic)
 {
     if (rh_fact_of(e->analysis, LLVMGetOperand(atomic, 0)).place != RH_PLACE_ANY)
         return rh_plain_twin(e, atomic);
@@ -79,7 +110,11 @@ LLVMValueRef rh_atomic_twin(struct rh_emitter *e, LLVMValueRef atomic)
 
 LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs)
 {
-    LLVMValueRef twin = rh_atomic_twin(e, atomic);
+    if (rh_is_tallied(atomic)) {
+        tally(e, atomic, inputs);
+        return LLVMGetPoison(LLVMTypeOf(atomic));
+    }
+    LLVMValueRef twin = best_twin(e, atomic);
     return twin ? LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(twin), twin, inputs, rh_input_count(atomic), "")
                 : rh_copy(e, atomic, inputs);
 }

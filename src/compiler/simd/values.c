@@ -108,7 +108,7 @@ static LLVMValueRef recompute(struct rh_emitter *e, LLVMValueRef instruction)
     e->cold = true;
     e->mask = LLVMConstAllOnes(e->mask_type); /* the result may be used again under another mask */
     LLVMValueRef vector = rh_widen(e, instruction);
-    vector = vector ? vector : rh_serialize(e, instruction, NULL);
+    vector = vector ? vector : rh_serialize(e, instruction);
     e->cold = was_cold;
     e->mask = mask;
     return vector;

@@ -2,12 +2,14 @@
  * in order, as on a GPU, and a worker whose blocks are all waiting takes on more. */
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "backend/cpu/engine/lanes.h"
 #include "backend/cpu/engine/pool.h"
 #include "backend/cpu/engine/shuffle.h"
+#include "backend/cpu/engine/tallies.h"
 #include "backend/cpu/engine/thread.h"
 #include "check/check.h"
 #include "devlib/grid.h"
@@ -29,7 +31,7 @@ struct grid {
     uint32_t across;             /* of them along x */
     uint32_t tile_width;
     bool is_shuffled;
-    size_t state_offset, memory_size;
+    size_t state_offset, tallies_offset, memory_size;
     _Atomic int status;
     _Alignas(64) _Atomic uint64_t started, resident; /* of blocks that poll */
     _Alignas(64) struct rh_grid_state cooperative_state;
@@ -226,10 +228,14 @@ static void run_blocks(void *context)
     const struct grid *grid = worker->grid;
     furnish(worker, &worker->first, thread->block_memory.start,
             stacks_size(grid) ? &thread->lane_stacks : &thread->deep_stack);
+    struct rh_cpu_tally *tallies = (struct rh_cpu_tally *)(thread->block_memory.start + grid->tallies_offset);
+    worker->first.block.tallies = memset(tallies, 0, grid->memory_size - grid->tallies_offset);
     if (grid->header->flags & RH_CPU_POLLS)
         run_polling(worker);
     else
         run_independent(worker);
+    if (grid->header->flags & RH_CPU_TALLYING)
+        rh_tallies_add_up(tallies);
     if (grid->header->flags & RH_CPU_STREAMS)
         atomic_thread_fence(memory_order_seq_cst);
 }
@@ -328,7 +334,10 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
     uint64_t warps = header->flags & RH_CPU_ROWS ? cut_into_tiles(&grid) : rh_divide_up(threads, header->width);
     grid.pattern.state_size = header->flags & RH_CPU_LANES ? rh_lanes_state_size(threads) : warps * header->state_size;
     grid.state_offset = rh_align_up(grid.pattern.shared_size + 2 * RH_CPU_SHARED_MARGIN, RH_CPU_ALIGNMENT);
-    grid.memory_size = grid.state_offset + grid.pattern.state_size + RH_CPU_SHARED_MARGIN;
+    grid.tallies_offset =
+        rh_align_up(grid.state_offset + grid.pattern.state_size + RH_CPU_SHARED_MARGIN, RH_CACHE_LINE);
+    grid.memory_size =
+        grid.tallies_offset + (header->flags & RH_CPU_TALLYING ? RH_CPU_TALLIES * sizeof(struct rh_cpu_tally) : 0);
     rh_ranges_init(&grid.ranges, grid.blocks);
     rh_pool_run(RH_MIN(grid.blocks, launch->most_workers ? launch->most_workers : UINT32_MAX), work, &grid);
     return atomic_load(&grid.status);
