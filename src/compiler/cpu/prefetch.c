@@ -1,7 +1,6 @@
 /* A processor's prefetchers lose a kernel that reads in bursts between barriers, or a line or two in each of many rows,
- * and they stop at the end of a page. But what comes next is known: the addresses of later threads along x, or of the
- * next trip round a loop with barriers. This notes that distance on each access to an array too large for the caches,
- * and the vectoriser fetches those lines. */
+ * and they stop at the end of a page. But what comes next is known: the addresses of later threads along x, or of a
+ * later trip round a loop. This notes that distance on accesses that would wait, and the vectoriser fetches ahead. */
 #include <stdlib.h>
 
 #include "compiler/cpu/lower.h"
@@ -15,6 +14,8 @@ enum {
     ROW_LEAD = 2048, /* bytes */
     TILE_LEAD = 256, /* less, since a tile has many rows */
     TRIPS_AHEAD = 8,
+    LONG_TRIPS_AHEAD = 2,
+    LONG_TRIP = 24, /* instructions */
     MOST_MARKS = 32,
 };
 
@@ -23,21 +24,13 @@ struct marking {
     bool in_rows;
     struct rh_slopes along_x, *by_trip;
     bool *has_barrier; /* by loop, as those slopes are */
+    unsigned *sizes;   /* likewise */
     struct {
         LLVMValueRef base;
         int64_t offset;
     } marked[MOST_MARKS];
     unsigned count;
 };
-
-static bool has_barrier(const struct rh_cfg *cfg, const struct rh_loop *loop)
-{
-    RH_EACH_OF (block, rh_loop_blocks(cfg, loop))
-        RH_EACH_INSTRUCTION (instruction, block->ref)
-            if (rh_op_of_call(instruction) == RH_OP_BARRIER)
-                return true;
-    return false;
-}
 
 static bool is_huge(const struct rh_unit *unit, LLVMValueRef pointer)
 {
@@ -75,11 +68,18 @@ static int64_t ahead(struct rh_slopes *slopes, LLVMValueRef pointer, unsigned le
 static int64_t choose_distance(struct marking *marking, const struct rh_loop *loop, LLVMValueRef pointer)
 {
     unsigned lead = marking->in_rows || marking->unit->request->facts.block[1] == 1 ? ROW_LEAD : TILE_LEAD;
-    /* A warp that goes down a column will be gone for long before its neighbour starts. */
+    bool huge = is_huge(marking->unit, pointer);
+    /* A warp that goes down a column will be gone for long before its neighbour starts. If its trips are long, the
+     * processor does not get as far as the next one's load, and waits even for a near cache. */
     if (marking->in_rows && loop && !marking->has_barrier[loop->index]) {
         int64_t step = ahead(&marking->by_trip[loop->index], pointer, 1);
-        return llabs(step) >= ROW_LEAD ? TRIPS_AHEAD * step : 0;
+        return llabs(step) < ROW_LEAD                     ? 0
+               : marking->sizes[loop->index] >= LONG_TRIP ? LONG_TRIPS_AHEAD * step
+               : huge                                     ? TRIPS_AHEAD * step
+                                                          : 0;
     }
+    if (!huge)
+        return 0;
     while (loop && !marking->has_barrier[loop->index])
         loop = loop->parent;
     int64_t distance = loop ? ahead(&marking->by_trip[loop->index], pointer, lead) : 0;
@@ -90,7 +90,7 @@ static void mark(struct marking *marking, const struct rh_loop *loop, LLVMValueR
 {
     LLVMContextRef context = marking->unit->context;
     LLVMValueRef pointer = rh_accessed_pointer(access);
-    int64_t distance = pointer && is_huge(marking->unit, pointer) ? choose_distance(marking, loop, pointer) : 0;
+    int64_t distance = pointer && LLVMIsAArgument(rh_root_of(pointer)) ? choose_distance(marking, loop, pointer) : 0;
     if (!distance || !claim_lines(marking, pointer))
         return;
     LLVMMetadataRef bytes = LLVMValueAsMetadata(rh_integer(LLVMInt64TypeInContext(context), distance));
@@ -99,7 +99,7 @@ static void mark(struct marking *marking, const struct rh_loop *loop, LLVMValueR
 
 void rh_mark_prefetches(struct rh_unit *unit, bool in_rows)
 {
-    if (!unit->request->facts.huge)
+    if (!unit->request->facts.long_rows)
         return;
     struct rh_cfg cfg;
     rh_cfg_init(&cfg, &unit->arena, unit->kernel);
@@ -107,11 +107,16 @@ void rh_mark_prefetches(struct rh_unit *unit, bool in_rows)
                               .in_rows = in_rows,
                               .along_x = {.unit = unit, .op = in_rows ? RH_OP_CPU_THREAD : RH_OP_BLOCK_ID_X},
                               .by_trip = RH_NEW(&unit->arena, struct rh_slopes, cfg.loop_count),
-                              .has_barrier = RH_NEW(&unit->arena, bool, cfg.loop_count)};
+                              .has_barrier = RH_NEW(&unit->arena, bool, cfg.loop_count),
+                              .sizes = RH_NEW(&unit->arena, unsigned, cfg.loop_count)};
     for (unsigned i = 0; i < cfg.loop_count; i++) {
         const struct rh_loop *loop = cfg.loops[i];
         marking.by_trip[loop->index] = (struct rh_slopes){.unit = unit, .cfg = &cfg, .loop = loop, .wraps_far = true};
-        marking.has_barrier[loop->index] = has_barrier(&cfg, loop);
+        RH_EACH_OF (block, rh_loop_blocks(&cfg, loop))
+            RH_EACH_INSTRUCTION (instruction, block->ref) {
+                marking.has_barrier[loop->index] |= rh_op_of_call(instruction) == RH_OP_BARRIER;
+                marking.sizes[loop->index]++;
+            }
     }
     RH_EACH_OF (block, cfg.blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref)
