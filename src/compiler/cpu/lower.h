@@ -45,6 +45,7 @@ bool rh_request_whole_loops(struct rh_unit *unit);
  * be; rh_prefetch_distance() gives that, or 0. */
 void rh_mark_prefetches(struct rh_unit *unit, bool in_rows);
 int64_t rh_prefetch_distance(LLVMValueRef access);
+void rh_build_prefetch(struct rh_unit *unit, LLVMValueRef pointer, int64_t distance);
 
 /* tallies.c. Needs the primitives. Notes the atomic additions that a worker may put off until its share is done. */
 void rh_mark_tallies(struct rh_unit *unit);

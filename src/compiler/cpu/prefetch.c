@@ -128,3 +128,12 @@ int64_t rh_prefetch_distance(LLVMValueRef access)
     LLVMValueRef distance = rh_metadata(access, DISTANCE);
     return distance ? LLVMConstIntGetSExtValue(LLVMGetOperand(distance, 0)) : 0;
 }
+
+void rh_build_prefetch(struct rh_unit *unit, LLVMValueRef pointer, int64_t distance)
+{
+    enum { READ = 0, SECOND_CACHE = 2, DATA = 1 }; /* into the first was no faster than not fetching */
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(unit->context);
+    LLVMValueRef later = rh_build_field_address(unit, pointer, (size_t)distance);
+    rh_build_intrinsic(unit->builder, "llvm.prefetch", RH_TYPES(LLVMTypeOf(later)),
+                       RH_VALUES(later, rh_integer(i32, READ), rh_integer(i32, SECOND_CACHE), rh_integer(i32, DATA)));
+}

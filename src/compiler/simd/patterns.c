@@ -3,13 +3,13 @@
  * apart. A load may take in the gaps between its lanes; a store must mask them out. */
 #include <string.h>
 
+#include "compiler/cpu/lower.h"
 #include "compiler/simd/emit.h"
 
 enum {
     PAGE_SIZE = 4096,
     MAX_WASTE = 4, /* a load may take in this many times the elements that it is for */
     MAX_PIECE = RH_MAX_WIDTH * RH_MAX_BUNDLE * MAX_WASTE,
-    SECOND_CACHE = 2, /* as llvm.prefetch names it. Fetching into the first was no faster than not fetching */
 };
 
 struct piece {
@@ -246,9 +246,7 @@ void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t d
             return;
         LLVMValueRef start = LLVMBuildFreeze(e->builder, group_start(e, access, &group, false), "");
         for (uint64_t offset = 0; offset < bytes; offset += RH_CACHE_LINE)
-            rh_build_intrinsic(e->builder, "llvm.prefetch", RH_TYPES(e->pointer),
-                               RH_VALUES(rh_byte_offset(e, start, distance + (int64_t)offset), rh_i32(e, 0),
-                                         rh_i32(e, SECOND_CACHE), rh_i32(e, 1)));
+            rh_build_prefetch(e->simd->unit, start, distance + (int64_t)offset);
     }
 }
 

@@ -54,6 +54,9 @@ static void move_block(struct rh_unit *unit, LLVMBasicBlockRef block, LLVMValueR
         enum rh_op op = rh_op_of_call(instruction);
         if (op == RH_OP_CPU_BLOCK || op == RH_OP_CPU_THREAD) {
             rh_replace(instruction, op == RH_OP_CPU_BLOCK ? LLVMGetParam(entry, 0) : thread);
+        } else if (rh_prefetch_distance(instruction)) {
+            LLVMPositionBuilderBefore(unit->builder, instruction);
+            rh_build_prefetch(unit, rh_accessed_pointer(instruction), rh_prefetch_distance(instruction));
         } else if (LLVMIsAReturnInst(instruction)) {
             LLVMPositionBuilderBefore(unit->builder, instruction);
             LLVMBuildBr(unit->builder, next);

@@ -13,9 +13,9 @@ enum {
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
     MANY_DOUBTS = 6,
     LIGHT_WORK = 2, /* operations to an access */
-    /* Prefetchers follow each instruction, best in short steps. On Zen 4, `c = a + b` from memory loses a tenth in
-     * steps of four lines, and a third in steps of sixteen. */
-    FAR_SWEEP = 2 * RH_CACHE_LINE,
+    /* Prefetchers follow each instruction, best in short steps. On Zen 4, `y += x` from memory loses a tenth in steps
+     * of four lines, and a third in steps of sixteen. */
+    FAR_SWEEP = RH_CACHE_LINE,
     NEAR_SWEEP = 4 * RH_CACHE_LINE,
 };
 
