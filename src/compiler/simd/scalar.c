@@ -28,15 +28,13 @@ static bool needs_vectors(const struct rh_analysis *analysis, LLVMValueRef instr
 
 bool rh_stays_scalar(struct rh_simd *simd, const struct rh_analysis *analysis)
 {
-    if (!(simd->header->flags & RH_CPU_ROWS))
+    if (!(simd->header->flags & RH_CPU_ROWS) || analysis->instruction_count > SHORT_KERNEL)
         return false;
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref)
             if (needs_vectors(analysis, instruction) || LLVMIsAAllocaInst(instruction))
                 return false;
-    return analysis->cfg.loop_count
-               ? rh_walks_are_vectors(simd, analysis)
-               : analysis->instruction_count <= SHORT_KERNEL && rh_scalar_is_cheaper(simd, analysis);
+    return analysis->cfg.loop_count ? rh_walks_are_vectors(simd, analysis) : rh_scalar_is_cheaper(simd, analysis);
 }
 
 unsigned rh_scalar_width(const struct rh_simd *simd)

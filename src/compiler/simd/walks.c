@@ -13,7 +13,8 @@ enum {
     LEAST_COPIES = 2,
     REMAINDER_COPIES = 4,
     MOST_LOOPS = 6,
-    LONG_WALK = 64, /* trips, which make vectors enough by themselves */
+    LIGHT_TRIP = 20, /* instructions */
+    LONG_WALK = 64,  /* trips, which make vectors enough by themselves */
 };
 
 struct walking {
@@ -161,11 +162,12 @@ static bool is_reduction(const struct walking *w, LLVMValueRef phi)
            (opcode == LLVMAdd || opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || rh_extremum(next));
 }
 
-static bool is_vector_of_trips(struct walking *w)
+static bool is_vector_of_trips(struct walking *w, const struct rh_trips *trips)
 {
-    unsigned walks = 0;
+    unsigned walks = 0, size = 0;
     RH_EACH_INSTRUCTION (instruction, w->slopes.loop->header->ref) {
         LLVMValueRef pointer = rh_accessed_pointer(instruction);
+        size++;
         if (LLVMIsAPHINode(instruction) ? !is_reduction(w, instruction)
                                         : rh_is_division(LLVMGetInstructionOpcode(instruction)))
             return false;
@@ -184,7 +186,8 @@ static bool is_vector_of_trips(struct walking *w)
         }
         walks += is_scattered(w, instruction);
     }
-    return walks;
+    /* A loop that may turn out to be short runs as scalar code, so it must have little to lose. */
+    return walks && (trips->count ? trips->count >= LONG_WALK : size <= LIGHT_TRIP);
 }
 
 bool rh_walks_are_vectors(struct rh_simd *simd, const struct rh_analysis *analysis)
@@ -192,8 +195,7 @@ bool rh_walks_are_vectors(struct rh_simd *simd, const struct rh_analysis *analys
     struct walking w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
     for (unsigned i = 0; i < analysis->cfg.loop_count; i++) {
         struct rh_trips trips;
-        if (!enter_loop(&w, analysis->cfg.loops[i], &trips) || (trips.count && trips.count < LONG_WALK) ||
-            !is_vector_of_trips(&w))
+        if (!enter_loop(&w, analysis->cfg.loops[i], &trips) || !is_vector_of_trips(&w, &trips))
             return false;
     }
     return true;
