@@ -369,3 +369,17 @@ TEST(counters_that_it_reads_through_another_pointer)
     count_and_look<<<N / 256, 256>>>(counts, (const unsigned *const *)(uintptr_t *)alias, seen);
     CHECK_EACH(seen, 15);
 }
+
+__global__ void set_bits(unsigned *words)
+{
+    atomicAdd(&words[0], 1u);
+    atomicOr(&words[1], 1u << column());
+}
+
+// Most of these shifts have no defined result, and no GPU minds.
+TEST(atomics_of_undefined_values)
+{
+    Buffer<unsigned> words(2);
+    set_bits<<<64, 256>>>(words);
+    CHECK_EACH(words, i ? ~0u : 64 * 256);
+}

@@ -60,7 +60,8 @@ static LLVMValueRef combine(struct rh_emitter *e, LLVMValueRef atomic, unsigned 
         rh_reinterpret(e, rh_integer(LLVMIntTypeInContext(e->simd->unit->context, bits), (int64_t)pattern), type);
     LLVMValueRef operands =
         rh_where_active(e, rh_vector(e, LLVMGetOperand(atomic, 1)), rh_splat(e, identity, e->width));
-    operands = rh_slice(e, operands, first, count);
+    /* Poison in one lane must not spoil what the others add. */
+    operands = rh_slice(e, LLVMBuildFreeze(e->builder, operands, ""), first, count);
     bool is_real = !rh_shape_bits(type);
     LLVMValueRef total = rh_build_intrinsic(e->builder, reduction->name, RH_TYPES(LLVMTypeOf(operands)),
                                             is_real ? (LLVMValueRef[]){identity, operands} : &operands, 1 + is_real);

@@ -54,6 +54,9 @@ static LLVMValueRef cautious_twin(struct rh_emitter *e, LLVMValueRef atomic)
     LLVMBasicBlockRef current = LLVMGetInsertBlock(b);
     LLVMValueRef plain = rh_plain_twin(e, atomic), inputs[3], twin = begin_twin(e, atomic, inputs);
     LLVMTypeRef type = LLVMTypeOf(inputs[1]);
+    /* An atomic may be given poison, such as `1 << 40`, but a branch may not. */
+    for (unsigned i = 1; i < rh_input_count(atomic); i++)
+        inputs[i] = LLVMBuildFreeze(b, inputs[i], "");
     LLVMValueRef copy = LLVMBuildAlloca(b, type, ""), seen = rh_load(e, type, inputs[0], LLVMGetAlignment(atomic));
     LLVMSetOrdering(seen, LLVMAtomicOrderingMonotonic);
     LLVMBuildStore(b, seen, copy);
