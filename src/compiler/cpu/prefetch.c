@@ -11,8 +11,9 @@
 #define DISTANCE "rh.ahead"
 
 enum {
-    ROW_LEAD = 2048, /* bytes */
-    TILE_LEAD = 256, /* less, since a tile has many rows */
+    ROW_LEAD = 1024,    /* bytes. Twice that slowed `y += a * x` on Zen 4 by a tenth */
+    LEAST_PITCH = 2048, /* of a column */
+    TILE_LEAD = 256,    /* less, since a tile has many rows */
     TRIPS_AHEAD = 8,
     LONG_TRIPS_AHEAD = 2,
     LONG_TRIP = 24, /* instructions */
@@ -73,7 +74,7 @@ static int64_t choose_distance(struct marking *marking, const struct rh_loop *lo
      * processor does not get as far as the next one's load, and waits even for a near cache. */
     if (marking->in_rows && loop && !marking->has_barrier[loop->index]) {
         int64_t step = ahead(&marking->by_trip[loop->index], pointer, 1);
-        return llabs(step) < ROW_LEAD                     ? 0
+        return llabs(step) < LEAST_PITCH                  ? 0
                : marking->sizes[loop->index] >= LONG_TRIP ? LONG_TRIPS_AHEAD * step
                : huge                                     ? TRIPS_AHEAD * step
                                                           : 0;
