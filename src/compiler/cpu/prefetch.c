@@ -33,14 +33,6 @@ struct marking {
     unsigned count;
 };
 
-static bool is_huge(const struct rh_unit *unit, LLVMValueRef pointer)
-{
-    for (unsigned i = 0; i < RH_MIN(LLVMCountParams(unit->kernel), RH_FACT_ARGUMENTS); i++)
-        if (rh_root_of(pointer) == LLVMGetParam(unit->kernel, i))
-            return unit->request->facts.huge >> i & 1;
-    return false;
-}
-
 /* Returns false if a neighbour has taken the same lines, or there is no room. */
 static bool claim_lines(struct marking *marking, LLVMValueRef pointer)
 {
@@ -69,7 +61,7 @@ static int64_t ahead(struct rh_slopes *slopes, LLVMValueRef pointer, unsigned le
 static int64_t choose_distance(struct marking *marking, const struct rh_loop *loop, LLVMValueRef pointer)
 {
     unsigned lead = marking->in_rows || marking->unit->request->facts.block[1] == 1 ? ROW_LEAD : TILE_LEAD;
-    bool huge = is_huge(marking->unit, pointer);
+    bool huge = rh_derives_from_argument(marking->unit, pointer, marking->unit->request->facts.huge);
     /* A warp that goes down a column will be gone for long before its neighbour starts. If its trips are long, the
      * processor does not get as far as the next one's load, and waits even for a near cache. */
     if (marking->in_rows && loop && !marking->has_barrier[loop->index]) {

@@ -33,14 +33,6 @@ static bool is_unseen(const struct rh_unit *unit, LLVMValueRef counting)
     return true;
 }
 
-static bool is_distinct(const struct rh_unit *unit, LLVMValueRef pointer)
-{
-    for (unsigned i = 0; i < RH_MIN(LLVMCountParams(unit->kernel), RH_FACT_ARGUMENTS); i++)
-        if (rh_root_of(pointer) == LLVMGetParam(unit->kernel, i))
-            return unit->request->facts.distinct >> i & 1;
-    return false;
-}
-
 void rh_mark_tallies(struct rh_unit *unit)
 {
     if (!unit->request->facts.long_rows || unit->request->target.checks)
@@ -51,7 +43,8 @@ void rh_mark_tallies(struct rh_unit *unit)
     enum { SEEN = 1, UNSEEN };
     RH_EACH_BLOCK (block, unit->kernel)
         RH_EACH_INSTRUCTION (atomic, block) {
-            if (!only_counts(atomic) || !is_distinct(unit, LLVMGetOperand(atomic, 0)))
+            if (!only_counts(atomic) ||
+                !rh_derives_from_argument(unit, LLVMGetOperand(atomic, 0), unit->request->facts.distinct))
                 continue;
             union rh_word *verdict = rh_map_at(&verdicts, rh_root_of(LLVMGetOperand(atomic, 0)));
             if (!verdict->number)

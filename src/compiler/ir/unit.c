@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/ir/ir.h"
 #include "compiler/ir/shelter.h"
 #include "util/log.h"
 
@@ -157,4 +158,13 @@ bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code
         memcpy(code->bytes, LLVMGetBufferStart(buffer), size);
     LLVMDisposeMemoryBuffer(buffer);
     return code->bytes != NULL;
+}
+
+bool rh_derives_from_argument(const struct rh_unit *unit, LLVMValueRef pointer, uint32_t mask)
+{
+    LLVMValueRef root = rh_root_of(pointer);
+    for (unsigned i = 0; i < RH_MIN(LLVMCountParams(unit->kernel), RH_FACT_ARGUMENTS); i++)
+        if (root == LLVMGetParam(unit->kernel, i))
+            return mask >> i & 1;
+    return false;
 }

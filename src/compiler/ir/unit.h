@@ -49,4 +49,7 @@ bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code
 /* Comes before looking one up. It does all at once, since LLVM's list of them has no lock. */
 void rh_register_targets(void);
 
+/* Whether a pointer's root is one of the kernel's arguments that a mask of rh_facts names. */
+bool rh_derives_from_argument(const struct rh_unit *unit, LLVMValueRef pointer, uint32_t mask);
+
 #endif

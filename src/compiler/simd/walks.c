@@ -44,9 +44,8 @@ static bool is_scattered(const struct walking *w, LLVMValueRef access)
 static int64_t slope_of(struct walking *w, LLVMValueRef pointer)
 {
     const struct rh_facts *facts = &w->unit->request->facts;
-    bool small = rh_fact_of(w->analysis, pointer).place == RH_PLACE_SHARED;
-    for (unsigned i = 0; facts->small_arrays && i < RH_MIN(LLVMCountParams(w->unit->kernel), RH_FACT_ARGUMENTS); i++)
-        small |= facts->distinct >> i & 1 && rh_root_of(pointer) == LLVMGetParam(w->unit->kernel, i);
+    bool small = rh_fact_of(w->analysis, pointer).place == RH_PLACE_SHARED ||
+                 (facts->small_arrays && rh_derives_from_argument(w->unit, pointer, facts->distinct));
     return rh_slope(small ? &w->small_slopes : &w->slopes, pointer);
 }
 
