@@ -87,7 +87,7 @@ static void destroy(void *pointer)
     rh_region_finish(&thread->deep_stack);
     rh_region_finish(&thread->lane_stacks);
     rh_region_finish(&thread->block_memory);
-    free(thread);
+    munmap(thread, sizeof *thread);
 }
 
 static void set_up_process(void)
@@ -123,8 +123,12 @@ struct rh_thread *rh_thread_self(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, set_up_process);
     struct rh_thread *thread = has_key ? pthread_getspecific(key) : NULL;
-    if (thread || !has_key || !(thread = calloc(1, sizeof *thread)))
+    if (thread || !has_key)
         return thread;
+    /* Not on the heap: a forked child lacks this thread, and LeakSanitizer would find nothing pointing here. */
+    thread = mmap(NULL, sizeof *thread, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (thread == MAP_FAILED)
+        return NULL;
     admit_faults();
     if (provide_signal_stack(thread) && pthread_setspecific(key, thread) == 0)
         return thread;
