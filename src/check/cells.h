@@ -53,6 +53,14 @@ void rh_check_access_bytes(struct view *view, bool writes, uint64_t cell, uintpt
 void rh_check_lock(struct rh_check_block *state, uintptr_t address);
 void rh_check_unlock(struct rh_check_block *state);
 
+/* dense.c. Returns false if the sweep has to be judged lane by lane, which may repeat what this has done. */
+bool rh_check_access_densely(const struct view *view, const struct rh_check_sweep *sweep);
+
+static inline const char *value_of(const struct rh_check_sweep *sweep, unsigned lane)
+{
+    return sweep->values ? sweep->values + lane * sizeof(uint64_t) : NULL;
+}
+
 static inline unsigned manner_of(uint64_t cell)
 {
     return cell >> MANNER_SHIFT & 3;

@@ -41,11 +41,6 @@ access_quickly(const struct view *view, struct view *whole, bool writes, uint64_
     return true;
 }
 
-static const char *value_of(const struct rh_check_sweep *sweep, unsigned lane)
-{
-    return sweep->values ? sweep->values + lane * sizeof(uint64_t) : NULL;
-}
-
 /* `size` is a constant of 1, 2, 4 or 8, or else 0 for the sweep's. Without `addresses`, the sweep gives them. */
 static inline __attribute__((always_inline)) void access_lanes(struct view *whole, bool writes, size_t size,
                                                                struct rh_check_sweep sweep, const uintptr_t *addresses,
@@ -126,91 +121,12 @@ static void close_view(const struct view *view)
     view->state->ordered_end = view->ordered_end;
 }
 
-/* Two cells at a time, which every processor can do. A test's result is the top bit, which no cell has set. */
-typedef uint64_t pair __attribute__((vector_size(16), aligned(8), may_alias));
-
-static inline pair are_own(pair old, pair cells)
-{
-    return ((old ^ cells) & IDENTITY) - 1;
-}
-
-static inline pair are_behind_barrier(const struct view *view, pair old)
-{
-    return (old - view->barrier) & ~(old - view->own_first);
-}
-
-/* The usual case of all: plain accesses to consecutive words, whose cells are long past or the same threads'. Returns
- * false, having done nothing, for any other. */
-static inline __attribute__((always_inline)) bool access_densely(const struct view *view, bool writes, size_t size,
-                                                                 const struct rh_check_sweep *sweep)
-{
-    size_t word = sweep->address / 4 - view->first_word, count = sweep->count * size / 8;
-    pair *written = (pair *)(view->cells.writes + word), *read = (pair *)(view->cells.reads + word);
-    uint64_t first = view->cell | (uint64_t)sweep->thread << THREAD_SHIFT | BYTES, step = 8 / size << THREAD_SHIFT;
-    const pair start = {first, first + (size == 4 ? 1 << THREAD_SHIFT : 0)};
-    pair cells = start, fine = ~(pair){0};
-    for (size_t i = 0; i < count; i++, cells += step) {
-        pair several = written[i] << (63 - MANNER_SHIFT) & written[i] << (62 - MANNER_SHIFT);
-        fine &= (written[i] - view->horizon) | are_own(written[i], cells) |
-                (are_behind_barrier(view, written[i]) & ~several);
-        fine &= (read[i] - view->horizon) | are_own(read[i], cells) | are_behind_barrier(view, read[i]);
-    }
-    if (!((fine[0] & fine[1]) >> 63))
-        return false;
-    pair *own = writes ? written : read;
-    cells = start;
-    for (size_t i = 0; i < count; i++, cells += step)
-        own[i] = cells;
-    /* No other worker looks at shared memory, and no two of these lanes at one word. */
-    for (size_t i = 0; writes && sweep->values && !view->region->is_shared && i < sweep->count; i++)
-        memcpy((char *)sweep->address + i * size, value_of(sweep, i), size);
-    return true;
-}
-
-/* Reads of the command's that are not this warp's, and not behind one of its block's barriers. */
-static inline pair are_others_reads(const struct view *view, pair old, uint64_t cell)
-{
-    pair is_own_block = (old - (view->own_first + view->own_size)) & ~(old - view->own_first);
-    pair is_own_command = (old - (view->command_first + view->command_size)) & ~(old - view->command_first);
-    pair is_flag = old << (63 - MANNER_SHIFT) ^ old << (62 - MANNER_SHIFT);
-    return (is_own_block & -((old ^ cell) & view->warp_bits) & ~(old - view->barrier)) |
-           (is_own_command & ~is_own_block & ~(old - view->horizon) & ~is_flag);
-}
-
-/* The other usual case of reads: the words have not been written lately, and other warps' reads stand for them. */
-static inline bool reads_again(const struct view *view, const struct rh_check_sweep *sweep)
-{
-    size_t word = sweep->address / 4 - view->first_word, count = sweep->count * sweep->size / 8;
-    const pair *written = (pair *)(view->cells.writes + word), *read = (pair *)(view->cells.reads + word);
-    uint64_t cell = view->cell | (uint64_t)sweep->thread << THREAD_SHIFT;
-    pair fine = ~(pair){0};
-    for (size_t i = 0; i < count && (fine[0] >> 63 || i > 1); i++)
-        fine &= ((written[i] - view->horizon) | are_behind_barrier(view, written[i])) &
-                are_others_reads(view, read[i], cell);
-    return (fine[0] & fine[1]) >> 63;
-}
-
-static bool try_densely(const struct view *whole, const struct rh_check_sweep *sweep)
-{
-    const struct view view = *whole;
-    size_t size = sweep->size, bytes = sweep->count * size;
-    bool writes = view.site->action != RH_ACTION_READ;
-    if (sweep->stride != (int64_t)size || (size != 4 && size != 8) || sweep->address % 4 || bytes % 8 ||
-        view.site->manner != RH_MANNER_PLAIN || sweep->address % LOCK_SPAN + bytes > LOCK_SPAN)
-        return false;
-    if (!writes && reads_again(&view, sweep))
-        return true;
-    if (writes && !view.region->is_shared)
-        rh_check_lock(view.state, sweep->address);
-    return size == 4 ? access_densely(&view, writes, 4, sweep) : access_densely(&view, writes, 8, sweep);
-}
-
 void rh_check_race_lanes(struct rh_check_block *state, const struct rh_check_site *site,
                          const struct rh_check_sweep *sweep, const uintptr_t *addresses, uint64_t lanes)
 {
     struct view view;
     open_view(&view, state, site, sweep);
-    bool is_done = !addresses && try_densely(&view, sweep);
+    bool is_done = !addresses && rh_check_access_densely(&view, sweep);
     if (!is_done && site->action == RH_ACTION_READ)
         access_by_size(&view, false, sweep, addresses, lanes);
     else if (!is_done)
