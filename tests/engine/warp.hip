@@ -411,19 +411,21 @@ TEST(exchange_ordered_by_warp_barriers)
 
 #pragma clang diagnostic ignored "-Wsometimes-uninitialized"
 
-__global__ void shuffle_past_the_end(const int *in, unsigned count, int *out)
+template <bool as_float> __global__ void shuffle_past_the_end(const int *in, unsigned count, int *out)
 {
     int value;
     if (threadIdx.x < count)
         value = in[threadIdx.x];
-    int before = __shfl_up(value, 1);
+    int before = as_float ? __float_as_int(__shfl_up(__int_as_float(value), 1)) : __shfl_up(value, 1);
     if (threadIdx.x < count)
         out[threadIdx.x] = before;
 }
 
 TEST(lanes_without_a_value_stay_behind_their_guards)
 {
-    Buffer<int> in(32, [](int k) { return k + 1; }), out(32);
-    shuffle_past_the_end<<<1, 32>>>(in, 10, out);
-    CHECK_EACH(out, i >= 10 ? 0 : i ? i : 1);
+    for (auto kernel : {shuffle_past_the_end<false>, shuffle_past_the_end<true>}) {
+        Buffer<int> in(32, [](int k) { return k + 1; }), out(32);
+        kernel<<<1, 32>>>(in, 10, out);
+        CHECK_EACH(out, i >= 10 ? 0 : i ? i : 1);
+    }
 }

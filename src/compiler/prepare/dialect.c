@@ -77,13 +77,14 @@ static void describe_primitive(LLVMValueRef function, enum rh_op op)
     }
 }
 
-/* Lanes that have nothing to give pass an uninitialised value to a shuffle. Were that undefined, the optimiser would
- * conclude that there are no such lanes, and drop the test that guards them. */
+/* Lanes that have nothing to give pass an uninitialised value to a shuffle, perhaps through other functions. Were that
+ * undefined, the optimiser would conclude that there are no such lanes, and drop the test that guards them. */
 static void accept_undefined(LLVMValueRef function)
 {
     unsigned noundef = LLVMGetEnumAttributeKindForName("noundef", strlen("noundef"));
     for (unsigned index = LLVMAttributeReturnIndex; index <= LLVMCountParams(function); index++) {
-        LLVMRemoveEnumAttributeAtIndex(function, index, noundef);
+        if (!LLVMGetIntrinsicID(function))
+            LLVMRemoveEnumAttributeAtIndex(function, index, noundef);
         RH_EACH_USE (use, function)
             if (rh_callee(LLVMGetUser(use)) == function)
                 LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), index, noundef);
@@ -131,6 +132,7 @@ void rh_leave_dialect(struct rh_unit *unit)
     retarget(unit);
     struct rh_map interactions = rh_find_interactions(unit);
     RH_EACH_FUNCTION (function, unit->module) {
+        accept_undefined(function);
         if (LLVMGetIntrinsicID(function))
             continue;
         drop_string_attributes(unit, function);
@@ -144,8 +146,6 @@ void rh_leave_dialect(struct rh_unit *unit)
         enum rh_op op = rh_op_of_function(function);
         bool interacts = rh_map_get(&interactions, function).number;
         reset_calls(function, op || interacts);
-        if (interacts || rh_op_effect(op) == RH_EFFECT_LANES)
-            accept_undefined(function);
         if (op) {
             describe_primitive(function, op);
         } else if (interacts) {
