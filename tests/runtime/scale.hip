@@ -47,20 +47,29 @@ template <typename Step> static void check_flat(int steps, Step step)
     printf("%+ld kB ", growth);
 }
 
-TEST(a_million_allocations)
+static void allocate_often(int times)
 {
     void *held[16] = {};
-    check_flat(is_gpu() ? 20000 : 1000000, [&](int i) { /* a GPU's driver takes far longer over each */
-                                                        return CHECK_HIP(hipFree(held[i % 16])) &&
-                                                               CHECK_HIP(hipMalloc(&held[i % 16], 1 + i % 997 * 61));
+    check_flat(times, [&](int i) {
+        return CHECK_HIP(hipFree(held[i % 16])) && CHECK_HIP(hipMalloc(&held[i % 16], 1 + i % 997 * 61));
     });
     for (void *memory : held)
         CHECK_HIP(hipFree(memory));
 }
 
+TEST(many_allocations)
+{
+    allocate_often(is_gpu() ? 20000 : 1000000); /* a GPU's driver takes far longer over each */
+}
+
+TEST_CHILD(a_million_allocations)
+{
+    allocate_often(1000000);
+}
+
 TEST(a_million_allocations_in_a_stream)
 {
-    check_flat(is_gpu() ? 100000 : 1000000, [](int i) {
+    check_flat(1000000, [](int i) {
         void *memory;
         return CHECK_HIP(hipMallocAsync(&memory, 1 + i % 997 * 61, nullptr)) &&
                CHECK_HIP(hipFreeAsync(memory, nullptr));
@@ -144,7 +153,7 @@ static void run_graph(shape form, int size)
 TEST(graphs_of_100000_nodes)
 {
     for (shape form : {CAPTURED_CHAIN, FAN, LADDER})
-        run_graph(form, is_gpu() && form != CAPTURED_CHAIN ? 1000 : 100000); /* the rest would test the driver */
+        run_graph(form, 100000);
 }
 
 TEST_CHILD(graph_times)

@@ -10,6 +10,9 @@
 #include "core/transfer.h"
 #include "util/timeline.h"
 
+/* Steps. The time that NVIDIA's driver takes over a graph with many branches grows with the square of its size. */
+enum { LONGEST_RUN = 512 };
+
 static bool is_foreign(const struct rh_region *region, const struct rh_device *device)
 {
     return region->kind == RH_MEMORY_DEVICE && region->device->backend != device->backend;
@@ -70,9 +73,10 @@ static size_t find_runs(const struct rh_plan *plan, struct rh_run *runs)
         if (is_event(work) || (work->command_count && !is_replayable(work))) {
             open = NULL;
             start = i + 1;
-        } else if (work->command_count && work->device != open) {
+        } else if (work->command_count && (work->device != open || i - start >= LONGEST_RUN)) {
+            start = open ? i : start;
             if (runs)
-                runs[count] = (struct rh_run){.first = open ? i : start, .device = work->device, .changed = true};
+                runs[count] = (struct rh_run){.first = start, .device = work->device, .changed = true};
             open = work->device;
             count++;
         }
