@@ -43,7 +43,7 @@ struct rh_extent {
 struct rh_copy {
     struct rh_region to, from;
     struct rh_extent extent;
-    /* By the time `submit` returns, a pageable source has been read and a pageable destination written, as programs
+    /* By the time `submit` returns, a pageable source has been read, as programs
      * assume of hipMemcpyAsync. A graph's copies are not eager. */
     bool eager;
 };

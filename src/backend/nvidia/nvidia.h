@@ -14,6 +14,7 @@ struct rh_gpu {
     int shared_limit; /* bytes a block, static and dynamic together */
     uint64_t resident_threads;
     hipError_t loss;            /* why its context could not be made again after a fault */
+    atomic_bool has_failed;     /* some wait has, so all others may */
     pthread_mutex_t lock;       /* for making what follows */
     _Atomic(CUcontext) context; /* the device's primary one, which CUDA libraries in the process use too */
     CUfunction value_kernel;    /* see value.c */
@@ -22,6 +23,7 @@ struct rh_gpu {
 struct rh_gpu_queue {
     struct rh_gpu *gpu;
     CUstream stream;
+    _Atomic uint64_t submitted, finished; /* commands; the second may lag */
 };
 
 struct rh_gpu_marker {

@@ -16,7 +16,7 @@ static struct rh_gpu_marker *marker_of(struct rh_marker *marker)
 
 hipError_t rh_nvidia_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **queue)
 {
-    struct rh_gpu_queue *made = malloc(sizeof *made);
+    struct rh_gpu_queue *made = calloc(1, sizeof *made);
     if (!made)
         return hipErrorOutOfMemory;
     made->gpu = rh_gpu_of(hardware);
@@ -34,11 +34,25 @@ void rh_nvidia_queue_destroy(struct rh_queue *queue)
     free(queue);
 }
 
+static hipError_t note_wait(struct rh_gpu *gpu, hipError_t status)
+{
+    if (status != hipSuccess && status != hipErrorNotReady)
+        gpu->has_failed = true;
+    return status;
+}
+
+/* The driver takes about a microsecond to say that an idle stream is idle. */
 hipError_t rh_nvidia_queue_wait(struct rh_queue *queue, bool block)
 {
     struct rh_gpu_queue *self = queue_of(queue);
-    return block ? RH_GPU_CALL(self->gpu, StreamSynchronize, self->stream)
-                 : RH_GPU_CALL(self->gpu, StreamQuery, self->stream);
+    uint64_t submitted = self->submitted;
+    if (self->finished == submitted && !self->gpu->has_failed)
+        return hipSuccess;
+    hipError_t err = block ? RH_GPU_CALL(self->gpu, StreamSynchronize, self->stream)
+                           : RH_GPU_CALL(self->gpu, StreamQuery, self->stream);
+    if (err == hipSuccess)
+        atomic_store_explicit(&self->finished, submitted, memory_order_release);
+    return note_wait(self->gpu, err);
 }
 
 static hipError_t launch_cooperatively(CUstream stream, const struct rh_launch *launch)
@@ -51,15 +65,6 @@ static hipError_t launch_cooperatively(CUstream stream, const struct rh_launch *
     if (err == hipSuccess)
         err = rh_gpu_launch(stream, launch, state);
     RH_CU(MemFreeAsync, state, stream);
-    return err;
-}
-
-/* The driver has staged a pageable source when it returns, and promises nothing of a pageable destination. */
-static hipError_t copy_in_order(CUstream stream, const struct rh_copy *copy)
-{
-    hipError_t err = rh_gpu_copy(stream, copy);
-    if (err == hipSuccess && copy->eager && copy->to.kind == RH_MEMORY_PAGEABLE)
-        err = RH_CU(StreamSynchronize, stream);
     return err;
 }
 
@@ -98,7 +103,7 @@ hipError_t rh_gpu_submit(struct rh_gpu *gpu, CUstream stream, const struct rh_co
         return command->launch.cooperative ? launch_cooperatively(stream, &command->launch)
                                            : rh_gpu_launch(stream, &command->launch, NULL);
     case RH_COMMAND_COPY:
-        return copy_in_order(stream, &command->copy);
+        return rh_gpu_copy(stream, &command->copy);
     case RH_COMMAND_FILL:
         return rh_gpu_fill(stream, &command->fill);
     case RH_COMMAND_HOST_CALL:
@@ -124,7 +129,10 @@ hipError_t rh_nvidia_submit(struct rh_queue *queue, const struct rh_command *com
 {
     struct rh_gpu_queue *self = queue_of(queue);
     hipError_t err = rh_gpu_enter(self->gpu);
-    return err ? err : rh_gpu_submit(self->gpu, self->stream, command);
+    if (err == hipSuccess)
+        err = rh_gpu_submit(self->gpu, self->stream, command);
+    self->submitted++;
+    return err;
 }
 
 hipError_t rh_nvidia_marker_create(struct rh_hardware *hardware, bool timed, struct rh_marker **marker)
@@ -150,8 +158,8 @@ void rh_nvidia_marker_destroy(struct rh_marker *marker)
 hipError_t rh_nvidia_marker_wait(struct rh_marker *marker, bool block)
 {
     struct rh_gpu_marker *self = marker_of(marker);
-    return block ? RH_GPU_CALL(self->gpu, EventSynchronize, self->event)
-                 : RH_GPU_CALL(self->gpu, EventQuery, self->event);
+    return note_wait(self->gpu, block ? RH_GPU_CALL(self->gpu, EventSynchronize, self->event)
+                                      : RH_GPU_CALL(self->gpu, EventQuery, self->event));
 }
 
 hipError_t rh_nvidia_marker_elapsed(struct rh_marker *start, struct rh_marker *end, float *milliseconds)
