@@ -4,6 +4,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "util/macros.h"
+#include "util/workers.h"
 
 /* The limits of AMD's GPUs, so that what runs here fits there. A multiprocessor is a worker. */
 enum { SHARED_MEMORY = 64 << 10, RESIDENT_THREADS = 2048, REGISTERS = 65536 };
@@ -36,7 +37,7 @@ static void describe(int index, int warp_size, hipDeviceProp_t *properties)
     properties->pciBusID = index;
     properties->major = 9; /* programs ask in order to learn whether features are there, and they are */
     properties->warpSize = warp_size;
-    properties->multiProcessorCount = (int)rh_engine_workers();
+    properties->multiProcessorCount = (int)rh_worker_count();
     properties->clockRate = properties->clockInstructionRate = NANOSECOND_KILOHERTZ;
     properties->totalGlobalMem = machine->memory_size;
     properties->l2CacheSize = (int)RH_MIN(machine->cache_size, INT_MAX);

@@ -3,6 +3,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "util/macros.h"
+#include "util/workers.h"
 
 /* A copy or fill is shared among the workers in pieces of this size, if it has at least four. */
 enum { PIECE_SIZE = 256 << 10, PARALLEL_SIZE = 4 * PIECE_SIZE };
@@ -75,7 +76,7 @@ static void run_sweep(struct sweep *sweep)
     if (size < PARALLEL_SIZE || overlaps(sweep))
         sweep_bytes(sweep, 0, size);
     else
-        rh_engine_parallel(rh_divide_up(size, PIECE_SIZE), sweep_piece, sweep);
+        rh_workers_each(rh_divide_up(size, PIECE_SIZE), sweep_piece, sweep);
 }
 
 void rh_cpu_copy(const struct rh_copy *copy)

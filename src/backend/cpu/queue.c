@@ -9,6 +9,7 @@
 #include "util/log.h"
 #include "util/relax.h"
 #include "util/thread.h"
+#include "util/workers.h"
 
 enum {
     SPIN_NANOSECONDS = 30000,       /* about what it costs to sleep and be woken */
@@ -101,7 +102,7 @@ static bool sleep_for(pthread_cond_t *condition, struct queue *queue, uint64_t n
 /* Lets go of the lock, and watches a counter for a moment. */
 static void spin_until(struct queue *queue, const _Atomic uint64_t *counter, uint64_t count)
 {
-    if (rh_engine_workers() == 1)
+    if (rh_worker_count() == 1)
         return;
     pthread_mutex_unlock(&queue->lock);
     for (uint64_t end = rh_clock_now() + SPIN_NANOSECONDS; *counter < count && rh_clock_now() < end;)

@@ -8,7 +8,7 @@
 
 #include "compiler/compiler.h"
 
-/* Blocks that one launch keeps alive for each worker while they wait on one another. Times rh_engine_workers(), it
+/* Blocks that one launch keeps alive for each worker while they wait on one another. Times rh_worker_count(), it
  * is the largest grid that is sure to be resident at once. */
 #define RH_ENGINE_RESIDENT_BLOCKS 32
 
@@ -47,12 +47,6 @@ struct rh_check_kernel *rh_engine_checks(const struct rh_engine_program *program
 /* Returns when the grid has ended, and logs the reason if it failed. The caller works on the grid too, so a launch
  * makes progress whatever the others do. Kernels run on stacks of the engine's, so any thread may call. */
 enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch);
-
-/* Calls body(context, i) for each i below count, on the caller and on the idle workers. */
-void rh_engine_parallel(size_t count, void (*body)(void *context, size_t index), void *context);
-
-/* Threads that work on one launch: ROSEHIP_THREADS, or what the affinity mask and the cgroup's quota allow. */
-unsigned rh_engine_workers(void);
 
 /* Fills in the CPU's target from the environment, and returns text that differs between any two processors that
  * would get different code. Neither needs LLVM. */

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "backend/cpu/engine/lanes.h"
-#include "backend/cpu/engine/pool.h"
 #include "backend/cpu/engine/shuffle.h"
 #include "backend/cpu/engine/tallies.h"
 #include "backend/cpu/engine/thread.h"
@@ -15,6 +14,7 @@
 #include "devlib/grid.h"
 #include "util/clock.h"
 #include "util/log.h"
+#include "util/workers.h"
 
 enum {
     TILES_PER_WORKER = 32,
@@ -184,7 +184,7 @@ static bool take_turn(struct worker *worker, struct seat *seat)
 static struct seat *admit(struct worker *worker, bool is_idle)
 {
     struct grid *grid = worker->grid;
-    uint64_t most = RH_MAX(LEAST_RESIDENT, RH_ENGINE_RESIDENT_BLOCKS * rh_engine_workers());
+    uint64_t most = RH_MAX(LEAST_RESIDENT, RH_ENGINE_RESIDENT_BLOCKS * rh_worker_count());
     if (atomic_load(&grid->started) >= grid->blocks || (!is_idle && atomic_load(&grid->resident) >= most))
         return NULL;
     struct seat *seat = free_seat(worker);
@@ -201,7 +201,7 @@ static struct seat *admit(struct worker *worker, bool is_idle)
 static void run_polling(struct worker *worker)
 {
     struct grid *grid = worker->grid;
-    uint64_t share = grid->launch->cooperative ? rh_divide_up(grid->blocks, rh_engine_workers()) : 1;
+    uint64_t share = grid->launch->cooperative ? rh_divide_up(grid->blocks, rh_worker_count()) : 1;
     uint64_t waiting = 0, stalled_since = 0;
     while (!has_failed(grid) && !(grid->launch->abandoned && *grid->launch->abandoned)) {
         bool stalled = stalled_since && rh_clock_now() - stalled_since > STALL_NANOSECONDS;
@@ -293,7 +293,7 @@ static uint64_t cut_into_tiles(struct grid *grid)
     const struct rh_engine_launch *launch = grid->launch;
     uint32_t width = grid->header->width, rows = launch->block[1] * launch->block[2];
     uint64_t columns = (uint64_t)launch->grid[0] * launch->block[0], strips = grid->blocks / launch->grid[0];
-    uint64_t across = rh_divide_up((uint64_t)TILES_PER_WORKER * rh_engine_workers(), strips);
+    uint64_t across = rh_divide_up((uint64_t)TILES_PER_WORKER * rh_worker_count(), strips);
     uint64_t most =
         RH_MIN(grid->header->tile_width, MAX_TILE_STATE / RH_MAX(grid->header->state_size, 1) / rows * width);
     across = RH_MAX(across, rh_divide_up(columns, RH_MAX(most, width)));
@@ -339,6 +339,6 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
     grid.memory_size =
         grid.tallies_offset + (header->flags & RH_CPU_TALLYING ? RH_CPU_TALLIES * sizeof(struct rh_cpu_tally) : 0);
     rh_ranges_init(&grid.ranges, grid.blocks);
-    rh_pool_run(RH_MIN(grid.blocks, launch->most_workers ? launch->most_workers : UINT32_MAX), work, &grid);
+    rh_workers_run(RH_MIN(grid.blocks, launch->most_workers ? launch->most_workers : UINT32_MAX), work, &grid);
     return atomic_load(&grid.status);
 }

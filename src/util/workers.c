@@ -1,9 +1,8 @@
 /* Workers spin for a moment after a job, since kernels tend to come in runs, and then sleep. */
-#include "backend/cpu/engine/pool.h"
+#include "util/workers.h"
 
 #include <pthread.h>
 
-#include "backend/cpu/engine/engine.h"
 #include "util/clock.h"
 #include "util/macros.h"
 #include "util/relax.h"
@@ -122,9 +121,9 @@ static void withdraw(struct job *job)
     pthread_mutex_unlock(&pool.lock);
 }
 
-void rh_pool_run(unsigned most, void (*work)(void *context, unsigned worker), void *context)
+void rh_workers_run(unsigned most, void (*work)(void *context, unsigned worker), void *context)
 {
-    unsigned workers = RH_MIN(most, rh_engine_workers());
+    unsigned workers = RH_MIN(most, rh_worker_count());
     if (workers <= 1) {
         work(context, 0);
         return;
@@ -137,7 +136,7 @@ void rh_pool_run(unsigned most, void (*work)(void *context, unsigned worker), vo
 
 void rh_ranges_init(struct rh_ranges *ranges, uint64_t total)
 {
-    ranges->count = RH_MAX(RH_MIN(RH_MIN(rh_engine_workers(), RH_MAX_RANGES), total), 1);
+    ranges->count = RH_MAX(RH_MIN(RH_MIN(rh_worker_count(), RH_MAX_RANGES), total), 1);
     uint64_t share = total / ranges->count, rest = total % ranges->count, start = 0;
     ranges->chunk = RH_MAX(share / CHUNKS_PER_RANGE, 1);
     for (unsigned i = 0; i < ranges->count; i++) {
@@ -175,11 +174,11 @@ static void run_indices(void *context, unsigned worker)
             parallel->body(parallel->context, index);
 }
 
-void rh_engine_parallel(size_t count, void (*body)(void *context, size_t index), void *context)
+void rh_workers_each(size_t count, void (*body)(void *context, size_t index), void *context)
 {
     struct parallel parallel;
     parallel.body = body;
     parallel.context = context;
     rh_ranges_init(&parallel.ranges, count);
-    rh_pool_run(RH_MIN(count, UINT32_MAX), run_indices, &parallel);
+    rh_workers_run(RH_MIN(count, UINT32_MAX), run_indices, &parallel);
 }
