@@ -200,6 +200,35 @@ TEST_CHILD(copy_slices_far_apart)
     CHECK_HIP(hipFree(device));
 }
 
+TEST_CHILD(copy_much)
+{
+    enum { WORDS = (5 << 20) + 1, SIZE = WORDS * sizeof(int) };
+    int *device, *host = malloc(SIZE), wrong = 0;
+    REQUIRE(CHECK_HIP(hipMalloc((void **)&device, SIZE)));
+    for (int i = 0; i < WORDS; i++)
+        host[i] = i;
+    CHECK_HIP(hipMemcpy(device, host, SIZE, hipMemcpyHostToDevice));
+    for (int i = 0; i < WORDS; i++)
+        device[i] *= 3;
+    CHECK_HIP(hipMemcpy(host, device, SIZE, hipMemcpyDeviceToHost));
+    for (int i = 0; i < WORDS; i++)
+        wrong += host[i] != 3 * i;
+    CHECK_EQ(wrong, 0);
+    CHECK_HIP(hipFree(device));
+    free(host);
+}
+
+/* The driver's query fails for memory that it does not know, which is the kind that is staged. */
+TEST(staged_copies_arrive_whole)
+{
+    use_sound_mock();
+    setenv("ROSEHIP_THREADS", "4", 1);
+    setenv("MOCK_FAIL", "cuPointerGetAttribute:1", 1);
+    output_of("copy_much", NULL);
+    unsetenv("MOCK_FAIL");
+    unsetenv("ROSEHIP_THREADS");
+}
+
 TEST(calls_keep_to_the_drivers_rules)
 {
     use_sound_mock();

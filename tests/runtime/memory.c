@@ -1,5 +1,6 @@
 /* Allocations, copies, fills, arrays and what pointers say of themselves. */
 #include <hip/hip_runtime_api.h>
+#include <pthread.h>
 
 #include "test.h"
 
@@ -64,6 +65,33 @@ TEST(copies_go_round_every_kind_of_memory)
         free(source);
         free(registered);
     }
+}
+
+/* Returns NULL if the bytes came back, and their neighbours are as they were. */
+static void *send_there_and_back(void *length)
+{
+    size_t size = (size_t)length;
+    byte *source = patterned(size), *device = NULL, *back = calloc(1, size + 2);
+    bool right = !hipMalloc((void **)&device, size + 2) && !hipMemsetAsync(device, 7, size + 2, hipStreamPerThread) &&
+                 !hipMemcpyAsync(device + 1, source, size, hipMemcpyHostToDevice, hipStreamPerThread) &&
+                 !hipMemcpyWithStream(back, device, size + 2, hipMemcpyDeviceToHost, hipStreamPerThread) &&
+                 back[0] == 7 && back[size + 1] == 7 && !memcmp(back + 1, source, size) && !hipFree(device);
+    free(source);
+    free(back);
+    return right ? NULL : length;
+}
+
+TEST(large_pageable_copies_arrive_whole_from_several_threads)
+{
+    static const size_t sizes[] = {2 << 20, (8 << 20) - 2, (19 << 20) + 3};
+    pthread_t threads[3];
+    void *wrong;
+    for (int i = 0; i < 3; i++)
+        CHECK_EQ(send_there_and_back((void *)sizes[i]), NULL);
+    for (int i = 0; i < 3; i++)
+        REQUIRE(!pthread_create(&threads[i], NULL, send_there_and_back, (void *)sizes[i]));
+    for (int i = 0; i < 3; i++)
+        CHECK(!pthread_join(threads[i], &wrong) && !wrong);
 }
 
 TEST(fills_write_their_elements_and_no_more)

@@ -79,6 +79,8 @@ static hipError_t reset(struct rh_hardware *hardware)
     rh_cuda.DevicePrimaryCtxReset(gpu->device);
     atomic_store(&gpu->context, NULL);
     gpu->value_kernel = NULL;
+    free(gpu->staging);
+    gpu->staging = NULL;
     pthread_mutex_unlock(&gpu->lock);
 
     gpu->loss = rh_gpu_enter(gpu);

@@ -25,6 +25,7 @@ enum {
     CUDA_SUCCESS = 0,
     CU_DEVICE_CPU = -1,
     CU_EVENT_DISABLE_TIMING = 2,
+    CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
     CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
     CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3,
@@ -151,6 +152,7 @@ typedef struct {
     X(MemHostUnregister, , (void *))                                                                                   \
     X(MemHostGetDevicePointer, _v2, (CUdeviceptr *, void *, unsigned))                                                 \
     X(MemGetAddressRange, _v2, (CUdeviceptr *, size_t *, CUdeviceptr))                                                 \
+    X(PointerGetAttribute, , (void *, int, CUdeviceptr))                                                               \
     X(MemAdvise, , (CUdeviceptr, size_t, int, CUdevice))                                                               \
     X(MemPrefetchAsync, , (CUdeviceptr, size_t, CUdevice, CUstream))                                                   \
     X(MemAllocAsync, , (CUdeviceptr *, size_t, CUstream))                                                              \

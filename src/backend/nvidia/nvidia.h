@@ -18,6 +18,8 @@ struct rh_gpu {
     pthread_mutex_t lock;       /* for making what follows */
     _Atomic(CUcontext) context; /* the device's primary one, which CUDA libraries in the process use too */
     CUfunction value_kernel;    /* see value.c */
+    atomic_flag is_staging;     /* guards the next */
+    struct rh_gpu_staging *staging;
 };
 
 struct rh_gpu_queue {
@@ -48,11 +50,15 @@ hipError_t rh_gpu_enter(struct rh_gpu *gpu);
 
 hipError_t rh_gpu_describe(struct rh_gpu *gpu, struct rh_hardware_info *info);
 size_t rh_gpu_page_size(struct rh_gpu *gpu);
+/* 0 if either side has gaps. */
+size_t rh_gpu_contiguous_size(const struct rh_copy *copy);
 
 /* These need the context current. `grid_state` is zeroed memory for a cooperative launch, and otherwise NULL. */
 hipError_t rh_gpu_launch(CUstream stream, const struct rh_launch *launch, void *grid_state);
 hipError_t rh_gpu_submit(struct rh_gpu *gpu, CUstream stream, const struct rh_command *command);
 hipError_t rh_gpu_copy(CUstream stream, const struct rh_copy *copy);
+/* Does the whole copy and returns true, if that is quicker than the driver's way. */
+bool rh_gpu_stage(struct rh_gpu *gpu, CUstream stream, const struct rh_copy *copy, hipError_t *status);
 hipError_t rh_gpu_fill(CUstream stream, const struct rh_fill *fill);
 hipError_t rh_gpu_value(struct rh_gpu *gpu, CUstream stream, const struct rh_value *value, bool write);
 

@@ -68,6 +68,13 @@ static hipError_t launch_cooperatively(CUstream stream, const struct rh_launch *
     return err;
 }
 
+static hipError_t copy_memory(struct rh_gpu *gpu, CUstream stream, const struct rh_command *command)
+{
+    hipError_t status;
+    return command->awaited && rh_gpu_stage(gpu, stream, &command->copy, &status) ? status
+                                                                                  : rh_gpu_copy(stream, &command->copy);
+}
+
 static void run_host_call(CUstream stream, CUresult status, void *context)
 {
     (void)stream;
@@ -103,7 +110,7 @@ hipError_t rh_gpu_submit(struct rh_gpu *gpu, CUstream stream, const struct rh_co
         return command->launch.cooperative ? launch_cooperatively(stream, &command->launch)
                                            : rh_gpu_launch(stream, &command->launch, NULL);
     case RH_COMMAND_COPY:
-        return rh_gpu_copy(stream, &command->copy);
+        return copy_memory(gpu, stream, command);
     case RH_COMMAND_FILL:
         return rh_gpu_fill(stream, &command->fill);
     case RH_COMMAND_HOST_CALL:

@@ -44,12 +44,19 @@ static hipError_t copy_each_row(CUstream stream, const struct rh_copy *copy)
     return err;
 }
 
+size_t rh_gpu_contiguous_size(const struct rh_copy *copy)
+{
+    const struct rh_extent *extent = &copy->extent;
+    bool is_whole = is_contiguous(&copy->to, extent) && is_contiguous(&copy->from, extent);
+    return is_whole ? extent->width * extent->height * extent->depth : 0;
+}
+
 hipError_t rh_gpu_copy(CUstream stream, const struct rh_copy *copy)
 {
     const struct rh_extent *extent = &copy->extent;
-    if (is_contiguous(&copy->to, extent) && is_contiguous(&copy->from, extent))
-        return RH_CU(MemcpyAsync, copy->to.address, copy->from.address, extent->width * extent->height * extent->depth,
-                     stream);
+    size_t size = rh_gpu_contiguous_size(copy);
+    if (size)
+        return RH_CU(MemcpyAsync, copy->to.address, copy->from.address, size, stream);
     if (is_too_wide(&copy->to, extent) || is_too_wide(&copy->from, extent))
         return copy_each_row(stream, copy);
     CUDA_MEMCPY3D box = {
