@@ -27,7 +27,8 @@ struct rh_target {
 #define RH_FACT_ARGUMENTS 32
 
 /* What a launch promises about itself. All zero promises nothing: that is the general kernel. Bit i of a mask
- * stands for argument i. Like rh_target, it is compared and hashed as bytes. */
+ * stands for argument i; the members that rh_code_info lists count on from the last. Like rh_target, it is compared and
+ * hashed as bytes. */
 struct rh_facts {
     uint32_t block[3];     /* the block's shape */
     uint32_t small_grid;   /* blocks times threads is below 2^31 along each axis */
@@ -55,6 +56,13 @@ struct rh_compile_request {
     enum rh_listing listing;
 };
 
+/* A pointer or integer that the kernel reads from a struct among its arguments. */
+struct rh_argument_member {
+    uint16_t offset; /* in the argument buffer */
+    uint8_t size;    /* 4 or 8 */
+    bool is_pointer;
+};
+
 /* What the runtime must know of a compiled kernel. Cached with the code, as bytes. */
 struct rh_code_info {
     uint32_t static_shared; /* bytes a block */
@@ -63,6 +71,8 @@ struct rh_code_info {
     uint32_t uses_services; /* the kernel can reach printf, assert or the heap */
     uint32_t folds;         /* NVIDIA: how many blocks one real block may run in turn (see ptx/abi.h), or 0 */
     uint32_t recurses;      /* NVIDIA: some function can reach itself */
+    uint32_t member_count;
+    struct rh_argument_member members[RH_FACT_ARGUMENTS]; /* the same in every variant */
 };
 
 /* CPU: an ELF object (see cpu/abi.h). NVIDIA: PTX text, whose size counts its final zero byte. */

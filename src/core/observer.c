@@ -1,6 +1,7 @@
 #include "core/observer.h"
 
 #include "core/memory.h"
+#include "core/module.h"
 #include "util/macros.h"
 
 /* Counts rather than times, so that a second run wants the same variants and finds them all in the cache. Each
@@ -31,38 +32,62 @@ static bool touches(const struct rh_range *range, uint64_t pointer)
     return pointer - (uintptr_t)range->start <= range->size;
 }
 
-/* Other memory can have two addresses, or is reached without an argument, as variables are. A pointer that leads
- * outside all allocations may be offset from any of them. */
-static void see_allocations(struct rh_observer *observer, const struct rh_object_kernel *kernel,
-                            const struct rh_launch *launch)
+static const struct rh_object_argument *argument_at(const struct rh_observer *observer, const struct rh_launch *launch,
+                                                    uint32_t index)
 {
-    uint32_t distinct = 0, shared = 0;
-    uint32_t large = 0;
+    const struct rh_object_kernel *kernel = launch->function->kernel;
+    return index < kernel->argument_count ? &kernel->arguments[index]
+                                          : &observer->members[index - kernel->argument_count];
+}
+
+static uint32_t count_arguments(const struct rh_observer *observer, const struct rh_launch *launch)
+{
+    return launch->function->kernel->argument_count + observer->member_count;
+}
+
+/* The pointer arguments among `others` that point into the range. */
+static uint32_t pointing_into(const struct rh_observer *observer, const struct rh_range *range, uint32_t others)
+{
+    uint32_t found = 0;
+    RH_EACH_BIT (i, others)
+        found |= (uint32_t)touches(range, observer->latest.values[i]) << i;
+    return found;
+}
+
+/* Other memory can have two addresses, or is reached without an argument, as variables are. A pointer that leads
+ * outside all allocations may be offset from any of them. Compiled code expects the worst of a member that is not
+ * distinct, so such a one takes nothing from the real arguments. */
+static void see_allocations(struct rh_observer *observer, const struct rh_launch *launch, uint32_t pointers)
+{
+    uint32_t distinct = 0, shared = 0, large = 0, members = observer->member_pointers;
     uint64_t footprint = 0;
     observer->latest.distinct = observer->huge = 0;
     observer->latest.small_arrays = observer->on_cpu;
-    for (uint32_t i = 0; i < kernel->argument_count; i++) {
-        if (kernel->arguments[i].kind != RH_ARGUMENT_POINTER)
-            continue;
-        uint64_t pointer = read_argument(launch, &kernel->arguments[i]);
+    for (uint32_t i = 0; i < count_arguments(observer, launch); i++) {
+        const struct rh_object_argument *argument = argument_at(observer, launch, i);
+        uint64_t pointer = argument->kind == RH_ARGUMENT_POINTER ? read_argument(launch, argument) : 0;
         struct rh_allocation allocation;
         if (!pointer)
             continue;
-        if (i >= RH_FACT_ARGUMENTS || !rh_memory_find((void *)pointer, &allocation))
-            return;
+        if (i >= RH_FACT_ARGUMENTS || !rh_memory_find((void *)pointer, &allocation)) {
+            if (i < launch->function->kernel->argument_count)
+                return;
+            continue;
+        }
         observer->huge |= (uint32_t)(observer->cpu_cache && allocation.range.size > observer->cpu_cache) << i;
         large |= (uint32_t)(observer->cpu_cache && allocation.range.size > observer->cpu_cache / 2) << i;
         footprint += allocation.range.size;
-        if (allocation.range.size > RH_SMALL_ARRAY) {
+        if (allocation.range.size > RH_SMALL_ARRAY && members >> i & 1) {
+            shared |= 1u << i; /* so that `small_arrays` need not speak of it */
+        } else if (allocation.range.size > RH_SMALL_ARRAY) {
             observer->latest.small_arrays = false;
             observer->large_array = true;
         }
         if (allocation.origin == RH_ORIGIN_MALLOC || allocation.origin == RH_ORIGIN_POOL)
             distinct |= 1u << i;
-        for (uint32_t j = 0; j < RH_MIN(kernel->argument_count, RH_FACT_ARGUMENTS); j++)
-            if (j != i && kernel->arguments[j].kind == RH_ARGUMENT_POINTER &&
-                touches(&allocation.range, read_argument(launch, &kernel->arguments[j])))
-                shared |= 1u << i | 1u << j;
+        uint32_t sharers = pointing_into(observer, &allocation.range, pointers & ~(1u << i));
+        uint32_t rivals = members >> i & 1 ? sharers : sharers & ~members;
+        shared |= (rivals ? 1u << i : 0) | (members >> i & 1 ? sharers & members : sharers);
     }
     observer->latest.distinct = distinct & ~shared;
     observer->huge |= footprint > 2 * observer->cpu_cache ? large : 0;
@@ -84,30 +109,27 @@ static void see_shape(struct rh_observer *observer, const struct rh_launch *laun
     observer->latest.long_columns =
         observer->latest.long_rows && (uint64_t)launch->grid[1] * launch->block[1] >= LONG_ROW;
     observer->short_columns |= observer->latest.long_rows && !observer->latest.long_columns;
-    observer->latest.huge = observer->latest.long_rows ? observer->huge : 0;
-    observer->fitted |= observer->latest.long_rows ? ~observer->huge : 0;
     observer->large_grid |= !small;
     observer->launches++;
-    observer->threads += threads;
+    observer->threads += observer->latest_threads = threads;
 }
 
 static void see_change(struct rh_observer *observer, uint32_t index, uint64_t value)
 {
     struct rh_history *history = &observer->histories[index];
-    history->launches = observer->launches;
-    history->threads = observer->threads;
+    history->launches = observer->launches - 1;
+    history->threads = observer->threads - observer->latest_threads;
     history->setbacks += observer->trusted >> index & 1;
     observer->trusted &= ~(1u << index);
     observer->latest.values[index] = value;
 }
 
-void rh_observer_see(struct rh_observer *observer, const struct rh_object_kernel *kernel,
-                     const struct rh_launch *launch)
+static void see_arguments(struct rh_observer *observer, const struct rh_launch *launch)
 {
     struct rh_facts *latest = &observer->latest;
     uint32_t pointers = 0, integers = 0, aligned = 0, changed = 0;
-    for (uint32_t i = 0; i < RH_MIN(kernel->argument_count, RH_FACT_ARGUMENTS); i++) {
-        const struct rh_object_argument *argument = &kernel->arguments[i];
+    for (uint32_t i = 0; i < RH_MIN(count_arguments(observer, launch), RH_FACT_ARGUMENTS); i++) {
+        const struct rh_object_argument *argument = argument_at(observer, launch, i);
         if (argument->kind == RH_ARGUMENT_OTHER)
             continue;
         uint64_t value = read_argument(launch, argument);
@@ -121,12 +143,33 @@ void rh_observer_see(struct rh_observer *observer, const struct rh_object_kernel
     latest->constant = integers;
     latest->aligned = aligned & pointers;
     uint64_t epoch = rh_memory_epoch();
-    if (changed & pointers || epoch != observer->memory_epoch || kernel->argument_count > RH_FACT_ARGUMENTS)
-        see_allocations(observer, kernel, launch);
+    if (changed & pointers || epoch != observer->memory_epoch || count_arguments(observer, launch) > RH_FACT_ARGUMENTS)
+        see_allocations(observer, launch, pointers);
     observer->memory_epoch = epoch;
     observer->misaligned |= pointers & ~latest->aligned;
     observer->aliased |= pointers & ~latest->distinct;
+    latest->huge = latest->long_rows ? observer->huge : 0;
+    observer->fitted |= latest->long_rows ? pointers & ~observer->huge : 0;
+}
+
+void rh_observer_see(struct rh_observer *observer, const struct rh_launch *launch)
+{
     see_shape(observer, launch);
+    see_arguments(observer, launch);
+}
+
+void rh_observer_learn(struct rh_observer *observer, const struct rh_code_info *code, const struct rh_launch *launch)
+{
+    if (observer->member_count == code->member_count)
+        return;
+    observer->member_count = code->member_count;
+    for (uint32_t i = 0; i < code->member_count; i++) {
+        struct rh_argument_member member = code->members[i];
+        observer->members[i] = (struct rh_object_argument){
+            member.offset, member.size, member.is_pointer ? RH_ARGUMENT_POINTER : RH_ARGUMENT_INTEGER};
+        observer->member_pointers |= (uint32_t)member.is_pointer << (launch->function->kernel->argument_count + i);
+    }
+    see_arguments(observer, launch);
 }
 
 bool rh_observer_confirms(const struct rh_observer *observer, const struct rh_facts *facts)
@@ -168,8 +211,21 @@ uint32_t rh_observer_steady(const struct rh_observer *observer, uint32_t candida
     return steady;
 }
 
+bool rh_observer_knows_more(const struct rh_observer *observer, const struct rh_facts *facts)
+{
+    uint32_t members = observer->member_pointers;
+    if (!members || (facts->aligned | facts->distinct) & members || observer->launches < STEADY_LAUNCHES ||
+        observer->threads < STEADY_THREADS)
+        return false;
+    return ~(observer->misaligned & observer->aliased) & members;
+}
+
 void rh_observer_fix(const struct rh_observer *observer, uint32_t mask, struct rh_facts *facts)
 {
+    struct rh_facts lasting = rh_observer_lasting(observer);
+    facts->aligned |= lasting.aligned & observer->member_pointers;
+    facts->distinct |= lasting.distinct & observer->member_pointers;
+    facts->huge |= facts->long_rows ? lasting.huge & observer->member_pointers : 0;
     facts->constant = mask & observer->latest.constant;
     for (int i = 0; i < RH_FACT_ARGUMENTS; i++)
         facts->values[i] = facts->constant >> i & 1 ? observer->latest.values[i] : 0;

@@ -1,6 +1,7 @@
 /* A kernel's first launch compiles it for that launch's block and pointers. A launch that no variant fits compiles a
  * weaker one, and past a bound takes the general kernel. Arguments that steer loops become constants once they have
- * held still: that variant is compiled on another thread, so that no launch waits for what it does not need. */
+ * held still: that variant is compiled on another thread, so that no launch waits for what it does not need. It also
+ * has the facts about the members of structs, which only the first compilation names. */
 #include "core/variant.h"
 
 #include <stdlib.h>
@@ -157,7 +158,8 @@ static bool was_tried(const struct rh_variants *variants, const struct rh_facts 
     return false;
 }
 
-/* Gives `base` constants for the arguments in `mask`: at once from the cache, or else, if allowed, later. */
+/* Gives `base` constants for the arguments in `mask`, and the facts about members: at once from the cache, or else, if
+ * allowed, later. */
 static void add_constants(struct rh_variants *variants, const struct rh_variant *base, uint32_t mask, bool may_compile)
 {
     if (variants->constant_count == MAX_CONSTANT)
@@ -165,7 +167,7 @@ static void add_constants(struct rh_variants *variants, const struct rh_variant 
     struct rh_recipe recipe = recipe_for(variants, &base->facts);
     rh_observer_fix(&variants->observer, mask, &recipe.facts);
     struct rh_code code;
-    if (!recipe.facts.constant || was_tried(variants, &recipe.facts))
+    if (was_tried(variants, &recipe.facts))
         return;
     if (rh_code_find(&recipe, &code))
         adopt(variants, &recipe.facts, hipSuccess, &code, &variants->specialised);
@@ -175,7 +177,7 @@ static void add_constants(struct rh_variants *variants, const struct rh_variant 
     variants->observer.trusted |= recipe.facts.constant;
 }
 
-static void add_plain(struct rh_variants *variants)
+static void add_plain(struct rh_variants *variants, const struct rh_launch *launch)
 {
     struct rh_facts facts = rh_observer_lasting(&variants->observer);
     if (variants->plain_count >= MAX_SHAPED)
@@ -184,9 +186,11 @@ static void add_plain(struct rh_variants *variants)
         (variants->general && variants->general->status))
         return;
     variants->plain_count++;
+    if (build(variants, &facts, &variants->specialised))
+        return;
+    rh_observer_learn(&variants->observer, &variants->specialised->code, launch);
     /* If the cache has it with these very values, an earlier run found them steady. */
-    if (!build(variants, &facts, &variants->specialised))
-        add_constants(variants, variants->specialised, variants->steering, false);
+    add_constants(variants, variants->specialised, variants->steering, false);
 }
 
 /* See rh_modules_preload(), which has left a general kernel to fall back on. */
@@ -197,7 +201,7 @@ static bool may_load(const struct rh_variants *variants)
 
 static const struct rh_variant *specialise(struct rh_variants *variants, const struct rh_launch *launch)
 {
-    rh_observer_see(&variants->observer, launch->function->kernel, launch);
+    rh_observer_see(&variants->observer, launch);
     if (variants->job && rh_job_done(variants->job) && may_load(variants)) {
         struct rh_facts facts;
         struct rh_code code;
@@ -208,12 +212,13 @@ static const struct rh_variant *specialise(struct rh_variants *variants, const s
     const struct rh_variant *best = best_fit(variants);
     if (!best || best->facts.long_rows < variants->observer.latest.long_rows) {
         if (may_load(variants))
-            add_plain(variants);
+            add_plain(variants, launch);
         if (!(best = best_fit(variants)))
             return NULL;
     }
     uint32_t steady = rh_observer_steady(&variants->observer, variants->steering & ~best->facts.constant);
-    if (steady && !variants->job && rh_job_possible() && may_load(variants))
+    bool gains = steady || rh_observer_knows_more(&variants->observer, &best->facts);
+    if (gains && !variants->job && rh_job_possible() && may_load(variants))
         add_constants(variants, best, steady | best->facts.constant, true);
     return best;
 }

@@ -13,7 +13,7 @@ struct program {
     CUfunction function;
     void *data;
     uint32_t moved_shared; /* static shared memory that lies in the dynamic */
-    uint32_t folds;
+    struct rh_code_info code;
     uint64_t wave; /* threads that the GPU holds at once */
 };
 
@@ -122,7 +122,7 @@ hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_
         return hipErrorOutOfMemory;
     uint32_t static_shared = source->code->info.static_shared;
     made->data = source->data;
-    made->folds = source->code->info.folds;
+    made->code = source->code->info;
     made->wave = rh_gpu_of(hardware)->resident_threads;
     made->moved_shared = static_shared > RH_PTX_MAX_STATIC_SHARED ? static_shared : 0;
     hipError_t err = RH_GPU_CALL(rh_gpu_of(hardware), ModuleLoadData, &made->module, source->code->bytes);
@@ -158,11 +158,25 @@ hipError_t rh_nvidia_occupancy(struct rh_hardware *hardware, struct rh_program *
 /* Leaves enough blocks for several waves, so that the last, which fills only part of the GPU, counts for little. */
 static unsigned folded_width(const struct program *program, const struct rh_launch *launch)
 {
-    if (!program->folds || launch->cooperative)
+    if (!program->code.folds || launch->cooperative)
         return launch->grid[0];
     uint64_t blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
     uint64_t waves = blocks / (program->wave / (launch->block[0] * launch->block[1] * launch->block[2]));
-    return (unsigned)rh_divide_up(launch->grid[0], RH_MAX(RH_MIN(waves / LEAST_WAVES, program->folds), 1));
+    return (unsigned)rh_divide_up(launch->grid[0], RH_MAX(RH_MIN(waves / LEAST_WAVES, program->code.folds), 1));
+}
+
+/* Returns where they end. */
+static size_t put_arguments(char *buffer, const struct program *program, const struct rh_launch *launch)
+{
+    size_t end = launch->argument_size;
+    if (end)
+        memcpy(buffer, launch->arguments, end);
+    for (uint32_t i = 0; i < program->code.member_count; i++) {
+        struct rh_argument_member member = program->code.members[i];
+        end = rh_align_up(end, member.size) + member.size;
+        memcpy(buffer + end - member.size, buffer + member.offset, member.size);
+    }
+    return end;
 }
 
 hipError_t rh_gpu_launch(CUstream stream, const struct rh_launch *launch, void *grid_state)
@@ -174,12 +188,11 @@ hipError_t rh_gpu_launch(CUstream stream, const struct rh_launch *launch, void *
         [RH_PTX_GRID_STATE] = grid_state,
         [RH_PTX_GRID_WIDTH] = (void *)(uintptr_t)launch->grid[0],
     };
-    size_t offset = rh_align_up(launch->argument_size, sizeof(void *)), size = offset + sizeof hidden;
-    if (size > MAX_PARAMETER_SIZE)
+    if (launch->argument_size > MAX_PARAMETER_SIZE - sizeof hidden)
         return hipErrorInvalidValue;
-    uint64_t buffer[size / sizeof(uint64_t)];
-    if (launch->argument_size)
-        memcpy(buffer, launch->arguments, launch->argument_size);
+    uint64_t buffer[launch->argument_size / sizeof(uint64_t) + 1 + program->code.member_count + RH_PTX_HIDDEN_COUNT];
+    size_t offset = rh_align_up(put_arguments((char *)buffer, program, launch), sizeof(void *));
+    size_t size = offset + sizeof hidden;
     memcpy((char *)buffer + offset, hidden, sizeof hidden);
 
     CUlaunchAttribute cooperative = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};

@@ -5,6 +5,7 @@
 #include "compiler/check/steps.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
+#include "compiler/ir/pointers.h"
 #include "compiler/simd/analysis.h"
 
 /* No GPU has a wider access. */

@@ -36,26 +36,26 @@ static void state_number(struct rh_unit *unit, LLVMValueRef load, const char *ki
 
 LLVMValueRef *rh_build_arguments(struct rh_unit *unit, LLVMValueRef block)
 {
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
     LLVMValueRef *arguments = RH_NEW(&unit->arena, LLVMValueRef, LLVMCountParams(unit->kernel));
     LLVMValueRef buffer =
         rh_build_field(unit, block, RH_BLOCK_FIELD(arguments), LLVMPointerTypeInContext(unit->context, 0));
-    uint64_t offset = 0, largest_alignment = 1;
+    uint64_t end = 0, largest_alignment = 1;
     for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++) {
         LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(unit->kernel, i));
-        LLVMAttributeRef byref = rh_attribute(unit->kernel, i + 1, "byref");
-        LLVMAttributeRef stated = byref ? rh_attribute(unit->kernel, i + 1, "align") : NULL;
-        LLVMTypeRef stored = byref ? LLVMGetTypeAttributeValue(byref) : type;
-        uint64_t alignment = stated ? LLVMGetEnumAttributeValue(stated) : LLVMABIAlignmentOfType(layout, stored);
-        offset = rh_align_up(offset, alignment);
-        arguments[i] = byref
-                           ? LLVMBuildPointerCast(unit->builder, rh_build_field_address(unit, buffer, offset), type, "")
-                           : rh_build_field(unit, buffer, offset, type);
-        offset += LLVMABISizeOfType(layout, stored);
-        largest_alignment = RH_MAX(largest_alignment, alignment);
+        if (rh_member_at(unit, i)) {
+            arguments[i] = rh_build_field(unit, buffer, rh_member_at(unit, i)->offset, type);
+            continue;
+        }
+        struct rh_parameter place = rh_place_parameter(unit, i, end);
+        arguments[i] =
+            place.is_byref
+                ? LLVMBuildPointerCast(unit->builder, rh_build_field_address(unit, buffer, place.offset), type, "")
+                : rh_build_field(unit, buffer, place.offset, type);
+        end = place.offset + place.size;
+        largest_alignment = RH_MAX(largest_alignment, place.alignment);
     }
     /* So that loads of arguments can be hoisted out of any branch. */
-    state_number(unit, buffer, "dereferenceable", offset);
+    state_number(unit, buffer, "dereferenceable", end);
     state_number(unit, buffer, "align", largest_alignment);
     return arguments;
 }

@@ -6,6 +6,7 @@
 #include "compiler/cpu/lower.h"
 #include "compiler/cpu/slopes.h"
 #include "compiler/ir/effects.h"
+#include "compiler/ir/pointers.h"
 #include "compiler/simd/analysis.h"
 
 #define DISTANCE "rh.ahead"

@@ -1,4 +1,5 @@
 #include "compiler/cpu/slopes.h"
+#include "compiler/ir/pointers.h"
 
 #include <stdlib.h>
 

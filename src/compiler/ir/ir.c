@@ -237,3 +237,23 @@ LLVMValueRef rh_build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTy
     LLVMValueRef function = LLVMGetIntrinsicDeclaration(module_of(builder), id, types, type_count);
     return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
 }
+
+void rh_copy_attributes(struct rh_arena *arena, LLVMValueRef to, LLVMValueRef from, LLVMAttributeIndex index)
+{
+    unsigned count = LLVMGetAttributeCountAtIndex(from, index);
+    LLVMAttributeRef *attributes = RH_NEW(arena, LLVMAttributeRef, count);
+    LLVMGetAttributesAtIndex(from, index, attributes);
+    for (unsigned i = 0; i < count; i++)
+        LLVMAddAttributeAtIndex(to, index, attributes[i]);
+}
+
+void rh_move_body(struct rh_arena *arena, LLVMValueRef to, LLVMValueRef from)
+{
+    RH_EACH_BLOCK (block, from) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(to, block);
+    }
+    rh_copy_attributes(arena, to, from, LLVMAttributeFunctionIndex);
+    if (LLVMGetSubprogram(from))
+        LLVMSetSubprogram(to, LLVMGetSubprogram(from));
+}

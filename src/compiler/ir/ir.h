@@ -74,6 +74,11 @@ void rh_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const cha
 void rh_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 LLVMAttributeRef rh_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 void rh_add_string_attribute(LLVMValueRef function, const char *name, const char *value);
+void rh_copy_attributes(struct rh_arena *arena, LLVMValueRef to, LLVMValueRef from, LLVMAttributeIndex index);
+
+/* LLVM-C cannot change a function's type, so its blocks, attributes and debug information move to another. The
+ * parameters are left to the caller. */
+void rh_move_body(struct rh_arena *arena, LLVMValueRef to, LLVMValueRef from);
 
 /* Take the branch that closes a loop. The second forbids vectorising it too. */
 void rh_forbid_unrolling(LLVMValueRef latch);

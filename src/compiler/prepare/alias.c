@@ -130,7 +130,9 @@ static void find_exclusive(struct aliasing *aliasing)
         bool exclusive = i < RH_FACT_ARGUMENTS && is_pointer(parameter) &&
                          !rh_attribute(unit->kernel, i + 1, "byref") &&
                          (unit->request->facts.distinct >> i & 1 || rh_attribute(unit->kernel, i + 1, "noalias"));
-        rh_map_at(&aliasing->origins, parameter)->number = exclusive ? UINT64_C(1) << i : ELSEWHERE;
+        /* The fact about another argument holds whatever the members point to. */
+        uint64_t otherwise = rh_member_at(unit, i) ? UNKNOWN : ELSEWHERE;
+        rh_map_at(&aliasing->origins, parameter)->number = exclusive ? UINT64_C(1) << i : otherwise;
         if (exclusive) {
             aliasing->exclusive |= UINT32_C(1) << i;
             aliasing->scopes[i] = rh_distinct_node(&unit->arena, unit->context, &domain, 1);

@@ -41,6 +41,10 @@ bool rh_prepare(struct rh_unit *unit)
         return false;
 
     /* Nothing above knows a fact, so every variant of a kernel rounds alike and names the same arguments. */
+    if (!unit->debugging) {
+        rh_read_arguments_in_place(unit);
+        rh_unpack_members(unit);
+    }
     rh_contract(unit);
     unit->info.steering = rh_find_steering(unit);
     rh_guard_divisors(unit);

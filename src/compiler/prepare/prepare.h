@@ -4,11 +4,12 @@
 
 #include "compiler/ir/unit.h"
 
-/* Needs unit->machine. Fills unit->module, unit->kernel, and the `steering` and `uses_services` of unit->info.
+/* Needs unit->machine. Fills unit->module, unit->kernel, and the `steering`, `uses_services` and members of unit->info.
  *
  * The module then has the machine's triple and data layout, and holds the kernel and what it reaches:
  * - The kernel is the only external definition. Its parameters are clang's: scalars, and `byref` aggregates. Each
  *   lies in the argument buffer at the next multiple of its alignment (its `align` attribute if it is `byref`).
+ *   One more follows for each member.
  * - Every call is direct, with the C convention. Functions are inlined, but for recursive ones and large ones with
  *   several callers; one that reaches an ordering primitive or an atomic or volatile read stays only if recursive.
  * - AMD's intrinsics, attributes and `optnone` are gone and the device library is linked. Declarations are

@@ -13,8 +13,9 @@ static inline const char *rh_ptx_entry_name(const char *kernel)
     return valid ? kernel : "rh_kernel";
 }
 
-/* The kernel's own parameters are followed, at the next multiple of 8, by these 64-bit words. Passing them at each
- * launch keeps addresses out of the code, so that it can be cached. */
+/* The kernel's own parameters are followed by a copy of each of its rh_code_info.members, at the next multiple of its
+ * size, and then at the next multiple of 8 by these 64-bit words. Passing them at each launch keeps addresses out of
+ * the code, so that it can be cached. */
 enum rh_ptx_hidden { RH_PTX_DATA, RH_PTX_SERVICES, RH_PTX_GRID_STATE, RH_PTX_GRID_WIDTH, RH_PTX_HIDDEN_COUNT };
 
 /* RH_PTX_GRID_WIDTH is the program's gridDim.x. A kernel whose rh_code_info.folds is not 0 covers it with however many

@@ -1,53 +1,12 @@
 /* AMD's constant address space is ordinary global memory, and NVIDIA's, which has the same number, is a bank of its
  * own. So a pointer of that type holds a generic address here, and is never read through or converted as it is. */
+#include "compiler/ir/pointers.h"
 #include "compiler/ptx/passes.h"
 
 LLVMValueRef rh_ptx_reinterpret(struct rh_unit *unit, LLVMValueRef pointer, unsigned space)
 {
     LLVMValueRef address = LLVMBuildPtrToInt(unit->builder, pointer, LLVMInt64TypeInContext(unit->context), "");
     return LLVMBuildIntToPtr(unit->builder, address, LLVMPointerTypeInContext(unit->context, space), "");
-}
-
-static void redirect_offset(struct rh_unit *unit, LLVMValueRef offset, LLVMValueRef base)
-{
-    unsigned count = LLVMGetNumOperands(offset) - 1;
-    LLVMValueRef *indices = RH_NEW(&unit->arena, LLVMValueRef, count);
-    for (unsigned i = 0; i < count; i++)
-        indices[i] = LLVMGetOperand(offset, i + 1);
-    LLVMValueRef copy = LLVMBuildGEPWithNoWrapFlags(unit->builder, LLVMGetGEPSourceElementType(offset), base, indices,
-                                                    count, "", LLVMGEPGetNoWrapFlags(offset));
-    rh_ptx_redirect_reads(unit, offset, copy);
-}
-
-static unsigned alignment_of(LLVMValueRef call, unsigned operand)
-{
-    unsigned kind = LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1);
-    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(call, operand + 1, kind);
-    return attribute ? (unsigned)LLVMGetEnumAttributeValue(attribute) : 1;
-}
-
-static void redirect_read(struct rh_unit *unit, LLVMValueRef user, LLVMValueRef replacement)
-{
-    rh_position_before(unit->builder, user);
-    if (LLVMIsALoadInst(user)) {
-        LLVMSetOperand(user, 0, replacement);
-        if (!LLVMGetVolatile(user) && !LLVMIsAtomic(user))
-            rh_set_metadata(user, "invariant.load", LLVMMDNodeInContext2(unit->context, NULL, 0));
-    } else if (LLVMIsAGetElementPtrInst(user)) {
-        redirect_offset(unit, user, replacement);
-    } else if (LLVMIsAAddrSpaceCastInst(user)) {
-        rh_replace(user, LLVMBuildPointerCast(unit->builder, replacement, LLVMTypeOf(user), ""));
-    } else if (LLVMIsAMemCpyInst(user) || LLVMIsAMemMoveInst(user)) {
-        LLVMBuildMemCpy(unit->builder, LLVMGetOperand(user, 0), alignment_of(user, 0), replacement,
-                        alignment_of(user, 1), LLVMGetOperand(user, 2));
-        LLVMInstructionEraseFromParent(user);
-    }
-}
-
-void rh_ptx_redirect_reads(struct rh_unit *unit, LLVMValueRef old, LLVMValueRef replacement)
-{
-    RH_EACH_USE (use, old)
-        redirect_read(unit, LLVMGetUser(use), replacement);
 }
 
 static bool is_constant_pointer(LLVMValueRef value)
@@ -64,13 +23,13 @@ static void convert_root(struct rh_unit *unit, LLVMValueRef root, LLVMValueRef p
     rh_position_before(unit->builder, place);
     if (LLVMIsAAddrSpaceCastInst(root)) {
         LLVMValueRef source = LLVMGetOperand(root, 0), kept = rh_ptx_reinterpret(unit, source, RH_SPACE_CONSTANT);
-        rh_ptx_redirect_reads(unit, root, source);
+        rh_redirect_reads(unit, root, source);
         LLVMReplaceAllUsesWith(root, kept);
     } else if (LLVMIsAIntToPtrInst(root) && LLVMIsAPtrToIntInst(LLVMGetOperand(root, 0)) &&
                !is_constant_pointer(LLVMGetOperand(LLVMGetOperand(root, 0), 0))) {
-        rh_ptx_redirect_reads(unit, root, LLVMGetOperand(LLVMGetOperand(root, 0), 0));
+        rh_redirect_reads(unit, root, LLVMGetOperand(LLVMGetOperand(root, 0), 0));
     } else {
-        rh_ptx_redirect_reads(unit, root, rh_ptx_reinterpret(unit, root, RH_SPACE_GENERIC));
+        rh_redirect_reads(unit, root, rh_ptx_reinterpret(unit, root, RH_SPACE_GENERIC));
     }
 }
 

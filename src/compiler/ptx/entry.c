@@ -1,7 +1,8 @@
-/* Gives the kernel the signature of a PTX entry. LLVM-C cannot change a function's type, so the body moves. */
+/* Gives the kernel the signature of a PTX entry. */
 #include <stdio.h>
 #include <string.h>
 
+#include "compiler/ir/pointers.h"
 #include "compiler/prepare/prepare.h"
 #include "compiler/ptx/abi.h"
 #include "compiler/ptx/passes.h"
@@ -21,20 +22,16 @@ struct parameter {
 
 static struct parameter *lay_out(struct rh_unit *unit)
 {
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
     struct parameter *parameters = RH_NEW(&unit->arena, struct parameter, LLVMCountParams(unit->kernel));
     uint64_t end = 0;
     for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++) {
-        LLVMAttributeRef byref = rh_attribute(unit->kernel, i + 1, "byref"),
-                         stated = rh_attribute(unit->kernel, i + 1, "align");
-        LLVMTypeRef type = byref ? LLVMGetTypeAttributeValue(byref) : LLVMTypeOf(LLVMGetParam(unit->kernel, i));
-        uint64_t alignment = byref && stated ? LLVMGetEnumAttributeValue(stated) : LLVMABIAlignmentOfType(layout, type);
+        struct rh_parameter place = rh_place_parameter(unit, i, end);
         struct parameter *parameter = &parameters[i];
-        *parameter = (struct parameter){.as_bytes = byref || alignment > MAX_ALIGNMENT,
-                                        .size = LLVMABISizeOfType(layout, type),
-                                        .alignment = RH_MIN(alignment, (uint64_t)MAX_ALIGNMENT)};
-        parameter->padding = rh_align_up(end, alignment) - rh_align_up(end, parameter->alignment);
-        end = rh_align_up(end, alignment) + parameter->size;
+        *parameter = (struct parameter){.as_bytes = place.is_byref || place.alignment > MAX_ALIGNMENT,
+                                        .size = place.size,
+                                        .alignment = RH_MIN(place.alignment, (uint64_t)MAX_ALIGNMENT)};
+        parameter->padding = place.offset - rh_align_up(end, parameter->alignment);
+        end = place.offset + place.size;
     }
     return parameters;
 }
@@ -57,15 +54,6 @@ static LLVMValueRef declare_entry(struct rh_unit *unit, const struct parameter *
     LLVMValueRef entry = LLVMAddFunction(unit->module, name, type);
     LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
     return entry;
-}
-
-static void copy_attributes(struct rh_unit *unit, LLVMValueRef entry, LLVMAttributeIndex index)
-{
-    unsigned count = LLVMGetAttributeCountAtIndex(unit->kernel, index);
-    LLVMAttributeRef *attributes = RH_NEW(&unit->arena, LLVMAttributeRef, count);
-    LLVMGetAttributesAtIndex(unit->kernel, index, attributes);
-    for (unsigned i = 0; i < count; i++)
-        LLVMAddAttributeAtIndex(entry, index, attributes[i]);
 }
 
 /* Returns what stands for the old parameter. An aggregate is read where the launch left it: clang has already copied
@@ -91,7 +79,7 @@ static LLVMValueRef pass_as_bytes(struct rh_unit *unit, LLVMValueRef entry, unsi
         return vector;
     }
     LLVMValueRef pointer = rh_ptx_reinterpret(unit, start, RH_SPACE_CONSTANT);
-    rh_ptx_redirect_reads(unit, old, start);
+    rh_redirect_reads(unit, old, start);
     return pointer;
 }
 
@@ -99,17 +87,13 @@ void rh_ptx_make_entry(struct rh_unit *unit)
 {
     const struct parameter *parameters = lay_out(unit);
     LLVMValueRef entry = declare_entry(unit, parameters);
-    RH_EACH_BLOCK (block, unit->kernel) {
-        LLVMRemoveBasicBlockFromParent(block);
-        LLVMAppendExistingBasicBlock(entry, block);
-    }
-    copy_attributes(unit, entry, LLVMAttributeFunctionIndex);
+    rh_move_body(&unit->arena, entry, unit->kernel);
     for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++) {
         LLVMValueRef value = LLVMGetParam(entry, i);
         if (parameters[i].as_bytes)
             value = pass_as_bytes(unit, entry, i, &parameters[i]);
         else
-            copy_attributes(unit, entry, i + 1);
+            rh_copy_attributes(&unit->arena, entry, unit->kernel, i + 1);
         LLVMReplaceAllUsesWith(LLVMGetParam(unit->kernel, i), value);
     }
     LLVMDeleteFunction(unit->kernel);

@@ -63,9 +63,6 @@ bool rh_ptx_mend_stores(struct rh_code *code);
 void rh_ptx_widen_indices(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop);
 /* Needs the function to name no variable in the constant address space. */
 void rh_ptx_leave_constant_bank(struct rh_unit *unit, LLVMValueRef function);
-/* Makes what dereferences `old`, a pointer to AMD's constant memory, use `replacement`, which may be in another
- * address space. Other uses are left as they are. */
-void rh_ptx_redirect_reads(struct rh_unit *unit, LLVMValueRef old, LLVMValueRef replacement);
 /* The same address as a pointer of another type, with no conversion applied. */
 LLVMValueRef rh_ptx_reinterpret(struct rh_unit *unit, LLVMValueRef pointer, unsigned space);
 

@@ -110,10 +110,5 @@ LLVMIntPredicate rh_extremum(LLVMValueRef instruction);
 unsigned rh_input_count(LLVMValueRef instruction);
 /* An intrinsic or a SLEEF function: its result depends on its arguments alone. */
 bool rh_is_pure_call(LLVMValueRef instruction);
-/* Calls a function for each index of a getelementptr with its scale, and returns the sum of the constant parts. */
-int64_t rh_walk_gep(LLVMTargetDataRef layout, LLVMValueRef gep,
-                    void (*visit)(void *context, LLVMValueRef index, int64_t scale), void *context);
-/* Builds the sum of an integer and the bytes that a getelementptr adds, in that integer's type. */
-LLVMValueRef rh_add_gep_offset(struct rh_unit *unit, LLVMValueRef start, LLVMValueRef gep);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "compiler/ir/effects.h"
+#include "compiler/ir/pointers.h"
 #include "compiler/simd/emit.h"
 
 enum { WINDOW = 96 }; /* accesses looked through for partners */

@@ -6,6 +6,7 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
+#include "compiler/ir/pointers.h"
 #include "compiler/simd/emit.h"
 
 struct variable {

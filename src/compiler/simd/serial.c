@@ -1,4 +1,5 @@
 /* Work that has no vector form is done in a loop over the active lanes, through scratch space. */
+#include "compiler/ir/pointers.h"
 #include "compiler/simd/emit.h"
 
 enum { MAX_TERMS = 4, BATCH = 8 };

@@ -3,6 +3,7 @@
 
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
+#include "compiler/ir/pointers.h"
 #include "compiler/simd/analysis.h"
 
 enum {
@@ -30,50 +31,6 @@ bool rh_is_pure_call(LLVMValueRef instruction)
         return false;
     LLVMAttributeRef memory = rh_attribute(callee, LLVMAttributeFunctionIndex, "memory");
     return memory && LLVMGetEnumAttributeValue(memory) == RH_MEMORY_NONE;
-}
-
-int64_t rh_walk_gep(LLVMTargetDataRef layout, LLVMValueRef gep,
-                    void (*visit)(void *context, LLVMValueRef index, int64_t scale), void *context)
-{
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
-    uint64_t offset = 0;
-    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
-        LLVMValueRef index = LLVMGetOperand(gep, i);
-        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned field = LLVMConstIntGetZExtValue(index);
-            offset += LLVMOffsetOfElement(layout, type, field);
-            type = LLVMStructGetTypeAtIndex(type, field);
-            continue;
-        }
-        type = i > 1 ? LLVMGetElementType(type) : type;
-        uint64_t scale = LLVMABISizeOfType(layout, type);
-        if (LLVMIsAConstantInt(index))
-            offset += (uint64_t)LLVMConstIntGetSExtValue(index) * scale;
-        else
-            visit(context, index, (int64_t)scale);
-    }
-    return (int64_t)offset;
-}
-
-struct sum {
-    LLVMBuilderRef builder;
-    LLVMValueRef value;
-};
-
-static void add_term(void *context, LLVMValueRef index, int64_t scale)
-{
-    struct sum *sum = context;
-    LLVMTypeRef type = LLVMTypeOf(sum->value);
-    index = LLVMBuildIntCast2(sum->builder, index, type, true, "");
-    index = LLVMBuildMul(sum->builder, index, rh_integer(type, scale), "");
-    sum->value = LLVMBuildAdd(sum->builder, sum->value, index, "");
-}
-
-LLVMValueRef rh_add_gep_offset(struct rh_unit *unit, LLVMValueRef start, LLVMValueRef gep)
-{
-    struct sum sum = {unit->builder, start};
-    int64_t constant = rh_walk_gep(LLVMGetModuleDataLayout(unit->module), gep, add_term, &sum);
-    return LLVMBuildAdd(unit->builder, sum.value, rh_integer(LLVMTypeOf(start), constant), "");
 }
 
 struct transfer {
