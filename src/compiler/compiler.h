@@ -31,7 +31,7 @@ struct rh_target {
  * hashed as bytes. */
 struct rh_facts {
     uint32_t block[3];     /* the block's shape */
-    uint32_t small_grid;   /* blocks times threads is below 2^31 along each axis */
+    uint32_t small_grid;   /* blocks times threads is below 2^31 along each axis; also if blocks of 1 by N are turned */
     uint32_t constant;     /* integer arguments that equal values[i] */
     uint32_t aligned;      /* pointer arguments that are multiples of 16 */
     uint32_t distinct;     /* pointer arguments into an allocation that no other argument points into */

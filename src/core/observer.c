@@ -95,7 +95,7 @@ static void see_allocations(struct rh_observer *observer, const struct rh_launch
 
 static void see_shape(struct rh_observer *observer, const struct rh_launch *launch)
 {
-    bool small = true;
+    bool small = launch->block[0] > 1 || (uint64_t)launch->grid[0] * launch->block[1] <= INT32_MAX;
     uint64_t threads = 1;
     for (int axis = 0; axis < 3; axis++) {
         uint64_t extent = (uint64_t)launch->grid[axis] * launch->block[axis];

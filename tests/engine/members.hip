@@ -187,3 +187,30 @@ TEST(a_struct_is_lent_to_functions_that_are_not_inlined)
     lend<true><<<2, THREADS / 2>>>(make_filter(out));
     CHECK_EACH(out, i + 1);
 }
+
+__constant__ Filter constant_filter;
+
+template <bool writes> __global__ void read_tables(int *out)
+{
+    int i = thread_index(), primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+    Filter filter = constant_filter;
+    if (writes)
+        primes[i % 2] = filter.weights[i % 3] = 0;
+    out[i] = primes[i % 4] + filter.weights[i];
+}
+
+TEST(tables_and_constants_are_copied_only_to_be_changed)
+{
+    static const int primes[] = {2, 3, 5, 7};
+    Buffer<int> out(THREADS);
+    Filter filter = make_filter(nullptr);
+    CHECK_HIP(hipMemcpyToSymbol(constant_filter, &filter, sizeof filter));
+    read_tables<true><<<2, THREADS / 2>>>(out);
+    CHECK_EACH(out, (i % 4 < 2 ? 0 : primes[i % 4]) + (i < 3 ? 0 : i));
+    read_tables<false><<<2, THREADS / 2>>>(out);
+    CHECK_EACH(out, primes[i % 4] + i);
+    SKIP_UNDER_CHECKER("its code reads them otherwise");
+    hipFuncAttributes attributes;
+    CHECK_HIP(hipFuncGetAttributes(&attributes, (const void *)read_tables<false>));
+    CHECK_EQ(attributes.localSizeBytes, 0);
+}

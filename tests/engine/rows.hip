@@ -383,3 +383,26 @@ TEST(atomics_of_undefined_values)
     set_bits<<<64, 256>>>(words);
     CHECK_EACH(words, i ? ~0u : 64 * 256);
 }
+
+// Portability layers number a block's threads along y.
+__global__ void number_along_y(size_t n, unsigned *out)
+{
+    size_t stride = blockDim.y * gridDim.x, row = (blockIdx.y * blockDim.z + threadIdx.z) * n;
+    for (size_t i = blockIdx.x * blockDim.y + threadIdx.y; i < n; i += stride)
+        out[row + i] += 1 + threadIdx.x + threadIdx.y + (blockIdx.x << 10) + (threadIdx.z << 22) + (blockIdx.y << 26);
+}
+
+TEST(blocks_that_are_one_thread_wide)
+{
+    const dim3 shapes[][2] = {{{130}, {1, 256}}, {{200, 3}, {1, 16, 2}}, {{129}, {1, 50}}};
+    for (const auto &[grid, block] : shapes) {
+        unsigned n = 2 * grid.x * block.y + 7, count = n * grid.y * block.z;
+        Buffer<unsigned> out(count + 64);
+        number_along_y<<<grid, block>>>(n, out);
+        auto expected = [&, grid = grid, block = block](unsigned i) {
+            unsigned x = i % n, row = i / n;
+            return 1 + x % block.y + (x / block.y % grid.x << 10) + (row % block.z << 22) + (row / block.z << 26);
+        };
+        CHECK_EACH(out, (unsigned)i < count ? expected(i) : 0);
+    }
+}

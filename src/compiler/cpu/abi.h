@@ -20,14 +20,15 @@
 #define RH_CACHE_LINE 64
 
 enum rh_cpu_flag {
-    RH_CPU_LANES = 1 << 0,      /* the entry is a rh_cpu_lane_entry; otherwise it is a rh_cpu_block_entry */
-    RH_CPU_POLLS = 1 << 1,      /* a block may wait for another */
-    RH_CPU_DEEP_STACK = 1 << 2, /* it may need more stack than any host thread can spare */
-    RH_CPU_ROWS = 1 << 3,       /* it runs a tile: the same columns of all rows of a row of blocks */
-    RH_CPU_STREAMS = 1 << 4,    /* it has stores that only a full fence orders */
-    RH_CPU_SCALAR = 1 << 5,     /* its `width` threads run one after another */
-    RH_CPU_TALLYING = 1 << 6,   /* it leaves additions in the block's `tallies`, and does not poll */
-    RH_CPU_EXCHANGED = 1 << 7,  /* its x is the launch's y, and its y the launch's x */
+    RH_CPU_LANES = 1 << 0,         /* the entry is a rh_cpu_lane_entry; otherwise it is a rh_cpu_block_entry */
+    RH_CPU_POLLS = 1 << 1,         /* a block may wait for another */
+    RH_CPU_DEEP_STACK = 1 << 2,    /* it may need more stack than any host thread can spare */
+    RH_CPU_ROWS = 1 << 3,          /* it runs a tile: the same columns of all rows of a row of blocks */
+    RH_CPU_STREAMS = 1 << 4,       /* it has stores that only a full fence orders */
+    RH_CPU_SCALAR = 1 << 5,        /* its `width` threads run one after another */
+    RH_CPU_TALLYING = 1 << 6,      /* it leaves additions in the block's `tallies`, and does not poll */
+    RH_CPU_TURNED_BLOCKS = 1 << 7, /* a block's x is the launch's y, and its y the launch's x */
+    RH_CPU_TURNED_GRID = 1 << 8,   /* so are the grid's */
 };
 
 struct rh_cpu_header {

@@ -1,6 +1,6 @@
 /* Lanes lie along x, which suits a kernel that takes its column from x. One that takes its row from x would gather
  * everything. If its threads never meet, it runs with x and y exchanged, and the engine exchanges the launch's sizes.
- */
+ * Blocks of 1 by N threads, which portability layers use, are turned likewise in a grid that stays as it is. */
 #include <stdlib.h>
 
 #include "compiler/cpu/lower.h"
@@ -42,27 +42,46 @@ bool rh_prefers_columns(struct rh_unit *unit)
            3 * count_scattered(unit, RH_OP_THREAD_ID_Y) < 2 * count_scattered(unit, RH_OP_THREAD_ID_X);
 }
 
-static void exchange_axis(struct rh_unit *unit, LLVMValueRef call)
+bool rh_prefers_turned_blocks(struct rh_unit *unit)
 {
-    static const enum rh_op firsts[] = {RH_OP_THREAD_ID_X, RH_OP_BLOCK_ID_X, RH_OP_BLOCK_DIM_X, RH_OP_GRID_DIM_X};
-    enum rh_op op = rh_op_of_call(call);
-    for (size_t i = 0; i < RH_COUNT(firsts); i++) {
-        if (op != firsts[i] && op != firsts[i] + 1)
-            continue;
-        LLVMValueRef other = rh_build_op(unit->builder, firsts[i] + (op == firsts[i]), LLVMTypeOf(call));
-        LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, rh_callee(other));
-        LLVMInstructionEraseFromParent(other);
-    }
+    return unit->request->facts.block[0] == 1 && rh_first_call(unit->module, RH_OP_THREAD_ID_Y) &&
+           count_scattered(unit, RH_OP_THREAD_ID_Y) < count_scattered(unit, RH_OP_BLOCK_ID_X);
 }
 
-void rh_exchange_axes(struct rh_unit *unit)
+static void exchange(struct rh_unit *unit, LLVMValueRef call, enum rh_op x)
 {
+    enum rh_op op = rh_op_of_call(call);
+    if (op != x && op != x + 1)
+        return;
+    LLVMValueRef other = rh_build_op(unit->builder, x + (op == x), LLVMTypeOf(call));
+    LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, rh_callee(other));
+    LLVMInstructionEraseFromParent(other);
+}
+
+static void exchange_in_block(struct rh_unit *unit, LLVMValueRef call)
+{
+    exchange(unit, call, RH_OP_THREAD_ID_X);
+    exchange(unit, call, RH_OP_BLOCK_DIM_X);
+}
+
+static void exchange_in_grid(struct rh_unit *unit, LLVMValueRef call)
+{
+    exchange(unit, call, RH_OP_BLOCK_ID_X);
+    exchange(unit, call, RH_OP_GRID_DIM_X);
+}
+
+void rh_exchange_axes(struct rh_unit *unit, bool of_grid_too)
+{
+    const struct rh_facts *facts = &unit->request->facts;
     struct rh_compile_request *request = RH_NEW(&unit->arena, struct rh_compile_request, 1);
     *request = *unit->request;
-    request->facts.block[0] = unit->request->facts.block[1];
-    request->facts.block[1] = unit->request->facts.block[0];
-    request->facts.long_rows = unit->request->facts.long_columns;
-    request->facts.long_columns = unit->request->facts.long_rows;
+    request->facts.block[0] = facts->block[1];
+    request->facts.block[1] = facts->block[0];
+    rh_lower_each(unit, exchange_in_block);
+    if (of_grid_too) {
+        request->facts.long_rows = facts->long_columns;
+        request->facts.long_columns = facts->long_rows;
+        rh_lower_each(unit, exchange_in_grid);
+    }
     unit->request = request;
-    rh_lower_each(unit, exchange_axis);
 }

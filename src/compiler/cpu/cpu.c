@@ -74,15 +74,23 @@ static void reach_data_by_table(struct rh_unit *unit)
     }
 }
 
-static bool run_in_columns(struct rh_unit *unit)
+static bool run_exchanged(struct rh_unit *unit, bool grid_too)
 {
-    if (!unit->request->facts.long_columns || !rh_prefers_columns(unit))
-        return false;
-    rh_exchange_axes(unit);
+    rh_exchange_axes(unit, grid_too);
     if (rh_run_in_rows(unit))
         return true;
-    rh_exchange_axes(unit);
+    rh_exchange_axes(unit, grid_too);
     return false;
+}
+
+/* Returns the header's flags for it. */
+static uint32_t choose_order(struct rh_unit *unit)
+{
+    if (unit->request->facts.long_columns && rh_prefers_columns(unit) && run_exchanged(unit, true))
+        return RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS | RH_CPU_TURNED_GRID;
+    if (rh_prefers_turned_blocks(unit))
+        return run_exchanged(unit, false) ? RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS : 0;
+    return rh_run_in_rows(unit) ? RH_CPU_ROWS : 0;
 }
 
 /* Lanes meet at the ends of loops, so even the functions that no other pass may touch need theirs in form. */
@@ -99,8 +107,8 @@ static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
 {
     if (unit->debugging && !lower_for_debugger(unit))
         return false;
-    bool in_columns = run_in_columns(unit), in_rows = in_columns || rh_run_in_rows(unit);
-    header->flags |= (in_rows ? RH_CPU_ROWS : 0) | (in_columns ? RH_CPU_EXCHANGED : 0);
+    header->flags |= choose_order(unit);
+    bool in_rows = header->flags & RH_CPU_ROWS;
     rh_pin_branches(unit);
     for (int round = 0; !round || (round < UNROLL_ROUNDS && rh_request_whole_loops(unit)); round++)
         if (!rh_unit_optimize(unit, OPTIMIZE_SCALARS "," LOOP_FORM))
@@ -165,9 +173,9 @@ static bool emit(struct rh_unit *unit, struct rh_code *code)
 
 static void log_form(const struct rh_unit *unit, const struct rh_cpu_header *header)
 {
-    const char *order = header->flags & RH_CPU_EXCHANGED ? ", along columns of the grid"
-                        : header->flags & RH_CPU_ROWS    ? ", along rows of the grid"
-                                                         : "";
+    const char *order = header->flags & RH_CPU_TURNED_GRID ? ", along columns of the grid"
+                        : header->flags & RH_CPU_ROWS      ? ", along rows of the grid"
+                                                           : "";
     if (header->flags & RH_CPU_SCALAR)
         rh_log("jit", "%s: one thread at a time, since lanes would only move data apart%s", unit->request->kernel,
                order);

@@ -34,8 +34,10 @@ void rh_interleave_grid_strides(struct rh_unit *unit);
 
 /* axes.c. Whether lanes along y would make far fewer gathers than lanes along x. */
 bool rh_prefers_columns(struct rh_unit *unit);
-/* Exchanges x and y in the code and in the unit's facts. */
-void rh_exchange_axes(struct rh_unit *unit);
+/* Whether its blocks are one thread wide, and lanes along their y would make fewer than lanes across them. */
+bool rh_prefers_turned_blocks(struct rh_unit *unit);
+/* Exchanges the block's x and y in the code and in the unit's facts. */
+void rh_exchange_axes(struct rh_unit *unit, bool of_grid_too);
 
 /* unroll.c. Needs loops simplified and rotated. Marks those worth unrolling wholly, and returns whether there is one.
  */

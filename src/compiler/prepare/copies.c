@@ -1,5 +1,5 @@
-/* Clang copies a struct argument to a local variable. SROA removes the copy unless the kernel indexes an array in it,
- * and every thread would then copy the whole struct. */
+/* Clang copies a struct argument to a local variable, and a local table from a constant. SROA removes such a copy
+ * unless the kernel indexes an array in it, and every thread would then copy it all. */
 #include "compiler/ir/map.h"
 #include "compiler/ir/pointers.h"
 #include "compiler/prepare/passes.h"
@@ -44,44 +44,40 @@ static bool is_only_read(struct rh_map *seen, LLVMValueRef pointer, LLVMValueRef
     return true;
 }
 
-/* Finds the `byref` parameter that a pointer is a known distance into. */
-static bool find_source(struct rh_unit *unit, LLVMValueRef pointer, unsigned *parameter, int64_t *offset)
+/* The alignment of memory that never changes while the kernel runs; 0 for any other. */
+static uint64_t constant_alignment(const struct rh_unit *unit, LLVMValueRef root)
 {
-    LLVMValueRef root = rh_constant_root(LLVMGetModuleDataLayout(unit->module), pointer, offset);
-    for (*parameter = 0; *parameter < LLVMCountParams(unit->kernel); ++*parameter)
-        if (root == LLVMGetParam(unit->kernel, *parameter))
-            return rh_attribute(unit->kernel, *parameter + 1, "byref");
-    return false;
-}
-
-static bool may_stand_for(struct rh_unit *unit, LLVMValueRef variable, unsigned parameter, int64_t offset)
-{
-    LLVMAttributeRef stated = rh_attribute(unit->kernel, parameter + 1, "align");
-    return stated && !((LLVMGetEnumAttributeValue(stated) | offset) & (LLVMGetAlignment(variable) - 1));
+    if (LLVMIsAGlobalVariable(root))
+        return LLVMIsGlobalConstant(root) ? LLVMGetAlignment(root) : 0;
+    for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++)
+        if (root == LLVMGetParam(unit->kernel, i) && rh_attribute(unit->kernel, i + 1, "byref"))
+            return rh_place_parameter(unit, i, 0).alignment;
+    return 0;
 }
 
 /* Returns whether it removed the copy. */
 static bool bypass(struct rh_unit *unit, LLVMValueRef copy)
 {
-    unsigned parameter;
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
     int64_t from, to;
-    LLVMValueRef variable = rh_constant_root(LLVMGetModuleDataLayout(unit->module), LLVMGetOperand(copy, 0), &to);
-    if (!LLVMIsAAllocaInst(variable) || to || !find_source(unit, LLVMGetOperand(copy, 1), &parameter, &from) ||
-        !may_stand_for(unit, variable, parameter, from) ||
+    LLVMValueRef variable = rh_constant_root(layout, LLVMGetOperand(copy, 0), &to);
+    LLVMValueRef source = rh_constant_root(layout, LLVMGetOperand(copy, 1), &from);
+    uint64_t alignment = constant_alignment(unit, source);
+    if (!LLVMIsAAllocaInst(variable) || to || !alignment || (alignment | from) & (LLVMGetAlignment(variable) - 1) ||
         !is_only_read(&(struct rh_map){.arena = &unit->arena}, variable, copy))
         return false;
     LLVMInstructionEraseFromParent(copy);
-    rh_position_before(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel)));
+    rh_position_before(unit->builder, variable);
     LLVMValueRef distance = rh_integer(LLVMInt64TypeInContext(unit->context), from);
-    rh_redirect_reads(unit, variable,
-                      LLVMBuildInBoundsGEP2(unit->builder, LLVMInt8TypeInContext(unit->context),
-                                            LLVMGetParam(unit->kernel, parameter), &distance, 1, ""));
+    rh_redirect_reads(
+        unit, variable,
+        LLVMBuildInBoundsGEP2(unit->builder, LLVMInt8TypeInContext(unit->context), source, &distance, 1, ""));
     return true;
 }
 
-static bool bypass_one(struct rh_unit *unit)
+static bool bypass_one(struct rh_unit *unit, LLVMValueRef function)
 {
-    RH_EACH_BLOCK (block, unit->kernel)
+    RH_EACH_BLOCK (block, function)
         RH_EACH_INSTRUCTION (instruction, block)
             if (LLVMIsAMemCpyInst(instruction) && bypass(unit, instruction))
                 return true;
@@ -99,10 +95,11 @@ static void mark_invariant(struct rh_unit *unit, LLVMValueRef pointer)
     }
 }
 
-void rh_read_arguments_in_place(struct rh_unit *unit)
+void rh_bypass_copies(struct rh_unit *unit)
 {
-    while (bypass_one(unit)) /* a copy may have copies */
-        ;
+    RH_EACH_FUNCTION (function, unit->module)
+        while (bypass_one(unit, function)) /* a copy may have copies */
+            ;
     for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++)
         if (rh_attribute(unit->kernel, i + 1, "byref"))
             mark_invariant(unit, LLVMGetParam(unit->kernel, i));

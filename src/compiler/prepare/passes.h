@@ -25,8 +25,8 @@ bool rh_inline(struct rh_unit *unit);
 void rh_pin_branches(struct rh_unit *unit);
 void rh_unpin_branches(struct rh_unit *unit);
 
-/* Needs SROA. A struct argument that the kernel never changes is read where the launch left it, not from a copy. */
-void rh_read_arguments_in_place(struct rh_unit *unit);
+/* Needs SROA. What never changes its copy of a struct argument or of a constant reads the original instead. */
+void rh_bypass_copies(struct rh_unit *unit);
 /* Needs that, and no facts applied. Lists the members in unit->info, and replaces the kernel with one that has them as
  * further parameters. */
 void rh_unpack_members(struct rh_unit *unit);

@@ -42,7 +42,7 @@ bool rh_prepare(struct rh_unit *unit)
 
     /* Nothing above knows a fact, so every variant of a kernel rounds alike and names the same arguments. */
     if (!unit->debugging) {
-        rh_read_arguments_in_place(unit);
+        rh_bypass_copies(unit);
         rh_unpack_members(unit);
     }
     rh_contract(unit);

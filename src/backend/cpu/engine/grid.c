@@ -252,7 +252,7 @@ static void report(const struct worker *worker, enum rh_engine_status status)
     const struct rh_cpu_block *block = &worker->running->block;
     uint32_t id[] = {worker->grid->tile_width ? block->column / worker->grid->launch->block[0] : block->block_id[0],
                      block->block_id[1], block->block_id[2]};
-    if (worker->grid->header->flags & RH_CPU_EXCHANGED)
+    if (worker->grid->header->flags & RH_CPU_TURNED_GRID)
         exchange_axes(id);
     const char *name = worker->grid->launch->name;
     if (status == RH_ENGINE_ILLEGAL_ADDRESS)
@@ -307,9 +307,10 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
 {
     const struct rh_cpu_header *header = &launch->program->header;
     struct rh_engine_launch exchanged;
-    if (header->flags & RH_CPU_EXCHANGED) {
+    if (header->flags & RH_CPU_TURNED_BLOCKS) {
         exchanged = *launch;
-        exchange_axes(exchanged.grid);
+        if (header->flags & RH_CPU_TURNED_GRID)
+            exchange_axes(exchanged.grid);
         exchange_axes(exchanged.block);
         launch = &exchanged;
     }
