@@ -88,6 +88,20 @@ template <class T> void judge(const char *name, double bound, Sample<T> *samples
 #define AROUND(low, high) (low, high, false)
 #define WITHIN(low, high) (low, high, true)
 
+#define SPELT_POWER(exponent)                                                                                          \
+    BOTH(pow, 1, 1, AROUND(-1000, 1000), (x, exponent),                                                                \
+         (mpfr_set_d(a[1], exponent, MPFR_RNDN), mpfr_pow(r, a[0], a[1], MPFR_RNDN)))
+
+TEST(powers_that_the_source_spells_out)
+{
+    SPELT_POWER(-1.0f);
+    SPELT_POWER(0.5f);
+    SPELT_POWER(2.0f);
+    SPELT_POWER(3.0f);
+    SPELT_POWER(4.0f);
+    BOTH(powi, 1, 1, AROUND(-1000, 1000), (x, 3), mpfr_pow_si(r, a[0], 3, MPFR_RNDN));
+}
+
 __host__ __device__ int small_integer(double x)
 {
     return x > -50 && x < 50 ? int(x) : 0;

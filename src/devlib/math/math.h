@@ -37,6 +37,7 @@ RH_INLINE double double_power_of_two(int32_t n)
     return double_of_bits((uint64_t)(n + 1023) << 52);
 }
 
+float __ocml_pown_f32(float x, int32_t n);
 float __ocml_ldexp_f32(float x, int32_t n);
 double __ocml_ldexp_f64(double x, int32_t n);
 int32_t __ocml_ilogb_f64(double x);
@@ -58,7 +59,8 @@ RH_TRANSCENDENTAL(log1p);
 RH_TRANSCENDENTAL(log2);
 RH_TRANSCENDENTAL(rsqrt);
 RH_TRANSCENDENTAL(sin);
-float __ocml_pown_f32(float x, int32_t n);
+float __rh_pow_f32(float x, float y), __rh_pown_f32(float x, int32_t n);
+double __rh_pow_f64(double x, double y), __rh_pown_f64(double x, int32_t n);
 float __ocml_native_sin_f32(float x), __ocml_native_cos_f32(float x);
 
 #endif

@@ -57,7 +57,8 @@ RENAMED(ncdf, normcdf)
 RENAMED(ncdfinv, normcdfinv)
 BINARY(atan2)
 BINARY(fmod)
-BINARY(pow)
+FORWARD(float, __rh_pow_f32, __nv_powf, (float x, float y), (x, y))
+FORWARD(double, __rh_pow_f64, __nv_pow, (double x, double y), (x, y))
 BINARY(remainder)
 BINARY(rhypot)
 /* The double one overflows beside the largest number, where the shared one does not. */
@@ -90,12 +91,12 @@ double __rh_yn(int32_t order, double x)
 }
 
 /* libdevice's powi multiplies in the argument's own precision, and its error grows with the power. */
-float __ocml_pown_f32(float x, int32_t n)
+float __rh_pown_f32(float x, int32_t n)
 {
     return n == (int16_t)n ? __nv_powf(x, (float)n) : (float)__nv_pow(x, n);
 }
 
-double __ocml_pown_f64(double x, int32_t n)
+double __rh_pown_f64(double x, int32_t n)
 {
     return __nv_pow(x, n);
 }

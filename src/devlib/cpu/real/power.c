@@ -39,7 +39,7 @@ RH_INLINE real finish_unusual(real x, real y, real magnitude)
     return pick((x < 0) & (x > -INF) & !is_integer, NOT_A_NUMBER, pick(is_odd, COPYSIGN(magnitude, x), magnitude));
 }
 
-real OCML(pow)(real x, real y)
+real OWN(pow)(real x, real y)
 {
     if (y == 2)
         return x * x;
@@ -55,10 +55,10 @@ real OCML(pow)(real x, real y)
     return result;
 }
 
-real OCML(pown)(real x, int32_t n)
+real OWN(pown)(real x, int32_t n)
 {
 #ifdef RH_DOUBLE
-    return OCML(pow)(x, n);
+    return OWN(pow)(x, n);
 #else /* repeated squaring, whose errors a double hides */
     if (n == 2)
         return x * x;

@@ -11,12 +11,14 @@ typedef double real;
 typedef uint64_t word;
 #define EITHER(for_float, for_double) (for_double)
 #define OCML(name) __ocml_##name##_f64
+#define OWN(name) __rh_##name##_f64
 #define C_SUFFIX ""
 #else
 typedef float real;
 typedef uint32_t word;
 #define EITHER(for_float, for_double) (for_float)
 #define OCML(name) __ocml_##name##_f32
+#define OWN(name) __rh_##name##_f32
 #define C_SUFFIX "f"
 #endif
 
