@@ -112,8 +112,9 @@ struct rh_backend {
     void (*queue_limit)(struct rh_queue *queue, unsigned multiprocessors);
     /* Does not wait: what is queued still runs. */
     void (*queue_destroy)(struct rh_queue *queue);
-    /* Returns once the command is queued, and keeps nothing that it points to but markers, programs and the memory
-     * that it works on. It may wait for the queue only where `rh_command.awaited` or `rh_copy.eager` allow. */
+    /* The core calls it on one thread at a time for each queue. Returns once the command is queued, and keeps nothing
+     * that it points to but markers, programs and the memory that it works on. It may wait for the queue only where
+     * `rh_command.awaited` or `rh_copy.eager` allow. */
     hipError_t (*submit)(struct rh_queue *queue, const struct rh_command *command);
     /* Waits for what was submitted before the call, or with `block` false returns hipErrorNotReady. After a kernel's
      * fault this, and marker_wait, return its code until `reset`. */

@@ -113,6 +113,10 @@ hipError_t rh_ipc_open(struct rh_device *device, const char handle[RH_SHARED_MEM
 {
     if (!device->backend->import_memory)
         return hipErrorNotSupported;
+    if (!device->info.host_addressable && rh_ipc_is_own(handle)) {
+        rh_log_error("a process cannot import GPU memory that it exported itself");
+        return hipErrorNotSupported;
+    }
     pthread_mutex_lock(&lock);
     struct share *share = find(imports, handle);
     hipError_t err = hipSuccess;

@@ -188,6 +188,7 @@ TEST(grids_on_several_devices_meet)
     CHECK_HIP(hipGetDeviceCount(&count));
     count = count > 1 ? 2 : 1;
     CHECK_HIP(hipDeviceGetAttribute(&supported, hipDeviceAttributeCooperativeMultiDeviceLaunch, 0));
+    supported |= count == 1;
     REQUIRE(CHECK_HIP(hipMallocManaged(&ring, 2 * 192 * sizeof *ring)));
     CHECK_ERROR(pass_on_everywhere(count, ring, ~0u, launches), supported ? hipSuccess : hipErrorNotSupported);
     for (int i = 0; supported && i < count * 192; i++)

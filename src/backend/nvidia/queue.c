@@ -138,7 +138,7 @@ hipError_t rh_nvidia_submit(struct rh_queue *queue, const struct rh_command *com
     hipError_t err = rh_gpu_enter(self->gpu);
     if (err == hipSuccess)
         err = rh_gpu_submit(self->gpu, self->stream, command);
-    self->submitted++;
+    atomic_store_explicit(&self->submitted, self->submitted + 1, memory_order_release); /* the core takes turns */
     return err;
 }
 

@@ -4,11 +4,16 @@
 
 #include "backend/nvidia/nvidia.h"
 
+/* Branches that may run at once. More gain nothing, and the driver is slow to set up hundreds. */
+enum { LANES = 64 };
+
 struct builder {
     struct rh_gpu *gpu;
     CUstream stream;
-    CUgraphNode *ends;   /* each step's last node; NULL if it and all before it do nothing */
-    CUgraphNode *before; /* room for one step's dependencies */
+    CUgraphNode *ends;        /* each step's last node; NULL if it and all before it do nothing */
+    CUgraphNode *before;      /* room for one step's dependencies, and one more */
+    CUgraphNode lanes[LANES]; /* the last node of each */
+    unsigned turn;
 };
 
 static hipError_t capture_command(struct builder *builder, const struct rh_command *command)
@@ -37,6 +42,18 @@ static size_t gather(struct builder *builder, const struct rh_replay_step *step)
     return count;
 }
 
+/* A step continues a lane that it waits for. Failing that it takes the next in turn, and waits for that too. */
+static CUgraphNode *join_lane(struct builder *builder, size_t *count)
+{
+    for (CUgraphNode *lane = builder->lanes; lane < builder->lanes + LANES; lane++)
+        if (bsearch(lane, builder->before, *count, sizeof *lane, compare_nodes))
+            return lane;
+    CUgraphNode *lane = &builder->lanes[builder->turn++ % LANES];
+    if (*lane)
+        builder->before[(*count)++] = *lane;
+    return lane;
+}
+
 static hipError_t capture_step(struct builder *builder, const struct rh_replay_step *step, CUgraphNode *end)
 {
     size_t count = gather(builder, step);
@@ -44,6 +61,7 @@ static hipError_t capture_step(struct builder *builder, const struct rh_replay_s
         *end = count ? builder->before[0] : NULL;
         return hipSuccess;
     }
+    CUgraphNode *lane = join_lane(builder, &count);
     hipError_t err = RH_CU(StreamUpdateCaptureDependencies, builder->stream, builder->before, count,
                            CU_STREAM_SET_CAPTURE_DEPENDENCIES);
     for (size_t i = 0; i < step->command_count && !err; i++)
@@ -53,9 +71,11 @@ static hipError_t capture_step(struct builder *builder, const struct rh_replay_s
     const CUgraphNode *tail;
     if (err || (err = RH_CU(StreamGetCaptureInfo, builder->stream, &status, NULL, &graph, &tail, &count)))
         return err;
-    if (count != 1)
-        return RH_CU(GraphAddEmptyNode, end, graph, tail, count);
-    *end = tail[0];
+    if (count == 1)
+        *end = tail[0];
+    else if ((err = RH_CU(GraphAddEmptyNode, end, graph, tail, count)))
+        return err;
+    *lane = *end;
     return hipSuccess;
 }
 
@@ -92,7 +112,7 @@ static hipError_t instantiate(CUgraph graph, struct rh_replay **replay)
 hipError_t rh_nvidia_replay_make(struct rh_hardware *hardware, const struct rh_replay_step *steps, size_t count,
                                  struct rh_replay **replay)
 {
-    struct builder builder = {.gpu = rh_gpu_of(hardware), .ends = malloc(2 * count * sizeof *builder.ends)};
+    struct builder builder = {.gpu = rh_gpu_of(hardware), .ends = malloc((2 * count + 1) * sizeof *builder.ends)};
     if (!builder.ends)
         return hipErrorOutOfMemory;
     builder.before = builder.ends + count;
