@@ -53,7 +53,7 @@ static bool request_whole(struct rh_unit *unit, const struct rh_cfg *cfg, const 
     if (!rh_find_trips(cfg, loop, &counter, &trips) || !trips.count || rh_has_unroll_pragma(latch_of(&counter)))
         return false;
     struct body body = measure(cfg, loop);
-    if (body.calls || trips.count * body.size > (body.indexes_private ? PRIVATE_SIZE
+    if ((body.calls && !body.indexes_private) || trips.count * body.size > (body.indexes_private ? PRIVATE_SIZE
                                                  : body.loads         ? WHOLE_SIZE
                                                                       : ARITHMETIC_SIZE))
         return false;
