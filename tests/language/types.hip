@@ -188,6 +188,8 @@ TEST(half_in_kernels)
 {
     half2 *sums = shared_array<half2>(2);
     __hip_bfloat16 *count = shared_array<__hip_bfloat16>(2);
+    __hip_bfloat162 *pair = shared_array<__hip_bfloat162>(1);
+    int *tickets = shared_array<int>(2);
     run(2, 64, [=] __device__(unsigned i) {
         half x = (i + 1) / 16.0f;
         auto is_near = [](half a, float b) { return fabsf(float(a) - b) <= fabsf(b) / 1024; };
@@ -196,8 +198,10 @@ TEST(half_in_kernels)
         EXPECT(hfloor(x) == half((i + 1) / 16) && __shfl_xor(half2(i, 1), 1) == half2(i ^ 1, 1));
         atomicAdd(sums, half2(1, -2));
         unsafeAtomicAdd(&sums[1].y, half(0.5));
-        atomicAdd(count + 1, __hip_bfloat16(1));
+        atomicAdd(tickets, int(float(atomicAdd(count + 1, __hip_bfloat16(1)))));
+        atomicAdd(tickets + 1, int(float(atomicAdd(pair, __hip_bfloat162(2, 1)).y)));
     });
+    CHECK(*pair == __hip_bfloat162(256, 128) && tickets[0] == 127 * 64 && tickets[1] == 127 * 64);
     CHECK(sums[0] == half2(128, -256) && sums[1] == half2(0, 64) && float(count[0]) == 0 && float(count[1]) == 128);
 }
 

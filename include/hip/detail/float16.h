@@ -53,11 +53,14 @@ __ROSEHIP_HD float unfused_product(float a, float b)
 }
 
 #ifdef __HIP__
-template <class Bits, class T> __ROSEHIP_D T atomic_update(T *address, T value, T (&combine)(T, T))
+template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address, T value, T (&add)(T, T))
 {
+    unsigned operand = bit_cast<Bits>(value);
+    if (__rh_try_atomic_add_16(address, &operand, sizeof(T) == 4, __is_same(Format, bfloat16_format)))
+        return bit_cast<T>(Bits(operand));
     Bits *bits = reinterpret_cast<Bits *>(address);
     Bits before = __hip_atomic_load(bits, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
-    while (!__hip_atomic_compare_exchange_strong(bits, &before, bit_cast<Bits>(combine(bit_cast<T>(before), value)),
+    while (!__hip_atomic_compare_exchange_strong(bits, &before, bit_cast<Bits>(add(bit_cast<T>(before), value)),
                                                  __ATOMIC_RELAXED, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT))
         continue;
     return bit_cast<T>(before);
@@ -204,10 +207,10 @@ template <class Bits, class T> __ROSEHIP_D T atomic_update(T *address, T value, 
         return H2(h##name(a.x), h##name(a.y));                                                                         \
     }
 
-#define __ROSEHIP_F16_ATOMIC(T, Bits, name, function)                                                                  \
+#define __ROSEHIP_F16_ATOMIC(T, Format, Bits, name, function)                                                          \
     __ROSEHIP_YIELDS __ROSEHIP_D T name(T *address, T value)                                                           \
     {                                                                                                                  \
-        return __rosehip::atomic_update<Bits, T>(address, value, function);                                            \
+        return __rosehip::atomic_add<Format, Bits, T>(address, value, function);                                       \
     }
 
 #define __ROSEHIP_F16_DEVICE(H, H2, Format)                                                                            \
@@ -226,10 +229,10 @@ template <class Bits, class T> __ROSEHIP_D T atomic_update(T *address, T value, 
     __ROSEHIP_F16_MATH(H, H2, Format, log, __ocml_log_f32)                                                             \
     __ROSEHIP_F16_MATH(H, H2, Format, log2, __ocml_log2_f32)                                                           \
     __ROSEHIP_F16_MATH(H, H2, Format, log10, __ocml_log10_f32)                                                         \
-    __ROSEHIP_F16_ATOMIC(H, unsigned short, atomicAdd, __hadd)                                                         \
-    __ROSEHIP_F16_ATOMIC(H, unsigned short, unsafeAtomicAdd, __hadd)                                                   \
-    __ROSEHIP_F16_ATOMIC(H2, unsigned, atomicAdd, __hadd2)                                                             \
-    __ROSEHIP_F16_ATOMIC(H2, unsigned, unsafeAtomicAdd, __hadd2)                                                       \
+    __ROSEHIP_F16_ATOMIC(H, Format, unsigned short, atomicAdd, __hadd)                                                 \
+    __ROSEHIP_F16_ATOMIC(H, Format, unsigned short, unsafeAtomicAdd, __hadd)                                           \
+    __ROSEHIP_F16_ATOMIC(H2, Format, unsigned, atomicAdd, __hadd2)                                                     \
+    __ROSEHIP_F16_ATOMIC(H2, Format, unsigned, unsafeAtomicAdd, __hadd2)                                               \
     __ROSEHIP_PLAIN_SHUFFLES(H)                                                                                        \
     __ROSEHIP_PLAIN_SHUFFLES(H2)
 #else
@@ -255,39 +258,24 @@ template <class Bits, class T> __ROSEHIP_D T atomic_update(T *address, T value, 
         return before;                                                                                                 \
     }
 
-#define __ROSEHIP_F16_OPERATORS(T, ARITHMETIC, COMPARISON, one)                                                                                                               \
-    __ROSEHIP_F16_OPERATOR(T, +, +=, ARITHMETIC(T, +))                                                                                                                        \
-    __ROSEHIP_F16_OPERATOR(T, -, -=, ARITHMETIC(T, -))                                                                                                                        \
-    __ROSEHIP_F16_OPERATOR(T, *, *=, ARITHMETIC(T, *))                                                                                                                        \
-    __ROSEHIP_F16_OPERATOR(T, /, /=, ARITHMETIC(T, /))                                                                                                                        \
-    __ROSEHIP_F16_STEP(T, ++, +=, one)                                                                                                                                        \
-    __ROSEHIP_F16_STEP(T, --, -=, one)                                                                                                                                        \
-    friend __ROSEHIP_RETURNS(T, operator+, (const T &a), a) friend __ROSEHIP_RETURNS(bool, operator==, (const T &a, const T &b), COMPARISON(T, ==)) friend __ROSEHIP_RETURNS( \
-        bool, operator!=, (const T &a, const T &b),                                                                                                                           \
-        !(a ==                                                                                                                                                                \
-          b)) friend __ROSEHIP_RETURNS(bool, operator<, (const T &a, const T &b),                                                                                             \
-                                       COMPARISON(                                                                                                                            \
-                                           T,                                                                                                                                 \
-                                           <)) friend __ROSEHIP_RETURNS(bool, operator<=, (const T &a, const T &b),                                                           \
-                                                                        COMPARISON(                                                                                           \
-                                                                            T,                                                                                                \
-                                                                            <=)) friend __ROSEHIP_RETURNS(bool,                                                               \
-                                                                                                          operator>,                                                          \
-                                                                                                          (const T &a,                                                        \
-                                                                                                           const T                                                            \
-                                                                                                               &b),                                                           \
-                                                                                                          COMPARISON(                                                         \
-                                                                                                              T,                                                              \
-                                                                                                              >)) friend __ROSEHIP_RETURNS(bool,                              \
-                                                                                                                                           operator>=                         \
-                                                                                                                                           ,                                  \
-                                                                                                                                           (const T                           \
-                                                                                                                                                &a,                           \
-                                                                                                                                            const T                           \
-                                                                                                                                                &b),                          \
-                                                                                                                                           COMPARISON(                        \
-                                                                                                                                               T,                             \
-                                                                                                                                               >=))
+#define __ROSEHIP_F16_FRIEND(Result, op, parameters, ...)                                                              \
+    friend __ROSEHIP_RETURNS(Result, operator op, parameters, __VA_ARGS__)
+#define __ROSEHIP_F16_COMPARISON(T, op, ...) __ROSEHIP_F16_FRIEND(bool, op, (const T &a, const T &b), __VA_ARGS__)
+
+#define __ROSEHIP_F16_OPERATORS(T, ARITHMETIC, COMPARISON, one)                                                        \
+    __ROSEHIP_F16_OPERATOR(T, +, +=, ARITHMETIC(T, +))                                                                 \
+    __ROSEHIP_F16_OPERATOR(T, -, -=, ARITHMETIC(T, -))                                                                 \
+    __ROSEHIP_F16_OPERATOR(T, *, *=, ARITHMETIC(T, *))                                                                 \
+    __ROSEHIP_F16_OPERATOR(T, /, /=, ARITHMETIC(T, /))                                                                 \
+    __ROSEHIP_F16_STEP(T, ++, +=, one)                                                                                 \
+    __ROSEHIP_F16_STEP(T, --, -=, one)                                                                                 \
+    __ROSEHIP_F16_FRIEND(T, +, (const T &a), a)                                                                        \
+    __ROSEHIP_F16_COMPARISON(T, ==, COMPARISON(T, ==))                                                                 \
+    __ROSEHIP_F16_COMPARISON(T, !=, !(a == b))                                                                         \
+    __ROSEHIP_F16_COMPARISON(T, <, COMPARISON(T, <))                                                                   \
+    __ROSEHIP_F16_COMPARISON(T, <=, COMPARISON(T, <=))                                                                 \
+    __ROSEHIP_F16_COMPARISON(T, >, COMPARISON(T, >))                                                                   \
+    __ROSEHIP_F16_COMPARISON(T, >=, COMPARISON(T, >=))
 
 #define __ROSEHIP_ONE_ARITHMETIC(T, op) T::__round(a.__value() op b.__value())
 #define __ROSEHIP_ONE_COMPARISON(T, op) a.__value() op b.__value()

@@ -22,6 +22,8 @@ __ROSEHIP_FIXED bool __rh_is_shared(const void *), __rh_is_private(const void *)
 __device__ void __rh_barrier();
 __device__ unsigned __rh_barrier_count(bool);
 __device__ void __rh_yield();
+/* Fails if the device has no such instruction. Otherwise leaves the old value in `bits`. */
+__device__ bool __rh_try_atomic_add_16(void *address, unsigned *bits, bool is_pair, bool is_bfloat);
 __device__ unsigned long long __rh_clock(), __rh_wall_clock();
 
 __device__ __rosehip::lane_mask __rh_active_mask();

@@ -54,8 +54,8 @@ static bool request_whole(struct rh_unit *unit, const struct rh_cfg *cfg, const 
         return false;
     struct body body = measure(cfg, loop);
     if ((body.calls && !body.indexes_private) || trips.count * body.size > (body.indexes_private ? PRIVATE_SIZE
-                                                 : body.loads         ? WHOLE_SIZE
-                                                                      : ARITHMETIC_SIZE))
+                                                                            : body.loads         ? WHOLE_SIZE
+                                                                                                 : ARITHMETIC_SIZE))
         return false;
     rh_request_unrolling(unit, latch_of(&counter), 0, 1);
     return true;
