@@ -139,4 +139,14 @@ static inline __attribute__((always_inline)) void note_read(const struct view *v
     }
 }
 
+/* Whether note_read() keeps any cell of this tick, warp and manner. */
+static inline bool read_stands(const struct view *view, uint64_t old, uint64_t cell)
+{
+    if (old < view->horizon || is_flag(old))
+        return false;
+    if (!is_own_block(view, old))
+        return is_own_command(view, old);
+    return old >= view->barrier && (!is_own_warp(view, old, cell) || (old >= view->now && manner_of(old) == SEVERAL));
+}
+
 #endif

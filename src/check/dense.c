@@ -87,16 +87,6 @@ INLINE bool note_mixed_reads(const struct view *view, const struct row *row)
     return ALL(fine);
 }
 
-/* Whether note_read() keeps any cell of this tick, warp and manner. */
-static inline bool stands(const struct view *view, uint64_t old, uint64_t cell)
-{
-    if (old < view->horizon || is_flag(old))
-        return false;
-    if (!is_own_block(view, old))
-        return is_own_command(view, old);
-    return old >= view->barrier && (!is_own_warp(view, old, cell) || (old >= view->now && manner_of(old) == SEVERAL));
-}
-
 INLINE bool note_reads(const struct view *view, const struct row *row)
 {
     uint64_t first = load(row->reads), sort = (IDENTITY & ~(THREAD_MASK << THREAD_SHIFT)) | view->warp_bits;
@@ -106,7 +96,7 @@ INLINE bool note_reads(const struct view *view, const struct row *row)
         from_own |= AT(row->reads, i) ^ CELLS(row, i);
     }
     if (ALL(ALIKE(from_own, 0, IDENTITY | BYTES)) ||
-        (stands(view, first, row->cells[0]) && ALL(ALIKE(from_first, 0, sort))))
+        (read_stands(view, first, row->cells[0]) && ALL(ALIKE(from_first, 0, sort))))
         return true;
     quad are_over = ~(quad){0};
     EACH_QUAD (i, row)

@@ -121,11 +121,22 @@ static void close_view(const struct view *view)
     view->state->ordered_end = view->ordered_end;
 }
 
+/* All lanes read one word, which has not been written lately, and another read stands for theirs. */
+static inline bool broadcasts_again(const struct view *view, const struct rh_check_sweep *sweep)
+{
+    size_t word = sweep->address / 4 - view->first_word;
+    return !sweep->stride && view->site->action == RH_ACTION_READ && sweep->address % 4 + sweep->size <= 4 &&
+           is_long_past(view, load(&view->cells.writes[word])) &&
+           read_stands(view, load(&view->cells.reads[word]), view->cell | (uint64_t)sweep->thread << THREAD_SHIFT);
+}
+
 void rh_check_race_lanes(struct rh_check_block *state, const struct rh_check_site *site,
                          const struct rh_check_sweep *sweep, const uintptr_t *addresses, uint64_t lanes)
 {
     struct view view;
     open_view(&view, state, site, sweep);
+    if (!addresses && broadcasts_again(&view, sweep))
+        return;
     bool is_done = !addresses && rh_check_access_densely(&view, sweep);
     if (!is_done && site->action == RH_ACTION_READ)
         access_by_size(&view, false, sweep, addresses, lanes);
