@@ -3,7 +3,7 @@
 #include "engine.h"
 
 enum { THREADS = 128 };
-static const dim3 steady_grid(2, 1 + IDLE_ROWS);
+static constexpr dim3 steady_grid(2, 1 + IDLE_ROWS);
 
 template <class Function> __global__ void apply(Function function)
 {
