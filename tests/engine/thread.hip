@@ -623,3 +623,52 @@ TEST(halves)
     CHECK_EACH(widened, sum(i));
     CHECK_EACH(out, sum(i) + 4096 * (i % 32 * 2 + 1) + 3 * (i % 16) + 0.5f);
 }
+
+__device__ int first_choice = 10, second_choice = 20;
+__constant__ int constant_choices[2] = {30, 40};
+
+// An optimiser would like to make a table of each switch's addresses, which are not known until the launch.
+__global__ void choose_variables(int *out)
+{
+    __shared__ int tiles[4];
+    const int *variable, *tile;
+    if (threadIdx.x < 4)
+        tiles[threadIdx.x] = (int)threadIdx.x;
+    __syncthreads();
+    switch (threadIdx.x % 4) {
+    case 0:
+        variable = &second_choice;
+        break;
+    case 1:
+        variable = &constant_choices[1];
+        break;
+    case 2:
+        variable = &first_choice;
+        break;
+    default:
+        variable = &constant_choices[0];
+    }
+    out[threadIdx.x] = *variable;
+    switch (threadIdx.x / 4 % 4) {
+    case 0:
+        tile = &tiles[2];
+        break;
+    case 1:
+        tile = &tiles[0];
+        break;
+    case 2:
+        tile = &tiles[3];
+        break;
+    default:
+        tile = &tiles[1];
+    }
+    out[threadIdx.x] += *tile;
+}
+
+TEST(switches_between_addresses)
+{
+    static const int variables[] = {20, 40, 10, 30}, tiles[] = {2, 0, 3, 1};
+    Buffer<int> out(64);
+    choose_variables<<<1, 64>>>(out);
+    CHECK_EACH(out, variables[i % 4] + tiles[i / 4 % 4]);
+}

@@ -7,11 +7,28 @@
 
 /* Address spaces come first: they tell the other passes what cannot alias, and carry the arguments' alignment. What
  * follows is the first half of -O3. Its second half vectorises and unrolls loops as for a CPU. */
-#define SIMPLIFY                                                                                                       \
-    "function(infer-address-spaces),thinlto-pre-link<O3>,function(infer-address-spaces,simplifycfg<switch-to-lookup>)"
+#define SIMPLIFY "function(infer-address-spaces),thinlto-pre-link<O3>,function(infer-address-spaces)"
 #define FINISH                                                                                                         \
     "function(early-cse<memssa>,infer-alignment,slp-vectorizer,vector-combine,instcombine<no-verify-fixpoint>,"        \
     "loop-mssa(licm),div-rem-pairs,simplifycfg,infer-address-spaces," RH_LOOP_FORM "),elim-avail-extern,globaldce"
+
+static void set_storage(struct rh_unit *unit, LLVMDLLStorageClass storage)
+{
+    RH_EACH_GLOBAL (variable, unit->module)
+        if (rh_name_starts(variable, RH_DATA_PREFIX) ||
+            LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED)
+            LLVMSetDLLStorageClass(variable, storage);
+}
+
+/* A table cannot hold the address of a shared variable or of one in the data segment. LLVM knows that only of
+ * imported variables, so for the moment they pass as such. */
+static bool tabulate_switches(struct rh_unit *unit)
+{
+    set_storage(unit, LLVMDLLImportStorageClass);
+    bool done = rh_unit_optimize(unit, "function(simplifycfg<switch-to-lookup>)");
+    set_storage(unit, LLVMDefaultStorageClass);
+    return done;
+}
 
 static bool check_resolved(struct rh_unit *unit)
 {
@@ -51,7 +68,8 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     if (!rh_ptx_link_maths(unit) || !rh_unit_checkpoint(unit, "nvvm"))
         return false;
 
-    if (!rh_unit_optimize(unit, SIMPLIFY) || !rh_ptx_unroll(unit) || !rh_unit_optimize(unit, FINISH))
+    if (!rh_unit_optimize(unit, SIMPLIFY) || !tabulate_switches(unit) || !rh_ptx_unroll(unit) ||
+        !rh_unit_optimize(unit, FINISH))
         return false;
     unit->info.recurses = reaches_a_cycle(&(struct rh_map){.arena = &unit->arena}, unit->kernel);
     rh_ptx_fold_grid(unit);
