@@ -41,7 +41,7 @@ static hipError_t note_wait(struct rh_gpu *gpu, hipError_t status)
     return status;
 }
 
-/* The driver takes about a microsecond to say that an idle stream is idle. */
+/* A wait for the device visits every stream, and most are idle. */
 hipError_t rh_nvidia_queue_wait(struct rh_queue *queue, bool block)
 {
     struct rh_gpu_queue *self = queue_of(queue);
@@ -138,7 +138,7 @@ hipError_t rh_nvidia_submit(struct rh_queue *queue, const struct rh_command *com
     hipError_t err = rh_gpu_enter(self->gpu);
     if (err == hipSuccess)
         err = rh_gpu_submit(self->gpu, self->stream, command);
-    atomic_store_explicit(&self->submitted, self->submitted + 1, memory_order_release); /* the core takes turns */
+    atomic_store_explicit(&self->submitted, self->submitted + 1, memory_order_release); /* one thread at a time */
     return err;
 }
 

@@ -4,7 +4,7 @@
 
 #include "backend/nvidia/nvidia.h"
 
-/* Branches that may run at once. More gain nothing, and the driver is slow to set up hundreds. */
+/* Branches that may run at once. The driver is slow over a graph that has thousands. */
 enum { LANES = 64 };
 
 struct builder {
