@@ -97,6 +97,41 @@ SAME_AS_HOST(gather_longs, uint64_t)
     gather_and_scatter(i, n, in, out);
 }
 
+// Only running the code shows which of these lie together.
+template <class T> static BOTH void reach_nearby(int i, int n, const T *in, T *out)
+{
+    int one = 1 + (in[0] != in[0]) + n / 1000, x = i - 5;
+    out[i * one + 3] = in[i * one + 1];
+    out[n + 8 + i] = in[500 - i * one];
+    out[2 * n + 8 + i] = in[(int)(i * 0.3f) + 77];
+    out[3 * n + 8 + i] = in[x < 0 ? -x : x < n - 9 ? x : 2 * (n - 9) - x];
+    out[4 * n + 8 + i] = in[i * (one + 1)];
+    out[5 * n + 8 + i] = in[i * one / 21 * 300];
+    if (i % 16 != 0 && (i < 20 || i > 50))
+        out[6 * n + 8 + (size_t)i * one] = in[(size_t)i * one + 7];
+    out[9 * n - i * one] = in[i * (one - 1) + 9];
+}
+
+SAME_AS_HOST(nearby_bytes, uint8_t)
+{
+    reach_nearby(i, n, in, out);
+}
+
+SAME_AS_HOST(nearby_shorts, int16_t)
+{
+    reach_nearby(i, n, in, out);
+}
+
+SAME_AS_HOST(nearby_floats, float)
+{
+    reach_nearby(i, n, in, out);
+}
+
+SAME_AS_HOST(nearby_longs, uint64_t)
+{
+    reach_nearby(i, n, in, out);
+}
+
 SAME_AS_HOST(small_tables_of_bytes, uint8_t)
 {
     out[i] = in[in[i]] ^ in[1000 + (in[i] >> 3) * 5] ^ in[3001 + in[i] % 10];
@@ -305,6 +340,14 @@ template <class T, int STRIDE> __global__ void increment(T *first, int skipped, 
         first[k * STRIDE] += 1;
 }
 
+// The same, through a list in which idle threads have places too.
+template <class T> __global__ void increment_listed(T *first, const int *places, int skipped, int count)
+{
+    int k = thread_index() - skipped, place = places[thread_index()];
+    if (k >= 0 && k < count)
+        first[place] += 1;
+}
+
 // Touches `count` elements, of which the lowest starts the page or the highest ends it.
 template <class T, int STRIDE> static void check_edges()
 {
@@ -315,11 +358,50 @@ template <class T, int STRIDE> static void check_edges()
             for (int lowest : {0, elements - 1 - (count - 1) * step}) {
                 int highest = lowest + (count - 1) * step;
                 memset(page.host, 0, page.size);
-                increment<T, STRIDE><<<2, 64>>>((T *)page.device + (STRIDE > 0 ? lowest : highest), skipped, count);
+                T *first = (T *)page.device + (STRIDE > 0 ? lowest : highest);
+                Buffer<int> places(128, [=](int i) { return (i - skipped) * STRIDE; });
+                increment<T, STRIDE><<<2, 64>>>(first, skipped, count);
+                increment_listed<<<2, 64>>>(first, places, skipped, count);
                 CHECK_HIP(hipDeviceSynchronize());
                 std::vector<T> got((T *)page.host, (T *)page.host + elements);
-                CHECK_EACH(got, i >= lowest && i <= highest && (i - lowest) % step == 0);
+                CHECK_EACH(got, 2 * (i >= lowest && i <= highest && (i - lowest) % step == 0));
             }
+}
+
+template <class Index> __global__ void exchange_listed(uint8_t *bytes, const Index *places, uint8_t *old)
+{
+    Index place = places[thread_index()];
+    old[thread_index()] = bytes[place];
+    bytes[place] = thread_index() + 1;
+}
+
+// The list counts on through the greatest index to the least, which lie at the two ends of the array.
+template <class Index> static void check_wrapping_list(uint8_t *array)
+{
+    enum { BELOW = 21, COUNT = 64 };
+    constexpr size_t size = size_t(1) << 32;
+    constexpr unsigned least = std::is_signed<Index>::value ? 1u << 31 : 0;
+    Buffer<Index> places(COUNT, [](unsigned i) { return (Index)(least - BELOW + i); });
+    Buffer<uint8_t> old(COUNT);
+    std::vector<uint8_t> got(COUNT);
+    CHECK_HIP(hipMemset(array + size - BELOW, 200, BELOW));
+    CHECK_HIP(hipMemset(array, 100, COUNT));
+    exchange_listed<Index><<<1, COUNT>>>(array + least, places, old);
+    CHECK_EACH(old, i < BELOW ? 200 : 100);
+    CHECK_HIP(hipMemcpy(got.data(), array + size - BELOW, BELOW, hipMemcpyDeviceToHost));
+    CHECK_HIP(hipMemcpy(got.data() + BELOW, array, COUNT - BELOW, hipMemcpyDeviceToHost));
+    CHECK_EACH(got, i + 1);
+}
+
+TEST(a_list_of_indices_that_wraps)
+{
+    SKIP_UNDER_CHECKER("its shadow would be too large");
+    uint8_t *array;
+    if (hipMalloc(&array, (size_t(1) << 32) + 4096) == hipErrorOutOfMemory && hipGetLastError())
+        SKIP("it needs 4 GiB");
+    check_wrapping_list<unsigned>(array + 3);
+    check_wrapping_list<int>(array + 3);
+    CHECK_HIP(hipFree(array));
 }
 
 TEST(contiguous_accesses_at_the_edges_of_an_allocation)

@@ -7,7 +7,7 @@
 #include "compiler/ir/ops.h"
 #include "compiler/simd/emit.h"
 
-enum { MOST_UNROLLED = 24 };
+enum { MOST_UNROLLED = 24, MOST_NEARBY = 64 };
 
 static LLVMValueRef declare_entry(struct rh_unit *unit)
 {
@@ -133,6 +133,7 @@ void rh_emit_variant(struct rh_simd *simd, const struct rh_analysis *analysis, u
                            .values = RH_NEW(&unit->arena, struct rh_value, analysis->instruction_count),
                            .parameters = {.arena = &unit->arena},
                            .unrolled_left = MOST_UNROLLED,
+                           .nearby_left = MOST_NEARBY,
                            .streams = rh_find_streams(simd, analysis),
                            .bundles = rh_find_bundles(analysis)};
     LLVMSetCurrentDebugLocation2(e.builder, NULL);

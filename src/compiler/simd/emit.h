@@ -44,6 +44,7 @@ struct rh_emitter {
     struct rh_map parameters, bundles, streams;
     LLVMValueRef mask;
     unsigned unrolled_left; /* how many more instructions may become one for each lane, which is slow to compile */
+    unsigned nearby_left;   /* likewise, for how many more registers of lanes a gather may have a second form */
     bool cold;              /* the code seldom runs, so small beats fast */
 };
 
@@ -251,6 +252,23 @@ LLVMValueRef rh_look_up(struct rh_emitter *e, LLVMValueRef table, LLVMValueRef i
 LLVMValueRef rh_table_is_readable(struct rh_emitter *e, const struct rh_access *access,
                                   const struct rh_address *address);
 LLVMValueRef rh_load_from_table(struct rh_emitter *e, const struct rh_access *access, const struct rh_address *address);
+/* The elements, of a word or less, that lie at these byte offsets, from the words that hold them. */
+LLVMValueRef rh_take_from_words(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef words,
+                                LLVMValueRef offsets);
+
+/* nearby.c */
+struct rh_nearby {
+    unsigned lanes; /* in a piece */
+    bool is_signed;
+    LLVMValueRef base, index;      /* an integer, and the elements from there */
+    LLVMValueRef starts, in_first; /* of a load: each lane's span, and whether that is its piece's first lane's */
+};
+bool rh_may_lie_together(const struct rh_analysis *analysis, LLVMValueRef pointer);
+/* Whether the lanes lie together, or NULL if that is no use; and the access if they do, which gives what was loaded. */
+LLVMValueRef rh_test_nearby(struct rh_emitter *e, const struct rh_access *access, const struct rh_address *address,
+                            struct rh_nearby *near);
+LLVMValueRef rh_access_nearby(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near);
+
 /* partners.c. Does the access if it is of that kind, and returns whether. */
 bool rh_access_partners(struct rh_emitter *e, struct rh_access *access, const struct rh_address *address);
 /* For any addresses. */

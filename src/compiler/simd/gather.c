@@ -115,6 +115,23 @@ static void by_lane(struct rh_emitter *e, struct rh_access *access, struct rh_ad
     }
 }
 
+static void nearby_or_by_lane(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+{
+    struct rh_nearby near;
+    LLVMValueRef together = rh_test_nearby(e, access, &address, &near);
+    if (!together) {
+        by_lane(e, access, address);
+        return;
+    }
+    struct rh_if branch = rh_begin_if(e, together, RH_EVEN);
+    LLVMValueRef found = rh_access_nearby(e, access, &near);
+    rh_else(e, &branch);
+    by_lane(e, access, address);
+    rh_end_if(e, &branch);
+    if (found)
+        access->vectors[0] = rh_either(e, &branch, found, access->vectors[0]);
+}
+
 void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access)
 {
     struct rh_address address = rh_address_of(e, access->pointer);
@@ -122,7 +139,7 @@ void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access)
         return;
     LLVMValueRef readable = rh_table_is_readable(e, access, &address);
     if (!readable) {
-        by_lane(e, access, address);
+        nearby_or_by_lane(e, access, address);
         return;
     }
     struct rh_if branch = rh_begin_if(e, readable, RH_LIKELY);

@@ -106,6 +106,13 @@ LLVMValueRef rh_load_from_table(struct rh_emitter *e, const struct rh_access *ac
     LLVMValueRef offsets = LLVMBuildIntCast2(b, address->index, rh_wide(e, e->i32), false, "");
     offsets = LLVMBuildMul(b, offsets, rh_splat(e, rh_i32(e, address->scale), e->width), "");
     LLVMValueRef words = rh_look_up(e, table, LLVMBuildLShr(b, offsets, rh_splat(e, rh_i32(e, 2), e->width), ""));
+    return rh_take_from_words(e, access, words, offsets);
+}
+
+LLVMValueRef rh_take_from_words(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef words,
+                                LLVMValueRef offsets)
+{
+    LLVMBuilderRef b = e->builder;
     LLVMValueRef within = LLVMBuildAnd(b, offsets, rh_splat(e, rh_i32(e, WORD - 1), e->width), "");
     words = LLVMBuildLShr(b, words, LLVMBuildShl(b, within, rh_splat(e, rh_i32(e, 3), e->width), ""), "");
     LLVMTypeRef integer = rh_wide(e, LLVMIntTypeInContext(e->simd->unit->context, 8 * access->size));
