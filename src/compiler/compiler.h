@@ -37,7 +37,7 @@ struct rh_facts {
     uint32_t distinct;     /* pointer arguments into an allocation that no other argument points into */
     uint32_t long_rows;    /* CPU: the grid has thousands of threads, and several vectors of them along x */
     uint32_t huge;         /* CPU, with long rows: pointer arguments whose memory will not stay in its caches */
-    uint32_t long_columns; /* CPU, with long rows: several vectors of threads along y too */
+    uint32_t long_axes;    /* CPU, with long rows: several vectors of threads along y too (bit 1), or z (bit 2) */
     uint32_t small_arrays; /* CPU: the distinct arguments point into allocations of at most RH_SMALL_ARRAY bytes */
     uint32_t outline;      /* CPU: no launch runs it, so the code need only say what the kernel uses */
     uint64_t values[RH_FACT_ARGUMENTS]; /* zero-extended; zero where `constant` has no bit */

@@ -109,7 +109,8 @@ static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t
     if (facts->small_grid)
         rh_buffer_printf(&text, ", small grid");
     if (facts->long_rows)
-        rh_buffer_printf(&text, facts->long_columns ? ", long rows and columns" : ", long rows");
+        rh_buffer_printf(&text, ", long rows%s%s", facts->long_axes & 2 ? " and columns" : "",
+                         facts->long_axes & 4 ? ", deep" : "");
     list_arguments(&text, "aligned", facts->aligned, NULL);
     list_arguments(&text, "distinct", facts->distinct, NULL);
     list_arguments(&text, "huge", facts->huge, NULL);

@@ -97,18 +97,18 @@ static void see_shape(struct rh_observer *observer, const struct rh_launch *laun
 {
     bool small = launch->block[0] > 1 || (uint64_t)launch->grid[0] * launch->block[1] <= INT32_MAX;
     uint64_t threads = 1;
+    uint32_t long_axes = 0;
     for (int axis = 0; axis < 3; axis++) {
         uint64_t extent = (uint64_t)launch->grid[axis] * launch->block[axis];
         observer->latest.block[axis] = launch->block[axis];
+        long_axes |= (uint32_t)(extent >= LONG_ROW) << axis;
         small &= extent <= INT32_MAX;
         threads = RH_MIN(threads * RH_MIN(extent, STEADY_THREADS), STEADY_THREADS);
     }
     observer->latest.small_grid = small;
-    observer->latest.long_rows =
-        observer->on_cpu && (uint64_t)launch->grid[0] * launch->block[0] >= LONG_ROW && threads >= MANY_THREADS;
-    observer->latest.long_columns =
-        observer->latest.long_rows && (uint64_t)launch->grid[1] * launch->block[1] >= LONG_ROW;
-    observer->short_columns |= observer->latest.long_rows && !observer->latest.long_columns;
+    observer->latest.long_rows = observer->on_cpu && long_axes & 1 && threads >= MANY_THREADS;
+    observer->latest.long_axes = observer->latest.long_rows ? long_axes & ~1u : 0;
+    observer->short_axes |= observer->latest.long_rows ? ~long_axes : 0;
     observer->large_grid |= !small;
     observer->launches++;
     observer->threads += observer->latest_threads = threads;
@@ -177,7 +177,7 @@ bool rh_observer_confirms(const struct rh_observer *observer, const struct rh_fa
     const struct rh_facts *latest = &observer->latest;
     if ((facts->block[0] && memcmp(facts->block, latest->block, sizeof facts->block) != 0) ||
         facts->small_grid > latest->small_grid || facts->long_rows > latest->long_rows ||
-        facts->long_columns > latest->long_columns || facts->small_arrays > latest->small_arrays ||
+        facts->long_axes & ~latest->long_axes || facts->small_arrays > latest->small_arrays ||
         facts->aligned & ~latest->aligned || facts->distinct & ~latest->distinct || facts->huge & ~latest->huge)
         return false;
     RH_EACH_BIT (i, facts->constant)
@@ -193,7 +193,7 @@ struct rh_facts rh_observer_lasting(const struct rh_observer *observer)
                              .small_grid = !observer->large_grid,
                              .long_rows = latest->long_rows,
                              .small_arrays = latest->small_arrays && !observer->large_array,
-                             .long_columns = latest->long_columns && !observer->short_columns,
+                             .long_axes = latest->long_axes & ~observer->short_axes,
                              .huge = latest->huge & ~observer->fitted,
                              .aligned = latest->aligned & ~observer->misaligned,
                              .distinct = latest->distinct & ~observer->aliased};

@@ -13,9 +13,10 @@ struct rh_observer {
     uint32_t huge, fitted;        /* pointer arguments whose memory will not stay there; and those that ever were not */
     struct rh_facts latest;       /* `constant` has every integer argument, and `values` the pointers too */
     uint32_t misaligned, aliased; /* pointer arguments that have ever been so */
-    bool large_grid, short_columns, large_array; /* what some launch had */
-    uint64_t memory_epoch;                       /* of `latest.distinct` */
-    uint64_t launches, threads;                  /* so far */
+    bool large_grid, large_array; /* what some launch had */
+    uint32_t short_axes;          /* likewise, of those with long rows */
+    uint64_t memory_epoch;        /* of `latest.distinct` */
+    uint64_t launches, threads;   /* so far */
     uint64_t latest_threads;
     struct rh_object_argument members[RH_FACT_ARGUMENTS]; /* see rh_code_info */
     uint32_t member_count, member_pointers;               /* the second is a mask */

@@ -135,9 +135,9 @@ static hipError_t general_locked(struct rh_variants *variants, const struct rh_v
 
 static int strength(const struct rh_facts *facts)
 {
-    return (facts->block[0] ? 1 << 16 : 0) + (__builtin_popcount(facts->constant) << 8) +
-           (int)(facts->small_grid + facts->long_columns) + (int)(facts->long_rows << 15) +
-           __builtin_popcount(facts->aligned) + __builtin_popcount(facts->distinct) + __builtin_popcount(facts->huge);
+    return (facts->block[0] ? 1 << 16 : 0) + (__builtin_popcount(facts->constant) << 8) + (int)facts->small_grid +
+           __builtin_popcount(facts->long_axes) + (int)(facts->long_rows << 15) + __builtin_popcount(facts->aligned) +
+           __builtin_popcount(facts->distinct) + __builtin_popcount(facts->huge);
 }
 
 static const struct rh_variant *best_fit(const struct rh_variants *variants)

@@ -29,6 +29,7 @@ enum rh_cpu_flag {
     RH_CPU_TALLYING = 1 << 6,      /* it leaves additions in the block's `tallies`, and does not poll */
     RH_CPU_TURNED_BLOCKS = 1 << 7, /* a block's x is the launch's y, and its y the launch's x */
     RH_CPU_TURNED_GRID = 1 << 8,   /* so are the grid's */
+    RH_CPU_TURNED_TO_Z = 1 << 9,   /* those two exchange x with z instead */
 };
 
 struct rh_cpu_header {

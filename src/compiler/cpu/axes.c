@@ -1,6 +1,6 @@
 /* Lanes lie along x, which suits a kernel that takes its column from x. One that takes its row from x would gather
- * everything. If its threads never meet, it runs with x and y exchanged, and the engine exchanges the launch's sizes.
- * Blocks of 1 by N threads, which portability layers use, are turned likewise in a grid that stays as it is. */
+ * everything. If its threads never meet, it runs with x exchanged for y or z, and the engine exchanges the launch's
+ * sizes. Blocks of 1 by N threads, which portability layers use, are turned likewise in a grid that stays as it is. */
 #include <stdlib.h>
 
 #include "compiler/cpu/lower.h"
@@ -36,10 +36,17 @@ static unsigned count_scattered(struct rh_unit *unit, enum rh_op axis)
     return count;
 }
 
-bool rh_prefers_columns(struct rh_unit *unit)
+unsigned rh_preferred_axis(struct rh_unit *unit)
 {
-    return rh_first_call(unit->module, RH_OP_THREAD_ID_Y) &&
-           3 * count_scattered(unit, RH_OP_THREAD_ID_Y) < 2 * count_scattered(unit, RH_OP_THREAD_ID_X);
+    unsigned best = 0, least = unit->request->facts.long_axes ? 2 * count_scattered(unit, RH_OP_THREAD_ID_X) : 0;
+    for (unsigned axis = 1; axis < 3; axis++) {
+        if (!(unit->request->facts.long_axes >> axis & 1) || !rh_first_call(unit->module, RH_OP_THREAD_ID_X + axis))
+            continue;
+        unsigned count = 3 * count_scattered(unit, RH_OP_THREAD_ID_X + axis);
+        best = count < least ? axis : best;
+        least = RH_MIN(least, count);
+    }
+    return best;
 }
 
 bool rh_prefers_turned_blocks(struct rh_unit *unit)
@@ -48,40 +55,33 @@ bool rh_prefers_turned_blocks(struct rh_unit *unit)
            count_scattered(unit, RH_OP_THREAD_ID_Y) < count_scattered(unit, RH_OP_BLOCK_ID_X);
 }
 
-static void exchange(struct rh_unit *unit, LLVMValueRef call, enum rh_op x)
+static void exchange(struct rh_unit *unit, enum rh_op x, unsigned axis)
 {
-    enum rh_op op = rh_op_of_call(call);
-    if (op != x && op != x + 1)
-        return;
-    LLVMValueRef other = rh_build_op(unit->builder, x + (op == x), LLVMTypeOf(call));
-    LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, rh_callee(other));
-    LLVMInstructionEraseFromParent(other);
+    RH_EACH_FUNCTION (function, unit->module)
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (call, block) {
+                enum rh_op op = rh_op_of_call(call);
+                if (op != x && op != x + axis)
+                    continue;
+                rh_position_before(unit->builder, call);
+                LLVMValueRef other = rh_build_op(unit->builder, op == x ? x + axis : x, LLVMTypeOf(call));
+                LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, rh_callee(other));
+                LLVMInstructionEraseFromParent(other);
+            }
 }
 
-static void exchange_in_block(struct rh_unit *unit, LLVMValueRef call)
-{
-    exchange(unit, call, RH_OP_THREAD_ID_X);
-    exchange(unit, call, RH_OP_BLOCK_DIM_X);
-}
-
-static void exchange_in_grid(struct rh_unit *unit, LLVMValueRef call)
-{
-    exchange(unit, call, RH_OP_BLOCK_ID_X);
-    exchange(unit, call, RH_OP_GRID_DIM_X);
-}
-
-void rh_exchange_axes(struct rh_unit *unit, bool of_grid_too)
+void rh_exchange_axes(struct rh_unit *unit, unsigned axis, bool of_grid_too)
 {
     const struct rh_facts *facts = &unit->request->facts;
     struct rh_compile_request *request = RH_NEW(&unit->arena, struct rh_compile_request, 1);
     *request = *unit->request;
-    request->facts.block[0] = facts->block[1];
-    request->facts.block[1] = facts->block[0];
-    rh_lower_each(unit, exchange_in_block);
+    request->facts.block[0] = facts->block[axis];
+    request->facts.block[axis] = facts->block[0];
+    exchange(unit, RH_OP_THREAD_ID_X, axis);
+    exchange(unit, RH_OP_BLOCK_DIM_X, axis);
     if (of_grid_too) {
-        request->facts.long_rows = facts->long_columns;
-        request->facts.long_columns = facts->long_rows;
-        rh_lower_each(unit, exchange_in_grid);
+        exchange(unit, RH_OP_BLOCK_ID_X, axis);
+        exchange(unit, RH_OP_GRID_DIM_X, axis);
     }
     unit->request = request;
 }

@@ -18,7 +18,8 @@
  * and nothing adds phis of addresses or widens counters, which would lose shapes or double vectors. */
 #define OPTIMIZE_SCALARS                                                                                               \
     "function(correlated-propagation,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE       \
-    ",loop(loop-deletion,loop-unroll-full),sroa,gvn<no-pre;no-load-pre>," COMBINE ",dse,adce,simplifycfg)"
+    ",loop(loop-deletion,loop-unroll-full),sroa,gvn<no-pre;no-load-pre>," COMBINE                                      \
+    ",dse,adce,simplifycfg,loop-load-elim)"
 
 #define LOOP_FORM "function(lower-switch,unreachableblockelim,fix-irreducible,loop-simplify)"
 
@@ -74,22 +75,23 @@ static void reach_data_by_table(struct rh_unit *unit)
     }
 }
 
-static bool run_exchanged(struct rh_unit *unit, bool grid_too)
+static bool run_exchanged(struct rh_unit *unit, unsigned axis, bool grid_too)
 {
-    rh_exchange_axes(unit, grid_too);
+    rh_exchange_axes(unit, axis, grid_too);
     if (rh_run_in_rows(unit))
         return true;
-    rh_exchange_axes(unit, grid_too);
+    rh_exchange_axes(unit, axis, grid_too);
     return false;
 }
 
 /* Returns the header's flags for it. */
 static uint32_t choose_order(struct rh_unit *unit)
 {
-    if (unit->request->facts.long_columns && rh_prefers_columns(unit) && run_exchanged(unit, true))
-        return RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS | RH_CPU_TURNED_GRID;
+    unsigned axis = rh_preferred_axis(unit);
+    if (axis && run_exchanged(unit, axis, true))
+        return RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS | RH_CPU_TURNED_GRID | (axis == 2 ? RH_CPU_TURNED_TO_Z : 0);
     if (rh_prefers_turned_blocks(unit))
-        return run_exchanged(unit, false) ? RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS : 0;
+        return run_exchanged(unit, 1, false) ? RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS : 0;
     return rh_run_in_rows(unit) ? RH_CPU_ROWS : 0;
 }
 
@@ -173,9 +175,10 @@ static bool emit(struct rh_unit *unit, struct rh_code *code)
 
 static void log_form(const struct rh_unit *unit, const struct rh_cpu_header *header)
 {
-    const char *order = header->flags & RH_CPU_TURNED_GRID ? ", along columns of the grid"
-                        : header->flags & RH_CPU_ROWS      ? ", along rows of the grid"
-                                                           : "";
+    const char *order = header->flags & RH_CPU_TURNED_TO_Z   ? ", along z"
+                        : header->flags & RH_CPU_TURNED_GRID ? ", along columns of the grid"
+                        : header->flags & RH_CPU_ROWS        ? ", along rows of the grid"
+                                                             : "";
     if (header->flags & RH_CPU_SCALAR)
         rh_log("jit", "%s: one thread at a time, since lanes would only move data apart%s", unit->request->kernel,
                order);

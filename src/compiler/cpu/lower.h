@@ -32,12 +32,12 @@ bool rh_run_in_rows(struct rh_unit *unit);
  * the next, so that they sweep memory together. Barriers do that, and in such a kernel mean nothing more. */
 void rh_interleave_grid_strides(struct rh_unit *unit);
 
-/* axes.c. Whether lanes along y would make far fewer gathers than lanes along x. */
-bool rh_prefers_columns(struct rh_unit *unit);
+/* axes.c. The long axis of the grid, 1 or 2, along which lanes would make far fewer gathers than along x; or 0. */
+unsigned rh_preferred_axis(struct rh_unit *unit);
 /* Whether its blocks are one thread wide, and lanes along their y would make fewer than lanes across them. */
 bool rh_prefers_turned_blocks(struct rh_unit *unit);
-/* Exchanges the block's x and y in the code and in the unit's facts. */
-void rh_exchange_axes(struct rh_unit *unit, bool of_grid_too);
+/* Exchanges the block's x with another axis, in the code and in the unit's facts. */
+void rh_exchange_axes(struct rh_unit *unit, unsigned axis, bool of_grid_too);
 
 /* unroll.c. Needs loops simplified and rotated. Marks those worth unrolling wholly, and returns whether there is one.
  */

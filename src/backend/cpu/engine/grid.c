@@ -240,11 +240,11 @@ static void run_blocks(void *context)
         atomic_thread_fence(memory_order_seq_cst);
 }
 
-static void exchange_axes(uint32_t *axes)
+static void exchange_axes(const struct rh_cpu_header *header, uint32_t *axes)
 {
-    uint32_t x = axes[0];
-    axes[0] = axes[1];
-    axes[1] = x;
+    uint32_t x = axes[0], *other = &axes[header->flags & RH_CPU_TURNED_TO_Z ? 2 : 1];
+    axes[0] = *other;
+    *other = x;
 }
 
 static void report(const struct worker *worker, enum rh_engine_status status)
@@ -253,7 +253,7 @@ static void report(const struct worker *worker, enum rh_engine_status status)
     uint32_t id[] = {worker->grid->tile_width ? block->column / worker->grid->launch->block[0] : block->block_id[0],
                      block->block_id[1], block->block_id[2]};
     if (worker->grid->header->flags & RH_CPU_TURNED_GRID)
-        exchange_axes(id);
+        exchange_axes(worker->grid->header, id);
     const char *name = worker->grid->launch->name;
     if (status == RH_ENGINE_ILLEGAL_ADDRESS)
         rh_log_error("kernel %s, block (%u, %u, %u): illegal access to address %p", name, id[0], id[1], id[2],
@@ -310,8 +310,8 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
     if (header->flags & RH_CPU_TURNED_BLOCKS) {
         exchanged = *launch;
         if (header->flags & RH_CPU_TURNED_GRID)
-            exchange_axes(exchanged.grid);
-        exchange_axes(exchanged.block);
+            exchange_axes(header, exchanged.grid);
+        exchange_axes(header, exchanged.block);
         launch = &exchanged;
     }
     const uint32_t *shape = launch->block, *size = launch->grid;
