@@ -66,6 +66,38 @@ SAME_AS_HOST(a_walk_with_an_unsigned_index, unsigned)
         out[i] = out[i] * 3 + in[i * (n / 3u) + k];
 }
 
+SAME_AS_HOST(pointers_walk_up_and_down, unsigned)
+{
+    const unsigned *from = in + 50 * i + 49;
+    unsigned *to = out + 50 * i, sum = 0;
+    for (int k = 0; k < n % 7 + 37; k++)
+        *to++ = sum = 3 * sum + *from--;
+}
+
+SAME_AS_HOST(each_trip_reads_what_the_last_one_wrote, unsigned)
+{
+    unsigned *row = out + 60 * i;
+    for (int k = 1; k < n % 7 + 50; k++)
+        row[k] = 5 * row[k - 1] + in[60 * i + k];
+    for (int k = n % 7 + 48; k >= 0; k--)
+        row[k] ^= row[k + 1] >> 1;
+}
+
+// All lanes leave these loops together, but nothing that they touch is near another's.
+SAME_AS_HOST(lanes_take_turns_at_a_whole_loop, unsigned)
+{
+    unsigned *counts = out + 32 * i, last = 0;
+    if (i % 11 == 3)
+        return;
+    for (int round = 0; round < n % 3 + 1; round++) {
+        for (int k = 0; k < n % 7 + 30; k++) {
+            last = in[64 * i + (k * 5 & 63)];
+            counts[last & 31] += k;
+        }
+        out[32 * n + i] += last;
+    }
+}
+
 SAME_AS_HOST(lanes_leave_a_search_by_three_ways, unsigned)
 {
     unsigned at = i, hops = 0, seen[4] = {0};

@@ -208,6 +208,30 @@ TEST(a_kernel_that_takes_its_row_from_x)
     }
 }
 
+__global__ void fill_along_z(int depth, unsigned *out)
+{
+    int layer = blockIdx.z * blockDim.z + threadIdx.z;
+    if (layer < depth)
+        out[(column() * gridDim.y * blockDim.y + row()) * depth + layer] +=
+            layer + (threadIdx.x << 8) + (blockIdx.x << 12) + (row() << 20) + (gridDim.z << 24);
+}
+
+TEST(a_kernel_whose_z_is_fastest_in_memory)
+{
+    enum { WIDTH = 136, HEIGHT = 6 };
+    for (int depth : {150, 7, 150}) {
+        dim3 block(8, 2, 4), grid(WIDTH / block.x, HEIGHT / block.y, (depth - 1) / block.z + 1);
+        int size = WIDTH * HEIGHT * depth;
+        Buffer<unsigned> out(size + 64);
+        fill_along_z<<<grid, block>>>(depth, out);
+        auto expected = [&](unsigned i) {
+            unsigned x = i / depth / HEIGHT, y = i / depth % HEIGHT;
+            return i % depth + (x % block.x << 8) + (x / block.x << 12) + (y << 20) + (grid.z << 24);
+        };
+        CHECK_EACH(out, i < size ? expected(i) : 0);
+    }
+}
+
 __global__ void move_records(int n, Record<unsigned, 7> *records)
 {
     int i = column();
@@ -227,6 +251,34 @@ __global__ void sum_chunks(int length, const unsigned *in, unsigned *sums, unsig
         out[k] = 3 * in[k];
     }
     sums[column()] = sum ^ most;
+}
+
+enum { CHUNK = 70 };
+
+__global__ void sift_chunks(const unsigned *in, unsigned *counts, unsigned *out)
+{
+    unsigned count = 0;
+    for (int k = column() * CHUNK, j = 0; j < CHUNK; j++)
+        if (in[k + j] % 4 == 0) {
+            out[k + j] = in[k + j] + 1;
+            count++;
+        }
+    counts[column()] = count;
+}
+
+TEST(each_thread_sifts_its_own_chunk)
+{
+    enum { BLOCKS = 25, THREADS = 100, SIZE = BLOCKS * THREADS * CHUNK };
+    Buffer<unsigned> in(SIZE, sample<unsigned>), counts(BLOCKS * THREADS), out(SIZE + 64);
+    sift_chunks<<<BLOCKS, THREADS>>>(in, counts, out);
+    auto expected = [](int i) {
+        unsigned count = 0;
+        for (int k = i * CHUNK; k < (i + 1) * CHUNK; k++)
+            count += sample<unsigned>(k) % 4 == 0;
+        return count;
+    };
+    CHECK_EACH(counts, expected(i));
+    CHECK_EACH(out, i < SIZE && sample<unsigned>(i) % 4 == 0 ? sample<unsigned>(i) + 1 : 0);
 }
 
 // A CPU leaves both of these kernels scalar.

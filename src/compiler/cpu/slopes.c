@@ -44,9 +44,33 @@ static bool is_small(LLVMValueRef value)
     return LLVMIsAConstantInt(value) && rh_shape_bits(LLVMTypeOf(value));
 }
 
+static void refuse_index(void *constant, LLVMValueRef index, int64_t scale)
+{
+    (void)index;
+    (void)scale;
+    *(bool *)constant = false;
+}
+
+/* Of a pointer that each trip moves on by a constant. */
+static int64_t cursor_slope(const struct rh_slopes *slopes, LLVMValueRef phi)
+{
+    if (LLVMGetInstructionParent(phi) != slopes->loop->header->ref || LLVMCountIncoming(phi) != 2)
+        return RH_NO_SLOPE;
+    unsigned back = rh_loop_has(slopes->loop, rh_cfg_block(slopes->cfg, LLVMGetIncomingBlock(phi, 1)));
+    LLVMValueRef next = LLVMGetIncomingValue(phi, back);
+    bool constant = true;
+    int64_t slope = 0;
+    for (; LLVMIsAGetElementPtrInst(next); next = LLVMGetOperand(next, 0))
+        slope = plus_times(slope, 1,
+                           rh_walk_gep(LLVMGetModuleDataLayout(slopes->unit->module), next, refuse_index, &constant));
+    return constant && next == phi ? slope : RH_NO_SLOPE;
+}
+
 static int64_t counter_slope(const struct rh_slopes *slopes, LLVMValueRef phi, enum exactness exactness)
 {
     struct rh_counter counter;
+    if (LLVMGetTypeKind(LLVMTypeOf(phi)) == LLVMPointerTypeKind)
+        return cursor_slope(slopes, phi);
     if (rh_find_counter(slopes->cfg, slopes->loop, phi, &counter))
         return is_small(counter.step) && is_exact(slopes, counter.next, exactness) &&
                        (exactness != UNSIGNED || LLVMConstIntGetSExtValue(counter.step) > 0)

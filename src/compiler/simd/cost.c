@@ -1,5 +1,7 @@
 /* What a trip round a loop, or a whole kernel, costs a vector, and one lane by itself. Costs are in quarters of a
  * cycle, and only their ratio matters. */
+#include <stdlib.h>
+
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
 #include "compiler/simd/emit.h"
@@ -12,6 +14,10 @@ enum {
     LEAST_SHARE = 8, /* a copy for fewer than one in so many lanes is not worth compiling */
     MISPREDICTION = 60,
     GATHERED_LANE = 8, /* by an instruction too: that is little faster, and waits for its slowest lane */
+    /* Rows this far apart, or a multiple, compete for a few sets of the caches, and are fetched again on every trip. */
+    CONFLICTING_PITCH = 1024,
+    CONFLICTING_LANE = 32,
+    WIDE_BUNDLE = 4,
     DIVISION = 40,
     SCALAR_FLOAT_DIVISION = 14,
     MATHS_CALL = 160,
@@ -66,7 +72,10 @@ static struct cost access_cost(const struct costing *c, LLVMValueRef access)
         return (struct cost){rh_surely_uniform(&address) ? 2 : 4 * vectors_of(c, rh_accessed_type(access)), 2};
     /* Members share their accesses, but less so stores, which cannot overlap or take in a neighbour. */
     unsigned sharing = !bundle ? 1 : RH_MIN(bundle->count, LLVMIsALoadInst(access) || bundle->count % 2 == 0 ? 3 : 1);
-    return (struct cost){c->analysis->width * GATHERED_LANE / sharing, 2};
+    int64_t pitch = rh_is_varying(&address.shape) ? 0 : rh_shape_offset(&address.shape, 1, 0);
+    bool conflicts =
+        !bundle && pitch && pitch % CONFLICTING_PITCH == 0 && rh_cfg_block_of(&c->analysis->cfg, access)->loop;
+    return (struct cost){c->analysis->width * (conflicts ? CONFLICTING_LANE : GATHERED_LANE) / sharing, 2};
 }
 
 static struct cost branch_cost(const struct costing *c, const struct rh_block *block)
@@ -175,13 +184,45 @@ static struct cost trip_cost(const struct costing *c, const struct rh_loop *loop
     return trip;
 }
 
+static bool lanes_may_share_lines(const struct rh_analysis *analysis, LLVMValueRef pointer)
+{
+    struct rh_fact address = rh_fact_of(analysis, pointer);
+    if (rh_is_varying(&address.shape))
+        return rh_may_lie_together(analysis, pointer);
+    return !rh_surely_uniform(&address) && llabs(rh_shape_offset(&address.shape, 1, 0)) < RH_CACHE_LINE;
+}
+
+/* Of a loop that all lanes leave together. Lanes that took turns would each fetch a line that they share, and would
+ * lose the transposition of wide bundles. A value with a shape could not be put together from theirs. */
+static bool may_take_turns(const struct rh_emitter *e, const struct rh_loop *loop)
+{
+    unsigned accesses = 0, transposed = 0;
+    RH_EACH_OF (block, rh_loop_blocks(&e->analysis->cfg, loop))
+        RH_EACH_INSTRUCTION (access, block->ref) {
+            if (!rh_accessed_pointer(access))
+                continue;
+            if (lanes_may_share_lines(e->analysis, rh_accessed_pointer(access)))
+                return false;
+            const struct rh_bundle *bundle = rh_map_get(&e->bundles, access).pointer;
+            transposed += bundle && bundle->count >= WIDE_BUNDLE;
+            accesses++;
+        }
+    RH_EACH_PHI (phi, loop->exits.items[0]->ref) {
+        struct rh_fact fact = rh_fact_of(e->analysis, phi);
+        if (!rh_is_varying(&fact.shape))
+            return false;
+    }
+    return loop->exits.count == 1 && 5 * transposed < 2 * accesses;
+}
+
 unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop)
 {
-    if (!rh_loop_splits(e->analysis, loop) || !may_go_solo(e->analysis, loop))
+    bool splits = rh_loop_splits(e->analysis, loop);
+    if (!may_go_solo(e->analysis, loop) || (!splits && !may_take_turns(e, loop)))
         return 0;
     struct cost trip = trip_cost(&(struct costing){e->simd->processor, e->analysis, &e->bundles}, loop);
     uint64_t lanes = trip.vector / RH_MAX(trip.scalar, 1);
-    return lanes * LEAST_SHARE < e->width ? 0 : RH_MIN(lanes, e->width);
+    return lanes * (splits ? LEAST_SHARE : 1) < e->width ? 0 : RH_MIN(lanes, e->width);
 }
 
 bool rh_scalar_is_cheaper(const struct rh_simd *simd, const struct rh_analysis *analysis)

@@ -298,7 +298,7 @@ static void finish_solo(struct flow *flow, const struct rh_loop *loop, LLVMValue
         e->mask = *masks++;
         RH_EACH_PHI (phi, exit->ref)
             write_phi(flow, phi, phi, true);
-        note_lanes(flow, exit, e->mask);
+        note_lanes(flow, exit, rh_loop_splits(e->analysis, loop) ? e->mask : mask);
     }
 }
 

@@ -13,6 +13,7 @@ enum {
     LEAST_COPIES = 2,
     REMAINDER_COPIES = 4,
     MOST_LOOPS = 6,
+    ACCUMULATIONS = 3,
     LIGHT_TRIP = 20, /* instructions */
     LONG_WALK = 64,  /* trips, which make vectors enough by themselves */
 };
@@ -138,54 +139,96 @@ static void restate_walks(struct walking *w, const struct rh_loop *loop)
     }
 }
 
-/* Readies `w` for a loop, if that is one block with a counter. */
+/* Readies `w` for a loop, if that has a counter and no loop inside. */
 static bool enter_loop(struct walking *w, const struct rh_loop *loop, struct rh_trips *trips)
 {
     const struct rh_cfg *cfg = &w->analysis->cfg;
     w->slopes = w->small_slopes = (struct rh_slopes){.unit = w->unit, .cfg = cfg, .loop = loop};
     w->small_slopes.wraps_far = true;
     w->starts = (struct rh_map){.arena = w->analysis->arena};
-    return rh_loop_blocks(cfg, loop).count == 1 && rh_find_trips(cfg, loop, &w->counter, trips);
+    return rh_is_innermost(cfg, loop) && rh_find_trips(cfg, loop, &w->counter, trips);
+}
+
+/* Whether all that the loop does with a value is to combine others into it, and to choose between such results. */
+static bool only_accumulates(const struct walking *w, LLVMValueRef value, unsigned depth)
+{
+    RH_EACH_USE (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+        const struct rh_block *block = rh_cfg_block_of(w->slopes.cfg, user);
+        if (!rh_loop_has(w->slopes.loop, block) || (opcode == LLVMPHI && block == w->slopes.loop->header))
+            continue;
+        bool combines = opcode == LLVMAdd || opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor ||
+                        rh_extremum(user) || opcode == LLVMPHI || opcode == LLVMSelect;
+        if (!combines || !depth || !only_accumulates(w, user, depth - 1))
+            return false;
+    }
+    return true;
 }
 
 /* A counter, or integers that may be combined in any order and are only read afterwards. */
 static bool is_reduction(const struct walking *w, LLVMValueRef phi)
 {
     struct rh_counter counter;
-    if (rh_find_counter(w->slopes.cfg, w->slopes.loop, phi, &counter))
-        return true;
-    LLVMValueRef next = rh_incoming(phi, w->slopes.loop->header->ref);
-    LLVMUseRef use = LLVMGetFirstUse(phi);
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(next);
-    return rh_shape_bits(LLVMTypeOf(phi)) && use && LLVMGetUser(use) == next && !LLVMGetNextUse(use) &&
-           (opcode == LLVMAdd || opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || rh_extremum(next));
+    return rh_find_counter(w->slopes.cfg, w->slopes.loop, phi, &counter) ||
+           (rh_shape_bits(LLVMTypeOf(phi)) && only_accumulates(w, phi, ACCUMULATIONS));
 }
 
-static bool is_vector_of_trips(struct walking *w, const struct rh_trips *trips)
+/* The two sides of a branch each work out their own. */
+static bool is_same_address(LLVMValueRef a, LLVMValueRef b)
 {
-    unsigned walks = 0, size = 0;
-    RH_EACH_INSTRUCTION (instruction, w->slopes.loop->header->ref) {
-        LLVMValueRef pointer = rh_accessed_pointer(instruction);
-        size++;
-        if (LLVMIsAPHINode(instruction) ? !is_reduction(w, instruction)
-                                        : rh_is_division(LLVMGetInstructionOpcode(instruction)))
-            return false;
-        if (!pointer)
-            continue;
-        bool loads = LLVMIsALoadInst(instruction);
-        /* Without scopes, one trip may read what the last has written. */
-        if ((!loads && (!LLVMIsAStoreInst(instruction) || !rh_metadata(instruction, "alias.scope"))) ||
-            rh_slope(&w->slopes, pointer) != rh_element_size(w->analysis->layout, instruction))
-            return false;
-        for (LLVMValueRef other = LLVMGetFirstInstruction(w->slopes.loop->header->ref); !loads && other;
-             other = LLVMGetNextInstruction(other)) {
+    if (a == b || !LLVMIsAGetElementPtrInst(a) || !LLVMIsAGetElementPtrInst(b))
+        return a == b;
+    bool same = LLVMGetNumOperands(a) == LLVMGetNumOperands(b) &&
+                LLVMGetGEPSourceElementType(a) == LLVMGetGEPSourceElementType(b);
+    for (int i = 0; same && i < LLVMGetNumOperands(a); i++)
+        same = LLVMGetOperand(a, i) == LLVMGetOperand(b, i);
+    return same;
+}
+
+/* Whether no other trip can read or write what a store does. Without scopes, any might. */
+static bool stands_alone(const struct walking *w, LLVMValueRef store)
+{
+    LLVMValueRef pointer = rh_accessed_pointer(store);
+    RH_EACH_OF (block, rh_loop_blocks(w->slopes.cfg, w->slopes.loop))
+        RH_EACH_INSTRUCTION (other, block->ref) {
             LLVMValueRef place = rh_accessed_pointer(other);
-            if (place && place != pointer && rh_root_of(place) == rh_root_of(pointer))
+            if (place && !is_same_address(place, pointer) && rh_root_of(place) == rh_root_of(pointer))
                 return false;
         }
-        walks += is_scattered(w, instruction);
-    }
-    /* A loop that may turn out to be short runs as scalar code, so it must have little to lose. */
+    return LLVMIsAStoreInst(store) && rh_metadata(store, "alias.scope");
+}
+
+static bool spans_trips(struct walking *w, const struct rh_block *block, LLVMValueRef instruction)
+{
+    LLVMValueRef pointer = rh_accessed_pointer(instruction);
+    if (LLVMIsAPHINode(instruction))
+        return block != w->slopes.loop->header || is_reduction(w, instruction);
+    if (!pointer)
+        return !rh_is_division(LLVMGetInstructionOpcode(instruction));
+    return (LLVMIsALoadInst(instruction) || stands_alone(w, instruction)) &&
+           rh_slope(&w->slopes, pointer) == rh_element_size(w->analysis->layout, instruction);
+}
+
+static bool is_vector_of_trips(struct walking *w, const struct rh_trips *trips, unsigned least_masked)
+{
+    struct rh_blocks blocks = rh_loop_blocks(w->slopes.cfg, w->slopes.loop);
+    unsigned walks = 0, size = 0;
+    RH_EACH_OF (block, blocks)
+        RH_EACH_INSTRUCTION (instruction, block->ref) {
+            size++;
+            if (!spans_trips(w, block, instruction))
+                return false;
+            if (!rh_accessed_pointer(instruction))
+                continue;
+            if (blocks.count > 1 && (!least_masked || rh_element_size(w->analysis->layout, instruction) < least_masked))
+                return false;
+            walks += is_scattered(w, instruction);
+        }
+    /* A loop that may turn out to be short runs as scalar code, so it must have little to lose. One with branches has
+     * less, since its trips cannot be bundled. */
+    if (blocks.count > 1)
+        return walks && (trips->count ? trips->count >= RH_MAX_BUNDLE : size <= walks * LIGHT_TRIP);
     return walks && (trips->count ? trips->count >= LONG_WALK : size <= LIGHT_TRIP);
 }
 
@@ -194,7 +237,8 @@ bool rh_walks_are_vectors(struct rh_simd *simd, const struct rh_analysis *analys
     struct walking w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
     for (unsigned i = 0; i < analysis->cfg.loop_count; i++) {
         struct rh_trips trips;
-        if (!enter_loop(&w, analysis->cfg.loops[i], &trips) || !is_vector_of_trips(&w, &trips))
+        if (!enter_loop(&w, analysis->cfg.loops[i], &trips) ||
+            !is_vector_of_trips(&w, &trips, simd->processor->least_masked))
             return false;
     }
     return true;
@@ -208,7 +252,7 @@ bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis)
     for (unsigned i = 0; i < cfg->loop_count && unrolled < MOST_LOOPS; i++) {
         const struct rh_loop *loop = cfg->loops[i];
         struct rh_trips trips;
-        if (!enter_loop(&w, loop, &trips))
+        if (rh_loop_blocks(cfg, loop).count > 1 || !enter_loop(&w, loop, &trips))
             continue;
         unsigned copies = choose_copies(&w, loop, &trips);
         if (copies < LEAST_COPIES)
