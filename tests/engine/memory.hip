@@ -341,10 +341,10 @@ template <class T, int STRIDE> __global__ void increment(T *first, int skipped, 
 }
 
 // The same, through a list in which idle threads have places too.
-template <class T> __global__ void increment_listed(T *first, const int *places, int skipped, int count)
+template <class T> __global__ void increment_listed(T *first, const int *places, int last)
 {
-    int k = thread_index() - skipped, place = places[thread_index()];
-    if (k >= 0 && k < count)
+    int place = places[thread_index()];
+    if (place >= min(last, 0) && place <= max(last, 0))
         first[place] += 1;
 }
 
@@ -361,7 +361,7 @@ template <class T, int STRIDE> static void check_edges()
                 T *first = (T *)page.device + (STRIDE > 0 ? lowest : highest);
                 Buffer<int> places(128, [=](int i) { return (i - skipped) * STRIDE; });
                 increment<T, STRIDE><<<2, 64>>>(first, skipped, count);
-                increment_listed<<<2, 64>>>(first, places, skipped, count);
+                increment_listed<<<2, 64>>>(first, places, (count - 1) * STRIDE);
                 CHECK_HIP(hipDeviceSynchronize());
                 std::vector<T> got((T *)page.host, (T *)page.host + elements);
                 CHECK_EACH(got, 2 * (i >= lowest && i <= highest && (i - lowest) % step == 0));
