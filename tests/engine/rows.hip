@@ -266,11 +266,11 @@ __global__ void sift_chunks(const unsigned *in, unsigned *counts, unsigned *out)
     counts[column()] = count;
 }
 
-TEST(each_thread_sifts_its_own_chunk)
+static void check_sifting(int blocks, int threads)
 {
-    enum { BLOCKS = 25, THREADS = 100, SIZE = BLOCKS * THREADS * CHUNK };
-    Buffer<unsigned> in(SIZE, sample<unsigned>), counts(BLOCKS * THREADS), out(SIZE + 64);
-    sift_chunks<<<BLOCKS, THREADS>>>(in, counts, out);
+    int size = blocks * threads * CHUNK;
+    Buffer<unsigned> in(size, sample<unsigned>), counts(blocks * threads), out(size + 64);
+    sift_chunks<<<blocks, threads>>>(in, counts, out);
     auto expected = [](int i) {
         unsigned count = 0;
         for (int k = i * CHUNK; k < (i + 1) * CHUNK; k++)
@@ -278,7 +278,15 @@ TEST(each_thread_sifts_its_own_chunk)
         return count;
     };
     CHECK_EACH(counts, expected(i));
-    CHECK_EACH(out, i < SIZE && sample<unsigned>(i) % 4 == 0 ? sample<unsigned>(i) + 1 : 0);
+    CHECK_EACH(out, i < size && sample<unsigned>(i) % 4 == 0 ? sample<unsigned>(i) + 1 : 0);
+}
+
+// A CPU vectorises the loop instead of the threads: for each lane, for a block's only thread, and in a scalar kernel.
+TEST(each_thread_sifts_its_own_chunk)
+{
+    check_sifting(3, 37);
+    check_sifting(5, 1);
+    check_sifting(25, 100);
 }
 
 // A CPU leaves both of these kernels scalar.

@@ -30,6 +30,7 @@ enum rh_cpu_flag {
     RH_CPU_TURNED_BLOCKS = 1 << 7, /* a block's x is the launch's y, and its y the launch's x */
     RH_CPU_TURNED_GRID = 1 << 8,   /* so are the grid's */
     RH_CPU_TURNED_TO_Z = 1 << 9,   /* those two exchange x with z instead */
+    RH_CPU_SCALAR_LOOPS = 1 << 10, /* it has scalar loops that LLVM may vectorise */
 };
 
 struct rh_cpu_header {

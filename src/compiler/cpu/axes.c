@@ -21,7 +21,8 @@ static bool follows_a_phi(LLVMValueRef value, unsigned depth)
     return false;
 }
 
-/* The accesses that would be gathers or scatters with lanes along an axis. Those in loops count for more. */
+/* The accesses that would be gathers or scatters with lanes along an axis. Stores, and those in loops, count for more.
+ */
 static unsigned count_scattered(struct rh_unit *unit, enum rh_op axis)
 {
     struct rh_slopes slopes = {.unit = unit, .op = axis};
@@ -31,7 +32,7 @@ static unsigned count_scattered(struct rh_unit *unit, enum rh_op axis)
             LLVMValueRef pointer = rh_accessed_pointer(instruction);
             int64_t slope = pointer && !LLVMIsAAllocaInst(rh_root_of(pointer)) ? rh_slope(&slopes, pointer) : 0;
             if (slope == RH_NO_SLOPE || llabs(slope) > NEAR)
-                count += follows_a_phi(pointer, 6) ? LOOP_WEIGHT : 1;
+                count += (follows_a_phi(pointer, 6) ? LOOP_WEIGHT : 1) * (LLVMIsALoadInst(instruction) ? 1 : 2);
         }
     return count;
 }

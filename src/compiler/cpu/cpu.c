@@ -213,7 +213,7 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     add_header(unit, &header);
     rh_check_add_table(unit);
     if (!rh_unit_checkpoint(unit, "block") || !rh_unit_optimize(unit, OPTIMIZE_RESULT) ||
-        (header.flags & RH_CPU_SCALAR && !rh_unit_optimize(unit, VECTORIZE_THREADS)))
+        (header.flags & (RH_CPU_SCALAR | RH_CPU_SCALAR_LOOPS) && !rh_unit_optimize(unit, VECTORIZE_THREADS)))
         return false;
     if (!obstacle)
         rh_cut_long_blocks(unit, processor.vector_bytes);

@@ -2,6 +2,7 @@
  * cycle, and only their ratio matters. */
 #include <stdlib.h>
 
+#include "compiler/ir/counted.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
 #include "compiler/simd/emit.h"
@@ -212,7 +213,7 @@ static bool may_take_turns(const struct rh_emitter *e, const struct rh_loop *loo
         if (!rh_is_varying(&fact.shape))
             return false;
     }
-    return loop->exits.count == 1 && 5 * transposed < 2 * accesses;
+    return loop->exits.count == 1 && rh_is_innermost(&e->analysis->cfg, loop) && 5 * transposed < 2 * accesses;
 }
 
 unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop)
@@ -220,6 +221,8 @@ unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop)
     bool splits = rh_loop_splits(e->analysis, loop);
     if (!may_go_solo(e->analysis, loop) || (!splits && !may_take_turns(e, loop)))
         return 0;
+    if (rh_map_get(&e->trip_vectors, loop).number)
+        return e->width;
     struct cost trip = trip_cost(&(struct costing){e->simd->processor, e->analysis, &e->bundles}, loop);
     uint64_t lanes = trip.vector / RH_MAX(trip.scalar, 1);
     return lanes * (splits ? LEAST_SHARE : 1) < e->width ? 0 : RH_MIN(lanes, e->width);

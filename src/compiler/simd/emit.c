@@ -134,6 +134,7 @@ void rh_emit_variant(struct rh_simd *simd, const struct rh_analysis *analysis, u
                            .parameters = {.arena = &unit->arena},
                            .unrolled_left = MOST_UNROLLED,
                            .nearby_left = MOST_NEARBY,
+                           .trip_vectors = rh_find_trip_vectors(simd, analysis),
                            .streams = rh_find_streams(simd, analysis),
                            .bundles = rh_find_bundles(analysis)};
     LLVMSetCurrentDebugLocation2(e.builder, NULL);

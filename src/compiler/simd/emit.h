@@ -41,7 +41,7 @@ struct rh_emitter {
     unsigned scratch_used, scratch_size;
 
     struct rh_value *values; /* by the index of the instruction's fact */
-    struct rh_map parameters, bundles, streams;
+    struct rh_map parameters, bundles, streams, trip_vectors;
     LLVMValueRef mask;
     unsigned unrolled_left; /* how many more instructions may become one for each lane, which is slow to compile */
     unsigned nearby_left;   /* likewise, for how many more registers of lanes a gather may have a second form */
@@ -273,6 +273,10 @@ LLVMValueRef rh_access_nearby(struct rh_emitter *e, const struct rh_access *acce
 bool rh_access_partners(struct rh_emitter *e, struct rh_access *access, const struct rh_address *address);
 /* For any addresses. */
 void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access);
+
+/* walks.c: the loops that are better vectorised across their trips, one lane after another. Tells `simd` if there is
+ * such a loop, or one that all lanes share. */
+struct rh_map rh_find_trip_vectors(struct rh_simd *simd, const struct rh_analysis *analysis);
 
 /* cost.c: with how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */
 unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop);

@@ -205,9 +205,25 @@ static bool spans_trips(struct walking *w, const struct rh_block *block, LLVMVal
     if (LLVMIsAPHINode(instruction))
         return block != w->slopes.loop->header || is_reduction(w, instruction);
     if (!pointer)
-        return !rh_is_division(LLVMGetInstructionOpcode(instruction));
+        return LLVMIsACallInst(instruction) ? rh_is_pure_call(instruction) && LLVMGetIntrinsicID(rh_callee(instruction))
+                                            : !rh_is_division(LLVMGetInstructionOpcode(instruction));
     return (LLVMIsALoadInst(instruction) || stands_alone(w, instruction)) &&
            rh_slope(&w->slopes, pointer) == rh_element_size(w->analysis->layout, instruction);
+}
+
+/* Whether all lanes do the same, and that is worth a vector. */
+static bool is_shared_sweep(struct walking *w, const struct rh_trips *trips)
+{
+    bool stores = false;
+    RH_EACH_OF (block, rh_loop_blocks(w->slopes.cfg, w->slopes.loop))
+        RH_EACH_INSTRUCTION (instruction, block->ref) {
+            struct rh_fact fact = rh_fact_of(w->analysis, instruction);
+            if (!spans_trips(w, block, instruction) ||
+                (LLVMTypeIsSized(LLVMTypeOf(instruction)) && !rh_surely_uniform(&fact)))
+                return false;
+            stores |= LLVMIsAStoreInst(instruction) != NULL;
+        }
+    return stores && (!trips->count || trips->count >= LONG_WALK);
 }
 
 static bool is_vector_of_trips(struct walking *w, const struct rh_trips *trips, unsigned least_masked)
@@ -221,7 +237,8 @@ static bool is_vector_of_trips(struct walking *w, const struct rh_trips *trips, 
                 return false;
             if (!rh_accessed_pointer(instruction))
                 continue;
-            if (blocks.count > 1 && (!least_masked || rh_element_size(w->analysis->layout, instruction) < least_masked))
+            bool can_mask = least_masked && rh_element_size(w->analysis->layout, instruction) >= least_masked;
+            if (blocks.count > 1 && (!can_mask || rh_may_lie_together(w->analysis, rh_accessed_pointer(instruction))))
                 return false;
             walks += is_scattered(w, instruction);
         }
@@ -242,6 +259,24 @@ bool rh_walks_are_vectors(struct rh_simd *simd, const struct rh_analysis *analys
             return false;
     }
     return true;
+}
+
+struct rh_map rh_find_trip_vectors(struct rh_simd *simd, const struct rh_analysis *analysis)
+{
+    struct walking w = {.unit = simd->unit, .analysis = analysis, .bundles = {.arena = analysis->arena}};
+    struct rh_map found = {.arena = analysis->arena};
+    for (unsigned i = 0; i < analysis->cfg.loop_count; i++) {
+        const struct rh_loop *loop = analysis->cfg.loops[i];
+        struct rh_trips trips;
+        if (!enter_loop(&w, loop, &trips))
+            continue;
+        bool by_lane = rh_loop_blocks(&analysis->cfg, loop).count > 1 &&
+                       is_vector_of_trips(&w, &trips, simd->processor->least_masked);
+        rh_map_at(&found, loop)->number = by_lane;
+        if (by_lane || is_shared_sweep(&w, &trips))
+            simd->header->flags |= RH_CPU_SCALAR_LOOPS;
+    }
+    return found;
 }
 
 bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis)
