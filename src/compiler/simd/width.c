@@ -5,13 +5,15 @@
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
-#include "compiler/simd/simd.h"
+#include "compiler/ir/pointers.h"
+#include "compiler/simd/emit.h"
 
 enum {
     MOST_VECTORS = 4,      /* to one value */
     LONG_KERNEL = 2500,    /* instructions; compile time grows with their product with the vectors to a value */
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
     MANY_DOUBTS = 6,
+    MANY_LONG_ACCESSES = 6,
     LIGHT_WORK = 2, /* operations to an access */
     /* Prefetchers follow each instruction, best in short steps. On Zen 4, `y += x` from memory loses a tenth in steps
      * of four lines, and a third in steps of sixteen. */
@@ -216,6 +218,24 @@ static bool doubts_many_addresses(const struct rh_analysis *analysis)
     return count >= MANY_DOUBTS;
 }
 
+/* The accesses that take code for each lane or register, and have no latency for more lanes to hide: gathers that may
+ * turn out to lie together, and lanes far apart in straight code. */
+static unsigned count_long_accesses(const struct rh_analysis *analysis)
+{
+    struct rh_map bundles = rh_find_bundles(analysis);
+    unsigned count = 0;
+    RH_EACH_OF (block, analysis->cfg.blocks)
+        RH_EACH_INSTRUCTION (access, block->ref) {
+            LLVMValueRef pointer = rh_accessed_pointer(access);
+            if (!pointer || rh_map_get(&bundles, access).pointer || LLVMIsAAllocaInst(rh_root_of(pointer)))
+                continue;
+            struct rh_shape shape = rh_fact_of(analysis, pointer).shape;
+            count += rh_is_varying(&shape) ? rh_may_lie_together(analysis, pointer)
+                                           : !block->loop && llabs(rh_shape_offset(&shape, 1, 0)) >= RH_CACHE_LINE;
+        }
+    return count;
+}
+
 unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis)
 {
     const struct rh_processor *processor = simd->processor;
@@ -231,6 +251,8 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
         width = native;
     if (doubts_many_addresses(analysis))
         width = native;
+    for (unsigned count = count_long_accesses(analysis); count >= MANY_LONG_ACCESSES && width > native; count /= 3)
+        width /= 2;
     unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
     unsigned bytes = hot_pressure(analysis), stride = in_rows ? sweeping_stride(analysis) : 0;
     unsigned sweep = simd->unit->request->facts.huge ? FAR_SWEEP : NEAR_SWEEP;
