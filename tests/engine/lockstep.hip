@@ -62,6 +62,20 @@ EXCHANGE(write_after_read_with_few_registers_to_spare, i - i % w + (i + 1) % w +
     out[threadIdx.x] = values[threadIdx.x];
 }
 
+// Each trip reads the place that this lane wrote on the last, and that its neighbour has written since.
+EXCHANGE(read_after_a_neighbours_write_in_a_loop, i % w ? 80 * (i % w - 1) + 10 : 6)
+{
+    __shared__ int values[2 * THREADS];
+    int lane = threadIdx.x % warpSize, *own = values + 2 * threadIdx.x - lane, trips = out[threadIdx.x] + 5, sum = 0;
+    own[0] = 0;
+    __syncthreads();
+    for (int k = 0; k < trips; k++) {
+        own[k + 1] = 16 * lane + k;
+        sum += own[k];
+    }
+    out[threadIdx.x] = sum;
+}
+
 EXCHANGE(write_after_write, -(i ^ 1))
 {
     __shared__ int values[THREADS];

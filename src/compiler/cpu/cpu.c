@@ -18,8 +18,7 @@
  * and nothing adds phis of addresses or widens counters, which would lose shapes or double vectors. */
 #define OPTIMIZE_SCALARS                                                                                               \
     "function(correlated-propagation,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE       \
-    ",loop(loop-deletion,loop-unroll-full),sroa,gvn<no-pre;no-load-pre>," COMBINE                                      \
-    ",dse,adce,simplifycfg,loop-load-elim)"
+    ",loop(loop-deletion,loop-unroll-full),sroa,gvn<no-pre;no-load-pre>," COMBINE ",dse,adce,simplifycfg)"
 
 #define LOOP_FORM "function(lower-switch,unreachableblockelim,fix-irreducible,loop-simplify)"
 
@@ -115,6 +114,10 @@ static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
     for (int round = 0; !round || (round < UNROLL_ROUNDS && rh_request_whole_loops(unit)); round++)
         if (!rh_unit_optimize(unit, OPTIMIZE_SCALARS "," LOOP_FORM))
             return false;
+    /* A trip takes what the last one stored without reading it back. In shared memory another lane may write between.
+     */
+    if (!rh_has_shared(unit) && !rh_unit_optimize(unit, "function(loop-load-elim)," LOOP_FORM))
+        return false;
     rh_unpin_branches(unit);
 
     rh_expand_memory_calls(unit);

@@ -74,6 +74,8 @@ void rh_lower_primitives(struct rh_unit *unit, bool in_rows);
 
 /* Gives each shared variable a place in the block's shared memory. Sets `static_shared` and `dynamic_offset`. */
 void rh_lay_out_shared(struct rh_unit *unit, struct rh_cpu_header *header);
+/* Only before they have been laid out. */
+bool rh_has_shared(const struct rh_unit *unit);
 
 /* Needs loops in simplified form. Puts CPU_POLL in each loop that may be waiting for another thread, and returns
  * whether there is one. */

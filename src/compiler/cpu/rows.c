@@ -24,9 +24,8 @@ static bool threads_are_independent(struct rh_unit *unit)
         return false;
     if (unit->info.uses_services) /* lines are printed in the order of the blocks */
         return false;
-    RH_EACH_GLOBAL (variable, unit->module)
-        if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED)
-            return false;
+    if (rh_has_shared(unit))
+        return false;
     struct rh_map interactions = rh_find_interactions(unit);
     return !rh_map_get(&interactions, unit->kernel).number && !rh_first_call(unit->module, RH_OP_LANE_ID) &&
            !rh_first_call(unit->module, RH_OP_CLOCK) && !rh_first_call(unit->module, RH_OP_WALL_CLOCK);

@@ -100,3 +100,11 @@ void rh_lay_out_shared(struct rh_unit *unit, struct rh_cpu_header *header)
         if (!LLVMIsDeclaration(function))
             rewrite(&layout, function);
 }
+
+bool rh_has_shared(const struct rh_unit *unit)
+{
+    RH_EACH_GLOBAL (variable, unit->module)
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED)
+            return true;
+    return false;
+}

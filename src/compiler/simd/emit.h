@@ -274,7 +274,7 @@ bool rh_access_partners(struct rh_emitter *e, struct rh_access *access, const st
 /* For any addresses. */
 void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access);
 
-/* walks.c: the loops that are better vectorised across their trips, one lane after another. Tells `simd` if there is
+/* trips.c: the loops that are better vectorised across their trips, one lane after another. Tells `simd` if there is
  * such a loop, or one that all lanes share. */
 struct rh_map rh_find_trip_vectors(struct rh_simd *simd, const struct rh_analysis *analysis);
 

@@ -6,16 +6,16 @@
 #include "compiler/ir/effects.h"
 #include "compiler/simd/emit.h"
 
-enum { WORD = 4, MAX_DEPTH = 10 };
+enum { WORD = 4, MOST_VISITS = 100 };
 
 /* Whether a value may go up or down gently from lane to lane: it is computed from the thread's number, or read from a
  * list. Where a loop goes on from what was read, as in a search or along a sparse row, lanes seldom stay together. */
-static bool may_be_smooth(const struct rh_analysis *analysis, LLVMValueRef value, bool may_load, unsigned depth)
+static bool may_be_smooth(const struct rh_analysis *analysis, LLVMValueRef value, bool may_load, struct rh_map *seen)
 {
     struct rh_shape shape = rh_fact_of(analysis, value).shape;
     if (!rh_is_varying(&shape))
         return !rh_is_flat(&shape) && rh_shape_widest_span(&shape) < UINT64_C(2) * shape.group;
-    if (!depth || !LLVMIsAInstruction(value))
+    if (!LLVMIsAInstruction(value) || seen->count > MOST_VISITS || rh_map_at(seen, value)->number++)
         return false;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     if (opcode == LLVMLoad) {
@@ -25,14 +25,14 @@ static bool may_be_smooth(const struct rh_analysis *analysis, LLVMValueRef value
     if (opcode == LLVMXor || opcode == LLVMICmp || opcode == LLVMFCmp || rh_accessed_pointer(value))
         return false;
     for (unsigned i = 0; i < rh_input_count(value); i++)
-        if (may_be_smooth(analysis, LLVMGetOperand(value, i), may_load && opcode != LLVMPHI, depth - 1))
+        if (may_be_smooth(analysis, LLVMGetOperand(value, i), may_load && opcode != LLVMPHI, seen))
             return true;
     return false;
 }
 
 bool rh_may_lie_together(const struct rh_analysis *analysis, LLVMValueRef pointer)
 {
-    return may_be_smooth(analysis, pointer, true, MAX_DEPTH);
+    return may_be_smooth(analysis, pointer, true, &(struct rh_map){.arena = analysis->arena});
 }
 
 static LLVMValueRef everywhere(struct rh_emitter *e, LLVMValueRef like, int64_t value)

@@ -1,0 +1,23 @@
+/* What walks.c and trips.c know of a loop in which each lane goes along memory of its own. */
+#ifndef RH_COMPILER_SIMD_WALKS_H
+#define RH_COMPILER_SIMD_WALKS_H
+
+#include "compiler/cpu/slopes.h"
+#include "compiler/ir/counted.h"
+#include "compiler/simd/analysis.h"
+
+struct rh_walking {
+    struct rh_unit *unit;
+    const struct rh_analysis *analysis;
+    struct rh_map bundles;
+    struct rh_slopes slopes, small_slopes; /* for any memory, and for that of less than 4 GiB */
+    struct rh_counter counter;
+    struct rh_map starts;
+};
+
+/* Readies `w` for a loop, if that has a counter and no loop inside. */
+bool rh_enter_walk(struct rh_walking *w, const struct rh_loop *loop, struct rh_trips *trips);
+/* Whether the lanes of an access may be far apart. */
+bool rh_is_scattered(const struct rh_walking *w, LLVMValueRef access);
+
+#endif
