@@ -21,8 +21,7 @@ static bool follows_a_phi(LLVMValueRef value, unsigned depth)
     return false;
 }
 
-/* The accesses that would be gathers or scatters with lanes along an axis. Stores, and those in loops, count for more.
- */
+/* The accesses that would be gathers or scatters with lanes along an axis. Stores and loops count for more. */
 static unsigned count_scattered(struct rh_unit *unit, enum rh_op axis)
 {
     struct rh_slopes slopes = {.unit = unit, .op = axis};

@@ -114,8 +114,7 @@ static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
     for (int round = 0; !round || (round < UNROLL_ROUNDS && rh_request_whole_loops(unit)); round++)
         if (!rh_unit_optimize(unit, OPTIMIZE_SCALARS "," LOOP_FORM))
             return false;
-    /* A trip takes what the last one stored without reading it back. In shared memory another lane may write between.
-     */
+    /* A trip takes what the last one stored, without reading it. In shared memory another lane may write between. */
     if (!rh_has_shared(unit) && !rh_unit_optimize(unit, "function(loop-load-elim)," LOOP_FORM))
         return false;
     rh_unpin_branches(unit);

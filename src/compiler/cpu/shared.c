@@ -104,7 +104,7 @@ void rh_lay_out_shared(struct rh_unit *unit, struct rh_cpu_header *header)
 bool rh_has_shared(const struct rh_unit *unit)
 {
     RH_EACH_GLOBAL (variable, unit->module)
-        if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED)
+        if (is_shared_variable(variable))
             return true;
     return false;
 }
