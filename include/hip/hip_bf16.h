@@ -29,7 +29,7 @@ struct alignas(4) __hip_bfloat162 {
     }
     __ROSEHIP_HD operator __hip_bfloat162_raw() const { return {x.__x, y.__x}; }
     __ROSEHIP_HD operator float2() const { return float2(x.__value(), y.__value()); }
-    __ROSEHIP_PAIR_OPERATORS(__hip_bfloat16, __hip_bfloat162)
+    __ROSEHIP_PAIR_OPERATORS(__hip_bfloat16, __hip_bfloat162, __rosehip::bfloat16_format)
 };
 
 __ROSEHIP_FLOAT16(__hip_bfloat16, __hip_bfloat162, __rosehip::bfloat16_format, bfloat16, __ROSEHIP_YIELDS)

@@ -62,7 +62,7 @@ struct alignas(4) __half2 {
     __ROSEHIP_HD void __put_data(_Float16_2 pair) { *this = pair; }
 #endif
 #ifndef __HIP_NO_HALF_OPERATORS__
-    __ROSEHIP_PAIR_OPERATORS(__half, __half2)
+    __ROSEHIP_PAIR_OPERATORS(__half, __half2, __rosehip::half_format)
 #endif
 };
 

@@ -20,7 +20,7 @@ namespace __rosehip
 {
 /* Saturation applies to finite numbers: an infinity stays one, or becomes the NaN of a format that has none. */
 template <class Real>
-__ROSEHIP_HD unsigned to_fp8(Real x, __hip_saturation_t saturation, __hip_fp8_interpretation_t kind)
+__ROSEHIP_HD unsigned encode_fp8(Real x, __hip_saturation_t saturation, __hip_fp8_interpretation_t kind)
 {
     unsigned magnitude = kind == __HIP_E4M3        ? encode<3, 7>(x)
                          : kind == __HIP_E5M2      ? encode<2, 15>(x)
@@ -34,11 +34,29 @@ __ROSEHIP_HD unsigned to_fp8(Real x, __hip_saturation_t saturation, __hip_fp8_in
     return magnitude ? sign | magnitude : 0;
 }
 
+template <class Real>
+__ROSEHIP_HD unsigned to_fp8(Real x, __hip_saturation_t saturation, __hip_fp8_interpretation_t kind)
+{
+#ifdef __HIP_DEVICE_COMPILE__
+    if (__rh_has_native(__RH_FLOAT_TO_E4M3) && sizeof x == 4 && saturation == __HIP_SATFINITE) {
+        if (kind == __HIP_E4M3)
+            return native<unsigned char>(__RH_FLOAT_TO_E4M3, x, 0, 0);
+        if (kind == __HIP_E5M2)
+            return native<unsigned char>(__RH_FLOAT_TO_E5M2, x, 0, 0);
+    }
+#endif
+    return encode_fp8(x, saturation, kind);
+}
+
 __ROSEHIP_HD float from_fp8(unsigned bits, __hip_fp8_interpretation_t kind)
 {
     unsigned magnitude = bits & 0x7f, sign = bits >> 7 & 1;
     if (kind == __HIP_E5M2)
         return half_format::widen((unsigned short)(bits << 8));
+#ifdef __HIP_DEVICE_COMPILE__
+    if (__rh_has_native(__RH_E4M3_TO_HALF) && kind == __HIP_E4M3)
+        return half_format::widen(native<unsigned short>(__RH_E4M3_TO_HALF, bits, 0, 0));
+#endif
     if (kind == __HIP_E4M3 ? magnitude == 0x7f : sign && !magnitude)
         return bit_cast<float>(0x7fc00000);
     return kind == __HIP_E4M3        ? decode<3, 7>(magnitude, sign)

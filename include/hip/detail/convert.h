@@ -2,7 +2,7 @@
 #ifndef ROSEHIP_DETAIL_CONVERT_H
 #define ROSEHIP_DETAIL_CONVERT_H
 
-#include <hip/detail/traits.h>
+#include <hip/detail/native.h>
 
 namespace __rosehip
 {
@@ -66,11 +66,18 @@ template <int Fraction, int Bias, class Real> __ROSEHIP_HD unsigned short encode
     return (unsigned short)(sign_of(x) << 15 | (is_nan(x) ? nan : magnitude < infinity ? magnitude : infinity));
 }
 
+template <int Fraction, int Bias, unsigned Native> __ROSEHIP_HD unsigned short narrow_double(double x)
+{
+    return __ROSEHIP_NATIVE(unsigned short, Native + __RH_NARROW_DOUBLE, x, bit_cast<unsigned long long>(x) >> 32, 0,
+                            encode16<Fraction, Bias>(x));
+}
+
 struct half_format {
     enum { infinity = 0x7c00 };
+    static constexpr unsigned native = 0; /* to add to an operation on pairs */
     /* A type that integers pass through on their way to this format. */
     typedef float exact;
-    static __ROSEHIP_HD unsigned short narrow(double x) { return encode16<10, 15>(x); }
+    static __ROSEHIP_HD unsigned short narrow(double x) { return narrow_double<10, 15, native>(x); }
 #ifdef __HIP_DEVICE_COMPILE__
     static __ROSEHIP_HD unsigned short narrow(float x) { return __builtin_bit_cast(unsigned short, (_Float16)x); }
     static __ROSEHIP_HD float widen(unsigned short x) { return __builtin_bit_cast(_Float16, x); }
@@ -96,12 +103,14 @@ struct half_format {
 
 struct bfloat16_format {
     enum { infinity = 0x7f80 };
+    static constexpr unsigned native = __RH_BFLOAT;
     typedef double exact;
-    static __ROSEHIP_HD unsigned short narrow(double x) { return encode16<7, 127>(x); }
+    static __ROSEHIP_HD unsigned short narrow(double x) { return narrow_double<7, 127, native>(x); }
     static __ROSEHIP_HD unsigned short narrow(float x)
     {
         unsigned bits = bit_cast<unsigned>(x);
-        return (unsigned short)(is_nan(x) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+        return __ROSEHIP_NATIVE(unsigned short, native + __RH_PAIR_OF_FLOATS, x, 0, 0,
+                                is_nan(x) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
     }
     static __ROSEHIP_HD float widen(unsigned short x) { return bit_cast<float>((unsigned)x << 16); }
     static __ROSEHIP_HD unsigned short fma(unsigned short a, unsigned short b, unsigned short c)
@@ -135,6 +144,15 @@ __ROSEHIP_HD double whole(double x, rounding mode)
            : mode == rounding::rd ? __builtin_floor(x)
            : mode == rounding::ru ? __builtin_ceil(x)
                                   : x;
+}
+
+template <class Integer, class Real> __ROSEHIP_HD Integer to_integer(Real x, rounding mode)
+{
+    return __ROSEHIP_NATIVE(Integer,
+                            sizeof(Real) != 4 || sizeof(Integer) != 4 ? __RH_NOT_NATIVE
+                            : Integer(-1) < Integer(1)                ? __RH_FLOAT_TO_INT
+                                                                      : __RH_FLOAT_TO_UNSIGNED,
+                            x, mode, 0, saturate<Integer>(whole(x, mode)));
 }
 } // namespace __rosehip
 

@@ -77,14 +77,17 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
         return __VA_ARGS__;                                                                                            \
     }
 
-/* In the expressions, `p` and `q` are the operands as floats. */
-#define __ROSEHIP_F16_BINARY(H, H2, Format, LATE, one, two, expression)                                                \
+/* In the expressions, `p` and `q` are the operands as floats. `op` does the same to a pair. It serves one number too,
+ * unless the compiler finds the instruction by itself, which lets it pair neighbours. */
+#define __ROSEHIP_F16_BINARY(H, H2, Format, LATE, one, two, op, expression)                                            \
     LATE __ROSEHIP_HD H one(H a, H b)                                                                                  \
     {                                                                                                                  \
         float p = Format::widen(a.__x), q = Format::widen(b.__x);                                                      \
-        return H::__of(Format::narrow(expression));                                                                    \
+        constexpr bool is_found = !Format::native && op <= __RH_PAIR_MUL;                                              \
+        return __ROSEHIP_NATIVE(H, is_found ? 0 : Format::native + op, a, b, 0, H::__of(Format::narrow(expression)));  \
     }                                                                                                                  \
-    LATE __ROSEHIP_RETURNS(H2, two, (H2 a, H2 b), H2(one(a.x, b.x), one(a.y, b.y)))
+    LATE __ROSEHIP_RETURNS(H2, two, (H2 a, H2 b),                                                                      \
+                           __ROSEHIP_NATIVE(H2, Format::native + op, a, b, 0, H2(one(a.x, b.x), one(a.y, b.y))))
 
 #define __ROSEHIP_F16_TEST(H, H2, Format, name, expression)                                                            \
     __ROSEHIP_HD bool __h##name(H a, H b)                                                                              \
@@ -102,34 +105,40 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
     __ROSEHIP_RETURNS(H2, name##2, (H2 a),                                                                             \
                       H2(H::__of(Format::narrow(float(name(a.x)))), H::__of(Format::narrow(float(name(a.y))))))
 
-#define __ROSEHIP_F16_TERNARY(H, H2, Format, LATE, suffix, ...)                                                        \
+#define __ROSEHIP_F16_TERNARY(H, H2, Format, LATE, suffix, op, ...)                                                    \
     LATE __ROSEHIP_HD H __hfma##suffix(H a, H b, H c)                                                                  \
     {                                                                                                                  \
         unsigned short bits = Format::fma(a.__x, b.__x, c.__x);                                                        \
         return H::__of(__VA_ARGS__);                                                                                   \
     }                                                                                                                  \
     LATE __ROSEHIP_RETURNS(H2, __hfma2##suffix, (H2 a, H2 b, H2 c),                                                    \
-                           H2(__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y)))
+                           __ROSEHIP_NATIVE(H2, Format::native + op, a, b, c,                                          \
+                                            H2(__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y))))
 
 #define __ROSEHIP_F16_ARITHMETIC(H, H2, Format)                                                                        \
-    __ROSEHIP_F16_BINARY(H, H2, Format, , __hadd, __hadd2, p + q)                                                      \
-    __ROSEHIP_F16_BINARY(H, H2, Format, , __hsub, __hsub2, p - q)                                                      \
-    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmul, __hmul2, (p * q))                                                    \
-    __ROSEHIP_F16_BINARY(H, H2, Format, , __hdiv, __h2div, p / q)                                                      \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hadd_rn, __hadd2_rn, __rosehip::unfused_sum(p, q))         \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hsub_rn, __hsub2_rn, __rosehip::unfused_sum(p, -q))        \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hmul_rn, __hmul2_rn, __rosehip::unfused_product(p, q))     \
-    __ROSEHIP_F16_BINARY(H, H2, Format, , __hadd_sat, __hadd2_sat, __rosehip::unit_clamp(p + q))                       \
-    __ROSEHIP_F16_BINARY(H, H2, Format, , __hsub_sat, __hsub2_sat, __rosehip::unit_clamp(p - q))                       \
-    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmul_sat, __hmul2_sat, __rosehip::unit_clamp((p * q)))                     \
-    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmax, __hmax2, __rosehip::is_larger(p, q) ? p : q)                         \
-    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmin, __hmin2, __rosehip::is_smaller(p, q) ? p : q)                        \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hmax_nan, __hmax2_nan,                                     \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hadd, __hadd2, __RH_PAIR_ADD, p + q)                                       \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hsub, __hsub2, __RH_PAIR_SUB, p - q)                                       \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmul, __hmul2, __RH_PAIR_MUL, (p * q))                                     \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hdiv, __h2div, __RH_NOT_NATIVE, p / q)                                     \
+    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hadd_rn, __hadd2_rn, __RH_PAIR_ADD,                        \
+                         __rosehip::unfused_sum(p, q))                                                                 \
+    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hsub_rn, __hsub2_rn, __RH_PAIR_SUB,                        \
+                         __rosehip::unfused_sum(p, -q))                                                                \
+    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hmul_rn, __hmul2_rn, __RH_PAIR_MUL,                        \
+                         __rosehip::unfused_product(p, q))                                                             \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hadd_sat, __hadd2_sat, __RH_NOT_NATIVE, __rosehip::unit_clamp(p + q))      \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hsub_sat, __hsub2_sat, __RH_NOT_NATIVE, __rosehip::unit_clamp(p - q))      \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmul_sat, __hmul2_sat, __RH_NOT_NATIVE, __rosehip::unit_clamp((p * q)))    \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmax, __hmax2, __RH_PAIR_MAX, __rosehip::is_larger(p, q) ? p : q)          \
+    __ROSEHIP_F16_BINARY(H, H2, Format, , __hmin, __hmin2, __RH_PAIR_MIN, __rosehip::is_smaller(p, q) ? p : q)         \
+    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hmax_nan, __hmax2_nan, __RH_NOT_NATIVE,                    \
                          __rosehip::is_smaller(q, p) ? p : q)                                                          \
-    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hmin_nan, __hmin2_nan, __rosehip::is_larger(q, p) ? p : q) \
-    __ROSEHIP_F16_TERNARY(H, H2, Format, , , bits)                                                                     \
-    __ROSEHIP_F16_TERNARY(H, H2, Format, , _sat, Format::narrow(__rosehip::unit_clamp(Format::widen(bits))))           \
-    __ROSEHIP_F16_TERNARY(H, H2, Format, __ROSEHIP_YIELDS, _relu, Format::widen(bits) < 0 ? 0 : bits)                  \
+    __ROSEHIP_F16_BINARY(H, H2, Format, __ROSEHIP_YIELDS, __hmin_nan, __hmin2_nan, __RH_NOT_NATIVE,                    \
+                         __rosehip::is_larger(q, p) ? p : q)                                                           \
+    __ROSEHIP_F16_TERNARY(H, H2, Format, , , __RH_PAIR_FMA, bits)                                                      \
+    __ROSEHIP_F16_TERNARY(H, H2, Format, , _sat, __RH_NOT_NATIVE,                                                      \
+                          Format::narrow(__rosehip::unit_clamp(Format::widen(bits))))                                  \
+    __ROSEHIP_F16_TERNARY(H, H2, Format, __ROSEHIP_YIELDS, _relu, __RH_NOT_NATIVE, Format::widen(bits) < 0 ? 0 : bits) \
     __ROSEHIP_RETURNS(H, __hneg, (H a), H::__of(a.__x ^ 0x8000))                                                       \
     __ROSEHIP_RETURNS(H, __habs, (H a), H::__of(a.__x & 0x7fff))                                                       \
     __ROSEHIP_RETURNS(H2, __hneg2, (H2 a), H2(__hneg(a.x), __hneg(a.y)))                                               \
@@ -150,9 +159,8 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
     __ROSEHIP_F16_TEST(H, H2, Format, geu, !(p < q))
 
 #define __ROSEHIP_F16_INTEGER(H, Format, name, LATE, integer, Integer, mode)                                           \
-    LATE __ROSEHIP_RETURNS(                                                                                            \
-        Integer, __##name##2##integer##_##mode, (H a),                                                                 \
-        __rosehip::saturate<Integer>(__rosehip::whole(Format::widen(a.__x), __rosehip::rounding::mode)))               \
+    LATE __ROSEHIP_RETURNS(Integer, __##name##2##integer##_##mode, (H a),                                              \
+                           __rosehip::to_integer<Integer>(Format::widen(a.__x), __rosehip::rounding::mode))            \
         LATE __ROSEHIP_RETURNS(H, __##integer##2##name##_##mode, (Integer a),                                          \
                                H::__of(__rosehip::narrow<Format>(Format::exact(a), __rosehip::rounding::mode)))
 
@@ -169,16 +177,17 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
 #define __ROSEHIP_F16_CONVERSIONS(H, H2, Format, name, LATE)                                                           \
     __ROSEHIP_RETURNS(float, __##name##2float, (H a), Format::widen(a.__x))                                            \
     __ROSEHIP_RETURNS(H, __float2##name, (float a), H::__of(Format::narrow(a)))                                        \
-    __ROSEHIP_YIELDS __ROSEHIP_RETURNS(H, __double2##name, (double a), H::__of(Format::narrow(a)))                     \
-        __ROSEHIP_RETURNS(short, __##name##_as_short, (H a), (short)a.__x) __ROSEHIP_RETURNS(                          \
-            unsigned short, __##name##_as_ushort, (H a), a.__x) __ROSEHIP_RETURNS(H, __short_as_##name, (short a),     \
-                                                                                  H::__of((unsigned short)a))          \
-            __ROSEHIP_RETURNS(H, __ushort_as_##name, (unsigned short a), H::__of(a)) LATE __ROSEHIP_RETURNS(           \
-                H2, __floats2##name##2_rn, (float a, float b), H2(__float2##name(a), __float2##name(b)))               \
-                LATE __ROSEHIP_RETURNS(H2, __float2##name##2_rn, (float a), __floats2##name##2_rn(a, a))               \
-                    __ROSEHIP_RETURNS(H2, __float22##name##2_rn, (float2 a),                                           \
-                                      __floats2##name##2_rn(a.x, a.y)) __ROSEHIP_RETURNS(float, __low2float, (H2 a),   \
-                                                                                         Format::widen(a.x.__x))       \
+    __ROSEHIP_YIELDS __ROSEHIP_RETURNS(H, __double2##name, (double a), H::__of(Format::narrow(a))) __ROSEHIP_RETURNS(  \
+        short, __##name##_as_short, (H a), (short)a.__x) __ROSEHIP_RETURNS(unsigned short, __##name##_as_ushort,       \
+                                                                           (H a), a.__x)                               \
+        __ROSEHIP_RETURNS(H, __short_as_##name, (short a), H::__of((unsigned short)a)) __ROSEHIP_RETURNS(              \
+            H, __ushort_as_##name, (unsigned short a),                                                                 \
+            H::__of(a)) LATE __ROSEHIP_RETURNS(H2, __floats2##name##2_rn, (float a, float b),                          \
+                                               __ROSEHIP_NATIVE(H2, Format::native + __RH_PAIR_OF_FLOATS, a, b, 0,     \
+                                                                H2(__float2##name(a), __float2##name(b))))             \
+            LATE __ROSEHIP_RETURNS(H2, __float2##name##2_rn, (float a), __floats2##name##2_rn(a, a))                   \
+                __ROSEHIP_RETURNS(H2, __float22##name##2_rn, (float2 a), __floats2##name##2_rn(a.x, a.y))              \
+                    __ROSEHIP_RETURNS(float, __low2float, (H2 a), Format::widen(a.x.__x))                              \
                         __ROSEHIP_RETURNS(float, __high2float, (H2 a), Format::widen(a.y.__x)) __ROSEHIP_RETURNS(      \
                             float2, __##name##22float2, (H2 a),                                                        \
                             float2(__low2float(a), __high2float(a))) __ROSEHIP_RETURNS(H, __low2##name, (H2 a), a.x)   \
@@ -263,10 +272,10 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
 #define __ROSEHIP_F16_COMPARISON(T, op, ...) __ROSEHIP_F16_FRIEND(bool, op, (const T &a, const T &b), __VA_ARGS__)
 
 #define __ROSEHIP_F16_OPERATORS(T, ARITHMETIC, COMPARISON, one)                                                        \
-    __ROSEHIP_F16_OPERATOR(T, +, +=, ARITHMETIC(T, +))                                                                 \
-    __ROSEHIP_F16_OPERATOR(T, -, -=, ARITHMETIC(T, -))                                                                 \
-    __ROSEHIP_F16_OPERATOR(T, *, *=, ARITHMETIC(T, *))                                                                 \
-    __ROSEHIP_F16_OPERATOR(T, /, /=, ARITHMETIC(T, /))                                                                 \
+    __ROSEHIP_F16_OPERATOR(T, +, +=, ARITHMETIC(T, +, __RH_PAIR_ADD))                                                  \
+    __ROSEHIP_F16_OPERATOR(T, -, -=, ARITHMETIC(T, -, __RH_PAIR_SUB))                                                  \
+    __ROSEHIP_F16_OPERATOR(T, *, *=, ARITHMETIC(T, *, __RH_PAIR_MUL))                                                  \
+    __ROSEHIP_F16_OPERATOR(T, /, /=, ARITHMETIC(T, /, __RH_NOT_NATIVE))                                                \
     __ROSEHIP_F16_STEP(T, ++, +=, one)                                                                                 \
     __ROSEHIP_F16_STEP(T, --, -=, one)                                                                                 \
     __ROSEHIP_F16_FRIEND(T, +, (const T &a), a)                                                                        \
@@ -277,16 +286,18 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
     __ROSEHIP_F16_COMPARISON(T, >, COMPARISON(T, >))                                                                   \
     __ROSEHIP_F16_COMPARISON(T, >=, COMPARISON(T, >=))
 
-#define __ROSEHIP_ONE_ARITHMETIC(T, op) T::__round(a.__value() op b.__value())
+#define __ROSEHIP_ONE_ARITHMETIC(T, op, native) T::__round(a.__value() op b.__value())
 #define __ROSEHIP_ONE_COMPARISON(T, op) a.__value() op b.__value()
-#define __ROSEHIP_PAIR_ARITHMETIC(T, op) T(a.x op b.x, a.y op b.y)
+#define __ROSEHIP_PAIR_ARITHMETIC(T, op, native)                                                                       \
+    __ROSEHIP_NATIVE(T, __native + native, a, b, 0, T(a.x op b.x, a.y op b.y))
 #define __ROSEHIP_PAIR_COMPARISON(T, op) a.x op b.x &&a.y op b.y
 
 /* Needs `__value()` and `__round(float)`. */
 #define __ROSEHIP_ONE_OPERATORS(H)                                                                                     \
     __ROSEHIP_F16_OPERATORS(H, __ROSEHIP_ONE_ARITHMETIC, __ROSEHIP_ONE_COMPARISON, __round(1.0f))                      \
     friend __ROSEHIP_RETURNS(H, operator-, (const H &a), __round(-a.__value()))
-#define __ROSEHIP_PAIR_OPERATORS(H, H2)                                                                                \
+#define __ROSEHIP_PAIR_OPERATORS(H, H2, Format)                                                                        \
+    static constexpr unsigned __native = Format::native;                                                               \
     __ROSEHIP_F16_OPERATORS(H2, __ROSEHIP_PAIR_ARITHMETIC, __ROSEHIP_PAIR_COMPARISON,                                  \
                             H2(H::__round(1.0f), H::__round(1.0f)))                                                    \
     friend __ROSEHIP_RETURNS(H2, operator-, (const H2 &a), H2(-a.x, -a.y))

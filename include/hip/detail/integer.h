@@ -2,6 +2,7 @@
 #ifndef ROSEHIP_DETAIL_INTEGER_H
 #define ROSEHIP_DETAIL_INTEGER_H
 
+#include <hip/detail/native.h>
 #include <hip/hip_vector_types.h>
 
 __ROSEHIP_D unsigned __popc(unsigned x)
@@ -117,7 +118,8 @@ __ROSEHIP_D unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shif
 __ROSEHIP_D unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors)
 {
     unsigned spread = (selectors & 7) | (selectors & 0x70) << 4 | (selectors & 0x700) << 8 | (selectors & 0x7000) << 12;
-    return __builtin_amdgcn_perm(high, low, spread);
+    return __ROSEHIP_NATIVE(unsigned, __RH_PERMUTE_BYTES, low, high, selectors,
+                            __builtin_amdgcn_perm(high, low, spread));
 }
 
 __ROSEHIP_D int __hadd(int x, int y)

@@ -24,6 +24,9 @@ __device__ unsigned __rh_barrier_count(bool);
 __device__ void __rh_yield();
 /* Fails if the device has no such instruction. Otherwise leaves the old value in `bits`. */
 __device__ bool __rh_try_atomic_add_16(void *address, unsigned *bits, bool is_pair, bool is_bfloat);
+/* See native_ops.h. */
+__device__ bool __rh_has_native(unsigned op);
+__device__ unsigned __rh_native(unsigned op, unsigned a, unsigned b, unsigned c);
 __device__ unsigned long long __rh_clock(), __rh_wall_clock();
 
 __device__ __rosehip::lane_mask __rh_active_mask();

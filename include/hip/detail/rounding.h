@@ -23,9 +23,9 @@ __ROSEHIP_FUNCTION(double, __hiloint2double, (int high, int low),
 
 #define __ROSEHIP_TO_INTEGER(name, Integer, mode)                                                                      \
     __ROSEHIP_FUNCTION(Integer, __float2##name##_##mode, (float x),                                                    \
-                       __rosehip::saturate<Integer>(__rosehip::whole(x, __rosehip::rounding::mode)))                   \
+                       __rosehip::to_integer<Integer>(x, __rosehip::rounding::mode))                                   \
     __ROSEHIP_FUNCTION(Integer, __double2##name##_##mode, (double x),                                                  \
-                       __rosehip::saturate<Integer>(__rosehip::whole(x, __rosehip::rounding::mode)))
+                       __rosehip::to_integer<Integer>(x, __rosehip::rounding::mode))
 #define __ROSEHIP_TO_INTEGERS(mode)                                                                                    \
     __ROSEHIP_TO_INTEGER(int, int, mode)                                                                               \
     __ROSEHIP_TO_INTEGER(uint, unsigned, mode)                                                                         \

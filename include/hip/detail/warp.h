@@ -2,8 +2,8 @@
 #ifndef ROSEHIP_DETAIL_WARP_H
 #define ROSEHIP_DETAIL_WARP_H
 
+#include <hip/detail/native.h>
 #include <hip/detail/thread.h>
-#include <hip/detail/traits.h>
 
 namespace __rosehip
 {
@@ -53,6 +53,25 @@ template <class T, class Combine> __ROSEHIP_D T reduce(lane_mask mask, T value, 
             value = lane & half ? combine(other, value) : combine(value, other);
     }
     return value;
+}
+
+/* `Op` and `Unsigned` are the same operation on int and on unsigned. */
+template <unsigned Op, unsigned Unsigned, class T, class Combine>
+__ROSEHIP_D T reduce_natively(lane_mask mask, T value, Combine combine)
+{
+    return reduce(mask, value, combine);
+}
+
+template <unsigned Op, unsigned Unsigned, class Combine>
+__ROSEHIP_D int reduce_natively(lane_mask mask, int value, Combine combine)
+{
+    return __ROSEHIP_NATIVE(int, Op, value, __rh_ballot(mask, true), 0, reduce(mask, value, combine));
+}
+
+template <unsigned Op, unsigned Unsigned, class Combine>
+__ROSEHIP_D unsigned reduce_natively(lane_mask mask, unsigned value, Combine combine)
+{
+    return __ROSEHIP_NATIVE(unsigned, Unsigned, value, __rh_ballot(mask, true), 0, reduce(mask, value, combine));
 }
 } // namespace __rosehip
 
@@ -220,17 +239,18 @@ template <class T> __ROSEHIP_D unsigned long long __match_all(T value, int *is_u
     return __match_all_sync(__rh_active_mask(), value, is_uniform);
 }
 
-#define __ROSEHIP_REDUCTION(name, expression)                                                                          \
+#define __ROSEHIP_REDUCTION(name, op, unsigned_op, expression)                                                         \
     template <class Mask, class T> __ROSEHIP_D T __reduce_##name##_sync(Mask mask, T value)                            \
     {                                                                                                                  \
-        return __rosehip::reduce((__rosehip::lane_mask)mask, value, [](T a, T b) -> T { return expression; });         \
+        return __rosehip::reduce_natively<__RH_REDUCE_##op, __RH_REDUCE_##unsigned_op>(                                \
+            (__rosehip::lane_mask)mask, value, [](T a, T b) -> T { return expression; });                              \
     }
-__ROSEHIP_REDUCTION(add, a + b)
-__ROSEHIP_REDUCTION(min, b < a ? b : a)
-__ROSEHIP_REDUCTION(max, a < b ? b : a)
-__ROSEHIP_REDUCTION(and, (a & b))
-__ROSEHIP_REDUCTION(or, a | b)
-__ROSEHIP_REDUCTION(xor, a ^ b)
+__ROSEHIP_REDUCTION(add, ADD, ADD, a + b)
+__ROSEHIP_REDUCTION(min, MIN, UNSIGNED_MIN, b < a ? b : a)
+__ROSEHIP_REDUCTION(max, MAX, UNSIGNED_MAX, a < b ? b : a)
+__ROSEHIP_REDUCTION(and, AND, AND, (a & b))
+__ROSEHIP_REDUCTION(or, OR, OR, a | b)
+__ROSEHIP_REDUCTION(xor, XOR, XOR, a ^ b)
 #undef __ROSEHIP_REDUCTION
 
 #endif

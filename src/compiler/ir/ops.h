@@ -27,6 +27,7 @@ enum rh_op_effect {
     X(GRID_DIM_Z, grid_dim_z, NONE)                                                                                    \
     X(LANE_ID, lane_id, NONE)                                                                                          \
     X(WARP_SIZE, warp_size, NONE)                                                                                      \
+    X(COMPUTE_CAPABILITY, compute_capability, NONE)                                                                    \
     X(DYNAMIC_SHARED_SIZE, dynamic_shared_size, NONE)                                                                  \
     X(PROCESSOR_ID, processor_id, NONE)                                                                                \
     X(BARRIER, barrier, ORDER)                                                                                         \

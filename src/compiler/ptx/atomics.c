@@ -140,30 +140,23 @@ static void lower(struct rh_unit *unit, LLVMValueRef instruction)
         lower_read_modify_write(unit, instruction, scope);
 }
 
-/* A call of `__rh_ptx_add_TYPE`, from devlib/nvidia/atomics.c. Where the GPU lacks the type, no thread comes to it. */
-static void spell_addition(struct rh_unit *unit, LLVMValueRef call, const char *type, bool exists)
+/* A call of `__rh_ptx_add_TYPE`, from devlib/nvidia/atomics.c. */
+static void spell_addition(struct rh_unit *unit, LLVMValueRef call, const char *type)
 {
     char text[64];
     snprintf(text, sizeof text, "atom.add.noftz.%s $0, [$1], $2;", type);
     rh_position_before(unit->builder, call);
     const char *constraints = strchr(type, 'x') ? "=r,l,r,~{memory}" : "=h,l,h,~{memory}";
-    rh_replace(call, exists ? build_assembly(unit, text, constraints, LLVMTypeOf(call),
-                                             RH_VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1)))
-                            : LLVMGetPoison(LLVMTypeOf(call)));
+    rh_replace(call, build_assembly(unit, text, constraints, LLVMTypeOf(call),
+                                    RH_VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1))));
 }
 
 static void lower_narrow_additions(struct rh_unit *unit, LLVMValueRef function)
 {
     static const char prefix[] = "__rh_ptx_add_";
-    bool has_bfloat = unit->request->target.sm >= 90;
-    if (rh_name_starts(function, prefix)) {
-        const char *type = rh_name(function) + strlen(prefix);
+    if (rh_name_starts(function, prefix))
         RH_EACH_USE (use, function)
-            spell_addition(unit, LLVMGetUser(use), type, *type != 'b' || has_bfloat);
-    } else if (rh_name_starts(function, "__rh_ptx_adds_bf16")) {
-        RH_EACH_USE (use, function)
-            rh_replace(LLVMGetUser(use), LLVMConstInt(LLVMInt1TypeInContext(unit->context), has_bfloat, false));
-    }
+            spell_addition(unit, LLVMGetUser(use), rh_name(function) + strlen(prefix));
 }
 
 void rh_ptx_lower_atomics(struct rh_unit *unit)

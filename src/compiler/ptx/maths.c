@@ -38,8 +38,25 @@ static void expand_modf(struct rh_unit *unit, LLVMValueRef call)
     rh_replace(call, LLVMBuildInsertValue(builder, pair, whole, 1, ""));
 }
 
+/* Half is added toward zero, so that what is just below a half stays below the next whole number. */
+static void expand_round(struct rh_unit *unit, LLVMValueRef call, const char *add)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    LLVMTypeRef type = LLVMTypeOf(x);
+    rh_position_before(builder, call);
+    LLVMValueRef half =
+        rh_build_intrinsic(builder, "llvm.copysign", RH_TYPES(type), RH_VALUES(LLVMConstReal(type, 0.5), x));
+    LLVMValueRef sum = rh_build_intrinsic(builder, add, NULL, 0, RH_VALUES(x, half));
+    rh_replace(call, rh_build_intrinsic(builder, "llvm.trunc", RH_TYPES(type), RH_VALUES(sum)));
+}
+
 static void expand_intrinsic(struct rh_unit *unit, LLVMValueRef function)
 {
+    bool rounds_floats = rh_name_starts(function, "llvm.round.f32");
+    if (rounds_floats || rh_name_starts(function, "llvm.round.f64"))
+        RH_EACH_USE (use, function)
+            expand_round(unit, LLVMGetUser(use), rounds_floats ? "llvm.nvvm.add.rz.f" : "llvm.nvvm.add.rz.d");
     if (rh_name_starts(function, "llvm.modf."))
         RH_EACH_USE (use, function)
             expand_modf(unit, LLVMGetUser(use));
@@ -67,6 +84,34 @@ static void ask_for_precision(struct rh_unit *unit)
     }
 }
 
+/* These branch to a long reduction for large angles. Inlined early, that keeps the optimiser from merging calls or
+ * taking them out of loops, and it sinks each polynomial below the branches of all later calls, which keeps every
+ * coefficient in a register until then. */
+static const char *const branching[] = {"__nv_sin", "__nv_cos", "__nv_tan", "__nv_sinf", "__nv_cosf", "__nv_tanf"};
+
+/* Returns whether the module has any of them. */
+static bool set_inlining(struct rh_unit *unit, const char *before, const char *after)
+{
+    bool found = false;
+    for (size_t i = 0; i < RH_COUNT(branching); i++) {
+        LLVMValueRef function = LLVMGetNamedFunction(unit->module, branching[i]);
+        if (!function)
+            continue;
+        rh_remove_attribute(function, LLVMAttributeFunctionIndex, before);
+        rh_add_attribute(function, LLVMAttributeFunctionIndex, after, 0);
+        rh_mark_pure(function);
+        rh_remove_attribute(function, LLVMAttributeFunctionIndex, "speculatable"); /* it would pass for cheap */
+        found = true;
+    }
+    return found;
+}
+
+bool rh_ptx_inline_maths(struct rh_unit *unit)
+{
+    return !set_inlining(unit, "noinline", "alwaysinline") ||
+           rh_unit_optimize(unit, "always-inline,function(sccp,early-cse,simplifycfg," RH_LOOP_FORM "),globaldce");
+}
+
 static bool link_libdevice(struct rh_unit *unit, LLVMValueRef needed)
 {
     const char *path = unit->request->libdevice;
@@ -80,6 +125,7 @@ static bool link_libdevice(struct rh_unit *unit, LLVMValueRef needed)
         return false;
     rh_internalize(unit);
     ask_for_precision(unit);
+    set_inlining(unit, "alwaysinline", "noinline");
     return true;
 }
 

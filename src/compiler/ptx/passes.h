@@ -39,6 +39,9 @@ bool rh_ptx_link_maths(struct rh_unit *unit);
 /* Needs loops rotated, and their counters in LLVM's canonical form. */
 bool rh_ptx_unroll(struct rh_unit *unit);
 
+/* Inlines the part of libdevice that has passed through the optimiser as calls. */
+bool rh_ptx_inline_maths(struct rh_unit *unit);
+
 /* Needs loops unrolled. Lets a short kernel run several blocks in turn, and sets info.folds if it does. */
 void rh_ptx_fold_grid(struct rh_unit *unit);
 

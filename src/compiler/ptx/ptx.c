@@ -69,7 +69,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
         return false;
 
     if (!rh_unit_optimize(unit, SIMPLIFY) || !tabulate_switches(unit) || !rh_ptx_unroll(unit) ||
-        !rh_unit_optimize(unit, FINISH))
+        !rh_unit_optimize(unit, FINISH) || !rh_ptx_inline_maths(unit))
         return false;
     unit->info.recurses = reaches_a_cycle(&(struct rh_map){.arena = &unit->arena}, unit->kernel);
     rh_ptx_fold_grid(unit);
