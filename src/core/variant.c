@@ -33,6 +33,13 @@ static void read_switch(void)
     enabled = !value || strcmp(value, "0") != 0;
 }
 
+/* A virtual machine or a container sees all of a server's last cache, which the other cores fill too. */
+static size_t share_of_cache(const hipDeviceProp_t *cpu)
+{
+    enum { CORE_SHARE = 4 << 20, LEAST_SHARE = 32 << 20 };
+    return RH_MIN((size_t)cpu->l2CacheSize, RH_MAX((size_t)cpu->multiProcessorCount * CORE_SHARE, LEAST_SHARE));
+}
+
 static hipError_t variants_of(struct rh_function *function, struct rh_device *device, struct rh_variants **result)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -49,7 +56,7 @@ static hipError_t variants_of(struct rh_function *function, struct rh_device *de
         return hipErrorOutOfMemory;
     *variants = (struct rh_variants){.function = function, .device = device, .lock = PTHREAD_MUTEX_INITIALIZER};
     variants->observer.on_cpu = device->info.target.kind == RH_TARGET_CPU && !device->info.target.checks;
-    variants->observer.cpu_cache = variants->observer.on_cpu ? (size_t)device->info.properties.l2CacheSize : 0;
+    variants->observer.cpu_cache = variants->observer.on_cpu ? share_of_cache(&device->info.properties) : 0;
     if (atomic_compare_exchange_strong(&function->variants[device->ordinal], result, variants))
         *result = variants;
     else

@@ -104,7 +104,7 @@ static bool lower_for_debugger(struct rh_unit *unit)
     return done;
 }
 
-static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
+static bool lower(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header)
 {
     if (unit->debugging && !lower_for_debugger(unit))
         return false;
@@ -127,7 +127,7 @@ static bool lower(struct rh_unit *unit, struct rh_cpu_header *header)
     rh_lower_narrow_floats(unit);
     if (in_rows)
         rh_interleave_grid_strides(unit);
-    rh_mark_prefetches(unit, in_rows);
+    rh_mark_prefetches(unit, processor, in_rows);
     rh_mark_tallies(unit);
     rh_lower_primitives(unit, in_rows);
     rh_lay_out_shared(unit, header);
@@ -195,7 +195,7 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     if (!rh_processor_init(&processor, unit) || !rh_prepare(unit))
         return false;
     mark_functions(unit, &processor);
-    if (!lower(unit, &header))
+    if (!lower(unit, &processor, &header))
         return false;
 
     const char *obstacle = rh_needs_lanes(unit);

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "compiler/cpu/abi.h"
+#include "compiler/cpu/processor.h"
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/compound.h"
 #include "compiler/ir/ir.h"
@@ -45,7 +46,7 @@ bool rh_request_whole_loops(struct rh_unit *unit);
 
 /* prefetch.c. Needs loops simplified, and the primitives. Notes on accesses how many bytes on the same one will soon
  * be; rh_prefetch_distance() gives that, or 0. */
-void rh_mark_prefetches(struct rh_unit *unit, bool in_rows);
+void rh_mark_prefetches(struct rh_unit *unit, const struct rh_processor *processor, bool in_rows);
 int64_t rh_prefetch_distance(LLVMValueRef access);
 void rh_build_prefetch(struct rh_unit *unit, LLVMValueRef pointer, int64_t distance);
 

@@ -12,9 +12,10 @@
 #define DISTANCE "rh.ahead"
 
 enum {
-    ROW_LEAD = 1024,    /* bytes. Twice that slowed `y += a * x` on Zen 4 by a tenth */
-    LEAST_PITCH = 2048, /* of a column */
-    TILE_LEAD = 256,    /* less, since a tile has many rows */
+    ROW_LEAD = 1024,      /* bytes. Twice that slowed `y += a * x` on Zen 4 by a tenth */
+    LONG_ROW_LEAD = 4096, /* which sped a sweep over structs on a Xeon up by a fifth */
+    LEAST_PITCH = 2048,   /* of a column */
+    TILE_LEAD = 256,      /* less, since a tile has many rows */
     TRIPS_AHEAD = 8,
     LONG_TRIPS_AHEAD = 2,
     LONG_TRIP = 24, /* instructions */
@@ -24,6 +25,7 @@ enum {
 struct marking {
     struct rh_unit *unit;
     bool in_rows;
+    unsigned row_lead;
     struct rh_slopes along_x, *by_trip;
     bool *has_barrier; /* by loop, as those slopes are */
     unsigned *sizes;   /* likewise */
@@ -61,7 +63,7 @@ static int64_t ahead(struct rh_slopes *slopes, LLVMValueRef pointer, unsigned le
 
 static int64_t choose_distance(struct marking *marking, const struct rh_loop *loop, LLVMValueRef pointer)
 {
-    unsigned lead = marking->in_rows || marking->unit->request->facts.block[1] == 1 ? ROW_LEAD : TILE_LEAD;
+    unsigned lead = marking->in_rows || marking->unit->request->facts.block[1] == 1 ? marking->row_lead : TILE_LEAD;
     bool huge = rh_derives_from_argument(marking->unit, pointer, marking->unit->request->facts.huge);
     /* A warp that goes down a column will be gone for long before its neighbour starts. If its trips are long, the
      * processor does not get as far as the next one's load, and waits even for a near cache. */
@@ -91,7 +93,7 @@ static void mark(struct marking *marking, const struct rh_loop *loop, LLVMValueR
     rh_set_metadata(access, DISTANCE, LLVMMDNodeInContext2(context, &bytes, 1));
 }
 
-void rh_mark_prefetches(struct rh_unit *unit, bool in_rows)
+void rh_mark_prefetches(struct rh_unit *unit, const struct rh_processor *processor, bool in_rows)
 {
     if (!unit->request->facts.long_rows)
         return;
@@ -99,6 +101,7 @@ void rh_mark_prefetches(struct rh_unit *unit, bool in_rows)
     rh_cfg_init(&cfg, &unit->arena, unit->kernel);
     struct marking marking = {.unit = unit,
                               .in_rows = in_rows,
+                              .row_lead = processor->distant_memory ? LONG_ROW_LEAD : ROW_LEAD,
                               .along_x = {.unit = unit, .op = in_rows ? RH_OP_CPU_THREAD : RH_OP_BLOCK_ID_X},
                               .by_trip = RH_NEW(&unit->arena, struct rh_slopes, cfg.loop_count),
                               .has_barrier = RH_NEW(&unit->arena, bool, cfg.loop_count),
