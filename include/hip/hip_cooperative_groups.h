@@ -176,8 +176,8 @@ class tiled_group : public __lane_group<tiled_group>
 
 public:
     __ROSEHIP_D tiled_group(const thread_group &parent, unsigned size)
-        : __lane_group(~0ull >> (64 - size) << (__lane_id() & -size), size, __lane_id() & (size - 1),
-                       parent.thread_rank() / size, (parent.size() + size - 1) / size),
+        : __lane_group(__rosehip::own_run(size), size, __lane_id() & (size - 1), parent.thread_rank() / size,
+                       (parent.size() + size - 1) / size),
           __width(size)
     {
         __size = min(size, parent.size() - parent.thread_rank() / size * size);
@@ -186,6 +186,7 @@ public:
                              "tiled_partition");
     }
 
+    __ROSEHIP_D unsigned __span() const { return __width; }
     __ROSEHIP_D unsigned long long __to_ranks(__rosehip::lane_mask lanes) const
     {
         return lanes >> (__lane_id() & -__width);
@@ -234,6 +235,7 @@ public:
     {
     }
 
+    static __ROSEHIP_D unsigned __span() { return __rh_warp_size(); }
     __ROSEHIP_D unsigned long long __to_ranks(__rosehip::lane_mask lanes) const
     {
         unsigned long long ranks = 0;
@@ -328,23 +330,32 @@ template <class Group> __ROSEHIP_D void sync(const Group &group)
     group.sync();
 }
 
-#define __ROSEHIP_OPERATION(name, expression)                                                                          \
-    template <class T> struct name {                                                                                   \
-        __ROSEHIP_D T operator()(T a, T b) const { return expression; }                                                \
-    };
-__ROSEHIP_OPERATION(plus, a + b)
-__ROSEHIP_OPERATION(less, b < a ? b : a)
-__ROSEHIP_OPERATION(greater, a < b ? b : a)
-__ROSEHIP_OPERATION(bit_and, (a & b))
-__ROSEHIP_OPERATION(bit_or, a | b)
-__ROSEHIP_OPERATION(bit_xor, a ^ b)
-#undef __ROSEHIP_OPERATION
-
 template <class Group, class T, class Operation>
 __ROSEHIP_D T reduce(const __lane_group<Group> &group, T value, Operation operation)
 {
-    return __rosehip::reduce(group.__lanes, value, operation);
+    return __rosehip::reduce(group.__lanes, static_cast<const Group &>(group).__span(), value, operation);
 }
+
+/* A GPU's own reduction takes a warp's groups one by one, so shuffles suit small tiles better. */
+#define __ROSEHIP_OPERATION(name, op, unsigned_op, expression)                                                         \
+    template <class T> struct name {                                                                                   \
+        __ROSEHIP_D T operator()(T a, T b) const { return expression; }                                                \
+    };                                                                                                                 \
+    template <class Group, class T> __ROSEHIP_D T reduce(const __lane_group<Group> &group, T value, name<T> operation) \
+    {                                                                                                                  \
+        unsigned span = static_cast<const Group &>(group).__span();                                                    \
+        if (span < __rh_warp_size())                                                                                   \
+            return __rosehip::reduce(group.__lanes, span, value, operation);                                           \
+        return __rosehip::reduce_natively<__RH_REDUCE_##op, __RH_REDUCE_##unsigned_op>(group.__lanes, value,           \
+                                                                                       operation);                     \
+    }
+__ROSEHIP_OPERATION(plus, ADD, ADD, a + b)
+__ROSEHIP_OPERATION(less, MIN, UNSIGNED_MIN, b < a ? b : a)
+__ROSEHIP_OPERATION(greater, MAX, UNSIGNED_MAX, a < b ? b : a)
+__ROSEHIP_OPERATION(bit_and, AND, AND, (a & b))
+__ROSEHIP_OPERATION(bit_or, OR, OR, a | b)
+__ROSEHIP_OPERATION(bit_xor, XOR, XOR, a ^ b)
+#undef __ROSEHIP_OPERATION
 } // namespace cooperative_groups
 #endif
 

@@ -191,6 +191,47 @@ TEST(blocks_and_tiles)
     });
 }
 
+/* Holds the first and last of a run of threads, so it shows the order and whether any is left out. */
+struct Span {
+    unsigned first, last;
+};
+
+template <unsigned Size> __device__ static void check_tile(unsigned i, unsigned threads)
+{
+    auto tile = cg::tiled_partition<Size>(cg::this_thread_block());
+    unsigned first = i / Size * Size, last = min(first + Size, threads) - 1, count = last - first + 1;
+    EXPECT(cg::reduce(tile, i, cg::plus<unsigned>()) == (first + last) * count / 2);
+    EXPECT(cg::reduce(tile, int(i) - 40, cg::less<int>()) == int(first) - 40);
+    EXPECT(cg::reduce(tile, i - 1, cg::greater<unsigned>()) == (first ? last - 1 : ~0u));
+    EXPECT(cg::reduce(tile, 0.5f * float(i), cg::greater<float>()) == 0.5f * float(last));
+    unsigned all = ~0u >> (32 - count), own = 1u << (i - first);
+    EXPECT(cg::reduce(tile, own, cg::bit_or<unsigned>()) == all &&
+           cg::reduce(tile, ~own, cg::bit_and<unsigned>()) == ~all);
+    EXPECT(cg::reduce(tile, own | 1, cg::bit_xor<unsigned>()) == (all ^ (~count & 1)));
+    Span span =
+        cg::reduce(tile, Span{i, i}, [](Span a, Span b) { return Span{a.first, a.last + 1 == b.first ? b.last : 0}; });
+    EXPECT(span.first == first && span.last == last);
+    EXPECT(tile.shfl(i, 0) == first && tile.ballot(i % 2) == (all & 0xaaaaaaaa));
+}
+
+TEST(tiles_in_whole_and_partial_warps)
+{
+    for (unsigned threads : {96u, 75u}) {
+        run(1, threads, [=] __device__(unsigned i) {
+            check_tile<2>(i, threads);
+            check_tile<8>(i, threads);
+            check_tile<32>(i, threads);
+        });
+        run(1, threads, [=] __device__(unsigned i) {
+            for (unsigned round = 0; round < i / 8 % 3; round++)
+                check_tile<8>(i, threads);
+            if (i / 4 % 3)
+                check_tile<4>(i, threads);
+            check_tile<16>(i, threads);
+        });
+    }
+}
+
 TEST(scans)
 {
     run(1, 75, [] __device__(unsigned i) {

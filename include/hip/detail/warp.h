@@ -37,20 +37,45 @@ __ROSEHIP_D T shuffle(lane_mask mask, T value, unsigned operand, int width)
                                __make_integer_seq<indices, unsigned, words<T>::count>());
 }
 
-/* Combines the values of the lanes in `mask`, in the same order for each of them. */
-template <class T, class Combine> __ROSEHIP_D T reduce(lane_mask mask, T value, Combine combine)
+/* The aligned run of `width` lanes that this one is in. */
+__ROSEHIP_D lane_mask own_run(unsigned width)
+{
+    return ~0ull >> (64 - width) << (__rh_lane_id() & -width);
+}
+
+/* The lower half goes first. */
+template <class T, class Combine> __ROSEHIP_D T combine_halves(unsigned half, T own, T other, Combine &combine)
+{
+    bool upper = __rh_lane_id() & half;
+    T first = upper ? other : own, second = upper ? own : other;
+    return combine(first, second);
+}
+
+template <class T, class Combine> __ROSEHIP_D T reduce_run(unsigned width, T value, Combine combine)
+{
+#pragma unroll
+    for (unsigned half = 1; half < 64; half *= 2)
+        if (half < width) {
+            T other = shuffle<__rh_shuffle_xor>(own_run(width), value, half, (int)__rh_warp_size());
+            value = combine_halves(half, value, other, combine);
+        }
+    return value;
+}
+
+/* Combines the values of the lanes in `mask`, in the same order for each of them. They lie in own_run(width). */
+template <class T, class Combine> __ROSEHIP_D T reduce(lane_mask mask, unsigned width, T value, Combine combine)
 {
     mask = __rh_ballot(mask, true);
+    if (mask == own_run(width))
+        return reduce_run(width, value, combine);
     unsigned lane = __rh_lane_id(), size = __rh_warp_size();
-    for (unsigned half = 1; half < 64; half *= 2) {
-        if (half >= size)
-            break;
+    for (unsigned half = 1; half < width; half *= 2) {
         /* Each lane holds the result of its aligned run of `half` lanes, so any member of the other run will do. */
         unsigned start = (lane ^ half) & -half;
         lane_mask others = mask >> start & ((1ull << half) - 1);
         T other = shuffle<__rh_shuffle_index>(mask, value, start + __builtin_ctzg((unsigned)others, 0), (int)size);
         if (others)
-            value = lane & half ? combine(other, value) : combine(value, other);
+            value = combine_halves(half, value, other, combine);
     }
     return value;
 }
@@ -59,19 +84,20 @@ template <class T, class Combine> __ROSEHIP_D T reduce(lane_mask mask, T value, 
 template <unsigned Op, unsigned Unsigned, class T, class Combine>
 __ROSEHIP_D T reduce_natively(lane_mask mask, T value, Combine combine)
 {
-    return reduce(mask, value, combine);
+    return reduce(mask, __rh_warp_size(), value, combine);
 }
 
 template <unsigned Op, unsigned Unsigned, class Combine>
 __ROSEHIP_D int reduce_natively(lane_mask mask, int value, Combine combine)
 {
-    return __ROSEHIP_NATIVE(int, Op, value, __rh_ballot(mask, true), 0, reduce(mask, value, combine));
+    return __ROSEHIP_NATIVE(int, Op, value, __rh_ballot(mask, true), 0, reduce(mask, __rh_warp_size(), value, combine));
 }
 
 template <unsigned Op, unsigned Unsigned, class Combine>
 __ROSEHIP_D unsigned reduce_natively(lane_mask mask, unsigned value, Combine combine)
 {
-    return __ROSEHIP_NATIVE(unsigned, Unsigned, value, __rh_ballot(mask, true), 0, reduce(mask, value, combine));
+    return __ROSEHIP_NATIVE(unsigned, Unsigned, value, __rh_ballot(mask, true), 0,
+                            reduce(mask, __rh_warp_size(), value, combine));
 }
 } // namespace __rosehip
 

@@ -90,7 +90,7 @@ static enum source find_source(struct lockstep *lockstep, struct rh_block *block
         return ENTRY;
     if (rh_is_header(block))
         return HEADER;
-    if (!rh_may_have_parted(&lockstep->uniformity, block) || rh_all_arrive(&lockstep->uniformity, block))
+    if (rh_has_anchor_lanes(&lockstep->uniformity, block))
         return ANCHOR;
     return block->predecessors.count == 1 && block->dominator == rh_anchor_of(block) ? VOTE : HARDWARE;
 }
@@ -154,10 +154,8 @@ static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block
                              i64, "");
 
     /* Lanes past the end of the block count as having returned, so a vote leaves them out. */
-    const uint32_t *shape = unit->request->facts.block;
-    uint32_t threads = shape[0] * shape[1] * shape[2];
     LLVMValueRef yes = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
-    return threads && threads % 32 == 0 ? all : build_op(unit, RH_OP_BALLOT, i64, RH_VALUES(all, yes));
+    return rh_ptx_has_whole_warps(unit) ? all : build_op(unit, RH_OP_BALLOT, i64, RH_VALUES(all, yes));
 }
 
 static LLVMValueRef living_lanes(const struct lockstep *lockstep, LLVMValueRef mask, LLVMValueRef before)

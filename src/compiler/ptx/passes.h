@@ -13,6 +13,9 @@
 /* Makes unit->machine for the newest GPU and PTX version that LLVM, the GPU and the driver all accept. */
 bool rh_ptx_make_machine(struct rh_unit *unit);
 
+/* Gives warp functions a constant mask where all the lanes of a warp are known to be present. */
+bool rh_ptx_use_whole_warps(struct rh_unit *unit);
+
 /* Replaces __rh_active_mask by masks computed from the control flow, and keeps volatile accesses in step. */
 bool rh_ptx_keep_lockstep(struct rh_unit *unit);
 

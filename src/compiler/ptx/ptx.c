@@ -60,7 +60,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
         return false;
     /* Debug information would make the driver's assembler stop optimising. */
     LLVMStripModuleDebugInfo(unit->module);
-    if (!rh_ptx_keep_lockstep(unit))
+    if (!rh_ptx_use_whole_warps(unit) || !rh_ptx_keep_lockstep(unit))
         return false;
     rh_ptx_make_entry(unit);
     rh_ptx_lower_primitives(unit);

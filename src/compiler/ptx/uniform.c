@@ -180,7 +180,8 @@ bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_block *block
     return false;
 }
 
-bool rh_all_arrive(struct rh_uniformity *uniformity, struct rh_block *block)
+/* Whether every lane that runs the block's anchor goes on to run the block, unless it ends the launch. */
+static bool all_arrive(struct rh_uniformity *uniformity, struct rh_block *block)
 {
     struct rh_block *anchor = rh_anchor_of(block);
     unsigned depth = 0;
@@ -193,4 +194,16 @@ bool rh_all_arrive(struct rh_uniformity *uniformity, struct rh_block *block)
         visit(uniformity, &later->successors, &depth);
     }
     return true;
+}
+
+bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_block *block)
+{
+    return !rh_may_have_parted(uniformity, block) || all_arrive(uniformity, block);
+}
+
+bool rh_ptx_has_whole_warps(const struct rh_unit *unit)
+{
+    const uint32_t *shape = unit->request->facts.block;
+    uint32_t threads = shape[0] * shape[1] * shape[2];
+    return threads && threads % LANES == 0;
 }

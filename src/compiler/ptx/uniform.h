@@ -26,7 +26,10 @@ bool rh_may_part(const struct rh_uniformity *uniformity, const struct rh_block *
 /* Whether lanes may have parted on the way from the block's anchor to it. */
 bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_block *block);
 
-/* Whether every lane that runs the block's anchor goes on to run the block, unless it ends the launch. */
-bool rh_all_arrive(struct rh_uniformity *uniformity, struct rh_block *block);
+/* Whether the lanes that run the block are those that ran its anchor. */
+bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_block *block);
+
+/* Whether the block's shape is known, and leaves no warp short of lanes. */
+bool rh_ptx_has_whole_warps(const struct rh_unit *unit);
 
 #endif
