@@ -74,7 +74,8 @@ static int64_t choose_distance(struct marking *marking, const struct rh_loop *lo
                : huge                                     ? TRIPS_AHEAD * step
                                                           : 0;
     }
-    if (!huge)
+    /* Between its bursts a block leaves even the last cache idle. */
+    if (marking->in_rows && !huge)
         return 0;
     while (loop && !marking->has_barrier[loop->index])
         loop = loop->parent;
