@@ -458,6 +458,30 @@ SAME_AS_HOST(divide_unsigned_longs, uint64_t)
     divide_all_ways(i, n, in, out);
 }
 
+// Dividends on and beside a multiple, where a quotient that was estimated is most easily off by one.
+template <class T> static BOTH void divide_near_multiples(int i, int n, const T *in, T *out)
+{
+    const uint64_t edges[] = {1, 2, 3, (1ull << 53) + 1, INT64_MAX, 1ull << 63, (1ull << 63) + 1, UINT64_MAX - 1};
+    T b = i % 4 ? in[i + 1] >> i % 61 | 2 : T(edges[i / 4 % 8]),
+      top = i % 5 ? in[i] >> i % 7 : T(UINT64_MAX << 63 * (i % 2));
+    b = b == T(-1) ? 5 : b;
+    for (int k = 0; k < 3; k++) {
+        T a = T(uint64_t(top / b * b) + k - 1), near_prime = T(uint64_t(top / 998244353 * 998244353) + k - 1);
+        out[i + k * n] = T(uint64_t(a / b) * 3 + a % b);
+        out[i + (k + 3) * n] = T(uint64_t(near_prime / 998244353) * 3 + near_prime % 998244353);
+    }
+}
+
+SAME_AS_HOST(divide_longs_near_multiples, int64_t)
+{
+    divide_near_multiples(i, n, in, out);
+}
+
+SAME_AS_HOST(divide_unsigned_longs_near_multiples, uint64_t)
+{
+    divide_near_multiples(i, n, in, out);
+}
+
 // BAD only gives each case a kernel, and so a history of arguments, of its own.
 template <class T, int BAD>
 __global__ void divide(const T *a, const T *b, T uniform_a, T uniform_b, T *out, T *unspecified)

@@ -34,6 +34,7 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .least_masked = 1,
                                      .mask_registers = true,
                                      .streams = true,
+                                     .long_integers = true,
                                      .distant_memory = !amd,
                                      .gathers = true,
                                      .scatters = !amd,

@@ -14,32 +14,13 @@ static LLVMValueRef with_math_flags(LLVMValueRef result, LLVMValueRef instructio
     return result;
 }
 
-/* No common processor divides vectors of integers. A floating-point quotient is exact once truncated, if its
- * significand is wider than the integers. */
-static LLVMValueRef divide(struct rh_emitter *e, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b, unsigned bits)
-{
-    LLVMContextRef context = e->simd->unit->context;
-    LLVMTypeRef real = rh_wide(e, bits <= 16 ? LLVMFloatTypeInContext(context) : LLVMDoubleTypeInContext(context));
-    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-    LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    LLVMValueRef ratio = LLVMBuildFDiv(e->builder, LLVMBuildCast(e->builder, to_real, a, real, ""),
-                                       LLVMBuildCast(e->builder, to_real, b, real, ""), "");
-    LLVMValueRef quotient = LLVMBuildCast(e->builder, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, LLVMTypeOf(a), "");
-    if (opcode == LLVMSDiv || opcode == LLVMUDiv)
-        return quotient;
-    return LLVMBuildSub(e->builder, a, LLVMBuildMul(e->builder, quotient, b, ""), "");
-}
-
 static LLVMValueRef binary(struct rh_emitter *e, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-    bool divides = rh_is_division(opcode) && !LLVMIsAConstant(LLVMGetOperand(instruction, 1));
-    unsigned bits = divides ? LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) : 0;
-    if (bits > 32)
-        return NULL;
+    if (rh_is_division(opcode))
+        return rh_divide(e, instruction);
     LLVMValueRef a = input(e, instruction, 0), b = input(e, instruction, 1);
-    return divides ? divide(e, opcode, a, b, bits)
-                   : with_math_flags(LLVMBuildBinOp(e->builder, opcode, a, b, ""), instruction);
+    return with_math_flags(LLVMBuildBinOp(e->builder, opcode, a, b, ""), instruction);
 }
 
 static LLVMValueRef scalar_if_uniform(struct rh_emitter *e, LLVMValueRef operand)

@@ -102,7 +102,8 @@ static struct cost cost_of(const struct costing *c, const struct rh_block *block
         return (struct cost){each, each};
     if (LLVMIsAPHINode(instruction))
         return (struct cost){rh_node(c->analysis, block)->joins ? 3 * vectors_of(c, type) : 0, 0};
-    if (divides(instruction) && rh_shape_bits(type) > 32) /* done lane by lane either way */
+    if (divides(instruction) && rh_shape_bits(type) > 32 &&
+        !c->processor->long_integers) /* done lane by lane either way */
         return (struct cost){MISPREDICTION, 1};
     return (struct cost){(each == 1 ? 2 : each) * vectors_of(c, type),
                          divides(instruction) && !rh_shape_bits(type) ? SCALAR_FLOAT_DIVISION : each};

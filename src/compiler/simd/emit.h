@@ -138,6 +138,9 @@ void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction);
 /* arithmetic.c: the vector form of an instruction that has no effects; NULL, with nothing written, if there is none */
 LLVMValueRef rh_widen(struct rh_emitter *e, LLVMValueRef instruction);
 
+/* division.c: the same for a quotient or remainder of integers */
+LLVMValueRef rh_divide(struct rh_emitter *e, LLVMValueRef instruction);
+
 /* calls.c */
 LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);
 /* A SLEEF function on scalars, rounded as it would be on vectors; NULL for any other instruction. */
