@@ -217,7 +217,9 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     if (!rh_unit_checkpoint(unit, "block") || !rh_unit_optimize(unit, OPTIMIZE_RESULT) ||
         (header.flags & (RH_CPU_SCALAR | RH_CPU_SCALAR_LOOPS) && !rh_unit_optimize(unit, VECTORIZE_THREADS)))
         return false;
-    if (!obstacle)
+    if (!obstacle) {
         rh_cut_long_blocks(unit, processor.vector_bytes);
+        rh_anchor_vectors(unit);
+    }
     return rh_unit_checkpoint(unit, "final") && emit(unit, code);
 }

@@ -66,6 +66,9 @@ void rh_lower_narrow_floats(struct rh_unit *unit);
 /* For finished vector code. Bounds the time that LLVM takes over it. */
 void rh_cut_long_blocks(struct rh_unit *unit, unsigned vector_bytes);
 
+/* Keeps vector arithmetic in its own block. Nothing but code generation may follow. */
+void rh_anchor_vectors(struct rh_unit *unit);
+
 /* For a debugger. Needs the primitives and the shared variables as rh_prepare() leaves them. */
 void rh_describe_variables(struct rh_unit *unit);
 

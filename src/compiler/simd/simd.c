@@ -40,6 +40,9 @@ static bool vectorize_function(struct rh_simd *simd, LLVMValueRef function, uint
         simd->header->flags |= RH_CPU_DEEP_STACK;
     if (function == unit->kernel && simd->header->flags & RH_CPU_ROWS)
         simd->header->tile_width = rh_choose_tile_width(simd, &analysis);
+    /* Without a frame pointer LLVM cannot align the stack for spills, and each would straddle two cache lines. */
+    if (rh_may_spill(simd, &analysis))
+        rh_add_string_attribute(rh_map_get(&simd->variants, function).pointer, "frame-pointer", "all");
     rh_emit_variant(simd, &analysis, *frame_size);
     return true;
 }

@@ -41,6 +41,9 @@ bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis);
 /* The number of lanes that run together. `analysis` is the kernel's, at the size of a warp. */
 unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis);
 
+/* Whether a function's values fill half the registers at that width. */
+bool rh_may_spill(const struct rh_simd *simd, const struct rh_analysis *analysis);
+
 /* For a kernel that runs in rows. `analysis` is the kernel's, at that width. */
 unsigned rh_choose_tile_width(const struct rh_simd *simd, const struct rh_analysis *analysis);
 

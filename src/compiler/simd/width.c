@@ -269,6 +269,11 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
     return width > warp && !in_rows && !warps_keep_together(simd) ? warp : width;
 }
 
+bool rh_may_spill(const struct rh_simd *simd, const struct rh_analysis *analysis)
+{
+    return 2 * simd->width * hot_pressure(analysis) > simd->processor->vector_bytes * simd->processor->vector_registers;
+}
+
 /* Whether the rows of a block may be sharing cache lines, which its shape was presumably chosen for. */
 static bool reuses_across_rows(const struct rh_analysis *analysis)
 {
