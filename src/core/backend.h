@@ -127,7 +127,7 @@ struct rh_backend {
     /* Both are timed, reached and of one device. */
     hipError_t (*marker_elapsed)(struct rh_marker *start, struct rh_marker *end, float *milliseconds);
 
-    /* Optional. Replaces the compiler's output by a form that loads faster, which is then what the cache keeps. */
+    /* Optional. Prepares the compiler's output to load faster. It may replace it, and the cache keeps the result. */
     hipError_t (*assemble)(struct rh_hardware *hardware, const char *name, struct rh_code *code);
     /* Keeps nothing of the code. */
     hipError_t (*program_load)(struct rh_hardware *hardware, const struct rh_program_source *source,

@@ -73,7 +73,7 @@ static hipError_t run_on_gpu(const char *kernel)
     size_t stride = 1;
     CHECK_HIP(hipModuleLoad(&module, WORK_PATH));
     CHECK_HIP(hipMalloc(&memory, 256));
-    hipError_t err = launch(find_kernel(module, kernel), 1, NULL, (void *[]){&memory, &stride});
+    hipError_t err = launch(find_kernel(module, kernel), BLOCK, NULL, (void *[]){&memory, &stride});
     return err ? err : hipDeviceSynchronize();
 }
 
@@ -97,6 +97,19 @@ TEST(the_target_is_one_that_llvm_and_the_driver_both_know)
         CHECK_CONTAINS(output, cases[i][2]);
         CHECK_CONTAINS(output, "[hipSuccess]");
     }
+}
+
+TEST_CHILD(run_ratios)
+{
+    printf("[%s]", hipGetErrorName(run_on_gpu("ratios")));
+}
+
+TEST(a_kernel_that_divides_is_compiled_whole_and_again_if_it_spills)
+{
+    use_sound_mock();
+    CHECK_STR(output_of("run_ratios", NULL), "whole and bounded;[hipSuccess]");
+    CHECK_STR(output_of("run_ratios", "MOCK_LOCALS=8"), "whole and bounded;whole;[hipSuccess]");
+    CHECK_CONTAINS(output_of("run_ratios", "MOCK_FAIL=cuLibraryLoadData:222"), "[hipErrorInvalidKernelFile]");
 }
 
 TEST_CHILD(run_root_and_then_poke)

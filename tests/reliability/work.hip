@@ -36,6 +36,12 @@ extern "C" __global__ void use_services(int *out)
     free(cell);
 }
 
+extern "C" __global__ void ratios(float *values, size_t count)
+{
+    for (size_t i = threadIdx.x + 1; i < count; i += blockDim.x)
+        values[i] /= values[0];
+}
+
 extern "C" __global__ void root(float *value)
 {
     *value = cbrtf(*value);

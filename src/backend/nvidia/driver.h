@@ -14,6 +14,8 @@ typedef struct CUfunc_st *CUfunction;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
 typedef struct CUlinkState_st *CUlinkState;
+typedef struct CUlib_st *CUlibrary;
+typedef struct CUkern_st *CUkernel;
 typedef struct CUgraph_st *CUgraph;
 typedef struct CUgraphNode_st *CUgraphNode;
 typedef struct CUgraphExec_st *CUgraphExec;
@@ -205,6 +207,10 @@ typedef struct {
     X(LinkAddData, _v2, (CUlinkState, int, void *, size_t, const char *, unsigned, int *, void **))                    \
     X(LinkComplete, , (CUlinkState, void **, size_t *))                                                                \
     X(LinkDestroy, , (CUlinkState))                                                                                    \
+    X(LibraryLoadData, , (CUlibrary *, const void *, int *, void **, unsigned, int *, void **, unsigned))              \
+    X(LibraryGetKernel, , (CUkernel *, CUlibrary, const char *))                                                       \
+    X(KernelGetAttribute, , (int *, int, CUkernel, int))                                                               \
+    X(LibraryUnload, , (CUlibrary))                                                                                    \
     X(ModuleLoadData, , (CUmodule *, const void *))                                                                    \
     X(ModuleUnload, , (CUmodule))                                                                                      \
     X(ModuleGetFunction, , (CUfunction *, CUmodule, const char *))                                                     \

@@ -1,12 +1,12 @@
-/* Assembles, loads and launches kernels, by the rules of compiler/ptx/abi.h. Each is a CUDA module of its own. */
+/* Loads and launches kernels, by the rules of compiler/ptx/abi.h. Each is a CUDA module of its own. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "backend/nvidia/nvidia.h"
 #include "compiler/ptx/abi.h"
-#include "util/log.h"
+#include "util/macros.h"
 
-enum { LOG_SIZE = 4096, HIGHEST_LEVEL = 4, RECURSIVE_STACK_SIZE = 4096, LEAST_WAVES = 4, MAX_PARAMETER_SIZE = 32764 };
+enum { RECURSIVE_STACK_SIZE = 4096, LEAST_WAVES = 4, MAX_PARAMETER_SIZE = 32764 };
 
 struct program {
     CUmodule module;
@@ -16,70 +16,6 @@ struct program {
     struct rh_code_info code;
     uint64_t wave; /* threads that the GPU holds at once */
 };
-
-static hipError_t keep_cubin(CUlinkState link, struct rh_code *code)
-{
-    void *cubin;
-    size_t size;
-    hipError_t err = RH_CU(LinkComplete, link, &cubin, &size);
-    if (err != hipSuccess)
-        return err;
-    void *bytes = malloc(size);
-    if (!bytes)
-        return hipErrorOutOfMemory;
-    free(code->bytes);
-    code->bytes = memcpy(bytes, cubin, size);
-    code->size = size;
-    return hipSuccess;
-}
-
-/* The assembler reports on each function with a line that holds "N bytes spill stores". Silence proves nothing. */
-static bool may_spill(const char *report)
-{
-    static const char none[] = " 0 bytes spill stores", any[] = " bytes spill stores";
-    const char *line = strstr(report, any);
-    for (const char *at = line; at; at = strstr(at + 1, any))
-        if (at - report < 2 || strncmp(at - 2, none, strlen(none)) != 0)
-            return true;
-    return !line;
-}
-
-/* Leaves `code` as it is, and sets *refused, if it must not spill and does. */
-static hipError_t assemble(const char *name, struct rh_code *code, bool must_fit, bool *refused)
-{
-    char errors[LOG_SIZE] = "", report[LOG_SIZE] = "";
-    /* At any level above 0, driver 580 takes some divergent branches of recursive code for uniform. */
-    uintptr_t level = code->info.recurses ? 0 : HIGHEST_LEVEL;
-    int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-                     CU_JIT_INFO_LOG_BUFFER,  CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
-                     CU_JIT_LOG_VERBOSE,      CU_JIT_OPTIMIZATION_LEVEL};
-    void *values[] = {errors,       (void *)(sizeof errors - 1), report, (void *)(sizeof report - 1), (void *)1,
-                      (void *)level};
-    CUlinkState link;
-    hipError_t err = RH_CU(LinkCreate, RH_COUNT(options), options, values, &link);
-    if (err != hipSuccess)
-        return err;
-    err = RH_CU(LinkAddData, link, CU_JIT_INPUT_PTX, code->bytes, code->size, name, 0, NULL, NULL);
-    rh_log("nvidia", "%s: %s", name, report);
-    *refused = err == hipSuccess && must_fit && may_spill(report);
-    if (err == hipSuccess && !*refused)
-        err = keep_cubin(link, code);
-    if (err != hipSuccess && *errors)
-        rh_log_error("the NVIDIA driver cannot assemble the kernel %s: %s", name, errors);
-    rh_cuda.LinkDestroy(link);
-    return err;
-}
-
-hipError_t rh_nvidia_assemble(struct rh_hardware *hardware, const char *name, struct rh_code *code)
-{
-    char *guess = strstr(code->bytes, RH_PTX_REGISTER_GUESS);
-    bool refused = false;
-    hipError_t err = rh_gpu_enter(rh_gpu_of(hardware));
-    if (err != hipSuccess || (err = assemble(name, code, guess, &refused)) != hipSuccess || !refused)
-        return err;
-    memset(guess, ' ', strcspn(guess, "\n"));
-    return assemble(name, code, false, &refused);
-}
 
 static hipError_t describe(struct rh_gpu *gpu, CUfunction function, struct rh_program_info *info)
 {

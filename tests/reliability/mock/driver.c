@@ -67,6 +67,7 @@ GIVES(cuMemHostAlloc, (void **address, size_t size), *address = aligned_alloc(25
 GIVES(cuMemFree_v2, (void *address), free(address))
 GIVES(cuMemcpyAsync, (void *to, const void *from, size_t size), memcpy(to, from, size))
 GIVES(cuLinkComplete, (CUlinkState link, void **cubin, size_t *size), ((void)link, *cubin = object, *size = 1))
+GIVES(cuKernelGetAttribute, (int *value), *value = setting("MOCK_LOCALS", 0))
 GIVES(cuFuncGetAttribute, (int *value), *value = 1024)
 
 RH_EXPORT CUresult cuGetErrorString(CUresult result, const char **text)
@@ -84,6 +85,13 @@ static void print_directive(const char *ptx, const char *directive)
 {
     const char *line = strstr(ptx, directive);
     printf("%.*s;", line ? (int)strcspn(line, "\n") : 0, line ? line : "");
+}
+
+RH_EXPORT CUresult cuLibraryLoadData(CUlibrary *library, const char *ptx)
+{
+    *library = (CUlibrary)object;
+    printf("whole%s;", strstr(ptx, ".minnctapersm") ? " and bounded" : "");
+    return OUTCOME;
 }
 
 RH_EXPORT CUresult cuLinkAddData_v2(CUlinkState link, int type, const char *ptx, size_t size)
