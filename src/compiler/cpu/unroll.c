@@ -6,25 +6,7 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
 
-enum { UNROLLED_SIZE = 800 /* instructions */, MOST_STEPS = 12, MAX_DEPTH = 6 };
-
-static bool is_constant(LLVMValueRef value)
-{
-    return LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
-}
-
-/* Whether a phi starts from a constant and is shifted by one. */
-static bool is_geometric(LLVMValueRef phi)
-{
-    if (!LLVMIsAPHINode(phi) || LLVMCountIncoming(phi) != 2)
-        return false;
-    unsigned back = is_constant(LLVMGetIncomingValue(phi, 0));
-    LLVMValueRef next = LLVMGetIncomingValue(phi, back);
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(next);
-    return is_constant(LLVMGetIncomingValue(phi, !back)) &&
-           (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) && LLVMGetOperand(next, 0) == phi &&
-           is_constant(LLVMGetOperand(next, 1));
-}
+enum { UNROLLED_SIZE = 800 /* instructions */, MAX_DEPTH = 6 };
 
 /* Whether a geometric value masks or scales something, rather than being added to it. */
 static bool spoils_shapes(LLVMValueRef value, unsigned depth)
@@ -32,31 +14,14 @@ static bool spoils_shapes(LLVMValueRef value, unsigned depth)
     RH_EACH_USE (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
         LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
-        bool alone = LLVMIsACastInst(user) || (LLVMIsABinaryOperator(user) && (is_constant(LLVMGetOperand(user, 0)) ||
-                                                                               is_constant(LLVMGetOperand(user, 1))));
+        bool alone = LLVMIsACastInst(user) ||
+                     (LLVMIsABinaryOperator(user) &&
+                      (LLVMIsAConstantInt(LLVMGetOperand(user, 0)) || LLVMIsAConstantInt(LLVMGetOperand(user, 1))));
         if (alone ? depth && spoils_shapes(user, depth - 1)
                   : opcode == LLVMAnd || opcode == LLVMMul || rh_is_division(opcode))
             return true;
     }
     return false;
-}
-
-/* At most how often a loop runs that ends on comparing a geometric value with a constant; 0 for any other. */
-static unsigned geometric_trips(const struct rh_cfg *cfg, const struct rh_loop *loop)
-{
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(cfg->blocks.items[loop->end - 1]->ref);
-    LLVMValueRef test = LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
-    if (!LLVMIsAICmpInst(test) || !is_constant(LLVMGetOperand(test, 1)))
-        return 0;
-    LLVMValueRef tested = LLVMGetOperand(test, 0);
-    LLVMValueRef phi = LLVMIsABinaryOperator(tested) ? LLVMGetOperand(tested, 0) : tested;
-    if (!is_geometric(phi) || LLVMGetInstructionParent(phi) != loop->header->ref)
-        return 0;
-    uint64_t start = LLVMConstIntGetZExtValue(LLVMGetIncomingValue(phi, !is_constant(LLVMGetIncomingValue(phi, 0))));
-    uint64_t limit = LLVMConstIntGetZExtValue(LLVMGetOperand(test, 1));
-    unsigned trips = 1 + RH_MAX(__builtin_clzll(start | 1), __builtin_clzll(limit | 1)) -
-                     RH_MIN(__builtin_clzll(start | 1), __builtin_clzll(limit | 1));
-    return trips <= MOST_STEPS ? trips : 0;
 }
 
 static bool request(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop)
@@ -74,12 +39,12 @@ static bool request(struct rh_unit *unit, const struct rh_cfg *cfg, const struct
             size += !LLVMIsAPHINode(instruction) && !LLVMIsACastInst(instruction);
             indexes_private |= pointer && rh_is_private_element(pointer);
             waits |= rh_op_of_call(instruction) == RH_OP_BARRIER;
-            spoils |= block == loop->header && is_geometric(instruction) && spoils_shapes(instruction, MAX_DEPTH);
+            spoils |= block == loop->header && rh_is_geometric(instruction) && spoils_shapes(instruction, MAX_DEPTH);
         }
     struct rh_counter counter;
     struct rh_trips trips = {0};
     if (waits && spoils)
-        trips.count = geometric_trips(cfg, loop);
+        trips.count = rh_geometric_trips(cfg, loop);
     else if (indexes_private)
         rh_find_trips(cfg, loop, &counter, &trips);
     if (!trips.count || trips.count * size > UNROLLED_SIZE)

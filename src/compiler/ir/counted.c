@@ -81,6 +81,41 @@ bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct 
     return false;
 }
 
+static bool is_constant(LLVMValueRef value)
+{
+    return LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
+}
+
+bool rh_is_geometric(LLVMValueRef phi)
+{
+    if (!LLVMIsAPHINode(phi) || LLVMCountIncoming(phi) != 2)
+        return false;
+    unsigned back = is_constant(LLVMGetIncomingValue(phi, 0));
+    LLVMValueRef next = LLVMGetIncomingValue(phi, back);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(next);
+    return is_constant(LLVMGetIncomingValue(phi, !back)) &&
+           (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) && LLVMGetOperand(next, 0) == phi &&
+           is_constant(LLVMGetOperand(next, 1));
+}
+
+unsigned rh_geometric_trips(const struct rh_cfg *cfg, const struct rh_loop *loop)
+{
+    enum { MOST_STEPS = 12 };
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(cfg->blocks.items[loop->end - 1]->ref);
+    LLVMValueRef test = LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
+    if (!LLVMIsAICmpInst(test) || !is_constant(LLVMGetOperand(test, 1)))
+        return 0;
+    LLVMValueRef tested = LLVMGetOperand(test, 0);
+    LLVMValueRef phi = LLVMIsABinaryOperator(tested) ? LLVMGetOperand(tested, 0) : tested;
+    if (!rh_is_geometric(phi) || LLVMGetInstructionParent(phi) != loop->header->ref)
+        return 0;
+    uint64_t start = LLVMConstIntGetZExtValue(LLVMGetIncomingValue(phi, !is_constant(LLVMGetIncomingValue(phi, 0))));
+    uint64_t limit = LLVMConstIntGetZExtValue(LLVMGetOperand(test, 1));
+    unsigned trips = 1 + RH_MAX(__builtin_clzll(start | 1), __builtin_clzll(limit | 1)) -
+                     RH_MIN(__builtin_clzll(start | 1), __builtin_clzll(limit | 1));
+    return trips <= MOST_STEPS ? trips : 0;
+}
+
 bool rh_is_private_element(LLVMValueRef pointer)
 {
     bool varies = false;

@@ -28,6 +28,11 @@ struct rh_trips {
 bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct rh_counter *counter,
                    struct rh_trips *trips);
 
+/* Whether a phi starts from a constant and is shifted by one. */
+bool rh_is_geometric(LLVMValueRef phi);
+/* At most how often a loop runs that ends on comparing such a value with a constant; 0 for any other. */
+unsigned rh_geometric_trips(const struct rh_cfg *cfg, const struct rh_loop *loop);
+
 /* Whether a pointer is into a local array or a struct argument, at an index that is not constant. */
 bool rh_is_private_element(LLVMValueRef pointer);
 

@@ -50,14 +50,18 @@ static bool request_whole(struct rh_unit *unit, const struct rh_cfg *cfg, const 
 {
     struct rh_counter counter;
     struct rh_trips trips;
-    if (!rh_find_trips(cfg, loop, &counter, &trips) || !trips.count || rh_has_unroll_pragma(latch_of(&counter)))
+    bool counts = rh_find_trips(cfg, loop, &counter, &trips);
+    uint64_t count = counts ? trips.count : rh_geometric_trips(cfg, loop);
+    LLVMValueRef latch =
+        counts ? latch_of(&counter) : LLVMGetBasicBlockTerminator(cfg->blocks.items[loop->end - 1]->ref);
+    if (!count || rh_has_unroll_pragma(latch))
         return false;
     struct body body = measure(cfg, loop);
-    if ((body.calls && !body.indexes_private) || trips.count * body.size > (body.indexes_private ? PRIVATE_SIZE
-                                                                            : body.loads         ? WHOLE_SIZE
-                                                                                                 : ARITHMETIC_SIZE))
+    uint64_t room = body.indexes_private ? PRIVATE_SIZE : body.loads ? WHOLE_SIZE : ARITHMETIC_SIZE;
+    /* Even with calls, a distance that halves is worth having as constants. */
+    if ((counts && body.calls && !body.indexes_private) || count * body.size > room)
         return false;
-    rh_request_unrolling(unit, latch_of(&counter), 0, 1);
+    rh_request_unrolling(unit, latch, 0, 1);
     return true;
 }
 
@@ -85,7 +89,10 @@ static void request_part(struct rh_unit *unit, const struct rh_cfg *cfg, const s
     rh_ptx_widen_indices(unit, cfg, loop);
     struct body body = measure(cfg, loop);
     unsigned copies = choose_copies(&trips, &body);
-    if (copies > 1 && !body.interacts && !body.calls && !rh_has_unroll_pragma(latch_of(&counter)))
+    /* Lanes that meet must not be parted between the copies and a remainder. */
+    while (body.interacts && copies > 1 && (!trips.count || trips.count % copies || copies > RUN_TIME_COPIES))
+        copies /= 2;
+    if (copies > 1 && !body.calls && !rh_has_unroll_pragma(latch_of(&counter)))
         rh_request_unrolling(unit, latch_of(&counter), copies, copies > 2 ? 2 : 1);
 }
 
