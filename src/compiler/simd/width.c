@@ -14,7 +14,7 @@ enum {
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
     MANY_DOUBTS = 6,
     MANY_LONG_ACCESSES = 6,
-    LIGHT_WORK = 2, /* operations to an access */
+    LIGHT_WORK = 2, /* operations to an access; twice as many in a sweep over structs */
     /* Prefetchers follow each instruction, best in short steps. On Zen 4, `y += x` from memory loses a tenth in steps
      * of four lines, and a third in steps of sixteen. */
     FAR_SWEEP = RH_CACHE_LINE,
@@ -188,7 +188,8 @@ static unsigned sweeping_stride(const struct rh_analysis *analysis)
                 accesses++;
             }
         }
-    return analysis->cfg.loop_count <= strides_over_grid && operations <= LIGHT_WORK * accesses ? stride : 0;
+    unsigned light = stride > sizeof(double) ? 2 * LIGHT_WORK : LIGHT_WORK;
+    return analysis->cfg.loop_count <= strides_over_grid && operations <= light * accesses ? stride : 0;
 }
 
 /* Whether a thread's number is divided into rows that would often end among so many lanes, but not among fewer. */
@@ -227,11 +228,12 @@ static unsigned count_long_accesses(const struct rh_analysis *analysis)
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (access, block->ref) {
             LLVMValueRef pointer = rh_accessed_pointer(access);
-            if (!pointer || rh_map_get(&bundles, access).pointer || LLVMIsAAllocaInst(rh_root_of(pointer)))
+            if (!pointer || LLVMIsAAllocaInst(rh_root_of(pointer)))
                 continue;
             struct rh_shape shape = rh_fact_of(analysis, pointer).shape;
             count += rh_is_varying(&shape) ? rh_may_lie_together(analysis, pointer)
-                                           : !block->loop && llabs(rh_shape_offset(&shape, 1, 0)) >= RH_CACHE_LINE;
+                                           : !block->loop && !rh_map_get(&bundles, access).pointer &&
+                                                 llabs(rh_shape_offset(&shape, 1, 0)) >= RH_CACHE_LINE;
         }
     return count;
 }
