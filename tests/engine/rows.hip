@@ -466,3 +466,33 @@ TEST(blocks_that_are_one_thread_wide)
         CHECK_EACH(out, (unsigned)i < count ? expected(i) : 0);
     }
 }
+
+template <class T> __global__ void butterflies(T *values, unsigned step, unsigned count)
+{
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= count)
+        return;
+    unsigned low = 2 * i - (i & (step - 1));
+    T a = values[low], b = values[low + step];
+    if (a > b) {
+        values[low] = b;
+        values[low + step] = a;
+    }
+}
+
+template <class T> static void check_butterflies()
+{
+    enum { PAIRS = 4096 - 256 };
+    for (unsigned step = 1; step <= 256; step *= 2) {
+        Buffer<T> values(2 * PAIRS, sample<T>);
+        butterflies<T><<<43, 96>>>(values, step, PAIRS);
+        CHECK_EACH(values, (sample<T>(i) < sample<T>(i ^ step)) == !(i & step) ? sample<T>(i) : sample<T>(i ^ step));
+    }
+}
+
+TEST(butterflies_of_short_and_long_steps)
+{
+    check_butterflies<uint8_t>();
+    check_butterflies<float>();
+    check_butterflies<int64_t>();
+}

@@ -35,6 +35,14 @@ bool rh_may_lie_together(const struct rh_analysis *analysis, LLVMValueRef pointe
     return may_be_smooth(analysis, pointer, true, &(struct rh_map){.arena = analysis->arena});
 }
 
+/* Where a guess of dense lanes often fails, as in the short steps of a butterfly, they are still close. */
+static bool may_be_near(const struct rh_emitter *e, const struct rh_access *access)
+{
+    const struct rh_shape *shape = &access->fact.shape;
+    return access->fact.frail ? rh_shape_widest_span(shape) < (uint64_t)access->size * shape->group
+                              : rh_may_lie_together(e->analysis, access->pointer);
+}
+
 static LLVMValueRef everywhere(struct rh_emitter *e, LLVMValueRef like, int64_t value)
 {
     LLVMTypeRef type = LLVMTypeOf(like);
@@ -99,7 +107,7 @@ LLVMValueRef rh_test_nearby(struct rh_emitter *e, const struct rh_access *access
     bool can_mask = rh_is_full(e, e->mask) || access->size >= processor->least_masked;
     if (!processor->permute || lanes > e->width || access->count > 1 || access->lead || access->is_volatile ||
         !address->base || address->scale != access->size || (access->is_store && !can_mask) || e->cold ||
-        e->nearby_left < e->width / lanes || !rh_may_lie_together(e->analysis, access->pointer))
+        e->nearby_left < e->width / lanes || !may_be_near(e, access))
         return NULL;
     LLVMTypeRef index_type = LLVMGetElementType(LLVMTypeOf(address->index));
     if (index_type != e->i32 && index_type != e->i64)

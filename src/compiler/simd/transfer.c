@@ -185,7 +185,7 @@ static void guess_low_bits(struct transfer *t, unsigned position, const struct r
             return;
     if (rh_settled_group(subject) == subject->group) {
         make_guess(t, RH_GUESS_LOW_BITS, position, rh_shape_weaken(subject, subject->group, 0));
-        t->result.frail |= LLVMGetInstructionOpcode(t->instruction) != LLVMAnd;
+        t->result.frail = true;
     }
 }
 
