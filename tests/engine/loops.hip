@@ -216,3 +216,43 @@ SAME_AS_HOST(bytes_that_move_as_words, unsigned char)
         to[5] = f;
     }
 }
+
+template <class T, class Read> static BOTH unsigned sum_in_strides(T first, T limit, T step, Read read)
+{
+    unsigned sum = 0, other = 1;
+    for (T k = first; k < limit; k += step) {
+        unsigned value = read(k & 1023), before = sum;
+        if (value & 1)
+            value += read(value & 1023);
+        sum = 3 * other + value;
+        other = before;
+    }
+    return sum ^ other;
+}
+
+template <class T> __global__ void sum_strides(const unsigned *table, const T *bounds, unsigned *out)
+{
+    out[threadIdx.x] =
+        sum_in_strides<T>(bounds[0] + threadIdx.x, bounds[1], bounds[2], [=](int k) { return table[k]; });
+}
+
+template <class T> static void check_strides(T first)
+{
+    Buffer<unsigned> table(1024, sample<unsigned>), out(128);
+    for (T step : {1, 7, 29, 128})
+        for (T length : {0, 100, 4 * 128, 4 * 128 + 4, 1500}) {
+            Buffer<T> bounds(3, [=](int k) { return k == 2 ? step : first + k * length; });
+            sum_strides<T><<<1, 128>>>(table, bounds, out);
+            CHECK_EACH(out, sum_in_strides<T>(first + i, first + length, step, sample<unsigned>));
+        }
+}
+
+TEST(strides_that_are_not_constant)
+{
+    for (int first : {0, -700, INT32_MIN, INT32_MAX - 1628})
+        check_strides(first);
+    for (unsigned first : {0u, INT32_MAX - 700u, UINT32_MAX - 1628})
+        check_strides(first);
+    check_strides<int64_t>(-700);
+    check_strides<uint64_t>(UINT64_MAX - 1628);
+}

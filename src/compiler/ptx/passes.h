@@ -67,6 +67,10 @@ bool rh_ptx_mend_stores(struct rh_code *code);
 
 /* The rest serve those passes. This one takes an innermost loop. */
 void rh_ptx_widen_indices(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop);
+/* So does this, with the counter that rh_find_trips() gave. Returns false if it leaves the loop as it is. */
+struct rh_counter;
+bool rh_ptx_unroll_strides(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop,
+                           const struct rh_counter *counter, unsigned copies);
 /* Needs the function to name no variable in the constant address space. */
 void rh_ptx_leave_constant_bank(struct rh_unit *unit, LLVMValueRef function);
 /* The same address as a pointer of another type, with no conversion applied. */

@@ -92,8 +92,10 @@ static void request_part(struct rh_unit *unit, const struct rh_cfg *cfg, const s
     /* Lanes that meet must not be parted between the copies and a remainder. */
     while (body.interacts && copies > 1 && (!trips.count || trips.count % copies || copies > RUN_TIME_COPIES))
         copies /= 2;
-    if (copies > 1 && !body.calls && !rh_has_unroll_pragma(latch_of(&counter)))
-        rh_request_unrolling(unit, latch_of(&counter), copies, copies > 2 ? 2 : 1);
+    if (copies == 1 || body.calls || rh_has_unroll_pragma(latch_of(&counter)))
+        return;
+    if (LLVMIsAConstant(counter.step) || !body.loads || !rh_ptx_unroll_strides(unit, cfg, loop, &counter, copies))
+        rh_request_unrolling(unit, latch_of(&counter), copies, copies == 4 ? 4 : copies > 2 ? 2 : 1);
 }
 
 /* Inner loops go first, and what they leave shows whether the outer ones fit too. */
