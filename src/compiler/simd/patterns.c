@@ -237,17 +237,29 @@ static void access_structs(struct rh_emitter *e, struct rh_access *access)
         rh_load_structs(e, access, starts);
 }
 
-void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t distance)
+/* Lanes that span several rows of a tile are taken row by row. */
+static void prefetch_lanes(struct rh_emitter *e, const struct rh_access *access, int64_t distance, unsigned first,
+                           unsigned lanes)
 {
-    for (unsigned first = 0; first < e->width; first += access->fact.shape.group) {
-        struct piece group = piece_at(access, first, access->fact.shape.group);
-        uint64_t bytes = group.length * access->size;
-        if (bytes > (uint64_t)RH_CACHE_LINE * group.lanes)
-            return;
-        LLVMValueRef start = LLVMBuildFreeze(e->builder, group_start(e, access, &group, false), "");
+    struct piece piece = piece_at(access, first, lanes);
+    uint64_t bytes = piece.length * access->size;
+    unsigned half = lanes / 2;
+    uint64_t in_halves =
+        (piece_at(access, first, half).length + piece_at(access, first + half, half).length) * access->size;
+    if (half >= RH_MIN_GROUP && bytes >= in_halves + RH_CACHE_LINE) {
+        prefetch_lanes(e, access, distance, first, half);
+        prefetch_lanes(e, access, distance, first + half, half);
+    } else if (bytes <= (uint64_t)RH_CACHE_LINE * lanes) {
+        LLVMValueRef start = LLVMBuildFreeze(e->builder, group_start(e, access, &piece, false), "");
         for (uint64_t offset = 0; offset < bytes; offset += RH_CACHE_LINE)
             rh_build_prefetch(e->simd->unit, start, distance + (int64_t)offset);
     }
+}
+
+void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t distance)
+{
+    for (unsigned first = 0; first < e->width; first += access->fact.shape.group)
+        prefetch_lanes(e, access, distance, first, access->fact.shape.group);
 }
 
 void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking)
