@@ -95,7 +95,7 @@ static void request_part(struct rh_unit *unit, const struct rh_cfg *cfg, const s
     if (copies == 1 || body.calls || rh_has_unroll_pragma(latch_of(&counter)))
         return;
     if (LLVMIsAConstant(counter.step) || !body.loads || !rh_ptx_unroll_strides(unit, cfg, loop, &counter, copies))
-        rh_request_unrolling(unit, latch_of(&counter), copies, copies == 4 ? 4 : copies > 2 ? 2 : 1);
+        rh_request_unrolling(unit, latch_of(&counter), copies, copies > 2 ? 2 : 1);
 }
 
 /* Inner loops go first, and what they leave shows whether the outer ones fit too. */
