@@ -256,3 +256,28 @@ TEST(strides_that_are_not_constant)
     check_strides<int64_t>(-700);
     check_strides<uint64_t>(UINT64_MAX - 1628);
 }
+
+__global__ void take_roots(const float *in, float *out)
+{
+    int i = thread_index();
+    if (i % 50)
+        out[i] = sqrtf(in[i]);
+}
+
+// Runs of ordinary numbers, which may take a path of their own, among zeros, denormals, infinities and negative ones.
+TEST(square_roots_are_correctly_rounded)
+{
+    enum { COUNT = 1 << 18 };
+    auto number = [](int i) {
+        const unsigned special[] = {0, 0x80000000, 1, 0x7f800000, 0xbf800000, 0x7fc00000, 0x7f7fffff, 0x407fffff};
+        unsigned bits = i % 211 ? (unsigned)i / 1024 % 255 << 23 | scramble(i) >> 9 : special[i / 211 % 8];
+        return __builtin_bit_cast(float, bits);
+    };
+    auto bits_of = [](float x) { return x != x ? ~0u : __builtin_bit_cast(unsigned, x); };
+    Buffer<float> in(COUNT, number), out(COUNT);
+    take_roots<<<COUNT / 256, 256>>>(in, out);
+    std::vector<float> roots = out.read();
+    for (int i = 0; i < COUNT; i++)
+        if (!CHECK_EQ(bits_of(roots[i]), bits_of(i % 50 ? __builtin_sqrtf(number(i)) : 0)))
+            break;
+}

@@ -141,6 +141,9 @@ LLVMValueRef rh_widen(struct rh_emitter *e, LLVMValueRef instruction);
 /* division.c: the same for a quotient or remainder of integers */
 LLVMValueRef rh_divide(struct rh_emitter *e, LLVMValueRef instruction);
 
+/* roots.c: the same for a square root, where that is faster than the instruction for it */
+LLVMValueRef rh_refine_root(struct rh_emitter *e, LLVMValueRef call);
+
 /* calls.c */
 LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);
 /* A SLEEF function on scalars, rounded as it would be on vectors; NULL for any other instruction. */
