@@ -337,7 +337,7 @@ __ROSEHIP_D T reduce(const __lane_group<Group> &group, T value, Operation operat
 }
 
 /* A GPU's own reduction takes a warp's groups one by one, so shuffles suit small tiles better. */
-#define __ROSEHIP_OPERATION(name, op, unsigned_op, expression)                                                         \
+#define __ROSEHIP_OPERATION(intrinsic, name, op, unsigned_op, expression)                                              \
     template <class T> struct name {                                                                                   \
         __ROSEHIP_D T operator()(T a, T b) const { return expression; }                                                \
     };                                                                                                                 \
@@ -349,12 +349,7 @@ __ROSEHIP_D T reduce(const __lane_group<Group> &group, T value, Operation operat
         return __rosehip::reduce_natively<__RH_REDUCE_##op, __RH_REDUCE_##unsigned_op>(group.__lanes, value,           \
                                                                                        operation);                     \
     }
-__ROSEHIP_OPERATION(plus, ADD, ADD, a + b)
-__ROSEHIP_OPERATION(less, MIN, UNSIGNED_MIN, b < a ? b : a)
-__ROSEHIP_OPERATION(greater, MAX, UNSIGNED_MAX, a < b ? b : a)
-__ROSEHIP_OPERATION(bit_and, AND, AND, (a & b))
-__ROSEHIP_OPERATION(bit_or, OR, OR, a | b)
-__ROSEHIP_OPERATION(bit_xor, XOR, XOR, a ^ b)
+__ROSEHIP_EACH_REDUCTION(__ROSEHIP_OPERATION)
 #undef __ROSEHIP_OPERATION
 } // namespace cooperative_groups
 #endif

@@ -265,18 +265,22 @@ template <class T> __ROSEHIP_D unsigned long long __match_all(T value, int *is_u
     return __match_all_sync(__rh_active_mask(), value, is_uniform);
 }
 
-#define __ROSEHIP_REDUCTION(name, op, unsigned_op, expression)                                                         \
+/* Each reduction's name here and in cooperative groups, its native operations on int and unsigned, and its meaning. */
+#define __ROSEHIP_EACH_REDUCTION(X)                                                                                    \
+    X(add, plus, ADD, ADD, a + b)                                                                                      \
+    X(min, less, MIN, UNSIGNED_MIN, b < a ? b : a)                                                                     \
+    X(max, greater, MAX, UNSIGNED_MAX, a < b ? b : a)                                                                  \
+    X(and, bit_and, AND, AND, (a & b))                                                                                 \
+    X(or, bit_or, OR, OR, a | b)                                                                                       \
+    X(xor, bit_xor, XOR, XOR, a ^ b)
+
+#define __ROSEHIP_REDUCTION(name, functor, op, unsigned_op, expression)                                                \
     template <class Mask, class T> __ROSEHIP_D T __reduce_##name##_sync(Mask mask, T value)                            \
     {                                                                                                                  \
         return __rosehip::reduce_natively<__RH_REDUCE_##op, __RH_REDUCE_##unsigned_op>(                                \
             (__rosehip::lane_mask)mask, value, [](T a, T b) -> T { return expression; });                              \
     }
-__ROSEHIP_REDUCTION(add, ADD, ADD, a + b)
-__ROSEHIP_REDUCTION(min, MIN, UNSIGNED_MIN, b < a ? b : a)
-__ROSEHIP_REDUCTION(max, MAX, UNSIGNED_MAX, a < b ? b : a)
-__ROSEHIP_REDUCTION(and, AND, AND, (a & b))
-__ROSEHIP_REDUCTION(or, OR, OR, a | b)
-__ROSEHIP_REDUCTION(xor, XOR, XOR, a ^ b)
+__ROSEHIP_EACH_REDUCTION(__ROSEHIP_REDUCTION)
 #undef __ROSEHIP_REDUCTION
 
 #endif

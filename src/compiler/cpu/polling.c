@@ -1,6 +1,7 @@
 /* Warps take turns on one thread, so a loop that waits for another warp must give up its turn. A loop may be waiting
  * if it has a way to see another thread's writes, and something that it reads steers one of its branches. */
 #include "compiler/cpu/lower.h"
+#include "compiler/ir/counted.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
 
@@ -76,7 +77,7 @@ static bool mark_function(struct search *search, LLVMValueRef function)
     for (unsigned i = 0; i < search->cfg.loop_count; i++) {
         const struct rh_loop *loop = search->cfg.loops[i];
         if (polls(search, loop)) {
-            add_poll(search->unit, LLVMGetBasicBlockTerminator(search->cfg.blocks.items[loop->end - 1]->ref));
+            add_poll(search->unit, rh_latch_branch(&search->cfg, loop));
             marked = true;
         }
     }

@@ -26,7 +26,7 @@ static bool spoils_shapes(LLVMValueRef value, unsigned depth)
 
 static bool request(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop)
 {
-    LLVMValueRef latch = LLVMGetBasicBlockTerminator(cfg->blocks.items[loop->end - 1]->ref);
+    LLVMValueRef latch = rh_latch_branch(cfg, loop);
     if (!rh_is_innermost(cfg, loop) || !LLVMIsABranchInst(latch) || rh_has_unroll_pragma(latch))
         return false;
     uint64_t size = 0;

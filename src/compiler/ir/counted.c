@@ -17,6 +17,11 @@ bool rh_is_invariant(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMV
     return !LLVMIsAInstruction(value) || !rh_loop_has(loop, rh_cfg_block_of(cfg, value));
 }
 
+LLVMValueRef rh_latch_branch(const struct rh_cfg *cfg, const struct rh_loop *loop)
+{
+    return LLVMGetBasicBlockTerminator(cfg->blocks.items[loop->end - 1]->ref);
+}
+
 static bool is_sum(LLVMValueRef value)
 {
     LLVMOpcode opcode = LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : 0;
@@ -101,7 +106,7 @@ bool rh_is_geometric(LLVMValueRef phi)
 unsigned rh_geometric_trips(const struct rh_cfg *cfg, const struct rh_loop *loop)
 {
     enum { MOST_STEPS = 12 };
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(cfg->blocks.items[loop->end - 1]->ref);
+    LLVMValueRef branch = rh_latch_branch(cfg, loop);
     LLVMValueRef test = LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
     if (!LLVMIsAICmpInst(test) || !is_constant(LLVMGetOperand(test, 1)))
         return 0;

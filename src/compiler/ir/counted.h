@@ -13,6 +13,8 @@ struct rh_counter {
 
 bool rh_is_innermost(const struct rh_cfg *cfg, const struct rh_loop *loop);
 bool rh_is_invariant(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMValueRef value);
+/* The terminator that leads back to the header. */
+LLVMValueRef rh_latch_branch(const struct rh_cfg *cfg, const struct rh_loop *loop);
 
 /* Takes any value. */
 bool rh_find_counter(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMValueRef value,

@@ -12,8 +12,6 @@
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/uniform.h"
 
-#define LOOP_FORM RH_LOOP_FORM ",lcssa"
-
 /* Where a block's mask comes from. */
 enum source { UNNEEDED, ENTRY, HEADER, ANCHOR, VOTE, HARDWARE };
 
@@ -198,7 +196,7 @@ static bool restructure(struct rh_unit *unit, LLVMValueRef function)
         LLVMBuildRet(unit->builder, LLVMGetTypeKind(type) == LLVMVoidTypeKind ? NULL : LLVMGetPoison(type));
         LLVMInstructionEraseFromParent(last);
     }
-    return rh_unit_optimize_function(unit, function, "mergereturn,unify-loop-exits,structurizecfg," LOOP_FORM);
+    return rh_unit_optimize_function(unit, function, "mergereturn,unify-loop-exits,structurizecfg," RH_UNIFORMITY_FORM);
 }
 
 static bool lower_function(struct rh_unit *unit, LLVMValueRef function)
@@ -209,7 +207,7 @@ static bool lower_function(struct rh_unit *unit, LLVMValueRef function)
     if (!wanted)
         return true;
     struct lockstep lockstep = {.unit = unit};
-    if (!rh_unit_optimize_function(unit, function, "unreachableblockelim," LOOP_FORM))
+    if (!rh_unit_optimize_function(unit, function, "unreachableblockelim," RH_UNIFORMITY_FORM))
         return false;
     plan(&lockstep, function);
     if (!lockstep.complete) {

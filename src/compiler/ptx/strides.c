@@ -126,7 +126,7 @@ bool rh_ptx_unroll_strides(struct rh_unit *unit, const struct rh_cfg *cfg, const
         copy_trip(&copier, values);
     LLVMBasicBlockRef last = LLVMGetInsertBlock(builder);
     rh_request_unrolling(unit, LLVMBuildBr(builder, head), 1, 1);
-    rh_request_unrolling(unit, LLVMGetBasicBlockTerminator(counter->latch->ref), 1, 1);
+    rh_request_unrolling(unit, rh_latch_branch(cfg, loop), 1, 1);
     RH_EACH_PHI (twin, head)
         LLVMAddIncoming(twin, values++, &last, 1);
     return true;

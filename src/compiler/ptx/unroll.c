@@ -41,19 +41,13 @@ static struct body measure(const struct rh_cfg *cfg, const struct rh_loop *loop)
     return body;
 }
 
-static LLVMValueRef latch_of(const struct rh_counter *counter)
-{
-    return LLVMGetBasicBlockTerminator(counter->latch->ref);
-}
-
 static bool request_whole(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop)
 {
     struct rh_counter counter;
     struct rh_trips trips;
     bool counts = rh_find_trips(cfg, loop, &counter, &trips);
     uint64_t count = counts ? trips.count : rh_geometric_trips(cfg, loop);
-    LLVMValueRef latch =
-        counts ? latch_of(&counter) : LLVMGetBasicBlockTerminator(cfg->blocks.items[loop->end - 1]->ref);
+    LLVMValueRef latch = rh_latch_branch(cfg, loop);
     if (!count || rh_has_unroll_pragma(latch))
         return false;
     struct body body = measure(cfg, loop);
@@ -92,10 +86,10 @@ static void request_part(struct rh_unit *unit, const struct rh_cfg *cfg, const s
     /* Lanes that meet must not be parted between the copies and a remainder. */
     while (body.interacts && copies > 1 && (!trips.count || trips.count % copies || copies > RUN_TIME_COPIES))
         copies /= 2;
-    if (copies == 1 || body.calls || rh_has_unroll_pragma(latch_of(&counter)))
+    if (copies == 1 || body.calls || rh_has_unroll_pragma(rh_latch_branch(cfg, loop)))
         return;
     if (LLVMIsAConstant(counter.step) || !body.loads || !rh_ptx_unroll_strides(unit, cfg, loop, &counter, copies))
-        rh_request_unrolling(unit, latch_of(&counter), copies, copies > 2 ? 2 : 1);
+        rh_request_unrolling(unit, rh_latch_branch(cfg, loop), copies, copies > 2 ? 2 : 1);
 }
 
 /* Inner loops go first, and what they leave shows whether the outer ones fit too. */

@@ -6,7 +6,7 @@
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/uniform.h"
 
-#define LOOP_FORM "unreachableblockelim," RH_LOOP_FORM ",lcssa"
+#define LOOP_FORM "unreachableblockelim," RH_UNIFORMITY_FORM
 #define TIDY "early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
 
 static bool has_computed_mask(LLVMValueRef instruction)
