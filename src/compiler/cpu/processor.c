@@ -39,7 +39,8 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .gathers = true,
                                      .scatters = !amd,
                                      .permute = "llvm.x86.avx512.permvar.si.512",
-                                     .root_estimate = amd ? NULL : "llvm.x86.avx512.rsqrt14.ps.512",
+                                     .rough_inverse = amd ? NULL : "llvm.x86.avx512.rcp14.ps.512",
+                                     .directed_fma = "llvm.x86.avx512.vfmadd.ps.512",
                                      .sleef_bytes = 64,
                                      .sleef_suffix = "avx512f"};
     if (has(cpu->features, "+avx2") && has(cpu->features, "+fma"))
@@ -91,7 +92,7 @@ static bool imitate_avx512(struct rh_processor *processor, struct rh_unit *unit)
         return false;
     *processor = describe(&(struct baseline){.processor = "", .features = "+avx512f,+avx512bw"});
     if (host.vector_bytes != processor->vector_bytes)
-        processor->permute = processor->root_estimate = NULL;
+        processor->permute = processor->rough_inverse = NULL;
     processor->sleef_bytes = host.sleef_bytes;
     processor->sleef_suffix = host.sleef_suffix;
     return true;

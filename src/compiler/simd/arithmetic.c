@@ -19,6 +19,9 @@ static LLVMValueRef binary(struct rh_emitter *e, LLVMValueRef instruction)
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (rh_is_division(opcode))
         return rh_divide(e, instruction);
+    LLVMValueRef inverse = rh_invert_root(e, instruction);
+    if (inverse)
+        return inverse;
     LLVMValueRef a = input(e, instruction, 0), b = input(e, instruction, 1);
     return with_math_flags(LLVMBuildBinOp(e->builder, opcode, a, b, ""), instruction);
 }

@@ -120,9 +120,6 @@ LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call)
     unsigned lanes = maths_lanes(e, call);
     if (lanes)
         return widen_maths(e, call, lanes);
-    LLVMValueRef root = rh_refine_root(e, call);
-    if (root)
-        return root;
     return LLVMGetIntrinsicID(rh_callee(call)) ? widen_intrinsic(e, call) : NULL;
 }
 

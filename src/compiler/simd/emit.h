@@ -141,8 +141,8 @@ LLVMValueRef rh_widen(struct rh_emitter *e, LLVMValueRef instruction);
 /* division.c: the same for a quotient or remainder of integers */
 LLVMValueRef rh_divide(struct rh_emitter *e, LLVMValueRef instruction);
 
-/* roots.c: the same for a square root, where that is faster than the instruction for it */
-LLVMValueRef rh_refine_root(struct rh_emitter *e, LLVMValueRef call);
+/* roots.c: the same for the inverse of a square root, where that is faster than dividing; else NULL */
+LLVMValueRef rh_invert_root(struct rh_emitter *e, LLVMValueRef quotient);
 
 /* calls.c */
 LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);

@@ -1,20 +1,26 @@
-/* Where the divider is the limit, the square root of a float comes from an estimate, by a step of Goldschmidt's and
- * one of Markstein's. That is correctly rounded, like the instruction: every significand has been tried with every
- * estimate that is within 2^-14. */
+/* Where the divider is the limit, the inverse of a float's square root is refined from an estimate, while the divider
+ * goes on to the next root. Two steps of Newton's, the first rounded upwards, round it as a division would: every
+ * significand has been tried with every estimate that is within 2^-14. No root has an inverse that is out of range. */
 #include "compiler/simd/emit.h"
 
 enum {
     /* Half cycles for a vector on Intel's servers, which do any other operation in one. */
     ROOT_TIME = 38,
     DIVISION_TIME = 22,
-    REFINING_TIME = 16,
-    LEAST_BITS = (127 - 70) << 23, /* below 2^-70 the remainder could underflow */
-    INFINITY_BITS = 255 << 23,
+    REFINING_TIME = 8,
+    UPWARDS = 10, /* and without exceptions */
 };
 
 static bool is_root(LLVMValueRef instruction)
 {
     return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), "llvm.sqrt.f32");
+}
+
+static bool inverts_root(LLVMValueRef instruction)
+{
+    return LLVMGetInstructionOpcode(instruction) == LLVMFDiv && is_root(LLVMGetOperand(instruction, 1)) &&
+           LLVMGetOperand(instruction, 0) == LLVMConstReal(LLVMTypeOf(instruction), 1) &&
+           !(LLVMGetFastMathFlags(instruction) & LLVMFastMathApproxFunc);
 }
 
 static bool divider_is_the_limit(const struct rh_analysis *analysis, const struct rh_loop *loop)
@@ -26,7 +32,8 @@ static bool divider_is_the_limit(const struct rh_analysis *analysis, const struc
             struct rh_fact fact = rh_fact_of(analysis, instruction);
             if (!rh_is_varying(&fact.shape) || LLVMIsAPHINode(instruction))
                 continue;
-            excess += is_root(instruction)                                ? ROOT_TIME - REFINING_TIME
+            excess += is_root(instruction)                                ? ROOT_TIME
+                      : inverts_root(instruction)                         ? DIVISION_TIME - REFINING_TIME
                       : LLVMGetInstructionOpcode(instruction) == LLVMFDiv ? DIVISION_TIME
                                                                           : -1;
         }
@@ -38,49 +45,32 @@ static LLVMValueRef fuse(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b, L
     return rh_build_intrinsic(e->builder, "llvm.fma", RH_TYPES(LLVMTypeOf(a)), RH_VALUES(a, b, c));
 }
 
-static LLVMValueRef estimate_inverse(struct rh_emitter *e, LLVMValueRef x)
-{
-    unsigned lanes = e->simd->processor->vector_bytes / sizeof(float);
-    LLVMValueRef parts[RH_MAX_WIDTH], all = LLVMConstAllOnes(LLVMIntTypeInContext(e->simd->unit->context, lanes));
-    for (unsigned first = 0; first < e->width; first += lanes) {
-        LLVMValueRef part = rh_slice(e, x, first, lanes);
-        parts[first / lanes] =
-            rh_build_intrinsic(e->builder, e->simd->processor->root_estimate, NULL, 0, RH_VALUES(part, part, all));
-    }
-    return rh_concat(e, parts, e->width / lanes);
-}
-
-/* With an inverse of zero, a zero stays as it is. */
-static LLVMValueRef refine(struct rh_emitter *e, LLVMValueRef x, LLVMValueRef inverse)
-{
-    LLVMBuilderRef b = e->builder;
-    LLVMValueRef half = rh_splat(e, LLVMConstReal(LLVMGetElementType(LLVMTypeOf(x)), 0.5), e->width);
-    LLVMValueRef root = LLVMBuildFMul(b, x, inverse, ""), slope = LLVMBuildFMul(b, half, inverse, "");
-    LLVMValueRef error = fuse(e, LLVMBuildFNeg(b, root, ""), slope, half);
-    root = fuse(e, root, error, root);
-    slope = fuse(e, slope, error, slope);
-    return fuse(e, fuse(e, LLVMBuildFNeg(b, root, ""), root, x), slope, root);
-}
-
-LLVMValueRef rh_refine_root(struct rh_emitter *e, LLVMValueRef call)
+/* For one register. The estimate is exact for zero, infinity and NaN, and only those leave no error to go by. */
+static LLVMValueRef invert(struct rh_emitter *e, LLVMValueRef root)
 {
     const struct rh_processor *processor = e->simd->processor;
-    if (!processor->root_estimate || !is_root(call) || e->cold || e->width * sizeof(float) < processor->vector_bytes ||
-        !divider_is_the_limit(e->analysis, rh_cfg_block_of(&e->analysis->cfg, call)->loop))
-        return NULL;
     LLVMBuilderRef b = e->builder;
-    LLVMValueRef x = LLVMBuildFreeze(b, rh_vector(e, LLVMGetOperand(call, 0)), ""), zero = LLVMConstNull(LLVMTypeOf(x));
-    LLVMValueRef above =
-        LLVMBuildSub(b, rh_reinterpret(e, x, rh_wide(e, e->i32)), rh_splat(e, rh_i32(e, LEAST_BITS), e->width), "");
-    LLVMValueRef ordinary =
-        LLVMBuildICmp(b, LLVMIntULT, above, rh_splat(e, rh_i32(e, INFINITY_BITS - LEAST_BITS), e->width), "");
-    LLVMValueRef root = refine(e, x, LLVMBuildSelect(b, ordinary, estimate_inverse(e, x), zero, ""));
+    unsigned lanes = rh_member_count(LLVMTypeOf(root));
+    LLVMValueRef all = LLVMConstAllOnes(LLVMIntTypeInContext(e->simd->unit->context, lanes));
+    LLVMValueRef one = rh_splat(e, LLVMConstReal(LLVMGetElementType(LLVMTypeOf(root)), 1), lanes);
+    LLVMValueRef rough = rh_build_intrinsic(b, processor->rough_inverse, NULL, 0, RH_VALUES(root, root, all));
+    LLVMValueRef negated = LLVMBuildFNeg(b, root, ""), error = fuse(e, negated, rough, one);
+    LLVMValueRef close =
+        rh_build_intrinsic(b, processor->directed_fma, NULL, 0, RH_VALUES(error, rough, rough, rh_i32(e, UPWARDS)));
+    return LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealORD, error, error, ""),
+                           fuse(e, fuse(e, negated, close, one), close, close), rough, "");
+}
 
-    LLVMValueRef special =
-        LLVMBuildAnd(b, LLVMBuildNot(b, ordinary, ""), LLVMBuildFCmp(b, LLVMRealUNE, x, zero, ""), "");
-    special = LLVMBuildAnd(b, LLVMBuildBitCast(b, special, e->mask_type, ""), e->mask, "");
-    struct rh_if branch = rh_begin_if(e, LLVMBuildIsNotNull(b, special, ""), RH_UNLIKELY);
-    LLVMValueRef exact = rh_build_intrinsic(b, "llvm.sqrt", RH_TYPES(LLVMTypeOf(x)), RH_VALUES(x));
-    rh_end_if(e, &branch);
-    return rh_either(e, &branch, exact, root);
+LLVMValueRef rh_invert_root(struct rh_emitter *e, LLVMValueRef quotient)
+{
+    unsigned lanes = e->simd->processor->vector_bytes / sizeof(float);
+    if (!e->simd->processor->rough_inverse || !inverts_root(quotient) || e->cold || e->width < lanes ||
+        !divider_is_the_limit(e->analysis, rh_cfg_block_of(&e->analysis->cfg, quotient)->loop))
+        return NULL;
+    /* Poison in an idle lane must not spoil the others in the processor's own intrinsics. */
+    LLVMValueRef parts[RH_MAX_WIDTH],
+        roots = LLVMBuildFreeze(e->builder, rh_vector(e, LLVMGetOperand(quotient, 1)), "");
+    for (unsigned first = 0; first < e->width; first += lanes)
+        parts[first / lanes] = invert(e, rh_slice(e, roots, first, lanes));
+    return rh_concat(e, parts, e->width / lanes);
 }
