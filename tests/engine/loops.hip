@@ -257,15 +257,15 @@ TEST(strides_that_are_not_constant)
     check_strides<uint64_t>(UINT64_MAX - 1628);
 }
 
-__global__ void take_roots(const float *in, float *out)
+template <bool INVERSE> __global__ void take_roots(const float *in, float *out)
 {
     int i = thread_index();
     if (i % 50)
-        out[i] = sqrtf(in[i]);
+        out[i] = INVERSE ? 1 / sqrtf(in[i]) : sqrtf(in[i]);
 }
 
 // Runs of ordinary numbers, which may take a path of their own, among zeros, denormals, infinities and negative ones.
-TEST(square_roots_are_correctly_rounded)
+TEST(square_roots_and_their_inverses_are_correctly_rounded)
 {
     enum { COUNT = 1 << 18 };
     auto number = [](int i) {
@@ -275,9 +275,51 @@ TEST(square_roots_are_correctly_rounded)
     };
     auto bits_of = [](float x) { return x != x ? ~0u : __builtin_bit_cast(unsigned, x); };
     Buffer<float> in(COUNT, number), out(COUNT);
-    take_roots<<<COUNT / 256, 256>>>(in, out);
+    take_roots<false><<<COUNT / 256, 256>>>(in, out);
     std::vector<float> roots = out.read();
-    for (int i = 0; i < COUNT; i++)
-        if (!CHECK_EQ(bits_of(roots[i]), bits_of(i % 50 ? __builtin_sqrtf(number(i)) : 0)))
+    take_roots<true><<<COUNT / 256, 256>>>(in, out);
+    std::vector<float> inverses = out.read();
+    for (int i = 0; i < COUNT; i++) {
+        float root = __builtin_sqrtf(number(i));
+        if (!CHECK_EQ(bits_of(roots[i]), bits_of(i % 50 ? root : 0)) ||
+            !CHECK_EQ(bits_of(inverses[i]), bits_of(i % 50 ? 1 / root : 0)))
             break;
+    }
+}
+
+template <class T> static BOTH unsigned count_bits(T word)
+{
+    unsigned ones = 0, length = 3, trips = 0, mixed = 0;
+    unsigned char low_bits = 250;
+    for (T rest = word; rest; rest &= rest - 1)
+        ones++;
+    for (T rest = word; rest; rest >>= 1) {
+        low_bits += rest & 1;
+        length++;
+    }
+    T rest = word;
+    do // a zero takes one trip, and this loop must stay for its other result
+        mixed = 3 * mixed + (++trips ^ rest);
+    while (rest &= rest - 1);
+    do
+        trips++;
+    while (word >>= 1);
+    return (ones | length << 8 | trips << 16 | unsigned(low_bits) << 24) + mixed;
+}
+
+SAME_AS_HOST(loops_that_count_bits, uint64_t)
+{
+    uint64_t word = i % 9 ? in[i] >> i % 64 : i % 2 ? 0 : ~uint64_t(0);
+    out[i] = count_bits(word);
+    out[n + i] = count_bits(unsigned(word));
+    out[2 * n + i] = count_bits(uint8_t(word));
+}
+
+// Each thread's run is short, and the last ones are clipped.
+SAME_AS_HOST(runs_with_a_clipped_end, unsigned)
+{
+    unsigned sum = 0;
+    for (int k = 8 * i; k < (8 * i + 8 < 7 * n + 3 ? 8 * i + 8 : 7 * n + 3); k++)
+        sum = 3 * sum + in[k];
+    out[i] = sum;
 }

@@ -656,3 +656,55 @@ SAME_AS_HOST(large_private_array, unsigned)
         sieve[k] += sieve[in[k] % 2000];
     out[i] = sieve[i] + sieve[2 * i + 17] + sieve[1999];
 }
+
+SAME_AS_HOST(small_local_arrays_with_computed_indices, unsigned)
+{
+    unsigned counts[8] = {}, rows[3][3];
+    unsigned char bytes[6] = {};
+    for (int k = 0; k < 9; k++) {
+        unsigned value = rows[k / 3][k % 3] = in[k * n + i];
+        counts[value % 8] += value;
+        bytes[5 - value % 6] ^= k;
+    }
+    for (int k = 0; k < 3; k++) {
+        int other = in[i + k] % 3;
+        for (int j = 0; j < 3; j++) {
+            unsigned old = rows[k][j];
+            rows[k][j] = rows[other][j] + counts[counts[j] % 8];
+            rows[other][j] = old + bytes[old % 6];
+        }
+    }
+    for (int k = 0; k < 9; k++)
+        out[k * n + i] = rows[k / 3][k % 3];
+}
+
+SAME_AS_HOST(insertion_into_a_local_array, unsigned)
+{
+    struct {
+        unsigned value, place;
+    } best[4] = {};
+    for (int j = 0; j < n / 4; j++) {
+        unsigned value = in[j * n + i];
+        if (value <= best[3].value)
+            continue;
+        int k = 3;
+        for (; k > 0 && best[k - 1].value < value; k--)
+            best[k] = best[k - 1];
+        best[k] = {value, unsigned(j)};
+    }
+    for (int k = 0; k < 4; k++)
+        out[4 * i + k] = best[k].value + best[k].place;
+}
+
+// The side that is not taken would read before the array, or far beyond it.
+SAME_AS_HOST(loads_on_the_sides_of_a_branch, int)
+{
+    int value;
+    if (i == 0)
+        value = in[n];
+    else if (in[i] % 3)
+        value = in[i - 1];
+    else
+        value = i < n ? in[i + 7] : in[i + (1 << 30)];
+    out[i] = value;
+}

@@ -7,6 +7,8 @@
 
 #include "compiler/check/check.h"
 #include "compiler/cpu/lower.h"
+#include "compiler/ir/arrays.h"
+#include "compiler/ir/bit_loops.h"
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
 #include "compiler/simd/simd.h"
@@ -116,6 +118,8 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, st
             return false;
     /* A trip takes what the last one stored, without reading it. In shared memory another lane may write between. */
     if (!rh_has_shared(unit) && !rh_unit_optimize(unit, "function(loop-load-elim)," LOOP_FORM))
+        return false;
+    if (!unit->debugging && (!rh_replace_bit_loops(unit) || !rh_promote_arrays(unit)))
         return false;
     rh_unpin_branches(unit);
 

@@ -81,6 +81,13 @@ void rh_replace(LLVMValueRef instruction, LLVMValueRef value)
     LLVMInstructionEraseFromParent(instruction);
 }
 
+void rh_replace_operand(LLVMValueRef user, LLVMValueRef old, LLVMValueRef value)
+{
+    for (int i = 0; i < LLVMGetNumOperands(user); i++)
+        if (LLVMGetOperand(user, i) == old)
+            LLVMSetOperand(user, i, value);
+}
+
 static unsigned metadata_kind(LLVMValueRef instruction, const char *kind)
 {
     return LLVMGetMDKindIDInContext(LLVMGetValueContext(instruction), kind, strlen(kind));
@@ -198,11 +205,35 @@ void rh_mark_pure(LLVMValueRef function)
         rh_add_attribute(function, LLVMAttributeFunctionIndex, flags[i], 0);
 }
 
+bool rh_is_pure(LLVMValueRef function)
+{
+    LLVMAttributeRef memory = rh_attribute(function, LLVMAttributeFunctionIndex, "memory");
+    return memory && LLVMGetEnumAttributeValue(memory) == RH_MEMORY_NONE &&
+           rh_attribute(function, LLVMAttributeFunctionIndex, "willreturn");
+}
+
 LLVMValueRef rh_integer(LLVMTypeRef type, int64_t value)
 {
     unsigned bits = LLVMGetIntTypeWidth(type);
     return bits < 64 ? LLVMConstInt(type, (uint64_t)value & ((UINT64_C(1) << bits) - 1), false)
                      : LLVMConstInt(type, (uint64_t)value, true);
+}
+
+bool rh_cannot_wrap(LLVMValueRef value, bool is_signed)
+{
+    if (!LLVMIsABinaryOperator(value))
+        return false;
+    switch (LLVMGetInstructionOpcode(value)) {
+    case LLVMOr:
+        return LLVMGetIsDisjoint(value);
+    case LLVMShl:
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+        return is_signed ? LLVMGetNSW(value) : LLVMGetNUW(value);
+    default:
+        return false;
+    }
 }
 
 bool rh_is_division(LLVMOpcode opcode)

@@ -53,6 +53,7 @@ void rh_move_to_builder(LLVMBuilderRef builder, LLVMValueRef instruction);
 LLVMBasicBlockRef rh_split_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 /* Gives an instruction's uses to `value`, and erases it. */
 void rh_replace(LLVMValueRef instruction, LLVMValueRef value);
+void rh_replace_operand(LLVMValueRef user, LLVMValueRef old, LLVMValueRef value);
 
 /* An instruction's metadata of a kind such as "range", or NULL. */
 LLVMValueRef rh_metadata(LLVMValueRef instruction, const char *kind);
@@ -86,9 +87,12 @@ void rh_keep_scalar(LLVMValueRef latch);
 
 /* States that a function's result depends on its arguments alone. */
 void rh_mark_pure(LLVMValueRef function);
+bool rh_is_pure(LLVMValueRef function);
 
 /* A constant of any integer type, sign-extended or truncated to fit. */
 LLVMValueRef rh_integer(LLVMTypeRef type, int64_t value);
+/* Whether a value is a sum, difference, product or left shift that promises not to wrap. */
+bool rh_cannot_wrap(LLVMValueRef value, bool is_signed);
 /* Integer division or remainder. */
 bool rh_is_division(LLVMOpcode opcode);
 

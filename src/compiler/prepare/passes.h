@@ -43,6 +43,9 @@ uint32_t rh_find_steering(struct rh_unit *unit);
 /* Applies all the request's facts but `distinct`, and states the ranges of coordinates. */
 void rh_apply_facts(struct rh_unit *unit);
 
+/* For vectors. Keeps the loads on the sides of a branch from becoming one. */
+void rh_keep_loads_apart(struct rh_unit *unit);
+
 /* Needs inlining done. Restates `noalias` and the `distinct` fact in forms that other threads cannot falsify. */
 void rh_mark_aliasing(struct rh_unit *unit);
 

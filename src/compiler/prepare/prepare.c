@@ -49,6 +49,8 @@ bool rh_prepare(struct rh_unit *unit)
     unit->info.steering = rh_find_steering(unit);
     rh_guard_divisors(unit);
     rh_apply_facts(unit);
+    if (unit->request->target.kind == RH_TARGET_CPU && !unit->debugging)
+        rh_keep_loads_apart(unit);
     if (!rh_unit_optimize(unit, "function(" TIDY ",sroa),globaldce"))
         return false;
     rh_unpin_branches(unit);

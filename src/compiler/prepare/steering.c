@@ -45,6 +45,22 @@ static uint64_t bounds_loop(uint64_t counter, uint64_t limit)
     return (counter | limit) & ARGUMENTS;
 }
 
+/* Of a counter that takes constant steps between two places that depend on the block, as over a window. */
+static uint64_t bounds_window(const struct rh_map *sources, LLVMValueRef test, unsigned side)
+{
+    LLVMValueRef counter = LLVMGetOperand(test, side);
+    uint64_t own = sources_of(sources, test, side), limit = sources_of(sources, test, !side);
+    if (!LLVMIsAPHINode(counter) || !(own & limit & FROM_BLOCK) || (own | limit) & FROM_MEMORY)
+        return 0;
+    for (unsigned i = 0; i < LLVMCountIncoming(counter); i++) {
+        LLVMValueRef next = LLVMGetIncomingValue(counter, i);
+        if (LLVMGetInstructionOpcode(next) == LLVMAdd && LLVMGetOperand(next, 0) == counter &&
+            LLVMIsAConstantInt(LLVMGetOperand(next, 1)))
+            return (own | limit) & ARGUMENTS;
+    }
+    return 0;
+}
+
 static uint64_t scales(uint64_t index, uint64_t scale)
 {
     return index & ~ARGUMENTS && !(index & FROM_MEMORY) ? fixed_by(scale) : 0;
@@ -64,7 +80,8 @@ static uint64_t steered_by(const struct rh_map *sources, LLVMValueRef instructio
     case LLVMMul:
         return scales(left, right) | scales(right, left);
     case LLVMICmp:
-        return bounds_loop(left, right) | bounds_loop(right, left);
+        return bounds_loop(left, right) | bounds_loop(right, left) | bounds_window(sources, instruction, 0) |
+               bounds_window(sources, instruction, 1);
     default:
         return 0;
     }

@@ -8,16 +8,18 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
 #include "compiler/simd/emit.h"
+#include "compiler/simd/walks.h"
 
 enum {
-    LEAST_COPIES = 400, /* instructions that any function may have written twice */
-    MOST_COPIES = 4000, /* and that none may exceed, to bound the time to compile */
-    WORTH_A_COPY = 48,  /* the least size of a side that is copied although its condition depends on data */
+    LEAST_COPIES = 400,  /* instructions that any function may have written twice */
+    MOST_COPIES = 4000,  /* and that none may exceed, to bound the time to compile */
+    WORTH_A_COPY = 48,   /* the least size of a side that is copied although its condition depends on data */
+    SCATTERED_SIZE = 16, /* the instructions that a scattered access is worth */
 };
 
 /* Of a block and all that it dominates, its loop included. */
 struct extent {
-    unsigned size;
+    unsigned size, scattered; /* instructions, and the accesses among them that take code for each lane */
     bool uses_mask, has_barrier;
 };
 
@@ -49,6 +51,7 @@ static void emit_tree(struct flow *flow, struct rh_block *block, LLVMValueRef ma
 static void include(struct extent *extent, const struct extent *part)
 {
     extent->size += part->size;
+    extent->scattered += part->scattered;
     extent->uses_mask |= part->uses_mask;
     extent->has_barrier |= part->has_barrier;
 }
@@ -72,6 +75,8 @@ static void measure(struct flow *flow)
         struct extent *extent = &flow->extents[i];
         RH_EACH_INSTRUCTION (instruction, analysis->cfg.blocks.items[i]->ref) {
             extent->size++;
+            extent->scattered +=
+                rh_accessed_pointer(instruction) && rh_is_scattered(analysis, &flow->e->bundles, instruction);
             extent->has_barrier |= rh_op_of_call(instruction) == RH_OP_BARRIER;
         }
         extent->uses_mask = uses_mask(analysis, analysis->cfg.blocks.items[i]);
@@ -89,6 +94,13 @@ static bool may_copy(struct flow *flow, const struct rh_block *block)
         return false;
     flow->copies_left -= extent->size;
     return true;
+}
+
+/* For a warp that may well not stay whole. Lanes that each make their own accesses gain little if it does. */
+static bool is_mostly_vectors(const struct flow *flow, const struct rh_block *block)
+{
+    const struct extent *extent = &flow->extents[block->index];
+    return extent->scattered * SCATTERED_SIZE < extent->size;
 }
 
 static void make_variables(struct flow *flow, LLVMValueRef phi)
@@ -271,7 +283,8 @@ static void split(struct flow *flow, struct rh_block *block, LLVMValueRef condit
     unsigned first = turn(flow, sides[1]) < turn(flow, sides[0]);
     for (unsigned i = 0; i < 2; i++) {
         unsigned side = i ^ first;
-        bool worthwhile = seldom_splits(e, block) || flow->extents[sides[side]->index].size >= WORTH_A_COPY;
+        bool worthwhile = seldom_splits(e, block) || (flow->extents[sides[side]->index].size >= WORTH_A_COPY &&
+                                                      is_mostly_vectors(flow, sides[side]));
         if ((rh_is_full(e, mask) || mask == flow->nearly_always_full) && !LLVMIsAConstant(masks[side]) &&
             is_written_in_place(sides[side]) && worthwhile && may_copy(flow, sides[side]))
             follow_twice(flow, block, sides[side], masks[side]);
@@ -332,7 +345,8 @@ static void emit_loop(struct flow *flow, struct rh_block *preheader, const struc
     if (rh_loop_splits(e->analysis, loop)) {
         open->mask = rh_variable(e, e->mask_type);
         LLVMBuildStore(e->builder, mask, open->mask);
-        if (rh_is_full(e, mask) && 2 * solo < e->width && may_copy(flow, loop->header))
+        if (rh_is_full(e, mask) && 2 * solo < e->width && is_mostly_vectors(flow, loop->header) &&
+            may_copy(flow, loop->header))
             open->whole_head = rh_new_block(e);
     }
     LLVMBuildBr(e->builder, open->whole_head ? open->whole_head : open->masked_head);

@@ -101,7 +101,7 @@ static bool is_vector_of_trips(struct rh_walking *w, const struct rh_trips *trip
             bool can_mask = least_masked && rh_element_size(w->analysis->layout, instruction) >= least_masked;
             if (blocks.count > 1 && (!can_mask || rh_may_lie_together(w->analysis, rh_accessed_pointer(instruction))))
                 return false;
-            walks += rh_is_scattered(w, instruction);
+            walks += rh_is_scattered(w->analysis, &w->bundles, instruction);
         }
     /* A loop that may turn out to be short runs as scalar code, so it must have little to lose. One with branches has
      * less, since its trips cannot be bundled. */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "compiler/ir/effects.h"
+#include "compiler/ir/window.h"
 #include "compiler/simd/emit.h"
 
 enum {
@@ -16,18 +17,19 @@ enum {
 };
 
 /* The bytes that an access, with the rest of its bundle, covers in a lane. */
-static unsigned share(const struct rh_walking *w, LLVMValueRef access)
+static unsigned share(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access)
 {
-    const struct rh_bundle *bundle = rh_map_get(&w->bundles, access).pointer;
-    return rh_element_size(w->analysis->layout, access) * (bundle ? bundle->count : 1);
+    const struct rh_bundle *bundle = rh_map_get(bundles, access).pointer;
+    return rh_element_size(analysis->layout, access) * (bundle ? bundle->count : 1);
 }
 
-bool rh_is_scattered(const struct rh_walking *w, LLVMValueRef access)
+bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access)
 {
     LLVMValueRef pointer = rh_accessed_pointer(access);
-    struct rh_shape shape = rh_fact_of(w->analysis, pointer).shape;
+    struct rh_shape shape = rh_fact_of(analysis, pointer).shape;
     return !LLVMIsAAllocaInst(rh_root_of(pointer)) &&
-           (rh_is_varying(&shape) || rh_shape_widest_span(&shape) > UINT64_C(2) * share(w, access) * shape.group);
+           (rh_is_varying(&shape) ||
+            rh_shape_widest_span(&shape) > UINT64_C(2) * share(analysis, bundles, access) * shape.group);
 }
 
 static int64_t slope_of(struct rh_walking *w, LLVMValueRef pointer)
@@ -41,7 +43,7 @@ static int64_t slope_of(struct rh_walking *w, LLVMValueRef pointer)
 static bool steps_on(struct rh_walking *w, LLVMValueRef access)
 {
     int64_t slope = slope_of(w, rh_accessed_pointer(access));
-    return slope != RH_NO_SLOPE && slope && llabs(slope) == share(w, access);
+    return slope != RH_NO_SLOPE && slope && llabs(slope) == share(w->analysis, &w->bundles, access);
 }
 
 /* How many trips to join; less than LEAST_COPIES if that would not pay. */
@@ -51,23 +53,24 @@ static unsigned choose_copies(struct rh_walking *w, const struct rh_loop *loop, 
     RH_EACH_INSTRUCTION (instruction, loop->header->ref) {
         size++;
         bool plain = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
-        if (plain ? LLVMGetVolatile(instruction) || !share(w, instruction)
+        if (plain ? LLVMGetVolatile(instruction) || !share(w->analysis, &w->bundles, instruction)
                   : rh_accessed_pointer(instruction) || LLVMIsAFenceInst(instruction) ||
                         (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)))
             return 0;
-        if (!plain || !rh_is_scattered(w, instruction))
+        if (!plain || !rh_is_scattered(w->analysis, &w->bundles, instruction))
             continue;
         bool walks_on = steps_on(w, instruction);
         walks += walks_on;
         gathers += !walks_on;
         unsigned most = RH_MIN(RH_CACHE_LINE, RH_MAX_BUNDLE * rh_element_size(w->analysis->layout, instruction));
-        while (walks_on && copies * share(w, instruction) > most)
+        while (walks_on && copies * share(w->analysis, &w->bundles, instruction) > most)
             copies /= 2;
     }
     /* Where lanes leave at different times, trips are often few, and lanes that go solo do as well. */
     if (!walks || (rh_loop_splits(w->analysis, loop) && (gathers || loop->depth > 1)))
         return 0;
-    while (copies * size > UNROLLED_SIZE || (trips->count && copies > trips->count))
+    uint64_t usual = trips->count ? trips->count : rh_find_window(w->unit, &w->analysis->cfg, loop).trips;
+    while (copies * size > UNROLLED_SIZE || (usual && copies > usual))
         copies /= 2;
     return copies;
 }
@@ -108,7 +111,7 @@ static void restate_walks(struct rh_walking *w, const struct rh_loop *loop)
     LLVMTypeRef i8 = LLVMInt8TypeInContext(w->unit->context);
     LLVMValueRef trip = count_trips(w, loop);
     RH_EACH_INSTRUCTION (access, loop->header->ref) {
-        if (!rh_accessed_pointer(access) || !rh_is_scattered(w, access) || !steps_on(w, access))
+        if (!rh_accessed_pointer(access) || !rh_is_scattered(w->analysis, &w->bundles, access) || !steps_on(w, access))
             continue;
         struct rh_bundle *bundle = rh_map_get(&w->bundles, access).pointer;
         LLVMValueRef *members = bundle ? bundle->members : &access, pointer = rh_accessed_pointer(*members);

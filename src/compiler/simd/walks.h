@@ -18,6 +18,6 @@ struct rh_walking {
 /* Readies `w` for a loop, if that has a counter and no loop inside. */
 bool rh_enter_walk(struct rh_walking *w, const struct rh_loop *loop, struct rh_trips *trips);
 /* Whether the lanes of an access may be far apart. */
-bool rh_is_scattered(const struct rh_walking *w, LLVMValueRef access);
+bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access);
 
 #endif

@@ -14,27 +14,10 @@ struct widening {
     LLVMTypeRef type;
 };
 
-static bool cannot_wrap(LLVMValueRef value, bool is_signed)
-{
-    if (!LLVMIsABinaryOperator(value))
-        return false;
-    switch (LLVMGetInstructionOpcode(value)) {
-    case LLVMOr:
-        return LLVMGetIsDisjoint(value);
-    case LLVMShl:
-    case LLVMAdd:
-    case LLVMSub:
-    case LLVMMul:
-        return is_signed ? LLVMGetNSW(value) : LLVMGetNUW(value);
-    default:
-        return false;
-    }
-}
-
 static LLVMValueRef extend(const struct widening *w, LLVMValueRef value, bool is_signed, unsigned depth)
 {
     struct rh_shape shape = rh_fact_of(w->analysis, value).shape;
-    if (depth == MAX_DEPTH || !cannot_wrap(value, is_signed) || rh_settled_group(&shape) == shape.group)
+    if (depth == MAX_DEPTH || !rh_cannot_wrap(value, is_signed) || rh_settled_group(&shape) == shape.group)
         return LLVMBuildIntCast2(w->builder, value, w->type, is_signed, "");
     LLVMValueRef a = extend(w, LLVMGetOperand(value, 0), is_signed, depth + 1);
     return LLVMBuildBinOp(w->builder, rh_shape_opcode(value), a,
@@ -48,8 +31,8 @@ void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis)
             if ((!LLVMIsASExtInst(extension) && !LLVMIsAZExtInst(extension)) || !rh_fact_of(analysis, extension).guess)
                 continue;
             LLVMValueRef sum = LLVMGetOperand(extension, 0);
-            bool is_signed = LLVMIsASExtInst(extension) || (LLVMGetNNeg(extension) && cannot_wrap(sum, true));
-            if (!cannot_wrap(sum, is_signed))
+            bool is_signed = LLVMIsASExtInst(extension) || (LLVMGetNNeg(extension) && rh_cannot_wrap(sum, true));
+            if (!rh_cannot_wrap(sum, is_signed))
                 continue;
             rh_position_before(unit->builder, extension);
             LLVMValueRef wide =

@@ -14,11 +14,13 @@ enum {
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
     MANY_DOUBTS = 6,
     MANY_LONG_ACCESSES = 6,
-    LIGHT_WORK = 2, /* operations to an access; twice as many in a sweep over structs */
+    BUNDLED_BYTES = 8, /* of a bundle take as much code as one such access */
+    LIGHT_WORK = 2,    /* operations to an access; twice as many in a sweep over structs */
     /* Prefetchers follow each instruction, best in short steps. On Zen 4, `y += x` from memory loses a tenth in steps
      * of four lines, and a third in steps of sixteen. */
     FAR_SWEEP = RH_CACHE_LINE,
     NEAR_SWEEP = 4 * RH_CACHE_LINE,
+    DISTANT_SWEEP = 8 * RH_CACHE_LINE, /* a Xeon runs a sweep over float4 a sixth faster than in steps of four lines */
 };
 
 static bool needs_warp(const struct rh_simd *simd)
@@ -224,18 +226,22 @@ static bool doubts_many_addresses(const struct rh_analysis *analysis)
 static unsigned count_long_accesses(const struct rh_analysis *analysis)
 {
     struct rh_map bundles = rh_find_bundles(analysis);
-    unsigned count = 0;
+    unsigned count = 0, bundled = 0;
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (access, block->ref) {
             LLVMValueRef pointer = rh_accessed_pointer(access);
             if (!pointer || LLVMIsAAllocaInst(rh_root_of(pointer)))
                 continue;
             struct rh_shape shape = rh_fact_of(analysis, pointer).shape;
-            count += rh_is_varying(&shape) ? rh_may_lie_together(analysis, pointer)
-                                           : !block->loop && !rh_map_get(&bundles, access).pointer &&
-                                                 llabs(rh_shape_offset(&shape, 1, 0)) >= RH_CACHE_LINE;
+            bool is_long = rh_is_varying(&shape)
+                               ? rh_may_lie_together(analysis, pointer)
+                               : !block->loop && llabs(rh_shape_offset(&shape, 1, 0)) >= RH_CACHE_LINE;
+            if (is_long && !rh_is_varying(&shape) && rh_map_get(&bundles, access).pointer)
+                bundled += rh_element_size(analysis->layout, access);
+            else
+                count += is_long;
         }
-    return count;
+    return count + bundled / BUNDLED_BYTES;
 }
 
 unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis)
@@ -258,6 +264,7 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
     unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
     unsigned bytes = hot_pressure(analysis), stride = in_rows ? sweeping_stride(analysis) : 0;
     unsigned sweep = simd->unit->request->facts.huge ? FAR_SWEEP : NEAR_SWEEP;
+    sweep = processor->distant_memory ? DISTANT_SWEEP : sweep;
     while (width > native && (width * stride > sweep || (in_rows && has_short_rows(analysis, width, native))))
         width /= 2;
     while (width > native && (width * bytes > room || width / native * analysis->instruction_count > 2 * LONG_KERNEL))
