@@ -24,6 +24,7 @@ struct rh_target {
 };
 
 #define RH_SMALL_ARRAY (UINT32_MAX - 4095)
+#define RH_FEW_THREADS 256
 #define RH_FACT_ARGUMENTS 32
 
 /* What a launch promises about itself. All zero promises nothing: that is the general kernel. Bit i of a mask
@@ -40,6 +41,7 @@ struct rh_facts {
     uint32_t long_axes;    /* CPU, with long rows: several vectors of threads along y too (bit 1), or z (bit 2) */
     uint32_t small_arrays; /* CPU: the distinct arguments point into allocations of at most RH_SMALL_ARRAY bytes */
     uint32_t outline;      /* CPU: no launch runs it, so the code need only say what the kernel uses */
+    uint64_t few_blocks;   /* NVIDIA: a multiprocessor gets one block at most, or RH_FEW_THREADS threads */
     uint64_t values[RH_FACT_ARGUMENTS]; /* zero-extended; zero where `constant` has no bit */
 };
 

@@ -106,6 +106,8 @@ static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t
         rh_buffer_printf(&text, "block %ux%ux%u", facts->block[0], facts->block[1], facts->block[2]);
     else
         rh_buffer_printf(&text, is_general(facts) ? "general" : facts->outline ? "outline" : "any block");
+    if (facts->few_blocks)
+        rh_buffer_printf(&text, ", few blocks");
     if (facts->small_grid)
         rh_buffer_printf(&text, ", small grid");
     if (facts->long_rows)

@@ -11,6 +11,8 @@ enum { STEADY_LAUNCHES = 3, STEADY_THREADS = 1 << 14, MAX_SETBACKS = 8 };
 /* Two of the widest vectors, and enough of those for every core of a large processor. */
 enum { LONG_ROW = 128, MANY_THREADS = 2048 };
 
+enum { GPU_WARP = 32 };
+
 #define RH_EACH_BIT(i, mask) for (uint32_t rest = (mask), i; rest && (i = __builtin_ctz(rest), 1); rest &= rest - 1)
 
 static uint64_t read_argument(const struct rh_launch *launch, const struct rh_object_argument *argument)
@@ -93,6 +95,15 @@ static void see_allocations(struct rh_observer *observer, const struct rh_launch
     observer->huge |= footprint > 2 * observer->cpu_cache ? large : 0;
 }
 
+static bool has_few_blocks(const struct rh_observer *observer, const struct rh_launch *launch)
+{
+    if (!observer->gpu_processors || observer->many_blocks)
+        return false;
+    uint32_t threads = (uint32_t)rh_align_up((size_t)launch->block[0] * launch->block[1] * launch->block[2], GPU_WARP);
+    return (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2] <=
+           (uint64_t)observer->gpu_processors * RH_MAX(RH_FEW_THREADS / threads, 1);
+}
+
 static void see_shape(struct rh_observer *observer, const struct rh_launch *launch)
 {
     bool small = launch->block[0] > 1 || (uint64_t)launch->grid[0] * launch->block[1] <= INT32_MAX;
@@ -110,6 +121,8 @@ static void see_shape(struct rh_observer *observer, const struct rh_launch *laun
     observer->latest.long_axes = observer->latest.long_rows ? long_axes & ~1u : 0;
     observer->short_axes |= observer->latest.long_rows ? ~long_axes : 0;
     observer->large_grid |= !small;
+    observer->latest.few_blocks = has_few_blocks(observer, launch);
+    observer->many_blocks = !observer->latest.few_blocks;
     observer->launches++;
     observer->threads += observer->latest_threads = threads;
 }
@@ -177,8 +190,9 @@ bool rh_observer_confirms(const struct rh_observer *observer, const struct rh_fa
     const struct rh_facts *latest = &observer->latest;
     if ((facts->block[0] && memcmp(facts->block, latest->block, sizeof facts->block) != 0) ||
         facts->small_grid > latest->small_grid || facts->long_rows > latest->long_rows ||
-        facts->long_axes & ~latest->long_axes || facts->small_arrays > latest->small_arrays ||
-        facts->aligned & ~latest->aligned || facts->distinct & ~latest->distinct || facts->huge & ~latest->huge)
+        facts->few_blocks > latest->few_blocks || facts->long_axes & ~latest->long_axes ||
+        facts->small_arrays > latest->small_arrays || facts->aligned & ~latest->aligned ||
+        facts->distinct & ~latest->distinct || facts->huge & ~latest->huge)
         return false;
     RH_EACH_BIT (i, facts->constant)
         if (facts->values[i] != latest->values[i])
@@ -192,6 +206,7 @@ struct rh_facts rh_observer_lasting(const struct rh_observer *observer)
     return (struct rh_facts){.block = {latest->block[0], latest->block[1], latest->block[2]},
                              .small_grid = !observer->large_grid,
                              .long_rows = latest->long_rows,
+                             .few_blocks = latest->few_blocks,
                              .small_arrays = latest->small_arrays && !observer->large_array,
                              .long_axes = latest->long_axes & ~observer->short_axes,
                              .huge = latest->huge & ~observer->fitted,

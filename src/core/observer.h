@@ -6,17 +6,18 @@
 #include "core/command.h"
 #include "toolchain/code_object.h"
 
-/* Starts with its first two fields set, and the rest zero. */
+/* Starts with its first three fields set, and the rest zero. */
 struct rh_observer {
     bool on_cpu;                  /* a GPU makes nothing of the CPU's facts, and would compile the same code twice */
     size_t cpu_cache;             /* bytes; zero on a GPU, or if unknown */
+    uint32_t gpu_processors;      /* zero on the CPU */
     uint32_t huge, fitted;        /* pointer arguments whose memory will not stay there; and those that ever were not */
     struct rh_facts latest;       /* `constant` has every integer argument, and `values` the pointers too */
     uint32_t misaligned, aliased; /* pointer arguments that have ever been so */
-    bool large_grid, large_array; /* what some launch had */
-    uint32_t short_axes;          /* likewise, of those with long rows */
-    uint64_t memory_epoch;        /* of `latest.distinct` */
-    uint64_t launches, threads;   /* so far */
+    bool large_grid, large_array, many_blocks; /* what some launch had */
+    uint32_t short_axes;                       /* likewise, of those with long rows */
+    uint64_t memory_epoch;                     /* of `latest.distinct` */
+    uint64_t launches, threads;                /* so far */
     uint64_t latest_threads;
     struct rh_object_argument members[RH_FACT_ARGUMENTS]; /* see rh_code_info */
     uint32_t member_count, member_pointers;               /* the second is a mask */

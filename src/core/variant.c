@@ -57,6 +57,8 @@ static hipError_t variants_of(struct rh_function *function, struct rh_device *de
     *variants = (struct rh_variants){.function = function, .device = device, .lock = PTHREAD_MUTEX_INITIALIZER};
     variants->observer.on_cpu = device->info.target.kind == RH_TARGET_CPU && !device->info.target.checks;
     variants->observer.cpu_cache = variants->observer.on_cpu ? share_of_cache(&device->info.properties) : 0;
+    if (device->info.target.kind == RH_TARGET_NVIDIA)
+        variants->observer.gpu_processors = (uint32_t)device->info.properties.multiProcessorCount;
     if (atomic_compare_exchange_strong(&function->variants[device->ordinal], result, variants))
         *result = variants;
     else

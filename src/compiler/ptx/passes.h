@@ -42,6 +42,15 @@ bool rh_ptx_link_maths(struct rh_unit *unit);
 /* Needs loops rotated, and their counters in LLVM's canonical form. */
 bool rh_ptx_unroll(struct rh_unit *unit);
 
+/* Needs loops unrolled. Gives runs of guarded loads a second path, for warps that pass every guard. */
+bool rh_ptx_skip_guards(struct rh_unit *unit);
+
+/* No instcombine may follow. Has accesses at constant distances from each other share a pointer. */
+bool rh_ptx_share_pointers(struct rh_unit *unit);
+
+/* Needs maths still as calls. Moves loads above the arithmetic that the assembler will not move them above. */
+void rh_ptx_load_early(struct rh_unit *unit);
+
 /* Inlines the part of libdevice that has passed through the optimiser as calls. */
 bool rh_ptx_inline_maths(struct rh_unit *unit);
 
@@ -71,6 +80,10 @@ void rh_ptx_widen_indices(struct rh_unit *unit, const struct rh_cfg *cfg, const 
 struct rh_counter;
 bool rh_ptx_unroll_strides(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop,
                            const struct rh_counter *counter, unsigned copies);
+/* Gives loops over a window that an edge may clip a second path with a constant count, for warps that it does not. */
+bool rh_ptx_fix_windows(struct rh_unit *unit);
+/* Whether an instruction counts in the size of a loop. */
+bool rh_ptx_takes_time(LLVMValueRef instruction);
 /* Needs the function to name no variable in the constant address space. */
 void rh_ptx_leave_constant_bank(struct rh_unit *unit, LLVMValueRef function);
 /* The same address as a pointer of another type, with no conversion applied. */

@@ -2,6 +2,7 @@
 
 #include <llvm-c/DebugInfo.h>
 
+#include "compiler/ir/arrays.h"
 #include "compiler/prepare/prepare.h"
 #include "compiler/ptx/passes.h"
 
@@ -69,7 +70,11 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
         return false;
 
     if (!rh_unit_optimize(unit, SIMPLIFY) || !tabulate_switches(unit) || !rh_ptx_unroll(unit) ||
-        !rh_unit_optimize(unit, FINISH) || !rh_ptx_inline_maths(unit))
+        !rh_promote_arrays(unit) || !rh_ptx_skip_guards(unit) || !rh_unit_optimize(unit, FINISH) ||
+        !rh_ptx_share_pointers(unit))
+        return false;
+    rh_ptx_load_early(unit);
+    if (!rh_ptx_inline_maths(unit))
         return false;
     unit->info.recurses = reaches_a_cycle(&(struct rh_map){.arena = &unit->arena}, unit->kernel);
     rh_ptx_fold_grid(unit);

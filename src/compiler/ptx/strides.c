@@ -1,6 +1,7 @@
 /* Unrolls a loop whose step is no constant, as one that strides over the grid. LLVM cannot count its trips without a
  * division, so it keeps the test after each copy, and each load waits for the last. Here a new loop goes first, and
  * runs several trips at a time, with no tests, for as long as more than that many are left. */
+#include "compiler/ir/clone.h"
 #include "compiler/ir/counted.h"
 #include "compiler/ptx/passes.h"
 
@@ -9,12 +10,6 @@ struct copier {
     struct rh_blocks blocks;
     struct rh_map copies; /* of blocks and instructions, in the trip being written */
 };
-
-static void *copy_of(const struct copier *c, void *original)
-{
-    void *copy = rh_map_get(&c->copies, original).pointer;
-    return copy ? copy : original;
-}
 
 /* The test by which the loop goes on while the next value is below a limit; NULL if it has another kind. */
 static LLVMValueRef find_test(const struct rh_loop *loop, const struct rh_counter *counter, bool *is_signed)
@@ -38,25 +33,6 @@ static bool declares_scopes(struct rh_blocks blocks)
     return false;
 }
 
-static void copy_instruction(struct copier *c, LLVMValueRef instruction)
-{
-    LLVMValueRef copy;
-    if (LLVMIsAPHINode(instruction)) {
-        copy = LLVMBuildPhi(c->unit->builder, LLVMTypeOf(instruction), "");
-        for (unsigned i = 0; i < LLVMCountIncoming(instruction); i++) {
-            LLVMValueRef value = copy_of(c, LLVMGetIncomingValue(instruction, i));
-            LLVMBasicBlockRef from = copy_of(c, LLVMGetIncomingBlock(instruction, i));
-            LLVMAddIncoming(copy, &value, &from, 1);
-        }
-    } else {
-        copy = LLVMInstructionClone(instruction);
-        for (int i = 0; i < LLVMGetNumOperands(copy); i++)
-            LLVMSetOperand(copy, i, copy_of(c, LLVMGetOperand(copy, i)));
-        LLVMInsertIntoBuilder(c->unit->builder, copy);
-    }
-    rh_map_at(&c->copies, instruction)->pointer = copy;
-}
-
 /* Takes the header's phis from `values`, and leaves there what they are in the next trip. Begins in the builder's
  * block, and leaves the builder at the end of the latch's copy. */
 static void copy_trip(struct copier *c, LLVMValueRef *values)
@@ -70,15 +46,17 @@ static void copy_trip(struct copier *c, LLVMValueRef *values)
                                                          ? LLVMGetInsertBlock(c->unit->builder)
                                                          : LLVMInsertBasicBlockInContext(c->unit->context, header, "");
     RH_EACH_OF (block, c->blocks) {
-        LLVMPositionBuilderAtEnd(c->unit->builder, copy_of(c, block->ref));
+        LLVMPositionBuilderAtEnd(c->unit->builder, rh_clone_of(&c->copies, block->ref));
         RH_EACH_INSTRUCTION (instruction, block->ref)
             if (!(block->ref == header && LLVMIsAPHINode(instruction)) &&
-                instruction != LLVMGetBasicBlockTerminator(latch))
-                copy_instruction(c, instruction);
+                instruction != LLVMGetBasicBlockTerminator(latch)) {
+                rh_clone_instruction(c->unit->builder, &c->copies, instruction);
+                rh_bind_clone(&c->copies, instruction);
+            }
     }
     count = 0;
     RH_EACH_PHI (phi, header)
-        values[count++] = copy_of(c, rh_incoming(phi, latch));
+        values[count++] = rh_clone_of(&c->copies, rh_incoming(phi, latch));
 }
 
 /* No sum is formed, since one could wrap. A negative step counts as a huge one. */

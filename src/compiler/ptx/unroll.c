@@ -1,6 +1,7 @@
 /* Decides how far to unroll loops, and has LLVM do it. Its own limits suit a CPU: a GPU thread hides the latency of
  * memory only by having many loads under way, and keeps an array in registers only if every index is constant. A
  * loop with a pragma is left to that. */
+#include "compiler/ir/bit_loops.h"
 #include "compiler/ir/counted.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ptx/passes.h"
@@ -14,7 +15,7 @@ enum {
     ARITHMETIC_SIZE = 128, /* for a loop with no load, whole or in part */
     MAX_COPIES = 16,
     RUN_TIME_COPIES = 4, /* more would leave short loops all in the remainder */
-    MAX_ROUNDS = 4,
+    MAX_ROUNDS = 6,
 };
 
 #define TIDY "instcombine<no-verify-fixpoint>,simplifycfg"
@@ -25,14 +26,18 @@ struct body {
     bool loads, indexes_private, interacts, calls;
 };
 
+bool rh_ptx_takes_time(LLVMValueRef instruction)
+{
+    return !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction) && !LLVMIsACastInst(instruction);
+}
+
 static struct body measure(const struct rh_cfg *cfg, const struct rh_loop *loop)
 {
     struct body body = {0};
     for (unsigned i = loop->header->index; i < loop->end; i++)
         RH_EACH_INSTRUCTION (instruction, cfg->blocks.items[i]->ref) {
             LLVMValueRef pointer = rh_accessed_pointer(instruction), callee = rh_callee(instruction);
-            body.size +=
-                !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction) && !LLVMIsACastInst(instruction);
+            body.size += rh_ptx_takes_time(instruction);
             body.indexes_private |= pointer && rh_is_private_element(pointer);
             body.loads |= LLVMIsALoadInst(instruction) != NULL;
             body.interacts |= rh_interactions(instruction) != 0;
@@ -52,6 +57,8 @@ static bool request_whole(struct rh_unit *unit, const struct rh_cfg *cfg, const 
         return false;
     struct body body = measure(cfg, loop);
     uint64_t room = body.indexes_private ? PRIVATE_SIZE : body.loads ? WHOLE_SIZE : ARITHMETIC_SIZE;
+    if (!rh_is_innermost(cfg, loop))
+        room = body.indexes_private ? WHOLE_SIZE : 0;
     /* Even with calls, a distance that halves is worth having as constants. */
     if ((counts && body.calls && !body.indexes_private) || count * body.size > room)
         return false;
@@ -85,23 +92,30 @@ static void request_part(struct rh_unit *unit, const struct rh_cfg *cfg, const s
     unsigned copies = choose_copies(&trips, &body);
     /* Lanes that meet must not be parted between the copies and a remainder. */
     while (body.interacts && copies > 1 && (!trips.count || trips.count % copies || copies > RUN_TIME_COPIES))
-        copies /= 2;
+        copies--;
     if (copies == 1 || body.calls || rh_has_unroll_pragma(rh_latch_branch(cfg, loop)))
         return;
     if (LLVMIsAConstant(counter.step) || !body.loads || !rh_ptx_unroll_strides(unit, cfg, loop, &counter, copies))
         rh_request_unrolling(unit, rh_latch_branch(cfg, loop), copies, copies > 2 ? 2 : 1);
 }
 
-/* Inner loops go first, and what they leave shows whether the outer ones fit too. */
-static bool unroll_wholly(struct rh_unit *unit, LLVMValueRef function, struct rh_cfg *cfg)
+static bool request_wholes(struct rh_unit *unit, const struct rh_cfg *cfg, bool innermost)
+{
+    bool requested = false;
+    for (unsigned i = 0; i < cfg->loop_count && (innermost || !requested); i++)
+        if (rh_is_innermost(cfg, cfg->loops[i]) == innermost)
+            requested |= request_whole(unit, cfg, cfg->loops[i]);
+    return requested;
+}
+
+/* Inner loops go first, and what they leave shows whether the outer ones fit too. Failing that, an outer loop may give
+ * the inner ones their counts, as in eliminating a small matrix. */
+static bool unroll_wholly(struct rh_unit *unit, LLVMValueRef function)
 {
     for (int round = 0;; round++) {
-        bool requested = false;
-        rh_cfg_init(cfg, &unit->arena, function);
-        for (unsigned i = 0; i < cfg->loop_count && round < MAX_ROUNDS; i++)
-            if (rh_is_innermost(cfg, cfg->loops[i]))
-                requested |= request_whole(unit, cfg, cfg->loops[i]);
-        if (!requested)
+        struct rh_cfg cfg;
+        rh_cfg_init(&cfg, &unit->arena, function);
+        if (round == MAX_ROUNDS || !(request_wholes(unit, &cfg, true) || request_wholes(unit, &cfg, false)))
             return true;
         if (!rh_unit_optimize_function(unit, function,
                                        "loop(loop-unroll-full),sroa," TIDY
@@ -113,14 +127,15 @@ static bool unroll_wholly(struct rh_unit *unit, LLVMValueRef function, struct rh
 bool rh_ptx_unroll(struct rh_unit *unit)
 {
     /* LLVM knows some counts that are not spelt as constants, such as that of `k = lane; k < 256; k += 32`. */
-    if (!rh_unit_optimize(unit, "function(" UNROLL "," RH_LOOP_FORM ")"))
+    if (!rh_unit_optimize(unit, "function(" UNROLL "," RH_LOOP_FORM ")") || !rh_replace_bit_loops(unit))
         return false;
     RH_EACH_FUNCTION (function, unit->module) {
         struct rh_cfg cfg;
         if (LLVMIsDeclaration(function))
             continue;
-        if (!unroll_wholly(unit, function, &cfg))
+        if (!unroll_wholly(unit, function) || (function == unit->kernel && !rh_ptx_fix_windows(unit)))
             return false;
+        rh_cfg_init(&cfg, &unit->arena, function);
         for (unsigned i = 0; i < cfg.loop_count; i++)
             if (rh_is_innermost(&cfg, cfg.loops[i]))
                 request_part(unit, &cfg, cfg.loops[i]);

@@ -15,21 +15,6 @@ struct widener {
     struct rh_map counters; /* to their wide twins */
 };
 
-static bool is_exact(LLVMValueRef value)
-{
-    switch (LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : 0) {
-    case LLVMAdd:
-    case LLVMSub:
-    case LLVMMul:
-    case LLVMShl:
-        return LLVMGetNSW(value);
-    case LLVMOr:
-        return LLVMGetIsDisjoint(value);
-    default:
-        return false;
-    }
-}
-
 /* Whether the value is a linear function of counters, computed without signed overflow. */
 static bool is_linear(const struct widener *widener, LLVMValueRef value, int depth)
 {
@@ -37,8 +22,8 @@ static bool is_linear(const struct widener *widener, LLVMValueRef value, int dep
     if (rh_is_invariant(widener->cfg, widener->loop, value))
         return true;
     if (rh_find_counter(widener->cfg, widener->loop, value, &counter))
-        return is_exact(counter.next);
-    if (!is_exact(value) || depth == MAX_DEPTH)
+        return rh_cannot_wrap(counter.next, true);
+    if (!rh_cannot_wrap(value, true) || depth == MAX_DEPTH)
         return false;
     LLVMValueRef left = LLVMGetOperand(value, 0), right = LLVMGetOperand(value, 1);
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
