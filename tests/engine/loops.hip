@@ -323,3 +323,14 @@ SAME_AS_HOST(runs_with_a_clipped_end, unsigned)
         sum = 3 * sum + in[k];
     out[i] = sum;
 }
+
+SAME_AS_HOST(sums_of_series, unsigned)
+{
+    unsigned sum = in[i], squares = 0;
+    for (unsigned k = i % 3; k < in[i] % 300; k++) {
+        sum += k;
+        squares += 12345 * k * k + sum;
+    }
+    out[i] = sum;
+    out[n + i] = squares;
+}

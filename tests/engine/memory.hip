@@ -708,3 +708,11 @@ SAME_AS_HOST(loads_on_the_sides_of_a_branch, int)
         value = i < n ? in[i + 7] : in[i + (1 << 30)];
     out[i] = value;
 }
+
+SAME_AS_HOST(addresses_that_the_data_chooses, int)
+{
+    const int *from = in[i] & 1 ? in + n : out + 4 * n;
+    int *to = in[i] & 2 ? out : out + n;
+    to[i] = from[2 * i] ^ from[2 * i + 1] ^ in[in[i] & 4 ? i + 1 : i + n];
+    out[in[i] & 8 ? 2 * n + i : 4 * n - 1 - i] = to[i];
+}

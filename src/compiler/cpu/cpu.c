@@ -119,7 +119,7 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, st
     /* A trip takes what the last one stored, without reading it. In shared memory another lane may write between. */
     if (!rh_has_shared(unit) && !rh_unit_optimize(unit, "function(loop-load-elim)," LOOP_FORM))
         return false;
-    if (!unit->debugging && (!rh_replace_bit_loops(unit) || !rh_promote_arrays(unit)))
+    if (!unit->debugging && (!rh_replace_bit_loops(unit) || !rh_sum_series(unit) || !rh_promote_arrays(unit)))
         return false;
     rh_unpin_branches(unit);
 

@@ -2,8 +2,7 @@
 
 enum { MOST_STEPS = 64 };
 
-/* Whether an instruction may run where the program would not have run it. */
-static bool is_speculatable(LLVMValueRef instruction)
+bool rh_is_speculatable(LLVMValueRef instruction)
 {
     LLVMValueRef callee = rh_callee(instruction);
     if (callee)
@@ -20,7 +19,7 @@ static bool can_hoist(const struct rh_map *late, LLVMValueRef value, int *steps)
 {
     if (!rh_map_get(late, value).number)
         return true;
-    bool can = ++*steps <= MOST_STEPS && rh_map_get(late, value).number == RH_LATE && is_speculatable(value);
+    bool can = ++*steps <= MOST_STEPS && rh_map_get(late, value).number == RH_LATE && rh_is_speculatable(value);
     for (int i = 0; can && i < LLVMGetNumOperands(value); i++)
         can = can_hoist(late, LLVMGetOperand(value, i), steps);
     return can;
