@@ -106,8 +106,19 @@ LLVMValueRef rh_ptx_hidden_parameter(struct rh_unit *unit, enum rh_ptx_hidden wh
 }
 
 /* Left alone, the assembler squeezes most kernels into 32 registers, for the most threads at once. Asked for half as
- * many, it uses the rest to keep more loads under way. A kernel that folds is too short to gain from that. A grid
- * that cannot fill the GPU may as well have all the registers. */
+ * many, it uses the rest to keep more loads under way. A grid that cannot fill the GPU may as well have all the
+ * registers. Returns 0 to leave it alone. */
+static uint32_t resident_blocks(const struct rh_unit *unit, uint32_t threads)
+{
+    if (!threads || unit->info.folds) /* such a kernel is too short to gain */
+        return 0;
+    threads = (uint32_t)rh_align_up(threads, 32);
+    if (unit->request->facts.few_blocks)
+        return RH_MAX(RH_FEW_THREADS / threads, 1);
+    uint32_t blocks = RESIDENT_THREADS / threads;
+    return blocks > 1 && blocks <= MAX_RESIDENT_BLOCKS ? blocks : 0;
+}
+
 void rh_ptx_bound_threads(struct rh_unit *unit)
 {
     const uint32_t *block = unit->request->facts.block;
@@ -116,10 +127,8 @@ void rh_ptx_bound_threads(struct rh_unit *unit)
     snprintf(text, sizeof text, "%u", threads ? threads : rh_launch_bound(unit->kernel));
     rh_add_string_attribute(unit->kernel, "nvvm.maxntid", text);
 
-    bool few = unit->request->facts.few_blocks;
-    uint32_t blocks = threads ? (few ? RH_FEW_THREADS : RESIDENT_THREADS) / (uint32_t)rh_align_up(threads, 32) : 0;
-    blocks = few && threads ? RH_MAX(blocks, 1) : blocks;
+    uint32_t blocks = resident_blocks(unit, threads);
     snprintf(text, sizeof text, "%u", blocks);
-    if (blocks > !few && blocks <= MAX_RESIDENT_BLOCKS && !unit->info.folds)
+    if (blocks)
         rh_add_string_attribute(unit->kernel, "nvvm.minctasm", text);
 }
