@@ -214,3 +214,37 @@ TEST(tables_and_constants_are_copied_only_to_be_changed)
     CHECK_HIP(hipFuncGetAttributes(&attributes, (const void *)read_tables<false>));
     CHECK_EQ(attributes.localSizeBytes, 0);
 }
+
+__global__ void fold_all(const unsigned *in, unsigned *out, int count)
+{
+    unsigned sum = threadIdx.x;
+#pragma unroll
+    for (int k = 0; k < count; k++)
+        sum = 3 * sum + in[k];
+    if (blockIdx.x == 0 && blockIdx.y == 0)
+        out[threadIdx.x] = sum;
+}
+
+TEST_CHILD(settle_on_a_long_loop)
+{
+    enum { COUNT = 1000 };
+    Buffer<unsigned> in(COUNT, sample<unsigned>), out(1);
+    unsigned sum = 0;
+    for (int k = 0; k < COUNT; k++)
+        sum = 3 * sum + sample<unsigned>(k);
+    repeat_until_steady([&] { fold_all<<<dim3(1, 8 * IDLE_ROWS), 1>>>(in, out, COUNT); });
+    CHECK_EACH(out, sum);
+}
+
+TEST(a_constant_bound_does_not_unroll_a_long_loop)
+{
+    SKIP_UNDER_CHECKER("its code is longer");
+    static char log[1 << 20];
+    setenv("ROSEHIP_CACHE_DIR", "", 1);
+    REQUIRE(CHECK_EQ(test_child("settle_on_a_long_loop", "ROSEHIP_LOG=jit,ir-scalar,ir-ptx", log, sizeof log), 0));
+    CHECK(!!strstr(log, "constant #2=1000") == !getenv("ROSEHIP_SPECIALIZE"));
+    int loads = 0;
+    for (const char *at = log; (at = strstr(at, "= load ")); at++)
+        loads++;
+    CHECK_THAT(loads < 200, "its variants have %d loads", loads);
+}

@@ -132,7 +132,7 @@ bool rh_is_private_element(LLVMValueRef pointer)
             (LLVMIsAArgument(pointer) && LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == RH_SPACE_GENERIC));
 }
 
-bool rh_has_unroll_pragma(LLVMValueRef latch)
+static bool has_property(LLVMValueRef latch, const char *prefix)
 {
     LLVMValueRef node = rh_metadata(latch, "llvm.loop");
     unsigned count = node ? LLVMGetMDNodeNumOperands(node) : 0;
@@ -142,11 +142,22 @@ bool rh_has_unroll_pragma(LLVMValueRef latch)
         const char *name = LLVMIsAMDNode(property) && LLVMGetNumOperands(property) && LLVMGetOperand(property, 0)
                                ? LLVMGetMDString(LLVMGetOperand(property, 0), &length)
                                : NULL;
-        if (name && length > strlen("llvm.loop.unroll.") &&
-            !memcmp(name, "llvm.loop.unroll.", strlen("llvm.loop.unroll.")))
+        if (name && length >= strlen(prefix) && !memcmp(name, prefix, strlen(prefix)))
             return true;
     }
     return false;
+}
+
+bool rh_has_unroll_pragma(LLVMValueRef latch)
+{
+    return has_property(latch, "llvm.loop.unroll.");
+}
+
+void rh_drop_whole_unrolling(LLVMValueRef latch)
+{
+    if (has_property(latch, "llvm.loop.unroll.enable") || has_property(latch, "llvm.loop.unroll.full"))
+        LLVMSetMetadata(latch, LLVMGetMDKindIDInContext(LLVMGetValueContext(latch), "llvm.loop", strlen("llvm.loop")),
+                        NULL);
 }
 
 static LLVMMetadataRef property(struct rh_unit *unit, const char *name, LLVMMetadataRef value)

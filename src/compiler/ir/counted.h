@@ -39,6 +39,8 @@ unsigned rh_geometric_trips(const struct rh_cfg *cfg, const struct rh_loop *loop
 bool rh_is_private_element(LLVMValueRef pointer);
 
 bool rh_has_unroll_pragma(LLVMValueRef latch);
+/* Forgets a `#pragma unroll` that has no number. Takes any terminator. */
+void rh_drop_whole_unrolling(LLVMValueRef latch);
 /* For LLVM's next unrolling passes. With `copies` 0, asks for the whole loop. The remainder takes a second pass. */
 void rh_request_unrolling(struct rh_unit *unit, LLVMValueRef latch, unsigned copies, unsigned remainder_copies);
 

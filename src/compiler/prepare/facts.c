@@ -1,13 +1,14 @@
 /* Writes what is known of a launch into the code: constants, alignments, and the ranges of coordinates. */
 #include <string.h>
 
+#include "compiler/ir/counted.h"
 #include "compiler/ir/ops.h"
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
 
 #define MAX_GRID INT32_MAX
 
-enum { MAX_BLOCK = 1024, FACT_ALIGNMENT = 16 };
+enum { MAX_BLOCK = 1024, FACT_ALIGNMENT = 16, LONG_LOOP = 128, MAX_DEPTH = 4 };
 
 uint32_t rh_launch_bound(LLVMValueRef kernel)
 {
@@ -77,6 +78,23 @@ static void apply_shape(struct rh_unit *unit, int axis)
     bound_op(unit, RH_OP_BLOCK_ID_X + axis, 0, blocks - 1);
 }
 
+/* `#pragma unroll` on a loop that an argument bounds was not meant to make thousands of copies, as it would once that
+ * is a constant. The pragma is on the branch that tests the bound, or on the one that goes back to it. */
+static void spare_loops(LLVMValueRef bound, int depth)
+{
+    RH_EACH_USE (use, bound) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsABranchInst(user)) {
+            rh_drop_whole_unrolling(user);
+            RH_EACH_USE (jump, LLVMBasicBlockAsValue(LLVMGetInstructionParent(user)))
+                rh_drop_whole_unrolling(LLVMGetUser(jump));
+        } else if (depth < MAX_DEPTH &&
+                   (LLVMIsABinaryOperator(user) || LLVMIsACastInst(user) || LLVMIsAICmpInst(user))) {
+            spare_loops(user, depth + 1);
+        }
+    }
+}
+
 static void apply_argument(struct rh_unit *unit, unsigned index)
 {
     const struct rh_facts *facts = &unit->request->facts;
@@ -84,6 +102,8 @@ static void apply_argument(struct rh_unit *unit, unsigned index)
     LLVMTypeRef type = LLVMTypeOf(parameter);
     if (facts->constant >> index & 1 && LLVMGetTypeKind(type) == LLVMIntegerTypeKind) {
         LLVMValueRef value = LLVMConstIntOfArbitraryPrecision(type, 1, &facts->values[index]);
+        if (facts->values[index] > LONG_LOOP)
+            spare_loops(parameter, 0);
         LLVMReplaceAllUsesWith(parameter, value);
     }
     if (facts->aligned >> index & 1 && LLVMGetTypeKind(type) == LLVMPointerTypeKind &&

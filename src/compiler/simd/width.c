@@ -20,7 +20,6 @@ enum {
      * of four lines, and a third in steps of sixteen. */
     FAR_SWEEP = RH_CACHE_LINE,
     NEAR_SWEEP = 4 * RH_CACHE_LINE,
-    DISTANT_SWEEP = 8 * RH_CACHE_LINE, /* a Xeon runs a sweep over float4 a sixth faster than in steps of four lines */
 };
 
 static bool needs_warp(const struct rh_simd *simd)
@@ -264,7 +263,6 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
     unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
     unsigned bytes = hot_pressure(analysis), stride = in_rows ? sweeping_stride(analysis) : 0;
     unsigned sweep = simd->unit->request->facts.huge ? FAR_SWEEP : NEAR_SWEEP;
-    sweep = processor->distant_memory ? DISTANT_SWEEP : sweep;
     while (width > native && (width * stride > sweep || (in_rows && has_short_rows(analysis, width, native))))
         width /= 2;
     while (width > native && (width * bytes > room || width / native * analysis->instruction_count > 2 * LONG_KERNEL))
