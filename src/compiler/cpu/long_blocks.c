@@ -3,6 +3,7 @@
 #include <llvm-c/Target.h>
 
 #include "compiler/cpu/lower.h"
+#include "compiler/ir/effects.h"
 #include "compiler/simd/emit.h"
 
 enum { MOST_PAIRS = 10000 };

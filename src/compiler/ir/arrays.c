@@ -16,19 +16,9 @@ struct choice {
     } places[MOST_PLACES];
 };
 
-static LLVMTypeRef accessed_type(LLVMValueRef access)
-{
-    return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
-}
-
 static int64_t accessed_size(const struct rh_unit *unit, LLVMValueRef access)
 {
-    return (int64_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(unit->module), accessed_type(access));
-}
-
-static bool is_plain_access(LLVMValueRef value)
-{
-    return (LLVMIsALoadInst(value) || LLVMIsAStoreInst(value)) && !LLVMGetVolatile(value) && !LLVMIsAtomic(value);
+    return (int64_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(unit->module), rh_accessed_type(access));
 }
 
 /* 0 for anything but a small local variable. */
@@ -51,7 +41,7 @@ static void choose(struct rh_unit *unit, const struct choice *choice, LLVMValueR
         LLVMValueRef offset = rh_integer(LLVMTypeOf(key), place.offset);
         LLVMValueRef pointer = LLVMBuildGEP2(builder, LLVMInt8TypeInContext(unit->context), place.slot, &offset, 1, "");
         LLVMValueRef here = LLVMBuildICmp(builder, LLVMIntEQ, key, rh_integer(LLVMTypeOf(key), place.key), "");
-        LLVMValueRef old = LLVMBuildLoad2(builder, accessed_type(access), pointer, "");
+        LLVMValueRef old = LLVMBuildLoad2(builder, rh_accessed_type(access), pointer, "");
         LLVMSetAlignment(old, 1);
         if (LLVMIsAStoreInst(access))
             LLVMSetAlignment(
@@ -175,7 +165,7 @@ static bool find_indexed(struct rh_unit *unit, struct choices *choices, LLVMValu
         LLVMValueRef user = LLVMGetUser(use), callee = rh_callee(user);
         if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user)) {
             fits = fits && find_indexed(unit, choices, user);
-        } else if (!is_plain_access(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointer)) {
+        } else if (!rh_is_plain_access(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointer)) {
             fits &=
                 !address.count && (LLVMIsAMemIntrinsic(user) || (callee && rh_name_starts(callee, "llvm.lifetime.")));
         } else if (address.count) {
@@ -232,7 +222,7 @@ bool rh_promote_arrays(struct rh_unit *unit)
     bool changed = false;
     RH_EACH_BLOCK (block, unit->kernel)
         RH_EACH_INSTRUCTION (instruction, block)
-            changed |= is_plain_access(instruction) && resolve_merged(unit, instruction);
+            changed |= rh_is_plain_access(instruction) && resolve_merged(unit, instruction);
     if (changed && !rh_unit_optimize_function(unit, unit->kernel, "adce"))
         return false;
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(unit->kernel);

@@ -62,7 +62,7 @@ static void search(struct rh_cfg *cfg, struct rh_arena *arena)
     number(cfg);
 }
 
-static struct rh_block *common_dominator(struct rh_block *a, struct rh_block *b)
+struct rh_block *rh_common_dominator(struct rh_block *a, struct rh_block *b)
 {
     while (a != b) {
         if (a->index > b->index)
@@ -78,7 +78,7 @@ static void find_dominators(struct rh_cfg *cfg)
     RH_EACH_OF (block, cfg->blocks)
         RH_EACH_OF (predecessor, block->predecessors)
             if (predecessor->index < block->index)
-                block->dominator = block->dominator ? common_dominator(block->dominator, predecessor) : predecessor;
+                block->dominator = block->dominator ? rh_common_dominator(block->dominator, predecessor) : predecessor;
 }
 
 /* Walks back from the latches in `work` to the header, stepping over loops that are already known. */

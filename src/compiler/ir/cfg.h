@@ -44,6 +44,8 @@ void rh_cfg_init(struct rh_cfg *cfg, struct rh_arena *arena, LLVMValueRef functi
 struct rh_block *rh_cfg_block(const struct rh_cfg *cfg, LLVMBasicBlockRef ref);
 struct rh_block *rh_cfg_block_of(const struct rh_cfg *cfg, LLVMValueRef instruction);
 
+struct rh_block *rh_common_dominator(struct rh_block *a, struct rh_block *b);
+
 static inline bool rh_loop_has(const struct rh_loop *loop, const struct rh_block *block)
 {
     return block && block->index >= loop->header->index && block->index < loop->end;

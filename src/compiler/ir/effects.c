@@ -80,6 +80,16 @@ struct rh_map rh_find_interactions(struct rh_unit *unit)
     return map;
 }
 
+LLVMTypeRef rh_accessed_type(LLVMValueRef access)
+{
+    return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
+}
+
+bool rh_is_plain_access(LLVMValueRef value)
+{
+    return (LLVMIsALoadInst(value) || LLVMIsAStoreInst(value)) && !LLVMGetVolatile(value) && !LLVMIsAtomic(value);
+}
+
 LLVMValueRef rh_accessed_pointer(LLVMValueRef instruction)
 {
     switch (LLVMGetInstructionOpcode(instruction)) {

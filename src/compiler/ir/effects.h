@@ -22,6 +22,10 @@ struct rh_map rh_find_interactions(struct rh_unit *unit);
 
 /* The pointer of a load, store or atomic; NULL for any other instruction. */
 LLVMValueRef rh_accessed_pointer(LLVMValueRef instruction);
+/* What a load or store moves. */
+LLVMTypeRef rh_accessed_type(LLVMValueRef access);
+/* Whether a value is a load or store that is neither volatile nor atomic. */
+bool rh_is_plain_access(LLVMValueRef value);
 
 /* Whether the one alias scope that an access belongs to is among those that the other rules out. */
 bool rh_rules_out(LLVMValueRef a, LLVMValueRef b);

@@ -94,8 +94,7 @@ static void branch_on_choices(struct rh_unit *unit)
     size_t count = 0, branches = 0;
     RH_EACH_BLOCK (block, unit->kernel)
         RH_EACH_INSTRUCTION (access, block)
-            if ((LLVMIsALoadInst(access) || LLVMIsAStoreInst(access)) && !LLVMGetVolatile(access) &&
-                !LLVMIsAtomic(access))
+            if (rh_is_plain_access(access))
                 RH_PUSH(&unit->arena, accesses, count, access);
     for (size_t i = 0; i < count && branches < MOST_BRANCHES; i++) {
         struct search search = {.may_choose = true};

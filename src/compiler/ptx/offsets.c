@@ -48,16 +48,6 @@ static bool differ_by_a_constant(const struct rh_linear *a, const struct rh_line
     return same;
 }
 
-static struct rh_block *common_dominator(struct rh_block *a, struct rh_block *b)
-{
-    while (a != b)
-        if (a->index > b->index)
-            a = a->dominator;
-        else
-            b = b->dominator;
-    return a;
-}
-
 static void enlist(struct grouping *grouping, struct rh_block *block, LLVMValueRef access)
 {
     struct rh_arena *arena = &grouping->unit->arena;
@@ -79,7 +69,7 @@ static void enlist(struct grouping *grouping, struct rh_block *block, LLVMValueR
         RH_PUSH(arena, grouping->groups, grouping->count, group);
     }
     group->spread |= group->dominator != block;
-    group->dominator = common_dominator(group->dominator, block);
+    group->dominator = rh_common_dominator(group->dominator, block);
     RH_PUSH(arena, group->members, group->count, (struct member){access, address.constant});
 }
 

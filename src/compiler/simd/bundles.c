@@ -19,11 +19,6 @@ struct reach {
     const struct reach *moved_here; /* the next of the accesses that are done in this one's place */
 };
 
-LLVMTypeRef rh_accessed_type(LLVMValueRef access)
-{
-    return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
-}
-
 unsigned rh_element_size(LLVMTargetDataRef layout, LLVMValueRef access)
 {
     LLVMTypeRef type = rh_accessed_type(access);

@@ -202,7 +202,6 @@ LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction);
 
 /* The bytes that a load or store moves, if vectors of its type lie in memory as arrays do; otherwise 0. */
 unsigned rh_element_size(LLVMTargetDataRef layout, LLVMValueRef access);
-LLVMTypeRef rh_accessed_type(LLVMValueRef access);
 struct rh_map rh_find_bundles(const struct rh_analysis *analysis);
 void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction);
 void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction);

@@ -1,5 +1,6 @@
 /* The rest of a divergent loop as scalar code, for one lane after another. A trip costs a vector the same however few
  * lanes are left in it, and a lane alone needs no gathers and no masks. */
+#include "compiler/ir/clone.h"
 #include "compiler/simd/emit.h"
 
 struct solo {
@@ -60,23 +61,17 @@ static void spill_inputs(struct solo *solo)
             keep_spill(solo, phi, rh_reserve(solo->e, LLVMTypeOf(phi)));
 }
 
-static void *copy_of(const struct solo *solo, void *original)
-{
-    void *copy = rh_map_get(&solo->copies, original).pointer;
-    return copy ? copy : original;
-}
-
 /* A way out of the loop notes the lane in that exit's mask, with the values that it takes there. */
 static LLVMBasicBlockRef copy_edge(struct solo *solo, const struct rh_block *from, const struct rh_block *to,
                                    const LLVMValueRef *masks)
 {
     struct rh_emitter *e = solo->e;
     if (rh_loop_has(solo->loop, to))
-        return copy_of(solo, to->ref);
+        return rh_clone_of(&solo->copies, to->ref);
     LLVMBasicBlockRef current = LLVMGetInsertBlock(e->builder), edge = rh_new_block(e);
     rh_enter(e, edge);
     RH_EACH_PHI (phi, to->ref)
-        rh_put(e, spill_of(solo, phi), solo->lane, copy_of(solo, rh_incoming(phi, from->ref)));
+        rh_put(e, spill_of(solo, phi), solo->lane, rh_clone_of(&solo->copies, rh_incoming(phi, from->ref)));
     unsigned exit = 0;
     while (solo->loop->exits.items[exit] != to)
         exit++;
@@ -95,8 +90,8 @@ static void copy_terminator(struct solo *solo, const struct rh_block *block, con
     if (block->successors.count == 1)
         LLVMBuildBr(builder, first);
     else
-        LLVMBuildCondBr(builder, copy_of(solo, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref))), first,
-                        copy_edge(solo, block, block->successors.items[1], masks));
+        LLVMBuildCondBr(builder, rh_clone_of(&solo->copies, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref))),
+                        first, copy_edge(solo, block, block->successors.items[1], masks));
 }
 
 static LLVMValueRef copy_instruction(struct solo *solo, LLVMValueRef instruction)
@@ -106,7 +101,7 @@ static LLVMValueRef copy_instruction(struct solo *solo, LLVMValueRef instruction
         return LLVMBuildPhi(e->builder, LLVMTypeOf(instruction), "");
     LLVMValueRef *inputs = RH_NEW(e->analysis->arena, LLVMValueRef, rh_input_count(instruction));
     for (unsigned i = 0; i < rh_input_count(instruction); i++)
-        inputs[i] = copy_of(solo, LLVMGetOperand(instruction, i));
+        inputs[i] = rh_clone_of(&solo->copies, LLVMGetOperand(instruction, i));
     LLVMValueRef maths = rh_scalar_maths(e, instruction, inputs);
     return maths ? maths : rh_copy_in_lane(e, instruction, inputs);
 }
@@ -117,10 +112,10 @@ static void link_phis(struct solo *solo, const struct rh_block *block)
     RH_EACH_PHI (phi, block->ref)
         for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
             LLVMBasicBlockRef from = rh_map_get(&solo->ends, LLVMGetIncomingBlock(phi, i)).pointer;
-            LLVMValueRef value =
-                from ? copy_of(solo, LLVMGetIncomingValue(phi, i)) : rh_fetch(solo->e, spill_of(solo, phi), solo->lane);
+            LLVMValueRef value = from ? rh_clone_of(&solo->copies, LLVMGetIncomingValue(phi, i))
+                                      : rh_fetch(solo->e, spill_of(solo, phi), solo->lane);
             from = from ? from : LLVMGetInsertBlock(solo->e->builder);
-            LLVMAddIncoming(copy_of(solo, phi), &value, &from, 1);
+            LLVMAddIncoming(rh_clone_of(&solo->copies, phi), &value, &from, 1);
         }
 }
 
@@ -133,7 +128,7 @@ static void copy_loop(struct solo *solo, const LLVMValueRef *masks)
     RH_EACH_OF (block, solo->blocks)
         rh_map_at(&solo->copies, block->ref)->pointer = rh_new_block(e);
     RH_EACH_OF (block, solo->blocks) {
-        rh_enter(e, copy_of(solo, block->ref));
+        rh_enter(e, rh_clone_of(&solo->copies, block->ref));
         RH_EACH_INSTRUCTION (instruction, block->ref)
             if (!LLVMIsATerminatorInst(instruction)) {
                 LLVMValueRef copy = copy_instruction(solo, instruction);
@@ -145,7 +140,7 @@ static void copy_loop(struct solo *solo, const LLVMValueRef *masks)
     rh_enter(e, start);
     RH_EACH_OF (block, solo->blocks)
         link_phis(solo, block);
-    LLVMBuildBr(e->builder, copy_of(solo, solo->loop->header->ref));
+    LLVMBuildBr(e->builder, rh_clone_of(&solo->copies, solo->loop->header->ref));
 }
 
 LLVMValueRef *rh_emit_solo(struct rh_emitter *e, const struct rh_loop *loop)
