@@ -535,6 +535,49 @@ SAME_AS_HOST(bit_operations, uint64_t)
     out[i + 4 * n] = __builtin_mul_overflow((unsigned)x, 1000u, &product) ? 2 : product;
 }
 
+// Integers of every length on and beside a tie, where rounding twice would show; and reals of every size.
+template <class Real, class Long> static BOTH void convert_longs(int i, int n, const Real *in, Real *out)
+{
+    constexpr int digits = std::numeric_limits<Real>::digits, top = std::numeric_limits<Long>::digits - 1;
+    uint64_t bits = (uint64_t)scramble(i) << 32 | scramble(~i), half = uint64_t(1) << (top - digits);
+    uint64_t tie = ((bits >> (63 - top) | uint64_t(1) << top) & -half) | half;
+    Long sign = std::is_signed<Long>::value && i % 2 ? -1 : 1;
+    for (int k = 0; k < 3; k++) {
+        out[i + k * n] = Real(Long((tie >> i % 13) + k - 1) * sign);
+        out[i + (k + 3) * n] = Real(Long((tie >> i % 64) + k - 1) * sign);
+    }
+    const uint64_t edges[] = {0, 1ull << 52, 1ull << 53, 1ull << 63, 0 - (1ull << 52), 0 - (1ull << 53)};
+    out[i + 6 * n] = Real(Long(edges[i % 6] + i / 6 % 5 - 2));
+    Long whole = Long(std::ldexp(std::fabs(in[i]), i % 72 + top - 77) * sign);
+    for (int k = 0; k < 4; k++)
+        out[i + (k + 7) * n] = uint16_t(whole >> 16 * k);
+}
+
+SAME_AS_HOST(convert_longs_and_floats, float)
+{
+    convert_longs<float, int64_t>(i, n, in, out);
+    convert_longs<float, uint64_t>(i, n, in, out + 11 * n);
+}
+
+SAME_AS_HOST(convert_longs_and_doubles, double)
+{
+    convert_longs<double, int64_t>(i, n, in, out);
+    convert_longs<double, uint64_t>(i, n, in, out + 11 * n);
+}
+
+// Conditions on data of different widths, joined and then used in each way: to select, to count and to branch.
+SAME_AS_HOST(conditions_of_mixed_widths, int64_t)
+{
+    int64_t x = in[i], y = in[i + 1];
+    bool bytes = int8_t(x)<int8_t(y), shorts = uint16_t(x >> 8) < uint16_t(y), words = int(x >> 24)> int(y);
+    bool longs = x < y, reals = float(int(x)) * 2 < float(int(y)), uniform = in[n] & 1, bit = x & 1 << 20;
+    out[i] = bytes && longs ? x : y;
+    out[i + n] = (shorts != reals) + 2 * (words || uniform) + 4 * (bit ? bytes : longs) - 8 * (!bit && shorts);
+    out[i + 2 * n] = uint8_t(longs || (bit && !uniform) ? x : y);
+    for (int k = 0; k < 9 && (bytes != bool(y >> k & 1) || words); k++)
+        out[i + 3 * n] += k;
+}
+
 template <class T> static BOTH void round_exactly(int i, int n, const T *in, T *out)
 {
 #pragma clang fp contract(off)

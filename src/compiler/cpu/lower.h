@@ -69,6 +69,10 @@ void rh_lower_narrow_floats(struct rh_unit *unit);
 /* For finished vector code. Bounds the time that LLVM takes over it. */
 void rh_cut_long_blocks(struct rh_unit *unit, unsigned vector_bytes);
 
+/* Keeps each vector of conditions as wide as its data. No optimisation may
+ * follow. */
+bool rh_widen_conditions(struct rh_unit *unit, unsigned vector_bytes);
+
 /* Keeps vector arithmetic in its own block. Nothing but code generation may follow. */
 void rh_anchor_vectors(struct rh_unit *unit);
 

@@ -48,6 +48,8 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .vector_registers = 16,
                                      .least_masked = 4,
                                      .streams = true,
+                                     .slow_packing = true,
+                                     .longs_by_parts = true,
                                      .slow_masked_stores = amd,
                                      .permute = "llvm.x86.avx2.permd",
                                      .sleef_bytes = 32,

@@ -47,3 +47,25 @@ LLVMValueRef rh_build_with_member(LLVMBuilderRef builder, LLVMValueRef compound,
     return element ? LLVMBuildInsertElement(builder, compound, member, element, "")
                    : LLVMBuildInsertValue(builder, compound, member, index, "");
 }
+
+LLVMValueRef rh_build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned count)
+{
+    LLVMValueRef poison = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), count));
+    LLVMTypeRef order = LLVMVectorType(LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(scalar))), count);
+    return LLVMBuildShuffleVector(builder, rh_build_with_member(builder, poison, 0, scalar), poison,
+                                  LLVMConstNull(order), "");
+}
+
+LLVMValueRef rh_build_shuffle(LLVMBuilderRef builder, struct rh_arena *arena, LLVMValueRef a, LLVMValueRef b,
+                              const int *indices, unsigned first, unsigned count)
+{
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(a)));
+    LLVMValueRef *constants = RH_NEW(arena, LLVMValueRef, count);
+    int available = (int)rh_member_count(LLVMTypeOf(a)) * (b ? 2 : 1);
+    for (unsigned i = 0; i < count; i++) {
+        int index = indices ? indices[i] : (int)(first + i);
+        constants[i] = index < 0 || index >= available ? LLVMGetPoison(i32) : LLVMConstInt(i32, index, false);
+    }
+    return LLVMBuildShuffleVector(builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)), LLVMConstVector(constants, count),
+                                  "");
+}

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "compiler/ir/arena.h"
+
 bool rh_is_compound(LLVMTypeRef type);
 /* Zero for any other type. */
 unsigned rh_member_count(LLVMTypeRef type);
@@ -13,5 +15,10 @@ LLVMTypeRef rh_member_type(LLVMTypeRef type, unsigned index);
 
 LLVMValueRef rh_build_member(LLVMBuilderRef builder, LLVMValueRef compound, unsigned index);
 LLVMValueRef rh_build_with_member(LLVMBuilderRef builder, LLVMValueRef compound, unsigned index, LLVMValueRef member);
+LLVMValueRef rh_build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned count);
+/* Picks `count` elements of `a` and then `b`, which may be NULL: those that `indices` lists, or without it those from
+ * `first` on. One that is out of range is poison. */
+LLVMValueRef rh_build_shuffle(LLVMBuilderRef builder, struct rh_arena *arena, LLVMValueRef a, LLVMValueRef b,
+                              const int *indices, unsigned first, unsigned count);
 
 #endif

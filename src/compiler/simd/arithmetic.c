@@ -26,6 +26,12 @@ static LLVMValueRef binary(struct rh_emitter *e, LLVMValueRef instruction)
     return with_math_flags(LLVMBuildBinOp(e->builder, opcode, a, b, ""), instruction);
 }
 
+static LLVMValueRef convert(struct rh_emitter *e, LLVMValueRef cast, LLVMOpcode opcode)
+{
+    LLVMValueRef by_parts = rh_convert_longs(e, cast);
+    return by_parts ? by_parts : LLVMBuildCast(e->builder, opcode, input(e, cast, 0), rh_wide(e, LLVMTypeOf(cast)), "");
+}
+
 static LLVMValueRef scalar_if_uniform(struct rh_emitter *e, LLVMValueRef operand)
 {
     struct rh_fact fact = rh_fact_of(e->analysis, operand);
@@ -118,7 +124,7 @@ static LLVMValueRef on_scalars(struct rh_emitter *e, LLVMValueRef instruction, L
     if (LLVMIsABinaryOperator(instruction))
         return binary(e, instruction);
     if (LLVMIsACastInst(instruction))
-        return LLVMBuildCast(e->builder, opcode, input(e, instruction, 0), rh_wide(e, LLVMTypeOf(instruction)), "");
+        return convert(e, instruction, opcode);
     if (opcode == LLVMFNeg)
         return LLVMBuildFNeg(e->builder, input(e, instruction, 0), "");
     if (opcode != LLVMICmp && opcode != LLVMFCmp)

@@ -82,22 +82,7 @@ LLVMValueRef rh_both(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b)
 
 LLVMValueRef rh_splat(struct rh_emitter *e, LLVMValueRef scalar, unsigned count)
 {
-    LLVMValueRef poison = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), count));
-    return LLVMBuildShuffleVector(e->builder, rh_set_member(e, poison, 0, scalar), poison,
-                                  LLVMConstNull(LLVMVectorType(e->i32, count)), "");
-}
-
-static LLVMValueRef shuffle(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b, const int *indices, unsigned first,
-                            unsigned count)
-{
-    LLVMValueRef *constants = RH_NEW(e->analysis->arena, LLVMValueRef, count);
-    int available = (int)rh_member_count(LLVMTypeOf(a)) * (b ? 2 : 1);
-    for (unsigned i = 0; i < count; i++) {
-        int index = indices ? indices[i] : (int)(first + i);
-        constants[i] = index < 0 || index >= available ? LLVMGetPoison(e->i32) : rh_i32(e, index);
-    }
-    return LLVMBuildShuffleVector(e->builder, a, b ? b : LLVMGetPoison(LLVMTypeOf(a)),
-                                  LLVMConstVector(constants, count), "");
+    return rh_build_splat(e->builder, scalar, count);
 }
 
 LLVMValueRef rh_pick(struct rh_emitter *e, LLVMValueRef vector, const int *indices, unsigned count)
@@ -105,18 +90,20 @@ LLVMValueRef rh_pick(struct rh_emitter *e, LLVMValueRef vector, const int *indic
     bool same = count == rh_member_count(LLVMTypeOf(vector));
     for (unsigned i = 0; i < count; i++)
         same &= indices[i] == (int)i;
-    return same ? vector : shuffle(e, vector, NULL, indices, 0, count);
+    return same ? vector : rh_build_shuffle(e->builder, e->analysis->arena, vector, NULL, indices, 0, count);
 }
 
 LLVMValueRef rh_slice(struct rh_emitter *e, LLVMValueRef vector, unsigned first, unsigned count)
 {
-    return count == rh_member_count(LLVMTypeOf(vector)) ? vector : shuffle(e, vector, NULL, NULL, first, count);
+    return count == rh_member_count(LLVMTypeOf(vector))
+               ? vector
+               : rh_build_shuffle(e->builder, e->analysis->arena, vector, NULL, NULL, first, count);
 }
 
 static LLVMValueRef join(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b)
 {
     unsigned first = rh_member_count(LLVMTypeOf(a)), second = rh_member_count(LLVMTypeOf(b));
-    return shuffle(e, a, rh_slice(e, b, 0, first), NULL, 0, first + second);
+    return rh_build_shuffle(e->builder, e->analysis->arena, a, rh_slice(e, b, 0, first), NULL, 0, first + second);
 }
 
 LLVMValueRef rh_concat(struct rh_emitter *e, LLVMValueRef *parts, unsigned count)
@@ -141,6 +128,12 @@ LLVMValueRef rh_blend(struct rh_emitter *e, LLVMValueRef condition, LLVMValueRef
     for (unsigned i = 0; i < rh_member_count(LLVMTypeOf(a)); i++)
         result = rh_set_member(e, result, i, rh_blend(e, condition, rh_get_member(e, a, i), rh_get_member(e, b, i)));
     return result;
+}
+
+LLVMValueRef rh_with_sign_of(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef sign)
+{
+    LLVMValueRef negative = LLVMBuildICmp(builder, LLVMIntSLT, sign, LLVMConstNull(LLVMTypeOf(sign)), "");
+    return LLVMBuildSelect(builder, negative, LLVMBuildNeg(builder, value, ""), value, "");
 }
 
 LLVMValueRef rh_lane_range(const struct rh_emitter *e, unsigned first, unsigned count)

@@ -48,19 +48,13 @@ static struct division divide_long(struct rh_emitter *e, LLVMValueRef a, LLVMVal
         LLVMBuildSelect(builder, is_short, LLVMBuildSub(builder, second.remainder, b, ""), second.remainder, "")};
 }
 
-static LLVMValueRef with_sign_of(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef sign)
-{
-    LLVMValueRef negative = LLVMBuildICmp(builder, LLVMIntSLT, sign, LLVMConstNull(LLVMTypeOf(sign)), "");
-    return LLVMBuildSelect(builder, negative, LLVMBuildNeg(builder, value, ""), value, "");
-}
-
 static struct division divide_signed_long(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b)
 {
     LLVMBuilderRef builder = e->builder;
-    LLVMValueRef size = with_sign_of(builder, a, a);
-    struct division sizes = divide_long(e, size, with_sign_of(builder, b, b));
-    LLVMValueRef quotient = with_sign_of(builder, sizes.quotient, LLVMBuildXor(builder, a, b, ""));
-    return (struct division){quotient, with_sign_of(builder, sizes.remainder, a)};
+    LLVMValueRef size = rh_with_sign_of(builder, a, a);
+    struct division sizes = divide_long(e, size, rh_with_sign_of(builder, b, b));
+    LLVMValueRef quotient = rh_with_sign_of(builder, sizes.quotient, LLVMBuildXor(builder, a, b, ""));
+    return (struct division){quotient, rh_with_sign_of(builder, sizes.remainder, a)};
 }
 
 static bool is_power_of_two(LLVMValueRef divisor)

@@ -72,6 +72,8 @@ LLVMValueRef rh_slice(struct rh_emitter *e, LLVMValueRef vector, unsigned first,
 LLVMValueRef rh_concat(struct rh_emitter *e, LLVMValueRef *parts, unsigned count);
 /* Selects by lane between two values of a wide type. */
 LLVMValueRef rh_blend(struct rh_emitter *e, LLVMValueRef condition, LLVMValueRef a, LLVMValueRef b);
+/* Negates the lanes in which `sign` is negative. */
+LLVMValueRef rh_with_sign_of(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef sign);
 
 static inline bool rh_is_full(const struct rh_emitter *e, LLVMValueRef mask)
 {
@@ -143,6 +145,9 @@ LLVMValueRef rh_divide(struct rh_emitter *e, LLVMValueRef instruction);
 
 /* roots.c: the same for the inverse of a square root, where that is faster than dividing; else NULL */
 LLVMValueRef rh_invert_root(struct rh_emitter *e, LLVMValueRef quotient);
+
+/* longs.c: the same for a cast between 64-bit integers and floating point, where LLVM has none; else NULL */
+LLVMValueRef rh_convert_longs(struct rh_emitter *e, LLVMValueRef cast);
 
 /* calls.c */
 LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);

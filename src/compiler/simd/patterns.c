@@ -14,8 +14,9 @@ enum {
 
 struct piece {
     unsigned first, lanes;
-    unsigned least;  /* the lane with the lowest address */
-    uint64_t length; /* in elements, from there to the end of the highest lane's members */
+    unsigned least;         /* the lane with the lowest address */
+    uint64_t length;        /* in elements, from there to the end of the highest lane's members */
+    unsigned tail, overlap; /* once loaded, the elements from `tail` on lie `overlap` places later */
 };
 
 static struct piece piece_at(const struct rh_access *access, unsigned first, unsigned lanes)
@@ -109,6 +110,15 @@ static LLVMValueRef piece_mask(struct rh_emitter *e, const struct rh_access *acc
     return rh_mask_of_lanes(e, access->element, lanes, piece->length);
 }
 
+/* The elements in the largest register that a piece fills. */
+static unsigned register_count(const struct rh_emitter *e, const struct rh_access *access, const struct piece *piece)
+{
+    unsigned count = e->simd->processor->vector_bytes / access->size;
+    while (count > piece->length)
+        count /= 2;
+    return count;
+}
+
 static LLVMValueRef load_plain(struct rh_emitter *e, const struct rh_access *access, LLVMTypeRef type,
                                LLVMValueRef address)
 {
@@ -119,13 +129,29 @@ static LLVMValueRef load_plain(struct rh_emitter *e, const struct rh_access *acc
     return load;
 }
 
-static LLVMValueRef load_piece(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+/* In whole registers, of which the last overlaps the one before. LLVM would fetch an odd end in crumbs. */
+static LLVMValueRef load_overlapping(struct rh_emitter *e, const struct rh_access *access, struct piece *piece,
+                                     LLVMValueRef address)
+{
+    unsigned count = register_count(e, access, piece);
+    piece->tail = piece->length / count * count;
+    piece->overlap = piece->tail + count - piece->length;
+    LLVMValueRef last = rh_byte_offset(e, address, (int64_t)(piece->length - count) * access->size);
+    LLVMValueRef parts[2];
+    parts[0] = load_plain(e, access, LLVMVectorType(access->element, piece->tail), address);
+    parts[1] = load_plain(e, access, LLVMVectorType(access->element, count), last);
+    return rh_concat(e, parts, RH_COUNT(parts));
+}
+
+static LLVMValueRef load_piece(struct rh_emitter *e, const struct rh_access *access, struct piece *piece,
                                LLVMValueRef address, enum rh_masking masking)
 {
     LLVMTypeRef type = LLVMVectorType(access->element, piece->length);
-    if (masking != RH_MASKED)
-        return load_plain(e, access, piece->length == 1 ? access->element : type, address);
-    return rh_load_masked(e, type, address, piece_mask(e, access, piece));
+    if (masking == RH_MASKED)
+        return rh_load_masked(e, type, address, piece_mask(e, access, piece));
+    if (piece->lanes > 1 && piece->length % register_count(e, access, piece) && !access->is_volatile)
+        return load_overlapping(e, access, piece, address);
+    return load_plain(e, access, piece->length == 1 ? access->element : type, address);
 }
 
 static LLVMValueRef take_member(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
@@ -134,8 +160,10 @@ static LLVMValueRef take_member(struct rh_emitter *e, const struct rh_access *ac
     if (piece->length == 1)
         return piece->lanes == 1 ? loaded : rh_splat(e, loaded, piece->lanes);
     int indices[RH_MAX_WIDTH];
-    for (unsigned i = 0; i < piece->lanes; i++)
-        indices[i] = position(access, piece, piece->first + i) + (int)member;
+    for (unsigned i = 0; i < piece->lanes; i++) {
+        unsigned place = position(access, piece, piece->first + i) + member;
+        indices[i] = (int)(place < piece->tail ? place : place + piece->overlap);
+    }
     return rh_pick(e, loaded, indices, piece->lanes);
 }
 
@@ -175,9 +203,7 @@ static void store_masked(struct rh_emitter *e, const struct rh_access *access, c
 static void store_around_gaps(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
                               LLVMValueRef address, LLVMValueRef members, const int *owners)
 {
-    unsigned count = e->simd->processor->vector_bytes / access->size;
-    while (count > piece->length)
-        count /= 2;
+    unsigned count = register_count(e, access, piece);
     for (unsigned done = 0; done < piece->length; done += count) {
         unsigned first = RH_MIN(done, piece->length - count);
         int own[RH_MAX_WIDTH], lanes[RH_MAX_WIDTH];
