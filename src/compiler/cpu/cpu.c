@@ -222,10 +222,10 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
         (header.flags & (RH_CPU_SCALAR | RH_CPU_SCALAR_LOOPS) && !rh_unit_optimize(unit, VECTORIZE_THREADS)))
         return false;
     if (!obstacle) {
-        if (processor.slow_packing && !rh_widen_conditions(unit, processor.vector_bytes))
-            return false;
         rh_cut_long_blocks(unit, processor.vector_bytes);
         rh_anchor_vectors(unit);
+        if (processor.slow_packing && !rh_widen_conditions(unit, processor.vector_bytes))
+            return false;
     }
     return rh_unit_checkpoint(unit, "final") && emit(unit, code);
 }
