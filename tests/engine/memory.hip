@@ -1,5 +1,6 @@
 // Loads and stores: every pattern of addresses in global memory, and private arrays.
 // test-cpu-env: ROSEHIP_CPU_ISA=as-avx512
+// test-cpu-env: ROSEHIP_CPU_ISA=as-avx2
 #include <sys/mman.h>
 #include <unistd.h>
 

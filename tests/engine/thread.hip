@@ -1,4 +1,5 @@
 // What one thread computes, whatever its neighbours do: control flow, calls and arithmetic.
+// test-cpu-env: ROSEHIP_CPU_ISA=as-avx2
 #include <climits>
 #include <cmath>
 #include <new>

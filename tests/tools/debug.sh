@@ -102,6 +102,19 @@ test_trace_on_nvidia() {
     ROSEHIP_DEVICE=nvidia check_trace
 }
 
+test_log_names_each_line_with_gathers_once() {
+    cat >listed.hip <<'END'
+#include <hip/hip_runtime.h>
+extern "C" __global__ void listed(const float *in, const int *a, const int *b, float *out) {
+    float sum = __sinf(in[a[threadIdx.x]] * in[b[threadIdx.x]]);
+    out[b[threadIdx.x]] = sum;
+}
+END
+    hipcc -g -O2 --genco listed.hip -o listed.co
+    equal "$(ROSEHIP_LOG=jit rosehip inspect --asm --block 64 listed.co 2>&1 >/dev/null | grep -o 'listed.hip:.*')" \
+        $'listed.hip:3: a gather\nlisted.hip:4: a scatter'
+}
+
 test_inspect() {
     local said
     hipcc --genco "$HERE/debug/program.hip" -o program.co

@@ -224,7 +224,7 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     if (!obstacle) {
         rh_cut_long_blocks(unit, processor.vector_bytes);
         rh_anchor_vectors(unit);
-        if (processor.slow_packing && !rh_widen_conditions(unit, processor.vector_bytes))
+        if (processor.slow_crossing && !rh_widen_conditions(unit, processor.vector_bytes))
             return false;
     }
     return rh_unit_checkpoint(unit, "final") && emit(unit, code);

@@ -48,7 +48,7 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .vector_registers = 16,
                                      .least_masked = 4,
                                      .streams = true,
-                                     .slow_packing = true,
+                                     .slow_crossing = true,
                                      .longs_by_parts = true,
                                      .slow_masked_stores = amd,
                                      .permute = "llvm.x86.avx2.permd",
@@ -86,15 +86,17 @@ static bool create_for_host(struct rh_processor *processor, struct rh_unit *unit
     return created;
 }
 
-/* Makes the choices of AVX-512, and leaves LLVM to spell them for the host: slow, but it tests them on any machine. */
-static bool imitate_avx512(struct rh_processor *processor, struct rh_unit *unit)
+/* Makes the choices of other features, and leaves LLVM to spell them for the host: slow, but it tests them on any
+ * machine. */
+static bool imitate(struct rh_processor *processor, struct rh_unit *unit, const char *features)
 {
     struct rh_processor host;
     if (!create_for_host(&host, unit))
         return false;
-    *processor = describe(&(struct baseline){.processor = "", .features = "+avx512f,+avx512bw"});
-    if (host.vector_bytes != processor->vector_bytes)
-        processor->permute = processor->rough_inverse = NULL;
+    *processor = describe(&(struct baseline){.processor = "", .features = features});
+    if (host.vector_bytes >= processor->vector_bytes)
+        return true;
+    processor->permute = processor->rough_inverse = NULL;
     processor->sleef_bytes = host.sleef_bytes;
     processor->sleef_suffix = host.sleef_suffix;
     return true;
@@ -108,7 +110,9 @@ bool rh_processor_init(struct rh_processor *processor, struct rh_unit *unit)
     if (!*name)
         return create_for_host(processor, unit);
     if (!strcmp(name, "as-avx512"))
-        return imitate_avx512(processor, unit);
+        return imitate(processor, unit, "+avx512f,+avx512bw");
+    if (!strcmp(name, "as-avx2"))
+        return imitate(processor, unit, "+avx2,+fma");
     for (size_t i = 0; i < RH_COUNT(baselines); i++)
         if (!strcmp(name, baselines[i].name))
             return create_machine(processor, unit, &baselines[i]);

@@ -8,7 +8,7 @@ struct rh_processor {
     unsigned vector_bytes, vector_registers;
     unsigned least_masked;     /* the smallest element that it loads and stores under a mask, in bytes; 0 for none */
     bool mask_registers;       /* a mask is a register of bits, not a vector */
-    bool slow_packing;         /* or else a vector, whose elements take several instructions to narrow or widen */
+    bool slow_crossing;        /* between the halves of a register, as in packing conditions or permuting */
     bool slow_masked_stores;   /* so slow that a test for a full mask pays */
     bool streams;              /* has stores that bypass the caches, and does not find streams out by itself */
     bool long_integers;        /* multiplies vectors of 64-bit integers, and converts them to and from doubles */

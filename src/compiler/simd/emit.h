@@ -269,9 +269,9 @@ LLVMValueRef rh_take_from_words(struct rh_emitter *e, const struct rh_access *ac
 /* nearby.c */
 struct rh_nearby {
     unsigned lanes; /* in a piece */
-    bool is_signed;
+    bool is_signed, contiguous;
     LLVMValueRef base, index;      /* an integer, and the elements from there */
-    LLVMValueRef starts, in_first; /* of a load: each lane's span, and whether that is its piece's first lane's */
+    LLVMValueRef starts, in_first; /* unless contiguous: each lane's span, and whether it is its piece's first */
 };
 bool rh_may_lie_together(const struct rh_analysis *analysis, LLVMValueRef pointer);
 /* Whether the lanes lie together, or NULL if that is no use; and the access if they do, which gives what was loaded. */

@@ -113,20 +113,22 @@ static void access_shaped(struct rh_emitter *e, struct rh_access *access)
         access->vectors[i] = rh_either(e, &branch, access->vectors[i], fallback.vectors[i]);
 }
 
-/* These are what a user can most usefully rewrite, so the log names each, once. */
-static void access_scattered(struct rh_emitter *e, struct rh_access *access)
+/* These are what a user can most usefully rewrite, so the log names the lines that have them, each once. */
+static void report_scattered(struct rh_simd *simd, const struct rh_access *access)
 {
-    LLVMValueRef anchor = access->anchor;
-    if (!rh_map_at(&e->simd->reported, anchor)->number++) {
-        unsigned length = 0;
-        const char *file = LLVMGetDebugLocFilename(anchor, &length), *kind = access->is_store ? "scatter" : "gather";
-        if (length)
-            rh_log("jit", "%s: %.*s:%u: a %s", e->simd->unit->request->kernel, (int)length, file,
-                   LLVMGetDebugLocLine(anchor), kind);
-        else
-            rh_log("jit", "%s: a %s (compile with -g for its line)", e->simd->unit->request->kernel, kind);
-    }
-    rh_access_anywhere(e, access);
+    unsigned length = 0;
+    const char *file = LLVMGetDebugLocFilename(access->anchor, &length);
+    struct rh_report report = {length ? file : NULL, length ? LLVMGetDebugLocLine(access->anchor) : 0,
+                               access->is_store};
+    for (const struct rh_report *old = simd->reports; old && old < simd->reports + simd->report_count; old++)
+        if (old->file == report.file && old->line == report.line && old->is_store == report.is_store)
+            return;
+    RH_PUSH(&simd->unit->arena, simd->reports, simd->report_count, report);
+    const char *kernel = simd->unit->request->kernel, *kind = access->is_store ? "scatter" : "gather";
+    if (length)
+        rh_log("jit", "%s: %.*s:%u: a %s", kernel, (int)length, file, report.line, kind);
+    else
+        rh_log("jit", "%s: a %s or several (compile with -g for the lines)", kernel, kind);
 }
 
 /* Patterns count in elements. */
@@ -212,7 +214,8 @@ static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
         fetch_ahead(e, &access, bundle);
         access_shaped(e, &access);
     } else {
-        access_scattered(e, &access);
+        report_scattered(e->simd, &access);
+        rh_access_anywhere(e, &access);
     }
     if (!access.is_store)
         unpack_members(e, &access, bundle, size);

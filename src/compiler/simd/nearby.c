@@ -2,20 +2,34 @@
  * a picture is enlarged, a mesh is regular. Finding that out as the code runs costs a small part of a gather.
  *
  * The lanes are cut into pieces that fill a register, and memory into aligned spans of that size. A piece of a load
- * may reach two spans, those of its first and last lanes, and permutes them. A piece of a store must be contiguous. */
+ * may reach two spans, those of its first and last lanes, and permutes them. A piece of a store must be contiguous.
+ * Where permuting is slow, a load too is only tested for that, unless its index is scaled. */
 #include "compiler/ir/effects.h"
 #include "compiler/simd/emit.h"
 
 enum { WORD = 4, MOST_VISITS = 100 };
 
+struct search {
+    const struct rh_analysis *analysis;
+    struct rh_map seen;
+    bool is_scaled; /* on the way from the smooth value that was found */
+};
+
+static bool scales(LLVMValueRef value, LLVMOpcode opcode)
+{
+    return opcode == LLVMFPToSI || opcode == LLVMFPToUI || opcode == LLVMSDiv || opcode == LLVMUDiv ||
+           ((opcode == LLVMLShr || opcode == LLVMAShr) && LLVMIsAConstant(LLVMGetOperand(value, 1)));
+}
+
 /* Whether a value may go up or down gently from lane to lane: it is computed from the thread's number, or read from a
  * list. Where a loop goes on from what was read, as in a search or along a sparse row, lanes seldom stay together. */
-static bool may_be_smooth(const struct rh_analysis *analysis, LLVMValueRef value, bool may_load, struct rh_map *seen)
+static bool may_be_smooth(struct search *search, LLVMValueRef value, bool may_load)
 {
+    const struct rh_analysis *analysis = search->analysis;
     struct rh_shape shape = rh_fact_of(analysis, value).shape;
     if (!rh_is_varying(&shape))
         return !rh_is_flat(&shape) && rh_shape_widest_span(&shape) < UINT64_C(2) * shape.group;
-    if (!LLVMIsAInstruction(value) || seen->count > MOST_VISITS || rh_map_at(seen, value)->number++)
+    if (!LLVMIsAInstruction(value) || search->seen.count > MOST_VISITS || rh_map_at(&search->seen, value)->number++)
         return false;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     if (opcode == LLVMLoad) {
@@ -25,14 +39,22 @@ static bool may_be_smooth(const struct rh_analysis *analysis, LLVMValueRef value
     if (opcode == LLVMXor || opcode == LLVMICmp || opcode == LLVMFCmp || rh_accessed_pointer(value))
         return false;
     for (unsigned i = 0; i < rh_input_count(value); i++)
-        if (may_be_smooth(analysis, LLVMGetOperand(value, i), may_load && opcode != LLVMPHI, seen))
+        if (may_be_smooth(search, LLVMGetOperand(value, i), may_load && opcode != LLVMPHI)) {
+            search->is_scaled |= scales(value, opcode);
             return true;
+        }
     return false;
 }
 
 bool rh_may_lie_together(const struct rh_analysis *analysis, LLVMValueRef pointer)
 {
-    return may_be_smooth(analysis, pointer, true, &(struct rh_map){.arena = analysis->arena});
+    return may_be_smooth(&(struct search){analysis, {.arena = analysis->arena}, false}, pointer, true);
+}
+
+static bool is_scaled(const struct rh_analysis *analysis, LLVMValueRef pointer)
+{
+    struct search search = {analysis, {.arena = analysis->arena}, false};
+    return may_be_smooth(&search, pointer, true) && search.is_scaled;
 }
 
 /* Where a guess of dense lanes often fails, as in the short steps of a butterfly, they are still close. */
@@ -72,7 +94,7 @@ static LLVMValueRef in_active_lanes(struct rh_emitter *e, const struct rh_nearby
     return LLVMBuildIsNull(b, LLVMBuildAnd(b, fails, e->mask, ""), "");
 }
 
-static LLVMValueRef test_store(struct rh_emitter *e, struct rh_nearby *near)
+static LLVMValueRef test_contiguous(struct rh_emitter *e, struct rh_nearby *near)
 {
     LLVMValueRef steps[RH_MAX_WIDTH], first = from_lane(e, near, near->index, 0);
     for (unsigned lane = 0; lane < e->width; lane++)
@@ -82,7 +104,7 @@ static LLVMValueRef test_store(struct rh_emitter *e, struct rh_nearby *near)
 }
 
 /* Moves the base down to the start of a span. */
-static LLVMValueRef test_load(struct rh_emitter *e, const struct rh_access *access, struct rh_nearby *near)
+static LLVMValueRef test_spans(struct rh_emitter *e, const struct rh_access *access, struct rh_nearby *near)
 {
     LLVMBuilderRef b = e->builder;
     int64_t span = e->simd->processor->vector_bytes;
@@ -105,8 +127,9 @@ LLVMValueRef rh_test_nearby(struct rh_emitter *e, const struct rh_access *access
     const struct rh_processor *processor = e->simd->processor;
     unsigned lanes = processor->vector_bytes / RH_MAX(access->size, WORD);
     bool can_mask = rh_is_full(e, e->mask) || access->size >= processor->least_masked;
+    bool contiguous = access->is_store || (processor->slow_crossing && !is_scaled(e->analysis, access->pointer));
     if (!processor->permute || lanes > e->width || access->count > 1 || access->lead || access->is_volatile ||
-        !address->base || address->scale != access->size || (access->is_store && !can_mask) || e->cold ||
+        !address->base || address->scale != access->size || (contiguous && !can_mask) || e->cold ||
         e->nearby_left < e->width / lanes || !may_be_near(e, access))
         return NULL;
     LLVMTypeRef index_type = LLVMGetElementType(LLVMTypeOf(address->index));
@@ -114,10 +137,11 @@ LLVMValueRef rh_test_nearby(struct rh_emitter *e, const struct rh_access *access
         return NULL;
     e->nearby_left -= e->width / lanes;
     *near = (struct rh_nearby){.lanes = lanes,
+                               .contiguous = contiguous,
                                .is_signed = address->is_signed,
                                .base = rh_reinterpret(e, address->base, e->i64),
                                .index = LLVMBuildFreeze(e->builder, address->index, "")};
-    return access->is_store ? test_store(e, near) : test_load(e, access, near);
+    return contiguous ? test_contiguous(e, near) : test_spans(e, access, near);
 }
 
 static LLVMValueRef place_of(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near,
@@ -129,7 +153,19 @@ static LLVMValueRef place_of(struct rh_emitter *e, const struct rh_access *acces
     return rh_reinterpret(e, LLVMBuildAdd(b, near->base, offset, ""), e->pointer);
 }
 
-static void store_pieces(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near)
+static LLVMValueRef load_contiguous(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near)
+{
+    LLVMValueRef parts[RH_MAX_WIDTH], mask = rh_is_full(e, e->mask) ? NULL : rh_mask_vector(e, access->element);
+    LLVMTypeRef type = LLVMVectorType(access->element, near->lanes);
+    for (unsigned first = 0; first < e->width; first += near->lanes) {
+        LLVMValueRef place = place_of(e, access, near, near->index, first);
+        parts[first / near->lanes] = mask ? rh_load_masked(e, type, place, rh_slice(e, mask, first, near->lanes))
+                                          : rh_load(e, type, place, access->alignment);
+    }
+    return rh_concat(e, parts, e->width / near->lanes);
+}
+
+static void store_contiguous(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near)
 {
     LLVMValueRef mask = rh_is_full(e, e->mask) ? NULL : rh_mask_vector(e, access->element);
     for (unsigned first = 0; first < e->width; first += near->lanes) {
@@ -179,7 +215,7 @@ static LLVMValueRef load_end(struct rh_emitter *e, const struct rh_access *acces
     return rh_reinterpret(e, words, LLVMVectorType(unit, near->lanes));
 }
 
-static LLVMValueRef load_pieces(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near)
+static LLVMValueRef load_spans(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near)
 {
     LLVMBuilderRef b = e->builder;
     LLVMValueRef parts[RH_MAX_WIDTH];
@@ -199,7 +235,7 @@ static LLVMValueRef load_pieces(struct rh_emitter *e, const struct rh_access *ac
 LLVMValueRef rh_access_nearby(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near)
 {
     if (!access->is_store)
-        return load_pieces(e, access, near);
-    store_pieces(e, access, near);
+        return (near->contiguous ? load_contiguous : load_spans)(e, access, near);
+    store_contiguous(e, access, near);
     return NULL;
 }

@@ -82,7 +82,7 @@ static void leave_scalar(struct rh_simd *simd, const struct rh_analysis *trial)
 bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header)
 {
     struct rh_simd simd = {.unit = unit, .processor = processor, .header = header};
-    simd.variants = simd.reported = simd.plain_atomics = (struct rh_map){.arena = &unit->arena};
+    simd.variants = simd.plain_atomics = (struct rh_map){.arena = &unit->arena};
     struct rh_analysis trial;
     uint64_t kernel_frame = 0;
     rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);

@@ -9,6 +9,13 @@
 /* Columns: enough for the processor to see a stream, and few enough to share out. */
 enum { RH_LONG_TILE = 4096 };
 
+/* A gather or scatter that the log has named. */
+struct rh_report {
+    const char *file; /* NULL if unknown */
+    unsigned line;
+    bool is_store;
+};
+
 struct rh_simd {
     struct rh_unit *unit;
     const struct rh_processor *processor;
@@ -16,8 +23,9 @@ struct rh_simd {
     unsigned width;
     bool walks;                  /* the kernel has such loops as rh_unroll_walks() finds */
     struct rh_map variants;      /* from each scalar function to its vector form */
-    struct rh_map reported;      /* the accesses that the log has named */
     struct rh_map plain_atomics; /* from each atomic to a function that does it without a lock */
+    struct rh_report *reports;
+    size_t report_count;
 };
 
 /* Needs the form that rh_cpu_lower() leaves, with nothing that calls for a stack for each lane. Replaces the
