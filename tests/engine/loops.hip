@@ -48,6 +48,33 @@ TEST(each_thread_walks_along_a_row)
     check_walks<uint64_t, true>(0);
 }
 
+// The tests keep the trips from being joined, and the pitch puts all rows in one set of the caches.
+__global__ void sum_off_the_diagonal(int rows, const unsigned *matrix, const unsigned *wanted, unsigned *sums)
+{
+    int i = thread_index();
+    if (i >= rows)
+        return;
+    unsigned sum = 0;
+    for (int j = 0; j < 1024; j++)
+        if (j != i && wanted[j] % 3)
+            sum = sum * 3 + matrix[i * 1024 + j];
+    sums[i] = sum;
+}
+
+TEST(a_walk_that_skips_elements)
+{
+    enum { ROWS = 203 };
+    Buffer<unsigned> matrix(ROWS * 1024, sample<unsigned>), sums(256);
+    sum_off_the_diagonal<<<4, 64>>>(ROWS, matrix, matrix, sums);
+    auto expected = [](int i) {
+        unsigned sum = 0;
+        for (int j = 0; i < ROWS && j < 1024; j++)
+            sum = j != i && sample<unsigned>(j) % 3 ? sum * 3 + sample<unsigned>(i * 1024 + j) : sum;
+        return sum;
+    };
+    CHECK_EACH(sums, expected(i));
+}
+
 TEST(a_walk_reads_what_it_has_just_written)
 {
     check_walks<unsigned, false>(2);

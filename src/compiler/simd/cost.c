@@ -62,6 +62,14 @@ static unsigned vectors_of(const struct costing *c, LLVMTypeRef type)
     return rh_divide_up(c->analysis->width * RH_MAX(bytes, 4), c->processor->vector_bytes);
 }
 
+bool rh_shares_cache_sets(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access)
+{
+    struct rh_shape shape = rh_fact_of(analysis, rh_accessed_pointer(access)).shape;
+    int64_t pitch = rh_is_varying(&shape) ? 0 : rh_shape_offset(&shape, 1, 0);
+    return pitch && pitch % CONFLICTING_PITCH == 0 && !rh_map_get(bundles, access).pointer &&
+           rh_cfg_block_of(&analysis->cfg, access)->loop;
+}
+
 static struct cost access_cost(const struct costing *c, LLVMValueRef access)
 {
     struct rh_fact address = rh_fact_of(c->analysis, rh_accessed_pointer(access));
@@ -73,9 +81,7 @@ static struct cost access_cost(const struct costing *c, LLVMValueRef access)
         return (struct cost){rh_surely_uniform(&address) ? 2 : 4 * vectors_of(c, rh_accessed_type(access)), 2};
     /* Members share their accesses, but less so stores, which cannot overlap or take in a neighbour. */
     unsigned sharing = !bundle ? 1 : RH_MIN(bundle->count, LLVMIsALoadInst(access) || bundle->count % 2 == 0 ? 3 : 1);
-    int64_t pitch = rh_is_varying(&address.shape) ? 0 : rh_shape_offset(&address.shape, 1, 0);
-    bool conflicts =
-        !bundle && pitch && pitch % CONFLICTING_PITCH == 0 && rh_cfg_block_of(&c->analysis->cfg, access)->loop;
+    bool conflicts = c->analysis->width > RH_CACHE_WAYS && rh_shares_cache_sets(c->analysis, c->bundles, access);
     return (struct cost){c->analysis->width * (conflicts ? CONFLICTING_LANE : GATHERED_LANE) / sharing, 2};
 }
 

@@ -290,6 +290,10 @@ struct rh_map rh_find_trip_vectors(struct rh_simd *simd, const struct rh_analysi
 
 /* cost.c: with how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */
 unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop);
+/* Whether an access in a loop has its lanes in so few sets of the caches that more than RH_CACHE_WAYS evict one
+ * another. */
+enum { RH_CACHE_WAYS = 8 };
+bool rh_shares_cache_sets(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access);
 /* solo.c: does so, from the present values of the header's phis. Defines the phis of the loop's exits, and returns for
  * each exit the lanes that took it. */
 LLVMValueRef *rh_emit_solo(struct rh_emitter *e, const struct rh_loop *loop);

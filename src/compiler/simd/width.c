@@ -14,8 +14,9 @@ enum {
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
     MANY_DOUBTS = 6,
     MANY_LONG_ACCESSES = 6,
-    BUNDLED_BYTES = 8, /* of a bundle take as much code as one such access */
-    LIGHT_WORK = 2,    /* operations to an access; twice as many in a sweep over structs */
+    CROWDED_ACCESS = 64, /* instructions take as long as one access whose lanes evict one another */
+    BUNDLED_BYTES = 8,   /* of a bundle take as much code as one such access */
+    LIGHT_WORK = 2,      /* operations to an access; twice as many in a sweep over structs */
     /* Prefetchers follow each instruction, best in short steps. On Zen 4, `y += x` from memory loses a tenth in steps
      * of four lines, and a third in steps of sixteen. */
     FAR_SWEEP = RH_CACHE_LINE,
@@ -243,6 +244,24 @@ static unsigned count_long_accesses(const struct rh_analysis *analysis)
     return count + bundled / BUNDLED_BYTES;
 }
 
+/* Whether a loop does little but go along rows that compete for the caches. Lanes that leave it at different times
+ * do better one by one. */
+static bool crowds_cache_sets(const struct rh_analysis *analysis)
+{
+    struct rh_map bundles = rh_find_bundles(analysis);
+    for (unsigned i = 0; i < analysis->cfg.loop_count; i++) {
+        unsigned size = 0, crowding = 0;
+        RH_EACH_OF (block, rh_loop_blocks(&analysis->cfg, analysis->cfg.loops[i]))
+            RH_EACH_INSTRUCTION (access, block->ref) {
+                size++;
+                crowding += rh_accessed_pointer(access) && rh_shares_cache_sets(analysis, &bundles, access);
+            }
+        if (crowding * CROWDED_ACCESS >= size && !rh_loop_splits(analysis, analysis->cfg.loops[i]))
+            return true;
+    }
+    return false;
+}
+
 unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis)
 {
     const struct rh_processor *processor = simd->processor;
@@ -258,6 +277,8 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
         width = native;
     if (doubts_many_addresses(analysis))
         width = native;
+    if (width > RH_CACHE_WAYS && crowds_cache_sets(analysis))
+        width = RH_CACHE_WAYS;
     for (unsigned count = count_long_accesses(analysis); count >= MANY_LONG_ACCESSES && width > native; count /= 3)
         width /= 2;
     unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
