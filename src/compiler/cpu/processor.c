@@ -35,6 +35,7 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .mask_registers = true,
                                      .streams = true,
                                      .long_integers = true,
+                                     .scales = true,
                                      .distant_memory = !amd,
                                      .gathers = true,
                                      .scatters = !amd,

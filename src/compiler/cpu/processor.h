@@ -13,6 +13,7 @@ struct rh_processor {
     bool streams;              /* has stores that bypass the caches, and does not find streams out by itself */
     bool long_integers;        /* multiplies vectors of 64-bit integers, and converts them to and from doubles */
     bool longs_by_parts;       /* does not, but has enough lanes that converting them in pieces beats scalar code */
+    bool scales;               /* has an instruction for ldexp */
     bool distant_memory;       /* a server's: lines must be asked for longer before they are used */
     bool gathers, scatters;    /* has instructions for them no slower than scalar code */
     const char *permute;       /* the intrinsic that picks words of a vector by the low bits of another's; or NULL */

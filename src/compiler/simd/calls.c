@@ -120,7 +120,10 @@ LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call)
     unsigned lanes = maths_lanes(e, call);
     if (lanes)
         return widen_maths(e, call, lanes);
-    return LLVMGetIntrinsicID(rh_callee(call)) ? widen_intrinsic(e, call) : NULL;
+    if (!LLVMGetIntrinsicID(rh_callee(call)))
+        return NULL;
+    LLVMValueRef by_parts = rh_widen_exponent(e, call);
+    return by_parts ? by_parts : widen_intrinsic(e, call);
 }
 
 static LLVMValueRef permute(struct rh_emitter *e, LLVMValueRef values, LLVMValueRef sources)

@@ -149,6 +149,9 @@ LLVMValueRef rh_invert_root(struct rh_emitter *e, LLVMValueRef quotient);
 /* longs.c: the same for a cast between 64-bit integers and floating point, where LLVM has none; else NULL */
 LLVMValueRef rh_convert_longs(struct rh_emitter *e, LLVMValueRef cast);
 
+/* exponents.c: the same for a call of ldexp or frexp */
+LLVMValueRef rh_widen_exponent(struct rh_emitter *e, LLVMValueRef call);
+
 /* calls.c */
 LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);
 /* A SLEEF function on scalars, rounded as it would be on vectors; NULL for any other instruction. */
