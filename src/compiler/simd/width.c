@@ -275,10 +275,8 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
         width /= 2;  /* the masks would take half the registers */
     if (simd->walks) /* each lane is a stream, and the processor follows only so many */
         width = native;
-    if (doubts_many_addresses(analysis))
+    if (doubts_many_addresses(analysis) || (native <= RH_CACHE_WAYS && crowds_cache_sets(analysis)))
         width = native;
-    if (width > RH_CACHE_WAYS && crowds_cache_sets(analysis))
-        width = RH_CACHE_WAYS;
     for (unsigned count = count_long_accesses(analysis); count >= MANY_LONG_ACCESSES && width > native; count /= 3)
         width /= 2;
     unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
