@@ -157,12 +157,12 @@ static LLVMValueRef signs_of(struct conditions *c, LLVMValueRef condition)
 static LLVMValueRef collect(const struct conditions *c, LLVMValueRef signs, LLVMTypeRef type)
 {
     LLVMBuilderRef b = c->unit->builder;
-    unsigned count = LLVMGetIntTypeWidth(type), lanes = RH_MIN(count, 8 * c->vector_bytes / element_bits(c, signs));
+    unsigned count = LLVMGetIntTypeWidth(type), most = 8 * c->vector_bytes / element_bits(c, signs);
     LLVMValueRef all = NULL;
-    for (unsigned first = 0; first < count; first += lanes) {
-        LLVMValueRef part =
-            LLVMBuildBitCast(b, test(c, rh_build_shuffle(b, &c->unit->arena, signs, NULL, NULL, first, lanes)),
-                             LLVMIntTypeInContext(c->unit->context, lanes), "");
+    for (unsigned first = 0; first < count; first += most) {
+        unsigned lanes = RH_MIN(count - first, most);
+        LLVMValueRef part = rh_build_shuffle(b, &c->unit->arena, signs, NULL, NULL, first, lanes);
+        part = LLVMBuildBitCast(b, test(c, part), LLVMIntTypeInContext(c->unit->context, lanes), "");
         part = LLVMBuildShl(b, LLVMBuildZExt(b, part, type, ""), rh_integer(type, first), "");
         all = all ? LLVMBuildOr(b, all, part, "") : part;
     }

@@ -73,7 +73,7 @@ void rh_cut_long_blocks(struct rh_unit *unit, unsigned vector_bytes);
  * follow. */
 bool rh_widen_conditions(struct rh_unit *unit, unsigned vector_bytes);
 
-/* Keeps vector arithmetic in its own block. Nothing but code generation may follow. */
+/* Keeps vector arithmetic in its own block. No optimisation may follow. */
 void rh_anchor_vectors(struct rh_unit *unit);
 
 /* For a debugger. Needs the primitives and the shared variables as rh_prepare() leaves them. */
