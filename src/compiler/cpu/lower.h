@@ -69,12 +69,11 @@ void rh_lower_narrow_floats(struct rh_unit *unit);
 /* For finished vector code. Bounds the time that LLVM takes over it. */
 void rh_cut_long_blocks(struct rh_unit *unit, unsigned vector_bytes);
 
-/* Keeps each vector of conditions as wide as its data. No optimisation may
- * follow. */
-bool rh_widen_conditions(struct rh_unit *unit, unsigned vector_bytes);
-
 /* Keeps vector arithmetic in its own block. No optimisation may follow. */
 void rh_anchor_vectors(struct rh_unit *unit);
+
+/* Keeps each vector of conditions as wide as its data. Follows the anchors, which would keep those from sinking. */
+bool rh_widen_conditions(struct rh_unit *unit, unsigned vector_bytes);
 
 /* For a debugger. Needs the primitives and the shared variables as rh_prepare() leaves them. */
 void rh_describe_variables(struct rh_unit *unit);

@@ -156,8 +156,7 @@ bool rh_has_unroll_pragma(LLVMValueRef latch)
 void rh_drop_whole_unrolling(LLVMValueRef latch)
 {
     if (has_property(latch, "llvm.loop.unroll.enable") || has_property(latch, "llvm.loop.unroll.full"))
-        LLVMSetMetadata(latch, LLVMGetMDKindIDInContext(LLVMGetValueContext(latch), "llvm.loop", strlen("llvm.loop")),
-                        NULL);
+        rh_set_metadata(latch, "llvm.loop", NULL);
 }
 
 static LLVMMetadataRef property(struct rh_unit *unit, const char *name, LLVMMetadataRef value)

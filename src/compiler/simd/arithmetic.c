@@ -73,14 +73,14 @@ static LLVMValueRef repack(struct rh_emitter *e, LLVMValueRef instruction)
         LLVMValueRef part = rh_member_count(from) ? rh_get_member(e, source, i) : source;
         part = LLVMBuildBitCast(b, part, rh_wide(e, LLVMIntTypeInContext(context, bits / count)), "");
         part = LLVMBuildZExt(b, LLVMBuildFreeze(b, part, ""), LLVMTypeOf(packed), "");
-        part = LLVMBuildShl(b, part, rh_splat(e, rh_integer(whole, i * bits / count), e->width), "");
+        part = LLVMBuildShl(b, part, rh_integers(e, whole, i * bits / count), "");
         packed = LLVMBuildOr(b, packed, part, "");
     }
     if (!rh_member_count(to))
         return LLVMBuildBitCast(b, packed, rh_wide(e, to), "");
     LLVMValueRef result = LLVMGetPoison(rh_wide(e, to));
     for (unsigned count = rh_member_count(to), i = 0; i < count; i++) {
-        LLVMValueRef part = LLVMBuildLShr(b, packed, rh_splat(e, rh_integer(whole, i * bits / count), e->width), "");
+        LLVMValueRef part = LLVMBuildLShr(b, packed, rh_integers(e, whole, i * bits / count), "");
         part = LLVMBuildTrunc(b, part, rh_wide(e, LLVMIntTypeInContext(context, bits / count)), "");
         result = rh_set_member(e, result, i, LLVMBuildBitCast(b, part, rh_wide(e, LLVMGetElementType(to)), ""));
     }

@@ -85,6 +85,11 @@ LLVMValueRef rh_splat(struct rh_emitter *e, LLVMValueRef scalar, unsigned count)
     return rh_build_splat(e->builder, scalar, count);
 }
 
+LLVMValueRef rh_integers(struct rh_emitter *e, LLVMTypeRef type, int64_t value)
+{
+    return rh_splat(e, rh_integer(type, value), e->width);
+}
+
 LLVMValueRef rh_pick(struct rh_emitter *e, LLVMValueRef vector, const int *indices, unsigned count)
 {
     bool same = count == rh_member_count(LLVMTypeOf(vector));

@@ -134,7 +134,7 @@ static LLVMValueRef permute(struct rh_emitter *e, LLVMValueRef values, LLVMValue
     LLVMValueRef results[RH_MAX_WIDTH];
     sources = LLVMBuildFreeze(e->builder, sources, "");
     rh_put(e, &table, NULL, values);
-    rh_put(e, &order, NULL, LLVMBuildAnd(e->builder, sources, rh_splat(e, rh_i32(e, e->width - 1), e->width), ""));
+    rh_put(e, &order, NULL, LLVMBuildAnd(e->builder, sources, rh_integers(e, e->i32, e->width - 1), ""));
     for (unsigned lane = 0; lane < e->width; lane++)
         results[lane] = rh_fetch(e, &table, rh_fetch(e, &order, rh_i32(e, lane)));
     return rh_concat(e, results, e->width);

@@ -65,6 +65,8 @@ LLVMValueRef rh_reinterpret(struct rh_emitter *e, LLVMValueRef value, LLVMTypeRe
 LLVMValueRef rh_both(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b);
 
 LLVMValueRef rh_splat(struct rh_emitter *e, LLVMValueRef scalar, unsigned count);
+/* One constant in every lane. */
+LLVMValueRef rh_integers(struct rh_emitter *e, LLVMTypeRef type, int64_t value);
 /* Picks elements of one vector; a negative index gives poison. */
 LLVMValueRef rh_pick(struct rh_emitter *e, LLVMValueRef vector, const int *indices, unsigned count);
 LLVMValueRef rh_slice(struct rh_emitter *e, LLVMValueRef vector, unsigned first, unsigned count);
@@ -291,12 +293,12 @@ void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access);
  * such a loop, or one that all lanes share. */
 struct rh_map rh_find_trip_vectors(struct rh_simd *simd, const struct rh_analysis *analysis);
 
-/* cost.c: with how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */
-unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop);
-/* Whether an access in a loop has its lanes in so few sets of the caches that more than RH_CACHE_WAYS evict one
+/* cost.c: whether an access in a loop has its lanes in so few sets of the caches that more than RH_CACHE_WAYS evict one
  * another. */
 enum { RH_CACHE_WAYS = 8 };
 bool rh_shares_cache_sets(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access);
+/* With how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */
+unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop);
 /* solo.c: does so, from the present values of the header's phis. Defines the phis of the loop's exits, and returns for
  * each exit the lanes that took it. */
 LLVMValueRef *rh_emit_solo(struct rh_emitter *e, const struct rh_loop *loop);

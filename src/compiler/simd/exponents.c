@@ -11,11 +11,6 @@ struct format {
     int fraction_bits, bias;
 };
 
-static LLVMValueRef integers(struct rh_emitter *e, LLVMTypeRef type, int64_t value)
-{
-    return rh_splat(e, rh_integer(type, value), e->width);
-}
-
 static LLVMValueRef reals(struct rh_emitter *e, const struct format *format, double value)
 {
     return rh_splat(e, LLVMConstReal(format->real, value), e->width);
@@ -23,16 +18,17 @@ static LLVMValueRef reals(struct rh_emitter *e, const struct format *format, dou
 
 static LLVMValueRef clamp(struct rh_emitter *e, LLVMValueRef n, int least, int most)
 {
-    n = rh_build_intrinsic(e->builder, "llvm.smax", RH_TYPES(LLVMTypeOf(n)), RH_VALUES(n, integers(e, e->i32, least)));
+    n = rh_build_intrinsic(e->builder, "llvm.smax", RH_TYPES(LLVMTypeOf(n)),
+                           RH_VALUES(n, rh_integers(e, e->i32, least)));
     return rh_build_intrinsic(e->builder, "llvm.smin", RH_TYPES(LLVMTypeOf(n)),
-                              RH_VALUES(n, integers(e, e->i32, most)));
+                              RH_VALUES(n, rh_integers(e, e->i32, most)));
 }
 
 static LLVMValueRef times_power(struct rh_emitter *e, const struct format *format, LLVMValueRef x, LLVMValueRef n)
 {
     LLVMBuilderRef b = e->builder;
-    n = LLVMBuildZExt(b, LLVMBuildAdd(b, n, integers(e, e->i32, format->bias), ""), rh_wide(e, format->bits), "");
-    n = LLVMBuildShl(b, n, integers(e, format->bits, format->fraction_bits), "");
+    n = LLVMBuildZExt(b, LLVMBuildAdd(b, n, rh_integers(e, e->i32, format->bias), ""), rh_wide(e, format->bits), "");
+    n = LLVMBuildShl(b, n, rh_integers(e, format->bits, format->fraction_bits), "");
     return LLVMBuildFMul(b, x, LLVMBuildBitCast(b, n, LLVMTypeOf(x), ""), "");
 }
 
@@ -59,16 +55,16 @@ static LLVMValueRef take_apart(struct rh_emitter *e, const struct format *format
         b, x, LLVMBuildSelect(b, is_small, reals(e, format, ldexp(1, LIFT)), reals(e, format, 1), ""), "");
     LLVMValueRef bits = LLVMBuildBitCast(b, lifted, rh_wide(e, format->bits), "");
 
-    LLVMValueRef fraction = LLVMBuildAnd(b, bits, integers(e, format->bits, ~field), "");
+    LLVMValueRef fraction = LLVMBuildAnd(b, bits, rh_integers(e, format->bits, ~field), "");
     fraction = LLVMBuildOr(b, fraction, LLVMBuildBitCast(b, reals(e, format, 0.5), LLVMTypeOf(bits), ""), "");
     fraction = LLVMBuildSelect(b, is_ordinary, LLVMBuildBitCast(b, fraction, LLVMTypeOf(x), ""), lifted, "");
 
-    LLVMValueRef exponent = LLVMBuildAnd(b, bits, integers(e, format->bits, field), "");
-    exponent = LLVMBuildLShr(b, exponent, integers(e, format->bits, format->fraction_bits), "");
-    LLVMValueRef excess = LLVMBuildSelect(b, is_small, integers(e, e->i32, format->bias - 1 + LIFT),
-                                          integers(e, e->i32, format->bias - 1), "");
+    LLVMValueRef exponent = LLVMBuildAnd(b, bits, rh_integers(e, format->bits, field), "");
+    exponent = LLVMBuildLShr(b, exponent, rh_integers(e, format->bits, format->fraction_bits), "");
+    LLVMValueRef excess = LLVMBuildSelect(b, is_small, rh_integers(e, e->i32, format->bias - 1 + LIFT),
+                                          rh_integers(e, e->i32, format->bias - 1), "");
     exponent = LLVMBuildSub(b, LLVMBuildTrunc(b, exponent, LLVMTypeOf(excess), ""), excess, "");
-    exponent = LLVMBuildSelect(b, is_ordinary, exponent, integers(e, e->i32, 0), "");
+    exponent = LLVMBuildSelect(b, is_ordinary, exponent, rh_integers(e, e->i32, 0), "");
     return rh_set_member(e, rh_set_member(e, LLVMGetPoison(pair), 0, fraction), 1, exponent);
 }
 

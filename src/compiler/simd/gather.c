@@ -8,7 +8,7 @@ static LLVMValueRef pointers(struct rh_emitter *e, const struct rh_address *addr
         return address->index;
     LLVMValueRef index = LLVMBuildIntCast2(e->builder, address->index, rh_wide(e, e->i64), address->is_signed, "");
     if (address->scale <= 0)
-        index = LLVMBuildMul(e->builder, index, rh_splat(e, rh_i64(e, address->scale), e->width), "");
+        index = LLVMBuildMul(e->builder, index, rh_integers(e, e->i64, address->scale), "");
     return LLVMBuildGEP2(e->builder, LLVMArrayType2(e->i8, RH_MAX(address->scale, 1)), address->base, &index, 1, "");
 }
 

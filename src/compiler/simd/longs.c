@@ -3,11 +3,6 @@
 
 enum { FRACTION_BITS = 52, EXPONENT_BITS = 11, BIAS = 1023 };
 
-static LLVMValueRef longs(struct rh_emitter *e, int64_t value)
-{
-    return rh_splat(e, rh_i64(e, value), e->width);
-}
-
 static LLVMTypeRef doubles(const struct rh_emitter *e)
 {
     return rh_wide(e, LLVMDoubleTypeInContext(e->simd->unit->context));
@@ -16,7 +11,7 @@ static LLVMTypeRef doubles(const struct rh_emitter *e)
 /* The double 2^power + word * 2^(power - 52). */
 static LLVMValueRef as_fraction(struct rh_emitter *e, LLVMValueRef word, int64_t power)
 {
-    LLVMValueRef bits = LLVMBuildOr(e->builder, word, longs(e, (BIAS + power) << FRACTION_BITS), "");
+    LLVMValueRef bits = LLVMBuildOr(e->builder, word, rh_integers(e, e->i64, (BIAS + power) << FRACTION_BITS), "");
     return LLVMBuildBitCast(e->builder, bits, doubles(e), "");
 }
 
@@ -24,9 +19,9 @@ static LLVMValueRef as_fraction(struct rh_emitter *e, LLVMValueRef word, int64_t
 static LLVMValueRef to_double(struct rh_emitter *e, LLVMValueRef value, bool is_signed)
 {
     LLVMBuilderRef b = e->builder;
-    LLVMValueRef low = LLVMBuildAnd(b, value, longs(e, UINT32_MAX), "");
-    LLVMValueRef high =
-        LLVMBuildLShr(b, LLVMBuildXor(b, value, longs(e, is_signed ? INT64_MIN : 0), ""), longs(e, 32), "");
+    LLVMValueRef low = LLVMBuildAnd(b, value, rh_integers(e, e->i64, UINT32_MAX), "");
+    LLVMValueRef high = LLVMBuildLShr(b, LLVMBuildXor(b, value, rh_integers(e, e->i64, is_signed ? INT64_MIN : 0), ""),
+                                      rh_integers(e, e->i64, 32), "");
     LLVMValueRef excess = LLVMConstReal(LLVMGetElementType(doubles(e)), 0x1p84 + 0x1p52 + (is_signed ? 0x1p63 : 0));
     high = LLVMBuildFSub(b, as_fraction(e, high, 84), rh_splat(e, excess, e->width), "");
     return LLVMBuildFAdd(b, high, as_fraction(e, low, 52), "");
@@ -36,11 +31,11 @@ static LLVMValueRef to_double(struct rh_emitter *e, LLVMValueRef value, bool is_
 static LLVMValueRef fit_to_double(struct rh_emitter *e, LLVMValueRef value, bool is_signed)
 {
     LLVMBuilderRef b = e->builder;
-    LLVMValueRef spare = longs(e, (1 << EXPONENT_BITS) - 1);
+    LLVMValueRef spare = rh_integers(e, e->i64, (1 << EXPONENT_BITS) - 1);
     LLVMValueRef sticky = LLVMBuildAdd(b, LLVMBuildAnd(b, value, spare, ""), spare, "");
     LLVMValueRef odd = LLVMBuildAnd(b, LLVMBuildOr(b, value, sticky, ""), LLVMBuildNot(b, spare, ""), "");
-    LLVMValueRef raised = LLVMBuildAdd(b, value, longs(e, (int64_t)is_signed << FRACTION_BITS), "");
-    LLVMValueRef fits = LLVMBuildIsNull(b, LLVMBuildLShr(b, raised, longs(e, FRACTION_BITS + 1), ""), "");
+    LLVMValueRef raised = LLVMBuildAdd(b, value, rh_integers(e, e->i64, (int64_t)is_signed << FRACTION_BITS), "");
+    LLVMValueRef fits = LLVMBuildIsNull(b, LLVMBuildLShr(b, raised, rh_integers(e, e->i64, FRACTION_BITS + 1), ""), "");
     return LLVMBuildSelect(b, fits, value, odd, "");
 }
 
@@ -49,13 +44,13 @@ static LLVMValueRef from_double(struct rh_emitter *e, LLVMValueRef value, bool i
 {
     LLVMBuilderRef b = e->builder;
     LLVMValueRef bits = LLVMBuildBitCast(b, value, rh_wide(e, e->i64), "");
-    LLVMValueRef significand =
-        LLVMBuildOr(b, LLVMBuildShl(b, bits, longs(e, EXPONENT_BITS), ""), longs(e, INT64_MIN), "");
-    LLVMValueRef exponent =
-        LLVMBuildLShr(b, LLVMBuildAnd(b, bits, longs(e, INT64_MAX), ""), longs(e, FRACTION_BITS), "");
-    LLVMValueRef shift = LLVMBuildSub(b, longs(e, BIAS + 63), exponent, "");
-    LLVMValueRef size = LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntULT, shift, longs(e, 64), ""),
-                                        LLVMBuildLShr(b, significand, shift, ""), longs(e, 0), "");
+    LLVMValueRef significand = LLVMBuildOr(b, LLVMBuildShl(b, bits, rh_integers(e, e->i64, EXPONENT_BITS), ""),
+                                           rh_integers(e, e->i64, INT64_MIN), "");
+    LLVMValueRef exponent = LLVMBuildLShr(b, LLVMBuildAnd(b, bits, rh_integers(e, e->i64, INT64_MAX), ""),
+                                          rh_integers(e, e->i64, FRACTION_BITS), "");
+    LLVMValueRef shift = LLVMBuildSub(b, rh_integers(e, e->i64, BIAS + 63), exponent, "");
+    LLVMValueRef size = LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntULT, shift, rh_integers(e, e->i64, 64), ""),
+                                        LLVMBuildLShr(b, significand, shift, ""), rh_integers(e, e->i64, 0), "");
     return is_signed ? rh_with_sign_of(b, size, bits) : size;
 }
 

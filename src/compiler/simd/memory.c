@@ -152,7 +152,7 @@ static unsigned members_in_word(const struct rh_bundle *bundle, unsigned size, c
 
 static LLVMValueRef member_shift(struct rh_emitter *e, const struct rh_access *access, unsigned member, unsigned size)
 {
-    return rh_splat(e, rh_integer(access->element, 8 * (member * size % access->size)), e->width);
+    return rh_integers(e, access->element, 8 * (member * size % access->size));
 }
 
 static void pack_members(struct rh_emitter *e, struct rh_access *access, const struct rh_bundle *bundle, unsigned size)

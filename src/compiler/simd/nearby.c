@@ -127,13 +127,13 @@ LLVMValueRef rh_test_nearby(struct rh_emitter *e, const struct rh_access *access
     const struct rh_processor *processor = e->simd->processor;
     unsigned lanes = processor->vector_bytes / RH_MAX(access->size, WORD);
     bool can_mask = rh_is_full(e, e->mask) || access->size >= processor->least_masked;
-    bool contiguous = access->is_store || (processor->slow_crossing && !is_scaled(e->analysis, access->pointer));
     if (!processor->permute || lanes > e->width || access->count > 1 || access->lead || access->is_volatile ||
-        !address->base || address->scale != access->size || (contiguous && !can_mask) || e->cold ||
-        e->nearby_left < e->width / lanes || !may_be_near(e, access))
+        !address->base || address->scale != access->size || e->cold || e->nearby_left < e->width / lanes ||
+        !may_be_near(e, access))
         return NULL;
     LLVMTypeRef index_type = LLVMGetElementType(LLVMTypeOf(address->index));
-    if (index_type != e->i32 && index_type != e->i64)
+    bool contiguous = access->is_store || (processor->slow_crossing && !is_scaled(e->analysis, access->pointer));
+    if ((index_type != e->i32 && index_type != e->i64) || (contiguous && !can_mask))
         return NULL;
     e->nearby_left -= e->width / lanes;
     *near = (struct rh_nearby){.lanes = lanes,

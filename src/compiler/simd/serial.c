@@ -57,7 +57,7 @@ static struct rh_address sum_terms(const struct terms *terms, LLVMTypeRef type)
         .index = LLVMConstNull(rh_wide(e, type)), .scale = (int64_t)(scales & -scales), .is_signed = true};
     for (unsigned i = 0; i < terms->count; i++) {
         LLVMValueRef term = rh_vector(e, terms->varying[i].index);
-        LLVMValueRef factor = rh_splat(e, rh_integer(type, terms->varying[i].scale / address.scale), e->width);
+        LLVMValueRef factor = rh_integers(e, type, terms->varying[i].scale / address.scale);
         term = LLVMBuildMul(e->builder, LLVMBuildIntCast2(e->builder, term, rh_wide(e, type), true, ""), factor, "");
         address.index = LLVMBuildAdd(e->builder, address.index, term, "");
     }

@@ -104,8 +104,8 @@ LLVMValueRef rh_load_from_table(struct rh_emitter *e, const struct rh_access *ac
     LLVMBuilderRef b = e->builder;
     LLVMValueRef table = rh_load(e, LLVMVectorType(e->i32, table_bytes(e, access, address) / WORD), address->base, 1);
     LLVMValueRef offsets = LLVMBuildIntCast2(b, address->index, rh_wide(e, e->i32), false, "");
-    offsets = LLVMBuildMul(b, offsets, rh_splat(e, rh_i32(e, address->scale), e->width), "");
-    LLVMValueRef words = rh_look_up(e, table, LLVMBuildLShr(b, offsets, rh_splat(e, rh_i32(e, 2), e->width), ""));
+    offsets = LLVMBuildMul(b, offsets, rh_integers(e, e->i32, address->scale), "");
+    LLVMValueRef words = rh_look_up(e, table, LLVMBuildLShr(b, offsets, rh_integers(e, e->i32, 2), ""));
     return rh_take_from_words(e, access, words, offsets);
 }
 
@@ -113,8 +113,8 @@ LLVMValueRef rh_take_from_words(struct rh_emitter *e, const struct rh_access *ac
                                 LLVMValueRef offsets)
 {
     LLVMBuilderRef b = e->builder;
-    LLVMValueRef within = LLVMBuildAnd(b, offsets, rh_splat(e, rh_i32(e, WORD - 1), e->width), "");
-    words = LLVMBuildLShr(b, words, LLVMBuildShl(b, within, rh_splat(e, rh_i32(e, 3), e->width), ""), "");
+    LLVMValueRef within = LLVMBuildAnd(b, offsets, rh_integers(e, e->i32, WORD - 1), "");
+    words = LLVMBuildLShr(b, words, LLVMBuildShl(b, within, rh_integers(e, e->i32, 3), ""), "");
     LLVMTypeRef integer = rh_wide(e, LLVMIntTypeInContext(e->simd->unit->context, 8 * access->size));
     return rh_reinterpret(e, LLVMBuildTrunc(b, words, integer, ""), rh_wide(e, access->element));
 }
