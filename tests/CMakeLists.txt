@@ -46,9 +46,9 @@ function(add_run name device program timeout variables)
     endif()
     cmake_path(GET program PARENT_PATH folder)
     add_test(NAME ${name}:${suffix} COMMAND ${command} WORKING_DIRECTORY ${folder})
-    list(PREPEND variables ROSEHIP_DEVICE=${device} ROSEHIP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+    list(PREPEND variables ROSEHIP_DEVICE=${device} ROSEHIP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache ROSEHIP_LOG=verify)
     set_tests_properties(${name}:${suffix} PROPERTIES ENVIRONMENT "${variables}" LABELS ${device} TIMEOUT ${timeout}
-                                                      SKIP_RETURN_CODE 77)
+                                                      SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "cannot specialise")
 endfunction()
 
 function(add_program_runs name source program)
@@ -68,7 +68,7 @@ endfunction()
 
 function(add_ptx_check name file)
     add_test(NAME ${name}:ptx COMMAND ${PROJECT_BINARY_DIR}/bin/rosehip inspect --ptx --check ${file})
-    set_tests_properties(${name}:ptx PROPERTIES LABELS ptx TIMEOUT 300 SKIP_RETURN_CODE 77)
+    set_tests_properties(${name}:ptx PROPERTIES LABELS ptx TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT ROSEHIP_LOG=verify)
 endfunction()
 
 function(add_program source)
@@ -135,7 +135,7 @@ foreach(script IN LISTS scripts)
     foreach(case IN LISTS cases)
         add_test(NAME tools/${stem}/${case} COMMAND ${script} ${PROJECT_BINARY_DIR} ${case})
         set_tests_properties(tools/${stem}/${case} PROPERTIES LABELS tools TIMEOUT 600 SKIP_RETURN_CODE 77
-                             ENVIRONMENT "ROSEHIP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;CC=${CMAKE_C_COMPILER}")
+                             ENVIRONMENT "ROSEHIP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;ROSEHIP_LOG=verify;CC=${CMAKE_C_COMPILER}")
     endforeach()
 endforeach()
 

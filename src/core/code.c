@@ -10,6 +10,7 @@
 
 #include "core/cache.h"
 #include "core/process.h"
+#include "toolchain/passes.h"
 #include "util/clock.h"
 #include "util/log.h"
 #include "util/thread.h"
@@ -78,6 +79,8 @@ static struct rh_digest key_of(const struct rh_recipe *recipe)
     rh_hash_add(&hash, &recipe->object->digest, sizeof recipe->object->digest);
     rh_hash_add_string(&hash, recipe->kernel);
     rh_hash_add(&hash, &recipe->facts, sizeof recipe->facts);
+    rh_hash_add_string(&hash, rh_skipped_passes());
+    rh_hash_add(&hash, &(bool){rh_switch_is_used(RH_VERIFY)}, sizeof(bool));
     return rh_hash_finish(&hash);
 }
 
@@ -126,6 +129,9 @@ static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t
 
 bool rh_code_find(const struct rh_recipe *recipe, struct rh_code *code)
 {
+    /* Only a compilation can give these reports. */
+    if (rh_switch_is_used(RH_PRINT) || rh_switch_is_used(RH_TIME) || rh_switch_is_used(RH_REMARK))
+        return false;
     uint64_t start = rh_clock_now();
     struct rh_digest key = key_of(recipe);
     if (!rh_cache_load(&key, code))
@@ -155,6 +161,8 @@ static hipError_t run_compiler(const struct rh_recipe *recipe, struct rh_code *c
         rh_log_error("%s", error);
     else if (is_general(&recipe->facts))
         rh_log_error("cannot compile the kernel %s: %s", recipe->kernel, reason);
+    else if (rh_switch_is_used(RH_VERIFY))
+        rh_log_error("cannot specialise %s: %s", recipe->kernel, compiler ? error : reason);
     else
         rh_log("jit", "cannot specialise %s: %s", recipe->kernel, compiler ? error : reason);
     free(error);

@@ -9,6 +9,7 @@
 #include "core/code.h"
 #include "core/observer.h"
 #include "core/stream.h"
+#include "toolchain/passes.h"
 #include "util/log.h"
 
 /* For one kernel on one device, so it is compiled at most 8 + 4 + 2 times. */
@@ -25,12 +26,14 @@ struct rh_variants {
     struct rh_job *job;
 };
 
-static bool enabled;
+static bool enabled, waits, strict;
 
 static void read_switch(void)
 {
     const char *value = getenv("ROSEHIP_SPECIALIZE");
     enabled = !value || strcmp(value, "0") != 0;
+    waits = value && !strcmp(value, "wait");
+    strict = rh_switch_is_used(RH_VERIFY);
 }
 
 /* A virtual machine or a container sees all of a server's last cache, which the other cores fill too. */
@@ -180,6 +183,8 @@ static void add_constants(struct rh_variants *variants, const struct rh_variant 
         return;
     if (rh_code_find(&recipe, &code))
         adopt(variants, &recipe.facts, hipSuccess, &code, &variants->specialised);
+    else if (may_compile && waits)
+        build(variants, &recipe.facts, &variants->specialised);
     else if (!may_compile || !(variants->job = rh_job_start(&recipe)))
         return;
     variants->constant_count++;
@@ -227,9 +232,17 @@ static const struct rh_variant *specialise(struct rh_variants *variants, const s
     }
     uint32_t steady = rh_observer_steady(&variants->observer, variants->steering & ~best->facts.constant);
     bool gains = steady || rh_observer_knows_more(&variants->observer, &best->facts);
-    if (gains && !variants->job && rh_job_possible() && may_load(variants))
+    if (gains && !variants->job && (waits || rh_job_possible()) && may_load(variants))
         add_constants(variants, best, steady | best->facts.constant, true);
     return best;
+}
+
+static hipError_t first_failure(const struct rh_variants *variants)
+{
+    const struct rh_variant *variant = variants->specialised;
+    while (variant && !variant->status)
+        variant = variant->next;
+    return variant ? variant->status : hipSuccess;
 }
 
 hipError_t rh_variant_choose(const struct rh_launch *launch, struct rh_device *device,
@@ -242,6 +255,8 @@ hipError_t rh_variant_choose(const struct rh_launch *launch, struct rh_device *d
     pthread_mutex_lock(&variants->lock);
     if (!enabled || !(*variant = specialise(variants, launch)))
         err = general_locked(variants, variant);
+    if (strict && !err)
+        err = first_failure(variants);
     pthread_mutex_unlock(&variants->lock);
     return err;
 }

@@ -22,6 +22,14 @@ void rh_log_error(const char *format, ...)
     va_end(arguments);
 }
 
+void rh_log_line(const char *topic, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(topic, format, arguments);
+    va_end(arguments);
+}
+
 static bool list_has(const char *list, const char *word)
 {
     while (*list) {

@@ -10,7 +10,7 @@ void rh_check_note_loads(struct rh_unit *unit);
 
 /* Needs inlining and SROA done, and no pass that merges or speculates accesses. Adds CPU_CHECK_ACCESS, CPU_CHECK_SYNC
  * and calls of the other functions in check/abi.h. */
-bool rh_check_instrument(struct rh_unit *unit);
+void rh_check_instrument(struct rh_unit *unit);
 
 /* For a kernel that has been instrumented. */
 const struct rh_check_site *rh_check_site(const struct rh_unit *unit, uint32_t number);

@@ -3,6 +3,7 @@
 #include "compiler/check/steps.h"
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/ops.h"
+#include "compiler/pass.h"
 
 enum { MOST_ARGUMENTS = 8 };
 
@@ -79,14 +80,8 @@ static void instrument_function(struct rh_checks *checks, LLVMValueRef function)
     }
 }
 
-bool rh_check_instrument(struct rh_unit *unit)
+static void instrument(struct rh_unit *unit)
 {
-    if (!(unit->request->target.checks & RH_CHECKS_ALL))
-        return true;
-    /* The members of a vector that nothing uses are then not read. */
-    rh_split_accesses(unit);
-    if (!rh_unit_optimize(unit, "function(instsimplify,adce)"))
-        return false;
     struct rh_checks *checks = unit->checks = RH_NEW(&unit->arena, struct rh_checks, 1);
     rh_checks_init(checks, unit);
     RH_EACH_FUNCTION (function, unit->module)
@@ -99,5 +94,15 @@ bool rh_check_instrument(struct rh_unit *unit)
     replace_heap(checks, "rh_services_allocate", "rh_check_malloc", RH_ACTION_ALLOCATE);
     replace_heap(checks, "rh_services_free", "rh_check_free", RH_ACTION_FREE);
     define_fault_if(checks);
-    return rh_unit_optimize(unit, "always-inline") && rh_unit_checkpoint(unit, "check");
+    rh_pass_tidy(unit);
+}
+
+void rh_check_instrument(struct rh_unit *unit)
+{
+    if (!(unit->request->target.checks & RH_CHECKS_ALL))
+        return;
+    /* The members of a vector that nothing uses are then not read. */
+    RH_RUN(unit, SPLIT_FOR_CHECKER, (rh_split_accesses(unit), rh_pass_tidy(unit)));
+    RH_RUN(unit, INSTRUMENT, instrument(unit));
+    rh_pass_run(unit, NULL, RH_PASS_CHECK);
 }

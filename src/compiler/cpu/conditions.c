@@ -6,6 +6,7 @@
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/compound.h"
 #include "compiler/ir/map.h"
+#include "compiler/pass.h"
 #include "compiler/simd/shape.h"
 
 struct conditions {
@@ -184,7 +185,7 @@ static void rewrite_use(struct conditions *c, LLVMValueRef user, unsigned index)
         LLVMSetOperand(user, index, test(c, signs));
 }
 
-bool rh_widen_conditions(struct rh_unit *unit, unsigned vector_bytes)
+void rh_widen_conditions(struct rh_unit *unit, unsigned vector_bytes)
 {
     struct conditions c = {unit, vector_bytes, {.arena = &unit->arena}};
     LLVMValueRef *users = NULL;
@@ -198,5 +199,6 @@ bool rh_widen_conditions(struct rh_unit *unit, unsigned vector_bytes)
         for (int operand = 0; operand < LLVMGetNumOperands(users[i]); operand++)
             if (is_condition(LLVMGetOperand(users[i], operand)))
                 rewrite_use(&c, users[i], operand);
-    return !c.signs.count || rh_unit_optimize(unit, "function(dce)");
+    if (c.signs.count)
+        rh_pass_tidy(unit);
 }

@@ -9,30 +9,11 @@
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/arrays.h"
 #include "compiler/ir/bit_loops.h"
+#include "compiler/pass.h"
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
 #include "compiler/simd/simd.h"
 #include "util/log.h"
-
-#define COMBINE "instcombine<no-verify-fixpoint>"
-
-/* Scalar code is far cheaper to optimise than vector code, so most of the work is done here. Nothing threads jumps,
- * and nothing adds phis of addresses or widens counters, which would lose shapes or double vectors. */
-#define OPTIMIZE_SCALARS                                                                                               \
-    "function(correlated-propagation,loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg," COMBINE       \
-    ",loop(loop-deletion,loop-unroll-full),sroa,gvn<no-pre;no-load-pre>," COMBINE ",dse,adce,simplifycfg)"
-
-#define LOOP_FORM "function(lower-switch,unreachableblockelim,fix-irreducible,loop-simplify)"
-
-#define NORMAL_FORM                                                                                                    \
-    "function(loop-mssa(licm),early-cse,dce,lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa)"
-
-#define OPTIMIZE_RESULT                                                                                                \
-    "function(sroa,early-cse<memssa>," COMBINE                                                                         \
-    ",simplifycfg,loop-mssa(licm),loop(loop-unroll-full),simplifycfg,vector-combine,early-cse<memssa>," COMBINE        \
-    ",adce,simplifycfg),globaldce"
-
-#define VECTORIZE_THREADS "function(loop(indvars),loop-vectorize,slp-vectorizer,vector-combine," COMBINE ",simplifycfg)"
 
 enum { UNROLL_ROUNDS = 3 };
 
@@ -89,58 +70,56 @@ static bool run_exchanged(struct rh_unit *unit, unsigned axis, bool grid_too)
 static uint32_t choose_order(struct rh_unit *unit)
 {
     unsigned axis = rh_preferred_axis(unit);
-    if (axis && run_exchanged(unit, axis, true))
+    if (axis && rh_pass_choose(unit, RH_PASS_TURN_AXES) && run_exchanged(unit, axis, true))
         return RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS | RH_CPU_TURNED_GRID | (axis == 2 ? RH_CPU_TURNED_TO_Z : 0);
-    if (rh_prefers_turned_blocks(unit))
+    if (rh_prefers_turned_blocks(unit) && rh_pass_choose(unit, RH_PASS_TURN_AXES))
         return run_exchanged(unit, 1, false) ? RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS : 0;
     return rh_run_in_rows(unit) ? RH_CPU_ROWS : 0;
 }
 
-/* Lanes meet at the ends of loops, so even the functions that no other pass may touch need theirs in form. */
-static bool lower_for_debugger(struct rh_unit *unit)
+static void optimise(struct rh_unit *unit)
 {
-    rh_hold_for_debugger(unit, false);
-    bool done = rh_unit_optimize(unit, LOOP_FORM);
-    rh_hold_for_debugger(unit, true);
-    rh_describe_variables(unit);
-    return done;
+    bool requested = true;
+    for (int round = 1; requested; round++) {
+        rh_pass_run(unit, NULL, RH_PASS_OPTIMISE_SCALARS);
+        requested = false;
+        if (round < UNROLL_ROUNDS)
+            RH_RUN(unit, UNROLL_SHORT_LOOPS, requested = rh_request_whole_loops(unit));
+    }
+    /* In shared memory another lane may write between two trips. */
+    if (!rh_has_shared(unit))
+        rh_pass_run(unit, NULL, RH_PASS_FORWARD_STORES);
+    if (unit->debugging)
+        return;
+    RH_RUN_ON(unit, unit->kernel, COUNT_BITS, rh_replace_bit_loops(unit));
+    RH_RUN_ON(unit, unit->kernel, SUM_SERIES, rh_sum_series(unit));
+    RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));
 }
 
 static bool lower(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header)
 {
-    if (unit->debugging && !lower_for_debugger(unit))
-        return false;
+    if (unit->debugging)
+        RH_RUN(unit, DESCRIBE_VARIABLES, rh_describe_variables(unit));
     header->flags |= choose_order(unit);
     bool in_rows = header->flags & RH_CPU_ROWS;
     rh_pin_branches(unit);
-    for (int round = 0; !round || (round < UNROLL_ROUNDS && rh_request_whole_loops(unit)); round++)
-        if (!rh_unit_optimize(unit, OPTIMIZE_SCALARS "," LOOP_FORM))
-            return false;
-    /* A trip takes what the last one stored, without reading it. In shared memory another lane may write between. */
-    if (!rh_has_shared(unit) && !rh_unit_optimize(unit, "function(loop-load-elim)," LOOP_FORM))
-        return false;
-    if (!unit->debugging && (!rh_replace_bit_loops(unit) || !rh_sum_series(unit) || !rh_promote_arrays(unit)))
-        return false;
+    optimise(unit);
     rh_unpin_branches(unit);
 
-    rh_expand_memory_calls(unit);
-    rh_split_accesses(unit);
-    if (!rh_unit_optimize(unit, "function(sroa,scalarizer<variable-insert-extract>,instsimplify)"))
-        return false;
-    rh_make_arithmetic_total(unit);
-    rh_lower_narrow_floats(unit);
+    RH_RUN(unit, SPLIT_ACCESSES, (rh_expand_memory_calls(unit), rh_split_accesses(unit), rh_pass_tidy(unit)));
+    RH_RUN(unit, LOWER_ARITHMETIC, rh_make_arithmetic_total(unit));
+    RH_RUN(unit, LOWER_NARROW_FLOATS, rh_lower_narrow_floats(unit));
     if (in_rows)
-        rh_interleave_grid_strides(unit);
-    rh_mark_prefetches(unit, processor, in_rows);
-    rh_mark_tallies(unit);
-    rh_lower_primitives(unit, in_rows);
-    rh_lay_out_shared(unit, header);
-    reach_data_by_table(unit);
-    if (!rh_unit_optimize(unit, NORMAL_FORM))
-        return false;
-    if (rh_mark_polling_loops(unit))
-        header->flags |= RH_CPU_POLLS;
-    return rh_unit_checkpoint(unit, "scalar");
+        RH_RUN(unit, INTERLEAVE_STRIDES, rh_interleave_grid_strides(unit));
+    RH_RUN(unit, PREFETCH, rh_mark_prefetches(unit, processor, in_rows));
+    RH_RUN(unit, PRIVATE_COUNTERS, rh_mark_tallies(unit));
+    RH_RUN(unit, LOWER_PRIMITIVES, rh_lower_primitives(unit, in_rows));
+    RH_RUN(unit, PLACE_SHARED, rh_lay_out_shared(unit, header));
+    RH_RUN(unit, BIND_VARIABLES, reach_data_by_table(unit));
+    rh_pass_run(unit, NULL, RH_PASS_HOIST_SCALARS);
+    RH_RUN(unit, MARK_POLLING, header->flags |= rh_mark_polling_loops(unit) ? RH_CPU_POLLS : 0);
+    rh_pass_run(unit, NULL, RH_PASS_SCALAR);
+    return !unit->failed;
 }
 
 static void add_header(struct rh_unit *unit, const struct rh_cpu_header *header)
@@ -154,7 +133,7 @@ static void add_header(struct rh_unit *unit, const struct rh_cpu_header *header)
 }
 
 /* Leaves an entry that traps. Vector code takes most of the time to compile, and adds nothing that a query reports. */
-static bool reduce_to_outline(struct rh_unit *unit, struct rh_cpu_header *header)
+static void reduce_to_outline(struct rh_unit *unit, struct rh_cpu_header *header)
 {
     header->width = unit->request->target.warp_size;
     header->private_size = rh_private_bytes(unit->module);
@@ -166,7 +145,7 @@ static bool reduce_to_outline(struct rh_unit *unit, struct rh_cpu_header *header
     LLVMBuildUnreachable(unit->builder);
     LLVMSetLinkage(unit->kernel, LLVMInternalLinkage);
     unit->kernel = NULL;
-    return rh_unit_optimize(unit, "globaldce");
+    rh_pass_tidy(unit);
 }
 
 static bool emit(struct rh_unit *unit, struct rh_code *code)
@@ -204,28 +183,31 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
 
     const char *obstacle = rh_needs_lanes(unit);
     if (unit->request->facts.outline) {
-        if (!reduce_to_outline(unit, &header))
-            return false;
+        RH_RUN(unit, OUTLINE, reduce_to_outline(unit, &header));
     } else if (obstacle) {
         rh_log("jit", "%s: a stack for each lane, because of %s", unit->request->kernel, obstacle);
-        rh_compile_for_lanes(unit, &header);
-    } else {
-        if (!rh_vectorize(unit, &processor, &header))
-            return false;
+        RH_RUN(unit, LANE_STACKS, rh_compile_for_lanes(unit, &header));
+    } else if (rh_vectorize(unit, &processor, &header)) {
         log_form(unit, &header);
     }
+    if (unit->failed)
+        return false;
     if (!unit->debugging)
         LLVMStripModuleDebugInfo(unit->module);
     add_header(unit, &header);
     rh_check_add_table(unit);
-    if (!rh_unit_checkpoint(unit, "block") || !rh_unit_optimize(unit, OPTIMIZE_RESULT) ||
-        (header.flags & (RH_CPU_SCALAR | RH_CPU_SCALAR_LOOPS) && !rh_unit_optimize(unit, VECTORIZE_THREADS)))
-        return false;
+    rh_pass_run(unit, NULL, RH_PASS_BLOCK);
+
+    rh_pass_run(unit, NULL, RH_PASS_OPTIMISE_VECTORS);
+    if (header.flags & (RH_CPU_SCALAR | RH_CPU_SCALAR_LOOPS))
+        rh_pass_run(unit, NULL, RH_PASS_VECTORISE_THREADS);
     if (!obstacle) {
-        rh_cut_long_blocks(unit, processor.vector_bytes);
-        rh_anchor_vectors(unit);
-        if (processor.slow_crossing && !rh_widen_conditions(unit, processor.vector_bytes))
-            return false;
+        RH_RUN(unit, CUT_LONG_BLOCKS, rh_cut_long_blocks(unit, processor.vector_bytes));
+        RH_RUN(unit, ANCHOR_VECTORS, rh_anchor_vectors(unit));
+        if (processor.slow_crossing)
+            RH_RUN(unit, WIDEN_CONDITIONS, rh_widen_conditions(unit, processor.vector_bytes));
     }
-    return rh_unit_checkpoint(unit, "final") && emit(unit, code);
+    rh_pass_run(unit, NULL, RH_PASS_FINAL);
+    RH_RUN(unit, GENERATE, emit(unit, code));
+    return !unit->failed && code->bytes;
 }

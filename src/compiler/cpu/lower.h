@@ -44,8 +44,8 @@ void rh_exchange_axes(struct rh_unit *unit, unsigned axis, bool of_grid_too);
  */
 bool rh_request_whole_loops(struct rh_unit *unit);
 
-/* series.c. Needs loops simplified and rotated, and leaves them so. */
-bool rh_sum_series(struct rh_unit *unit);
+/* series.c. Needs loops simplified and rotated. */
+void rh_sum_series(struct rh_unit *unit);
 
 /* prefetch.c. Needs loops simplified, and the primitives. Notes on accesses how many bytes on the same one will soon
  * be; rh_prefetch_distance() gives that, or 0. */
@@ -73,7 +73,7 @@ void rh_cut_long_blocks(struct rh_unit *unit, unsigned vector_bytes);
 void rh_anchor_vectors(struct rh_unit *unit);
 
 /* Keeps each vector of conditions as wide as its data. Follows the anchors, which would keep those from sinking. */
-bool rh_widen_conditions(struct rh_unit *unit, unsigned vector_bytes);
+void rh_widen_conditions(struct rh_unit *unit, unsigned vector_bytes);
 
 /* For a debugger. Needs the primitives and the shared variables as rh_prepare() leaves them. */
 void rh_describe_variables(struct rh_unit *unit);

@@ -4,6 +4,7 @@
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
+#include "compiler/pass.h"
 
 enum {
     WHOLE_VECTORS = 64, /* a block this wide fills every vector by itself */
@@ -101,7 +102,7 @@ bool rh_run_in_rows(struct rh_unit *unit)
         RH_EACH (LLVMUseRef, call, rh_first_call(unit->module, op), LLVMGetNextUse)
             if (rh_function_of(LLVMGetUser(call)) != unit->kernel)
                 return false;
-    if (!rows_pay(&survey))
+    if (!rows_pay(&survey) || !rh_pass_choose(unit, RH_PASS_ROWS))
         return false;
 
     LLVMTypeRef i32 = LLVMInt32TypeInContext(unit->context);

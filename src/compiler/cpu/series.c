@@ -2,6 +2,7 @@
  * counters of all other loops, which doubles their vectors, so it runs only where every inner loop is of that kind. */
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/counted.h"
+#include "compiler/pass.h"
 
 static bool is_polynomial(LLVMValueRef instruction)
 {
@@ -29,15 +30,13 @@ static bool is_series(const struct rh_cfg *cfg, const struct rh_loop *loop)
     return rh_loop_blocks(cfg, loop).count == 1;
 }
 
-bool rh_sum_series(struct rh_unit *unit)
+void rh_sum_series(struct rh_unit *unit)
 {
     struct rh_cfg cfg;
     rh_cfg_init(&cfg, &unit->arena, unit->kernel);
     for (unsigned i = 0; i < cfg.loop_count; i++)
         if (rh_is_innermost(&cfg, cfg.loops[i]) && !is_series(&cfg, cfg.loops[i]))
-            return true;
-    return !cfg.loop_count ||
-           rh_unit_optimize_function(
-               unit, unit->kernel,
-               "loop(indvars,loop-deletion),instcombine<no-verify-fixpoint>,simplifycfg,lower-switch,loop-simplify");
+            return;
+    if (cfg.loop_count)
+        rh_pass_tidy(unit);
 }

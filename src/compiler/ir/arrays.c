@@ -3,6 +3,7 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/linear.h"
 #include "compiler/ir/pointers.h"
+#include "compiler/pass.h"
 
 enum { MOST_BYTES = 256, MOST_PLACES = 16, MOST_SEARCHED = 256 };
 
@@ -217,16 +218,18 @@ static bool resolve_indexed(struct rh_unit *unit, LLVMValueRef slot)
     return choices.count;
 }
 
-bool rh_promote_arrays(struct rh_unit *unit)
+void rh_promote_arrays(struct rh_unit *unit)
 {
     bool changed = false;
     RH_EACH_BLOCK (block, unit->kernel)
         RH_EACH_INSTRUCTION (instruction, block)
             changed |= rh_is_plain_access(instruction) && resolve_merged(unit, instruction);
-    if (changed && !rh_unit_optimize_function(unit, unit->kernel, "adce"))
-        return false;
+    if (changed)
+        rh_pass_tidy(unit);
+    changed = false;
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(unit->kernel);
     for (LLVMValueRef slot = LLVMGetFirstInstruction(entry); slot; slot = LLVMGetNextInstruction(slot))
         changed |= resolve_indexed(unit, slot);
-    return !changed || rh_unit_optimize_function(unit, unit->kernel, "dce,sroa,early-cse");
+    if (changed)
+        rh_pass_tidy(unit);
 }

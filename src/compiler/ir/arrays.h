@@ -6,6 +6,6 @@
 #include "compiler/ir/unit.h"
 
 /* For the kernel's own arrays, once loops are unrolled. */
-bool rh_promote_arrays(struct rh_unit *unit);
+void rh_promote_arrays(struct rh_unit *unit);
 
 #endif

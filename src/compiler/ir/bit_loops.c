@@ -2,6 +2,7 @@
 
 #include "compiler/ir/counted.h"
 #include "compiler/ir/ir.h"
+#include "compiler/pass.h"
 
 /* A loop of one block that wears a word down to zero, by its lowest set bit or by a shift on each trip. */
 struct wear {
@@ -93,7 +94,7 @@ static bool replace_sum(struct rh_unit *unit, const struct wear *wear, LLVMValue
     return true;
 }
 
-bool rh_replace_bit_loops(struct rh_unit *unit)
+void rh_replace_bit_loops(struct rh_unit *unit)
 {
     struct rh_cfg cfg;
     rh_cfg_init(&cfg, &unit->arena, unit->kernel);
@@ -108,6 +109,6 @@ bool rh_replace_bit_loops(struct rh_unit *unit)
                 RH_EACH_PHI (sum, block->ref)
                     changed |= replace_sum(unit, &wear, sum, block->dominator->ref);
     }
-    return !changed ||
-           rh_unit_optimize_function(unit, unit->kernel, "loop(loop-deletion),simplifycfg,lower-switch,loop-simplify");
+    if (changed)
+        rh_pass_tidy(unit);
 }

@@ -5,7 +5,7 @@
 
 #include "compiler/ir/unit.h"
 
-/* For the kernel's own loops. Needs them simplified and rotated, and leaves them so. */
-bool rh_replace_bit_loops(struct rh_unit *unit);
+/* For the kernel's own loops. Needs them simplified and rotated. */
+void rh_replace_bit_loops(struct rh_unit *unit);
 
 #endif

@@ -2,6 +2,8 @@
  * sweep is enough. Nothing recurses on the graph, so its size is not limited by the stack. */
 #include "compiler/ir/cfg.h"
 
+#include <assert.h>
+
 #include "compiler/ir/ir.h"
 
 void rh_blocks_add(struct rh_arena *arena, struct rh_blocks *blocks, struct rh_block *block)
@@ -71,6 +73,13 @@ struct rh_block *rh_common_dominator(struct rh_block *a, struct rh_block *b)
             b = b->dominator;
     }
     return a;
+}
+
+bool rh_dominates(const struct rh_block *block, const struct rh_block *later)
+{
+    while (later && later->index > block->index)
+        later = later->dominator;
+    return later == block;
 }
 
 static void find_dominators(struct rh_cfg *cfg)
@@ -150,12 +159,24 @@ static void find_exits(struct rh_cfg *cfg, struct rh_arena *arena)
                     rh_blocks_add(arena, &loop->exits, block);
 }
 
-void rh_cfg_init(struct rh_cfg *cfg, struct rh_arena *arena, LLVMValueRef function)
+struct rh_block *rh_cfg_init_any(struct rh_cfg *cfg, struct rh_arena *arena, LLVMValueRef function)
 {
     *cfg = (struct rh_cfg){.function = function, .by_ref = {.arena = arena}};
     search(cfg, arena);
     find_dominators(cfg);
+    RH_EACH_OF (block, cfg->blocks)
+        RH_EACH_OF (predecessor, block->predecessors)
+            if (predecessor->index >= block->index && !rh_dominates(block, predecessor))
+                return block;
     find_loops(cfg, arena);
     gather_loops(cfg, arena);
     find_exits(cfg, arena);
+    return NULL;
+}
+
+void rh_cfg_init(struct rh_cfg *cfg, struct rh_arena *arena, LLVMValueRef function)
+{
+    bool is_reducible = !rh_cfg_init_any(cfg, arena, function);
+    assert(is_reducible);
+    (void)is_reducible;
 }

@@ -40,11 +40,16 @@ struct rh_cfg {
 /* Needs reducible control flow. */
 void rh_cfg_init(struct rh_cfg *cfg, struct rh_arena *arena, LLVMValueRef function);
 
+/* Takes any control flow, and returns NULL if it is reducible. Otherwise it finds no loops, and returns the earliest
+ * block that a cycle goes back to without having been entered there. */
+struct rh_block *rh_cfg_init_any(struct rh_cfg *cfg, struct rh_arena *arena, LLVMValueRef function);
+
 /* NULL for an unreachable block. */
 struct rh_block *rh_cfg_block(const struct rh_cfg *cfg, LLVMBasicBlockRef ref);
 struct rh_block *rh_cfg_block_of(const struct rh_cfg *cfg, LLVMValueRef instruction);
 
 struct rh_block *rh_common_dominator(struct rh_block *a, struct rh_block *b);
+bool rh_dominates(const struct rh_block *block, const struct rh_block *later);
 
 static inline bool rh_loop_has(const struct rh_loop *loop, const struct rh_block *block)
 {

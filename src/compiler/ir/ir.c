@@ -45,6 +45,28 @@ LLVMValueRef rh_incoming(LLVMValueRef phi, LLVMBasicBlockRef predecessor)
     return LLVMGetIncomingValue(phi, i);
 }
 
+unsigned rh_operand_number(LLVMUseRef use)
+{
+    unsigned operand = 0;
+    while (LLVMGetOperandUse(LLVMGetUser(use), operand) != use)
+        operand++;
+    return operand;
+}
+
+LLVMBasicBlockRef rh_block_of_use(LLVMUseRef use)
+{
+    LLVMValueRef user = LLVMGetUser(use);
+    return LLVMIsAPHINode(user) ? LLVMGetIncomingBlock(user, rh_operand_number(use)) : LLVMGetInstructionParent(user);
+}
+
+LLVMValueRef rh_first_after_phis(LLVMBasicBlockRef block)
+{
+    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(instruction))
+        instruction = LLVMGetNextInstruction(instruction);
+    return instruction;
+}
+
 void rh_position_before(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(builder, instruction);

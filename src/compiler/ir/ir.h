@@ -46,6 +46,11 @@ LLVMValueRef rh_root_of(LLVMValueRef pointer);
 /* The value that a phi takes from one of its predecessors. */
 LLVMValueRef rh_incoming(LLVMValueRef phi, LLVMBasicBlockRef predecessor);
 
+unsigned rh_operand_number(LLVMUseRef use);
+/* The block in which a use needs its value: a phi needs it at the end of a predecessor. */
+LLVMBasicBlockRef rh_block_of_use(LLVMUseRef use);
+LLVMValueRef rh_first_after_phis(LLVMBasicBlockRef block);
+
 /* Makes the builder insert before an instruction, at that instruction's place in the source. */
 void rh_position_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 void rh_move_to_builder(LLVMBuilderRef builder, LLVMValueRef instruction);

@@ -1,8 +1,6 @@
 #include "compiler/ir/unit.h"
 
-#include <llvm-c/Analysis.h>
 #include <llvm-c/Target.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -11,7 +9,6 @@
 
 #include "compiler/ir/ir.h"
 #include "compiler/ir/shelter.h"
-#include "util/log.h"
 
 /* Without a handler, LLVM ends the process on an error. */
 static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unit)
@@ -102,43 +99,6 @@ bool rh_unit_refuse(struct rh_unit *unit, LLVMValueRef instruction, const char *
         return rh_unit_fail(unit, "%s is not supported", construct);
     return rh_unit_fail(unit, "%.*s:%u: %s is not supported", (int)length, file, LLVMGetDebugLocLine(instruction),
                         construct);
-}
-
-bool rh_unit_optimize_function(struct rh_unit *unit, LLVMValueRef function, const char *pipeline)
-{
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, pipeline, unit->machine, options)
-                                  : LLVMRunPasses(unit->module, pipeline, unit->machine, options);
-    LLVMDisposePassBuilderOptions(options);
-    if (error) {
-        char *text = LLVMGetErrorMessage(error);
-        rh_unit_fail(unit, "%s", text);
-        LLVMDisposeErrorMessage(text);
-    }
-    return !unit->failed;
-}
-
-bool rh_unit_optimize(struct rh_unit *unit, const char *pipeline)
-{
-    return rh_unit_optimize_function(unit, NULL, pipeline);
-}
-
-bool rh_unit_checkpoint(struct rh_unit *unit, const char *stage)
-{
-    char topic[64];
-    snprintf(topic, sizeof topic, "ir-%s", stage);
-    if (rh_log_enabled(topic)) {
-        char *text = LLVMPrintModuleToString(unit->module);
-        rh_log(topic, "\n%s", text);
-        LLVMDisposeMessage(text);
-    }
-    if (!unit->failed && rh_log_enabled("verify")) {
-        char *text = NULL;
-        if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &text))
-            rh_unit_fail(unit, "invalid IR after the stage '%s': %s", stage, text);
-        LLVMDisposeMessage(text);
-    }
-    return !unit->failed;
 }
 
 bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code *code)

@@ -22,6 +22,7 @@ struct rh_unit {
     struct rh_code_info info;
     bool debugging;           /* functions with debug information stay as they are written */
     struct rh_checks *checks; /* NULL unless the kernel is instrumented */
+    struct rh_runner *runner; /* for compiler/pass.h */
     bool failed;
     char *error;
 };
@@ -35,13 +36,6 @@ bool rh_unit_run(const struct rh_compile_request *request, bool (*job)(struct rh
 bool rh_unit_fail(struct rh_unit *unit, const char *format, ...) RH_PRINTF(2, 3);
 /* Fails with "<construct> is not supported", and the instruction's source line where it is known. */
 bool rh_unit_refuse(struct rh_unit *unit, LLVMValueRef instruction, const char *construct);
-
-/* Runs a pipeline, spelt as for `opt -passes`, on the module or on one function. */
-bool rh_unit_optimize(struct rh_unit *unit, const char *pipeline);
-bool rh_unit_optimize_function(struct rh_unit *unit, LLVMValueRef function, const char *pipeline);
-
-/* Ends a stage: prints the module if ROSEHIP_LOG names "ir-<stage>", and verifies it if that names "verify". */
-bool rh_unit_checkpoint(struct rh_unit *unit, const char *stage);
 
 /* Generates code with the unit's machine. Assembly ends with a zero byte. */
 bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code *code);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "compiler/pack/steps.h"
+#include "compiler/pass.h"
 
 static bool add_input(struct rh_unit *unit, const struct rh_bitcode *input)
 {
@@ -93,12 +94,14 @@ bool rh_pack(struct rh_unit *unit, const struct rh_bitcode *inputs, size_t count
     for (size_t i = 0; i < count; i++)
         if (!add_input(unit, &inputs[i]))
             return false;
-    if (!internalize(unit) || !rh_unit_optimize(unit, "globaldce"))
+    if (!internalize(unit))
         return false;
+    rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);
 
     /* A function whose address is taken is unused after this, unless some call could go to it. */
-    rh_pack_number_functions(unit);
-    if (!rh_unit_optimize(unit, "globaldce") || !rh_pack_check(unit))
+    RH_RUN(unit, NUMBER_FUNCTIONS, rh_pack_number_functions(unit));
+    rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);
+    if (unit->failed || !rh_pack_check(unit))
         return false;
 
     struct rh_code_object contents = {0};
@@ -107,5 +110,6 @@ bool rh_pack(struct rh_unit *unit, const struct rh_bitcode *inputs, size_t count
     RH_EACH_FUNCTION (function, unit->module)
         if (!LLVMIsDeclaration(function))
             set_linkage(function, LLVMLinkOnceODRLinkage);
-    return rh_unit_checkpoint(unit, "pack") && write_object(unit, &contents, object);
+    rh_pass_run(unit, NULL, RH_PASS_PACK);
+    return !unit->failed && write_object(unit, &contents, object);
 }

@@ -5,6 +5,7 @@
  * pointer can be traced: a pointer read from memory may point anywhere. The attribute stays, or is added, only where
  * no other thread's write can become visible. */
 #include "compiler/ir/effects.h"
+#include "compiler/pass.h"
 #include "compiler/prepare/passes.h"
 
 /* Where a pointer may come from. The low bits stand for the exclusive parameters. */
@@ -129,7 +130,8 @@ static void find_exclusive(struct aliasing *aliasing)
         LLVMValueRef parameter = LLVMGetParam(unit->kernel, i);
         bool exclusive = i < RH_FACT_ARGUMENTS && is_pointer(parameter) &&
                          !rh_attribute(unit->kernel, i + 1, "byref") &&
-                         (unit->request->facts.distinct >> i & 1 || rh_attribute(unit->kernel, i + 1, "noalias"));
+                         (unit->request->facts.distinct >> i & 1 || rh_attribute(unit->kernel, i + 1, "noalias")) &&
+                         rh_pass_choose(unit, RH_PASS_ALIAS_SCOPES);
         /* The fact about another argument holds whatever the members point to. */
         uint64_t otherwise = rh_member_at(unit, i) ? UNKNOWN : ELSEWHERE;
         rh_map_at(&aliasing->origins, parameter)->number = exclusive ? UINT64_C(1) << i : otherwise;

@@ -47,22 +47,14 @@ static bool restate_locations(struct rh_unit *unit)
     return !unit->failed;
 }
 
-void rh_hold_for_debugger(struct rh_unit *unit, bool held)
+bool rh_begin_debugging(struct rh_unit *unit)
 {
     RH_EACH_FUNCTION (function, unit->module) {
         if (LLVMIsDeclaration(function) || !LLVMGetSubprogram(function))
             continue;
         rh_add_attribute(function, LLVMAttributeFunctionIndex, "noinline", 0);
         rh_add_string_attribute(function, "frame-pointer", "all"); /* or gdb steps into the middle of a prologue */
-        if (held)
-            rh_add_attribute(function, LLVMAttributeFunctionIndex, "optnone", 0);
-        else
-            rh_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+        rh_add_attribute(function, LLVMAttributeFunctionIndex, "optnone", 0);
     }
-}
-
-bool rh_begin_debugging(struct rh_unit *unit)
-{
-    rh_hold_for_debugger(unit, true);
     return restate_locations(unit);
 }

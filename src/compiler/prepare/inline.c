@@ -2,6 +2,7 @@
  * launch, because it shapes which operations get fused. */
 #include "compiler/check/abi.h"
 #include "compiler/ir/effects.h"
+#include "compiler/pass.h"
 #include "compiler/prepare/passes.h"
 
 /* In instructions after SROA. */
@@ -111,11 +112,11 @@ static struct node *step(struct inliner *inliner, struct node *node)
     return node;
 }
 
-bool rh_inline(struct rh_unit *unit)
+void rh_inline(struct rh_unit *unit)
 {
     struct inliner inliner = {
         .unit = unit, .nodes = {.arena = &unit->arena}, .interactions = rh_find_interactions(unit)};
     for (struct node *node = enter(&inliner, unit->kernel, NULL); node;)
         node = step(&inliner, node);
-    return rh_unit_optimize(unit, "cgscc(inline<only-mandatory>,function(sroa,instsimplify)),globaldce");
+    rh_pass_tidy(unit);
 }

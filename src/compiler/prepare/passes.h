@@ -19,7 +19,7 @@ void rh_lower_empty_assembly(struct rh_unit *unit, LLVMValueRef call);
 void rh_leave_dialect(struct rh_unit *unit);
 
 /* Needs SROA, to judge sizes. Inlines, and deletes what is then unused. */
-bool rh_inline(struct rh_unit *unit);
+void rh_inline(struct rh_unit *unit);
 
 /* Keeps simplifycfg from moving code out of loops where that changes which lanes run it together. */
 void rh_pin_branches(struct rh_unit *unit);
@@ -51,9 +51,8 @@ void rh_mark_aliasing(struct rh_unit *unit);
 
 /* Needs the attributes that clang gave the kernel. */
 bool rh_wants_debugging(const struct rh_unit *unit);
-/* Holds the functions that have debug information, and makes that fit the CPU. Replaces the unit's module. */
+/* Keeps LLVM's passes from the functions that have debug information, and makes that fit the CPU. Replaces the unit's
+ * module. */
 bool rh_begin_debugging(struct rh_unit *unit);
-/* While they are held, none of LLVM's passes changes them. */
-void rh_hold_for_debugger(struct rh_unit *unit, bool held);
 
 #endif

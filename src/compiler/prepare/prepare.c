@@ -2,10 +2,8 @@
 
 #include "compiler/check/check.h"
 #include "compiler/ir/ops.h"
+#include "compiler/pass.h"
 #include "compiler/prepare/passes.h"
-
-/* simplifycfg neither hoists nor sinks here, and keeps loops as they are written. */
-#define TIDY "early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
 
 /* NVIDIA's limit, which the CPU keeps too so that a kernel that passes there also runs on a GPU. */
 enum { MAX_PRIVATE_BYTES = 512 << 10 };
@@ -24,42 +22,40 @@ uint64_t rh_private_bytes(LLVMModuleRef module)
 
 bool rh_prepare(struct rh_unit *unit)
 {
-    if (!rh_load_kernel(unit))
+    RH_RUN(unit, LINK, rh_load_kernel(unit));
+    if (unit->failed)
         return false;
     unit->debugging = rh_wants_debugging(unit);
-    rh_leave_dialect(unit);
-    if (unit->debugging && !rh_begin_debugging(unit))
-        return false;
-    rh_check_note_loads(unit);
-    if (!rh_unit_checkpoint(unit, "load") || !rh_unit_optimize(unit, "function(sroa,lower-expect)") || !rh_inline(unit))
-        return false;
+    RH_RUN(unit, LEAVE_DIALECT, rh_leave_dialect(unit));
+    if (unit->debugging)
+        RH_RUN(unit, HOLD_FOR_DEBUGGER, rh_begin_debugging(unit));
+    RH_RUN(unit, LOAD, rh_check_note_loads(unit));
 
-    if (!rh_check_instrument(unit))
-        return false;
+    rh_pass_run(unit, NULL, RH_PASS_VARIABLES_TO_VALUES);
+    RH_RUN(unit, INLINE, rh_inline(unit));
+    rh_check_instrument(unit);
     rh_pin_branches(unit);
-    if (!rh_unit_optimize(unit, "function(lower-constant-intrinsics,simplifycfg,sroa,early-cse)"))
-        return false;
+    rh_pass_run(unit, NULL, RH_PASS_CANONICALISE);
+    if (!unit->debugging) {
+        RH_RUN(unit, READ_IN_PLACE, rh_bypass_copies(unit));
+        RH_RUN(unit, UNPACK_MEMBERS, rh_unpack_members(unit));
+    }
+    RH_RUN(unit, FUSE, rh_contract(unit));
+    unit->info.steering = rh_find_steering(unit);
+    RH_RUN(unit, GUARD_DIVISORS, rh_guard_divisors(unit));
 
     /* Nothing above knows a fact, so every variant of a kernel rounds alike and names the same arguments. */
-    if (!unit->debugging) {
-        rh_bypass_copies(unit);
-        rh_unpack_members(unit);
-    }
-    rh_contract(unit);
-    unit->info.steering = rh_find_steering(unit);
-    rh_guard_divisors(unit);
-    rh_apply_facts(unit);
+    RH_RUN(unit, APPLY_FACTS, rh_apply_facts(unit));
     if (unit->request->target.kind == RH_TARGET_CPU && !unit->debugging)
-        rh_keep_loads_apart(unit);
-    if (!rh_unit_optimize(unit, "function(" TIDY ",sroa),globaldce"))
-        return false;
+        RH_RUN(unit, SPLIT_CHOSEN_ADDRESSES, rh_keep_loads_apart(unit));
+    rh_pass_run(unit, NULL, RH_PASS_TIDY_PREPARED);
     rh_unpin_branches(unit);
-
     if (rh_private_bytes(unit->module) > MAX_PRIVATE_BYTES)
         return rh_unit_fail(unit, "local variables of more than %d bytes a thread are not supported",
                             MAX_PRIVATE_BYTES);
 
-    rh_mark_aliasing(unit);
+    RH_RUN(unit, RESTATE_ALIASING, rh_mark_aliasing(unit));
     unit->info.uses_services = rh_first_call(unit->module, RH_OP_SERVICES) != NULL;
-    return rh_unit_checkpoint(unit, "prepare");
+    rh_pass_run(unit, NULL, RH_PASS_PREPARE);
+    return !unit->failed;
 }

@@ -129,6 +129,6 @@ void rh_ptx_bound_threads(struct rh_unit *unit)
 
     uint32_t blocks = resident_blocks(unit, threads);
     snprintf(text, sizeof text, "%u", blocks);
-    if (blocks)
+    if (blocks && rh_pass_choose(unit, RH_PASS_GUESS_REGISTERS))
         rh_add_string_attribute(unit->kernel, "nvvm.minctasm", text);
 }

@@ -126,9 +126,9 @@ bool rh_ptx_exit_early(struct rh_unit *unit, const struct rh_uniformity *uniform
 
     /* With values in memory, any edge may be added. The pass splits critical edges, which the ways outlive: each
      * still leaves its block by the same position. */
-    rh_unit_optimize_function(unit, unit->kernel, "reg2mem");
+    rh_pass_run(unit, unit->kernel, RH_PASS_VALUES_TO_MEMORY);
     for (size_t i = 0; i < pass.count; i++)
         end_way(unit, &pass.ways[i]);
-    rh_unit_optimize_function(unit, unit->kernel, "unreachableblockelim,mem2reg," RH_LOOP_FORM);
+    rh_pass_tidy(unit);
     return true;
 }

@@ -9,13 +9,6 @@
  * barrier between blocks, and loses by folding further. */
 enum { MAX_INSTRUCTIONS = 128, FOLDS = 8, FOLDS_WITH_SHARED_MEMORY = 2 };
 
-static bool dominates(const struct rh_block *block, const struct rh_block *later)
-{
-    while (later && later->index > block->index)
-        later = later->dominator;
-    return later == block;
-}
-
 static struct rh_block *only_return(const struct rh_cfg *cfg)
 {
     struct rh_block *last = NULL;
@@ -38,7 +31,7 @@ static bool can_repeat(const struct rh_cfg *cfg, const struct rh_block *last)
             LLVMValueRef callee = rh_callee(instruction);
             unsigned interactions = rh_interactions(instruction);
             if ((callee && !LLVMIsDeclaration(callee)) || interactions & (RH_POLLS | RH_FENCES) ||
-                (interactions && !dominates(block, last)) || ++size > MAX_INSTRUCTIONS)
+                (interactions && !rh_dominates(block, last)) || ++size > MAX_INSTRUCTIONS)
                 return false;
         }
     return true;

@@ -38,10 +38,8 @@ static struct rh_block *find_end(const struct rh_cfg *cfg, struct rh_block *firs
     return end;
 }
 
-bool rh_ptx_skip_guards(struct rh_unit *unit)
+void rh_ptx_skip_guards(struct rh_unit *unit)
 {
-    if (!rh_unit_optimize_function(unit, unit->kernel, RH_LOOP_FORM))
-        return false;
     struct rh_cfg cfg;
     rh_cfg_init(&cfg, &unit->arena, unit->kernel);
     bool changed = false;
@@ -58,5 +56,6 @@ bool rh_ptx_skip_guards(struct rh_unit *unit)
         rh_interior_split(&interior, LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context)));
         changed = true;
     }
-    return !changed || rh_unit_optimize_function(unit, unit->kernel, "sccp,simplifycfg");
+    if (changed)
+        rh_pass_tidy(unit);
 }

@@ -97,6 +97,7 @@ static enum source find_source(struct lockstep *lockstep, struct rh_block *block
 static void plan(struct lockstep *lockstep, LLVMValueRef function)
 {
     struct rh_arena *arena = &lockstep->unit->arena;
+    rh_pass_require(lockstep->unit, function, RH_FORM_CLOSED);
     rh_uniformity_init(&lockstep->uniformity, lockstep->unit, function);
     struct rh_blocks blocks = lockstep->uniformity.cfg.blocks, needed = {0};
     lockstep->sources = RH_NEW(arena, enum source, blocks.count);
@@ -185,7 +186,7 @@ static void build_masks(struct lockstep *lockstep)
 }
 
 /* The restructuring pass needs one exit. A trap still ends the launch before the return that takes its place. */
-static bool restructure(struct rh_unit *unit, LLVMValueRef function)
+static void restructure(struct rh_unit *unit, LLVMValueRef function)
 {
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     RH_EACH_BLOCK (block, function) {
@@ -196,38 +197,33 @@ static bool restructure(struct rh_unit *unit, LLVMValueRef function)
         LLVMBuildRet(unit->builder, LLVMGetTypeKind(type) == LLVMVoidTypeKind ? NULL : LLVMGetPoison(type));
         LLVMInstructionEraseFromParent(last);
     }
-    return rh_unit_optimize_function(unit, function, "mergereturn,unify-loop-exits,structurizecfg," RH_UNIFORMITY_FORM);
+    rh_pass_tidy(unit);
 }
 
-static bool lower_function(struct rh_unit *unit, LLVMValueRef function)
+static void lower_function(struct rh_unit *unit, LLVMValueRef function)
 {
     bool wanted = false;
     RH_EACH_BLOCK (block, function)
         wanted = wanted || asks_for_mask(block);
     if (!wanted)
-        return true;
+        return;
     struct lockstep lockstep = {.unit = unit};
-    if (!rh_unit_optimize_function(unit, function, "unreachableblockelim," RH_UNIFORMITY_FORM))
-        return false;
     plan(&lockstep, function);
     if (!lockstep.complete) {
-        lockstep.exits = function == unit->kernel && rh_ptx_exit_early(unit, &lockstep.uniformity);
-        if (!restructure(unit, function))
-            return false;
+        if (function == unit->kernel)
+            RH_RUN_ON(unit, function, EXIT_EARLY, lockstep.exits = rh_ptx_exit_early(unit, &lockstep.uniformity));
+        RH_RUN_ON(unit, function, RESTRUCTURE, restructure(unit, function));
         plan(&lockstep, function);
     }
     build_masks(&lockstep);
-    return true;
 }
 
-bool rh_ptx_keep_lockstep(struct rh_unit *unit)
+void rh_ptx_keep_lockstep(struct rh_unit *unit)
 {
     struct rh_map interactions = rh_find_interactions(unit);
     RH_EACH_FUNCTION (function, unit->module) {
         RH_EACH_BLOCK (block, function)
             order_exchanges(unit, &interactions, block);
-        if (!lower_function(unit, function))
-            return false;
+        lower_function(unit, function);
     }
-    return rh_unit_checkpoint(unit, "lockstep");
 }

@@ -106,10 +106,10 @@ static bool set_inlining(struct rh_unit *unit, const char *before, const char *a
     return found;
 }
 
-bool rh_ptx_inline_maths(struct rh_unit *unit)
+void rh_ptx_inline_maths(struct rh_unit *unit)
 {
-    return !set_inlining(unit, "noinline", "alwaysinline") ||
-           rh_unit_optimize(unit, "always-inline,function(sccp,early-cse,simplifycfg," RH_LOOP_FORM "),globaldce");
+    if (set_inlining(unit, "noinline", "alwaysinline"))
+        rh_pass_tidy(unit);
 }
 
 static bool link_libdevice(struct rh_unit *unit, LLVMValueRef needed)

@@ -102,7 +102,7 @@ static void share_pointer(struct rh_unit *unit, const struct group *group)
     }
 }
 
-bool rh_ptx_share_pointers(struct rh_unit *unit)
+void rh_ptx_share_pointers(struct rh_unit *unit)
 {
     struct rh_cfg cfg;
     rh_cfg_init(&cfg, &unit->arena, unit->kernel);
@@ -123,5 +123,6 @@ bool rh_ptx_share_pointers(struct rh_unit *unit)
         share_pointer(unit, group);
         changed = true;
     }
-    return !changed || rh_unit_optimize_function(unit, unit->kernel, "early-cse,dce");
+    if (changed)
+        rh_pass_tidy(unit);
 }

@@ -5,19 +5,17 @@
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/unit.h"
+#include "compiler/pass.h"
 #include "compiler/ptx/abi.h"
-
-/* The pipeline that ir/cfg.h needs. LLVM's fix-irreducible takes no switch. */
-#define RH_LOOP_FORM "lower-switch,fix-irreducible,loop-simplify"
 
 /* Makes unit->machine for the newest GPU and PTX version that LLVM, the GPU and the driver all accept. */
 bool rh_ptx_make_machine(struct rh_unit *unit);
 
 /* Gives warp functions a constant mask where all the lanes of a warp are known to be present. */
-bool rh_ptx_use_whole_warps(struct rh_unit *unit);
+void rh_ptx_use_whole_warps(struct rh_unit *unit);
 
 /* Replaces __rh_active_mask by masks computed from the control flow, and keeps volatile accesses in step. */
-bool rh_ptx_keep_lockstep(struct rh_unit *unit);
+void rh_ptx_keep_lockstep(struct rh_unit *unit);
 
 /* Part of that. Has lanes that return ahead of a barrier end at once, and returns whether there are any. Spoils the
  * uniformity, and the form of loops. */
@@ -40,19 +38,19 @@ void rh_ptx_lower_atomics(struct rh_unit *unit);
 bool rh_ptx_link_maths(struct rh_unit *unit);
 
 /* Needs loops rotated, and their counters in LLVM's canonical form. */
-bool rh_ptx_unroll(struct rh_unit *unit);
+void rh_ptx_unroll(struct rh_unit *unit);
 
 /* Needs loops unrolled. Gives runs of guarded loads a second path, for warps that pass every guard. */
-bool rh_ptx_skip_guards(struct rh_unit *unit);
+void rh_ptx_skip_guards(struct rh_unit *unit);
 
 /* No instcombine may follow. Has accesses at constant distances from each other share a pointer. */
-bool rh_ptx_share_pointers(struct rh_unit *unit);
+void rh_ptx_share_pointers(struct rh_unit *unit);
 
 /* Needs maths still as calls. Moves loads above the arithmetic that the assembler will not move them above. */
 void rh_ptx_load_early(struct rh_unit *unit);
 
 /* Inlines the part of libdevice that has passed through the optimiser as calls. */
-bool rh_ptx_inline_maths(struct rh_unit *unit);
+void rh_ptx_inline_maths(struct rh_unit *unit);
 
 /* Needs loops unrolled. Lets a short kernel run several blocks in turn, and sets info.folds if it does. */
 void rh_ptx_fold_grid(struct rh_unit *unit);
@@ -81,7 +79,7 @@ struct rh_counter;
 bool rh_ptx_unroll_strides(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop,
                            const struct rh_counter *counter, unsigned copies);
 /* Gives loops over a window that an edge may clip a second path with a constant count, for warps that it does not. */
-bool rh_ptx_fix_windows(struct rh_unit *unit);
+void rh_ptx_fix_windows(struct rh_unit *unit);
 /* Whether an instruction counts in the size of a loop. */
 bool rh_ptx_takes_time(LLVMValueRef instruction);
 /* Needs the function to name no variable in the constant address space. */

@@ -6,29 +6,21 @@
 #include "compiler/prepare/prepare.h"
 #include "compiler/ptx/passes.h"
 
-/* Address spaces come first: they tell the other passes what cannot alias, and carry the arguments' alignment. What
- * follows is the first half of -O3. Its second half vectorises and unrolls loops as for a CPU. */
-#define SIMPLIFY "function(infer-address-spaces),thinlto-pre-link<O3>,function(infer-address-spaces)"
-#define FINISH                                                                                                         \
-    "function(early-cse<memssa>,infer-alignment,slp-vectorizer,vector-combine,instcombine<no-verify-fixpoint>,"        \
-    "loop-mssa(licm),div-rem-pairs,simplifycfg,infer-address-spaces," RH_LOOP_FORM "),elim-avail-extern,globaldce"
-
-static void set_storage(struct rh_unit *unit, LLVMDLLStorageClass storage)
+static void set_thread_local(struct rh_unit *unit, bool is_local)
 {
     RH_EACH_GLOBAL (variable, unit->module)
         if (rh_name_starts(variable, RH_DATA_PREFIX) ||
             LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED)
-            LLVMSetDLLStorageClass(variable, storage);
+            LLVMSetThreadLocal(variable, is_local);
 }
 
 /* A table cannot hold the address of a shared variable or of one in the data segment. LLVM knows that only of
- * imported variables, so for the moment they pass as such. */
-static bool tabulate_switches(struct rh_unit *unit)
+ * thread-local variables, so for the moment they pass as such. */
+static void tabulate_switches(struct rh_unit *unit)
 {
-    set_storage(unit, LLVMDLLImportStorageClass);
-    bool done = rh_unit_optimize(unit, "function(simplifycfg<switch-to-lookup>)");
-    set_storage(unit, LLVMDefaultStorageClass);
-    return done;
+    set_thread_local(unit, true);
+    rh_pass_tidy(unit);
+    set_thread_local(unit, false);
 }
 
 static bool check_resolved(struct rh_unit *unit)
@@ -61,27 +53,31 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
         return false;
     /* Debug information would make the driver's assembler stop optimising. */
     LLVMStripModuleDebugInfo(unit->module);
-    if (!rh_ptx_use_whole_warps(unit) || !rh_ptx_keep_lockstep(unit))
-        return false;
-    rh_ptx_make_entry(unit);
-    rh_ptx_lower_primitives(unit);
-    rh_ptx_lower_atomics(unit);
-    if (!rh_ptx_link_maths(unit) || !rh_unit_checkpoint(unit, "nvvm"))
-        return false;
+    rh_ptx_use_whole_warps(unit);
+    RH_RUN(unit, LOCKSTEP, rh_ptx_keep_lockstep(unit));
+    RH_RUN(unit, MAKE_ENTRY, rh_ptx_make_entry(unit));
+    RH_RUN(unit, LOWER_PRIMITIVES, rh_ptx_lower_primitives(unit));
+    RH_RUN(unit, LOWER_ATOMICS, rh_ptx_lower_atomics(unit));
+    RH_RUN(unit, LINK_MATHS, rh_ptx_link_maths(unit));
+    rh_pass_run(unit, NULL, RH_PASS_NVVM);
 
-    if (!rh_unit_optimize(unit, SIMPLIFY) || !tabulate_switches(unit) || !rh_ptx_unroll(unit) ||
-        !rh_promote_arrays(unit) || !rh_ptx_skip_guards(unit) || !rh_unit_optimize(unit, FINISH) ||
-        !rh_ptx_share_pointers(unit))
-        return false;
-    rh_ptx_load_early(unit);
-    if (!rh_ptx_inline_maths(unit))
-        return false;
+    rh_pass_run(unit, NULL, RH_PASS_SIMPLIFY);
+    RH_RUN(unit, TABULATE_SWITCHES, tabulate_switches(unit));
+    rh_ptx_unroll(unit);
+    RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));
+    RH_RUN_ON(unit, unit->kernel, GUARD_INTERIORS, rh_ptx_skip_guards(unit));
+    rh_pass_run(unit, NULL, RH_PASS_FINISH);
+    RH_RUN_ON(unit, unit->kernel, SHARE_POINTERS, rh_ptx_share_pointers(unit));
+    RH_RUN(unit, LOAD_EARLY, rh_ptx_load_early(unit));
+    RH_RUN(unit, INLINE_MATHS, rh_ptx_inline_maths(unit));
+    RH_RUN_ON(unit, unit->kernel, FOLD_GRID, rh_ptx_fold_grid(unit));
+
     unit->info.recurses = reaches_a_cycle(&(struct rh_map){.arena = &unit->arena}, unit->kernel);
-    rh_ptx_fold_grid(unit);
     rh_ptx_bound_threads(unit);
-    rh_ptx_bind_globals(unit);
-    rh_ptx_place_shared(unit);
-    rh_ptx_lower_private(unit);
-    return rh_unit_optimize(unit, "function(dce),globaldce") && check_resolved(unit) &&
-           rh_unit_checkpoint(unit, "ptx") && rh_unit_emit(unit, LLVMAssemblyFile, code) && rh_ptx_mend_stores(code);
+    RH_RUN(unit, BIND_VARIABLES, rh_ptx_bind_globals(unit));
+    RH_RUN(unit, PLACE_SHARED, rh_ptx_place_shared(unit));
+    RH_RUN(unit, LOWER_LOCALS, (rh_ptx_lower_private(unit), rh_pass_tidy(unit)));
+    rh_pass_run(unit, NULL, RH_PASS_PTX);
+    RH_RUN(unit, GENERATE, check_resolved(unit) && rh_unit_emit(unit, LLVMAssemblyFile, code));
+    return !unit->failed && code->bytes && rh_ptx_mend_stores(code);
 }

@@ -74,7 +74,7 @@ bool rh_ptx_unroll_strides(struct rh_unit *unit, const struct rh_cfg *cfg, const
 {
     bool is_signed;
     LLVMValueRef test = find_test(loop, counter, &is_signed);
-    if (!test || declares_scopes(rh_loop_blocks(cfg, loop)))
+    if (!test || declares_scopes(rh_loop_blocks(cfg, loop)) || !rh_pass_choose(unit, RH_PASS_UNROLL_STRIDES))
         return false;
     LLVMBuilderRef builder = unit->builder;
     LLVMBasicBlockRef header = loop->header->ref, preheader = counter->preheader->ref;

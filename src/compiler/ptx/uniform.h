@@ -4,7 +4,6 @@
 
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/unit.h"
-#include "compiler/ptx/passes.h"
 
 struct rh_uniformity {
     struct rh_unit *unit;
@@ -14,8 +13,7 @@ struct rh_uniformity {
     struct rh_block **stack;
 };
 
-/* Needs reducible control flow, with loops simplified and in LCSSA form, as this pipeline leaves it. */
-#define RH_UNIFORMITY_FORM RH_LOOP_FORM ",lcssa"
+/* Needs RH_FORM_CLOSED. */
 void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function);
 
 /* The nearest dominator of a block that lies in no loop but the block's own: all the lanes that run the block in one

@@ -18,9 +18,6 @@ enum {
     MAX_ROUNDS = 6,
 };
 
-#define TIDY "instcombine<no-verify-fixpoint>,simplifycfg"
-#define UNROLL "loop-unroll<O3;no-partial;no-runtime>,sroa," TIDY
-
 struct body {
     uint64_t size;
     bool loads, indexes_private, interacts, calls;
@@ -110,35 +107,38 @@ static bool request_wholes(struct rh_unit *unit, const struct rh_cfg *cfg, bool 
 
 /* Inner loops go first, and what they leave shows whether the outer ones fit too. Failing that, an outer loop may give
  * the inner ones their counts, as in eliminating a small matrix. */
-static bool unroll_wholly(struct rh_unit *unit, LLVMValueRef function)
+static void unroll_wholly(struct rh_unit *unit, LLVMValueRef function)
 {
-    for (int round = 0;; round++) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
         struct rh_cfg cfg;
         rh_cfg_init(&cfg, &unit->arena, function);
-        if (round == MAX_ROUNDS || !(request_wholes(unit, &cfg, true) || request_wholes(unit, &cfg, false)))
-            return true;
-        if (!rh_unit_optimize_function(unit, function,
-                                       "loop(loop-unroll-full),sroa," TIDY
-                                       ",gvn,loop-mssa(licm),dse,loop(indvars)," RH_LOOP_FORM))
-            return false;
+        if (!request_wholes(unit, &cfg, true) && !request_wholes(unit, &cfg, false))
+            return;
+        rh_pass_tidy(unit);
+        rh_pass_require(unit, function, RH_FORM_LOOPS);
     }
 }
 
-bool rh_ptx_unroll(struct rh_unit *unit)
+static void request_parts(struct rh_unit *unit, LLVMValueRef function)
 {
-    /* LLVM knows some counts that are not spelt as constants, such as that of `k = lane; k < 256; k += 32`. */
-    if (!rh_unit_optimize(unit, "function(" UNROLL "," RH_LOOP_FORM ")") || !rh_replace_bit_loops(unit))
-        return false;
+    struct rh_cfg cfg;
+    rh_cfg_init(&cfg, &unit->arena, function);
+    for (unsigned i = 0; i < cfg.loop_count; i++)
+        if (rh_is_innermost(&cfg, cfg.loops[i]))
+            request_part(unit, &cfg, cfg.loops[i]);
+}
+
+void rh_ptx_unroll(struct rh_unit *unit)
+{
+    rh_pass_run(unit, NULL, RH_PASS_UNROLL_KNOWN_COUNTS);
+    RH_RUN_ON(unit, unit->kernel, COUNT_BITS, rh_replace_bit_loops(unit));
     RH_EACH_FUNCTION (function, unit->module) {
-        struct rh_cfg cfg;
         if (LLVMIsDeclaration(function))
             continue;
-        if (!unroll_wholly(unit, function) || (function == unit->kernel && !rh_ptx_fix_windows(unit)))
-            return false;
-        rh_cfg_init(&cfg, &unit->arena, function);
-        for (unsigned i = 0; i < cfg.loop_count; i++)
-            if (rh_is_innermost(&cfg, cfg.loops[i]))
-                request_part(unit, &cfg, cfg.loops[i]);
+        RH_RUN_ON(unit, function, UNROLL_WHOLLY, unroll_wholly(unit, function));
+        if (function == unit->kernel)
+            RH_RUN_ON(unit, function, WINDOW_INTERIORS, rh_ptx_fix_windows(unit));
+        RH_RUN_ON(unit, function, UNROLL_PARTLY, request_parts(unit, function));
     }
-    return rh_unit_optimize(unit, "function(loop-mssa(licm)," UNROLL ",correlated-propagation," UNROLL ")");
+    rh_pass_run(unit, NULL, RH_PASS_UNROLL_REQUESTED);
 }

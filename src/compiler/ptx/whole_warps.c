@@ -6,9 +6,6 @@
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/uniform.h"
 
-#define LOOP_FORM "unreachableblockelim," RH_UNIFORMITY_FORM
-#define TIDY "early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
-
 static bool has_computed_mask(LLVMValueRef instruction)
 {
     enum rh_op op = rh_op_of_call(instruction);
@@ -92,22 +89,18 @@ static void widen_mask(struct rh_unit *unit, LLVMValueRef call)
     rh_replace(call, LLVMBuildAnd(unit->builder, vote, mask, ""));
 }
 
-bool rh_ptx_use_whole_warps(struct rh_unit *unit)
+void rh_ptx_use_whole_warps(struct rh_unit *unit)
 {
     if (!rh_ptx_has_whole_warps(unit) ||
         !(has_any(unit->kernel, is_roll_call) || has_any(unit->kernel, has_computed_mask)))
-        return true;
+        return;
     /* One tile may be spinning on a lock that another holds. */
     struct rh_map interactions = rh_find_interactions(unit);
     if (rh_map_get(&interactions, unit->kernel).number & RH_POLLS)
-        return true;
+        return;
 
     /* Branches on who is present go first, so that what they guard is seen to be whole too. */
-    if (!rh_unit_optimize_function(unit, unit->kernel, LOOP_FORM))
-        return false;
-    rewrite(unit, is_roll_call, answer_roll_call);
-    if (!rh_unit_optimize_function(unit, unit->kernel, TIDY LOOP_FORM))
-        return false;
-    rewrite(unit, has_computed_mask, widen_mask);
-    return true;
+    RH_RUN_ON(unit, unit->kernel, ANSWER_ROLL_CALLS,
+              (rewrite(unit, is_roll_call, answer_roll_call), rh_pass_tidy(unit)));
+    RH_RUN_ON(unit, unit->kernel, WHOLE_WARP_MASKS, rewrite(unit, has_computed_mask, widen_mask));
 }

@@ -83,6 +83,7 @@ void rh_ptx_widen_indices(struct rh_unit *unit, const struct rh_cfg *cfg, const 
     struct widener widener = {unit, cfg, loop, {.arena = &unit->arena}};
     for (unsigned i = loop->header->index; i < loop->end; i++)
         RH_EACH_INSTRUCTION (instruction, cfg->blocks.items[i]->ref)
-            if (is_signed_index(instruction) && is_linear(&widener, LLVMGetOperand(instruction, 0), 0))
+            if (is_signed_index(instruction) && is_linear(&widener, LLVMGetOperand(instruction, 0), 0) &&
+                rh_pass_choose(unit, RH_PASS_WIDEN_COUNTERS))
                 rh_replace(instruction, widen(&widener, LLVMGetOperand(instruction, 0), instruction));
 }

@@ -99,13 +99,11 @@ static bool split_first_nest(struct rh_unit *unit)
     return false;
 }
 
-bool rh_ptx_fix_windows(struct rh_unit *unit)
+void rh_ptx_fix_windows(struct rh_unit *unit)
 {
     unsigned count = 0;
     while (count < MOST_NESTS && split_first_nest(unit))
         count++;
-    return !count ||
-           rh_unit_optimize_function(
-               unit, unit->kernel,
-               "sccp,simplifycfg,loop-unroll<O3;no-partial;no-runtime>,instcombine<no-verify-fixpoint>," RH_LOOP_FORM);
+    if (count)
+        rh_pass_tidy(unit);
 }

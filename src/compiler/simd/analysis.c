@@ -90,6 +90,7 @@ static bool sweep_block(struct rh_analysis *analysis, struct rh_block *block)
 
 static void analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef function)
 {
+    analysis->unit = unit;
     analysis->arena = &unit->arena;
     analysis->layout = LLVMGetModuleDataLayout(unit->module);
     analysis->function = function;

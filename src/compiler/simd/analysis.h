@@ -7,6 +7,7 @@
 
 #include "compiler/ir/cfg.h"
 #include "compiler/ir/unit.h"
+#include "compiler/pass.h"
 #include "compiler/simd/shape.h"
 
 /* A guess is a shape that holds in most warps and is tested as the code runs: `i / n` is the same in all lanes
@@ -59,6 +60,7 @@ enum rh_subjects {
 };
 
 struct rh_analysis {
+    struct rh_unit *unit;
     enum rh_subjects subjects;
     struct rh_arena *arena;
     LLVMTargetDataRef layout;

@@ -109,12 +109,14 @@ void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction)
     struct rh_fact address = rh_fact_of(e->analysis, pointer);
     bool folds = LLVMIsAAtomicRMWInst(instruction) && !rh_member_count(LLVMTypeOf(instruction));
     bool combines = folds && can_combine(instruction, &address);
-    if (combines && !LLVMGetFirstUse(instruction) && rh_is_flat(&address.shape))
-        combine_groups(e, instruction, address.shape.group);
-    else if (combines && rh_surely_uniform(&address))
-        fold(e, instruction, combine(e, instruction, 0, e->width));
-    else if (folds && rh_surely_uniform(&address) && address.place == RH_PLACE_ANY)
-        fold_and_exchange(e, instruction, rh_scalar(e, pointer, 0));
-    else
+    bool by_groups = combines && !LLVMGetFirstUse(instruction) && rh_is_flat(&address.shape);
+    bool as_one = rh_surely_uniform(&address) && (combines || (folds && address.place == RH_PLACE_ANY));
+    if ((!by_groups && !as_one) || !rh_pass_choose(e->simd->unit, RH_PASS_COMBINE_ATOMICS))
         rh_define_vector(e, instruction, rh_serialize(e, instruction));
+    else if (by_groups)
+        combine_groups(e, instruction, address.shape.group);
+    else if (combines)
+        fold(e, instruction, combine(e, instruction, 0, e->width));
+    else
+        fold_and_exchange(e, instruction, rh_scalar(e, pointer, 0));
 }

@@ -232,7 +232,8 @@ unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop)
         return e->width;
     struct cost trip = trip_cost(&(struct costing){e->simd->processor, e->analysis, &e->bundles}, loop);
     uint64_t lanes = trip.vector / RH_MAX(trip.scalar, 1);
-    return lanes * (splits ? LEAST_SHARE : 1) < e->width ? 0 : RH_MIN(lanes, e->width);
+    bool pays = lanes * (splits ? LEAST_SHARE : 1) >= e->width;
+    return pays && rh_pass_choose(e->simd->unit, RH_PASS_SCALAR_TAILS) ? RH_MIN(lanes, e->width) : 0;
 }
 
 bool rh_scalar_is_cheaper(const struct rh_simd *simd, const struct rh_analysis *analysis)

@@ -68,10 +68,11 @@ LLVMValueRef rh_divide(struct rh_emitter *e, LLVMValueRef instruction)
     LLVMValueRef divisor = LLVMGetOperand(instruction, 1);
     unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(instruction));
     bool is_long = bits == 64 && e->simd->processor->long_integers && !is_power_of_two(divisor);
-    if (bits > 32 && !is_long && !LLVMIsAConstant(divisor))
+    bool multiplies = !is_long && LLVMIsAConstant(divisor); /* LLVM does so instead */
+    if (!multiplies && ((bits > 32 && !is_long) || !rh_pass_choose(e->simd->unit, RH_PASS_DIVIDE_AS_FLOATS)))
         return NULL;
     LLVMValueRef a = rh_vector(e, LLVMGetOperand(instruction, 0)), b = rh_vector(e, divisor);
-    if (!is_long && LLVMIsAConstant(divisor)) /* LLVM multiplies instead */
+    if (multiplies)
         return LLVMBuildBinOp(e->builder, opcode, a, b, "");
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
     struct division result = !is_long    ? divide_short(e, a, b, is_signed, bits)

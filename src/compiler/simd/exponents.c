@@ -75,7 +75,7 @@ LLVMValueRef rh_widen_exponent(struct rh_emitter *e, LLVMValueRef call)
     if (!is_float && !rh_name_starts(callee, "llvm.ldexp.f64.i32") && !rh_name_starts(callee, "llvm.frexp.f64.i32"))
         return NULL;
     bool scales = rh_name_starts(callee, "llvm.ldexp.");
-    if (scales && e->simd->processor->scales)
+    if ((scales && e->simd->processor->scales) || !rh_pass_choose(e->simd->unit, RH_PASS_EXPONENTS_BY_BITS))
         return NULL;
     LLVMTypeRef real = LLVMTypeOf(LLVMGetOperand(call, 0));
     struct format format = is_float ? (struct format){real, e->i32, 23, 127} : (struct format){real, e->i64, 52, 1023};

@@ -198,7 +198,7 @@ bool rh_split_at_barriers(struct rh_schedule *s)
     f.barrier_before_meeting = RH_NEW(&s->unit->arena, bool, cfg->blocks.count);
     f.barrier_below = RH_NEW(&s->unit->arena, bool, cfg->blocks.count);
     f.stretch_of = RH_NEW(&s->unit->arena, struct stretch *, cfg->blocks.count);
-    if (!find_barriers(&f) || !find_stretches(&f))
+    if (!find_barriers(&f) || !find_stretches(&f) || !rh_pass_choose(s->unit, RH_PASS_SPLIT_AT_BARRIERS))
         return false;
 
     for (unsigned i = 0; i < s->stop_count; i++) {

@@ -90,7 +90,8 @@ static void measure(struct flow *flow)
 static bool may_copy(struct flow *flow, const struct rh_block *block)
 {
     const struct extent *extent = &flow->extents[block->index];
-    if (!extent->uses_mask || extent->size > flow->copies_left || flow->e->cold)
+    if (!extent->uses_mask || extent->size > flow->copies_left || flow->e->cold ||
+        !rh_pass_choose(flow->e->simd->unit, RH_PASS_COPY_FOR_FULL_WARPS))
         return false;
     flow->copies_left -= extent->size;
     return true;

@@ -60,15 +60,10 @@ static bool is_spread(LLVMValueRef value, unsigned depth)
            is_spread(LLVMGetOperand(value, 1), depth - 1);
 }
 
-/* The block in which a use needs its value: a phi needs it at the end of a predecessor. */
-static LLVMBasicBlockRef place_of_use(LLVMValueRef user, unsigned operand)
-{
-    return LLVMIsAPHINode(user) ? LLVMGetIncomingBlock(user, operand) : LLVMGetInstructionParent(user);
-}
-
 struct use {
     LLVMValueRef user;
     unsigned operand;
+    LLVMBasicBlockRef block;
 };
 
 /* All its uses but those in the block `home`. */
@@ -76,14 +71,9 @@ static struct use *find_uses(struct rh_arena *arena, LLVMValueRef value, LLVMBas
 {
     struct use *uses = NULL;
     *count = 0;
-    RH_EACH_USE (use, value) {
-        LLVMValueRef user = LLVMGetUser(use);
-        unsigned operand = 0;
-        while (LLVMGetOperandUse(user, operand) != use)
-            operand++;
-        if (place_of_use(user, operand) != home)
-            RH_PUSH(arena, uses, *count, (struct use){user, operand});
-    }
+    RH_EACH_USE (use, value)
+        if (rh_block_of_use(use) != home)
+            RH_PUSH(arena, uses, *count, (struct use){LLVMGetUser(use), rh_operand_number(use), rh_block_of_use(use)});
     return uses;
 }
 
@@ -99,7 +89,7 @@ static bool lives_across(struct pass *pass, LLVMValueRef value, const struct use
 {
     pass->work.count = 0;
     for (size_t i = 0; i < count; i++)
-        visit(pass, rh_cfg_block(&pass->cfg, place_of_use(uses[i].user, uses[i].operand)), value);
+        visit(pass, rh_cfg_block(&pass->cfg, uses[i].block), value);
     while (pass->work.count) {
         struct rh_block *block = pass->work.items[--pass->work.count];
         if (rh_map_get(pass->boundaries, block->ref).number)
@@ -114,7 +104,7 @@ static void recompute(struct pass *pass, LLVMValueRef value, const struct use *u
 {
     struct rh_map copies = {.arena = &pass->unit->arena};
     for (size_t i = 0; i < count; i++) {
-        LLVMBasicBlockRef block = place_of_use(uses[i].user, uses[i].operand);
+        LLVMBasicBlockRef block = uses[i].block;
         union rh_word *copy = rh_map_at(&copies, block);
         if (!copy->pointer) {
             rh_position_before(pass->unit->builder, rh_first_after_phis(block));
@@ -129,7 +119,7 @@ static void reload(struct rh_schedule *s, LLVMTypeRef type, uint64_t slot, const
     /* A phi that names one predecessor twice must get the same value both times. */
     struct rh_map loads = {.arena = &s->unit->arena};
     for (size_t i = 0; i < count; i++) {
-        LLVMBasicBlockRef block = place_of_use(uses[i].user, uses[i].operand);
+        LLVMBasicBlockRef block = uses[i].block;
         LLVMValueRef before = LLVMIsAPHINode(uses[i].user) ? LLVMGetBasicBlockTerminator(block) : uses[i].user;
         union rh_word *load = rh_map_at(&loads, before);
         if (!load->pointer) {

@@ -65,12 +65,13 @@ LLVMValueRef rh_convert_longs(struct rh_emitter *e, LLVMValueRef cast)
     LLVMValueRef source = LLVMGetOperand(cast, 0);
     LLVMTypeRef from = LLVMTypeOf(source), to = LLVMTypeOf(cast);
     bool is_signed = opcode == LLVMSIToFP || opcode == LLVMFPToSI;
-    if (!e->simd->processor->longs_by_parts || opcode == LLVMBitCast)
+    /* LLVM converts small ones as words. */
+    bool is_long = is_real(from) ? to == e->i64 : from == e->i64 && is_real(to) && rh_index_bound(source) > INT32_MAX;
+    if (!e->simd->processor->longs_by_parts || opcode == LLVMBitCast || !is_long ||
+        !rh_pass_choose(e->simd->unit, RH_PASS_CONVERT_IN_PIECES))
         return NULL;
-    if (is_real(from) && to == e->i64)
+    if (is_real(from))
         return from_double(e, LLVMBuildFPCast(e->builder, rh_vector(e, source), doubles(e), ""), is_signed);
-    if (from != e->i64 || !is_real(to) || rh_index_bound(source) <= INT32_MAX) /* LLVM converts those as words */
-        return NULL;
     LLVMValueRef value = rh_vector(e, source);
     value = LLVMGetTypeKind(to) == LLVMFloatTypeKind ? fit_to_double(e, value, is_signed) : value;
     return LLVMBuildFPCast(e->builder, to_double(e, value, is_signed), rh_wide(e, to), "");

@@ -210,7 +210,7 @@ static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
                                .is_volatile = LLVMGetVolatile(anchor)};
     if (access.is_store)
         pack_members(e, &access, bundle, size);
-    if (is_regular(&fact.shape, access.size)) {
+    if (is_regular(&fact.shape, access.size) && rh_pass_choose(e->simd->unit, RH_PASS_VECTOR_ACCESSES)) {
         fetch_ahead(e, &access, bundle);
         access_shaped(e, &access);
     } else {

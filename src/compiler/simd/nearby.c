@@ -133,7 +133,8 @@ LLVMValueRef rh_test_nearby(struct rh_emitter *e, const struct rh_access *access
         return NULL;
     LLVMTypeRef index_type = LLVMGetElementType(LLVMTypeOf(address->index));
     bool contiguous = access->is_store || (processor->slow_crossing && !is_scaled(e->analysis, access->pointer));
-    if ((index_type != e->i32 && index_type != e->i64) || (contiguous && !can_mask))
+    if ((index_type != e->i32 && index_type != e->i64) || (contiguous && !can_mask) ||
+        !rh_pass_choose(e->simd->unit, RH_PASS_TEST_NEARBY))
         return NULL;
     e->nearby_left -= e->width / lanes;
     *near = (struct rh_nearby){.lanes = lanes,

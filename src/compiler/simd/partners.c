@@ -39,7 +39,8 @@ bool rh_access_partners(struct rh_emitter *e, struct rh_access *access, const st
     LLVMValueRef own, step;
     unsigned lanes = e->simd->processor->vector_bytes / WORD;
     if (!rh_can_look_up(e, WORD) || access->count > 1 || access->lead || access->size != WORD || access->is_volatile ||
-        address->scale != WORD || !find_partner(e, address->term, &own, &step))
+        address->scale != WORD || !find_partner(e, address->term, &own, &step) ||
+        !rh_pass_choose(e->simd->unit, RH_PASS_PERMUTE_PARTNERS))
         return false;
 
     LLVMValueRef numbers[RH_MAX_WIDTH], parts[RH_MAX_WIDTH];

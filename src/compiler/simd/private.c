@@ -105,7 +105,7 @@ static uint64_t place(struct rh_simd *simd, LLVMValueRef alloca, uint64_t offset
                          .i32 = LLVMInt32TypeInContext(unit->context),
                          .alloca = alloca,
                          .derived = {.arena = &unit->arena}};
-    bool interleaved = stays_home(&v);
+    bool interleaved = stays_home(&v) && rh_pass_choose(unit, RH_PASS_INTERLEAVE_LOCALS);
     uint64_t alignment = RH_MAX(LLVMGetAlignment(alloca), interleaved ? v.element : 1);
     uint64_t size = LLVMABISizeOfType(v.layout, LLVMGetAllocatedType(alloca));
     size = rh_align_up(RH_MAX(size * LLVMConstIntGetZExtValue(LLVMGetOperand(alloca, 0)), 1), alignment);
@@ -131,6 +131,6 @@ uint64_t rh_lay_out_private(struct rh_simd *simd, LLVMValueRef function)
         if (LLVMIsAAllocaInst(instruction))
             end = place(simd, instruction, end);
     if (end)
-        rh_unit_optimize_function(simd->unit, function, "instsimplify,lcssa");
+        rh_pass_tidy(simd->unit);
     return end;
 }

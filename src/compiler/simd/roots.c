@@ -65,7 +65,8 @@ LLVMValueRef rh_invert_root(struct rh_emitter *e, LLVMValueRef quotient)
 {
     unsigned lanes = e->simd->processor->vector_bytes / sizeof(float);
     if (!e->simd->processor->rough_inverse || !inverts_root(quotient) || e->cold || e->width < lanes ||
-        !divider_is_the_limit(e->analysis, rh_cfg_block_of(&e->analysis->cfg, quotient)->loop))
+        !divider_is_the_limit(e->analysis, rh_cfg_block_of(&e->analysis->cfg, quotient)->loop) ||
+        !rh_pass_choose(e->simd->unit, RH_PASS_REFINE_ROOTS))
         return NULL;
     /* Poison in an idle lane must not spoil the others in the processor's own intrinsics. */
     LLVMValueRef parts[RH_MAX_WIDTH],

@@ -8,14 +8,6 @@ LLVMBasicBlockRef rh_schedule_block(const struct rh_schedule *s)
     return LLVMAppendBasicBlockInContext(s->unit->context, s->entry, "");
 }
 
-LLVMValueRef rh_first_after_phis(LLVMBasicBlockRef block)
-{
-    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
-    while (LLVMIsAPHINode(instruction))
-        instruction = LLVMGetNextInstruction(instruction);
-    return instruction;
-}
-
 void rh_reopen(const struct rh_schedule *s, LLVMBasicBlockRef block)
 {
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));

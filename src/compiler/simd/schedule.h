@@ -30,7 +30,6 @@ struct rh_warp {
 /* schedule.c */
 
 LLVMBasicBlockRef rh_schedule_block(const struct rh_schedule *s);
-LLVMValueRef rh_first_after_phis(LLVMBasicBlockRef block);
 /* Removes a block's terminator, and leaves the builder at its end. */
 void rh_reopen(const struct rh_schedule *s, LLVMBasicBlockRef block);
 

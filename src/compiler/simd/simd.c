@@ -5,9 +5,6 @@
 
 #include "compiler/ir/ir.h"
 
-#define UNROLL "loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>,"
-#define UNROLL_WALKS "dce," UNROLL UNROLL "early-cse,dce,unreachableblockelim,loop-simplify,lcssa"
-
 enum {
     /* A kernel this long may spill more than a host thread's stack can be trusted to hold. */
     SHALLOW_INSTRUCTIONS = 1000,
@@ -23,18 +20,18 @@ static LLVMValueRef *list_definitions(struct rh_unit *unit, unsigned *count)
     return functions;
 }
 
-static bool vectorize_function(struct rh_simd *simd, LLVMValueRef function, uint64_t *frame_size)
+static void widen_sums(struct rh_simd *simd, LLVMValueRef function)
+{
+    struct rh_analysis analysis;
+    rh_analyse(&analysis, simd->unit, function, simd->width);
+    rh_widen_indices(simd->unit, &analysis);
+    rh_pass_tidy(simd->unit);
+}
+
+static void emit_function(struct rh_simd *simd, LLVMValueRef function, uint64_t frame_size)
 {
     struct rh_unit *unit = simd->unit;
     struct rh_analysis analysis;
-    *frame_size = rh_lay_out_private(simd, function);
-    simd->header->private_size += *frame_size / simd->width;
-
-    rh_analyse(&analysis, unit, function, simd->width);
-    rh_widen_indices(unit, &analysis);
-    /* Hoisting comes first: an invariant that later code took from inside a loop would look varying there. */
-    if (!rh_unit_optimize_function(unit, function, "dce,loop-mssa(licm),early-cse,dce,lcssa"))
-        return false;
     rh_analyse(&analysis, unit, function, simd->width);
     if (function != unit->kernel || unit->info.uses_services || analysis.instruction_count > SHALLOW_INSTRUCTIONS)
         simd->header->flags |= RH_CPU_DEEP_STACK;
@@ -43,31 +40,52 @@ static bool vectorize_function(struct rh_simd *simd, LLVMValueRef function, uint
     /* Without a frame pointer LLVM cannot align the stack for spills, and each would straddle two cache lines. */
     if (rh_may_spill(simd, &analysis))
         rh_add_string_attribute(rh_map_get(&simd->variants, function).pointer, "frame-pointer", "all");
-    rh_emit_variant(simd, &analysis, *frame_size);
-    return true;
+    rh_emit_variant(simd, &analysis, frame_size);
 }
 
-/* Sets the size of the kernel's frame. */
-static bool vectorize_functions(struct rh_simd *simd, struct rh_analysis *trial, uint64_t *kernel_frame)
+/* Returns the size of its frame. */
+static uint64_t vectorize_function(struct rh_simd *simd, LLVMValueRef function)
 {
     struct rh_unit *unit = simd->unit;
-    if ((simd->walks = rh_unroll_walks(simd, trial))) {
-        if (!rh_unit_optimize_function(unit, unit->kernel, UNROLL_WALKS) || !rh_unit_checkpoint(unit, "walks"))
-            return false;
-        rh_analyse(trial, unit, unit->kernel, unit->request->target.warp_size);
-    }
-    simd->header->width = simd->width = rh_choose_width(simd, trial);
+    uint64_t frame_size = 0;
+    RH_RUN_ON(unit, function, PLACE_LOCALS, frame_size = rh_lay_out_private(simd, function));
+    simd->header->private_size += frame_size / simd->width;
+    RH_RUN_ON(unit, function, WIDEN_SUMS, widen_sums(simd, function));
+    rh_pass_require(unit, function, RH_FORM_CLOSED);
+    RH_RUN_ON(unit, rh_map_get(&simd->variants, function).pointer, VECTORISE,
+              emit_function(simd, function, frame_size));
+    return frame_size;
+}
+
+static void unroll_walks(struct rh_simd *simd, struct rh_analysis *trial)
+{
+    struct rh_unit *unit = simd->unit;
+    if (!(simd->walks = rh_unroll_walks(simd, trial)))
+        return;
+    rh_pass_tidy(unit);
+    rh_pass_require(unit, unit->kernel, RH_FORM_CLOSED);
+    rh_analyse(trial, unit, unit->kernel, unit->request->target.warp_size);
+}
+
+/* Returns the size of the kernel's frame. */
+static uint64_t vectorize_functions(struct rh_simd *simd, struct rh_analysis *trial)
+{
+    struct rh_unit *unit = simd->unit;
+    RH_RUN_ON(unit, unit->kernel, UNROLL_ROW_LOOPS, unroll_walks(simd, trial));
+    unsigned warp = unit->request->target.warp_size, width = rh_choose_width(simd, trial);
+    simd->header->width = simd->width = width != warp && rh_pass_choose(unit, RH_PASS_FIT_WIDTH) ? width : warp;
 
     unsigned count;
-    uint64_t frame;
+    uint64_t kernel_frame = 0;
     LLVMValueRef *functions = list_definitions(unit, &count);
     for (unsigned i = 0; i < count; i++)
         rh_declare_variant(simd, functions[i]);
-    for (unsigned i = 0; i < count; i++)
-        if (!vectorize_function(simd, functions[i], functions[i] == unit->kernel ? kernel_frame : &frame))
-            return false;
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t frame = vectorize_function(simd, functions[i]);
+        kernel_frame = functions[i] == unit->kernel ? frame : kernel_frame;
+    }
     LLVMSetLinkage(unit->kernel, LLVMInternalLinkage); /* the scalar functions are now unused, and go */
-    return true;
+    return kernel_frame;
 }
 
 static void leave_scalar(struct rh_simd *simd, const struct rh_analysis *trial)
@@ -86,19 +104,18 @@ bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, st
     struct rh_analysis trial;
     uint64_t kernel_frame = 0;
     rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);
-    if (rh_stays_scalar(&simd, &trial))
+    if (rh_stays_scalar(&simd, &trial) && rh_pass_choose(unit, RH_PASS_SCALAR_THREADS))
         leave_scalar(&simd, &trial);
-    else if (!vectorize_functions(&simd, &trial, &kernel_frame))
-        return false;
+    else
+        kernel_frame = vectorize_functions(&simd, &trial);
 
     LLVMValueRef entry = rh_map_get(&simd.variants, unit->kernel).pointer;
     unit->kernel = NULL;
     LLVMStripModuleDebugInfo(unit->module);
-    if (!rh_unit_optimize(unit, "globaldce") || !rh_unit_checkpoint(unit, "emit") ||
-        !rh_unit_optimize(unit,
-                          "always-inline,function(unreachableblockelim,sroa,early-cse,dce,loop-simplify,lcssa)") ||
-        !rh_unit_checkpoint(unit, "warp"))
-        return false;
-    rh_schedule_warps(&simd, entry, kernel_frame);
-    return true;
+    rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);
+    rh_pass_run(unit, NULL, RH_PASS_EMIT);
+    rh_pass_run(unit, NULL, RH_PASS_TIDY_VECTORS);
+    rh_pass_run(unit, NULL, RH_PASS_WARP);
+    RH_RUN_ON(unit, entry, SCHEDULE_WARPS, rh_schedule_warps(&simd, entry, kernel_frame));
+    return !unit->failed;
 }

@@ -41,7 +41,7 @@ bool rh_store_stream(struct rh_emitter *e, const struct rh_access *access, LLVMV
     unsigned alignment = e->simd->processor->vector_bytes;
     uint64_t size = LLVMStoreSizeOfType(e->analysis->layout, LLVMTypeOf(value));
     if (!rh_map_get(&e->streams, access->anchor).number || size != (uint64_t)e->width * access->size * access->count ||
-        size % RH_CACHE_LINE)
+        size % RH_CACHE_LINE || !rh_pass_choose(e->simd->unit, RH_PASS_NONTEMPORAL))
         return false;
     LLVMValueRef low_bits = LLVMBuildAnd(e->builder, rh_reinterpret(e, address, e->i64), rh_i64(e, alignment - 1), "");
     struct rh_if aligned = rh_begin_if(e, LLVMBuildIsNull(e->builder, low_bits, ""), RH_LIKELY);

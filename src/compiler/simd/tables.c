@@ -90,7 +90,7 @@ LLVMValueRef rh_table_is_readable(struct rh_emitter *e, const struct rh_access *
 {
     if (access->is_store || access->is_volatile || access->count > 1 || access->lead || access->size > WORD ||
         !address->reach || address->scale % access->size || e->cold ||
-        !rh_can_look_up(e, table_bytes(e, access, address)))
+        !rh_can_look_up(e, table_bytes(e, access, address)) || !rh_pass_choose(e->simd->unit, RH_PASS_PERMUTE_TABLES))
         return NULL;
     /* The index may never get as far as it could, and the table end sooner. */
     LLVMValueRef offset =

@@ -133,9 +133,10 @@ struct rh_map rh_find_trip_vectors(struct rh_simd *simd, const struct rh_analysi
             continue;
         bool by_lane = rh_loop_blocks(&analysis->cfg, loop).count > 1 &&
                        is_vector_of_trips(&w, &trips, simd->processor->least_masked);
+        if ((!by_lane && !is_shared_sweep(&w, &trips)) || !rh_pass_choose(simd->unit, RH_PASS_VECTORS_OF_TRIPS))
+            continue;
         rh_map_at(&found, loop)->number = by_lane;
-        if (by_lane || is_shared_sweep(&w, &trips))
-            simd->header->flags |= RH_CPU_SCALAR_LOOPS;
+        simd->header->flags |= RH_CPU_SCALAR_LOOPS;
     }
     return found;
 }

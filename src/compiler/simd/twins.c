@@ -29,7 +29,7 @@ LLVMValueRef rh_plain_twin(struct rh_emitter *e, LLVMValueRef atomic)
     twin = begin_twin(e, atomic, inputs);
     LLVMBuildRet(e->builder, rh_copy(e, atomic, inputs));
     rh_enter(e, current);
-    rh_unit_optimize_function(e->simd->unit, twin, "lower-atomic");
+    rh_pass_run(e->simd->unit, twin, RH_PASS_SPELL_ATOMIC);
     return rh_map_at(&e->simd->plain_atomics, atomic)->pointer = twin;
 }
 
@@ -106,9 +106,12 @@ static void tally(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *input
 
 static LLVMValueRef best_twin(struct rh_emitter *e, LLVMValueRef atomic)
 {
-    if (rh_fact_of(e->analysis, LLVMGetOperand(atomic, 0)).place != RH_PLACE_ANY)
+    if (rh_fact_of(e->analysis, LLVMGetOperand(atomic, 0)).place != RH_PLACE_ANY &&
+        rh_pass_choose(e->simd->unit, RH_PASS_UNLOCKED_ATOMICS))
         return rh_plain_twin(e, atomic);
-    return often_changes_nothing(atomic) ? cautious_twin(e, atomic) : NULL;
+    return often_changes_nothing(atomic) && rh_pass_choose(e->simd->unit, RH_PASS_LOOK_BEFORE_ATOMICS)
+               ? cautious_twin(e, atomic)
+               : NULL;
 }
 
 LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs)

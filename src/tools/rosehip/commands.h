@@ -7,6 +7,8 @@ int rh_command_check(int argc, char **argv);
 int rh_command_cache(int argc, char **argv);
 int rh_command_inspect(int argc, char **argv);
 int rh_command_trace(int argc, char **argv);
+int rh_command_passes(int argc, char **argv);
+int rh_command_bisect(int argc, char **argv);
 
 /* Runs a program and returns its status, or -1 if it did not start. An interrupt from the terminal ends only the
  * program. */

@@ -17,6 +17,8 @@ static const struct {
     {"cache", "show the cache of compiled kernels, or empty it", rh_command_cache},
     {"inspect", "list a program's kernels and variables, or print their IR, assembly or PTX", rh_command_inspect},
     {"trace", "run a program, write its timeline, and print the time of each kernel", rh_command_trace},
+    {"passes", "list the passes of the compiler", rh_command_passes},
+    {"bisect", "find the first pass with which a program fails", rh_command_bisect},
 };
 
 static bool asks_for_help(const char *argument)
