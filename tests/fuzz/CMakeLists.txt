@@ -1,19 +1,24 @@
-# build/tests/fuzz/fuzz takes a count and a first seed; ctest runs a quick round for each device and warp size.
+# docs/reliability.md says how to run build/tests/fuzz/fuzz. ctest runs a quick round for each device and warp size.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(fuzz EXCLUDE_FROM_ALL ${sources})
 set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(fuzz PRIVATE FUZZ_HIPCC="${hipcc}" FUZZ_PRELUDE="${CMAKE_CURRENT_SOURCE_DIR}/prelude.h")
+file(RELATIVE_PATH to_hipcc ${CMAKE_CURRENT_BINARY_DIR} ${hipcc})
+target_compile_definitions(fuzz PRIVATE FUZZ_TO_HIPCC="${to_hipcc}")
 target_link_libraries(fuzz PRIVATE rosehip m)
 add_dependencies(fuzz rosehip-tree)
 add_dependencies(tests fuzz)
+foreach(header prelude.h lockstep.h)
+    configure_file(device/${header} device/${header} COPYONLY)
+endforeach()
 
-add_run(fuzz cpu ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 "")
-add_run(fuzz cpu ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 ROSEHIP_WARP_SIZE=64)
-add_run(fuzz nvidia ${CMAKE_CURRENT_BINARY_DIR}/fuzz 600 "")
+set(fuzz ${CMAKE_CURRENT_BINARY_DIR}/fuzz)
+add_run(fuzz cpu "${fuzz};--without;many-branches;200;1" 600 "")
+add_run(fuzz cpu "${fuzz};--without;many-branches;200;1001" 600 ROSEHIP_WARP_SIZE=64)
+add_run(fuzz nvidia "${fuzz};--without;many-branches;200;1" 600 "")
 # Recursion in divergent code that NVIDIA's assembler gets wrong when it optimises; and that needs over 1 KiB of stack.
 # Then warp functions in lanes that return ahead of a barrier, and their last store to shared memory.
 foreach(seed 28 670 1965 1300 1470 800)
-    add_run(fuzz-${seed} nvidia "${CMAKE_CURRENT_BINARY_DIR}/fuzz;1;${seed}" 600 "")
+    add_run(fuzz-${seed} nvidia "${fuzz};--broad;1;${seed}" 600 "")
 endforeach()
 # A select between equal constants, on a varying condition.
-add_run(fuzz-1891 cpu "${CMAKE_CURRENT_BINARY_DIR}/fuzz;1;1891" 600 "")
+add_run(fuzz-1891 cpu "${fuzz};--broad;1;1891" 600 "")

@@ -1,5 +1,6 @@
 /* The reference: an interpreter that takes all the threads of a block through each statement together. That is one
- * legal order, and in it a barrier has nothing to do. A program without races gives the same result in every other. */
+ * legal order, and in it a barrier, a fence or a lock has nothing to do. A program without races gives the same result
+ * in every other. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,7 +20,7 @@ struct block {
 struct frame {
     const struct block *block;
     uint64_t (*variables)[MAX_THREADS];
-    const struct statement *jumps[MAX_THREADS]; /* the BREAK or CONTINUE that each thread is on its way from */
+    const struct statement *jumps[MAX_THREADS]; /* the BREAK, CONTINUE or GOTO that each thread is on its way from */
 };
 
 #define RH_EACH(t, block, set)                                                                                         \
@@ -55,34 +56,74 @@ static uint64_t builtin(const struct block *block, enum builtin which, int t)
 {
     const struct program *program = block->program;
     int width = program->block[0], height = program->block[1], blocks = program_blocks(program);
-    const int values[BUILTIN_COUNT] = {
-        [BLOCK_X] = block->index % program->grid[0],
-        [BLOCK_Y] = block->index / program->grid[0],
-        [BLOCK_WIDTH] = width,
-        [THREADS] = block->threads,
-        [TOTAL] = block->threads * blocks,
-        [THREAD_X] = t % width,
-        [THREAD_Y] = t / width % height,
-        [THREAD_Z] = t / width / height,
-        [LANE] = t % block->warp_size,
-        [RANK] = t,
-        [GLOBAL] = block->index * block->threads + t,
-        [PIXEL] = (t / width * blocks + block->index) * width + t % width,
-    };
-    return which < ARGUMENT_COUNT ? program->arguments[which] : (uint64_t)values[which];
+    switch (which) {
+    case BLOCK_X:
+        return block->index % program->grid[0];
+    case BLOCK_Y:
+        return block->index / program->grid[0];
+    case BLOCK_WIDTH:
+        return width;
+    case THREADS:
+        return block->threads;
+    case TOTAL:
+        return block->threads * blocks;
+    case THREAD_X:
+        return t % width;
+    case THREAD_Y:
+        return t / width % height;
+    case THREAD_Z:
+        return t / width / height;
+    case LANE:
+        return t % block->warp_size;
+    case RANK:
+        return t;
+    case GLOBAL:
+        return block->index * block->threads + t;
+    case PIXEL:
+        return (t / width * blocks + block->index) * width + t % width;
+    case WARP_SIZE:
+        return block->warp_size;
+    default:
+        return program->arguments[which];
+    }
 }
 
-static uint64_t access_memory(const struct block *block, const struct expression *e, int t, uint64_t index,
+static uint64_t access_memory(const struct block *block, const struct expression *e, int array, int t, uint64_t index,
                               uint64_t value)
 {
-    static const enum op updates[] = {ADD, MINIMUM, MAXIMUM, AND, OR, XOR};
-    uint64_t size = block->program->arrays[e->number].size;
+    static const enum op updates[] = {ADD, MINIMUM, MAXIMUM, AND, OR, XOR, ADD};
+    uint64_t size = block->program->arrays[array].size;
+    if (array == BOARD)
+        index += (uint64_t)block->index * block->program->board_pitch;
     if (index >= size)
         abort();
-    uint64_t *element = &block->arrays[e->number][e->number >= PRIVATES ? t * size + index : index], old = *element;
+    uint64_t *element = &block->arrays[array][array_is_private(array) ? t * size + index : index], old = *element;
     if (e->op != LOAD)
         *element = e->op == STORE ? value : value_apply(updates[e->op - ATOMIC_ADD], e->type, e->type, old, value, 0);
     return old;
+}
+
+/* The thread's own record, in the place IN_LOCAL or IN_MEMORY. */
+static uint64_t *own_record(const struct block *block, enum place place, int t)
+{
+    int size = block->program->record.size;
+    return place == IN_LOCAL ? block->arrays[LOCAL_RECORD] + t * size
+                             : block->arrays[RECORDS] + builtin(block, GLOBAL, t) * size;
+}
+
+static uint64_t use_record(const struct block *block, const struct expression *e, int t, uint64_t index, uint64_t high,
+                           uint64_t low)
+{
+    const struct program *program = block->program;
+    const struct member *member = &program->record.members[e->number];
+    if (e->other < IN_LOCAL)
+        return member_digest(member, program->record_argument, (int)index);
+    uint64_t *bytes = own_record(block, e->other, t);
+    if (e->op == COPY_RECORD)
+        memcpy(bytes, own_record(block, IN_LOCAL + IN_MEMORY - e->other, t), program->record.size * sizeof *bytes);
+    else if (e->op == UPDATE_MEMBER)
+        member_update(member, bytes, (int)index, e->spelling, high, low);
+    return member_digest(member, bytes, (int)index);
 }
 
 static int shuffle_source(const struct block *block, const struct expression *e, int t, uint64_t amount)
@@ -111,30 +152,73 @@ static uint64_t vote(const struct block *block, enum op op, const struct set *ac
     return op == BALLOT ? agreeing : op == ANY ? agreeing != 0 : agreeing == present;
 }
 
-static uint64_t evaluate_one(const struct frame *frame, const struct expression *e, const struct set *active, int t,
-                             uint64_t operands[3][MAX_THREADS])
+static uint64_t find_peers(const struct block *block, const struct set *active, int t, const uint64_t *keys)
 {
-    const struct block *block = frame->block;
-    if (e->op < CONSTANT)
-        return value_apply(e->op, e->type, e->operands[0]->type, operands[0][t], operands[1][t], operands[2][t]);
-    if (e->op == CONSTANT || e->op == BARRIER)
-        return e->constant;
-    if (e->op == VARIABLE)
-        return frame->variables[e->number][t];
-    if (e->op == BUILTIN)
-        return builtin(block, e->number, t);
-    if (e->op <= ATOMIC_XOR)
-        return access_memory(block, e, t, operands[0][t], operands[1][t]);
+    uint64_t peers = 0;
+    for (int lane = 0, first = t - t % block->warp_size; lane < block->warp_size; lane++)
+        peers |= (uint64_t)(active->has[first + lane] && keys[first + lane] == keys[t]) << lane;
+    return peers;
+}
+
+static uint64_t relay(const struct block *block, int t, const uint64_t *values)
+{
+    uint32_t baton = 0;
+    for (int warp = (block->threads - 1) / block->warp_size; warp > t / block->warp_size; warp--)
+        baton = baton * 31 + (uint32_t)values[warp * block->warp_size];
+    return baton;
+}
+
+static uint64_t evaluate_together(const struct block *block, const struct expression *e, const struct set *active,
+                                  int t, uint64_t operands[3][MAX_THREADS])
+{
     if (e->op <= SHUFFLE_XOR) {
         int source = shuffle_source(block, e, t, operands[1][t]);
         return operands[0][active->has[source] ? source : t];
     }
     if (e->op <= ALL)
         return vote(block, e->op, active, t, operands[0]);
+    if (e->op == PEERS)
+        return find_peers(block, active, t, operands[0]);
+    if (e->op == HAND_OVER)
+        return operands[2][t] ? operands[0][operands[1][t]] : 0;
+    if (e->op == RELAY)
+        return relay(block, t, operands[0]);
     uint64_t count = 0;
-    RH_EACH (other, block, active)
-        count += operands[0][other];
+    if (e->op == BARRIER_COUNT)
+        RH_EACH (other, block, active)
+            count += operands[0][other];
     return count;
+}
+
+static uint64_t evaluate_one(const struct frame *frame, const struct expression *e, const struct set *active, int t,
+                             uint64_t operands[3][MAX_THREADS])
+{
+    const struct block *block = frame->block;
+    uint64_t a = e->operands[0] ? operands[0][t] : 0, b = e->operands[1] ? operands[1][t] : 0;
+    uint64_t c = e->operands[2] ? operands[2][t] : 0;
+    switch (e->op) {
+    case CONSTANT:
+        return e->constant;
+    case VARIABLE:
+        return frame->variables[e->number][t];
+    case BUILTIN:
+        return builtin(block, e->number, t);
+    case SAME_RECORD:
+    case SAME_ARRAY:
+        return a == b;
+    case SCRATCH:
+        return (uint32_t)(3 * a + b);
+    case MEMBER:
+    case UPDATE_MEMBER:
+    case COPY_RECORD:
+        return use_record(block, e, t, a, b, c);
+    default:
+        if (e->op < CONSTANT)
+            return value_apply(e->op, e->type, e->operands[0]->type, a, b, c);
+        if (e->op <= LOCKED_ADD)
+            return access_memory(block, e, c ? e->other : e->number, t, a, b);
+        return evaluate_together(block, e, active, t, operands);
+    }
 }
 
 /* Sets results[t] for the active threads alone, and only once every operand has been read. */
@@ -142,13 +226,13 @@ static void evaluate(const struct frame *frame, const struct expression *e, cons
 {
     const struct block *block = frame->block;
     uint64_t operands[3][MAX_THREADS];
-    for (int k = 0; k < 3; k++) {
-        memset(operands[k], 0, block->threads * sizeof(uint64_t));
+    for (int k = 0; k < 3; k++)
         if (e->operands[k])
             evaluate(frame, e->operands[k], active, operands[k]);
-    }
     if (e->op >= CALL) {
-        struct set first = *active, second = split(block, &first, operands[2], 1);
+        struct set first = *active, second = {0};
+        if (e->op == CALL_POINTER)
+            second = split(block, &first, operands[2], 1);
         call(block, e->number, first, operands[0], operands[1], results);
         call(block, e->number + 1, second, operands[0], operands[1], results);
         return;
@@ -175,6 +259,7 @@ static void arrive(struct frame *frame, enum statement_kind kind, const struct s
 }
 
 static void run_body(struct frame *frame, const struct statement *s, struct set *active);
+static void run_statement(struct frame *frame, const struct statement *s, struct set *active);
 
 static void run_if(struct frame *frame, const struct statement *s, struct set *active)
 {
@@ -214,6 +299,42 @@ static void run_loop(struct frame *frame, const struct statement *s, struct set 
     *active = done;
 }
 
+static void run_range(struct frame *frame, const struct statement *s, struct set *active)
+{
+    evaluate(frame, s->entry, active, frame->variables[s->variable]);
+    struct set done = {0};
+    while (!is_empty(frame->block, active)) {
+        struct set staying = take(frame, s->value, active);
+        join(frame->block, &done, active);
+        *active = staying;
+        run_body(frame, s->bodies[0], active);
+        evaluate(frame, s->step, active, frame->variables[s->variable]);
+    }
+    *active = done;
+}
+
+static bool jumps_within(const struct frame *frame, const struct statement *graph)
+{
+    for (int t = 0; t < frame->block->threads; t++)
+        if (frame->jumps[t] && frame->jumps[t]->kind == GOTO && frame->jumps[t]->target->target == graph)
+            return true;
+    return false;
+}
+
+/* Goes through the body again and again. A thread that has jumped waits until its label comes by. */
+static void run_graph(struct frame *frame, const struct statement *graph, struct set *active)
+{
+    struct set done = {0};
+    do {
+        for (const struct statement *s = graph->bodies[0]; s; s = s->next)
+            if (s->kind == LABEL || (!frame->block->program->removed[s->id] && !is_empty(frame->block, active)))
+                run_statement(frame, s, active);
+        join(frame->block, &done, active);
+        *active = (struct set){0};
+    } while (jumps_within(frame, graph));
+    *active = done;
+}
+
 static void run_switch(struct frame *frame, const struct statement *s, struct set *active)
 {
     uint64_t values[MAX_THREADS];
@@ -250,6 +371,20 @@ static void run_statement(struct frame *frame, const struct statement *s, struct
     case PHASE:
         run_body(frame, s->bodies[0], active);
         break;
+    case RANGE:
+        run_range(frame, s, active);
+        return;
+    case COPIES:
+        for (int k = 0; k < s->count; k++)
+            run_body(frame, s->bodies[0], active);
+        return;
+    case GRAPH:
+        run_graph(frame, s, active);
+        break;
+    case LABEL:
+        arrive(frame, GOTO, s, active);
+        return;
+    case GOTO:
     case BREAK:
     case CONTINUE:
     case RETURN:
@@ -270,7 +405,7 @@ static void run_body(struct frame *frame, const struct statement *s, struct set 
 
 static void *allocate(size_t count, size_t size)
 {
-    void *memory = calloc(count, size);
+    void *memory = calloc(count + 1, size);
     if (!memory)
         abort();
     return memory;
@@ -298,14 +433,16 @@ static void call(const struct block *block, int function, struct set active, con
 static uint64_t *create_array(const struct block *block, int number)
 {
     const struct array *array = &block->program->arrays[number];
-    int count = number >= PRIVATES ? array->size * block->threads : array->size;
+    int count = array_is_private(number) ? array->size * block->threads : array->size;
     uint64_t *elements = allocate(count, sizeof *elements);
     for (int k = 0; k < count; k++)
-        elements[k] = value_apply(CONVERT, array->type, I32, k % array->size + k / array->size, 0, 0);
+        elements[k] = number == LOCAL_RECORD
+                          ? block->program->record_argument[k % array->size]
+                          : value_apply(CONVERT, array->type, I32, k % array->size + k / array->size, 0, 0);
     return elements;
 }
 
-void program_evaluate(const struct program *program, int warp_size, uint64_t *const global[SHARED])
+void program_evaluate(const struct program *program, int warp_size, uint64_t *const global[ARRAY_COUNT])
 {
     static const uint64_t zeros[MAX_THREADS];
     uint64_t unused[MAX_THREADS];
@@ -314,9 +451,10 @@ void program_evaluate(const struct program *program, int warp_size, uint64_t *co
     memset(all.has, true, block.threads);
     for (; block.index < program_blocks(program); block.index++) {
         for (int k = 0; k < ARRAY_COUNT; k++)
-            block.arrays[k] = k < SHARED ? global[k] : create_array(&block, k);
+            block.arrays[k] = array_is_global(k) ? global[k] : create_array(&block, k);
         call(&block, program->function_count - 1, all, zeros, zeros, unused);
         for (int k = SHARED; k < ARRAY_COUNT; k++)
-            free(block.arrays[k]);
+            if (!array_is_global(k))
+                free(block.arrays[k]);
     }
 }

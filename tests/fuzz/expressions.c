@@ -3,28 +3,6 @@
 
 #include "generator.h"
 
-/* Steele, Lea and Flood's SplitMix64. */
-uint64_t random_bits(uint64_t *state)
-{
-    uint64_t x = *state += 0x9e3779b97f4a7c15;
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-    x = (x ^ x >> 27) * 0x94d049bb133111eb;
-    return x ^ x >> 31;
-}
-
-/* Often small, or just either side of a power of two, where arithmetic wraps. */
-uint64_t random_value(uint64_t *state, enum type type)
-{
-    uint64_t bits = random_bits(state), kind = random_bits(state) % 8;
-    if (type_is_float(type))
-        return value_from_double(type, kind < 2 ? (double)(bits % 9) - 4 : (double)(int64_t)bits / 0x1p58);
-    if (kind < 3)
-        return bits % 10;
-    if (kind == 3)
-        return value_from_integer(type, (1ull << (8 * type_size(type) - 1)) * (bits >> 63) - bits % 40);
-    return value_from_integer(type, bits);
-}
-
 enum type any_type(struct generator *g)
 {
     return chance(g, 35) ? U32 + pick(g, 2) : pick(g, TYPE_COUNT);
@@ -56,10 +34,16 @@ struct expression *make_access(struct generator *g, enum op op, int array, struc
 {
     struct expression *e = make(g, op, g->program->arrays[array].type, index, value);
     e->number = array;
+    if (array == DYNAMIC_SHARED && wants(g, SHARED_NAMES))
+        e->route = pick(g, THIRD_NAME + 1);
+    if (wants(g, HIDDEN_POINTERS) && chance(g, 35))
+        e->route = THROUGH_MEMORY;
+    if (wants(g, NONTEMPORAL_ACCESSES) && op <= STORE && array < COUNTERS && chance(g, 40))
+        e->manner = NONTEMPORAL;
     return e;
 }
 
-static struct expression *make_constant(struct generator *g, enum type type, uint64_t value)
+struct expression *make_constant(struct generator *g, enum type type, uint64_t value)
 {
     struct expression *e = make(g, CONSTANT, type, NULL, NULL);
     e->constant = value;
@@ -71,12 +55,17 @@ struct expression *make_int(struct generator *g, int value)
     return make_constant(g, I32, (int64_t)value);
 }
 
+struct expression *make_index(struct generator *g, enum op op, struct expression *a, int b)
+{
+    return make(g, op, I32, a, make_int(g, b));
+}
+
 struct expression *make_variable(struct generator *g, int variable)
 {
     return make_numbered(g, VARIABLE, g->function->variables[variable], variable);
 }
 
-static struct expression *make_builtin(struct generator *g, enum builtin builtin)
+struct expression *make_builtin(struct generator *g, enum builtin builtin)
 {
     static const enum type argument_types[] = {I32, U32, I64, F32};
     return make_numbered(g, BUILTIN, builtin < ARGUMENT_COUNT ? argument_types[builtin] : I32, builtin);
@@ -113,7 +102,7 @@ struct ownership any_ownership(struct generator *g, enum builtin owners, int slo
     struct expression *count = make_builtin(g, owners);
     if (chance(g, 20))
         owner = make(g, INDEX_SUBTRACT, I32, make(g, INDEX_SUBTRACT, I32, count, make_int(g, 1)), owner);
-    else if (chance(g, 20)) /* a prime above MAX_TOTAL permutes any grid */
+    else if (chance(g, 20)) /* a prime that does not divide the count permutes any grid */
         owner = make(g, BELOW, I32, make(g, INDEX_MULTIPLY, I32, owner, make_int(g, 4099)), count);
     return (struct ownership){owner, owners, slots, chance(g, 50)};
 }
@@ -132,33 +121,45 @@ struct expression *any_owned_index(struct generator *g, const struct context *c,
 static struct expression *any_input_index(struct generator *g, const struct context *c, enum flavour flavour)
 {
     if (flavour != STRIDED)
-        return any_below(g, c, flavour, chance(g, 70) ? INPUT_SIZE : 1000);
+        return any_below(g, c, flavour, chance(g, 70) ? g->program->arrays[INPUTS].size : 1000);
     struct expression *index = any_position(g);
     if (chance(g, 40))
         index = make(g, INDEX_MULTIPLY, I32, index, make_int(g, 2 + pick(g, 3)));
     if (chance(g, 20))
-        index = make(g, INDEX_SUBTRACT, I32, make_int(g, 4 * MAX_TOTAL), index);
+        index = make(g, INDEX_SUBTRACT, I32, make_int(g, 4 * g->reach), index);
     if (c->counter_count && chance(g, 50))
         return make(g, INDEX_ADD, I32, index, any_counter(g, c));
     return chance(g, 50) ? make(g, INDEX_ADD, I32, index, any_below(g, c, UNIFORM, 1024)) : index;
 }
 
-static struct expression *any_load(struct generator *g, const struct context *c, enum flavour flavour)
+struct expression *any_input(struct generator *g, const struct context *c, enum flavour flavour)
 {
-    int kind = flavour == UNIFORM ? 0 : pick(g, 8), which = pick(g, 2);
-    const struct array *arrays = g->program->arrays;
-    if (kind == 3)
-        return make_access(g, LOAD, OUTPUTS + which, any_owned_index(g, c, &g->outputs[1 + which]), NULL);
-    if (kind == 4)
-        return make_access(g, LOAD, PRIVATES + which, any_below(g, c, any_flavour(g), arrays[PRIVATES + which].size),
-                           NULL);
-    if (kind > 4 && c->may_share && c->written != SHARED + which)
-        return make_access(g, LOAD, SHARED + which, any_below(g, c, any_flavour(g), arrays[SHARED + which].size), NULL);
-    if (kind > 4 && c->written == SHARED + which && c->write == STORE)
-        return make_access(g, LOAD, c->written, any_owned_index(g, c, &c->ownership), NULL);
     int input = INPUTS + pick(g, RESULT - INPUTS);
     flavour = flavour == UNIFORM ? UNIFORM : chance(g, 65) ? STRIDED : VARYING;
     return make_access(g, LOAD, input, any_input_index(g, c, flavour), NULL);
+}
+
+int any_shared_array(struct generator *g)
+{
+    static const int all[] = {SHARED, DYNAMIC_SHARED, DYNAMIC_SHARED, DYNAMIC_SHARED, MORE_SHARED, MORE_SHARED + 1};
+    return wants(g, SHARED_NAMES) ? ONE_OF(g, all) : SHARED + pick(g, 2);
+}
+
+static struct expression *any_load(struct generator *g, const struct context *c, enum flavour flavour)
+{
+    int kind = flavour == UNIFORM ? 0 : pick(g, 8), which = pick(g, 2);
+    int shared = wants(g, SHARED_NAMES) ? any_shared_array(g) : SHARED + which;
+    const struct array *arrays = g->program->arrays;
+    if (kind == 3)
+        return make_access(g, LOAD, OUTPUTS + which, any_owned_index(g, c, &g->outputs[1 + which]), NULL);
+    if (kind == 4 && wants(g, PRIVATE_ARRAYS))
+        return make_access(g, LOAD, PRIVATES + which, any_below(g, c, any_flavour(g), arrays[PRIVATES + which].size),
+                           NULL);
+    if (kind > 4 && c->may_share && c->written != shared)
+        return make_access(g, LOAD, shared, any_below(g, c, any_flavour(g), arrays[shared].size), NULL);
+    if (kind > 4 && c->written == shared && c->write == STORE)
+        return make_access(g, LOAD, c->written, any_owned_index(g, c, &c->ownership), NULL);
+    return any_input(g, c, flavour);
 }
 
 static struct expression *any_leaf(struct generator *g, const struct context *c, enum type type, enum flavour flavour)
@@ -192,6 +193,8 @@ static struct expression *any_strided(struct generator *g, const struct context 
 static struct expression *any_operation(struct generator *g, const struct context *c, enum type type,
                                         enum flavour flavour, int depth)
 {
+    if (wants(g, EDGES) && !type_is_float(type) && chance(g, 40))
+        return any_raw_operation(g, c, type, flavour);
     enum op op = type_is_float(type) ? ADD + pick(g, INDEX_ADD - ADD) : pick(g, FMA);
     if (chance(g, 25))
         op = ADD;
@@ -223,9 +226,17 @@ struct expression *any_value(struct generator *g, const struct context *c, enum 
     return e;
 }
 
+struct expression *any_operand(struct generator *g, const struct context *c, enum type type)
+{
+    enum flavour flavour = any_flavour(g);
+    return any_value(g, c, type, flavour, pick(g, 3));
+}
+
 struct expression *any_condition(struct generator *g, const struct context *c, enum flavour flavour, int depth)
 {
     struct expression *a;
+    if (g->flag != NONE && flavour == VARYING && chance(g, 60))
+        return make_index(g, EQUAL + pick(g, 2), make_variable(g, g->flag), 0);
     if (depth > 0 && chance(g, 20)) {
         a = any_condition(g, c, flavour, depth - 1);
         enum op op = BOTH + pick(g, 2);

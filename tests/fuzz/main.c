@@ -1,150 +1,175 @@
 /* Runs random kernels on the default device, and compares what they store with an interpreter's answer. */
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "run.h"
 
-static const char usage[] = "usage: fuzz [COUNT [FIRST-SEED]]  run COUNT kernels; each failure leaves fuzz_SEED.hip\n"
-                            "       fuzz --print SEED          print one kernel\n"
-                            "       fuzz --reduce SEED         shrink a failing kernel into fuzz_SEED_reduced.hip\n";
+static const char usage[] =
+    "usage: fuzz [OPTION...] [COUNT [FIRST-SEED]]  run COUNT kernels; each failure leaves fuzz_SEED.hip\n"
+    "       fuzz [OPTION...] --print SEED          print one kernel\n"
+    "       fuzz [OPTION...] --reduce SEED         shrink a failing kernel into fuzz_SEED_reduced.hip\n"
+    "  --jobs N           run N batches of kernels at a time\n"
+    "  --timeout SECONDS  fail a kernel that takes longer (30); the largest kernels get up to 20 times that\n"
+    "  --with FEATURE     pass over the seeds that lack it\n"
+    "  --without FEATURE  pass over those that have it\n"
+    "  --broad            make every seed give a broad kernel\n"
+    "FUZZ_HIPCC names another hipcc than that of the fuzzer's build. The features are:\n ";
 
-/* Kernels in one call of hipcc, most of whose time would otherwise go on headers. */
-enum { BATCH = 50, QUICK_ROUND = 16 };
+enum { QUICK_ROUND = 150, USUAL_SECONDS = 30, MOST_JOBS = 1024, MOST_MISSES = 10000000 };
 
-static struct program programs[BATCH];
-static struct verdict verdicts[BATCH];
+struct options {
+    enum { RUN, PRINT, REDUCE } action;
+    uint64_t count, first;
+    int jobs, seconds;
+    uint32_t with, without;
+    bool broad;
+};
 
-static void report(const struct program *program, const char *suffix, const struct verdict *verdict)
+/* Shared by the jobs. */
+struct tally {
+    _Atomic uint64_t taken, agreed, failed, skipped;
+    _Atomic uint64_t having[FEATURE_COUNT]; /* of the kernels that were run */
+    uint64_t seeds[];
+};
+
+static _Noreturn void explain_usage(void)
 {
-    char path[100];
-    snprintf(path, sizeof path, "%.48s%s.hip", program->name, suffix);
-    write_source(path, program, 1);
-    printf("seed %" PRIu64 " FAILED: %s (%s)\n", program->seed, verdict->reason, path);
+    fputs(usage, stderr);
+    for (int k = 0; k < FEATURE_COUNT; k++)
+        fprintf(stderr, " %s%s", feature_name(k), k + 1 == FEATURE_COUNT ? "\n" : k % 7 == 6 ? "\n " : "");
+    exit(2);
 }
 
-static int run_seeds(uint64_t first, uint64_t count)
+static uint32_t features_for(const struct options *options, uint64_t seed)
 {
-    uint64_t failures = 0;
-    for (uint64_t done = 0; done < count; done += BATCH) {
-        int size = count - done < BATCH ? (int)(count - done) : BATCH;
-        for (int k = 0; k < size; k++)
-            program_generate(first + done + k, &programs[k]);
-        run_programs(programs, size, false, verdicts);
-        for (int k = 0; k < size; k++) {
-            if (verdicts[k].failed)
-                report(&programs[k], "", &verdicts[k]);
-            failures += verdicts[k].failed;
-            program_finish(&programs[k]);
+    return options->broad ? BROAD_FEATURES : features_of_seed(seed);
+}
+
+static void choose_seeds(const struct options *options, uint64_t *seeds)
+{
+    for (uint64_t seed = options->first, found = 0, misses = 0; found < options->count; seed++) {
+        uint32_t features = features_for(options, seed);
+        if ((features & options->with) == options->with && !(features & options->without)) {
+            seeds[found++] = seed;
+            misses = 0;
+        } else if (++misses == MOST_MISSES) {
+            fputs("fuzz: no seed has those features\n", stderr);
+            exit(2);
         }
-        printf("%" PRIu64 " of %" PRIu64 " kernels run, %" PRIu64 " failed\n", done + size, count, failures);
     }
-    return failures != 0;
 }
 
-/* Lists the statements still in the program at one depth of nesting. */
-static int list_statements(const struct program *program, const struct statement *s, int depth, int *ids, int count)
+static void run_batch(const struct options *options, const uint64_t *seeds, int count, struct tally *tally)
 {
-    for (; s; s = s->next) {
-        if (program->removed[s->id])
-            continue;
-        if (depth == 0)
-            ids[count++] = s->id;
-        for (int k = 0; k < MAX_BODIES && depth > 0; k++)
-            count = list_statements(program, s->bodies[k], depth - 1, ids, count);
-    }
-    return count;
-}
-
-/* Runs the variants that lack ids[k] or, if `cumulative`, all of ids[0] to ids[k]. */
-static void try_removals(const struct program *program, const int *ids, int count, bool cumulative)
-{
-    for (int k = 0; k < count; k++) {
-        programs[k] = cumulative && k > 0 ? programs[k - 1] : *program;
-        programs[k].removed[ids[k]] = true;
-        snprintf(programs[k].name, sizeof programs[k].name, "variant_%d", k);
-    }
-    run_programs(programs, count, true, verdicts);
-}
-
-/* Removes as many of the statements as leave the program failing, and returns whether there were any. */
-static bool remove_some(struct program *program, int *ids, int count, struct verdict *verdict)
-{
-    int spare = 0;
-    try_removals(program, ids, count, false);
+    static struct program programs[BATCH];
+    static struct verdict verdicts[BATCH];
     for (int k = 0; k < count; k++)
+        program_generate(seeds[k], features_for(options, seeds[k]), &programs[k]);
+    run_programs(programs, count, (struct patience){.seconds = options->seconds}, verdicts);
+    for (int k = 0; k < count; k++) {
         if (verdicts[k].failed)
-            ids[spare++] = ids[k];
-    if (spare > 1)
-        try_removals(program, ids, spare, true);
-    for (int k = (spare > 1 ? spare : count) - 1; k >= 0; k--)
-        if (verdicts[k].failed) {
-            memcpy(program->removed, programs[k].removed, sizeof program->removed);
-            *verdict = verdicts[k];
-            return true;
-        }
-    return false;
+            report_failure(&programs[k], "", &verdicts[k]);
+        ++*(verdicts[k].failed ? &tally->failed : verdicts[k].skipped ? &tally->skipped : &tally->agreed);
+        for (int feature = 0; feature < FEATURE_COUNT && !verdicts[k].skipped; feature++)
+            tally->having[feature] += program_has(&programs[k], feature);
+        program_finish(&programs[k]);
+    }
+    printf("%" PRIu64 " of %" PRIu64 " kernels done, %" PRIu64 " failed\n",
+           tally->agreed + tally->failed + tally->skipped, options->count, (uint64_t)tally->failed);
 }
 
-/* Outer statements first, since each takes all within it along. */
-static bool reduce_once(struct program *program, struct verdict *verdict)
+static _Noreturn void run_job(const struct options *options, struct tally *tally)
 {
-    bool changed = false;
-    for (int depth = 0, count = 1; count > 0; depth++) {
-        int ids[MAX_STATEMENTS];
-        count = 0;
-        for (int k = program->function_count - 1; k >= 0; k--)
-            count = list_statements(program, program->functions[k].body, depth, ids, count);
-        for (int at = 0; at < count; at += BATCH)
-            changed |= remove_some(program, ids + at, count - at < BATCH ? count - at : BATCH, verdict);
-    }
-    return changed;
+    uint64_t share = (options->count - 1) / options->jobs + 1, size = (share - 1) / ((share - 1) / BATCH + 1) + 1;
+    for (uint64_t at; (at = atomic_fetch_add(&tally->taken, size)) < options->count;)
+        run_batch(options, tally->seeds + at, (int)(options->count - at < size ? options->count - at : size), tally);
+    exit(0);
 }
 
-static int reduce(struct program *program)
+static int run_seeds(const struct options *options)
 {
-    struct verdict verdict;
-    run_programs(program, 1, false, &verdict);
-    if (!verdict.failed) {
-        printf("seed %" PRIu64 " passes\n", program->seed);
-        return 0;
-    }
-    for (bool changed = true; changed;) {
-        changed = reduce_once(program, &verdict);
-        report(program, "_reduced", &verdict);
-    }
-    return 1;
+    struct tally *tally = map_shared(sizeof *tally + options->count * sizeof *tally->seeds);
+    choose_seeds(options, tally->seeds);
+    for (int job = 0; job < options->jobs; job++)
+        if (start_child() == 0)
+            run_job(options, tally);
+    while (wait(NULL) > 0)
+        ;
+    uint64_t lost = options->count - tally->agreed - tally->failed - tally->skipped;
+    fputs("features:", stdout);
+    for (int k = 0; k < FEATURE_COUNT; k++)
+        printf(" %s %" PRIu64 "%s", feature_name(k), (uint64_t)tally->having[k], k + 1 < FEATURE_COUNT ? "," : "\n");
+    printf("seeds %" PRIu64 " to %" PRIu64 ": %" PRIu64 " kernels agree, %" PRIu64 " failed, %" PRIu64
+           " are not for this device, %" PRIu64 " could not be run\n",
+           tally->seeds[0], tally->seeds[options->count - 1], (uint64_t)tally->agreed, (uint64_t)tally->failed,
+           (uint64_t)tally->skipped, lost);
+    return lost ? 2 : tally->failed != 0;
 }
 
-static uint64_t parse_number(const char *text)
+static uint64_t parse_number(const char *text, uint64_t least, uint64_t most)
 {
     char *end;
+    if (!text || *text < '0' || *text > '9')
+        explain_usage();
     uint64_t number = strtoull(text, &end, 10);
-    if (*text < '0' || *text > '9' || *end) {
-        fputs(usage, stderr);
-        exit(2);
-    }
+    if (*end || number < least || number > most)
+        explain_usage();
     return number;
+}
+
+static uint32_t parse_feature(const char *text)
+{
+    for (int k = 0; text && k < FEATURE_COUNT; k++)
+        if (!strcmp(text, feature_name(k)))
+            return 1u << k;
+    explain_usage();
+}
+
+static struct options parse_options(char **word)
+{
+    struct options options = {.count = QUICK_ROUND, .first = 1, .jobs = 1, .seconds = USUAL_SECONDS};
+    for (int numbers = 0; *word; word++) {
+        if (!strcmp(*word, "--print") || !strcmp(*word, "--reduce")) {
+            options.action = !strcmp(*word, "--print") ? PRINT : REDUCE;
+            options.first = parse_number(*++word, 0, UINT64_MAX);
+        } else if (!strcmp(*word, "--jobs")) {
+            options.jobs = (int)parse_number(*++word, 1, MOST_JOBS);
+        } else if (!strcmp(*word, "--timeout")) {
+            options.seconds = (int)parse_number(*++word, 1, INT16_MAX);
+        } else if (!strcmp(*word, "--with")) {
+            options.with |= parse_feature(*++word);
+        } else if (!strcmp(*word, "--without")) {
+            options.without |= parse_feature(*++word);
+        } else if (!strcmp(*word, "--broad")) {
+            options.broad = true;
+        } else if (++numbers == 1) {
+            options.count = parse_number(*word, 1, UINT32_MAX);
+        } else if (numbers == 2) {
+            options.first = parse_number(*word, 0, UINT64_MAX);
+        } else {
+            explain_usage();
+        }
+    }
+    return options;
 }
 
 int main(int argc, char **argv)
 {
+    static struct program program;
+    struct options options = parse_options(argv + (argc > 0));
     setvbuf(stdout, NULL, _IOLBF, 0);
-    if (argc == 3 && (!strcmp(argv[1], "--print") || !strcmp(argv[1], "--reduce"))) {
-        static struct program program;
-        int status = 0;
-        program_generate(parse_number(argv[2]), &program);
-        if (!strcmp(argv[1], "--print"))
-            write_source("/dev/stdout", &program, 1);
-        else
-            status = reduce(&program);
-        program_finish(&program);
-        return status;
-    }
-    uint64_t count = argc > 1 ? parse_number(argv[1]) : QUICK_ROUND;
-    if (argc > 3 || count == 0) {
-        fputs(usage, stderr);
-        return 2;
-    }
-    return run_seeds(argc > 2 ? parse_number(argv[2]) : 1, count);
+    if (options.action == RUN)
+        return run_seeds(&options);
+    bool fails = false;
+    program_generate(options.first, features_for(&options, options.first), &program);
+    if (options.action == PRINT)
+        write_source("/dev/stdout", &program, 1);
+    else if (!(fails = reduce(&program, options.seconds)))
+        printf("seed %" PRIu64 " passes\n", program.seed);
+    program_finish(&program);
+    return fails;
 }

@@ -49,6 +49,28 @@ uint64_t value_read(enum type type, const void *bytes)
     return value_from_integer(type, value);
 }
 
+/* Steele, Lea and Flood's SplitMix64. */
+uint64_t random_bits(uint64_t *state)
+{
+    uint64_t x = *state += 0x9e3779b97f4a7c15;
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+    x = (x ^ x >> 27) * 0x94d049bb133111eb;
+    return x ^ x >> 31;
+}
+
+/* Often small, or just either side of a power of two, where arithmetic wraps. */
+uint64_t random_value(uint64_t *state, enum type type)
+{
+    uint64_t bits = random_bits(state), kind = random_bits(state) % 8;
+    if (type_is_float(type))
+        return value_from_double(type, kind < 2 ? (double)(bits % 9) - 4 : (double)(int64_t)bits / 0x1p58);
+    if (kind < 3)
+        return bits % 10;
+    if (kind == 3)
+        return value_from_integer(type, (1ull << (8 * type_size(type) - 1)) * (bits >> 63) - bits % 40);
+    return value_from_integer(type, bits);
+}
+
 static bool less(enum type type, uint64_t a, uint64_t b)
 {
     if (type_is_float(type))
@@ -76,6 +98,21 @@ static uint64_t convert(enum type type, enum type source, uint64_t value)
     return value_from_integer(type, value);
 }
 
+/* A type narrower than 32 bits gets the low bits of the result for 32. */
+static uint64_t saturate(enum type type, double number)
+{
+    int bits = (type_size(type) == 8 ? 64 : 32) - type_is_signed(type);
+    uint64_t most = UINT64_MAX >> (64 - bits);
+    double limit = ldexp(1, bits);
+    if (isnan(number))
+        return 0;
+    if (number >= limit)
+        return most;
+    if (!type_is_signed(type))
+        return number > 0 ? (uint64_t)number : 0;
+    return number <= -limit ? ~most : (uint64_t)(int64_t)number;
+}
+
 static uint64_t divide(enum op op, enum type type, uint64_t a, uint64_t b)
 {
     if (b == 0 || b == value_from_integer(type, UINT64_MAX))
@@ -85,9 +122,20 @@ static uint64_t divide(enum op op, enum type type, uint64_t a, uint64_t b)
     return op == DIVIDE ? a / b : a % b;
 }
 
+static uint64_t divide_raw(enum op op, enum type type, uint64_t a, uint64_t b)
+{
+    if (b == 0)
+        return op == RAW_DIVIDE ? a : 0;
+    if (!type_is_signed(type))
+        return op == RAW_DIVIDE ? a / b : a % b;
+    if ((int64_t)b == -1)
+        return op == RAW_DIVIDE ? -a : 0;
+    return op == RAW_DIVIDE ? (int64_t)a / (int64_t)b : (int64_t)a % (int64_t)b;
+}
+
 static uint64_t apply_to_integers(enum op op, enum type type, uint64_t a, uint64_t b)
 {
-    unsigned bits = 8 * type_size(type);
+    unsigned bits = 8 * type_size(type), promoted = bits < 32 ? 32 : bits;
     switch (op) {
     case AND:
         return a & b;
@@ -99,6 +147,21 @@ static uint64_t apply_to_integers(enum op op, enum type type, uint64_t a, uint64
         return a << b % bits;
     case SHIFT_RIGHT:
         return type_is_signed(type) ? (uint64_t)((int64_t)a >> b % bits) : a >> b % bits;
+    case RAW_SHIFT_LEFT:
+        return a << b % promoted;
+    case RAW_SHIFT_RIGHT:
+        return type_is_signed(type) ? (uint64_t)((int64_t)a >> b % promoted) : a >> b % promoted;
+    case RAW_DIVIDE:
+    case RAW_REMAINDER:
+        return divide_raw(op, type, a, b);
+    case LEADING_ZEROS:
+        return a ? (unsigned)__builtin_clzll(a << (64 - bits)) : bits;
+    case TRAILING_ZEROS:
+        return a ? (unsigned)__builtin_ctzll(a) : bits;
+    case LOWEST_BIT:
+        return a ? (uint64_t)__builtin_ctzll(a) : UINT64_MAX;
+    case RAW_CONVERT:
+        return saturate(type, value_to_double(a));
     case POPULATION:
         return __builtin_popcountll(a << (64 - bits));
     case ADD:

@@ -44,10 +44,23 @@ enum op {
     SELECT,
     CONVERT,
     MIX,
+    /* These have no guard in the source: where C++ leaves them undefined, the compiler gives them a result. */
+    RAW_SHIFT_LEFT,
+    RAW_SHIFT_RIGHT,
+    RAW_DIVIDE,
+    RAW_REMAINDER,
+    LEADING_ZEROS,
+    TRAILING_ZEROS,
+    LOWEST_BIT, /* its position, or -1 */
+    RAW_CONVERT,
     /* The rest need more than their operands. */
     CONSTANT,
     VARIABLE,
     BUILTIN,
+    MEMBER,      /* a digest of member `number` of a record */
+    SAME_RECORD, /* whether two choices among the argument and its copies have one address */
+    SAME_ARRAY,  /* the same among the two private arrays and an output */
+    SCRATCH,     /* an element of a local array of `number` words, which a call fills */
     LOAD,
     /* These have effects or need other threads, so an assignment has at most one, evaluated unconditionally. */
     STORE,
@@ -57,6 +70,7 @@ enum op {
     ATOMIC_AND,
     ATOMIC_OR,
     ATOMIC_XOR,
+    LOCKED_ADD,
     SHUFFLE,
     SHUFFLE_UP,
     SHUFFLE_DOWN,
@@ -64,8 +78,14 @@ enum op {
     BALLOT,
     ANY,
     ALL,
+    PEERS, /* the lanes that have the same value, found by a loop */
     BARRIER,
+    FENCE,
     BARRIER_COUNT,
+    HAND_OVER, /* the value of one thread, in those that wait for it */
+    RELAY,     /* a checksum that the warps pass on, from the last to the first */
+    UPDATE_MEMBER,
+    COPY_RECORD, /* the local one to memory, or back */
     CALL,
     CALL_POINTER, /* of function `number`, or of the next where the third operand holds */
     OP_COUNT,
@@ -82,6 +102,9 @@ static inline bool type_is_signed(enum type type)
 }
 
 size_t type_size(enum type type);
+
+uint64_t random_bits(uint64_t *state);
+uint64_t random_value(uint64_t *state, enum type type);
 
 uint64_t value_from_integer(enum type type, uint64_t integer);
 uint64_t value_from_double(enum type type, double number);

@@ -13,6 +13,8 @@ using u32 = unsigned;
 using i32 = int;
 using u64 = unsigned long long;
 using i64 = long long;
+using u128 = unsigned __int128;
+using i128 = __int128;
 using f32 = float;
 using f64 = double;
 
@@ -25,6 +27,7 @@ using f64 = double;
 #define LANE (RANK % warpSize)
 #define GLOBAL (BLOCK * THREADS + RANK)
 #define PIXEL ((int)((ROW * BLOCKS + BLOCK) * blockDim.x + threadIdx.x))
+#define COLUMN ((int)(blockIdx.x * blockDim.x + threadIdx.x))
 
 #define HELPER static __device__ __forceinline__
 
@@ -96,6 +99,108 @@ template <class T, class From> HELPER T to(From a)
         return T(a);
 }
 
+// The operands of these are parameters, so that clang cannot fold two literals to an undefined value.
+template <class T> HELPER T raw_shl(T a, T b)
+{
+    return T(a << b);
+}
+
+template <class T> HELPER T raw_shr(T a, T b)
+{
+    return T(a >> b);
+}
+
+template <class T> HELPER T raw_quotient(T a, T b)
+{
+    return T(a / b);
+}
+
+template <class T> HELPER T raw_rem(T a, T b)
+{
+    return T(a % b);
+}
+
+template <class T, class From> HELPER T raw_to(From a)
+{
+    return T(a);
+}
+
+template <class T> HELPER T leading_zeros(T a)
+{
+    return sizeof(T) == 8 ? __builtin_clzll(a) : __builtin_clz(a);
+}
+
+template <class T> HELPER T trailing_zeros(T a)
+{
+    return sizeof(T) == 8 ? __builtin_ctzll(a) : __builtin_ctz(a);
+}
+
+template <class T> HELPER i64 lowest_bit(T a)
+{
+    if constexpr (sizeof(T) == 8)
+        return __ffsll(a) - 1;
+    else
+        return __ffs(a) - 1;
+}
+
+template <class T> HELPER u64 digest(T member)
+{
+    return u64(member) + u64(u128(member) >> 64) * 0x10001;
+}
+
+// HOW is an `enum update` of record.h.
+template <int HOW, int BITS, class T> HELPER T update(T a, u64 high, u64 low)
+{
+    T b = T(u128(high) << 64 | low);
+    if constexpr (HOW == 0)
+        return b;
+    else if constexpr (HOW == 1)
+        return T(u128(a) + u128(b));
+    else if constexpr (HOW == 2)
+        return T(u128(a) - u128(b));
+    else if constexpr (HOW == 3)
+        return T(u128(a) * u128(b));
+    else if constexpr (HOW == 4)
+        return T(a / b);
+    else if constexpr (HOW == 5)
+        return T(a % b);
+    else if constexpr (HOW == 6)
+        return T(u128(a) << u32(low) % BITS);
+    else if constexpr (HOW == 7)
+        return T(a >> u32(low) % BITS);
+    else if constexpr (HOW == 8)
+        return a < b ? a : b;
+    else if constexpr (HOW == 9)
+        return T(f64(a) * 0.75);
+    else
+        return T(f32(a >> 1));
+}
+
+template <class T> HELPER const T *among(int k, const T *a, const T *b, const T *c)
+{
+    return k == 0 ? a : k == 1 ? b : c;
+}
+
+// The distance is always zero.
+template <class T> HELPER T *moved(T *pointer, void *distance)
+{
+    return (T *)((u64)pointer + (u64)distance);
+}
+
+template <class T> HELPER T load_as_half(const T *pointer)
+{
+    typedef _Float16 __attribute__((may_alias)) Half;
+    return __builtin_bit_cast(T, __builtin_nontemporal_load((const Half *)pointer));
+}
+
+template <int WORDS> static __device__ u32 scratch(int at, u32 seed)
+{
+    u32 words[WORDS];
+    for (int k = 0; k < WORDS; k++)
+        words[k] = 3 * k + seed;
+    return words[at];
+}
+
 template <class T> HELPER u32 mix(T a, u32 checksum)
 {
     u64 bits;
@@ -140,3 +245,5 @@ template <bool MASKED, class T> HELPER T shuffle_xor(u64 present, T value, u32 k
     T got = MASKED ? __shfl_xor_sync(present, value, k, width) : __shfl_xor(value, k, width);
     return present >> (LANE ^ k) & 1 ? got : value;
 }
+
+#include "lockstep.h"

@@ -1,0 +1,83 @@
+#include "swarm.h"
+
+#include "value.h"
+
+/* The weights add up to about 10,000. Those of the last features are low because their kernels take seconds. */
+static const struct {
+    const char *name;
+    int weight;
+    uint32_t needs;
+} table[FEATURE_COUNT] = {
+    [BROAD] = {"broad", 0, 0},
+    [WARP_FUNCTIONS] = {"warp-functions", 450, 0},
+    [CALLS] = {"calls", 350, 0},
+    [SHARED_MEMORY] = {"shared-memory", 300, 0},
+    [PRIVATE_ARRAYS] = {"private-arrays", 400, 0},
+    [SHARED_NAMES] = {"shared-names", 400, 1 << SHARED_MEMORY},
+    [GOTO_GRAPHS] = {"goto-graphs", 750, 0},
+    [EXCHANGES] = {"exchanges", 800, 0},
+    [PERMUTATIONS] = {"permutations", 500, 0},
+    [WAITS] = {"waits", 400, 0},
+    [SPIN_LOCKS] = {"locks", 500, 0},
+    [PEER_LOOPS] = {"peer-loops", 300, 0},
+    [REPEATED_CONDITIONS] = {"repeated-conditions", 600, 0},
+    [HIDDEN_POINTERS] = {"hidden-pointers", 450, 0},
+    [ADDRESSES] = {"addresses", 250, 0},
+    [LAYOUTS] = {"layouts", 400, 0},
+    [WIDE_INTEGERS] = {"wide-integers", 300, 0},
+    [NONTEMPORAL_ACCESSES] = {"nontemporal", 300, 0},
+    [EDGES] = {"edges", 600, 0},
+    [SPECIALISATION] = {"specialisation", 250, 0},
+    [LARGE_GRIDS] = {"large-grids", 750, 0},
+    [LOOP_IDIOMS] = {"loop-idioms", 800, 0},
+    [LONG_HELPERS] = {"long-helpers", 80, 1 << CALLS},
+    [LONG_KERNELS] = {"long-kernels", 25, 0},
+    [LARGE_LOCALS] = {"large-locals", 20, 0},
+    [MANY_BRANCHES] = {"many-branches", 6, 0},
+};
+
+/* Some faults need two features at once, so one often brings the other along. */
+static const struct {
+    enum feature first, second;
+    unsigned percent;
+} companions[] = {
+    {REPEATED_CONDITIONS, EXCHANGES, 50}, {EXCHANGES, HIDDEN_POINTERS, 20}, {PERMUTATIONS, HIDDEN_POINTERS, 25},
+    {PERMUTATIONS, LARGE_GRIDS, 40},      {EDGES, SPECIALISATION, 35},      {SPIN_LOCKS, SHARED_MEMORY, 25},
+    {LOOP_IDIOMS, PRIVATE_ARRAYS, 15},    {LOOP_IDIOMS, SHARED_MEMORY, 15}, {MANY_BRANCHES, LARGE_GRIDS, 60},
+};
+
+static uint32_t any_feature(uint64_t *state)
+{
+    int total = 0, feature = 0;
+    for (int k = 0; k < FEATURE_COUNT; k++)
+        total += table[k].weight;
+    for (int left = (int)(random_bits(state) % total); left >= table[feature].weight; feature++)
+        left -= table[feature].weight;
+    return 1u << feature | table[feature].needs;
+}
+
+uint32_t features_of_seed(uint64_t seed)
+{
+    uint64_t state = ~seed << 20;
+    uint64_t kind = random_bits(&state) % 100;
+    if (kind == 0)
+        return BROAD_FEATURES;
+    uint32_t features = 0;
+    for (int count = kind < 50 ? 1 : kind < 88 ? 2 : kind < 98 ? 3 : 6; count > 0; count--)
+        features |= any_feature(&state);
+    if (features_have(features, MANY_BRANCHES))
+        features = 1u << MANY_BRANCHES;
+    for (size_t k = 0; k < sizeof companions / sizeof *companions; k++)
+        if (features_have(features, companions[k].first) && random_bits(&state) % 100 < companions[k].percent)
+            features |= 1u << companions[k].second;
+    if (features_have(features, EXCHANGES))
+        features &= ~(1u << PERMUTATIONS);
+    if (features_have(features, LARGE_LOCALS))
+        features &= ~(1u << LARGE_GRIDS);
+    return features;
+}
+
+const char *feature_name(enum feature feature)
+{
+    return table[feature].name;
+}
