@@ -74,6 +74,7 @@ public:
     {
         return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
     }
+    static __ROSEHIP_D unsigned block_rank() { return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
     static __ROSEHIP_D dim3 group_index() { return blockIdx; }
     static __ROSEHIP_D dim3 thread_index() { return threadIdx; }
     static __ROSEHIP_D dim3 group_dim() { return blockDim; }
@@ -99,7 +100,7 @@ class grid_group : public thread_group, public __split_barrier<grid_group>
 
 public:
     static __ROSEHIP_D unsigned num_blocks() { return gridDim.x * gridDim.y * gridDim.z; }
-    static __ROSEHIP_D unsigned block_rank() { return (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+    static __ROSEHIP_D unsigned block_rank() { return thread_block::block_rank(); }
     static __ROSEHIP_D dim3 group_dim() { return gridDim; }
     static __ROSEHIP_D dim3 dim_blocks() { return gridDim; }
     static __ROSEHIP_D dim3 block_index() { return blockIdx; }
@@ -263,7 +264,7 @@ __ROSEHIP_D coalesced_group coalesced_threads()
     return coalesced_group(__activemask());
 }
 
-__ROSEHIP_D thread_block_tile<1> this_thread()
+__ROSEHIP_D thread_group this_thread()
 {
     return thread_block_tile<1>(this_thread_block());
 }
@@ -273,7 +274,7 @@ template <unsigned Size, class Parent> __ROSEHIP_D thread_block_tile<Size, Paren
     return thread_block_tile<Size, Parent>(static_cast<const thread_group &>(parent));
 }
 
-__ROSEHIP_D tiled_group tiled_partition(const thread_block &parent, unsigned size)
+__ROSEHIP_D thread_group tiled_partition(const thread_block &parent, unsigned size)
 {
     return tiled_group(parent, size);
 }
@@ -293,7 +294,8 @@ __ROSEHIP_D coalesced_group tiled_partition(const coalesced_group &parent, unsig
 
 __ROSEHIP_D thread_group tiled_partition(const thread_group &parent, unsigned size)
 {
-    if (parent.__lanes)
+    /* The mask of a block, or of a last tile that is short, does not name its members. */
+    if (__popcll(parent.__lanes) == parent.size())
         return tiled_partition(coalesced_group(parent.__lanes), size);
     return tiled_group(parent, size);
 }
@@ -337,7 +339,7 @@ __ROSEHIP_D T reduce(const __lane_group<Group> &group, T value, Operation operat
 }
 
 /* A GPU's own reduction takes a warp's groups one by one, so shuffles suit small tiles better. */
-#define __ROSEHIP_OPERATION(intrinsic, name, op, unsigned_op, expression)                                              \
+#define __ROSEHIP_OPERATION(intrinsic, name, op, unsigned_op, Int, expression)                                         \
     template <class T> struct name {                                                                                   \
         __ROSEHIP_D T operator()(T a, T b) const { return expression; }                                                \
     };                                                                                                                 \

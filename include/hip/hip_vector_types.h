@@ -26,20 +26,22 @@
     }
 #endif
 
-#define __ROSEHIP_VECTORS(name, T)                                                                                     \
+/* Members are a T, and make_* takes each as a P. */
+#define __ROSEHIP_VECTORS_OF(name, T, P)                                                                               \
     __ROSEHIP_VECTOR(name, T, 1, 1, x)                                                                                 \
     __ROSEHIP_VECTOR(name, T, 2, 2, x, y)                                                                              \
     __ROSEHIP_VECTOR(name, T, 3, 1, x, y, z)                                                                           \
     __ROSEHIP_VECTOR(name, T, 4, 4, x, y, z, w)                                                                        \
-    __ROSEHIP_MAKE(name##1, (T x), x)                                                                                  \
-    __ROSEHIP_MAKE(name##2, (T x, T y), x, y)                                                                          \
-    __ROSEHIP_MAKE(name##3, (T x, T y, T z), x, y, z)                                                                  \
-    __ROSEHIP_MAKE(name##4, (T x, T y, T z, T w), x, y, z, w)
+    __ROSEHIP_MAKE(name##1, (P x), x)                                                                                  \
+    __ROSEHIP_MAKE(name##2, (P x, P y), x, y)                                                                          \
+    __ROSEHIP_MAKE(name##3, (P x, P y, P z), x, y, z)                                                                  \
+    __ROSEHIP_MAKE(name##4, (P x, P y, P z, P w), x, y, z, w)
+#define __ROSEHIP_VECTORS(name, T) __ROSEHIP_VECTORS_OF(name, T, T)
 
 #ifdef __CHAR_UNSIGNED__ /* as on AArch64; programs and dot products count on the sign */
 __ROSEHIP_VECTORS(char, signed char)
 #else
-__ROSEHIP_VECTORS(char, char)
+__ROSEHIP_VECTORS_OF(char, char, signed char)
 #endif
 __ROSEHIP_VECTORS(uchar, unsigned char)
 __ROSEHIP_VECTORS(short, short)
@@ -54,6 +56,7 @@ __ROSEHIP_VECTORS(float, float)
 __ROSEHIP_VECTORS(double, double)
 
 #undef __ROSEHIP_VECTORS
+#undef __ROSEHIP_VECTORS_OF
 #undef __ROSEHIP_VECTOR
 #undef __ROSEHIP_MAKE
 

@@ -18,7 +18,7 @@ TEST(bits)
             reversed |= Wide(is_set) << (63 - bit);
         }
         EXPECT(__popcll(x) == count && __popc(low) + __popc(x >> 32) == count);
-        EXPECT(__ffsll(x) == first && __ffs(low) == (first > 32 ? 0 : first));
+        EXPECT(__ffsll(x) == int(first) && __ffs(low) == int(first > 32 ? 0 : first));
         EXPECT(__clzll(x) == int(64 - last) && __clz(x >> 32) == min(32, int(64 - last)));
         EXPECT(__brevll(x) == reversed && __brev(low) == reversed >> 32);
         EXPECT(__fns64(x, 0, (int)count) == int(last) - 1 && __fns64(x, 63, -(int)count) == int(first) - 1);
@@ -48,7 +48,7 @@ TEST(integer_arithmetic)
         EXPECT(__uhadd(u, v) == ((Wide)u + v) / 2 && __urhadd(u, v) == ((Wide)u + v + 1) / 2);
         EXPECT(__mulhi(a, b) == (long)a * b >> 32 && __umulhi(u, v) == (Wide)u * v >> 32);
         EXPECT(__mul24(a >> 8 ^ 0x55000000, b >> 8) == int((long)(a >> 8) * (b >> 8)));
-        EXPECT(__umul24(u, v) == u % (1 << 24) * (v % (1 << 24)));
+        EXPECT(__umul24(u, v) == int(u % (1 << 24) * (v % (1 << 24))));
         EXPECT(__sad(a, b, 7) == unsigned(labs((long)a - b) + 7) && __usad(u, v, 7) == unsigned(labs((long)u - v) + 7));
         EXPECT(amd_mixed_dot(char4(1, -2, 3, -4), char4(i % 9, 6, 7, 8), 100, false) == int(77 + i % 9));
         EXPECT(amd_mixed_dot(ushort2(65535, 65535), ushort2(65535, 9), i, true) == ~0u);

@@ -119,9 +119,9 @@ template <class T> __device__ static void check_reductions(unsigned warp)
     EXPECT(__reduce_add_sync(mask, own) == sum);
     EXPECT(__reduce_min_sync(mask, own) == least);
     EXPECT(__reduce_max_sync(mask, own) == most);
-    EXPECT(__reduce_and_sync(mask, own) == both);
-    EXPECT(__reduce_or_sync(mask, own) == either);
-    EXPECT(__reduce_xor_sync(mask, own) == odd);
+    EXPECT(__reduce_and_sync(mask, own) == unsigned(both));
+    EXPECT(__reduce_or_sync(mask, own) == unsigned(either));
+    EXPECT(__reduce_xor_sync(mask, own) == unsigned(odd));
 }
 
 TEST(reductions)

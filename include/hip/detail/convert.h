@@ -77,6 +77,7 @@ struct half_format {
     static constexpr unsigned native = 0; /* to add to an operation on pairs */
     /* A type that integers pass through on their way to this format. */
     typedef float exact;
+    typedef bool is_infinite; /* the result of __hisinf */
     static __ROSEHIP_HD unsigned short narrow(double x) { return narrow_double<10, 15, native>(x); }
 #ifdef __HIP_DEVICE_COMPILE__
     static __ROSEHIP_HD unsigned short narrow(float x) { return __builtin_bit_cast(unsigned short, (_Float16)x); }
@@ -105,6 +106,7 @@ struct bfloat16_format {
     enum { infinity = 0x7f80 };
     static constexpr unsigned native = __RH_BFLOAT;
     typedef double exact;
+    typedef int is_infinite;
     static __ROSEHIP_HD unsigned short narrow(double x) { return narrow_double<7, 127, native>(x); }
     static __ROSEHIP_HD unsigned short narrow(float x)
     {

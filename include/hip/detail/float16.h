@@ -100,8 +100,8 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
         H2, __h##name##2, (H2 a, H2 b),                                                                                \
         H2(H::__of(Format::narrow(float(__h##name(a.x, b.x)))), H::__of(Format::narrow(float(__h##name(a.y, b.y))))))
 
-#define __ROSEHIP_F16_CLASS(H, H2, Format, name, relation)                                                             \
-    __ROSEHIP_RETURNS(bool, name, (H a), (a.__x & 0x7fff) relation Format::infinity)                                   \
+#define __ROSEHIP_F16_CLASS(H, H2, Format, Result, name, relation)                                                     \
+    __ROSEHIP_RETURNS(Result, name, (H a), (a.__x & 0x7fff) relation Format::infinity)                                 \
     __ROSEHIP_RETURNS(H2, name##2, (H2 a),                                                                             \
                       H2(H::__of(Format::narrow(float(name(a.x)))), H::__of(Format::narrow(float(name(a.y))))))
 
@@ -143,8 +143,8 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
     __ROSEHIP_RETURNS(H, __habs, (H a), H::__of(a.__x & 0x7fff))                                                       \
     __ROSEHIP_RETURNS(H2, __hneg2, (H2 a), H2(__hneg(a.x), __hneg(a.y)))                                               \
     __ROSEHIP_RETURNS(H2, __habs2, (H2 a), H2(__habs(a.x), __habs(a.y)))                                               \
-    __ROSEHIP_F16_CLASS(H, H2, Format, __hisnan, >)                                                                    \
-    __ROSEHIP_F16_CLASS(H, H2, Format, __hisinf, ==)                                                                   \
+    __ROSEHIP_F16_CLASS(H, H2, Format, bool, __hisnan, >)                                                              \
+    __ROSEHIP_F16_CLASS(H, H2, Format, Format::is_infinite, __hisinf, ==)                                              \
     __ROSEHIP_F16_TEST(H, H2, Format, eq, p == q)                                                                      \
     __ROSEHIP_F16_TEST(H, H2, Format, ne, (p < q) || (p > q))                                                          \
     __ROSEHIP_F16_TEST(H, H2, Format, lt, p < q)                                                                       \

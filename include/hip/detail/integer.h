@@ -25,19 +25,27 @@ __ROSEHIP_D int __clzll(long long x)
     return __builtin_clzg((unsigned long long)x, 64);
 }
 
-__ROSEHIP_D unsigned __ffs(int x)
-{
-    return (unsigned)__builtin_ffs(x);
-}
-
-__ROSEHIP_D unsigned __ffsll(long long x)
-{
-    return (unsigned)__builtin_ffsll(x);
-}
+/* The template takes the types that would fit both overloads equally, such as uint64_t. */
+#define __ROSEHIP_FIRST_SET(name, builtin, T)                                                                          \
+    __ROSEHIP_D int name(T x)                                                                                          \
+    {                                                                                                                  \
+        return builtin(x);                                                                                             \
+    }                                                                                                                  \
+    __ROSEHIP_D int name(unsigned T x)                                                                                 \
+    {                                                                                                                  \
+        return builtin((T)x);                                                                                          \
+    }                                                                                                                  \
+    template <class Other, __rosehip::if_converts<T, Other> = 0> __ROSEHIP_D int name(Other x)                         \
+    {                                                                                                                  \
+        return builtin((T)x);                                                                                          \
+    }
+__ROSEHIP_FIRST_SET(__ffs, __builtin_ffs, int)
+__ROSEHIP_FIRST_SET(__ffsll, __builtin_ffsll, long long)
+#undef __ROSEHIP_FIRST_SET
 
 __ROSEHIP_D unsigned __lastbit_u32_u64(unsigned long long x)
 {
-    return __ffsll((long long)x) - 1;
+    return unsigned(__ffsll(x) - 1);
 }
 
 __ROSEHIP_D unsigned __brev(unsigned x)
@@ -66,7 +74,7 @@ __ROSEHIP_D int __fns32(unsigned long long mask, unsigned base, int offset)
     return __fns64((unsigned)mask, base, offset);
 }
 
-__ROSEHIP_D int __fns(unsigned long long mask, unsigned base, int offset)
+__ROSEHIP_D int __fns(unsigned mask, unsigned base, int offset)
 {
     return __fns32(mask, base, offset);
 }
@@ -147,9 +155,10 @@ __ROSEHIP_D int __mul24(int x, int y)
     return int(unsigned(int((unsigned)x << 8) >> 8) * unsigned(int((unsigned)y << 8) >> 8));
 }
 
-__ROSEHIP_D unsigned __umul24(unsigned x, unsigned y)
+/* Signed in ROCm, unlike CUDA's. */
+__ROSEHIP_D int __umul24(unsigned x, unsigned y)
 {
-    return (x & 0xffffff) * (y & 0xffffff);
+    return int((x & 0xffffff) * (y & 0xffffff));
 }
 
 __ROSEHIP_D int __mulhi(int x, int y)

@@ -99,6 +99,23 @@ __ROSEHIP_D unsigned reduce_natively(lane_mask mask, unsigned value, Combine com
     return __ROSEHIP_NATIVE(unsigned, Unsigned, value, __rh_ballot(mask, true), 0,
                             reduce(mask, __rh_warp_size(), value, combine));
 }
+
+/* The type that __reduce_*_sync works in: T, but `Int` for what C promotes to an int. */
+template <class T, class Int, bool = __is_class(T)> struct reduced {
+    typedef T type;
+};
+template <class T, class Int> struct reduced<T, Int, false> {
+    static __device__ Int of(int);
+    template <class Other> static __device__ Other of(Other);
+    typedef decltype(of(+value_of<T>())) type;
+};
+
+/* ROCm's bitwise reductions have a form for int only when a program asks for it. */
+#ifdef HIP_ENABLE_EXTRA_WARP_SYNC_TYPES
+typedef int reduced_bits;
+#else
+typedef unsigned reduced_bits;
+#endif
 } // namespace __rosehip
 
 __ROSEHIP_D unsigned __lane_id()
@@ -136,9 +153,9 @@ __ROSEHIP_D unsigned __mbcnt_hi(unsigned mask, unsigned base)
     return __builtin_amdgcn_mbcnt_hi(mask, base);
 }
 
-__ROSEHIP_D void __syncwarp(unsigned long long mask)
+template <class Mask> __ROSEHIP_D void __syncwarp(Mask mask)
 {
-    __rh_warp_sync(mask);
+    __rh_warp_sync((__rosehip::lane_mask)mask);
 }
 
 __ROSEHIP_D void __syncwarp()
@@ -146,19 +163,19 @@ __ROSEHIP_D void __syncwarp()
     __rh_warp_sync(__rh_active_mask());
 }
 
-__ROSEHIP_D unsigned long long __ballot_sync(unsigned long long mask, int predicate)
+template <class Mask> __ROSEHIP_D unsigned long long __ballot_sync(Mask mask, int predicate)
 {
-    return __rh_ballot(mask, predicate != 0);
+    return __rh_ballot((__rosehip::lane_mask)mask, predicate != 0);
 }
 
-__ROSEHIP_D int __any_sync(unsigned long long mask, int predicate)
+template <class Mask> __ROSEHIP_D int __any_sync(Mask mask, int predicate)
 {
-    return __rh_ballot(mask, predicate != 0) != 0;
+    return __rh_ballot((__rosehip::lane_mask)mask, predicate != 0) != 0;
 }
 
-__ROSEHIP_D int __all_sync(unsigned long long mask, int predicate)
+template <class Mask> __ROSEHIP_D int __all_sync(Mask mask, int predicate)
 {
-    return __rh_ballot(mask, predicate == 0) == 0;
+    return __rh_ballot((__rosehip::lane_mask)mask, predicate == 0) == 0;
 }
 
 __ROSEHIP_D unsigned long long __ballot(int predicate)
@@ -265,20 +282,22 @@ template <class T> __ROSEHIP_D unsigned long long __match_all(T value, int *is_u
     return __match_all_sync(__rh_active_mask(), value, is_uniform);
 }
 
-/* Each reduction's name here and in cooperative groups, its native operations on int and unsigned, and its meaning. */
+/* Each reduction's name here and in cooperative groups, its native operations on int and unsigned, what it makes of an
+ * int here, and its meaning. */
 #define __ROSEHIP_EACH_REDUCTION(X)                                                                                    \
-    X(add, plus, ADD, ADD, a + b)                                                                                      \
-    X(min, less, MIN, UNSIGNED_MIN, b < a ? b : a)                                                                     \
-    X(max, greater, MAX, UNSIGNED_MAX, a < b ? b : a)                                                                  \
-    X(and, bit_and, AND, AND, (a & b))                                                                                 \
-    X(or, bit_or, OR, OR, a | b)                                                                                       \
-    X(xor, bit_xor, XOR, XOR, a ^ b)
+    X(add, plus, ADD, ADD, int, a + b)                                                                                 \
+    X(min, less, MIN, UNSIGNED_MIN, int, b < a ? b : a)                                                                \
+    X(max, greater, MAX, UNSIGNED_MAX, int, a < b ? b : a)                                                             \
+    X(and, bit_and, AND, AND, __rosehip::reduced_bits, (a & b))                                                        \
+    X(or, bit_or, OR, OR, __rosehip::reduced_bits, a | b)                                                              \
+    X(xor, bit_xor, XOR, XOR, __rosehip::reduced_bits, a ^ b)
 
-#define __ROSEHIP_REDUCTION(name, functor, op, unsigned_op, expression)                                                \
-    template <class Mask, class T> __ROSEHIP_D T __reduce_##name##_sync(Mask mask, T value)                            \
+#define __ROSEHIP_REDUCTION(name, functor, op, unsigned_op, Int, expression)                                           \
+    template <class Mask, class Value, class T = typename __rosehip::reduced<Value, Int>::type>                        \
+    __ROSEHIP_D T __reduce_##name##_sync(Mask mask, Value value)                                                       \
     {                                                                                                                  \
         return __rosehip::reduce_natively<__RH_REDUCE_##op, __RH_REDUCE_##unsigned_op>(                                \
-            (__rosehip::lane_mask)mask, value, [](T a, T b) -> T { return expression; });                              \
+            (__rosehip::lane_mask)mask, (T)value, [](T a, T b) -> T { return expression; });                           \
     }
 __ROSEHIP_EACH_REDUCTION(__ROSEHIP_REDUCTION)
 #undef __ROSEHIP_REDUCTION
