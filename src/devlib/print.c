@@ -1,4 +1,5 @@
 /* printf, as clang lowers it, and failed assertions. */
+#include "devlib/conversion.h"
 #include "devlib/message.h"
 
 RH_INLINE uint32_t make_tag(uint32_t size, uint32_t flags, bool is_last)
@@ -54,10 +55,18 @@ uint64_t __ockl_printf_append_args(uint64_t chain, uint32_t count, uint64_t a, u
 
 RH_INLINE uint64_t send_string(uint64_t chain, const char *string, bool is_last)
 {
-    uint64_t size = 0;
-    while (string && string[size++])
-        continue;
+    uint32_t size = 0;
+    for (bool more = string; more && size < RH_PIECE_MAX_SIZE; size++)
+        more = string[size];
     return __ockl_printf_append_string_n(chain, string, size, is_last);
+}
+
+/* The compiler calls this for a pointer that may be a string. */
+uint64_t __rh_printf_append_pointer(uint64_t chain, const char *format, uint32_t index, const char *pointer,
+                                    uint32_t is_last)
+{
+    return rh_is_string_argument(format, index) ? send_string(chain, pointer, is_last)
+                                                : send_word(chain, (uint64_t)pointer, is_last);
 }
 
 _Noreturn void __rh_assert_fail(const char *condition, const char *file, uint32_t line, const char *function)

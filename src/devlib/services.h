@@ -2,7 +2,10 @@
  *
  * A message is a chain of pieces: the format, then one piece for each argument, a string or a word.
  * The host joins and formats them. A kernel on the CPU hands each piece over in a call; any other writes it to the
- * ring, which a host thread empties, so output is neither lost nor bounded. */
+ * ring, which a host thread empties, so output is neither lost nor bounded.
+ *
+ * A printf whose result is read ends with a question, a piece that is no argument. In the ring its word names the
+ * answer that the host fills in, which it has done by the time that it frees the piece. */
 #ifndef RH_DEVLIB_SERVICES_H
 #define RH_DEVLIB_SERVICES_H
 
@@ -11,10 +14,13 @@
 #include <stdint.h>
 
 #define RH_RING_WORDS (1u << 19)
+#define RH_ANSWERS (1u << 14)
 /* Longer strings are cut. */
 #define RH_PIECE_MAX_SIZE (1u << 20)
 /* The bytes at the start of the heap that must be zero before its first use. */
 #define RH_HEAP_HEADER_SIZE (1u << 16)
+/* The bytes that must follow a heap of that size: a bit for each 16, and one more word. */
+#define RH_HEAP_MAP_SIZE(heap_size) ((heap_size) / 128 + 8)
 
 /* What names the chain in a message's first piece. Every other piece passes what the one before it returned. */
 enum rh_message_kind {
@@ -25,8 +31,8 @@ enum rh_message_kind {
 };
 
 /* A piece's tag is its size in bytes, shifted past these flags. */
-enum rh_piece_flag { RH_PIECE_STRING = 1, RH_PIECE_LAST = 2 };
-#define RH_PIECE_SIZE_SHIFT 2
+enum rh_piece_flag { RH_PIECE_STRING = 1, RH_PIECE_LAST = 2, RH_PIECE_QUESTION = 4 };
+#define RH_PIECE_SIZE_SHIFT 3
 
 /* In the ring a piece is its tag and stamp (one word, written last), its chain, then its bytes, padded to whole
  * words. The stamp tells the start of a finished piece from anything else that may lie at that place. */
@@ -39,6 +45,12 @@ static inline __attribute__((always_inline)) uint64_t rh_piece_stamp(uint64_t pl
 
 struct rh_console;
 
+/* Question n has answer n % RH_ANSWERS to itself while that answer's turn is n / RH_ANSWERS. */
+struct rh_answer {
+    uint32_t turn; /* only the device writes it */
+    int32_t result;
+};
+
 /* Must lie in zeroed memory that the host and the device both reach, even after a kernel has trapped. */
 struct rh_services {
     void *heap; /* device memory, a multiple of 16; NULL makes every malloc fail */
@@ -47,6 +59,8 @@ struct rh_services {
     _Alignas(128) uint64_t taken; /* words of the ring ever reserved; only the device writes it */
     _Alignas(128) uint64_t freed; /* words ever read; only the host writes it */
     _Alignas(128) uint64_t ring[RH_RING_WORDS];
+    _Alignas(128) uint64_t questions; /* ever begun; only the device writes it */
+    _Alignas(128) struct rh_answer answers[RH_ANSWERS];
 };
 
 /* The rest runs on the host. `uses_ring` is false for the CPU device and true for any other. The caller sets `heap`

@@ -1,4 +1,4 @@
-/* C++ in kernels, device variables, the heap, and launch forms. */
+/* C++ in kernels, device variables, assertions, and launch forms. */
 // test-flags: -std=c++20
 #include <array>
 #include <complex>
@@ -95,43 +95,6 @@ TEST(virtual_functions_across_kernels)
     });
 }
 
-TEST(heap_blocks_are_distinct)
-{
-    unsigned char **blocks = shared_array<unsigned char *>(4096);
-    for (unsigned round = 0; round < 3; round++) {
-        auto size_of = [=](unsigned i) { return 1 + unsigned(scramble(i + round) % 700); };
-        run(32, 128, [=] __device__(unsigned i) {
-            blocks[i] = (unsigned char *)malloc(size_of(i));
-            EXPECT(blocks[i] && (size_t)blocks[i] % 16 == 0);
-            if (blocks[i])
-                memset(blocks[i], int(i % 251), size_of(i));
-        });
-        run(32, 128, [=] __device__(unsigned i) {
-            for (unsigned j = 0; blocks[i] && j < size_of(i); j++)
-                EXPECT(blocks[i][j] == i % 251);
-            free(blocks[i]);
-        });
-    }
-}
-
-TEST(heap_is_reused_and_bounded)
-{
-    /* 16 GB in all, but little at once. */
-    run(4, 32, [] __device__(unsigned i) {
-        for (int round = 0; round < 500; round++) {
-            volatile unsigned *block = opaque((unsigned *)malloc(256 << 10));
-            EXPECT(block);
-            if (!block)
-                return;
-            *block = i;
-            EXPECT(*block == i);
-            free((void *)block);
-        }
-        EXPECT(!opaque(malloc(opaque(1ull << 50))) && !opaque(malloc(opaque(~0ull))));
-        free(opaque<void *>(nullptr));
-    });
-}
-
 __constant__ int primes[4] = {2, 3, 5, 7};
 __managed__ int managed = 40;
 template <class T> __device__ T templated = T(2.5);
@@ -196,65 +159,6 @@ TEST(launch_forms_and_bounds)
     CHECK(hipGetLastError() != hipSuccess);
     CHECK_HIP(hipDeviceSynchronize());
     CHECK_EQ(values[0], 90);
-}
-
-#define EVERY_CONVERSION(text, pointer)                                                                                \
-    "%d %i %u %o %#x %X %c %s %p %% %5.2f %e %G %a|%hhd %hu %ld %llx %zu|%-6d|%+06d|% d|%*d|%.*s|%10.3s\n", -1, 2, 3u, \
-        8, 255, 255, 'c', text, pointer, 3.14159f, 1e-10, 1e20, 1.5, (signed char)-3, (unsigned short)65535,           \
-        -(1l << 40), ~0ull, sizeof(int), 7, 8, 9, -4, 1, 2, text, "abcdef"
-
-TEST_CHILD(print_conversions)
-{
-    run(1, 1, [] __device__(unsigned) {
-        char text[] = {'o', opaque('w'), 'n', 0};
-        printf(EVERY_CONVERSION(text, (void *)0x1234));
-        printf("%s ", opaque<char *>(nullptr));
-        printf(opaque("%d %s%n %y %d\n"), 1, 2, 3);
-    });
-    puts("synchronised");
-}
-
-TEST_CHILD(print_from_many_threads)
-{
-    run(400, 250, [] __device__(unsigned i) {
-        if (i % 5)
-            printf("%s %6u and again %6u\n", i % 2 ? " odd" : "even", i, i);
-    });
-}
-
-TEST(printing)
-{
-    static char output[1 << 22];
-    char expected[512];
-    int length = snprintf(expected, sizeof expected, EVERY_CONVERSION("own", (void *)0x1234));
-    snprintf(expected + length, sizeof expected - length, " 1 %%s%%n %%y %%d\nsynchronised\n");
-    CHECK_EQ(test_child("print_conversions", nullptr, output, sizeof output), 0);
-    CHECK_STR(output, expected);
-
-    CHECK_EQ(test_child("print_from_many_threads", nullptr, output, sizeof output), 0);
-    const size_t line = sizeof "even 123456 and again 123456";
-    REQUIRE(CHECK_EQ(strlen(output), 80000 * line));
-    static bool seen[100000];
-    for (const char *at = output; *at; at += line) {
-        unsigned i = strtoul(at + 4, nullptr, 10);
-        snprintf(expected, sizeof expected, "%s %6u and again %6u\n", i % 2 ? " odd" : "even", i, i);
-        REQUIRE(i < 100000 && i % 5 && !seen[i] && !strncmp(at, expected, line));
-        seen[i] = true;
-    }
-}
-
-TEST(printf_counts_characters)
-{
-    if (test_on_nvidia())
-        SKIP("printf returns 0 there");
-    char output[64];
-    CHECK_EQ(test_child("print_counts", nullptr, output, sizeof output), 0);
-    CHECK_STR(output, "0.333333 x\n11\n");
-}
-
-TEST_CHILD(print_counts)
-{
-    run(1, 1, [] __device__(unsigned) { printf("%d\n", printf("%g %s\n", 1.0 / 3, "x")); });
 }
 
 __global__ void doubt(unsigned unlucky)

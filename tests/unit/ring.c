@@ -55,6 +55,25 @@ TEST(loses_nothing)
         REQUIRE(output[2 * i] == 'a' + i % 26 && output[2 * i + 1] == '0' + i % 10);
 }
 
+TEST_CHILD(ask)
+{
+    REQUIRE(rh_services_init(&services, true));
+    uint64_t value = 1234, index = RH_ANSWERS - 1;
+    uint64_t chain = send(begin(RH_MESSAGE_OUTPUT, "%d %d"), 0, &value, sizeof value);
+    send(chain, RH_PIECE_QUESTION | RH_PIECE_LAST, &index, sizeof index);
+    while (__atomic_load_n(&services.freed, __ATOMIC_ACQUIRE) < services.taken)
+        sched_yield();
+    CHECK_EQ(services.answers[index].result, 7);
+    rh_services_finish(&services);
+}
+
+TEST(answers_without_a_drain)
+{
+    char output[100];
+    CHECK_EQ(test_child("ask", NULL, output, sizeof output), 0);
+    CHECK_STR(output, "1234 %d");
+}
+
 /* One thread's trap stops the others wherever they are. */
 TEST_CHILD(trap_midway)
 {

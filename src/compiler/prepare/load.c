@@ -47,7 +47,10 @@ static bool link_library(struct rh_unit *unit)
 
 bool rh_load_kernel(struct rh_unit *unit)
 {
-    if (!extract_kernel(unit) || !link_library(unit))
+    if (!extract_kernel(unit))
+        return false;
+    rh_complete_printf(unit);
+    if (!link_library(unit))
         return false;
     rh_internalize(unit);
     return true;

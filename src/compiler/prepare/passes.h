@@ -9,6 +9,9 @@
  * the inexact ones replaced. Sets unit->kernel. */
 bool rh_load_kernel(struct rh_unit *unit);
 
+/* Needs the device library not linked yet. Gives printf its strings under any format, and its result. */
+void rh_complete_printf(struct rh_unit *unit);
+
 /* Turns calls of AMD's intrinsics, traps and inexact maths into calls of primitives and library functions. */
 bool rh_lower_intrinsics(struct rh_unit *unit);
 

@@ -6,6 +6,11 @@ uint64_t __rh_send_piece(uint64_t chain, uint32_t tag, const char *string, uint6
     return rh_services_send(__rh_services(), chain, tag, string, word);
 }
 
+uint64_t __rh_printf_result(uint64_t chain)
+{
+    return __rh_send_piece(chain, RH_PIECE_QUESTION | RH_PIECE_LAST, NULL, 0);
+}
+
 uint64_t __ockl_dm_alloc(uint64_t size)
 {
     return rh_services_allocate(__rh_services(), size, __rh_block_id_x());

@@ -85,7 +85,7 @@ uint64_t rh_services_send(struct rh_services *services, uint64_t chain, uint32_t
     struct message *message = chain < RH_MESSAGE_KINDS ? message_create(chain) : (struct message *)chain;
     if (!message || chain == lost)
         return lost;
-    uint64_t *bytes = message_extend(message, tag);
+    uint64_t *bytes = tag & RH_PIECE_QUESTION ? NULL : message_extend(message, tag);
     size_t size = tag >> RH_PIECE_SIZE_SHIFT;
     if (bytes && size)
         memcpy(bytes, tag & RH_PIECE_STRING ? string : &word, size);
@@ -132,8 +132,10 @@ static uint64_t read_piece(struct rh_services *services, uint64_t place)
     size_t size = RH_MIN(tag >> RH_PIECE_SIZE_SHIFT, tag & RH_PIECE_STRING ? RH_PIECE_MAX_SIZE : sizeof(uint64_t));
     tag = size << RH_PIECE_SIZE_SHIFT | (tag & ((1u << RH_PIECE_SIZE_SHIFT) - 1));
 
-    uint64_t *bytes = message ? message_extend(message, tag) : NULL;
+    uint64_t *bytes = message && !(tag & RH_PIECE_QUESTION) ? message_extend(message, tag) : NULL;
     place += RH_PIECE_HEADER_WORDS;
+    struct rh_answer *answer =
+        tag & RH_PIECE_QUESTION ? &services->answers[services->ring[place % RH_RING_WORDS] % RH_ANSWERS] : NULL;
     for (size_t done = 0; done < size; done += sizeof(uint64_t)) {
         uint64_t word = take_word(services, place++);
         if (bytes)
@@ -141,7 +143,9 @@ static uint64_t read_piece(struct rh_services *services, uint64_t place)
     }
     if (message && tag & RH_PIECE_LAST) {
         tdelete(message, &console->unfinished, compare_chains);
-        message_print(console, message);
+        int result = message_print(console, message);
+        if (answer)
+            __atomic_store_n(&answer->result, result, __ATOMIC_RELAXED);
     }
     return place;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "devlib/conversion.h"
 #include "devlib/services.h"
 
 /* Far beyond any real field, and small enough that a wrong `*` argument cannot stall the program. */
@@ -47,7 +48,7 @@ static int parse_field(const char **cursor, struct reader *reader)
         value = piece ? (int32_t)piece[1] : 0;
         ++*cursor;
     } else {
-        for (; **cursor >= '0' && **cursor <= '9'; ++*cursor)
+        for (; rh_is_format_digit(**cursor); ++*cursor)
             value = value < MAX_FIELD ? value * 10 + (**cursor - '0') : value;
     }
     return value > MAX_FIELD ? MAX_FIELD : value < -MAX_FIELD ? -MAX_FIELD : (int)value;
@@ -57,7 +58,7 @@ static int parse_field(const char **cursor, struct reader *reader)
 static const char *parse_conversion(const char *cursor, struct reader *reader, struct conversion *conversion)
 {
     *conversion = (struct conversion){.precision = -1, .bits = 32};
-    for (size_t count = 0; *cursor && strchr("-+ #0'", *cursor); cursor++)
+    for (size_t count = 0; rh_is_format_flag(*cursor); cursor++)
         if (!strchr(conversion->flags, *cursor))
             conversion->flags[count++] = *cursor;
     conversion->width = parse_field(&cursor, reader);
@@ -65,7 +66,7 @@ static const char *parse_conversion(const char *cursor, struct reader *reader, s
         cursor++;
         conversion->precision = parse_field(&cursor, reader);
     }
-    for (; *cursor && strchr("hlLjztq", *cursor); cursor++)
+    for (; rh_is_format_length(*cursor); cursor++)
         conversion->bits = *cursor != 'h' ? 64 : conversion->bits == 32 ? 16 : 8;
     conversion->letter = *cursor;
     return *cursor ? cursor + 1 : cursor;
@@ -77,7 +78,7 @@ static int print_conversion(const struct conversion *conversion, struct reader *
     char letter = conversion->letter, format[24];
     if (letter == '%')
         return fputc('%', stream) != EOF;
-    if (!letter || !strchr("diouxXcspnaAeEfFgG", letter))
+    if (!rh_takes_argument(letter))
         return -1;
     const uint64_t *piece = take(reader, letter == 's');
     if (!piece || letter == 'n')

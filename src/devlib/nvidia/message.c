@@ -1,5 +1,5 @@
-/* Writes pieces to the ring of services.h. Each thread runs on its own here, so one that waits for room holds up
- * none that has it. */
+/* Writes pieces to the ring of services.h. Each thread runs on its own here, so one that waits for room, or for
+ * its turn, holds up none that has it. */
 #include "devlib/message.h"
 
 RH_INLINE uint64_t string_word(const char *string, uint32_t start, uint32_t size)
@@ -10,7 +10,8 @@ RH_INLINE uint64_t string_word(const char *string, uint32_t start, uint32_t size
     return word;
 }
 
-__attribute__((noinline)) uint64_t __rh_send_piece(uint64_t chain, uint32_t tag, const char *string, uint64_t word)
+/* Returns the piece's place. */
+RH_INLINE uint64_t write_piece(uint64_t chain, uint32_t tag, const char *string, uint64_t word)
 {
     struct rh_services *services = __rh_services();
     uint32_t size = tag >> RH_PIECE_SIZE_SHIFT, words = RH_PIECE_HEADER_WORDS + (size + 7) / 8;
@@ -24,7 +25,30 @@ __attribute__((noinline)) uint64_t __rh_send_piece(uint64_t chain, uint32_t tag,
         ring[(start + RH_PIECE_HEADER_WORDS + i / 8) % RH_RING_WORDS] =
             tag & RH_PIECE_STRING ? string_word(string, i, size) : word;
     __atomic_store_n(&ring[start % RH_RING_WORDS], rh_piece_stamp(start) | tag, __ATOMIC_RELEASE);
-    if (tag & RH_PIECE_LAST)
-        return 0;
-    return chain < RH_MESSAGE_KINDS ? start + RH_MESSAGE_KINDS : chain;
+    return start;
+}
+
+__attribute__((noinline)) uint64_t __rh_send_piece(uint64_t chain, uint32_t tag, const char *string, uint64_t word)
+{
+    uint64_t place = write_piece(chain, tag, string, word);
+    return chain < RH_MESSAGE_KINDS ? place + RH_MESSAGE_KINDS : chain;
+}
+
+__attribute__((noinline)) uint64_t __rh_printf_result(uint64_t chain)
+{
+    struct rh_services *services = __rh_services();
+    uint64_t question = __scoped_atomic_fetch_add(&services->questions, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+    uint32_t index = question % RH_ANSWERS, turn = question / RH_ANSWERS;
+    struct rh_answer *answer = &services->answers[index];
+    while (__atomic_load_n(&answer->turn, __ATOMIC_ACQUIRE) != turn)
+        __rh_yield();
+
+    __atomic_store_n(&answer->result, -1, __ATOMIC_RELAXED); /* which stays if the message is lost */
+    uint32_t tag = sizeof(uint64_t) << RH_PIECE_SIZE_SHIFT | RH_PIECE_QUESTION | RH_PIECE_LAST;
+    uint64_t place = write_piece(chain, tag, NULL, index);
+    while (__atomic_load_n(&services->freed, __ATOMIC_ACQUIRE) <= place)
+        __rh_yield();
+    int32_t result = __atomic_load_n(&answer->result, __ATOMIC_RELAXED);
+    __atomic_store_n(&answer->turn, turn + 1, __ATOMIC_RELEASE);
+    return result;
 }
