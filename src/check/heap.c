@@ -14,7 +14,7 @@ uint64_t rh_check_malloc(const struct rh_cpu_block *block, uint32_t site, uint32
     uint64_t heap_size = ((const struct rh_services *)services)->heap_size, cost = size + OVERHEAD;
     if (!size || size >= heap_size)
         return 0;
-    bool fits = atomic_fetch_add(&used, cost) + cost + RH_HEAP_HEADER_SIZE <= heap_size;
+    bool fits = atomic_fetch_add(&used, cost) + size + RH_HEAP_HEADER_SIZE <= heap_size;
     struct rh_check_region *region = fits ? rh_check_arena_take(size, true, true) : NULL;
     if (!region) {
         used -= cost;

@@ -20,7 +20,8 @@ static hipError_t replace_heap(struct rh_device *device, struct rh_services *ser
     if (size > PTRDIFF_MAX)
         return hipErrorOutOfMemory;
     size = rh_align_up(size + RH_HEAP_HEADER_SIZE, RH_HEAP_HEADER_SIZE);
-    hipError_t err = rh_memory_allocate(device, RH_MEMORY_DEVICE, RH_ORIGIN_RUNTIME, size, 0, &heap);
+    hipError_t err =
+        rh_memory_allocate(device, RH_MEMORY_DEVICE, RH_ORIGIN_RUNTIME, size + RH_HEAP_MAP_SIZE(size), 0, &heap);
     if (err)
         return err;
     if ((err = rh_clear_now(device, heap, RH_HEAP_HEADER_SIZE))) {

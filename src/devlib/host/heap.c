@@ -1,4 +1,12 @@
-#include "devlib/heap.h"
+#include "devlib/heap/heap.h"
+
+#include <sched.h>
+
+static void wait_for_heap(uint32_t tries)
+{
+    (void)tries;
+    sched_yield();
+}
 
 uint64_t rh_services_allocate(const struct rh_services *services, uint64_t size, uint32_t block)
 {

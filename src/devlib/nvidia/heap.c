@@ -1,6 +1,14 @@
 /* malloc and free, as clang's headers call them. */
-#include "devlib/heap.h"
+#include "devlib/heap/heap.h"
 #include "devlib/devlib.h"
+
+/* Ever longer, since threads that poll slow down the one that has the lock. */
+static void wait_for_heap(uint32_t tries)
+{
+    enum { MOST_DOUBLINGS = 8 };
+    for (uint32_t i = 0; i < 1u << (tries < MOST_DOUBLINGS ? tries : MOST_DOUBLINGS); i++)
+        __rh_yield();
+}
 
 RH_INLINE uint32_t thread_number(void)
 {
