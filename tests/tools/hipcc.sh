@@ -298,6 +298,19 @@ HIP
     equal "$(./a.out)" "1 10 20,1 11 20,"
 }
 
+test_printf_waits_only_for_a_result_that_is_read() {
+    cat >a.hip <<'END'
+#include <hip/hip_runtime.h>
+__device__ __noinline__ int say(const char *format, int n) { if (!n) return 0; int count = printf(format, n); return count; }
+__global__ void ignores(int *n) { say("%d", *n); (void)(*n && printf("%p %d", n, 0)); }
+__global__ void reads(int *n) { *n = say("%d", *n); }
+END
+    hipcc --genco a.hip -o a.co
+    lacks "$(rosehip inspect --ptx --sm 80 a.co --kernel ignores)" __rh_printf_result
+    contains "$(rosehip inspect --ptx --sm 80 a.co --kernel ignores)" __rh_send_piece
+    contains "$(rosehip inspect --ptx --sm 80 a.co --kernel reads)" __rh_printf_result
+}
+
 test_hipconfig() {
     equal "$(hipconfig --path) $(hipconfig -R) $(hipconfig --platform) $(hipconfig --compiler)" "$TREE $TREE amd clang"
     [[ $(hipconfig --version) =~ ^7\.[0-9]+\.[0-9]+- ]]
