@@ -61,9 +61,9 @@ RH_INLINE uint64_t send_string(uint64_t chain, const char *string, bool is_last)
     return __ockl_printf_append_string_n(chain, string, size, is_last);
 }
 
-/* The compiler calls this for a pointer that may be a string. */
-uint64_t __rh_printf_append_pointer(uint64_t chain, const char *format, uint32_t index, const char *pointer,
-                                    uint32_t is_last)
+/* The compiler calls this for a pointer that may be a string. Copies of its loops would be slow to compile. */
+__attribute__((noinline)) uint64_t __rh_printf_append_pointer(uint64_t chain, const char *format, uint32_t index,
+                                                              const char *pointer, uint32_t is_last)
 {
     return rh_is_string_argument(format, index) ? send_string(chain, pointer, is_last)
                                                 : send_word(chain, (uint64_t)pointer, is_last);
