@@ -18,6 +18,10 @@ struct __hip_bfloat16 {
     __ROSEHIP_ONE_OPERATORS(__hip_bfloat16)
 };
 
+#ifdef __HIP__
+typedef __bf16 __bf16_2 __attribute__((ext_vector_type(2)));
+#endif
+
 struct alignas(4) __hip_bfloat162 {
     __hip_bfloat16 x, y;
 
@@ -29,6 +33,10 @@ struct alignas(4) __hip_bfloat162 {
     }
     __ROSEHIP_HD operator __hip_bfloat162_raw() const { return {x.__x, y.__x}; }
     __ROSEHIP_HD operator float2() const { return float2(x.__value(), y.__value()); }
+#ifdef __HIP__
+    __ROSEHIP_HD __hip_bfloat162(__bf16_2 pair) : __hip_bfloat162(__rosehip::bit_cast<__hip_bfloat162>(pair)) {}
+    __ROSEHIP_HD operator __bf16_2() const { return __rosehip::bit_cast<__bf16_2>(*this); }
+#endif
     __ROSEHIP_PAIR_OPERATORS(__hip_bfloat16, __hip_bfloat162, __rosehip::bfloat16_format)
 };
 

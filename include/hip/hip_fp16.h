@@ -66,8 +66,10 @@ struct alignas(4) __half2 {
 #endif
 };
 
+#ifndef HIP_NO_HALF /* for programs that have a type of that name */
 typedef __half half;
 typedef __half2 half2;
+#endif
 
 __ROSEHIP_FLOAT16(__half, __half2, __rosehip::half_format, half, )
 

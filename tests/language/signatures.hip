@@ -1,4 +1,5 @@
 /* The types of intrinsics, which are ROCm 7's, and the values that depend on them. */
+// test-flags: -DHIP_NO_HALF
 #include <hip/hip_bf16.h>
 #include <hip/hip_cooperative_groups.h>
 #include <hip/hip_fp16.h>
@@ -8,6 +9,7 @@
 
 namespace cg = cooperative_groups;
 typedef unsigned long long Wide;
+struct half;
 
 #define GIVES(T, ...) static_assert(__is_same(decltype(__VA_ARGS__), T), #__VA_ARGS__ " gives " #T)
 /* There is an overload of just this type. */
@@ -132,6 +134,16 @@ TEST(reductions_promote_narrow_values)
         EXPECT(__reduce_add_sync(~0ull, opaque<short>(-30000)) == -30000 * warpSize);
         EXPECT(__reduce_add_sync(~0ull, i % 2 == 1) == warpSize / 2);
         EXPECT((long long)__reduce_or_sync(~0ull, -int(i)) == 0xffffffff);
+    });
+}
+
+TEST(bfloat16_converts_to_the_compilers_own_type)
+{
+    run(1, 32, [] __device__(unsigned i) {
+        __hip_bfloat16 one = (__bf16)float(i);
+        __bf16_2 vector = __hip_bfloat162(one, -1.5f);
+        __hip_bfloat162 pair = vector + vector;
+        EXPECT(float((__bf16)one) == i && float(pair.x) == 2 * i && float(pair.y) == -3);
     });
 }
 
