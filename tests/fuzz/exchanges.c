@@ -176,6 +176,28 @@ struct statement *any_peer_loop(struct generator *g, const struct context *c)
     return fold(g, e);
 }
 
+/* Computes the value at the end of `list`, and returns the variable that then holds it. */
+static struct expression *hoist(struct generator *g, struct statement *list, struct expression *value)
+{
+    int variable = add_variable(g, value->type);
+    append(list, fix(assign(g, variable, value)));
+    return make_variable(g, variable);
+}
+
+/* Stores what the lane sees of the others straight to an output. Jumps are threaded only through so short a stretch. */
+static struct statement *observe_briefly(struct generator *g, const struct context *c, struct board board,
+                                         struct statement *before)
+{
+    int which = pick(g, 2);
+    struct expression *index = hoist(g, before, any_owned_index(g, c, &g->outputs[1 + which])), *seen;
+    if (board.array == NONE)
+        seen = make(g, BALLOT, U64, make_int(g, 1), NULL);
+    else
+        seen = access_board(g, board, LOAD, hoist(g, before, any_seat(g, c, false)), NULL);
+    seen = make_conversion(g, g->program->arrays[OUTPUTS + which].type, seen);
+    return assign(g, NONE, make_access(g, STORE, OUTPUTS + which, index, seen));
+}
+
 /* A compiler that joins two tests of one condition copies what lies between, and the lanes then pass that apart. */
 struct statement *any_repetition(struct generator *g, const struct context *c)
 {
@@ -183,7 +205,7 @@ struct statement *any_repetition(struct generator *g, const struct context *c)
         return NULL;
     struct expression *condition = any_condition(g, c, chance(g, 70) ? VARYING : STRIDED, 0);
     g->flag = add_variable(g, I32);
-    struct statement *list = assign(g, g->flag, condition);
+    struct statement *before = assign(g, g->flag, condition), *list = NULL;
     struct expression *flag = make_variable(g, g->flag);
     struct context inner = enter_sealed(c);
     struct board board = may_exchange(g, &inner) ? any_board(g, c) : (struct board){NONE, NULL};
@@ -192,8 +214,10 @@ struct statement *any_repetition(struct generator *g, const struct context *c)
                                  : chance(g, 60)             ? any_store(g, &inner)
                                                              : any_body(g, inner, 1);
         list = append(list, make_if(g, make_index(g, chance(g, 80) ? UNEQUAL : EQUAL, flag, 0), body));
-        if (left)
+        if (left && chance(g, 65))
+            list = append(list, observe_briefly(g, c, board, before));
+        else if (left)
             list = append(list, board.array != NONE ? read_board(g, c, board) : any_warp_operation(g, c));
     }
-    return list;
+    return append(before, list);
 }
