@@ -49,7 +49,7 @@ static struct statement *fold_variables(struct generator *g, const struct contex
 /* Each feature appears at least once, in a random order, and a few other statements lie between. */
 static struct statement *focused_body(struct generator *g, const struct context *c)
 {
-    static maker *const makers[FEATURE_COUNT] = {
+    static maker *const makers[STREAMING] = {
         [WARP_FUNCTIONS] = any_warp_operation,
         [CALLS] = any_call,
         [SHARED_MEMORY] = any_phase,
@@ -79,7 +79,7 @@ static struct statement *focused_body(struct generator *g, const struct context 
     struct statement *body = NULL;
     int most = chance(g, 5) ? 12 : 3;
     for (uint32_t left = g->program->features; left;) {
-        enum feature feature = pick(g, FEATURE_COUNT);
+        enum feature feature = pick(g, STREAMING);
         if (!features_have(left, feature))
             continue;
         left &= ~(1u << feature);
@@ -113,6 +113,10 @@ static void generate_function(struct generator *g, int number)
     function->noinline = chance(g, 40);
     g->budget = in_kernel(g) ? 8 + pick(g, chance(g, 25) ? 50 : 20) : 1 + pick(g, 5);
     function->body = declare_variables(g, &c);
+    if (wants(g, STREAMING)) {
+        function->body = append(function->body, any_streaming_body(g, &c));
+        return;
+    }
     if (kind == RECURSIVE)
         function->body = append(function->body, recurse(g, &c));
     if (!in_kernel(g) && !wants(g, BROAD))
@@ -151,7 +155,8 @@ static void choose_large_grid(struct generator *g)
     struct program *program = g->program;
     if (wants(g, PERMUTATIONS) || wants(g, MANY_BRANCHES) || program_threads(program) < 8)
         memcpy(program->block, ONE_OF(g, shapes), sizeof program->block);
-    bool tiles = g->solitary && !wants(g, MANY_BRANCHES) && chance(g, 15); /* a CPU cuts rows after 4,096 threads */
+    bool tiles = g->solitary && !wants(g, MANY_BRANCHES) &&
+                 chance(g, wants(g, STREAMING) ? 5 : 15); /* a CPU cuts rows after 4,096 threads */
     int total = tiles ? 4097 + pick(g, 5000) : 2048 + pick(g, 300), threads = program_threads(program);
     program->grid[1] = chance(g, 25) ? 2 : 1;
     program->grid[0] = (total / program->grid[1] + threads) / threads;

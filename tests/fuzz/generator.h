@@ -186,6 +186,13 @@ struct statement *fold_local_record(struct generator *g, const struct context *c
 
 /* idioms.c */
 maker any_idiom;
+struct statement *count_to(struct generator *g, int variable, struct expression *start, struct expression *limit);
+/* Gives the loop a body that adds up `term`, where `guard` holds if there is one, and folds the sum. */
+struct statement *sum_up(struct generator *g, struct statement *loop, struct expression *term,
+                         struct expression *guard);
+
+/* streaming.c */
+maker any_streaming_body;
 
 /* sizes.c */
 maker any_padding, any_repeated_call, any_long_stretch, any_large_locals, any_many_branches;

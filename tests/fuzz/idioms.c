@@ -10,7 +10,7 @@ static int any_trip_count(struct generator *g, const struct context *c)
     return count <= most ? count : 2 + count % 8;
 }
 
-static struct statement *count_to(struct generator *g, int variable, struct expression *start, struct expression *limit)
+struct statement *count_to(struct generator *g, int variable, struct expression *start, struct expression *limit)
 {
     struct expression *counter = make_variable(g, variable);
     return make_range(g, variable, start, make(g, LESS, I32, counter, limit), make_index(g, INDEX_ADD, counter, 1));
@@ -32,9 +32,7 @@ static struct expression *load_input(struct generator *g, struct expression *ind
     return make_access(g, LOAD, INPUTS + pick(g, RESULT - INPUTS), index, NULL);
 }
 
-/* Gives the loop a body that adds up `term`, where `guard` holds if there is one. */
-static struct statement *sum_up(struct generator *g, struct statement *loop, struct expression *term,
-                                struct expression *guard)
+struct statement *sum_up(struct generator *g, struct statement *loop, struct expression *term, struct expression *guard)
 {
     int sum = add_variable(g, chance(g, 70) ? term->type : any_type(g));
     struct expression *old = make_variable(g, sum);

@@ -74,6 +74,7 @@ static const char *const spellings[OP_COUNT] = {
     [SELECT] = "($0 ? $1 : $2)",
     [CONVERT] = "to<$t>($0)",
     [MIX] = "mix($0, $1)",
+    [SCALE] = "ldexp($0, $1)",
     [RAW_SHIFT_LEFT] = "raw_shl($0, $1)",
     [RAW_SHIFT_RIGHT] = "raw_shr($0, $1)",
     [RAW_DIVIDE] = "raw_quotient($0, $1)",

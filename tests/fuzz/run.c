@@ -119,7 +119,7 @@ static int seconds_for(const struct program *program, int usual)
 {
     if (program_has(program, MANY_BRANCHES))
         return 20 * usual;
-    bool large = program_has(program, BROAD) || program->features >= 1u << LONG_HELPERS;
+    bool large = program->features & (1 << BROAD | 1 << LONG_HELPERS | 1 << LONG_KERNELS | 1 << LARGE_LOCALS);
     return large ? 4 * usual : usual;
 }
 

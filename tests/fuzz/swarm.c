@@ -2,7 +2,7 @@
 
 #include "value.h"
 
-/* The weights add up to about 10,000. Those of the last features are low because their kernels take seconds. */
+/* The lowest weights are for kernels that take seconds. A feature with none is chosen apart from the others. */
 static const struct {
     const char *name;
     int weight;
@@ -34,6 +34,7 @@ static const struct {
     [LONG_KERNELS] = {"long-kernels", 25, 0},
     [LARGE_LOCALS] = {"large-locals", 20, 0},
     [MANY_BRANCHES] = {"many-branches", 6, 0},
+    [STREAMING] = {"streaming", 0, 0},
 };
 
 /* Some faults need two features at once, so one often brings the other along. */
@@ -62,6 +63,8 @@ uint32_t features_of_seed(uint64_t seed)
     uint64_t kind = random_bits(&state) % 100;
     if (kind == 0)
         return BROAD_FEATURES;
+    if (kind <= 8)
+        return 1 << STREAMING | 1 << LARGE_GRIDS;
     uint32_t features = 0;
     for (int count = kind < 50 ? 1 : kind < 88 ? 2 : kind < 98 ? 3 : 6; count > 0; count--)
         features |= any_feature(&state);

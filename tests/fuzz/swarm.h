@@ -33,6 +33,7 @@ enum feature {
     LONG_KERNELS,
     LARGE_LOCALS,
     MANY_BRANCHES,
+    STREAMING, /* one plain loop or access over a large grid, and nothing else */
     FEATURE_COUNT,
 };
 

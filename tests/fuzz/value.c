@@ -233,6 +233,8 @@ uint64_t value_apply(enum op op, enum type type, enum type source, uint64_t a, u
         return a ? b : c;
     case CONVERT:
         return convert(type, source, a);
+    case SCALE:
+        return value_from_double(type, ldexp(value_to_double(a), (int)b));
     case MIX:
         return (uint32_t)((b ^ a) * 0x01000193 + (a >> 32));
     default:

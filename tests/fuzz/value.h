@@ -44,6 +44,7 @@ enum op {
     SELECT,
     CONVERT,
     MIX,
+    SCALE, /* a floating-point number, by two to the power of an `int` */
     /* These have no guard in the source: where C++ leaves them undefined, the compiler gives them a result. */
     RAW_SHIFT_LEFT,
     RAW_SHIFT_RIGHT,
