@@ -9,23 +9,13 @@
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/arrays.h"
 #include "compiler/ir/bit_loops.h"
+#include "compiler/lockstep/lockstep.h"
 #include "compiler/pass.h"
-#include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
 #include "compiler/simd/simd.h"
 #include "util/log.h"
 
 enum { UNROLL_ROUNDS = 3 };
-
-void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLVMValueRef instruction))
-{
-    RH_EACH_FUNCTION (function, unit->module)
-        RH_EACH_BLOCK (block, function)
-            RH_EACH_INSTRUCTION (instruction, block) {
-                rh_position_before(unit->builder, instruction);
-                lower(unit, instruction);
-            }
-}
 
 static void mark_functions(struct rh_unit *unit, const struct rh_processor *processor)
 {
@@ -69,6 +59,8 @@ static bool run_exchanged(struct rh_unit *unit, unsigned axis, bool grid_too)
 /* Returns the header's flags for it. */
 static uint32_t choose_order(struct rh_unit *unit)
 {
+    if (unit->lockstep.exchanges) /* other axes would make other warps */
+        return rh_run_in_rows(unit) ? RH_CPU_ROWS : 0;
     unsigned axis = rh_preferred_axis(unit);
     if (axis && rh_pass_choose(unit, RH_PASS_TURN_AXES) && run_exchanged(unit, axis, true))
         return RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS | RH_CPU_TURNED_GRID | (axis == 2 ? RH_CPU_TURNED_TO_Z : 0);
@@ -86,8 +78,7 @@ static void optimise(struct rh_unit *unit)
         if (round < UNROLL_ROUNDS)
             RH_RUN(unit, UNROLL_SHORT_LOOPS, requested = rh_request_whole_loops(unit));
     }
-    /* In shared memory another lane may write between two trips. */
-    if (!rh_has_shared(unit))
+    if (!unit->lockstep.in_loops) /* or another lane may write between two trips */
         rh_pass_run(unit, NULL, RH_PASS_FORWARD_STORES);
     if (unit->debugging)
         return;
@@ -96,23 +87,35 @@ static void optimise(struct rh_unit *unit)
     RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));
 }
 
-static bool lower(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header)
+/* Takes the kernel to the form that both modes start from. If `lanes` is not NULL, that is why each lane will have a
+ * stack; it is set here if that was asked for. */
+static bool lower(struct rh_unit *unit, const struct rh_processor *processor, const char **lanes,
+                  struct rh_cpu_header *header)
 {
+    if (!rh_prepare(unit))
+        return false;
+    mark_functions(unit, processor);
+    if (unit->debugging || unit->request->target.lane_mode)
+        *lanes = unit->debugging ? "debugging" : "ROSEHIP_CPU_MODE=lanes";
     if (unit->debugging)
         RH_RUN(unit, DESCRIBE_VARIABLES, rh_describe_variables(unit));
-    header->flags |= choose_order(unit);
+    *header = (struct rh_cpu_header){.flags = *lanes ? 0 : choose_order(unit)};
     bool in_rows = header->flags & RH_CPU_ROWS;
-    rh_pin_branches(unit);
     optimise(unit);
-    rh_unpin_branches(unit);
+    rh_unmark_meetings(unit);
 
     RH_RUN(unit, SPLIT_ACCESSES, (rh_expand_memory_calls(unit), rh_split_accesses(unit), rh_pass_tidy(unit)));
+    if (unit->lockstep.exchanges)
+        RH_RUN(unit, STAGE_COPIES, rh_stage_copies(unit));
     RH_RUN(unit, LOWER_ARITHMETIC, rh_make_arithmetic_total(unit));
     RH_RUN(unit, LOWER_NARROW_FLOATS, rh_lower_narrow_floats(unit));
     if (in_rows)
         RH_RUN(unit, INTERLEAVE_STRIDES, rh_interleave_grid_strides(unit));
     RH_RUN(unit, PREFETCH, rh_mark_prefetches(unit, processor, in_rows));
-    RH_RUN(unit, PRIVATE_COUNTERS, rh_mark_tallies(unit));
+    if (*lanes)
+        RH_RUN(unit, NOTE_LANE_WAITS, rh_note_lane_waits(unit));
+    else
+        RH_RUN(unit, PRIVATE_COUNTERS, rh_mark_tallies(unit));
     RH_RUN(unit, LOWER_PRIMITIVES, rh_lower_primitives(unit, in_rows));
     RH_RUN(unit, PLACE_SHARED, rh_lay_out_shared(unit, header));
     RH_RUN(unit, BIND_VARIABLES, reach_data_by_table(unit));
@@ -136,7 +139,7 @@ static void add_header(struct rh_unit *unit, const struct rh_cpu_header *header)
 static void reduce_to_outline(struct rh_unit *unit, struct rh_cpu_header *header)
 {
     header->width = unit->request->target.warp_size;
-    header->private_size = rh_private_bytes(unit->module);
+    header->private_size = rh_private_bytes(unit);
     LLVMValueRef entry = LLVMAddFunction(unit->module, RH_CPU_ENTRY,
                                          LLVMFunctionType(LLVMVoidTypeInContext(unit->context), NULL, 0, false));
     LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, entry, ""));
@@ -174,14 +177,18 @@ static void log_form(const struct rh_unit *unit, const struct rh_cpu_header *hea
 bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
 {
     struct rh_processor processor;
-    struct rh_cpu_header header = {0};
-    if (!rh_processor_init(&processor, unit) || !rh_prepare(unit))
+    struct rh_cpu_header header;
+    const struct rh_compile_request *request = unit->request;
+    const char *obstacle = NULL;
+    if (!rh_processor_init(&processor, unit) || !lower(unit, &processor, &obstacle, &header))
         return false;
-    mark_functions(unit, &processor);
-    if (!lower(unit, &processor, &header))
-        return false;
+    /* Whether vector code will do shows only now, and all that was decided so far took it that it would. */
+    if (!obstacle && !request->facts.outline && (obstacle = rh_needs_lanes(unit))) {
+        rh_unit_restart(unit, request);
+        if (!lower(unit, &processor, &obstacle, &header))
+            return false;
+    }
 
-    const char *obstacle = rh_needs_lanes(unit);
     if (unit->request->facts.outline) {
         RH_RUN(unit, OUTLINE, reduce_to_outline(unit, &header));
     } else if (obstacle) {

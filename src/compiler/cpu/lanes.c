@@ -2,12 +2,15 @@
  *
  * Lanes stay in step by meeting. The engine lets the lanes that are deepest in calls, and of those the ones at the
  * lowest site, go on first. Sites are numbered in topological order, and lanes meet at the end of each trip round
- * a loop and before each call, so those that lag always catch up before the others move. */
-#include "compiler/cpu/lockstep.h"
+ * a loop, before each call, and before an access that may depend on another lane's. So those that lag always catch up
+ * before the others move. */
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
+#include "compiler/lockstep/lockstep.h"
 #include "compiler/prepare/prepare.h"
+
+#define WAITS "rh.waits"
 
 /* Vector code has several times the basic blocks, and LLVM takes time in their square: about a minute for this many. */
 enum { MOST_VECTOR_BLOCKS = 3000 };
@@ -38,10 +41,6 @@ static const char *obstacle(const struct rh_unit *unit, LLVMValueRef instruction
 
 const char *rh_needs_lanes(struct rh_unit *unit)
 {
-    if (unit->debugging)
-        return "debugging";
-    if (unit->request->target.lane_mode)
-        return "ROSEHIP_CPU_MODE=lanes";
     RH_EACH_FUNCTION (function, unit->module)
         if (LLVMCountBasicBlocks(function) > MOST_VECTOR_BLOCKS)
             return "thousands of branches";
@@ -160,11 +159,28 @@ static void add_entry(struct rh_unit *unit)
     LLVMSetLinkage(unit->kernel, LLVMInternalLinkage);
 }
 
+void rh_note_lane_waits(struct rh_unit *unit)
+{
+    struct rh_exchanges exchanges = rh_find_exchanges(unit);
+    RH_EACH_FUNCTION (function, unit->module)
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (access, block)
+                if (rh_map_get(&exchanges.roles, access).number & RH_EXCHANGE_LATER)
+                    rh_set_metadata(access, WAITS, LLVMMDNodeInContext2(unit->context, NULL, 0));
+}
+
+static void wait_if_noted(struct rh_unit *unit, LLVMValueRef access)
+{
+    if (rh_metadata(access, WAITS) && !rh_interactions(access))
+        rh_build_lanes_op(unit->builder, RH_OP_WARP_SYNC, LLVMVoidTypeInContext(unit->context),
+                          RH_VALUES(LLVMConstAllOnes(LLVMInt64TypeInContext(unit->context))));
+}
+
 void rh_compile_for_lanes(struct rh_unit *unit, struct rh_cpu_header *header)
 {
-    rh_keep_exchanges_in_step(unit);
+    rh_lower_each(unit, wait_if_noted);
     struct pass pass = {unit, rh_find_interactions(unit), LLVMInt32TypeInContext(unit->context), 0};
-    header->private_size = rh_private_bytes(unit->module);
+    header->private_size = rh_private_bytes(unit);
     RH_EACH_FUNCTION (function, unit->module)
         if (!LLVMIsDeclaration(function))
             lower_function(&pass, function);

@@ -11,9 +11,6 @@
 #include "compiler/ir/ir.h"
 #include "compiler/ir/unit.h"
 
-/* Calls `lower` on every instruction of the module, with the builder placed before it. It may erase that one. */
-void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLVMValueRef instruction));
-
 /* block.c: reading struct rh_cpu_block */
 
 #define RH_BLOCK_FIELD(field) offsetof(struct rh_cpu_block, field)
@@ -59,9 +56,11 @@ bool rh_is_tallied(LLVMValueRef atomic);
 
 /* Turns small copies and fills into loads and stores, and removes hints that would only be in the way. */
 void rh_expand_memory_calls(struct rh_unit *unit);
+/* For the copies that are left. Has all lanes read before any writes, where that could be seen. */
+void rh_stage_copies(struct rh_unit *unit);
 /* Turns loads and stores of vectors and aggregates into ones of scalars. */
 void rh_split_accesses(struct rh_unit *unit);
-/* Gives division and conversion to integers a GPU's result for every input. */
+/* Keeps divisions from trapping in idle lanes too, and spells out the conversions that saturate. */
 void rh_make_arithmetic_total(struct rh_unit *unit);
 /* Spells out the rounding to half and bfloat16 that processors have no instruction for. */
 void rh_lower_narrow_floats(struct rh_unit *unit);
@@ -93,6 +92,8 @@ bool rh_mark_polling_loops(struct rh_unit *unit);
 
 /* Whether the kernel does something that vector code cannot, and if so, what. */
 const char *rh_needs_lanes(struct rh_unit *unit);
+/* Needs the primitives. Notes the accesses before which lanes with stacks of their own must meet. */
+void rh_note_lane_waits(struct rh_unit *unit);
 /* Adds RH_CPU_ENTRY for one thread, and the calls that keep a warp's lanes in step. Fills in the header. */
 void rh_compile_for_lanes(struct rh_unit *unit, struct rh_cpu_header *header);
 

@@ -11,14 +11,18 @@ struct search {
     struct rh_map interactions;
 };
 
-static bool sees_others(const struct search *search, LLVMValueRef instruction)
+static bool looks_outside(const struct search *search, LLVMValueRef instruction)
 {
-    uint64_t own = rh_interactions(instruction);
-    if (rh_callee(instruction))
-        own |= rh_map_get(&search->interactions, rh_callee(instruction)).number;
     enum rh_op op = rh_op_of_call(instruction);
-    return own & RH_POLLS || op == RH_OP_CLOCK || op == RH_OP_WALL_CLOCK ||
-           (LLVMIsAFenceInst(instruction) && !LLVMIsAtomicSingleThread(instruction));
+    return rh_all_interactions(&search->interactions, instruction) & RH_POLLS || op == RH_OP_CLOCK ||
+           op == RH_OP_WALL_CLOCK;
+}
+
+/* After these a plain load reads memory anew. */
+static bool refreshes(const struct search *search, LLVMValueRef instruction)
+{
+    return rh_all_interactions(&search->interactions, instruction) & RH_FENCES ||
+           rh_op_of_call(instruction) == RH_OP_WARP_SYNC;
 }
 
 static bool reads(LLVMValueRef instruction)
@@ -54,9 +58,10 @@ static bool steered_by_a_read(const struct search *search, const struct rh_loop 
 
 static bool polls(const struct search *search, const struct rh_loop *loop)
 {
+    bool is_counted = rh_find_trips(&search->cfg, loop, &(struct rh_counter){0}, &(struct rh_trips){0});
     for (unsigned i = loop->header->index; i < loop->end; i++)
         RH_EACH_INSTRUCTION (instruction, search->cfg.blocks.items[i]->ref)
-            if (sees_others(search, instruction))
+            if (looks_outside(search, instruction) || (!is_counted && refreshes(search, instruction)))
                 return steered_by_a_read(search, loop);
     return false;
 }
@@ -70,7 +75,8 @@ static void add_poll(struct rh_unit *unit, LLVMValueRef before)
 /* Recursion can wait as a loop can. */
 static bool mark_function(struct search *search, LLVMValueRef function)
 {
-    bool marked = function != search->unit->kernel && rh_map_get(&search->interactions, function).number & RH_POLLS;
+    bool marked =
+        function != search->unit->kernel && rh_map_get(&search->interactions, function).number & (RH_POLLS | RH_FENCES);
     if (marked)
         add_poll(search->unit, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(function)));
     rh_cfg_init(&search->cfg, &search->unit->arena, function);

@@ -32,6 +32,13 @@ static bool threads_are_independent(struct rh_unit *unit)
            !rh_first_call(unit->module, RH_OP_CLOCK) && !rh_first_call(unit->module, RH_OP_WALL_CLOCK);
 }
 
+/* Lanes that could tell if they were not in step must share a vector, which is then no narrower than a warp. */
+static bool warps_stay_whole(const struct rh_unit *unit)
+{
+    uint32_t width = unit->request->facts.block[0], warp = unit->request->target.warp_size;
+    return !unit->lockstep.exchanges || width % warp == 0 || (rh_block_threads(unit) == width && warp % width == 0);
+}
+
 static LLVMValueRef narrow(LLVMValueRef value)
 {
     return LLVMIsAZExtInst(value) ? LLVMGetOperand(value, 0) : value;
@@ -88,7 +95,7 @@ bool rh_run_in_rows(struct rh_unit *unit)
 {
     const struct rh_facts *facts = &unit->request->facts;
     if (!facts->block[0] || !facts->small_grid || !facts->long_rows || !threads_are_independent(unit) ||
-        rh_needs_lanes(unit))
+        !warps_stay_whole(unit))
         return false;
     struct survey survey = {.unit = unit, .block_width = facts->block[0]};
     RH_EACH (LLVMUseRef, call, rh_first_call(unit->module, RH_OP_THREAD_ID_X), LLVMGetNextUse)

@@ -28,7 +28,8 @@ static bool is_sum(LLVMValueRef value)
     return opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value));
 }
 
-bool rh_find_counter(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMValueRef phi, struct rh_counter *counter)
+bool rh_match_counter(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMValueRef phi,
+                      struct rh_counter *counter)
 {
     if (!LLVMIsAPHINode(phi) || LLVMGetInstructionParent(phi) != loop->header->ref || LLVMCountIncoming(phi) != 2)
         return false;
@@ -44,7 +45,12 @@ bool rh_find_counter(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMV
         .preheader = rh_cfg_block(cfg, LLVMGetIncomingBlock(phi, !back)),
         .latch = rh_cfg_block(cfg, LLVMGetIncomingBlock(phi, back)),
     };
-    return counter->preheader && counter->latch && rh_is_invariant(cfg, loop, counter->step);
+    return counter->preheader && counter->latch;
+}
+
+bool rh_find_counter(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMValueRef phi, struct rh_counter *counter)
+{
+    return rh_match_counter(cfg, loop, phi, counter) && rh_is_invariant(cfg, loop, counter->step);
 }
 
 static bool is_small_constant(LLVMValueRef value)

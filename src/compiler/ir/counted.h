@@ -16,7 +16,9 @@ bool rh_is_invariant(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMV
 /* The terminator that leads back to the header. */
 LLVMValueRef rh_latch_branch(const struct rh_cfg *cfg, const struct rh_loop *loop);
 
-/* Takes any value. */
+/* Takes any value. The first allows a step that is worked out in the loop, and so may differ. */
+bool rh_match_counter(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMValueRef value,
+                      struct rh_counter *counter);
 bool rh_find_counter(const struct rh_cfg *cfg, const struct rh_loop *loop, LLVMValueRef value,
                      struct rh_counter *counter);
 

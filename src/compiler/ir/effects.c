@@ -80,6 +80,12 @@ struct rh_map rh_find_interactions(struct rh_unit *unit)
     return map;
 }
 
+unsigned rh_all_interactions(const struct rh_map *functions, LLVMValueRef instruction)
+{
+    LLVMValueRef callee = rh_callee(instruction);
+    return rh_interactions(instruction) | (callee ? (unsigned)rh_map_get(functions, callee).number : 0);
+}
+
 LLVMTypeRef rh_accessed_type(LLVMValueRef access)
 {
     return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);

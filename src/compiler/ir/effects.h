@@ -20,6 +20,9 @@ unsigned rh_interactions(LLVMValueRef instruction);
 /* Maps each function to the interactions of all that it reaches. */
 struct rh_map rh_find_interactions(struct rh_unit *unit);
 
+/* Those of an instruction, with those that such a map gives the function that it calls. */
+unsigned rh_all_interactions(const struct rh_map *functions, LLVMValueRef instruction);
+
 /* The pointer of a load, store or atomic; NULL for any other instruction. */
 LLVMValueRef rh_accessed_pointer(LLVMValueRef instruction);
 /* What a load or store moves. */

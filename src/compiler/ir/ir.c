@@ -30,6 +30,11 @@ LLVMValueRef rh_function_of(LLVMValueRef instruction)
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+LLVMOpcode rh_opcode_of(LLVMValueRef value)
+{
+    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
+}
+
 LLVMValueRef rh_root_of(LLVMValueRef pointer)
 {
     while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer))
@@ -241,26 +246,29 @@ LLVMValueRef rh_integer(LLVMTypeRef type, int64_t value)
                      : LLVMConstInt(type, (uint64_t)value, true);
 }
 
+bool rh_is_linear(LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl ||
+           (opcode == LLVMOr && LLVMGetIsDisjoint(value));
+}
+
 bool rh_cannot_wrap(LLVMValueRef value, bool is_signed)
 {
-    if (!LLVMIsABinaryOperator(value))
-        return false;
-    switch (LLVMGetInstructionOpcode(value)) {
-    case LLVMOr:
-        return LLVMGetIsDisjoint(value);
-    case LLVMShl:
-    case LLVMAdd:
-    case LLVMSub:
-    case LLVMMul:
-        return is_signed ? LLVMGetNSW(value) : LLVMGetNUW(value);
-    default:
-        return false;
-    }
+    return rh_is_linear(value) &&
+           (LLVMGetInstructionOpcode(value) == LLVMOr || (is_signed ? LLVMGetNSW(value) : LLVMGetNUW(value)));
 }
 
 bool rh_is_division(LLVMOpcode opcode)
 {
     return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
+}
+
+LLVMValueRef rh_converted_real(LLVMValueRef value, bool *is_signed)
+{
+    LLVMValueRef callee = rh_callee(value);
+    *is_signed = callee && rh_name_starts(callee, "llvm.fptosi.sat.i");
+    return *is_signed || (callee && rh_name_starts(callee, "llvm.fptoui.sat.i")) ? LLVMGetOperand(value, 0) : NULL;
 }
 
 static LLVMModuleRef module_of(LLVMBuilderRef builder)

@@ -40,6 +40,9 @@ LLVMValueRef rh_callee(LLVMValueRef value);
 /* The function that holds an instruction. */
 LLVMValueRef rh_function_of(LLVMValueRef instruction);
 
+/* Of an instruction or a constant expression; 0 for any other value. */
+LLVMOpcode rh_opcode_of(LLVMValueRef value);
+
 /* What a pointer is derived from by offsets and casts. */
 LLVMValueRef rh_root_of(LLVMValueRef pointer);
 
@@ -96,10 +99,13 @@ bool rh_is_pure(LLVMValueRef function);
 
 /* A constant of any integer type, sign-extended or truncated to fit. */
 LLVMValueRef rh_integer(LLVMTypeRef type, int64_t value);
-/* Whether a value is a sum, difference, product or left shift that promises not to wrap. */
+/* Whether a value is a sum, difference, product or left shift; and one that promises not to wrap. */
+bool rh_is_linear(LLVMValueRef value);
 bool rh_cannot_wrap(LLVMValueRef value, bool is_signed);
 /* Integer division or remainder. */
 bool rh_is_division(LLVMOpcode opcode);
+/* What a saturating conversion to one integer converts; NULL for any other value. */
+LLVMValueRef rh_converted_real(LLVMValueRef value, bool *is_signed);
 
 /* Calls a function by name, declaring it from the arguments' types if the module lacks it. */
 LLVMValueRef rh_build_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,

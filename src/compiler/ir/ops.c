@@ -49,6 +49,14 @@ LLVMValueRef rh_build_op(LLVMBuilderRef builder, enum rh_op op, LLVMTypeRef resu
     return call;
 }
 
+LLVMValueRef rh_build_lanes_op(LLVMBuilderRef builder, enum rh_op op, LLVMTypeRef result, LLVMValueRef *arguments,
+                               unsigned count)
+{
+    LLVMValueRef call = rh_build_call(builder, ops[op].name, result, arguments, count);
+    rh_add_attribute(rh_callee(call), LLVMAttributeFunctionIndex, "convergent", 0);
+    return call;
+}
+
 LLVMUseRef rh_first_call(LLVMModuleRef module, enum rh_op op)
 {
     LLVMValueRef function = LLVMGetNamedFunction(module, ops[op].name);

@@ -74,5 +74,8 @@ enum rh_op rh_op_of_call(LLVMValueRef value);
 LLVMUseRef rh_first_call(LLVMModuleRef module, enum rh_op op);
 /* Calls a primitive that takes no arguments. */
 LLVMValueRef rh_build_op(LLVMBuilderRef builder, enum rh_op op, LLVMTypeRef result);
+/* Calls one that depends on which lanes run it. */
+LLVMValueRef rh_build_lanes_op(LLVMBuilderRef builder, enum rh_op op, LLVMTypeRef result, LLVMValueRef *arguments,
+                               unsigned count);
 
 #endif

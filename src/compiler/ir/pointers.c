@@ -50,17 +50,13 @@ static void note_index(void *varies, LLVMValueRef index, int64_t scale)
     *(bool *)varies = true;
 }
 
-static LLVMOpcode opcode_of(LLVMValueRef value)
-{
-    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
-}
-
 LLVMValueRef rh_constant_root(LLVMTargetDataRef layout, LLVMValueRef pointer, int64_t *offset)
 {
     bool varies = false;
-    for (*offset = 0; opcode_of(pointer) == LLVMGetElementPtr || opcode_of(pointer) == LLVMAddrSpaceCast;
+    for (*offset = 0; rh_opcode_of(pointer) == LLVMGetElementPtr || rh_opcode_of(pointer) == LLVMAddrSpaceCast;
          pointer = LLVMGetOperand(pointer, 0)) {
-        int64_t step = opcode_of(pointer) == LLVMGetElementPtr ? rh_walk_gep(layout, pointer, note_index, &varies) : 0;
+        int64_t step =
+            rh_opcode_of(pointer) == LLVMGetElementPtr ? rh_walk_gep(layout, pointer, note_index, &varies) : 0;
         if (varies)
             break;
         *offset = (int64_t)((uint64_t)*offset + (uint64_t)step);

@@ -64,6 +64,17 @@ bool rh_unit_run(const struct rh_compile_request *request, bool (*job)(struct rh
     return completed && run.succeeded;
 }
 
+void rh_unit_restart(struct rh_unit *unit, const struct rh_compile_request *request)
+{
+    LLVMDisposeModule(unit->module);
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    unit->request = request;
+    unit->module = NULL;
+    unit->kernel = NULL;
+    unit->checks = NULL;
+    unit->info = (struct rh_code_info){0};
+}
+
 static void register_targets(void)
 {
     LLVMInitializeAllTargetInfos();
@@ -99,6 +110,16 @@ bool rh_unit_refuse(struct rh_unit *unit, LLVMValueRef instruction, const char *
         return rh_unit_fail(unit, "%s is not supported", construct);
     return rh_unit_fail(unit, "%.*s:%u: %s is not supported", (int)length, file, LLVMGetDebugLocLine(instruction),
                         construct);
+}
+
+void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLVMValueRef instruction))
+{
+    RH_EACH_FUNCTION (function, unit->module)
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (instruction, block) {
+                rh_position_before(unit->builder, instruction);
+                lower(unit, instruction);
+            }
 }
 
 bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code *code)

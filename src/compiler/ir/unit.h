@@ -10,6 +10,12 @@
 #include "compiler/ir/arena.h"
 #include "util/macros.h"
 
+/* Whether the lanes of a warp could tell, through memory, that they were not in step. See lockstep/lockstep.h. */
+struct rh_lockstep {
+    bool exchanges;
+    bool in_loops; /* by two accesses within one loop */
+};
+
 struct rh_unit {
     const struct rh_compile_request *request; /* NULL while packing */
     struct rh_arena arena;
@@ -20,9 +26,10 @@ struct rh_unit {
     LLVMTargetMachineRef machine; /* NULL until a back end makes it */
     LLVMValueRef kernel;
     struct rh_code_info info;
-    bool debugging;           /* functions with debug information stay as they are written */
-    struct rh_checks *checks; /* NULL unless the kernel is instrumented */
-    struct rh_runner *runner; /* for compiler/pass.h */
+    struct rh_lockstep lockstep; /* once the kernel is prepared */
+    bool debugging;              /* functions with debug information stay as they are written */
+    struct rh_checks *checks;    /* NULL unless the kernel is instrumented */
+    struct rh_runner *runner;    /* for compiler/pass.h */
     bool failed;
     char *error;
 };
@@ -32,10 +39,16 @@ struct rh_unit {
 bool rh_unit_run(const struct rh_compile_request *request, bool (*job)(struct rh_unit *unit, void *data), void *data,
                  char **error);
 
+/* Drops the module and all that was learnt of it, to compile the request anew. */
+void rh_unit_restart(struct rh_unit *unit, const struct rh_compile_request *request);
+
 /* Records why the job cannot go on; the first reason stands. Returns false. */
 bool rh_unit_fail(struct rh_unit *unit, const char *format, ...) RH_PRINTF(2, 3);
 /* Fails with "<construct> is not supported", and the instruction's source line where it is known. */
 bool rh_unit_refuse(struct rh_unit *unit, LLVMValueRef instruction, const char *construct);
+
+/* Calls `lower` on every instruction of the module, with the builder placed before it. It may erase that one. */
+void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLVMValueRef instruction));
 
 /* Generates code with the unit's machine. Assembly ends with a zero byte. */
 bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code *code);

@@ -1,6 +1,7 @@
 /* Clang copies a struct argument to a local variable, and a local table from a constant. SROA removes such a copy
  * unless the kernel indexes an array in it, and every thread would then copy it all. */
 #include "compiler/ir/map.h"
+#include "compiler/ir/origins.h"
 #include "compiler/ir/pointers.h"
 #include "compiler/prepare/passes.h"
 
@@ -10,6 +11,14 @@ static bool is_lifetime_mark(LLVMValueRef user)
 }
 
 static bool is_only_read(struct rh_map *seen, LLVMValueRef pointer, LLVMValueRef copy);
+
+/* A comparison with anything else would show that the copy has become its original. */
+static bool compares_within(struct rh_arena *arena, LLVMValueRef comparison)
+{
+    struct rh_origins a = rh_origins_of(arena, LLVMGetOperand(comparison, 0));
+    struct rh_origins b = rh_origins_of(arena, LLVMGetOperand(comparison, 1));
+    return !a.count || !b.count || (a.count == 1 && b.count == 1 && a.items[0] == b.items[0]);
+}
 
 static bool callee_only_reads(struct rh_map *seen, LLVMValueRef call, LLVMValueRef pointer)
 {
@@ -34,7 +43,8 @@ static bool is_only_read(struct rh_map *seen, LLVMValueRef pointer, LLVMValueRef
         bool reads = LLVMIsALoadInst(user) ? !LLVMGetVolatile(user) && !LLVMIsAtomic(user)
                                            : LLVMIsAMemCpyInst(user) && LLVMGetOperand(user, 0) != pointer;
         if (reads || user == copy || is_lifetime_mark(user) ||
-            (is_generic && (LLVMIsAICmpInst(user) || callee_only_reads(seen, user, pointer))))
+            (is_generic &&
+             (LLVMIsAICmpInst(user) ? compares_within(seen->arena, user) : callee_only_reads(seen, user, pointer))))
             continue;
         bool derives = LLVMIsAGetElementPtrInst(user) || (is_generic ? LLVMIsAPHINode(user) || LLVMIsASelectInst(user)
                                                                      : !!LLVMIsAAddrSpaceCastInst(user));

@@ -6,6 +6,7 @@
 #include "compiler/ir/devlib.h"
 #include "compiler/ir/link.h"
 #include "compiler/ir/ops.h"
+#include "compiler/lockstep/lockstep.h"
 #include "compiler/prepare/names.h"
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
@@ -25,6 +26,9 @@ static bool extract_kernel(struct rh_unit *unit)
     if (LLVMLinkModules2(unit->module, source))
         return rh_unit_fail(unit, "the code object's bitcode is damaged");
     unit->kernel = LLVMGetNamedFunction(unit->module, request->kernel);
+    RH_EACH_FUNCTION (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            rh_add_string_attribute(function, RH_AS_WRITTEN, "");
     return true;
 }
 

@@ -21,12 +21,14 @@ void rh_lower_empty_assembly(struct rh_unit *unit, LLVMValueRef call);
 /* Gives the module the machine's triple and layout, and its functions attributes that hold on any target. */
 void rh_leave_dialect(struct rh_unit *unit);
 
+/* Gives the first `extern __shared__` array the uses of the others. */
+void rh_join_dynamic_shared(struct rh_unit *unit);
+
+/* Needs code that no pass has touched. Gives each shift, division, conversion and count of bits a result. */
+void rh_define_arithmetic(struct rh_unit *unit);
+
 /* Needs SROA, to judge sizes. Inlines, and deletes what is then unused. */
 void rh_inline(struct rh_unit *unit);
-
-/* Keeps simplifycfg from moving code out of loops where that changes which lanes run it together. */
-void rh_pin_branches(struct rh_unit *unit);
-void rh_unpin_branches(struct rh_unit *unit);
 
 /* Needs SROA. What never changes its copy of a struct argument or of a constant reads the original instead. */
 void rh_bypass_copies(struct rh_unit *unit);
@@ -37,9 +39,6 @@ void rh_unpack_members(struct rh_unit *unit);
 /* Needs SROA and no facts applied. Fuses multiplications and additions, and forbids any later fusing. */
 void rh_contract(struct rh_unit *unit);
 
-/* Gives division by zero a result, so that the optimiser cannot reason from it. */
-void rh_guard_divisors(struct rh_unit *unit);
-
 /* Needs SROA and no facts applied. Returns the arguments that are worth making constant. */
 uint32_t rh_find_steering(struct rh_unit *unit);
 
@@ -48,6 +47,9 @@ void rh_apply_facts(struct rh_unit *unit);
 
 /* For vectors. Keeps the loads on the sides of a branch from becoming one. */
 void rh_keep_loads_apart(struct rh_unit *unit);
+
+/* In a large frame, gives one place to variables that are never alive together. */
+void rh_share_locals(struct rh_unit *unit);
 
 /* Needs inlining done. Restates `noalias` and the `distinct` fact in forms that other threads cannot falsify. */
 void rh_mark_aliasing(struct rh_unit *unit);

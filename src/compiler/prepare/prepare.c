@@ -2,23 +2,12 @@
 
 #include "compiler/check/check.h"
 #include "compiler/ir/ops.h"
+#include "compiler/lockstep/lockstep.h"
 #include "compiler/pass.h"
 #include "compiler/prepare/passes.h"
 
 /* NVIDIA's limit, which the CPU keeps too so that a kernel that passes there also runs on a GPU. */
 enum { MAX_PRIVATE_BYTES = 512 << 10 };
-
-uint64_t rh_private_bytes(LLVMModuleRef module)
-{
-    uint64_t bytes = 0;
-    RH_EACH_FUNCTION (function, module)
-        RH_EACH_BLOCK (block, function)
-            RH_EACH_INSTRUCTION (variable, block)
-                if (LLVMIsAAllocaInst(variable) && LLVMIsAConstantInt(LLVMGetOperand(variable, 0)))
-                    bytes += LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGetAllocatedType(variable)) *
-                             LLVMConstIntGetZExtValue(LLVMGetOperand(variable, 0));
-    return bytes;
-}
 
 bool rh_prepare(struct rh_unit *unit)
 {
@@ -26,15 +15,20 @@ bool rh_prepare(struct rh_unit *unit)
     if (unit->failed)
         return false;
     unit->debugging = rh_wants_debugging(unit);
+    RH_RUN(unit, KEEP_EXITS_IN_LOOPS, rh_keep_exits_in_loops(unit));
     RH_RUN(unit, LEAVE_DIALECT, rh_leave_dialect(unit));
     if (unit->debugging)
         RH_RUN(unit, HOLD_FOR_DEBUGGER, rh_begin_debugging(unit));
+    else
+        RH_RUN(unit, JOIN_DYNAMIC_SHARED, rh_join_dynamic_shared(unit));
+    RH_RUN(unit, DEFINE_ARITHMETIC, rh_define_arithmetic(unit));
     RH_RUN(unit, LOAD, rh_check_note_loads(unit));
 
     rh_pass_run(unit, NULL, RH_PASS_VARIABLES_TO_VALUES);
     RH_RUN(unit, INLINE, rh_inline(unit));
+    RH_RUN(unit, RELEASE_LOCKS_IN_LOOPS, rh_release_locks_in_loops(unit));
     rh_check_instrument(unit);
-    rh_pin_branches(unit);
+    RH_RUN(unit, MARK_MEETINGS, rh_mark_meetings(unit));
     rh_pass_run(unit, NULL, RH_PASS_CANONICALISE);
     if (!unit->debugging) {
         RH_RUN(unit, READ_IN_PLACE, rh_bypass_copies(unit));
@@ -42,15 +36,17 @@ bool rh_prepare(struct rh_unit *unit)
     }
     RH_RUN(unit, FUSE, rh_contract(unit));
     unit->info.steering = rh_find_steering(unit);
-    RH_RUN(unit, GUARD_DIVISORS, rh_guard_divisors(unit));
 
     /* Nothing above knows a fact, so every variant of a kernel rounds alike and names the same arguments. */
     RH_RUN(unit, APPLY_FACTS, rh_apply_facts(unit));
     if (unit->request->target.kind == RH_TARGET_CPU && !unit->debugging)
         RH_RUN(unit, SPLIT_CHOSEN_ADDRESSES, rh_keep_loads_apart(unit));
     rh_pass_run(unit, NULL, RH_PASS_TIDY_PREPARED);
-    rh_unpin_branches(unit);
-    if (rh_private_bytes(unit->module) > MAX_PRIVATE_BYTES)
+    struct rh_exchanges exchanges;
+    RH_RUN(unit, FIND_EXCHANGES, exchanges = rh_note_exchanges(unit));
+    RH_RUN(unit, TRIM_MEETINGS, rh_trim_meetings(unit, &exchanges));
+    RH_RUN(unit, SHARE_LOCALS, rh_share_locals(unit));
+    if (rh_private_bytes(unit) > MAX_PRIVATE_BYTES)
         return rh_unit_fail(unit, "local variables of more than %d bytes a thread are not supported",
                             MAX_PRIVATE_BYTES);
 

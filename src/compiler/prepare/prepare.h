@@ -18,12 +18,16 @@
  * - Variables are shared ones, the data segment's (RH_DATA_PREFIX), and the device library's constant tables.
  * - Contraction is decided, the warp size and the request's facts are constants, and `noalias` lets no access
  *   cross a barrier or a fence.
- * - SROA has run, but no pass that threads jumps or reshapes loops.
+ * - Shifts and divisions have a result for every operand, and conversions to integers are saturating intrinsics.
+ * - SROA has run, but no pass that reshapes loops. Where lanes must meet there are marks (lockstep/lockstep.h).
  * Under unit->debugging, functions with debug information are neither inlined nor optimised. */
 bool rh_prepare(struct rh_unit *unit);
 
-/* The bytes of a thread's variables that are in memory, counting each function once. */
-uint64_t rh_private_bytes(LLVMModuleRef module);
+/* The bytes of a thread's variables that are in memory, along the deepest chain of calls without recursion. */
+uint64_t rh_private_bytes(struct rh_unit *unit);
+
+/* Has zero, and -1 where that could overflow, divide as 1 does, and puts the sign right. Builds at the builder. */
+void rh_guard_division(LLVMBuilderRef builder, LLVMValueRef division);
 
 /* The most threads that a block of the prepared kernel may have, which it keeps in a string attribute. */
 uint32_t rh_launch_bound(LLVMValueRef kernel);

@@ -1,13 +1,10 @@
 /* HIP promises that a warp runs in lockstep. NVIDIA's hardware lets lanes drift apart, and its `activemask` tells
  * only which happen to be together. So the lanes that would be together are computed: all of them at the entry, a
  * vote's outcome after a branch that may divide them, and the earlier mask again where they all meet. Shuffles and
- * votes then wait for that mask, and so does each volatile access.
+ * votes then wait for that mask, and so do the places that waits.c has chosen.
  *
  * That covers any block of structured code. A function that needs a mask elsewhere, as under `a || b`, is first
  * restructured, as it would be for AMD's own chips. */
-#include <string.h>
-
-#include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/uniform.h"
@@ -23,56 +20,6 @@ struct lockstep {
     bool complete; /* no block has to ask the hardware */
     bool exits;    /* lanes may end where the control flow does not show it, so that a mask still names them */
 };
-
-static LLVMValueRef build_op(struct rh_unit *unit, enum rh_op op, LLVMTypeRef type, LLVMValueRef *operands,
-                             unsigned count)
-{
-    LLVMValueRef call = rh_build_call(unit->builder, rh_op_name(op), type, operands, count);
-    rh_add_attribute(rh_callee(call), LLVMAttributeFunctionIndex, "convergent", 0);
-    return call;
-}
-
-static void synchronize_before(struct rh_unit *unit, LLVMValueRef instruction)
-{
-    rh_position_before(unit->builder, instruction);
-    LLVMValueRef mask = build_op(unit, RH_OP_ACTIVE_MASK, LLVMInt64TypeInContext(unit->context), NULL, 0);
-    build_op(unit, RH_OP_WARP_SYNC, LLVMVoidTypeInContext(unit->context), RH_VALUES(mask));
-}
-
-/* Programs written for lockstep use such a fence where CUDA would have __syncwarp(). */
-static bool is_local_fence(struct rh_unit *unit, LLVMValueRef instruction)
-{
-    static const char *const scopes[] = {"wavefront", "workgroup"};
-    for (size_t i = 0; i < RH_COUNT(scopes) && LLVMIsAFenceInst(instruction); i++)
-        if (LLVMGetAtomicSyncScopeID(instruction) == LLVMGetSyncScopeID(unit->context, scopes[i], strlen(scopes[i])))
-            return true;
-    return false;
-}
-
-/* A function starts with the lanes that the hardware brings into it. */
-static bool calls_with_lanes(const struct rh_map *interactions, LLVMValueRef instruction)
-{
-    LLVMValueRef callee = rh_callee(instruction);
-    return callee && rh_map_get(interactions, callee).number & RH_READS_LANES;
-}
-
-static void order_exchanges(struct rh_unit *unit, const struct rh_map *interactions, LLVMBasicBlockRef block)
-{
-    bool only_reads_since = false;
-    RH_EACH_INSTRUCTION (instruction, block) {
-        bool reads = LLVMIsALoadInst(instruction);
-        if ((reads || LLVMIsAStoreInst(instruction)) && LLVMGetVolatile(instruction) &&
-            !LLVMIsAAllocaInst(rh_root_of(rh_accessed_pointer(instruction)))) {
-            if (!reads || !only_reads_since)
-                synchronize_before(unit, instruction);
-            only_reads_since = reads;
-        } else if (is_local_fence(unit, instruction) || calls_with_lanes(interactions, instruction)) {
-            synchronize_before(unit, instruction);
-        } else if (!reads && rh_accessed_pointer(instruction)) {
-            only_reads_since = false;
-        }
-    }
-}
 
 static bool asks_for_mask(LLVMBasicBlockRef block)
 {
@@ -130,7 +77,7 @@ static LLVMValueRef mask_of_edge(struct lockstep *lockstep, struct rh_block *fro
     LLVMValueRef taken = LLVMGetCondition(branch);
     if (LLVMGetSuccessor(branch, 0) != to->ref)
         taken = LLVMBuildNot(unit->builder, taken, "");
-    return build_op(unit, RH_OP_BALLOT, LLVMTypeOf(mask), RH_VALUES(mask, taken));
+    return rh_build_lanes_op(unit->builder, RH_OP_BALLOT, LLVMTypeOf(mask), RH_VALUES(mask, taken));
 }
 
 static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block)
@@ -154,7 +101,8 @@ static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block
 
     /* Lanes past the end of the block count as having returned, so a vote leaves them out. */
     LLVMValueRef yes = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
-    return rh_ptx_has_whole_warps(unit) ? all : build_op(unit, RH_OP_BALLOT, i64, RH_VALUES(all, yes));
+    return rh_ptx_has_whole_warps(unit) ? all
+                                        : rh_build_lanes_op(unit->builder, RH_OP_BALLOT, i64, RH_VALUES(all, yes));
 }
 
 static LLVMValueRef living_lanes(const struct lockstep *lockstep, LLVMValueRef mask, LLVMValueRef before)
@@ -164,7 +112,7 @@ static LLVMValueRef living_lanes(const struct lockstep *lockstep, LLVMValueRef m
         return mask;
     rh_position_before(unit->builder, before);
     LLVMValueRef yes = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
-    return build_op(unit, RH_OP_BALLOT, LLVMTypeOf(mask), RH_VALUES(mask, yes));
+    return rh_build_lanes_op(unit->builder, RH_OP_BALLOT, LLVMTypeOf(mask), RH_VALUES(mask, yes));
 }
 
 static void build_masks(struct lockstep *lockstep)
@@ -220,10 +168,6 @@ static void lower_function(struct rh_unit *unit, LLVMValueRef function)
 
 void rh_ptx_keep_lockstep(struct rh_unit *unit)
 {
-    struct rh_map interactions = rh_find_interactions(unit);
-    RH_EACH_FUNCTION (function, unit->module) {
-        RH_EACH_BLOCK (block, function)
-            order_exchanges(unit, &interactions, block);
+    RH_EACH_FUNCTION (function, unit->module)
         lower_function(unit, function);
-    }
 }

@@ -5,24 +5,6 @@
 #include "compiler/ir/link.h"
 #include "compiler/ptx/passes.h"
 
-/* Rounds, and then converts. */
-static const struct {
-    const char *prefix, *rounding;
-} conversions[] = {
-    {"llvm.lround.", "llvm.round"},
-    {"llvm.llround.", "llvm.round"},
-    {"llvm.lrint.", "llvm.rint"},
-    {"llvm.llrint.", "llvm.rint"},
-};
-
-static void expand_conversion(struct rh_unit *unit, LLVMValueRef call, const char *rounding)
-{
-    LLVMValueRef x = LLVMGetOperand(call, 0);
-    rh_position_before(unit->builder, call);
-    LLVMValueRef whole = rh_build_intrinsic(unit->builder, rounding, RH_TYPES(LLVMTypeOf(x)), RH_VALUES(x));
-    rh_replace(call, LLVMBuildFPToSI(unit->builder, whole, LLVMTypeOf(call), ""));
-}
-
 static void expand_modf(struct rh_unit *unit, LLVMValueRef call)
 {
     LLVMBuilderRef builder = unit->builder;
@@ -60,10 +42,6 @@ static void expand_intrinsic(struct rh_unit *unit, LLVMValueRef function)
     if (rh_name_starts(function, "llvm.modf."))
         RH_EACH_USE (use, function)
             expand_modf(unit, LLVMGetUser(use));
-    for (size_t i = 0; i < RH_COUNT(conversions); i++)
-        if (rh_name_starts(function, conversions[i].prefix))
-            RH_EACH_USE (use, function)
-                expand_conversion(unit, LLVMGetUser(use), conversions[i].rounding);
 }
 
 /* libdevice asks how precise to be, and takes no answer to mean approximate roots and quotients. */

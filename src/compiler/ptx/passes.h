@@ -14,7 +14,10 @@ bool rh_ptx_make_machine(struct rh_unit *unit);
 /* Gives warp functions a constant mask where all the lanes of a warp are known to be present. */
 void rh_ptx_use_whole_warps(struct rh_unit *unit);
 
-/* Replaces __rh_active_mask by masks computed from the control flow, and keeps volatile accesses in step. */
+/* Has lanes wait for one another at volatile accesses and fences, and ahead of an exchange where they may be apart. */
+void rh_ptx_place_waits(struct rh_unit *unit);
+
+/* Replaces __rh_active_mask by masks computed from the control flow. */
 void rh_ptx_keep_lockstep(struct rh_unit *unit);
 
 /* Part of that. Has lanes that return ahead of a barrier end at once, and returns whether there are any. Spoils the
@@ -57,6 +60,9 @@ void rh_ptx_fold_grid(struct rh_unit *unit);
 
 /* Tells the assembler how large blocks are, and how many to make room for. */
 void rh_ptx_bound_threads(struct rh_unit *unit);
+
+/* No optimiser may follow. Has the GPU's own instructions do the conversions that saturate. */
+void rh_ptx_lower_conversions(struct rh_unit *unit);
 
 /* Needs the optimiser done, which gains from seeing variables apart. Reads the data segment, the services and the
  * grid's state through the hidden parameters, and takes constant memory out of NVIDIA's constant bank. */

@@ -3,6 +3,7 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "compiler/ir/arrays.h"
+#include "compiler/lockstep/lockstep.h"
 #include "compiler/prepare/prepare.h"
 #include "compiler/ptx/passes.h"
 
@@ -54,6 +55,8 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     /* Debug information would make the driver's assembler stop optimising. */
     LLVMStripModuleDebugInfo(unit->module);
     rh_ptx_use_whole_warps(unit);
+    RH_RUN(unit, PLACE_WAITS, rh_ptx_place_waits(unit));
+    rh_unmark_meetings(unit);
     RH_RUN(unit, LOCKSTEP, rh_ptx_keep_lockstep(unit));
     RH_RUN(unit, MAKE_ENTRY, rh_ptx_make_entry(unit));
     RH_RUN(unit, LOWER_PRIMITIVES, rh_ptx_lower_primitives(unit));
@@ -74,6 +77,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
 
     unit->info.recurses = reaches_a_cycle(&(struct rh_map){.arena = &unit->arena}, unit->kernel);
     rh_ptx_bound_threads(unit);
+    RH_RUN(unit, LOWER_ARITHMETIC, rh_ptx_lower_conversions(unit));
     RH_RUN(unit, BIND_VARIABLES, rh_ptx_bind_globals(unit));
     RH_RUN(unit, PLACE_SHARED, rh_ptx_place_shared(unit));
     RH_RUN(unit, LOWER_LOCALS, (rh_ptx_lower_private(unit), rh_pass_tidy(unit)));

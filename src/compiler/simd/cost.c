@@ -5,6 +5,7 @@
 #include "compiler/ir/counted.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
+#include "compiler/lockstep/lockstep.h"
 #include "compiler/simd/emit.h"
 
 enum {
@@ -144,11 +145,9 @@ static uint64_t recurrence(const struct rh_analysis *analysis, const struct rh_l
     return round;
 }
 
-/* Lanes must have no way to tell that they are no longer in step. Shared memory that the loop both reads and writes
- * counts as one: programs for AMD's GPUs exchange values so, without `volatile`. */
+/* Lanes must have no way to tell that they are no longer in step. */
 static bool may_go_solo(const struct rh_analysis *analysis, const struct rh_loop *loop)
 {
-    bool reads_shared = false, writes_shared = false;
     unsigned size = 0;
     RH_EACH_OF (block, rh_loop_blocks(&analysis->cfg, loop))
         RH_EACH_INSTRUCTION (instruction, block->ref) {
@@ -157,10 +156,11 @@ static bool may_go_solo(const struct rh_analysis *analysis, const struct rh_loop
                 (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)) ||
                 ((loads || stores) && (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction))))
                 return false;
-            if ((loads || stores) && rh_fact_of(analysis, rh_accessed_pointer(instruction)).place == RH_PLACE_SHARED)
-                *(loads ? &reads_shared : &writes_shared) = true;
+            if (!loads && rh_accessed_pointer(instruction) && rh_needs_trips_in_step(analysis->unit, instruction) &&
+                rh_fact_of(analysis, rh_accessed_pointer(instruction)).place != RH_PLACE_PRIVATE)
+                return false;
         }
-    return loop->exits.count && !(reads_shared && writes_shared);
+    return loop->exits.count;
 }
 
 static struct cost block_cost(const struct costing *c, const struct rh_block *block)

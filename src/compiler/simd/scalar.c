@@ -28,7 +28,8 @@ static bool needs_vectors(const struct rh_analysis *analysis, LLVMValueRef instr
 
 bool rh_stays_scalar(struct rh_simd *simd, const struct rh_analysis *analysis)
 {
-    if (!(simd->header->flags & RH_CPU_ROWS) || analysis->instruction_count > SHORT_KERNEL)
+    if (!(simd->header->flags & RH_CPU_ROWS) || simd->unit->lockstep.exchanges ||
+        analysis->instruction_count > SHORT_KERNEL)
         return false;
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref)

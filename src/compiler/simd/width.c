@@ -39,52 +39,6 @@ static bool needs_warp(const struct rh_simd *simd)
     return false;
 }
 
-/* Stands for some accesses to shared memory since the last barrier: NULL for none, their one address, or `several`. */
-static LLVMValueRef join_accesses(LLVMValueRef a, LLVMValueRef b, LLVMValueRef several)
-{
-    return !a || a == b ? b : !b ? a : several;
-}
-
-/* Whether a store to shared memory may follow a load elsewhere in it with no barrier between, or the other way round.
- */
-static bool follows_in_step(const struct rh_analysis *analysis, LLVMOpcode earlier, LLVMOpcode later)
-{
-    LLVMValueRef several = analysis->cfg.function;
-    LLVMValueRef *after = RH_NEW(analysis->arena, LLVMValueRef, analysis->cfg.blocks.count);
-    for (bool changed = true; changed;) {
-        changed = false;
-        RH_EACH_OF (block, analysis->cfg.blocks) {
-            LLVMValueRef touched = NULL;
-            RH_EACH_OF (before, block->predecessors)
-                touched = join_accesses(touched, after[before->index], several);
-            RH_EACH_INSTRUCTION (instruction, block->ref) {
-                LLVMValueRef address = rh_accessed_pointer(instruction);
-                if (rh_op_of_call(instruction) == RH_OP_BARRIER)
-                    touched = NULL;
-                LLVMValueRef callee = rh_callee(instruction); /* whose body is not looked at */
-                if (callee && !LLVMIsDeclaration(callee) &&
-                    rh_first_call(LLVMGetGlobalParent(callee), RH_OP_CPU_SHARED))
-                    return true;
-                if (!address || rh_fact_of(analysis, address).place != RH_PLACE_SHARED)
-                    continue;
-                if (LLVMGetInstructionOpcode(instruction) == later && touched && touched != address)
-                    return true;
-                if (LLVMGetInstructionOpcode(instruction) == earlier)
-                    touched = join_accesses(touched, address, several);
-            }
-            changed |= after[block->index] != touched;
-            after[block->index] = touched;
-        }
-    }
-    return false;
-}
-
-/* Whether lanes may exchange values through shared memory with no barrier between, as code for AMD's GPUs does. */
-static bool exchanges_in_step(const struct rh_analysis *analysis)
-{
-    return follows_in_step(analysis, LLVMStore, LLVMLoad) || follows_in_step(analysis, LLVMLoad, LLVMStore);
-}
-
 /* Two warps may wait at different barriers; two halves of one vector cannot. */
 static bool warps_keep_together(const struct rh_simd *simd)
 {
@@ -290,7 +244,7 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
     while (!in_rows && threads && width > RH_MIN_GROUP && 4 * threads <= 3 * rh_align_up(threads, width) &&
            ((width > native && threads > warp) || 2 * threads <= width))
         width /= 2;
-    if (!in_rows && width < warp && (!threads || threads > width) && exchanges_in_step(analysis))
+    if (width < warp && (in_rows || !threads || threads > width) && simd->unit->lockstep.exchanges)
         return warp;
     return width > warp && !in_rows && !warps_keep_together(simd) ? warp : width;
 }
