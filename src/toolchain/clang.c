@@ -1,5 +1,6 @@
 #include "toolchain/clang.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -106,8 +107,26 @@ void rh_clang_add_headers(struct rh_words *command)
     rh_words_printf(command, "-idirafter%s/include/hip/compat", rh_tree_root());
 }
 
+/* AMD's long double is a double. Here it has the host's size and format, and the limits of the double that kernels
+ * compute it as. */
+static void add_long_double(struct rh_words *command)
+{
+    static const char *const limits[] = {"DECIMAL_DIG", "DENORM_MIN", "DIG",     "EPSILON",    "MANT_DIG", "MAX",
+                                         "MAX_10_EXP",  "MAX_EXP",    "MIN_EXP", "MIN_10_EXP", "MIN",      "NORM_MAX"};
+    static const char *const reals = "DENORM_MIN EPSILON MAX MIN NORM_MAX";
+    RH_WORDS_ADD(command, "-Xclang", "-mlong-double-80");
+    for (size_t i = 0; i < RH_COUNT(limits); i++) {
+        rh_words_printf(command, "-U__LDBL_%s__", limits[i]);
+        rh_words_printf(
+            command, rh_word_matches(limits[i], reals) ? "-D__LDBL_%s__=(__DBL_%s__*1.0L)" : "-D__LDBL_%s__=__DBL_%s__",
+            limits[i], limits[i]);
+    }
+}
+
 void rh_clang_add_device_pass(struct rh_words *command)
 {
+    if (LDBL_MANT_DIG == 64)
+        add_long_double(command);
     RH_WORDS_ADD(command, "--cuda-device-only", "--no-gpu-bundle-output", "-emit-llvm", "-Xclang",
                  "-disable-llvm-passes");
 }

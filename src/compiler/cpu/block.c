@@ -1,6 +1,7 @@
 #include <llvm-c/Target.h>
 
 #include "compiler/cpu/lower.h"
+#include "compiler/ir/parameters.h"
 
 unsigned rh_block_threads(const struct rh_unit *unit)
 {
@@ -34,6 +35,16 @@ static void state_number(struct rh_unit *unit, LLVMValueRef load, const char *ki
     rh_set_metadata(load, kind, LLVMMDNodeInContext2(unit->context, &item, 1));
 }
 
+static LLVMValueRef build_argument(struct rh_unit *unit, LLVMValueRef buffer, struct rh_parameter place,
+                                   LLVMTypeRef type)
+{
+    if (place.is_byref)
+        return LLVMBuildPointerCast(unit->builder, rh_build_field_address(unit, buffer, place.offset), type, "");
+    LLVMValueRef stored = rh_build_field(unit, buffer, place.offset, rh_stored_type(unit, type));
+    LLVMSetAlignment(stored, place.alignment);
+    return rh_build_from_stored(unit, stored, type);
+}
+
 LLVMValueRef *rh_build_arguments(struct rh_unit *unit, LLVMValueRef block)
 {
     LLVMValueRef *arguments = RH_NEW(&unit->arena, LLVMValueRef, LLVMCountParams(unit->kernel));
@@ -47,10 +58,7 @@ LLVMValueRef *rh_build_arguments(struct rh_unit *unit, LLVMValueRef block)
             continue;
         }
         struct rh_parameter place = rh_place_parameter(unit, i, end);
-        arguments[i] =
-            place.is_byref
-                ? LLVMBuildPointerCast(unit->builder, rh_build_field_address(unit, buffer, place.offset), type, "")
-                : rh_build_field(unit, buffer, place.offset, type);
+        arguments[i] = build_argument(unit, buffer, place, type);
         end = place.offset + place.size;
         largest_alignment = RH_MAX(largest_alignment, place.alignment);
     }

@@ -9,6 +9,7 @@
 #include "compiler/cpu/lower.h"
 #include "compiler/ir/arrays.h"
 #include "compiler/ir/bit_loops.h"
+#include "compiler/ir/flush.h"
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/pass.h"
 #include "compiler/prepare/prepare.h"
@@ -99,6 +100,7 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
         *lanes = unit->debugging ? "debugging" : "ROSEHIP_CPU_MODE=lanes";
     if (unit->debugging)
         RH_RUN(unit, DESCRIBE_VARIABLES, rh_describe_variables(unit));
+    RH_RUN(unit, SPELL_FLUSHES, rh_spell_flushes(unit, rh_flush_bits));
     *header = (struct rh_cpu_header){.flags = *lanes ? 0 : choose_order(unit)};
     bool in_rows = header->flags & RH_CPU_ROWS;
     optimise(unit);

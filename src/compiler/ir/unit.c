@@ -141,16 +141,6 @@ bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code
     return code->bytes != NULL;
 }
 
-struct rh_parameter rh_place_parameter(const struct rh_unit *unit, unsigned index, uint64_t end)
-{
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
-    LLVMAttributeRef byref = rh_attribute(unit->kernel, index + 1, "byref");
-    LLVMAttributeRef stated = byref ? rh_attribute(unit->kernel, index + 1, "align") : NULL;
-    LLVMTypeRef type = byref ? LLVMGetTypeAttributeValue(byref) : LLVMTypeOf(LLVMGetParam(unit->kernel, index));
-    uint64_t alignment = stated ? LLVMGetEnumAttributeValue(stated) : LLVMABIAlignmentOfType(layout, type);
-    return (struct rh_parameter){rh_align_up(end, alignment), LLVMABISizeOfType(layout, type), alignment, byref};
-}
-
 const struct rh_argument_member *rh_member_at(const struct rh_unit *unit, unsigned parameter)
 {
     unsigned first = LLVMCountParams(unit->kernel) - unit->info.member_count;

@@ -56,14 +56,6 @@ bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code
 /* Comes before looking one up. It does all at once, since LLVM's list of them has no lock. */
 void rh_register_targets(void);
 
-/* Where one of the kernel's parameters lies in the argument buffer, if those before it end at `end`. */
-struct rh_parameter {
-    uint64_t offset, size, alignment;
-    bool is_byref;
-};
-
-struct rh_parameter rh_place_parameter(const struct rh_unit *unit, unsigned index, uint64_t end);
-
 /* The member that a parameter of the prepared kernel stands for; NULL if the source has that parameter. */
 const struct rh_argument_member *rh_member_at(const struct rh_unit *unit, unsigned parameter);
 

@@ -1,8 +1,8 @@
 /* The table of kernels: where each argument lies, and the launch bounds. */
-#include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/ir/parameters.h"
 #include "compiler/pack/steps.h"
 
 enum { DEFAULT_MAX_THREADS = 1024 };
@@ -24,17 +24,6 @@ static uint32_t max_threads(LLVMValueRef function)
     return bound && bound < DEFAULT_MAX_THREADS ? (uint32_t)bound : DEFAULT_MAX_THREADS;
 }
 
-static uint32_t argument_alignment(LLVMTargetDataRef layout, LLVMValueRef function, unsigned index, LLVMTypeRef type)
-{
-    LLVMAttributeRef stated = rh_attribute(function, index + 1, "align");
-    if (stated && rh_attribute(function, index + 1, "byref"))
-        return (uint32_t)LLVMGetEnumAttributeValue(stated);
-    /* AMD's layout alone aligns these to 8: the host and both of our targets say 16. */
-    if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) > 64)
-        return 16;
-    return LLVMABIAlignmentOfType(layout, type);
-}
-
 static enum rh_argument_kind argument_kind(LLVMTypeRef type, uint64_t size)
 {
     if (LLVMGetTypeKind(type) == LLVMPointerTypeKind && size == 8)
@@ -44,21 +33,21 @@ static enum rh_argument_kind argument_kind(LLVMTypeRef type, uint64_t size)
 
 static bool describe_kernel(struct rh_unit *unit, LLVMValueRef function, struct rh_object_kernel *kernel)
 {
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(unit->module);
+    unit->kernel = function;
+    rh_note_alignments(unit);
     unsigned count = LLVMCountParams(function);
     struct rh_object_argument *arguments = RH_NEW(&unit->arena, struct rh_object_argument, count);
     *kernel = (struct rh_object_kernel){rh_name(function), arguments, count, 0, 1, max_threads(function)};
     for (unsigned i = 0; i < count; i++) {
-        LLVMAttributeRef byref = rh_attribute(function, i + 1, "byref");
-        LLVMTypeRef type = byref ? LLVMGetTypeAttributeValue(byref) : LLVMTypeOf(LLVMGetParam(function, i));
-        uint32_t alignment = argument_alignment(layout, function, i, type);
-        uint64_t offset = rh_align_up(kernel->argument_size, alignment), size = LLVMABISizeOfType(layout, type);
-        if (offset + size > RH_OBJECT_MAX_ARGUMENT_BYTES || alignment > RH_OBJECT_MAX_ALIGNMENT)
+        struct rh_parameter place = rh_place_parameter(unit, i, kernel->argument_size);
+        if (place.offset + place.size > RH_OBJECT_MAX_ARGUMENT_BYTES || place.alignment > RH_OBJECT_MAX_ALIGNMENT)
             return rh_unit_fail(unit, "the arguments of %s take more than %u bytes",
                                 rh_pack_source_name(unit, function), RH_OBJECT_MAX_ARGUMENT_BYTES);
-        arguments[i] = (struct rh_object_argument){offset, size, byref ? RH_ARGUMENT_OTHER : argument_kind(type, size)};
-        kernel->argument_size = offset + size;
-        kernel->argument_alignment = RH_MAX(kernel->argument_alignment, alignment);
+        enum rh_argument_kind kind =
+            place.is_byref ? RH_ARGUMENT_OTHER : argument_kind(LLVMTypeOf(LLVMGetParam(function, i)), place.size);
+        arguments[i] = (struct rh_object_argument){place.offset, place.size, kind};
+        kernel->argument_size = place.offset + place.size;
+        kernel->argument_alignment = RH_MAX(kernel->argument_alignment, place.alignment);
     }
     return true;
 }

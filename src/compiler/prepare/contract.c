@@ -1,5 +1,6 @@
 /* Fuses a * b + c wherever the source allows it, as a GPU compiler does: even if the product has other uses, and,
  * of two products, the one with fewer. Left to a back end, the choice would depend on what became constant. */
+#include "compiler/ir/flush.h"
 #include "compiler/prepare/passes.h"
 
 struct product {
@@ -17,8 +18,8 @@ static bool may_contract(LLVMValueRef value, LLVMOpcode opcode)
 static struct product product_in(LLVMValueRef sum, unsigned operand)
 {
     struct product product = {.negated = operand == 1 && LLVMGetInstructionOpcode(sum) == LLVMFSub};
-    LLVMValueRef value = LLVMGetOperand(sum, operand);
-    for (; LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMFNeg; value = LLVMGetOperand(value, 0))
+    LLVMValueRef value = rh_unflushed(LLVMGetOperand(sum, operand));
+    for (; LLVMGetInstructionOpcode(value) == LLVMFNeg; value = rh_unflushed(LLVMGetOperand(value, 0)))
         product.negated = !product.negated;
     if (!may_contract(value, LLVMFMul))
         return product;

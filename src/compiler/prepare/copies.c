@@ -2,6 +2,7 @@
  * unless the kernel indexes an array in it, and every thread would then copy it all. */
 #include "compiler/ir/map.h"
 #include "compiler/ir/origins.h"
+#include "compiler/ir/parameters.h"
 #include "compiler/ir/pointers.h"
 #include "compiler/prepare/passes.h"
 

@@ -91,6 +91,8 @@ static bool lower_instruction(struct rh_unit *unit, LLVMValueRef instruction)
     LLVMValueRef callee = rh_callee(instruction);
     if (callee && LLVMGetCalledFunctionType(instruction) != LLVMGlobalGetValueType(callee))
         return rh_unit_fail(unit, "'%s' is called with another type than it has", rh_name(callee));
+    /* Only a hint. On x86 it would take a store out of the order of fences, and LLVM crashes on a narrow load. */
+    rh_set_metadata(instruction, "nontemporal", NULL);
     if (LLVMGetInstructionOpcode(instruction) == LLVMFRem)
         call_library(unit, instruction, "fmod", 2);
     else if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))

@@ -11,7 +11,7 @@
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
 
-static bool extract_kernel(struct rh_unit *unit)
+bool rh_extract_kernel(struct rh_unit *unit)
 {
     const struct rh_compile_request *request = unit->request;
     LLVMModuleRef source = rh_read_lazily(unit, request->bitcode, request->bitcode_size);
@@ -49,10 +49,8 @@ static bool link_library(struct rh_unit *unit)
     }
 }
 
-bool rh_load_kernel(struct rh_unit *unit)
+bool rh_link_library(struct rh_unit *unit)
 {
-    if (!extract_kernel(unit))
-        return false;
     rh_complete_printf(unit);
     if (!link_library(unit))
         return false;

@@ -1,5 +1,6 @@
 /* Views, parameter blocks and the captures of lambdas arrive in structs. The pointers and integers that the kernel
  * reads from them become parameters, so that facts apply to them as to any other. */
+#include "compiler/ir/parameters.h"
 #include "compiler/ir/pointers.h"
 #include "compiler/prepare/passes.h"
 

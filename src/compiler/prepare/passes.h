@@ -5,9 +5,22 @@
 #include "compiler/ir/ir.h"
 #include "compiler/ir/unit.h"
 
-/* Sets unit->module to the kernel and all that it reaches, the device library included, with AMD's intrinsics and
- * the inexact ones replaced. Sets unit->kernel. */
-bool rh_load_kernel(struct rh_unit *unit);
+/* Sets unit->module to the kernel and all that it reaches in its code object, and sets unit->kernel. */
+bool rh_extract_kernel(struct rh_unit *unit);
+
+/* Needs AMD's data layout. Leaves no address, variable or access whose meaning depends on the layout. */
+void rh_pin_layout(struct rh_unit *unit);
+/* Needs that. Leaves no value of x86's long double. May replace the kernel. */
+bool rh_lower_long_double(struct rh_unit *unit);
+
+/* Links what the module needs of the device library, with AMD's intrinsics and the inexact ones replaced. */
+bool rh_link_library(struct rh_unit *unit);
+
+/* Leaves no conversion between floating point and an integer of more than 64 bits. */
+void rh_expand_wide_conversions(struct rh_unit *unit);
+
+/* Needs clang's attributes, and nothing folded or inlined. Adds the flushes of ir/flush.h. */
+void rh_state_flushes(struct rh_unit *unit);
 
 /* Needs the device library not linked yet. Gives printf its strings under any format, and its result. */
 void rh_complete_printf(struct rh_unit *unit);

@@ -11,7 +11,12 @@ enum { MAX_PRIVATE_BYTES = 512 << 10 };
 
 bool rh_prepare(struct rh_unit *unit)
 {
-    RH_RUN(unit, LINK, rh_load_kernel(unit));
+    RH_RUN(unit, EXTRACT, rh_extract_kernel(unit));
+    RH_RUN(unit, PIN_LAYOUT, rh_pin_layout(unit));
+    RH_RUN(unit, LOWER_LONG_DOUBLE, rh_lower_long_double(unit));
+    RH_RUN(unit, LINK, rh_link_library(unit));
+    RH_RUN(unit, EXPAND_WIDE_CONVERSIONS, rh_expand_wide_conversions(unit));
+    RH_RUN(unit, STATE_FLUSHES, rh_state_flushes(unit));
     if (unit->failed)
         return false;
     unit->debugging = rh_wants_debugging(unit);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "compiler/ir/parameters.h"
 #include "compiler/ir/pointers.h"
 #include "compiler/prepare/prepare.h"
 #include "compiler/ptx/abi.h"
@@ -13,12 +14,22 @@ enum { RESIDENT_THREADS = 1024, MAX_RESIDENT_BLOCKS = 16 };
 /* The driver aligns parameters by their addresses, which start at a multiple of this and no more. */
 enum { MAX_ALIGNMENT = 16 };
 
-/* One of the kernel's parameters. Aggregates, and vectors that the driver would misplace, are passed as bytes. */
+/* One of the kernel's parameters. Aggregates, and what the driver or LLVM might place otherwise, are passed as bytes.
+ */
 struct parameter {
     bool as_bytes;
     uint64_t size, alignment;
     uint64_t padding; /* before it, among those bytes */
 };
+
+static bool is_ordinary(struct rh_unit *unit, LLVMTypeRef type, struct rh_parameter place)
+{
+    uint64_t bits = LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(unit->module), type);
+    if (place.is_byref || place.alignment != place.size || place.alignment > MAX_ALIGNMENT)
+        return false;
+    return type == LLVMInt1TypeInContext(unit->context) ||
+           (bits == 8 * place.size && rh_stored_type(unit, type) == type);
+}
 
 static struct parameter *lay_out(struct rh_unit *unit)
 {
@@ -27,9 +38,10 @@ static struct parameter *lay_out(struct rh_unit *unit)
     for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++) {
         struct rh_parameter place = rh_place_parameter(unit, i, end);
         struct parameter *parameter = &parameters[i];
-        *parameter = (struct parameter){.as_bytes = place.is_byref || place.alignment > MAX_ALIGNMENT,
-                                        .size = place.size,
-                                        .alignment = RH_MIN(place.alignment, (uint64_t)MAX_ALIGNMENT)};
+        *parameter =
+            (struct parameter){.as_bytes = !is_ordinary(unit, LLVMTypeOf(LLVMGetParam(unit->kernel, i)), place),
+                               .size = place.size,
+                               .alignment = RH_MIN(place.alignment, (uint64_t)MAX_ALIGNMENT)};
         parameter->padding = place.offset - rh_align_up(end, parameter->alignment);
         end = place.offset + place.size;
     }
@@ -74,9 +86,9 @@ static LLVMValueRef pass_as_bytes(struct rh_unit *unit, LLVMValueRef entry, unsi
     rh_position_before(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry)));
     LLVMValueRef start = LLVMBuildInBoundsGEP2(unit->builder, i8, LLVMGetParam(entry, index), &padding, 1, "");
     if (!rh_attribute(unit->kernel, index + 1, "byref")) {
-        LLVMValueRef vector = LLVMBuildLoad2(unit->builder, LLVMTypeOf(old), start, "");
-        LLVMSetAlignment(vector, MAX_ALIGNMENT);
-        return vector;
+        LLVMValueRef stored = LLVMBuildLoad2(unit->builder, rh_stored_type(unit, LLVMTypeOf(old)), start, "");
+        LLVMSetAlignment(stored, parameter->alignment);
+        return rh_build_from_stored(unit, stored, LLVMTypeOf(old));
     }
     LLVMValueRef pointer = rh_ptx_reinterpret(unit, start, RH_SPACE_CONSTANT);
     rh_redirect_reads(unit, old, start);

@@ -11,6 +11,9 @@
 /* Makes unit->machine for the newest GPU and PTX version that LLVM, the GPU and the driver all accept. */
 bool rh_ptx_make_machine(struct rh_unit *unit);
 
+/* Spells the flushes of ir/flush.h. */
+void rh_ptx_spell_flushes(struct rh_unit *unit);
+
 /* Gives warp functions a constant mask where all the lanes of a warp are known to be present. */
 void rh_ptx_use_whole_warps(struct rh_unit *unit);
 

@@ -54,6 +54,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
         return false;
     /* Debug information would make the driver's assembler stop optimising. */
     LLVMStripModuleDebugInfo(unit->module);
+    RH_RUN(unit, SPELL_FLUSHES, rh_ptx_spell_flushes(unit));
     rh_ptx_use_whole_warps(unit);
     RH_RUN(unit, PLACE_WAITS, rh_ptx_place_waits(unit));
     rh_unmark_meetings(unit);
