@@ -1,6 +1,7 @@
 # Every .c and .hip file in runtime/, language/, engine/ and tools/ is one program, which our hipcc builds and ctest
-# runs once for each device; with or without a GPU, its kernels also go to PTX. The target `tests` builds them all,
-# and `test-runtime-memory` builds build/tests/runtime/memory.
+# runs once for each device; with or without a GPU, its kernels also go to PTX. One with kernels does all that again
+# without the optional passes. The target `tests` builds them all, and `test-runtime-memory` builds
+# build/tests/runtime/memory.
 #
 # Comment lines at the start of a line in the file ask for more:
 #   // test-flags: -std=c++20 -ffast-math      more arguments for hipcc; relative paths start at the file's folder
@@ -44,7 +45,8 @@ function(add_run name device program timeout variables)
     if(device STREQUAL nvidia)
         list(PREPEND command ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/on-nvidia ${PROJECT_BINARY_DIR}/bin/rosehip)
     endif()
-    cmake_path(GET program PARENT_PATH folder)
+    list(GET program 0 file)
+    cmake_path(GET file PARENT_PATH folder)
     add_test(NAME ${name}:${suffix} COMMAND ${command} WORKING_DIRECTORY ${folder})
     list(PREPEND variables ROSEHIP_DEVICE=${device} ROSEHIP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache ROSEHIP_LOG=verify)
     set_tests_properties(${name}:${suffix} PROPERTIES ENVIRONMENT "${variables}" LABELS ${device} TIMEOUT ${timeout}
@@ -58,6 +60,10 @@ function(add_program_runs name source program)
     if(NOT timeout)
         set(timeout 120)
     endif()
+    read_requests(${source} module modules)
+    if(source MATCHES "\\.hip$" OR modules)
+        list(APPEND everywhere ROSEHIP_SKIP=all)
+    endif()
     foreach(variables "" ${everywhere} ${cpu_only})
         add_run(${name} cpu ${program} ${timeout} "${variables}")
     endforeach()
@@ -67,8 +73,12 @@ function(add_program_runs name source program)
 endfunction()
 
 function(add_ptx_check name file)
-    add_test(NAME ${name}:ptx COMMAND ${PROJECT_BINARY_DIR}/bin/rosehip inspect --ptx --check ${file})
-    set_tests_properties(${name}:ptx PROPERTIES LABELS ptx TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT ROSEHIP_LOG=verify)
+    foreach(variable "" ROSEHIP_SKIP=all)
+        string(JOIN "," test ${name}:ptx ${variable})
+        add_test(NAME ${test} COMMAND ${PROJECT_BINARY_DIR}/bin/rosehip inspect --ptx --check ${file})
+        set_tests_properties(${test} PROPERTIES LABELS ptx TIMEOUT 300 SKIP_RETURN_CODE 77
+                                                ENVIRONMENT "ROSEHIP_LOG=verify;${variable}")
+    endforeach()
 endfunction()
 
 function(add_program source)
@@ -123,7 +133,16 @@ endforeach()
 
 add_subdirectory(fuzz)
 add_subdirectory(parsers)
+add_subdirectory(passes)
 add_subdirectory(reliability)
+
+function(add_case script case variables)
+    cmake_path(GET script STEM stem)
+    string(JOIN "," test tools/${stem}/${case} ${variables})
+    list(APPEND variables ROSEHIP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache ROSEHIP_LOG=verify CC=${CMAKE_C_COMPILER})
+    add_test(NAME ${test} COMMAND ${script} ${PROJECT_BINARY_DIR} ${case})
+    set_tests_properties(${test} PROPERTIES LABELS tools TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT "${variables}")
+endfunction()
 
 # Each case of a script in tools/ is a test of its own.
 file(GLOB scripts CONFIGURE_DEPENDS tools/*.sh)
@@ -133,9 +152,10 @@ foreach(script IN LISTS scripts)
     file(STRINGS ${script} cases REGEX "^test_[a-z0-9_]+\\(\\) {$")
     list(TRANSFORM cases REPLACE "^test_([a-z0-9_]+).*" "\\1")
     foreach(case IN LISTS cases)
-        add_test(NAME tools/${stem}/${case} COMMAND ${script} ${PROJECT_BINARY_DIR} ${case})
-        set_tests_properties(tools/${stem}/${case} PROPERTIES LABELS tools TIMEOUT 600 SKIP_RETURN_CODE 77
-                             ENVIRONMENT "ROSEHIP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;ROSEHIP_LOG=verify;CC=${CMAKE_C_COMPILER}")
+        add_case(${script} ${case} "")
+        if(${stem}/${case} MATCHES "^check/(memory|races|idioms)$")
+            add_case(${script} ${case} ROSEHIP_SKIP=all)
+        endif()
     endforeach()
 endforeach()
 
@@ -159,7 +179,7 @@ get_property(runs DIRECTORY PROPERTY TESTS)
 set(sanitized "(abi|devices|graphs|launches|memory|modules|pools|streams)") # not those that measure their own memory
 list(FILTER targets INCLUDE REGEX "^test-(runtime-${sanitized}$|unit-)")
 list(FILTER runs INCLUDE REGEX "^(runtime/${sanitized}:cpu|unit/)")
-list(FILTER runs EXCLUDE REGEX "ROSEHIP_(DEVICE=all|SPECIALIZE=0)")
+list(FILTER runs EXCLUDE REGEX "ROSEHIP_(DEVICE=all|SPECIALIZE=0|SKIP)")
 if(ROSEHIP_SANITIZE STREQUAL thread)
     list(REMOVE_ITEM runs unit/formats) # it has one thread
 endif()

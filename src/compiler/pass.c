@@ -19,6 +19,7 @@ struct running {
     LLVMValueRef function; /* NULL for the module */
     struct rh_pass_part part;
     struct rh_digest before; /* only for a remark */
+    bool is_idle;
     uint64_t start;
 };
 
@@ -26,7 +27,7 @@ struct rh_runner {
     unsigned used; /* a bit for each switch */
     struct running stack[MAX_NESTING];
     unsigned depth;
-    enum answer { UNASKED, TAKEN, DECLINED } answers[RH_PASS_COUNT]; /* of choices */
+    enum answer { UNASKED, ALLOWED, TAKEN, DECLINED } answers[RH_PASS_COUNT]; /* of choices */
 };
 
 bool rh_passes_init(struct rh_unit *unit)
@@ -110,7 +111,7 @@ static void finish(struct rh_unit *unit, const struct running *running)
                     (double)(rh_clock_now() - running->start) / 1e6);
     if (unit->failed)
         return;
-    if (is_on(unit, RH_REMARK, running)) {
+    if (!running->is_idle && is_on(unit, RH_REMARK, running)) {
         struct rh_digest after = digest_of(unit, running->function);
         if (memcmp(&after, &running->before, sizeof after) != 0)
             remark(unit, running);
@@ -175,6 +176,7 @@ void rh_pass_tidy(struct rh_unit *unit)
     for (size_t i = first; i < count && !unit->failed; i++) {
         bool is_named = false;
         running.part = parts[i];
+        running.is_idle = false;
         for (enum rh_switch which = 0; which < RH_SWITCH_COUNT; which++)
             is_named |= is_on(unit, which, &running);
         if (!is_named)
@@ -200,13 +202,28 @@ void rh_pass_run(struct rh_unit *unit, LLVMValueRef function, enum rh_pass pass)
     rh_pass_end(unit);
 }
 
-bool rh_pass_choose(struct rh_unit *unit, enum rh_pass choice)
+void rh_pass_idle(struct rh_unit *unit)
+{
+    unit->runner->stack[unit->runner->depth - 1].is_idle = true;
+}
+
+bool rh_pass_may_choose(struct rh_unit *unit, enum rh_pass choice)
 {
     enum answer *answer = &unit->runner->answers[choice];
     if (*answer == UNASKED) {
         struct running running = describe(unit, NULL, choice);
-        *answer = is_on(unit, RH_SKIP, &running) ? DECLINED : TAKEN;
-        if (*answer == TAKEN && is_on(unit, RH_REMARK, &running))
+        *answer = is_on(unit, RH_SKIP, &running) ? DECLINED : ALLOWED;
+    }
+    return *answer != DECLINED;
+}
+
+bool rh_pass_choose(struct rh_unit *unit, enum rh_pass choice)
+{
+    enum answer *answer = &unit->runner->answers[choice];
+    if (rh_pass_may_choose(unit, choice) && *answer != TAKEN) {
+        struct running running = describe(unit, NULL, choice);
+        *answer = TAKEN;
+        if (is_on(unit, RH_REMARK, &running))
             remark(unit, &running);
     }
     return *answer == TAKEN;

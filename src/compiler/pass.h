@@ -17,8 +17,13 @@ void rh_pass_run(struct rh_unit *unit, LLVMValueRef function, enum rh_pass pass)
 /* From within a pass of ours: runs the LLVM passes that it lists. */
 void rh_pass_tidy(struct rh_unit *unit);
 
+/* From within a pass of ours that has found nothing to do: it leaves no remark, whatever else changes. */
+void rh_pass_idle(struct rh_unit *unit);
+
 /* For a choice that is made inside another pass. Ask it last, when all else says yes: it leaves a remark. */
 bool rh_pass_choose(struct rh_unit *unit, enum rh_pass choice);
+/* What that would answer, with no remark: for a trial, or an analysis whose result may go unused. */
+bool rh_pass_may_choose(struct rh_unit *unit, enum rh_pass choice);
 
 /* For a pass that has spoilt the form and needs it again. */
 void rh_pass_require(struct rh_unit *unit, LLVMValueRef function, enum rh_form form);

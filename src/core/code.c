@@ -65,6 +65,11 @@ static void identify_compiler(void)
     compiler_identity = rh_hash_finish(&hash);
 }
 
+static bool verifies_all(void)
+{
+    return rh_switch_is_on(RH_VERIFY, "all", RH_PASS_KIND_REQUIRED);
+}
+
 static struct rh_digest key_of(const struct rh_recipe *recipe)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -80,7 +85,7 @@ static struct rh_digest key_of(const struct rh_recipe *recipe)
     rh_hash_add_string(&hash, recipe->kernel);
     rh_hash_add(&hash, &recipe->facts, sizeof recipe->facts);
     rh_hash_add_string(&hash, rh_skipped_passes());
-    rh_hash_add(&hash, &(bool){rh_switch_is_used(RH_VERIFY)}, sizeof(bool));
+    rh_hash_add(&hash, &(bool){verifies_all()}, sizeof(bool));
     return rh_hash_finish(&hash);
 }
 
@@ -129,8 +134,9 @@ static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t
 
 bool rh_code_find(const struct rh_recipe *recipe, struct rh_code *code)
 {
-    /* Only a compilation can give these reports. */
-    if (rh_switch_is_used(RH_PRINT) || rh_switch_is_used(RH_TIME) || rh_switch_is_used(RH_REMARK))
+    /* Only a compilation can give these reports, and the key does not say which single passes were verified. */
+    if (rh_switch_is_used(RH_PRINT) || rh_switch_is_used(RH_TIME) || rh_switch_is_used(RH_REMARK) ||
+        (rh_switch_is_used(RH_VERIFY) && !verifies_all()))
         return false;
     uint64_t start = rh_clock_now();
     struct rh_digest key = key_of(recipe);

@@ -20,23 +20,23 @@ static int redirect(posix_spawn_file_actions_t *actions, int descriptor, const c
 }
 
 /* Clang waits for programs of its own, which it cannot do if it inherits an ignored SIGCHLD. */
-static void reset_signals(posix_spawnattr_t *attributes)
+static void reset_signals(posix_spawnattr_t *attributes, short more_flags)
 {
     sigset_t signals;
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(attributes, &signals);
     sigaddset(&signals, SIGCHLD);
     posix_spawnattr_setsigdefault(attributes, &signals);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(attributes, (short)(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | more_flags));
 }
 
-pid_t rh_process_start(const struct rh_words *command, const char *output, const char *errors)
+static pid_t start(const struct rh_words *command, const char *output, const char *errors, short flags)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_init(&attributes);
-    reset_signals(&attributes);
+    reset_signals(&attributes, flags);
     pid_t process = -1;
     int cause = command->failed ? ENOMEM : redirect(&actions, STDOUT_FILENO, output);
     if (!cause)
@@ -48,6 +48,16 @@ pid_t rh_process_start(const struct rh_words *command, const char *output, const
     posix_spawn_file_actions_destroy(&actions);
     errno = cause;
     return cause ? -1 : process;
+}
+
+pid_t rh_process_start(const struct rh_words *command, const char *output, const char *errors)
+{
+    return start(command, output, errors, 0);
+}
+
+pid_t rh_process_start_group(const struct rh_words *command, const char *output, const char *errors)
+{
+    return start(command, output, errors, POSIX_SPAWN_SETPGROUP);
 }
 
 int rh_process_wait(pid_t process)

@@ -9,6 +9,8 @@
 /* Starts a command whose first word is a path. Its standard output and error go to new files of those names, which
  * may be the same, or stay ours where a name is NULL. Returns -1 on failure. */
 pid_t rh_process_start(const struct rh_words *command, const char *output, const char *errors);
+/* The same, as the leader of a new process group, so that one signal can end all that it starts. */
+pid_t rh_process_start_group(const struct rh_words *command, const char *output, const char *errors);
 
 /* The exit status, or 128 plus the signal that ended it. Returns -1 if the process was reaped by another, as
  * happens inside a program that ignores SIGCHLD; it has ended then too. */

@@ -188,7 +188,7 @@ TEST_CHILD(launch_normalise)
 {
     Buffer<float> data(4000, [](int) { return 1; });
     Buffer<int> order(250, [](int k) { return k; });
-    setenv("ROSEHIP_LOG", "jit", true);
+    setenv("ROSEHIP_LOG", "verify,jit", true);
     normalise<<<2, 250>>>(2000, order, data);
     CHECK_EACH(data, i % 2000 < 250 ? 8 : 0.125f);
 }
@@ -197,6 +197,7 @@ TEST(the_log_names_gathers_and_no_other_access)
 {
     if (test_on_nvidia())
         SKIP("a GPU has no gathers to report");
+    SKIP_WITHOUT_PASSES("every access is a gather or a scatter without vector-accesses");
     CHECK_THAT(child("launch_normalise", "ROSEHIP_CACHE_DIR=") == 0, "%s", output);
     char expected[64];
     snprintf(expected, sizeof expected, "limits.hip:%d: a scatter", LINE_OF_THE_SCATTER);

@@ -46,9 +46,10 @@ TEST_CHILD(settle_on_a_view)
 TEST(members_become_facts)
 {
     SKIP_UNDER_CHECKER("its code reads them otherwise");
+    SKIP_WITHOUT_PASSES("it needs unpack-members");
     char log[8192];
     bool specialises = !getenv("ROSEHIP_SPECIALIZE");
-    REQUIRE(CHECK_EQ(test_child("settle_on_a_view", "ROSEHIP_LOG=jit", log, sizeof log), 0));
+    REQUIRE(CHECK_EQ(test_child("settle_on_a_view", "ROSEHIP_LOG=verify,jit", log, sizeof log), 0));
     CHECK_THAT(!!strstr(log, "aligned #1 #2, distinct #1 #2, constant #") == specialises, "the log is %s", log);
 }
 
@@ -167,6 +168,7 @@ TEST(a_struct_that_is_only_read_is_not_copied)
     read_copies<<<2, THREADS / 2>>>(make_filter(out));
     CHECK_EACH(out, 45 + 199);
     SKIP_UNDER_CHECKER("its code reads them otherwise");
+    SKIP_WITHOUT_PASSES("the rest needs read-in-place");
     hipFuncAttributes attributes;
     CHECK_HIP(hipFuncGetAttributes(&attributes, (const void *)read_copies));
     CHECK_THAT(attributes.localSizeBytes < sizeof(Filter), "a thread has %zu bytes", attributes.localSizeBytes);
@@ -210,6 +212,7 @@ TEST(tables_and_constants_are_copied_only_to_be_changed)
     read_tables<false><<<2, THREADS / 2>>>(out);
     CHECK_EACH(out, primes[i % 4] + i);
     SKIP_UNDER_CHECKER("its code reads them otherwise");
+    SKIP_WITHOUT_PASSES("the rest needs read-in-place");
     hipFuncAttributes attributes;
     CHECK_HIP(hipFuncGetAttributes(&attributes, (const void *)read_tables<false>));
     CHECK_EQ(attributes.localSizeBytes, 0);
@@ -241,7 +244,7 @@ TEST(a_constant_bound_does_not_unroll_a_long_loop)
     SKIP_UNDER_CHECKER("its code is longer");
     static char log[1 << 20];
     setenv("ROSEHIP_CACHE_DIR", "", 1);
-    REQUIRE(CHECK_EQ(test_child("settle_on_a_long_loop", "ROSEHIP_LOG=jit,ir-scalar,ir-ptx", log, sizeof log), 0));
+    REQUIRE(CHECK_EQ(test_child("settle_on_a_long_loop", "ROSEHIP_LOG=verify,jit,ir-scalar,ir-ptx", log, sizeof log), 0));
     CHECK(!!strstr(log, "constant #2=1000") == !getenv("ROSEHIP_SPECIALIZE"));
     int loads = 0;
     for (const char *at = log; (at = strstr(at, "= load ")); at++)

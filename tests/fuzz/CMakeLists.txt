@@ -15,6 +15,9 @@ set(fuzz ${CMAKE_CURRENT_BINARY_DIR}/fuzz)
 add_run(fuzz cpu "${fuzz};--without;many-branches;200;1" 600 "")
 add_run(fuzz cpu "${fuzz};--without;many-branches;200;1001" 600 ROSEHIP_WARP_SIZE=64)
 add_run(fuzz nvidia "${fuzz};--without;many-branches;200;1" 600 "")
+foreach(device cpu nvidia)
+    add_run(fuzz ${device} "${fuzz};--without;many-branches;60;2001" 600 ROSEHIP_SKIP=all)
+endforeach()
 # Recursion in divergent code that NVIDIA's assembler gets wrong when it optimises; and that needs over 1 KiB of stack.
 # Then warp functions in lanes that return ahead of a barrier, and their last store to shared memory.
 foreach(seed 28 670 1965 1300 1470 800)

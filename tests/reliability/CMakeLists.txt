@@ -15,7 +15,7 @@ function(add_reliability_test name library)
     add_dependencies(tests ${target})
     add_test(NAME reliability/${name}:cpu COMMAND ${target})
     set_tests_properties(reliability/${name}:cpu PROPERTIES LABELS cpu TIMEOUT 600 SKIP_RETURN_CODE 77
-                         ENVIRONMENT "ROSEHIP_DEVICE=cpu;ROSEHIP_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
+                         ENVIRONMENT "ROSEHIP_DEVICE=cpu;ROSEHIP_LOG=verify;ROSEHIP_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
 endfunction()
 
 foreach(name cache driver growth load process)

@@ -72,7 +72,7 @@ static int count_files(const char *ending, bool remove_them)
 static void start_cache(void)
 {
     strcpy(folder, TEST_BINARY_DIR "/cache-XXXXXX");
-    CHECK(mkdtemp(folder) && !setenv("ROSEHIP_CACHE_DIR", folder, 1) && !setenv("ROSEHIP_LOG", "jit", 1));
+    CHECK(mkdtemp(folder) && !setenv("ROSEHIP_CACHE_DIR", folder, 1) && !setenv("ROSEHIP_LOG", "verify,jit", 1));
 }
 
 static void end_cache(void)

@@ -247,7 +247,7 @@ static bool start_cache(void)
     strcpy(cache, TEST_BINARY_DIR "/cache-XXXXXX");
     const char *specialise = getenv("ROSEHIP_SPECIALIZE");
     return !specialise && CHECK(mkdtemp(cache)) && !setenv("ROSEHIP_CACHE_DIR", cache, 1) &&
-           !setenv("ROSEHIP_LOG", "jit", 1);
+           !setenv("ROSEHIP_LOG", "verify,jit", 1);
 }
 
 static int each_entry(int (*visit)(int folder, const char *name))

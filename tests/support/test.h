@@ -57,6 +57,13 @@
             SKIP(reason);                                                                                              \
     } while (0)
 
+/* For a case, or the rest of one, that asserts that an optimisation happened. */
+#define SKIP_WITHOUT_PASSES(reason)                                                                                    \
+    do {                                                                                                               \
+        if (getenv("ROSEHIP_SKIP"))                                                                                    \
+            SKIP(reason);                                                                                              \
+    } while (0)
+
 enum { TEST_MAX_CASES = 1024, TEST_MAX_REPORTS = 10, TEST_SKIP_STATUS = 77 };
 
 struct test_case {

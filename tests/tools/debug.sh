@@ -47,7 +47,7 @@ test_gdb() {
     contains "$said" '(float *) 0x0'
 
     contains "$(ROSEHIP_CPU_MODE=vector debug ./program 'run fault' backtrace)" ' in mirror(float*, Range) ()'
-    contains "$(ROSEHIP_LOG=jit ROSEHIP_CACHE_DIR='' ./program 2>&1)" 'vector code'
+    contains "$(ROSEHIP_LOG=verify,jit ROSEHIP_CACHE_DIR='' ./program 2>&1)" 'vector code'
 
     hipcc --genco -gline-tables-only "$HERE/debug/program.hip" -o lines.co
     contains "$(ROSEHIP_CPU_MODE=debug rosehip inspect --asm lines.co)" '.debug_line'
@@ -111,7 +111,7 @@ extern "C" __global__ void listed(const float *in, const int *a, const int *b, f
 }
 END
     hipcc -g -O2 --genco listed.hip -o listed.co
-    equal "$(ROSEHIP_LOG=jit rosehip inspect --asm --block 64 listed.co 2>&1 >/dev/null | grep -o 'listed.hip:.*')" \
+    equal "$(ROSEHIP_LOG=verify,jit rosehip inspect --asm --block 64 listed.co 2>&1 >/dev/null | grep -o 'listed.hip:.*')" \
         $'listed.hip:3: a gather\nlisted.hip:4: a scatter'
 }
 

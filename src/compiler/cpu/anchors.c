@@ -36,4 +36,6 @@ void rh_anchor_vectors(struct rh_unit *unit)
                     rh_position_before(unit->builder, LLVMGetBasicBlockTerminator(block));
                     LLVMBuildCall2(unit->builder, type, use, &instruction, 1, "");
                 }
+    if (!LLVMGetFirstUse(use))
+        LLVMDeleteFunction(use);
 }

@@ -52,7 +52,7 @@ static bool run_exchanged(struct rh_unit *unit, unsigned axis, bool grid_too)
 {
     rh_exchange_axes(unit, axis, grid_too);
     if (rh_run_in_rows(unit))
-        return true;
+        return rh_pass_choose(unit, RH_PASS_TURN_AXES);
     rh_exchange_axes(unit, axis, grid_too);
     return false;
 }
@@ -60,12 +60,12 @@ static bool run_exchanged(struct rh_unit *unit, unsigned axis, bool grid_too)
 /* Returns the header's flags for it. */
 static uint32_t choose_order(struct rh_unit *unit)
 {
-    if (unit->lockstep.exchanges) /* other axes would make other warps */
-        return rh_run_in_rows(unit) ? RH_CPU_ROWS : 0;
-    unsigned axis = rh_preferred_axis(unit);
-    if (axis && rh_pass_choose(unit, RH_PASS_TURN_AXES) && run_exchanged(unit, axis, true))
+    /* Other axes would make other warps. */
+    bool may_turn = !unit->lockstep.exchanges && rh_pass_may_choose(unit, RH_PASS_TURN_AXES);
+    unsigned axis = may_turn ? rh_preferred_axis(unit) : 0;
+    if (axis && run_exchanged(unit, axis, true))
         return RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS | RH_CPU_TURNED_GRID | (axis == 2 ? RH_CPU_TURNED_TO_Z : 0);
-    if (rh_prefers_turned_blocks(unit) && rh_pass_choose(unit, RH_PASS_TURN_AXES))
+    if (may_turn && rh_prefers_turned_blocks(unit))
         return run_exchanged(unit, 1, false) ? RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS : 0;
     return rh_run_in_rows(unit) ? RH_CPU_ROWS : 0;
 }

@@ -66,6 +66,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     rh_pass_run(unit, NULL, RH_PASS_NVVM);
 
     rh_pass_run(unit, NULL, RH_PASS_SIMPLIFY);
+    rh_pass_run(unit, NULL, RH_PASS_DROP_OTHER_GPUS);
     RH_RUN(unit, TABULATE_SWITCHES, tabulate_switches(unit));
     rh_ptx_unroll(unit);
     RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));

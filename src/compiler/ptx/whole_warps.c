@@ -59,10 +59,15 @@ static void rewrite(struct rh_unit *unit, bool (*test)(LLVMValueRef instruction)
             if (!partial[block->index] && may_lack_lanes(&uniformity, partial, block))
                 changed = partial[block->index] = true;
     }
+    bool replaced = false;
     RH_EACH_OF (block, uniformity.cfg.blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref)
-            if (!partial[block->index] && test(instruction))
+            if (!partial[block->index] && test(instruction)) {
                 replace(unit, instruction);
+                replaced = true;
+            }
+    if (!replaced)
+        rh_pass_idle(unit);
 }
 
 static LLVMValueRef all_lanes(LLVMValueRef mask)

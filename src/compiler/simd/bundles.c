@@ -138,7 +138,7 @@ static void grow_bundle(const struct candidates *c, struct rh_map *bundles)
         low--;
     while (high - low < limit && (found[high] = find_partner(c, found[high - 1]->offset + anchor->size)))
         high++;
-    if (high - low == 1 || !rh_pass_choose(c->analysis->unit, RH_PASS_COALESCE))
+    if (high - low == 1 || !rh_pass_may_choose(c->analysis->unit, RH_PASS_COALESCE))
         return;
     struct rh_bundle *bundle = RH_NEW(c->analysis->arena, struct rh_bundle, 1);
     *bundle = (struct rh_bundle){RH_NEW(c->analysis->arena, LLVMValueRef, high - low), high - low, RH_MAX_BUNDLE - low};

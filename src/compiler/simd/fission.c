@@ -208,6 +208,7 @@ bool rh_split_at_barriers(struct rh_schedule *s)
     if (f.count > 1)
         save_state(&f);
     rh_close_state(s);
+    s->shares_state = !s->stop_count;
     for (unsigned i = 0; i < f.count; i++)
         wrap(&f, f.stretches[i]);
     return true;

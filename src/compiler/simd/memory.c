@@ -226,7 +226,7 @@ void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction)
     const struct rh_bundle *bundle = rh_map_get(&e->bundles, instruction).pointer;
     struct rh_fact address = rh_fact_of(e->analysis, rh_accessed_pointer(instruction));
     struct rh_shape result = rh_fact_of(e->analysis, instruction).shape;
-    if (bundle) {
+    if (bundle && rh_pass_choose(e->simd->unit, RH_PASS_COALESCE)) {
         if (bundle->members[bundle->anchor] == instruction)
             access_bundle(e, bundle);
     } else if (!rh_is_varying(&result)) {

@@ -96,8 +96,7 @@ struct rh_warp rh_begin_warps(const struct rh_schedule *s)
 
 void rh_end_warps(const struct rh_schedule *s, const struct rh_warp *warp, LLVMBasicBlockRef after)
 {
-    /* Warps that never stop can all use the first one's state. */
-    LLVMValueRef next_state = rh_build_field_address(s->unit, warp->state, s->stop_count ? s->state_stride : 0);
+    LLVMValueRef next_state = rh_build_field_address(s->unit, warp->state, s->shares_state ? 0 : s->state_stride);
     end_loop(s, warp->first_thread, s->width, s->end, warp->state, next_state,
              s->rows > 1 ? rh_schedule_block(s) : after);
     if (s->rows > 1)
@@ -172,7 +171,8 @@ void rh_schedule_warps(struct rh_simd *simd, LLVMValueRef entry, uint64_t frame_
     find_stops(&s);
     LLVMBasicBlockRef body = add_prologue(&s);
     if (s.polls || !rh_split_at_barriers(&s)) {
-        rh_log("jit", "%s: warps take turns, since they may wait at different places", unit->request->kernel);
+        if (s.stop_count)
+            rh_log("jit", "%s: warps take turns, since they may wait at different places", unit->request->kernel);
         rh_take_turns(&s, body);
     }
     simd->header->state_size = s.state_stride;

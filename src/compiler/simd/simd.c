@@ -24,7 +24,8 @@ static void widen_sums(struct rh_simd *simd, LLVMValueRef function)
 {
     struct rh_analysis analysis;
     rh_analyse(&analysis, simd->unit, function, simd->width);
-    rh_widen_indices(simd->unit, &analysis);
+    if (!rh_widen_indices(simd->unit, &analysis))
+        rh_pass_idle(simd->unit);
     rh_pass_tidy(simd->unit);
 }
 

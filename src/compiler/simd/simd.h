@@ -55,8 +55,8 @@ bool rh_may_spill(const struct rh_simd *simd, const struct rh_analysis *analysis
 /* For a kernel that runs in rows. `analysis` is the kernel's, at that width. */
 unsigned rh_choose_tile_width(const struct rh_simd *simd, const struct rh_analysis *analysis);
 
-/* Moves extensions of sums that cannot wrap to their terms. Spoils the analysis. */
-void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis);
+/* Moves extensions of sums that cannot wrap to their terms. Spoils the analysis. Returns whether it did. */
+bool rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis);
 /* Whether a value is such a sum of a signed 32-bit one, so that a gather need not take all its bits. */
 bool rh_was_widened(LLVMValueRef value);
 

@@ -154,7 +154,7 @@ static bool can_be_subject(const struct rh_shape *shape)
 
 static void make_guess(struct transfer *t, enum rh_guess guess, unsigned subject, struct rh_shape shape)
 {
-    if (rh_is_varying(&shape) || !rh_pass_choose(t->analysis->unit, RH_PASS_GUESS_SHAPES))
+    if (rh_is_varying(&shape) || !rh_pass_may_choose(t->analysis->unit, RH_PASS_GUESS_SHAPES))
         return;
     t->result.shape = shape;
     t->result.guess = guess;

@@ -298,7 +298,7 @@ void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction)
         value.guard = rh_both(e, value.guard, rh_guard(e, LLVMGetOperand(instruction, i)));
     for (unsigned lane = 0; lane < e->width; lane += fact->shape.group) {
         value.bases[lane / fact->shape.group] = compute_in_lane(e, instruction, fact, lane);
-        if (fact->guess)
+        if (fact->guess && rh_pass_choose(e->simd->unit, RH_PASS_GUESS_SHAPES))
             value.guard =
                 rh_both(e, value.guard, LLVMBuildFreeze(e->builder, test_guess(e, instruction, fact, lane), ""));
     }

@@ -24,8 +24,9 @@ static LLVMValueRef extend(const struct widening *w, LLVMValueRef value, bool is
                           extend(w, LLVMGetOperand(value, 1), is_signed, depth + 1), "");
 }
 
-void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis)
+bool rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis)
 {
+    bool widened = false;
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (extension, block->ref) {
             if ((!LLVMIsASExtInst(extension) && !LLVMIsAZExtInst(extension)) || !rh_fact_of(analysis, extension).guess)
@@ -40,7 +41,9 @@ void rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis)
             if (is_signed && LLVMIsABinaryOperator(wide) && rh_shape_bits(LLVMTypeOf(sum)) == 32)
                 rh_set_metadata(wide, WIDENED, LLVMMDNodeInContext2(unit->context, NULL, 0));
             LLVMReplaceAllUsesWith(extension, wide);
+            widened |= LLVMIsABinaryOperator(wide) != NULL;
         }
+    return widened;
 }
 
 bool rh_was_widened(LLVMValueRef value)

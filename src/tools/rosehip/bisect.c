@@ -1,6 +1,7 @@
 /* `rosehip bisect`: finds the first optional pass with which a program fails. */
 #include <errno.h>
 #include <getopt.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,37 +25,60 @@ enum { DEFAULT_TIMEOUT = 30, MOST_SHOWN = 10 };
 struct search {
     struct rh_words command;
     unsigned timeout;
-    char *log; /* the path of the last run's standard error */
+    char *scratch, *log; /* a folder, and in it the last run's standard error */
+    char *never;         /* what ROSEHIP_SKIP named at the start */
     struct rh_pass_part names[RH_PASS_COUNT * RH_MAX_PASS_PARTS];
     size_t count;
 };
 
-static volatile pid_t running;
+static volatile sig_atomic_t running, interruption;
 
 static void stop_running(int signal)
 {
-    (void)signal;
+    if (signal != SIGALRM)
+        interruption = signal;
     if (running > 0)
-        kill(running, SIGKILL);
+        kill(-running, SIGKILL);
+}
+
+/* Every run must read the same input. That of a pipe or a terminal could be read only once, so they all get none. */
+static void rewind_input(void)
+{
+    if ((isatty(STDIN_FILENO) || lseek(STDIN_FILENO, 0, SEEK_SET) < 0) && !freopen("/dev/null", "r", stdin))
+        close(STDIN_FILENO);
+}
+
+static void end_if_interrupted(const struct search *search)
+{
+    if (!interruption)
+        return;
+    rh_scratch_destroy(search->scratch);
+    signal(interruption, SIG_DFL);
+    raise(interruption);
 }
 
 /* Runs the program without the names from `first` up to `end`. */
 static bool passes_without(const struct search *search, size_t first, size_t end, const char *log)
 {
     struct rh_buffer skipped = {0};
-    rh_buffer_printf(&skipped, "%s", "");
+    rh_buffer_printf(&skipped, "%s,", search->never);
     for (size_t i = first; i < end; i++)
         rh_buffer_printf(&skipped, "%s,", search->names[i].name);
     bool ready = !skipped.failed && !setenv("ROSEHIP_SKIP", skipped.bytes, true) && !setenv("ROSEHIP_LOG", log, true);
     rh_buffer_finish(&skipped);
-    if (!ready || (running = rh_process_start(&search->command, "/dev/null", search->log)) < 0) {
+    rewind_input();
+    if (!ready || (running = rh_process_start_group(&search->command, "/dev/null", search->log)) < 0) {
         rh_log_error("cannot run %s: %s", search->command.items[0], strerror(errno));
+        rh_scratch_destroy(search->scratch);
         exit(2);
     }
+    if (interruption)
+        stop_running(interruption);
     alarm(search->timeout);
     int status = rh_process_wait(running);
     alarm(0);
     running = 0;
+    end_if_interrupted(search);
     return status == 0;
 }
 
@@ -118,8 +142,10 @@ static void list_optional(struct search *search)
 
 static bool run(struct search *search, char **arguments)
 {
-    char *path = rh_process_find(arguments[0]), *scratch = path ? rh_scratch_create() : NULL;
-    search->log = scratch ? rh_format("%s/log", scratch) : NULL;
+    char *path = rh_process_find(arguments[0]);
+    search->never = strdup(rh_skipped_passes());
+    search->scratch = path && search->never ? rh_scratch_create() : NULL;
+    search->log = search->scratch ? rh_format("%s/log", search->scratch) : NULL;
     if (!search->log)
         rh_log_error("cannot run %s: %s", arguments[0], path ? strerror(errno) : "there is no such program");
     for (size_t i = 0; path && arguments[i]; i++)
@@ -129,11 +155,15 @@ static bool run(struct search *search, char **arguments)
     setenv("ROSEHIP_CACHE_DIR", "", true);
     setenv("ROSEHIP_SPECIALIZE", "wait", false);
     signal(SIGCHLD, SIG_DFL);
-    signal(SIGALRM, stop_running);
+    /* The terminal's signals do not reach the program's own group. */
+    for (const int *caught = (const int[]){SIGALRM, SIGINT, SIGQUIT, SIGTERM, SIGHUP, 0}; *caught; caught++)
+        if (signal(*caught, stop_running) == SIG_IGN && *caught != SIGALRM)
+            signal(*caught, SIG_IGN);
     setvbuf(stdout, NULL, _IOLBF, 0);
     bool found = search->log && bisect(search);
     rh_words_finish(&search->command);
-    rh_scratch_destroy(scratch);
+    rh_scratch_destroy(search->scratch);
+    free(search->never);
     free(search->log);
     free(path);
     return found;
@@ -146,8 +176,10 @@ int rh_command_bisect(int argc, char **argv)
     opterr = 0;
     for (int option; (option = getopt_long(argc, argv, "+", options, NULL)) != -1;) {
         char *end;
-        if (option != 't' || !(search.timeout = (unsigned)strtoul(optarg, &end, 10)) || *end)
+        long seconds = option == 't' ? strtol(optarg, &end, 10) : 0;
+        if (seconds < 1 || seconds > INT_MAX || *end)
             return rh_command_usage(argv, usage);
+        search.timeout = (unsigned)seconds;
     }
     if (optind == argc)
         return rh_command_usage(argv, usage);

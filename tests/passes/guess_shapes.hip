@@ -1,0 +1,6 @@
+// fires: cpu
+extern "C" __global__ void guess_shapes(const int *in, int *out, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    out[i] = in[i / n];
+}

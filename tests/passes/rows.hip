@@ -1,0 +1,7 @@
+// fires: cpu
+// launch: --block 4 --grid 1024
+extern "C" __global__ void rows(const int *in, int *out, int)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    out[i] = in[i] + 1;
+}

@@ -1,0 +1,8 @@
+// fires: cpu
+// launch: --grid 4
+// isa: x86-64-v3
+extern "C" __global__ void test_nearby(const int *in, int *out, int)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    out[i] = in[i + in[i] / 1000];
+}
