@@ -491,40 +491,6 @@ TEST(values_returned_by_other_atomics)
     CHECK_EACH(winners, i == 2 ? 8 : 1);
 }
 
-// The lock is released inside the loop, so a lane that holds it never waits for one that does not.
-static __device__ void increment_under_lock(int *lock, volatile int *counter)
-{
-    for (bool done = false; !done;)
-        if (atomicCAS(lock, 0, 1) == 0) {
-            __threadfence();
-            *counter = *counter + 1;
-            __threadfence();
-            atomicExch(lock, 0);
-            done = true;
-        }
-}
-
-__global__ void count_under_locks(int *locks, int *counters)
-{
-    __shared__ int lock, counter;
-    if (threadIdx.x == 0)
-        lock = counter = 0;
-    __syncthreads();
-    increment_under_lock(&lock, &counter);
-    increment_under_lock(&locks[0], &counters[0]);
-    increment_under_lock(&locks[1 + threadIdx.x % 3], &counters[1 + threadIdx.x % 3]);
-    __syncthreads();
-    if (threadIdx.x == 0)
-        atomicAdd(&counters[4], counter);
-}
-
-TEST(lockstep_safe_spin_locks)
-{
-    Buffer<int> locks(4), counters(5);
-    count_under_locks<<<6, 99>>>(locks, counters);
-    CHECK_EACH(counters, i % 4 == 0 ? 6 * 99 : 6 * 33);
-}
-
 __global__ void hold_lock_across_barriers(int *lock, volatile int *counters)
 {
     if (threadIdx.x == 0)

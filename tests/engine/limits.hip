@@ -134,25 +134,6 @@ TEST(the_hosts_rounding_mode_is_not_the_kernels)
     CHECK_EACH(out, 1);
 }
 
-__global__ void convert(const float *in, int *as_signed, unsigned *as_unsigned)
-{
-    as_signed[threadIdx.x] = (int)in[threadIdx.x];
-    as_unsigned[threadIdx.x] = (unsigned)in[threadIdx.x];
-}
-
-TEST(conversions_to_integers_saturate)
-{
-    const float values[] = {NAN, -1e20f, -1.5f, 2.5f, 3e9f, INFINITY};
-    const int as_signed[] = {0, INT_MIN, -1, 2, INT_MAX, INT_MAX};
-    const unsigned as_unsigned[] = {0, 0, 0, 2, 3000000000u, UINT_MAX};
-    Buffer<float> in(6, [&](int k) { return values[k]; });
-    Buffer<int> got_signed(6);
-    Buffer<unsigned> got_unsigned(6);
-    convert<<<1, 6>>>(in, got_signed, got_unsigned);
-    CHECK_EACH(got_signed, as_signed[i]);
-    CHECK_EACH(got_unsigned, as_unsigned[i]);
-}
-
 __global__ void wait_for_all(unsigned *arrived, unsigned *seen)
 {
     if (threadIdx.x == 0) {

@@ -1,4 +1,4 @@
-// Lanes that exchange values through plain shared memory with no barrier, as code for AMD's GPUs does.
+// Lanes that exchange values through plain memory with no barrier, as code for AMD's GPUs does.
 // test-flags: -g
 // test-cpu-env: ROSEHIP_CPU_MODE=lanes
 // test-cpu-env: ROSEHIP_CPU_MODE=debug
@@ -12,8 +12,6 @@ enum { THREADS = 128 };
     __global__ void name##_kernel(int *out);                                                                           \
     TEST(name)                                                                                                         \
     {                                                                                                                  \
-        if (test_on_nvidia())                                                                                          \
-            SKIP("only volatile accesses are kept in step there");                                                     \
         SKIP_UNDER_CHECKER("it reports such exchanges as races");                                                      \
         [[maybe_unused]] const int w = warp_size();                                                                    \
         Buffer<int> out(THREADS);                                                                                      \
@@ -139,6 +137,105 @@ EXCHANGE(copies_of_structs, i - i % w + (i + 1) % w + 39)
     rows[threadIdx.x] = own;
     own = rows[next_lane()];
     out[threadIdx.x] = own.fields[39];
+}
+
+// Opens a body that moves elements within each warp's own part of `a`, whose index is `i` in a warp's lane `lane`.
+// Element i must end with what the expression gives as an index.
+#define IN_PLACE(name, ...)                                                                                            \
+    struct name##_case {                                                                                               \
+        template <class T> static __device__ void run(T *a, T *alias, int i, int lane);                                \
+        static int source([[maybe_unused]] int i, [[maybe_unused]] int w) { return __VA_ARGS__; }                      \
+    };                                                                                                                 \
+    TEST(name)                                                                                                         \
+    {                                                                                                                  \
+        SKIP_UNDER_CHECKER("it reports such exchanges as races");                                                      \
+        check_in_place<name##_case, float>();                                                                          \
+        check_in_place<name##_case, long long>();                                                                      \
+    }                                                                                                                  \
+    template <class T>                                                                                                 \
+    __device__ void name##_case::run(T *a, [[maybe_unused]] T *alias, int i, [[maybe_unused]] int lane)
+
+template <class Case, class T> __global__ void move_in_place(T *a, T *const *hidden)
+{
+    Case::run(a, *hidden, thread_index(), thread_rank() % warpSize);
+}
+
+// The large grids are those that a CPU would run along rows.
+template <class Case, class T> static void check_in_place()
+{
+    for (dim3 block : {dim3(64), dim3(8, 16)})
+        for (int blocks : {1, 512}) {
+            Buffer<T> a(blocks * volume(block), [](int k) { return k; });
+            Buffer<T *> hidden(1, [&](int) { return (T *)a; });
+            move_in_place<Case, T><<<blocks, block>>>(a, hidden);
+            CHECK_EACH(a, Case::source(i, warp_size()));
+        }
+}
+
+IN_PLACE(reversal_in_global_memory, i ^ (w - 1))
+{
+    a[i] = a[i - lane + warpSize - 1 - lane];
+}
+
+IN_PLACE(shift_in_global_memory, i % w ? i - 1 : i)
+{
+    if (lane)
+        a[i] = a[i - 1];
+}
+
+IN_PLACE(scatter_in_global_memory, i ^ 17)
+{
+    a[i ^ 17] = a[i];
+}
+
+IN_PLACE(through_a_pointer_from_memory, i ^ 24)
+{
+    alias[i] = a[i ^ 24];
+}
+
+IN_PLACE(through_an_integer, i ^ 24)
+{
+    a[i] = *(T *)(uintptr_t(a) + (i ^ 24) * sizeof(T));
+}
+
+IN_PLACE(load_before_a_branch_and_store_after, i ^ 31)
+{
+    T value = a[i ^ 31];
+    for (int k = 0; k < lane % 4; k++)
+        value = value * 2 - alias[i ^ 31];
+    a[i] = value;
+}
+
+__global__ void swap_long_structs(int *out)
+{
+    struct Row {
+        int fields[300];
+    } *rows = (Row *)out;
+    rows[threadIdx.x] = rows[threadIdx.x ^ 1];
+}
+
+TEST(long_structs_in_global_memory)
+{
+    SKIP_UNDER_CHECKER("it reports such exchanges as races");
+    Buffer<int> out(300 * THREADS, [](int k) { return k; });
+    swap_long_structs<<<1, THREADS>>>(out);
+    CHECK_EACH(out, (i / 300 ^ 1) * 300 + i % 300);
+}
+
+__global__ void count_then_read(int *counts, int *out)
+{
+    int *count = counts + thread_index() / warpSize;
+    atomicAdd(count, 1);
+    out[thread_index()] = atomicAdd(count, 0);
+}
+
+TEST(a_warp_ends_one_atomic_before_the_next)
+{
+    for (int blocks : {1, 512}) {
+        Buffer<int> counts(blocks * THREADS), out(blocks * THREADS);
+        count_then_read<<<blocks, THREADS>>>(counts, out);
+        CHECK_EACH(out, warp_size());
+    }
 }
 
 // With short vectors a warp would run in pieces, unless the compiler sees the exchange.

@@ -717,3 +717,39 @@ SAME_AS_HOST(addresses_that_the_data_chooses, int)
     to[i] = from[2 * i] ^ from[2 * i + 1] ^ in[in[i] & 4 ? i + 1 : i + n];
     out[in[i] & 8 ? 2 * n + i : 4 * n - 1 - i] = to[i];
 }
+
+// Through an address that all lanes share, a row of them, and scattered ones.
+template <class T> static BOTH void stream(int i, int n, const T *in, T *out)
+{
+    T shared = __builtin_nontemporal_load(in + n), own = __builtin_nontemporal_load(in + i);
+    __builtin_nontemporal_store(T(shared + own), out + i);
+    __builtin_nontemporal_store(T(__builtin_nontemporal_load(in + scramble(i) % n) + T(1)), out + n + 3 * i);
+}
+
+SAME_AS_HOST(nontemporal_bytes, uint8_t)
+{
+    stream(i, n, in, out);
+}
+
+SAME_AS_HOST(nontemporal_shorts, uint16_t)
+{
+    stream(i, n, in, out);
+}
+
+SAME_AS_HOST(nontemporal_doubles, double)
+{
+    stream(i, n, in, out);
+}
+
+__global__ void scale_rows(const _Float16 *scales, float *out)
+{
+    out[thread_index()] = thread_index() * float(__builtin_nontemporal_load(scales + blockIdx.x) + _Float16(1));
+}
+
+TEST(nontemporal_halves)
+{
+    Buffer<uint16_t> scales(2, [](int k) { return k * 0x4000; });
+    Buffer<float> out(128);
+    scale_rows<<<2, 64>>>((const _Float16 *)(uint16_t *)scales, out);
+    CHECK_EACH(out, i < 64 ? i : 3 * i);
+}

@@ -496,3 +496,38 @@ TEST(butterflies_of_short_and_long_steps)
     check_butterflies<float>();
     check_butterflies<int64_t>();
 }
+
+template <int PASS> static BOTH void add_matches(const int *in, int *out, int i)
+{
+#pragma unroll
+    for (int k = 0; k < 400; k++)
+        if (in[i + k] == PASS * 7 + k % 5)
+            out[i] += k;
+}
+
+static BOTH void add_all_matches(const int *in, int *out, int i)
+{
+    add_matches<0>(in, out, i);
+    add_matches<1>(in, out, i);
+    add_matches<2>(in, out, i);
+    add_matches<3>(in, out, i);
+}
+
+__global__ void branch_often(const int *in, int *out)
+{
+    add_all_matches(in, out, column());
+}
+
+// Only unrolling shows that it has too many branches for vector code.
+TEST(a_kernel_that_outgrows_vector_code_runs_each_thread_once)
+{
+    enum { COUNT = 4096 };
+    std::vector<int> values(COUNT + 400), expected(COUNT);
+    for (size_t k = 0; k < values.size(); k++)
+        values[k] = k * k % 23;
+    for (int k = 0; k < COUNT; k++)
+        add_all_matches(values.data(), expected.data(), k);
+    Buffer<int> in(values.size(), [&](int k) { return values[k]; }), out(COUNT);
+    branch_often<<<COUNT / 256, 256>>>(in, out);
+    CHECK_EACH(out, expected[i]);
+}

@@ -226,6 +226,53 @@ done:
     out[i] = x + turns;
 }
 
+static BOTH unsigned walk_three_entries(unsigned x, unsigned fuel)
+{
+    if (x % 3 == 1)
+        goto b;
+    if (x % 3 == 2)
+        goto c;
+a:
+    x = x * 3 + 1;
+    if (fuel-- == 0)
+        return x;
+    if (x & 4)
+        goto c;
+b:
+    x = x * 2654435761u >> 3;
+    if (fuel-- == 0)
+        return ~x;
+    if (x & 1)
+        goto a;
+c:
+    x ^= x >> 2;
+    if (fuel-- == 0)
+        return x + 1;
+    if (x & 2)
+        goto b;
+    goto a;
+}
+
+SAME_AS_HOST(loop_with_three_entries, unsigned)
+{
+    out[i] = walk_three_entries(in[i], i % 5);
+}
+
+SAME_AS_HOST(computed_goto, unsigned)
+{
+    const void *steps[] = {&&add, &&mix, &&end};
+    unsigned x = in[i], fuel = i % 7;
+    goto *steps[x % 3];
+add:
+    x += 77;
+    goto *steps[fuel-- ? x % 2 : 2];
+mix:
+    x = scramble(x);
+    goto *steps[fuel-- ? x % 3 : 2];
+end:
+    out[i] = x;
+}
+
 SAME_AS_HOST(duffs_device, unsigned)
 {
     unsigned count = in[i] % 23 + 1, sum = 0, rounds = (count + 2) / 3;

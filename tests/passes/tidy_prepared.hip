@@ -1,5 +1,5 @@
 // fires: cpu nvidia
-// without: simplify finish
+// without: simplify finish optimise-scalars optimise-vectors trim-meetings
 extern "C" __global__ void tidy_prepared(const int *in, int *out, int)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -74,8 +74,8 @@ static bool check_definition(struct rh_unit *unit, LLVMValueRef function)
         RH_EACH_INSTRUCTION (instruction, block) {
             if (LLVMIsACallInst(instruction) && !check_call(unit, instruction))
                 return false;
-            if (LLVMIsAIndirectBrInst(instruction) || LLVMIsACallBrInst(instruction))
-                return refuse(unit, instruction, "a computed", "goto", "is not supported");
+            if (LLVMIsACallBrInst(instruction))
+                return refuse(unit, instruction, "an", "asm goto", "is not supported");
         }
     return true;
 }

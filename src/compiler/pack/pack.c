@@ -98,6 +98,7 @@ bool rh_pack(struct rh_unit *unit, const struct rh_bitcode *inputs, size_t count
         return false;
     rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);
 
+    RH_RUN(unit, NUMBER_LABELS, rh_pack_number_labels(unit));
     /* A function whose address is taken is unused after this, unless some call could go to it. */
     RH_RUN(unit, NUMBER_FUNCTIONS, rh_pack_number_functions(unit));
     rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);

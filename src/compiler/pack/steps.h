@@ -11,6 +11,9 @@ static inline bool rh_pack_is_kernel(LLVMValueRef function)
     return LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv && !LLVMIsDeclaration(function);
 }
 
+/* Needs code as clang writes it, with one computed jump in a function at most. */
+void rh_pack_number_labels(struct rh_unit *unit);
+
 /* Replaces function addresses by numbers, and indirect calls by calls to dispatchers. */
 void rh_pack_number_functions(struct rh_unit *unit);
 
