@@ -88,6 +88,18 @@ static uint64_t builtin(const struct block *block, enum builtin which, int t)
     }
 }
 
+uint64_t program_index(const struct program *program, const struct expression *e, int thread, int counter)
+{
+    int threads = program_threads(program);
+    if (e->op == BUILTIN)
+        return builtin(&(struct block){.program = program, .index = thread / threads, .threads = threads}, e->number,
+                       thread % threads);
+    if (e->op == CONSTANT || e->op == VARIABLE)
+        return e->op == CONSTANT ? e->constant : (uint64_t)counter;
+    return value_apply(e->op, e->type, e->operands[0]->type, program_index(program, e->operands[0], thread, counter),
+                       program_index(program, e->operands[1], thread, counter), 0);
+}
+
 static uint64_t access_memory(const struct block *block, const struct expression *e, int array, int t, uint64_t index,
                               uint64_t value)
 {

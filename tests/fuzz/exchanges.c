@@ -5,7 +5,7 @@
 #include "generator.h"
 
 /* The forms in prelude.h. The fences from BLOCK_FENCE on also order other warps' view, and the next other blocks'. */
-enum { BLOCK_FENCE = 2, DEVICE_FENCE, FENCE_COUNT = 5, LOCK_FORMS = 11, WAIT_FORMS = 5, PEER_FORMS = 5 };
+enum { BLOCK_FENCE = 2, DEVICE_FENCE, FENCE_COUNT = 5, LOCK_FORMS = 15, WAIT_FORMS = 5, PEER_FORMS = 7 };
 
 static struct expression *own_seat(struct generator *g)
 {

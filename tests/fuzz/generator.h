@@ -194,6 +194,9 @@ struct statement *sum_up(struct generator *g, struct statement *loop, struct exp
 /* streaming.c */
 maker any_streaming_body;
 
+/* neighbours.c */
+maker any_update_in_place;
+
 /* sizes.c */
 maker any_padding, any_repeated_call, any_long_stretch, any_large_locals, any_many_branches;
 

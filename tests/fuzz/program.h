@@ -190,6 +190,9 @@ uint64_t program_initial(const struct program *program, int array, int index);
 void program_print(const struct program *program, FILE *file);
 const char *program_array_name(int array);
 
+/* The value of plain arithmetic in the thread of that GLOBAL number, if every variable in it holds `counter`. */
+uint64_t program_index(const struct program *program, const struct expression *e, int thread, int counter);
+
 /* Runs the whole grid on the arrays in global memory. */
 void program_evaluate(const struct program *program, int warp_size, uint64_t *const global[ARRAY_COUNT]);
 

@@ -124,6 +124,8 @@ struct statement *any_streaming_body(struct generator *g, const struct context *
 {
     static maker *const bodies[] = {any_run,     any_run,           any_run,        any_strided_map,
                                     any_scatter, any_transposition, any_lone_idiom, any_lone_idiom};
+    if (wants(g, IN_PLACE))
+        return any_update_in_place(g, c);
     if (chance(g, 70))
         g->program->arrays[OUTPUTS].type = g->program->arrays[INPUTS].type;
     return ONE_OF(g, bodies)(g, c);

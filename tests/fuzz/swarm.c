@@ -35,6 +35,7 @@ static const struct {
     [LARGE_LOCALS] = {"large-locals", 20, 0},
     [MANY_BRANCHES] = {"many-branches", 6, 0},
     [STREAMING] = {"streaming", 0, 0},
+    [IN_PLACE] = {"in-place", 0, 0},
 };
 
 /* Some faults need two features at once, so one often brings the other along. */
@@ -63,8 +64,8 @@ uint32_t features_of_seed(uint64_t seed)
     uint64_t kind = random_bits(&state) % 100;
     if (kind == 0)
         return BROAD_FEATURES;
-    if (kind <= 8)
-        return 1 << STREAMING | 1 << LARGE_GRIDS;
+    if (kind <= 16)
+        return 1 << STREAMING | 1 << LARGE_GRIDS | (kind > 8) << IN_PLACE;
     uint32_t features = 0;
     for (int count = kind < 50 ? 1 : kind < 88 ? 2 : kind < 98 ? 3 : 6; count > 0; count--)
         features |= any_feature(&state);

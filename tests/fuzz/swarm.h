@@ -34,6 +34,7 @@ enum feature {
     LARGE_LOCALS,
     MANY_BRANCHES,
     STREAMING, /* one plain loop or access over a large grid, and nothing else */
+    IN_PLACE,  /* that one access is an update, from an element that a neighbour may store */
     FEATURE_COUNT,
 };
 

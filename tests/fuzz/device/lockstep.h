@@ -132,7 +132,6 @@ template <int HOW, class T> static __device__ bool try_to_add(u32 *lock, T *sum,
     return true;
 }
 
-// Every form releases the lock inside the loop that takes it, or lets only one lane of a warp try at a time.
 template <int HOW, class T> HELPER void locked_add(u32 *locks, T *sums, int index, T value)
 {
     constexpr int FORM = HOW / 10;
@@ -203,6 +202,27 @@ template <int HOW, class T> HELPER void locked_add(u32 *locks, T *sums, int inde
                     ;
                 add_and_unlock<HOW>(lock, sum, value);
             }
+    } else if constexpr (FORM == 10) {
+        while (true)
+            if (atomicCAS(lock, 0u, 1u) == 0) {
+                add_and_unlock<HOW>(lock, sum, value);
+                break;
+            }
+    } else if constexpr (FORM == 11) {
+        for (;;)
+            if (!atomicExch(lock, 1u))
+                return add_and_unlock<HOW>(lock, sum, value);
+    } else if constexpr (FORM == 12) {
+        while (true) {
+            if (*as_volatile(lock) || atomicCAS(lock, 0u, 1u))
+                continue;
+            add_and_unlock<HOW>(lock, sum, value);
+            break;
+        }
+    } else if constexpr (FORM == 13) {
+        while (atomicCAS(lock, 0u, 1u))
+            ;
+        add_and_unlock<HOW>(lock, sum, value);
     } else {
         for (int left = 2; left > 0;) // in two instalments
             left -= try_to_add<HOW>(lock, sum, left == 2 ? T(1) : sub(value, T(1)));
@@ -241,6 +261,16 @@ template <int FORM> HELPER u64 peers(int key)
             found = mine ? agreeing : found;
             left &= ~agreeing;
         }
+    } else if constexpr (FORM == 4) {
+        while (true)
+            if (key == __builtin_amdgcn_readfirstlane(key)) {
+                found = __ballot(1);
+                break;
+            }
+    } else if constexpr (FORM == 5) {
+        for (int k = 0;; k++)
+            if (key == k)
+                return __ballot(1);
     } else {
         for (int k = 0;; k++) {
             mine = key == k;
