@@ -491,6 +491,34 @@ TEST(values_returned_by_other_atomics)
     CHECK_EACH(winners, i == 2 ? 8 : 1);
 }
 
+__global__ void add_denormals(float tiny, float *sums, float *const *hidden, float *seen)
+{
+    __shared__ float near;
+    if (threadIdx.x == 0)
+        near = 0;
+    __syncthreads();
+    atomicAdd(&near, tiny);
+    atomicAdd(sums, tiny);
+    atomicAdd_system(sums + 1, tiny);
+    atomicAdd(*hidden + 2, threadIdx.x % 2 ? 2 * tiny : 0);
+    seen[threadIdx.x] = atomicAdd(sums + 3, tiny) / tiny;
+    __syncthreads();
+    if (threadIdx.x == 0)
+        sums[4] = near;
+}
+
+TEST(atomic_additions_keep_denormals)
+{
+    const float tiny = 0x1p-140f;
+    Buffer<float> sums(5), seen(96);
+    Buffer<float *> hidden(1, [&](int) { return (float *)sums; });
+    add_denormals<<<1, 96>>>(tiny, sums, hidden, seen);
+    CHECK_EACH(sums, 96 * tiny);
+    std::vector<float> order = seen.read();
+    std::sort(order.begin(), order.end());
+    CHECK_EACH(order, i);
+}
+
 __global__ void hold_lock_across_barriers(int *lock, volatile int *counters)
 {
     if (threadIdx.x == 0)

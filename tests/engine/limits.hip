@@ -147,9 +147,10 @@ __global__ void wait_for_all(unsigned *arrived, unsigned *seen)
 
 TEST(blocks_that_a_gpu_would_hold_at_once_can_wait_for_one_another)
 {
-    Buffer<unsigned> arrived(1), seen(100 * 64);
-    wait_for_all<<<100, 64>>>(arrived, seen);
-    CHECK_EACH(seen, 100);
+    int blocks = test_on_nvidia() ? 100 : 9728; // those of an MI300X
+    Buffer<unsigned> arrived(1), seen(blocks * 64);
+    wait_for_all<<<blocks, 64>>>(arrived, seen);
+    CHECK_EACH(seen, blocks);
 }
 
 // Both loops use the row's start, which the first must not make look different in each lane.

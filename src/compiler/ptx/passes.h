@@ -39,6 +39,8 @@ void rh_ptx_lower_primitives(struct rh_unit *unit);
 void rh_ptx_stop_reordering(struct rh_unit *unit);
 /* Restates scopes, orderings and fences in NVPTX's terms. */
 void rh_ptx_lower_atomics(struct rh_unit *unit);
+/* Needs that done, and is best late, when address spaces are known. */
+void rh_ptx_spell_float_additions(struct rh_unit *unit);
 
 /* Expands the exact maths that NVPTX cannot select, and links libdevice if the kernel needs it. */
 bool rh_ptx_link_maths(struct rh_unit *unit);

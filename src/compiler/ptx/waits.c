@@ -37,8 +37,13 @@ static bool gathers_lanes(LLVMValueRef instruction)
            (op == RH_OP_WARP_SYNC && rh_op_of_call(LLVMGetOperand(instruction, 0)) == RH_OP_ACTIVE_MASK);
 }
 
+/* An atomic on anything but an integer of a word or two may become a loop. */
 static bool may_part_within(LLVMValueRef instruction)
 {
+    if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction)) {
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 1));
+        return LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) < 32;
+    }
     LLVMValueRef callee = rh_callee(instruction);
     return callee && !LLVMGetIntrinsicID(callee) && !rh_op_of_function(callee) && !rh_is_meeting_mark(instruction);
 }

@@ -20,7 +20,7 @@ enum {
     TILES_PER_WORKER = 32,
     MAX_TILE_STATE = 64 << 10,      /* bytes, so that it stays in a near cache */
     STALL_NANOSECONDS = 500 * 1000, /* with no block ending, before a worker takes on more than its share */
-    LEAST_RESIDENT = 4096,          /* as many as a large GPU holds, for programs that count on that unasked */
+    LEAST_RESIDENT = 10240,         /* more than an MI300X holds, for programs that count on that unasked */
 };
 
 struct grid {
@@ -202,19 +202,21 @@ static void run_polling(struct worker *worker)
 {
     struct grid *grid = worker->grid;
     uint64_t share = grid->launch->cooperative ? rh_divide_up(grid->blocks, rh_worker_count()) : 1;
-    uint64_t waiting = 0, stalled_since = 0;
+    uint64_t waiting = 0, at_last_round = 0, stalled_since = 0;
     while (!has_failed(grid) && !(grid->launch->abandoned && *grid->launch->abandoned)) {
         bool stalled = stalled_since && rh_clock_now() - stalled_since > STALL_NANOSECONDS;
         struct seat *admitted = waiting < share || stalled ? admit(worker, !waiting) : NULL;
         if (!admitted && !waiting)
             return;
         waiting += admitted && !take_turn(worker, admitted);
-        if (admitted && waiting < share)
+        /* A round takes time in the number that wait, so that grows by a fraction between two. */
+        if (admitted && (waiting < share || (waiting > at_last_round && waiting < at_last_round + at_last_round / 8)))
             continue;
 
         uint64_t before = waiting;
         for (struct seat *seat = &worker->first; seat; seat = seat->next)
             waiting -= seat->taken && take_turn(worker, seat);
+        at_last_round = waiting;
         stalled_since = waiting < before || !waiting ? 0 : stalled_since ? stalled_since : rh_clock_now();
         if (stalled && !admitted)
             sched_yield();
