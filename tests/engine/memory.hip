@@ -718,12 +718,23 @@ SAME_AS_HOST(addresses_that_the_data_chooses, int)
     out[in[i] & 8 ? 2 * n + i : 4 * n - 1 - i] = to[i];
 }
 
+template <class T> static __device__ T load_once(const T *pointer)
+{
+    return __builtin_nontemporal_load(pointer);
+}
+
+// Clang 22 crashes on the narrow forms in host code.
+template <class T> static __host__ T load_once(const T *pointer)
+{
+    return *pointer;
+}
+
 // Through an address that all lanes share, a row of them, and scattered ones.
 template <class T> static BOTH void stream(int i, int n, const T *in, T *out)
 {
-    T shared = __builtin_nontemporal_load(in + n), own = __builtin_nontemporal_load(in + i);
+    T shared = load_once(in + n), own = load_once(in + i);
     __builtin_nontemporal_store(T(shared + own), out + i);
-    __builtin_nontemporal_store(T(__builtin_nontemporal_load(in + scramble(i) % n) + T(1)), out + n + 3 * i);
+    __builtin_nontemporal_store(T(load_once(in + scramble(i) % n) + T(1)), out + n + 3 * i);
 }
 
 SAME_AS_HOST(nontemporal_bytes, uint8_t)
