@@ -311,3 +311,22 @@ TEST(halves)
     CHECK_EACH(widened, sum(i));
     CHECK_EACH(out, sum(i) + 4096 * (i % 32 * 2 + 1) + 3 * (i % 16) + 0.5f);
 }
+
+// On a large grid of small blocks, one vector holds blocks that divide and blocks that do not.
+__global__ void divide_by_blocks(const unsigned *divisors, unsigned *out)
+{
+    unsigned divisor = divisors[blockIdx.x] & 255, i = thread_index();
+    out[i] = divisor ? divisors[i / divisor % gridDim.x] : 7;
+}
+
+TEST(idle_lanes_do_not_divide_by_zero)
+{
+    enum { BLOCKS = 512 };
+    auto divisor = [](int block) { return scramble(block) % 3 * 50; };
+    Buffer<unsigned> divisors(BLOCKS, divisor);
+    for (int threads : {8, 16, 32}) {
+        Buffer<unsigned> out(BLOCKS * threads);
+        divide_by_blocks<<<BLOCKS, threads>>>(divisors, out);
+        CHECK_EACH(out, divisor(i / threads) ? divisor(i / divisor(i / threads) % BLOCKS) : 7);
+    }
+}

@@ -764,3 +764,26 @@ TEST(nontemporal_halves)
     scale_rows<<<2, 64>>>((const _Float16 *)(uint16_t *)scales, out);
     CHECK_EACH(out, i < 64 ? i : 3 * i);
 }
+
+template <int FLIP, int ACTIVE> __global__ void permute_bytes(const uint8_t *in, uint8_t *out)
+{
+    int row = threadIdx.y * 32;
+    if (threadIdx.x < ACTIVE)
+        out[row + threadIdx.x] = in[row + (threadIdx.x ^ FLIP)] + 3;
+}
+
+template <int FLIP, int ACTIVE> static void check_permuted_bytes()
+{
+    Buffer<uint8_t> in(128, sample<uint8_t>), out(128);
+    permute_bytes<FLIP, ACTIVE><<<1, dim3(32, 4)>>>(in, out);
+    CHECK_EACH(out, i % 32 < ACTIVE ? sample<uint8_t>(i ^ FLIP) + 3 : 0);
+}
+
+// LLVM's code generator would never end on some of these.
+TEST(bytes_in_any_order)
+{
+    check_permuted_bytes<31, 19>();
+    check_permuted_bytes<21, 32>();
+    check_permuted_bytes<19, 27>();
+    check_permuted_bytes<30, 9>();
+}

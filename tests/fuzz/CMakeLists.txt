@@ -23,5 +23,7 @@ endforeach()
 foreach(seed 28 670 1965 1300 1470 800)
     add_run(fuzz-${seed} nvidia "${fuzz};--broad;1;${seed}" 600 "")
 endforeach()
+# The choices for Intel's processors, which gather and scatter.
+add_run(fuzz cpu "${fuzz};--without;many-branches;100;3001" 600 ROSEHIP_CPU_ISA=as-avx512)
 # A select between equal constants, on a varying condition.
 add_run(fuzz-1891 cpu "${fuzz};--broad;1;1891" 600 "")

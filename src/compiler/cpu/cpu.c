@@ -109,7 +109,7 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
     RH_RUN(unit, SPLIT_ACCESSES, (rh_expand_memory_calls(unit), rh_split_accesses(unit), rh_pass_tidy(unit)));
     if (unit->lockstep.exchanges)
         RH_RUN(unit, STAGE_COPIES, rh_stage_copies(unit));
-    RH_RUN(unit, LOWER_ARITHMETIC, rh_make_arithmetic_total(unit));
+    RH_RUN(unit, LOWER_CONVERSIONS, rh_lower_conversions(unit));
     RH_RUN(unit, LOWER_NARROW_FLOATS, rh_lower_narrow_floats(unit));
     if (in_rows)
         RH_RUN(unit, INTERLEAVE_STRIDES, rh_interleave_grid_strides(unit));
@@ -216,6 +216,8 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
         if (processor.slow_crossing)
             RH_RUN(unit, WIDEN_CONDITIONS, rh_widen_conditions(unit, processor.vector_bytes));
     }
+    if (processor.vector_bytes == 64)
+        RH_RUN(unit, RESPELL_BYTE_SHUFFLES, rh_respell_byte_shuffles(unit, &processor));
     rh_pass_run(unit, NULL, RH_PASS_FINAL);
     RH_RUN(unit, GENERATE, emit(unit, code));
     return !unit->failed && code->bytes;

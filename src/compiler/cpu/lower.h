@@ -60,8 +60,8 @@ void rh_expand_memory_calls(struct rh_unit *unit);
 void rh_stage_copies(struct rh_unit *unit);
 /* Turns loads and stores of vectors and aggregates into ones of scalars. */
 void rh_split_accesses(struct rh_unit *unit);
-/* Keeps divisions from trapping in idle lanes too, and spells out the conversions that saturate. */
-void rh_make_arithmetic_total(struct rh_unit *unit);
+/* Spells out the conversions that saturate. */
+void rh_lower_conversions(struct rh_unit *unit);
 /* Spells out the rounding to half and bfloat16 that processors have no instruction for. */
 void rh_lower_narrow_floats(struct rh_unit *unit);
 
@@ -73,6 +73,8 @@ void rh_anchor_vectors(struct rh_unit *unit);
 
 /* Keeps each vector of conditions as wide as its data. Follows the anchors, which would keep those from sinking. */
 void rh_widen_conditions(struct rh_unit *unit, unsigned vector_bytes);
+/* For vectors of 64 bytes. Nothing may combine instructions afterwards. */
+void rh_respell_byte_shuffles(struct rh_unit *unit, const struct rh_processor *processor);
 
 /* For a debugger. Needs the primitives and the shared variables as rh_prepare() leaves them. */
 void rh_describe_variables(struct rh_unit *unit);

@@ -40,6 +40,8 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .gathers = true,
                                      .scatters = !amd,
                                      .permute = "llvm.x86.avx512.permvar.si.512",
+                                     .permute_bytes =
+                                         has(cpu->features, "+avx512vbmi") ? "llvm.x86.avx512.vpermi2var.qi.512" : NULL,
                                      .rough_inverse = amd ? NULL : "llvm.x86.avx512.rcp14.ps.512",
                                      .directed_fma = "llvm.x86.avx512.vfmadd.ps.512",
                                      .sleef_bytes = 64,

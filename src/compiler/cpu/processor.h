@@ -17,6 +17,7 @@ struct rh_processor {
     bool distant_memory;       /* a server's: lines must be asked for longer before they are used */
     bool gathers, scatters;    /* has instructions for them no slower than scalar code */
     const char *permute;       /* the intrinsic that picks words of a vector by the low bits of another's; or NULL */
+    const char *permute_bytes; /* the one that picks bytes of two vectors; or NULL */
     const char *rough_inverse; /* where division is slow, the one that gives 14 bits of the inverses of floats */
     const char *directed_fma;  /* and the one that is told how to round */
     unsigned sleef_bytes;      /* of the vectors that SLEEF's functions take */

@@ -45,13 +45,13 @@ static void define_shift(LLVMBuilderRef builder, LLVMValueRef shift)
                                      : LLVMBuildAnd(builder, count, constant(builder, type, bits - 1), ""));
 }
 
-void rh_guard_division(LLVMBuilderRef builder, LLVMValueRef division)
+LLVMValueRef rh_guard_division(LLVMBuilderRef builder, LLVMValueRef division)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(division);
     LLVMValueRef divisor = LLVMGetOperand(division, 1);
     LLVMValueRef one = constant(builder, LLVMTypeOf(divisor), 1), minus_one = LLVMConstAllOnes(LLVMTypeOf(divisor));
     if (LLVMIsAConstantInt(divisor) && !LLVMIsNull(divisor) && divisor != minus_one)
-        return;
+        return division;
     LLVMValueRef unsafe = opcode == LLVMUDiv || opcode == LLVMURem
                               ? LLVMBuildIsNull(builder, divisor, "")
                               : LLVMBuildICmp(builder, LLVMIntULE, LLVMBuildAdd(builder, divisor, one, ""), one, "");
@@ -62,6 +62,7 @@ void rh_guard_division(LLVMBuilderRef builder, LLVMValueRef division)
         result = LLVMBuildSelect(builder, negates, LLVMBuildNeg(builder, result, ""), result, "");
     }
     rh_replace(division, result);
+    return result;
 }
 
 /* Out of range saturates, and NaN gives zero. A GPU converts to 32 bits, and truncates for narrower types. */

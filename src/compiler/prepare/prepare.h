@@ -26,8 +26,9 @@ bool rh_prepare(struct rh_unit *unit);
 /* The bytes of a thread's variables that are in memory, along the deepest chain of calls without recursion. */
 uint64_t rh_private_bytes(struct rh_unit *unit);
 
-/* Has zero, and -1 where that could overflow, divide as 1 does, and puts the sign right. Builds at the builder. */
-void rh_guard_division(LLVMBuilderRef builder, LLVMValueRef division);
+/* Has zero, and -1 where that could overflow, divide as 1 does, and puts the sign right. Builds at the builder, and
+ * returns what has taken the division's place. */
+LLVMValueRef rh_guard_division(LLVMBuilderRef builder, LLVMValueRef division);
 
 /* The most threads that a block of the prepared kernel may have, which it keeps in a string attribute. */
 uint32_t rh_launch_bound(LLVMValueRef kernel);

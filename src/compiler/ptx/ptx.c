@@ -79,7 +79,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
 
     unit->info.recurses = reaches_a_cycle(&(struct rh_map){.arena = &unit->arena}, unit->kernel);
     rh_ptx_bound_threads(unit);
-    RH_RUN(unit, LOWER_ARITHMETIC, rh_ptx_lower_conversions(unit));
+    RH_RUN(unit, LOWER_CONVERSIONS, rh_ptx_lower_conversions(unit));
     RH_RUN(unit, SPELL_FLOAT_ADDITIONS, rh_ptx_spell_float_additions(unit));
     RH_RUN(unit, BIND_VARIABLES, rh_ptx_bind_globals(unit));
     RH_RUN(unit, PLACE_SHARED, rh_ptx_place_shared(unit));

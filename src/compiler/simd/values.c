@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <llvm-c/DebugInfo.h>
 
+#include "compiler/prepare/prepare.h"
 #include "compiler/simd/emit.h"
 
 struct rh_value *rh_value_of(struct rh_emitter *e, LLVMValueRef instruction)
@@ -210,6 +211,17 @@ static void drop_promises(LLVMValueRef instruction)
     }
 }
 
+/* The lane may be idle, with a divisor that a branch keeps from the active ones. Only here does LLVM no longer see that
+ * branch, and so leave the guard alone. */
+static LLVMValueRef keep_from_trapping(struct rh_emitter *e, LLVMValueRef division)
+{
+    if (!LLVMIsAConstantInt(LLVMGetOperand(division, 1))) {
+        LLVMValueRef divisor = LLVMBuildFreeze(e->builder, LLVMGetOperand(division, 1), "");
+        LLVMSetOperand(division, 1, divisor);
+    }
+    return rh_guard_division(e->builder, division);
+}
+
 static LLVMValueRef compute_in_lane(struct rh_emitter *e, LLVMValueRef instruction, const struct rh_fact *fact,
                                     unsigned lane)
 {
@@ -229,7 +241,7 @@ static LLVMValueRef compute_in_lane(struct rh_emitter *e, LLVMValueRef instructi
     result = rh_copy(e, instruction, inputs);
     if (!alike || fact->doubt)
         drop_promises(result);
-    return result;
+    return rh_is_division(LLVMGetInstructionOpcode(result)) ? keep_from_trapping(e, result) : result;
 }
 
 static bool reads_signed(LLVMValueRef instruction)

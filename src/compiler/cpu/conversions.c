@@ -1,9 +1,7 @@
-/* A processor traps where a GPU goes on, and gives its own answer where a GPU saturates. This runs after the scalar
- * optimiser, which could otherwise remove a guard that only idle lanes need. */
+/* A processor gives its own answer to a conversion where a GPU saturates. */
 #include <math.h>
 
 #include "compiler/cpu/lower.h"
-#include "compiler/prepare/prepare.h"
 
 /* Out of range saturates and NaN gives zero. LLVM would do that one lane at a time. */
 static void lower_conversion(struct rh_unit *unit, LLVMValueRef conversion, bool is_signed)
@@ -34,16 +32,11 @@ static void lower_conversion(struct rh_unit *unit, LLVMValueRef conversion, bool
 static void lower(struct rh_unit *unit, LLVMValueRef instruction)
 {
     bool is_signed;
-    if (rh_converted_real(instruction, &is_signed)) {
+    if (rh_converted_real(instruction, &is_signed))
         lower_conversion(unit, instruction, is_signed);
-    } else if (rh_is_division(LLVMGetInstructionOpcode(instruction))) {
-        if (!LLVMIsAConstant(LLVMGetOperand(instruction, 1)))
-            LLVMSetOperand(instruction, 1, LLVMBuildFreeze(unit->builder, LLVMGetOperand(instruction, 1), ""));
-        rh_guard_division(unit->builder, instruction);
-    }
 }
 
-void rh_make_arithmetic_total(struct rh_unit *unit)
+void rh_lower_conversions(struct rh_unit *unit)
 {
     rh_lower_each(unit, lower);
 }
