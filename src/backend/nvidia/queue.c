@@ -135,6 +135,9 @@ hipError_t rh_gpu_submit(struct rh_gpu *gpu, CUstream stream, const struct rh_co
 hipError_t rh_nvidia_submit(struct rh_queue *queue, const struct rh_command *command)
 {
     struct rh_gpu_queue *self = queue_of(queue);
+    /* A host function may start before its submission returns, and must not find its queue idle. */
+    if (command->kind == RH_COMMAND_HOST_CALL)
+        self->submitted++;
     hipError_t err = rh_gpu_enter(self->gpu);
     if (err == hipSuccess)
         err = rh_gpu_submit(self->gpu, self->stream, command);

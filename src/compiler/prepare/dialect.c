@@ -126,9 +126,32 @@ static void cast_before_storing(struct rh_unit *unit, LLVMValueRef parameter)
     }
 }
 
+/* NVPTX would copy such an argument as if its address were generic, so the function makes the copy itself. */
+static void copy_in_callee(struct rh_unit *unit, LLVMValueRef function, unsigned index)
+{
+    LLVMAttributeRef byval = rh_attribute(function, index + 1, "byval");
+    if (!byval || LLVMIsDeclaration(function))
+        return;
+    LLVMTypeRef type = LLVMGetTypeAttributeValue(byval);
+    LLVMValueRef parameter = LLVMGetParam(function, index),
+                 size = rh_integer(LLVMInt64TypeInContext(unit->context),
+                                   (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(unit->module), type));
+    rh_position_before(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    LLVMValueRef copy = LLVMBuildAlloca(unit->builder, type, "");
+    LLVMSetAlignment(copy, RH_MAX(LLVMGetAlignment(copy), 16));
+    LLVMReplaceAllUsesWith(parameter, LLVMBuildPointerCast(unit->builder, copy, LLVMTypeOf(parameter), ""));
+    LLVMBuildMemCpy(unit->builder, copy, 1, parameter, 1, size);
+    RH_EACH_USE (use, function)
+        LLVMRemoveCallSiteEnumAttribute(LLVMGetUser(use), index + 1, LLVMGetEnumAttributeKind(byval));
+    rh_remove_attribute(function, index + 1, "byval");
+}
+
 void rh_leave_dialect(struct rh_unit *unit)
 {
     static const char *const dropped[] = {"optnone", "alwaysinline", "optsize", "minsize", "convergent"};
+    RH_EACH_FUNCTION (function, unit->module)
+        for (unsigned i = 0; i < LLVMCountParams(function); i++)
+            copy_in_callee(unit, function, i);
     retarget(unit);
     struct rh_map interactions = rh_find_interactions(unit);
     RH_EACH_FUNCTION (function, unit->module) {
