@@ -33,9 +33,6 @@ static const char *obstacle(const struct rh_unit *unit, LLVMValueRef instruction
         return "a variable whose size is not constant";
     if (!callee || LLVMIsDeclaration(callee))
         return NULL;
-    for (unsigned i = 0; i < LLVMCountParams(callee); i++)
-        if (rh_attribute(callee, i + 1, "byval"))
-            return "a call that copies an argument";
     return LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)) ? "a variadic function" : NULL;
 }
 
