@@ -8,6 +8,22 @@ _rosehip_add_target(hip::device)
 # A compiler that is not clang could only refuse the flag; what it compiles is then host code.
 set_target_properties(hip::device PROPERTIES INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-x hip>")
 
+# The chips to compile as. Projects also read the variable, to choose their kernels. The default needs no flag, and one
+# would add to the chips that a project names in flags of its own.
+if(NOT GPU_TARGETS)
+    set(GPU_TARGETS "${AMDGPU_TARGETS}")
+endif()
+if(NOT GPU_TARGETS)
+    execute_process(COMMAND "${ROSEHIP_ROOT}/bin/rocm_agent_enumerator" -t GPU OUTPUT_VARIABLE GPU_TARGETS
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set(_rosehip_default_chip "${GPU_TARGETS}")
+elseif(NOT GPU_TARGETS STREQUAL _rosehip_default_chip)
+    foreach(_rosehip_chip IN LISTS GPU_TARGETS)
+        set_property(TARGET hip::device APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
+                     "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:--offload-arch=${_rosehip_chip}>")
+    endforeach()
+endif()
+
 set(HIP_PLATFORM amd)
 set(HIP_COMPILER clang)
 set(HIP_RUNTIME rocclr)

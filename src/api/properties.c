@@ -152,17 +152,24 @@ static hipError_t read_attribute(const struct rh_device *device, hipDeviceAttrib
     }
 }
 
+/* For an answer that may depend on the chip. */
+static hipError_t get_settled(int ordinal, struct rh_device **device)
+{
+    hipError_t err = rh_device_get(ordinal, device);
+    return err ? err : rh_devices_settle(NULL, NULL);
+}
+
 hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int ordinal)
 {
     struct rh_device *device;
-    hipError_t err = value ? rh_device_get(ordinal, &device) : hipErrorInvalidValue;
+    hipError_t err = value ? get_settled(ordinal, &device) : hipErrorInvalidValue;
     return rh_result(err ? err : read_attribute(device, attribute, value));
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int ordinal)
 {
     struct rh_device *device;
-    return RH_DELIVER(rh_device_get(ordinal, &device), properties, device->info.properties);
+    return RH_DELIVER(get_settled(ordinal, &device), properties, device->info.properties);
 }
 
 /* The device that has the most of what is asked for; a field of 0 asks for nothing. */
@@ -178,10 +185,11 @@ static int merit(const hipDeviceProp_t *has, const hipDeviceProp_t *wanted)
 hipError_t hipChooseDevice(int *ordinal, const hipDeviceProp_t *wanted)
 {
     int best = 0;
-    for (int i = 1; wanted && i < rh_device_count(); i++)
+    hipError_t err = wanted ? rh_devices_settle(NULL, NULL) : hipErrorInvalidValue;
+    for (int i = 1; !err && i < rh_device_count(); i++)
         if (merit(&rh_device_at(i)->info.properties, wanted) > merit(&rh_device_at(best)->info.properties, wanted))
             best = i;
-    return RH_DELIVER(wanted ? rh_runtime_start() : hipErrorInvalidValue, ordinal, best);
+    return RH_DELIVER(err, ordinal, best);
 }
 
 #define SHARED(field) {offsetof(hipDeviceProp_tR0000, field), offsetof(hipDeviceProp_t, field), FIELD_SIZE(field)}
@@ -248,7 +256,7 @@ static const struct {
 hipError_t hipGetDevicePropertiesR0000(hipDeviceProp_tR0000 *properties, int ordinal)
 {
     struct rh_device *device;
-    hipError_t err = properties ? rh_device_get(ordinal, &device) : hipErrorInvalidValue;
+    hipError_t err = properties ? get_settled(ordinal, &device) : hipErrorInvalidValue;
     if (err)
         return rh_result(err);
     memset(properties, 0, sizeof *properties);
@@ -270,7 +278,7 @@ hipError_t hipChooseDeviceR0000(int *ordinal, const hipDeviceProp_tR0000 *wanted
 hipError_t hipDeviceComputeCapability(int *major, int *minor, hipDevice_t ordinal)
 {
     struct rh_device *device;
-    hipError_t err = major && minor ? rh_device_get(ordinal, &device) : hipErrorInvalidValue;
+    hipError_t err = major && minor ? get_settled(ordinal, &device) : hipErrorInvalidValue;
     if (!err) {
         *major = device->info.properties.major;
         *minor = device->info.properties.minor;

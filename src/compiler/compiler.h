@@ -14,7 +14,7 @@ enum rh_debugging { RH_DEBUG_NONE, RH_DEBUG_UNOPTIMISED, RH_DEBUG_ALL };
 /* Holds no pointer and no padding, so that its bytes can be part of a cache key. */
 struct rh_target {
     uint32_t kind;        /* enum rh_target_kind */
-    uint32_t warp_size;   /* 32, or 64 on the CPU */
+    uint32_t warp_size;   /* 32 or 64 */
     uint32_t sm;          /* NVIDIA: 90 for compute capability 9.0 */
     uint32_t ptx_version; /* NVIDIA: the newest that the driver reads, 80 for PTX 8.0 */
     uint32_t debugging;   /* CPU: enum rh_debugging */
@@ -87,12 +87,13 @@ struct rh_code {
 struct rh_bitcode {
     const void *bytes;
     size_t size;
+    bool predates_chips; /* whichever it names, the source did not see it */
 };
 
 /* Any thread may call these at any time. On failure they set *error to a message, which the caller frees; it is
  * NULL if memory ran out. */
 struct rh_compiler {
-    /* Links clang's device bitcode files into one code object, which the caller frees. */
+    /* Links clang's device bitcode files into a code object for each chip that they share. The caller frees it. */
     bool (*pack)(const struct rh_bitcode *inputs, size_t count, struct rh_bitcode *object, char **error);
     bool (*compile)(const struct rh_compile_request *request, struct rh_code *code, char **error);
     /* Whether an exit has destroyed this copy's LLVM, after which the others fail. */

@@ -138,6 +138,25 @@ hipError_t rh_runtime_start(void)
     return start_status ? start_status : rh_process_check();
 }
 
+static void answer_as_chip(void)
+{
+    for (int i = 0; i < device_count; i++)
+        rh_properties_answer_as(rh_chip_settle(NULL), &devices[i].info);
+}
+
+hipError_t rh_devices_settle(const struct rh_object_list *loading, const struct rh_chip_choice **choice)
+{
+    static pthread_once_t answered = PTHREAD_ONCE_INIT;
+    hipError_t err = rh_runtime_start();
+    const struct rh_chip_choice *settled = err ? NULL : rh_chip_settle(loading);
+    if (!settled)
+        return err ? err : hipErrorNoDevice;
+    pthread_once(&answered, answer_as_chip);
+    if (choice)
+        *choice = settled;
+    return hipSuccess;
+}
+
 int rh_device_count(void)
 {
     return rh_runtime_start() ? 0 : device_count;

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "core/backend.h"
+#include "core/chip.h"
 
 /* A set of devices is one 32-bit mask. */
 #define RH_MAX_DEVICES 32
@@ -43,10 +44,15 @@ void rh_device_prefer(const struct rh_device *device);
 /* Why the back end of this name has no device, whatever ROSEHIP_DEVICE says; NULL if it has some. */
 const char *rh_device_absence(const char *backend_name);
 
+/* Starts the runtime, settles the chip, and has every device answer as that: in its properties, and in the warp size of
+ * its target. `loading` is for rh_chip_settle(), and `choice` may be NULL. */
+hipError_t rh_devices_settle(const struct rh_object_list *loading, const struct rh_chip_choice **choice);
+
 bool rh_device_reaches(const struct rh_device *device, const struct rh_device *peer);
 
 /* What is the same on every device. */
 void rh_properties_init(hipDeviceProp_t *properties);
+void rh_properties_answer_as(const struct rh_chip_choice *choice, struct rh_hardware_info *info);
 void rh_settings_init(struct rh_settings *settings);
 
 #endif

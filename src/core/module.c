@@ -46,10 +46,27 @@ static hipError_t list_functions(struct rh_module *module)
     return hipSuccess;
 }
 
-static hipError_t read_image(struct rh_module *module, const void *image, size_t size)
+void rh_modules_survey(void (*see)(const struct rh_object_list *list, void *context), void *context)
 {
+    pthread_mutex_lock(&list_lock);
+    for (const struct rh_module *module = modules; module; module = module->next) {
+        struct rh_object_list list;
+        rh_code_object_list(module->image, RH_OBJECT_SIZE_UNKNOWN, &list);
+        see(&list, context);
+    }
+    pthread_mutex_unlock(&list_lock);
+}
+
+static hipError_t read_image(struct rh_module *module, const char *image, size_t size,
+                             const struct rh_object_list *list, const struct rh_chip_choice *choice)
+{
+    const struct rh_object_entry *entry = list->count ? rh_chip_pick(choice, list) : NULL;
+    if (list->count && !entry)
+        return hipErrorNoBinaryForGpu;
     const char *reason;
-    enum rh_object_status status = rh_code_object_parse(image, size, &module->object, &reason);
+    size_t offset = entry ? entry->offset : list->fault;
+    enum rh_object_status status =
+        rh_code_object_parse(image ? image + offset : NULL, rh_object_rest(size, offset), &module->object, &reason);
     if (status == RH_OBJECT_OUT_OF_MEMORY)
         return hipErrorOutOfMemory;
     if (status != RH_OBJECT_OK) {
@@ -67,9 +84,14 @@ static hipError_t open_module(struct rh_module *module, const void *image, size_
     hipError_t err = rh_runtime_start();
     if (err || module->opened)
         return err ? err : module->status;
+    struct rh_object_list list;
+    const struct rh_chip_choice *choice = NULL;
+    rh_code_object_list(image, size, &list);
+    if (list.count && (err = rh_devices_settle(module->image ? NULL : &list, &choice)))
+        return err;
     pthread_mutex_lock(&module->lock);
     if (!module->opened) {
-        module->status = read_image(module, image, size);
+        module->status = read_image(module, image, size, &list, choice);
         module->opened = module->status != hipErrorOutOfMemory;
     }
     err = module->status;
@@ -318,7 +340,7 @@ static bool drop_managed(struct rh_module *module, const struct rh_device *devic
 /* A kernel that cannot be compiled fails when it is launched. */
 void rh_modules_preload(struct rh_device *device)
 {
-    if (!device->info.loads_wait)
+    if (!device->info.loads_wait || rh_devices_settle(NULL, NULL))
         return;
     device->may_be_held = true;
     pthread_mutex_lock(&list_lock);

@@ -1,4 +1,6 @@
 /* The properties and settings that do not depend on the hardware. */
+#include <stdio.h>
+
 #include "core/device.h"
 
 /* Textures are sampled in software, so these only bound the arithmetic; they are as large as a GPU's. */
@@ -7,9 +9,6 @@ enum { EXTENT_1D = 1 << 17, EXTENT_2D = 1 << 16, EXTENT_3D = 1 << 14, LAYERS = 2
 void rh_properties_init(hipDeviceProp_t *properties)
 {
     *properties = (hipDeviceProp_t){
-        /* Programs want an architecture that starts with "gfx", and must not take it for one of AMD's chips. */
-        .gcnArchName = "gfx000",
-        .warpSize = 32,
         .maxThreadsPerBlock = 1024,
         .maxThreadsDim = {1024, 1024, 1024},
         .maxGridSize = {INT_MAX, INT_MAX, INT_MAX},
@@ -66,6 +65,24 @@ void rh_properties_init(hipDeviceProp_t *properties)
                  .hasSurfaceFuncs = 1,
                  .has3dGrid = 1},
     };
+}
+
+void rh_properties_answer_as(const struct rh_chip_choice *choice, struct rh_hardware_info *info)
+{
+    hipDeviceProp_t *properties = &info->properties;
+    const struct rh_chip *chip = choice->chip;
+    info->target.warp_size = info->target.kind == RH_TARGET_CPU ? choice->cpu_warp_size : choice->warp_size;
+    properties->warpSize = (int)info->target.warp_size;
+    /* Code that saw no chip took its portable paths, and its host must not choose a chip's. */
+    snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s", chip ? chip->name : "gfx000");
+    if (!chip)
+        return;
+    properties->major = chip->major;
+    properties->minor = chip->minor;
+    if (info->target.kind == RH_TARGET_CPU)
+        properties->sharedMemPerBlockOptin = properties->sharedMemPerMultiprocessor =
+            properties->maxSharedMemoryPerMultiProcessor = chip->shared_size;
+    properties->sharedMemPerBlock = RH_MIN(properties->sharedMemPerBlockOptin, chip->shared_size);
 }
 
 void rh_settings_init(struct rh_settings *settings)

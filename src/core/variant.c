@@ -50,7 +50,7 @@ static hipError_t variants_of(struct rh_function *function, struct rh_device *de
         return hipSuccess;
     pthread_once(&once, read_switch);
     if (function->module->object.wavefront_size > device->info.target.warp_size) {
-        rh_log_error("kernel %s was compiled with -mwavefrontsize64: run it on the CPU with ROSEHIP_WARP_SIZE=64",
+        rh_log_error("kernel %s was compiled for 64-lane warps, but ROSEHIP_WARP_SIZE asks for 32: unset it",
                      function->kernel->name);
         return hipErrorNoBinaryForGpu;
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/chip.h"
 #include "rtc/program.h"
 #include "toolchain/clang.h"
 #include "toolchain/process.h"
@@ -21,7 +22,7 @@ struct job {
     struct rh_clang clang;
     char *scratch;
     struct rh_words paths, flags;
-    unsigned wavefront_size;
+    struct rh_chip_request request;
     hiprtcResult result;
 };
 
@@ -117,11 +118,28 @@ static bool read_options(struct job *job, const char *const *options, size_t cou
             return fail(job, HIPRTC_ERROR_INVALID_OPTION, "hiprtc cannot take this option", flag);
         if (rh_word_matches(flag, "-fgpu-rdc -fno-gpu-rdc"))
             job->program->relocatable = !strcmp(flag, "-fgpu-rdc");
-        if (rh_word_matches(flag, "-mwavefrontsize64 -mno-wavefrontsize64"))
-            job->wavefront_size = strcmp(flag, "-mwavefrontsize64") ? 32 : 64;
-        else if (!rh_clang_ignores(flag, value) && !rh_word_matches(flag, "-save-temps* --save-temps* -hip-pch"))
+        if (!rh_chip_request_take(&job->request, flag, value) && !rh_clang_ignores(flag, value) &&
+            !rh_word_matches(flag, "-save-temps* --save-temps* -hip-pch -Xarch_gfx*"))
             rh_words_add_all(&job->flags, (const char *[]){flag, value}, value ? 2 : 1);
     }
+    return true;
+}
+
+/* One chip: the one that is named, or else the device's. Of several, the device's if that is among them. */
+static bool choose_chip(struct job *job)
+{
+    struct rh_chip_request *request = &job->request;
+    if (request->unknown && !request->chips)
+        return fail(job, HIPRTC_ERROR_COMPILATION, "this is none of the chips " RH_CHIPS_IN_WORDS, request->unknown);
+    if (__builtin_popcountll(request->chips) != 1) {
+        const struct rh_chip_choice *choice = rh_chip_settle(NULL);
+        if (!choice)
+            return fail(job, HIPRTC_ERROR_INVALID_INPUT, "ROSEHIP_CHIP names no chip", NULL);
+        rh_chip_set own = rh_chip_bit(choice->chip ? choice->chip : rh_chips);
+        request->chips = !request->chips || request->chips & own ? own : request->chips;
+    }
+    const struct rh_chip_choice *choice = rh_chip_if_settled();
+    request->wide |= choice && choice->chip == rh_first_chip(request->chips) && choice->warp_size == 64;
     return true;
 }
 
@@ -165,7 +183,7 @@ static bool compile_bitcode(struct job *job, struct rh_buffer *bitcode)
     rh_clang_begin(&job->clang, &command);
     RH_WORDS_ADD(&command, "-O3", "-D__HIPCC_RTC__", "-include", "hip/hip_version.h", "-ivfsoverlay",
                  path_of(job, "overlay"), "-I", HEADER_FOLDER, "-iquote.");
-    rh_clang_add_hip(&job->clang, job->wavefront_size, true, &command);
+    rh_clang_add_hip(&job->clang, rh_first_chip(job->request.chips), job->request.wide, true, &command);
     RH_WORDS_ADD(&command, "-include", "hip/hip_runtime.h", "-include", "hip/detail/rtc.h");
     add_unit_id(job, &command);
     rh_words_extend(&command, &job->flags);
@@ -251,13 +269,13 @@ static bool compile(struct job *job)
 
 hiprtcResult rh_rtc_compile(struct rh_rtc_program *program, const char *const *options, size_t count)
 {
-    struct job job = {.program = program, .wavefront_size = 32};
+    struct job job = {.program = program};
     rh_buffer_finish(&program->log);
     rh_buffer_finish(&program->code);
     rh_words_finish(&program->lowered_names);
     program->relocatable = false;
 
-    program->compiled = read_options(&job, options, count) && compile(&job);
+    program->compiled = read_options(&job, options, count) && choose_chip(&job) && compile(&job);
 
     rh_scratch_destroy(job.scratch);
     rh_words_finish(&job.paths);

@@ -81,17 +81,17 @@ void rh_clang_begin(const struct rh_clang *clang, struct rh_words *command)
     RH_WORDS_ADD(command, clang->path, "--driver-mode=g++", "-Qunused-arguments");
 }
 
-void rh_clang_add_hip(const struct rh_clang *clang, unsigned wavefront_size, bool prelude, struct rh_words *command)
+void rh_clang_add_hip(const struct rh_clang *clang, const struct rh_chip *chip, bool wide, bool prelude,
+                      struct rh_words *command)
 {
-    RH_WORDS_ADD(command, "--offload-arch=" RH_CLANG_DIALECT, "-nogpulib", "-nogpuinc", "-fdeclspec");
+    rh_words_printf(command, "--offload-arch=%s", chip->name);
+    RH_WORDS_ADD(command, "-nogpulib", "-nogpuinc", "-fdeclspec");
     /* ROCm 6's clang accepted this slip, and its libraries have it. */
     rh_words_add(command, "-Wno-error=missing-template-arg-list-after-template-kw");
-    /* Without these, programs take their portable paths. */
-    RH_WORDS_ADD(command, ("-U__" RH_CLANG_DIALECT "__"), "-U__GFX10__", "-U__AMDGCN__", "-U__amdgcn_processor__",
-                 "-U__amdgcn_target_id__");
+    unsigned wavefront_size = wide ? 64 : chip->warp_size;
     rh_words_printf(command, "-D__AMDGCN_WAVEFRONT_SIZE=%u", wavefront_size);
     rh_words_printf(command, "-D__AMDGCN_WAVEFRONT_SIZE__=%u", wavefront_size);
-    if (wavefront_size == 64)
+    if (wavefront_size > chip->warp_size)
         rh_words_add(command, "-mwavefrontsize64");
     if (!prelude)
         return;
@@ -136,23 +136,23 @@ bool rh_clang_ignores(const char *flag, const char *value)
     if (value && !strcmp(flag, "-mllvm"))
         return rh_word_matches(value, "-amdgpu* --amdgpu* -enable-amdgpu* --enable-amdgpu*");
     return rh_word_matches(
-        flag, "--offload-arch* --no-offload-arch* --amdgpu-target* --cuda-gpu-arch* --gpu-architecture* -mcpu=gfx* "
-              "--rocm-path* --hip-path* --hip-version=* --rocm-device-lib-path* --hip-device-lib* --hip-link "
+        flag, "--rocm-path* --hip-path* --hip-version=* --rocm-device-lib-path* --hip-device-lib* --hip-link "
               "--offload-compress* --no-offload-compress --offload-new-driver --no-offload-new-driver --offload-jobs* "
               "--gpu-bundle-output --no-gpu-bundle-output -nogpulib --no-offloadlib -mcode-object-version=* -mcumode "
               "-mno-cumode -mxnack -mno-xnack -msram-ecc -mno-sram-ecc -mtgsplit -mno-tgsplit -mamdgpu-* -mno-amdgpu-* "
               "-amdgpu-* -mprintf-kind=* -parallel-jobs=* -fgpu-sanitize -fno-gpu-sanitize -famd-opt -fno-amd-opt "
-              "-foffload-lto* -fno-offload-lto -use-staticlib -use-sharedlib -Xoffload-linker* -Xarch_gfx* "
+              "-foffload-lto* -fno-offload-lto -use-staticlib -use-sharedlib -Xoffload-linker* "
               "-Xcuda-ptxas -fhip-emit-relocatable");
 }
 
 bool rh_clang_takes_value(const char *flag)
 {
     return rh_word_matches(
-        flag, "-o --output -x -I -D -U -L -l -A -B -F -T -e -u -z -include --include -imacros -include-pch -isystem "
-              "-isystem-after -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -cxx-isystem "
-              "-ivfsoverlay --include-directory --define-macro --undefine-macro --library-directory -MF -MT -MQ -MJ "
-              "-Xclang -Xlinker -Xassembler -Xpreprocessor -Xanalyzer -Xarch_* -Xopenmp-target* -Xoffload-linker* "
-              "-Xcuda-ptxas -mllvm -target --sysroot -rpath --param --std --config -dumpdir --serialize-diagnostics "
-              "--offload-arch --amdgpu-target --rocm-path --hip-path");
+        flag,
+        "-o --output -x -I -D -U -L -l -A -B -F -T -e -u -z -include --include -imacros -include-pch -isystem "
+        "-isystem-after -iquote -idirafter -iprefix -iwithprefix -iwithprefixbefore -isysroot -cxx-isystem "
+        "-ivfsoverlay --include-directory --define-macro --undefine-macro --library-directory -MF -MT -MQ -MJ "
+        "-Xclang -Xlinker -Xassembler -Xpreprocessor -Xanalyzer -Xarch_* -Xopenmp-target* -Xoffload-linker* "
+        "-Xcuda-ptxas -mllvm -target --sysroot -rpath --param --std --config -dumpdir --serialize-diagnostics "
+        "--offload-arch --no-offload-arch --cuda-gpu-arch --gpu-architecture --amdgpu-target --rocm-path --hip-path");
 }

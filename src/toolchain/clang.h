@@ -2,10 +2,8 @@
 #ifndef RH_TOOLCHAIN_CLANG_H
 #define RH_TOOLCHAIN_CLANG_H
 
+#include "toolchain/chips.h"
 #include "toolchain/words.h"
-
-/* It selects a dialect of the language and of the IR, and no more. */
-#define RH_CLANG_DIALECT "gfx1030"
 
 struct rh_clang {
     char *path;
@@ -21,8 +19,10 @@ void rh_clang_finish(struct rh_clang *clang);
 
 /* The program, as a C++ driver. */
 void rh_clang_begin(const struct rh_clang *clang, struct rh_words *command);
-/* The language, for either pass. `prelude` includes clang's declarations of the device's maths and C++ library. */
-void rh_clang_add_hip(const struct rh_clang *clang, unsigned wavefront_size, bool prelude, struct rh_words *command);
+/* The language, for either pass. `wide` asks for 64 lanes on a chip that has a choice. `prelude` includes clang's
+ * declarations of the device's maths and C++ library. */
+void rh_clang_add_hip(const struct rh_clang *clang, const struct rh_chip *chip, bool wide, bool prelude,
+                      struct rh_words *command);
 /* Rosehip's headers and macros, for any language. */
 void rh_clang_add_headers(struct rh_words *command);
 /* Selects the device pass, and makes its object unoptimised bitcode. */

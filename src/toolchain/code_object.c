@@ -84,7 +84,7 @@ static bool copy_object(struct parser *parser, const void *bytes, size_t size)
         return invalid(parser, "its header is damaged");
     if (preamble.version > RH_OBJECT_VERSION)
         return fail(parser, RH_OBJECT_FOREIGN, "its format is that of a newer Rosehip");
-    if (preamble.size < sizeof(struct rh_stored_header) || preamble.size > RH_OBJECT_MAX_SIZE)
+    if (preamble.size < rh_stored_headers_size(preamble.version) || preamble.size > RH_OBJECT_MAX_SIZE)
         return invalid(parser, "its length is out of range");
     if (preamble.size > size)
         return invalid(parser, "it is truncated");
@@ -110,6 +110,13 @@ static bool fits(uint64_t offset, uint64_t size, uint64_t whole)
     return offset <= whole && size <= whole - offset;
 }
 
+/* Returns whether the name is known. */
+static bool read_chip(const struct rh_stored_chip *stored, const struct rh_chip **chip)
+{
+    *chip = stored->name[sizeof stored->name - 1] ? NULL : rh_chip_named(stored->name);
+    return *chip || !*stored->name;
+}
+
 static bool parse_header(struct parser *parser)
 {
     static const size_t record_sizes[RH_SECTION_COUNT] = {
@@ -129,11 +136,18 @@ static bool parse_header(struct parser *parser)
         return invalid(parser, "its wavefront size is neither 32 nor 64");
     if (header->data_size > RH_OBJECT_MAX_DATA || !is_alignment(header->data_alignment))
         return invalid(parser, "its data segment's size or alignment is out of range");
+    if (header->preamble.version > 1) {
+        const struct rh_stored_chip *stored = (const void *)(header + 1);
+        if (!read_chip(stored, &object->chip))
+            return fail(parser, RH_OBJECT_FOREIGN, "it is for a chip that needs a newer Rosehip");
+        if ((object->following = stored->following) >= RH_MAX_CHIPS)
+            return invalid(parser, "its file has too many parts");
+    }
     object->wavefront_size = header->wavefront_size;
     object->data_size = header->data_size;
     object->data_alignment = (uint32_t)header->data_alignment;
 
-    uint64_t offset = sizeof *header;
+    uint64_t offset = rh_stored_headers_size(header->preamble.version);
     for (int i = 0; i < RH_SECTION_COUNT; i++) {
         uint64_t size = header->section_sizes[i];
         offset = rh_align_up(offset, RH_STORED_ALIGNMENT);
@@ -269,6 +283,35 @@ void rh_code_object_finish(struct rh_code_object *object)
     free((void *)object->globals);
     free(object->bytes);
     *object = (struct rh_code_object){0};
+}
+
+void rh_code_object_list(const void *bytes, size_t size, struct rh_object_list *list)
+{
+    list->count = list->fault = 0;
+    for (size_t offset = 0, parts = 1; parts <= RH_MAX_CHIPS; parts++) {
+        struct {
+            struct rh_stored_header header;
+            struct rh_stored_chip chip;
+        } start = {0};
+        const struct rh_stored_preamble *preamble = &start.header.preamble;
+        size_t got = bytes && offset < size
+                         ? copy_in(&start, sizeof start, (const char *)bytes + offset, rh_object_rest(size, offset))
+                         : 0;
+        if (got < rh_stored_headers_size(preamble->version) || preamble->check != rh_stored_check(preamble) ||
+            preamble->version > RH_OBJECT_VERSION || preamble->size < got || preamble->size > RH_OBJECT_MAX_SIZE) {
+            *list = (struct rh_object_list){.fault = RH_MIN(offset, size)};
+            return;
+        }
+        if (preamble->version == 1)
+            start.chip = (struct rh_stored_chip){0};
+        struct rh_object_entry *entry = &list->entries[list->count];
+        *entry = (struct rh_object_entry){offset, NULL, start.header.wavefront_size,
+                                          start.header.section_sizes[RH_SECTION_KERNELS] != 0};
+        list->count += read_chip(&start.chip, &entry->chip);
+        if (!start.chip.following)
+            return;
+        offset += rh_align_up(preamble->size, RH_STORED_ALIGNMENT);
+    }
 }
 
 /* Both kinds of record start with their name. */

@@ -7,10 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "toolchain/chips.h"
 #include "util/buffer.h"
 #include "util/hash.h"
 
-#define RH_OBJECT_VERSION 1
+#define RH_OBJECT_VERSION 2
 
 /* Limits, far above real use. */
 #define RH_OBJECT_MAX_SIZE (UINT64_C(1) << 32)
@@ -20,6 +21,11 @@
 
 /* For an image that comes without a length, as hipModuleLoadData's does. */
 #define RH_OBJECT_SIZE_UNKNOWN SIZE_MAX
+
+static inline size_t rh_object_rest(size_t size, size_t offset)
+{
+    return size == RH_OBJECT_SIZE_UNKNOWN ? size : size - offset;
+}
 
 enum rh_argument_kind {
     RH_ARGUMENT_OTHER,   /* floating point, vectors, and aggregates (which may hold pointers) */
@@ -67,8 +73,10 @@ struct rh_object_relocation {
 };
 
 struct rh_code_object {
-    struct rh_digest digest; /* covers all that follows: the object's identity in a cache key */
-    uint32_t wavefront_size; /* 32, or 64 under -mwavefrontsize64 */
+    struct rh_digest digest;    /* covers all that follows: the object's identity in a cache key */
+    const struct rh_chip *chip; /* that the code was compiled as; NULL if it predates chips */
+    uint32_t wavefront_size;    /* 32 or 64 */
+    uint32_t following;         /* objects for other chips, after this one in its file */
 
     const struct rh_object_kernel *kernels; /* sorted by name */
     size_t kernel_count;
@@ -105,6 +113,22 @@ enum rh_object_status rh_code_object_parse(const void *bytes, size_t size, struc
 /* Frees a parsed or empty object. */
 void rh_code_object_finish(struct rh_code_object *object);
 
+struct rh_object_entry {
+    size_t offset; /* in the file */
+    const struct rh_chip *chip;
+    uint32_t wavefront_size;
+    bool has_kernels;
+};
+
+struct rh_object_list {
+    struct rh_object_entry entries[RH_MAX_CHIPS];
+    size_t count;
+    size_t fault; /* if the count is 0: where rh_code_object_parse() will say what is wrong */
+};
+
+/* The objects of a file, from their headers alone. It passes over those for chips that a newer Rosehip knows. */
+void rh_code_object_list(const void *bytes, size_t size, struct rh_object_list *list);
+
 /* NULL if there is none of that name. */
 const struct rh_object_kernel *rh_code_object_kernel(const struct rh_code_object *object, const char *name);
 const struct rh_object_global *rh_code_object_global(const struct rh_code_object *object, const char *name);
@@ -116,7 +140,7 @@ void rh_code_object_relocate(const struct rh_code_object *object, uint64_t base,
  * returns its length, or returns zero. */
 size_t rh_code_object_find(const void *file, size_t file_size, size_t *position);
 
-/* Fills an empty buffer with the stored form. Ignores `digest`, `bytes` and `size`. Fails if memory runs out. */
+/* Adds the stored form to a file. Ignores `digest`, `bytes` and `size`. Fails if memory runs out. */
 bool rh_code_object_write(const struct rh_code_object *object, struct rh_buffer *stored);
 
 #endif

@@ -1,5 +1,5 @@
-/* The stored form of a code object, version 1. Users keep these files: change nothing here without a new version.
- * Numbers are little-endian, and no record has padding. */
+/* The stored form of a code object, versions 1 and 2. Users keep these files: change nothing here without a new
+ * version. Numbers are little-endian, and no record has padding. */
 #ifndef RH_TOOLCHAIN_CODE_OBJECT_FORMAT_H
 #define RH_TOOLCHAIN_CODE_OBJECT_FORMAT_H
 
@@ -29,7 +29,8 @@ enum rh_stored_section {
     RH_SECTION_COUNT,
 };
 
-/* The sections follow it in order, each at the next multiple of RH_STORED_ALIGNMENT. */
+/* The sections follow it, and from version 2 on a struct rh_stored_chip, in order, each at the next multiple of
+ * RH_STORED_ALIGNMENT. */
 struct rh_stored_header {
     struct rh_stored_preamble preamble;
     uint32_t llvm_major; /* that wrote the bitcode: later ones read it, earlier ones do not */
@@ -37,6 +38,12 @@ struct rh_stored_header {
     uint64_t data_size;
     uint64_t data_alignment;
     uint64_t section_sizes[RH_SECTION_COUNT];
+};
+
+/* A file for several chips is one object for each, at multiples of RH_STORED_ALIGNMENT. */
+struct rh_stored_chip {
+    char name[12];      /* ends with a zero byte; empty for code from version 1 that was linked anew */
+    uint32_t following; /* objects in the file after this one */
 };
 
 /* Kernels take their names, and then globals theirs, from the names in turn; likewise their arguments. */
@@ -51,8 +58,13 @@ struct rh_stored_global {
 
 _Static_assert(sizeof(struct rh_stored_header) == 144 && sizeof(struct rh_stored_kernel) == 12 &&
                    sizeof(struct rh_object_argument) == 12 && sizeof(struct rh_stored_global) == 32 &&
-                   sizeof(struct rh_object_relocation) == 16,
+                   sizeof(struct rh_object_relocation) == 16 && sizeof(struct rh_stored_chip) == 16,
                "the stored form is fixed");
+
+static inline size_t rh_stored_headers_size(uint32_t version)
+{
+    return sizeof(struct rh_stored_header) + (version > 1 ? sizeof(struct rh_stored_chip) : 0);
+}
 
 static inline uint64_t rh_stored_check(const struct rh_stored_preamble *preamble)
 {

@@ -65,7 +65,13 @@ bool rh_code_object_write(const struct rh_code_object *object, struct rh_buffer 
         .data_size = object->data_size,
         .data_alignment = object->data_alignment,
     };
+    struct rh_stored_chip chip = {.following = object->following};
+    if (object->chip)
+        strncpy(chip.name, object->chip->name, sizeof chip.name - 1);
+    rh_buffer_align(stored, RH_STORED_ALIGNMENT);
+    size_t first = stored->size;
     rh_buffer_extend(stored, sizeof header);
+    rh_buffer_append(stored, &chip, sizeof chip);
     for (int i = 0; i < RH_SECTION_COUNT; i++) {
         rh_buffer_align(stored, RH_STORED_ALIGNMENT);
         size_t start = stored->size;
@@ -74,11 +80,11 @@ bool rh_code_object_write(const struct rh_code_object *object, struct rh_buffer 
     }
     if (stored->failed)
         return false;
-    memcpy(stored->bytes, &header, sizeof header);
+    char *bytes = memcpy(stored->bytes + first, &header, sizeof header);
     memcpy(header.preamble.magic, RH_STORED_MAGIC, sizeof header.preamble.magic);
-    header.preamble.size = stored->size;
+    header.preamble.size = stored->size - first;
     header.preamble.check = rh_stored_check(&header.preamble);
-    header.preamble.digest = rh_stored_digest(stored->bytes, stored->size);
-    memcpy(stored->bytes, &header.preamble, sizeof header.preamble);
+    header.preamble.digest = rh_stored_digest(bytes, header.preamble.size);
+    memcpy(bytes, &header.preamble, sizeof header.preamble);
     return true;
 }

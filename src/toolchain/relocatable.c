@@ -9,7 +9,8 @@
 #include "util/file.h"
 #include "util/tree.h"
 
-#define RECORD_MAGIC "\177RHUNIT1"
+/* The last byte is the version. In the first, code saw no chip. */
+#define RECORD_MAGIC "\177RHUNIT2"
 #define OUT_OF_MEMORY "there is not enough memory"
 #define DAMAGED "its device code is damaged, or was not made by this version of Rosehip"
 
@@ -38,14 +39,15 @@ size_t rh_device_link_count(const struct rh_device_link *link)
 }
 
 /* An archive may be named twice, and an object may be in two of them. */
-static const char *add_bitcode(struct rh_device_link *link, const void *bytes, size_t size, struct rh_digest digest)
+static const char *add_bitcode(struct rh_device_link *link, const void *bytes, size_t size, struct rh_digest digest,
+                               bool predates_chips)
 {
     link->seen++;
     for (size_t at = 0; at < link->digests.size; at += sizeof digest)
         if (!memcmp(link->digests.bytes + at, &digest, sizeof digest))
             return NULL;
     void *copy = malloc(size + 1);
-    struct rh_bitcode input = {copy ? memcpy(copy, bytes, size) : NULL, size};
+    struct rh_bitcode input = {copy ? memcpy(copy, bytes, size) : NULL, size, predates_chips};
     if (copy && rh_buffer_append(&link->digests, &digest, sizeof digest) &&
         rh_buffer_append(&link->inputs, &input, sizeof input))
         return NULL;
@@ -62,12 +64,14 @@ static const char *add_records(struct rh_device_link *link, const char *bytes, s
             return DAMAGED;
         memcpy(&header, bytes + at, sizeof header);
         at += sizeof header;
-        if (memcmp(header.magic, RECORD_MAGIC, sizeof header.magic) != 0 || header.size > size - at)
+        char version = header.magic[sizeof header.magic - 1];
+        if (memcmp(header.magic, RECORD_MAGIC, sizeof header.magic - 1) != 0 || (version != '1' && version != '2') ||
+            header.size > size - at)
             return DAMAGED;
         struct rh_digest digest = rh_hash_bytes(bytes + at, header.size);
         if (memcmp(&digest, &header.digest, sizeof digest) != 0)
             return DAMAGED;
-        reason = add_bitcode(link, bytes + at, header.size, digest);
+        reason = add_bitcode(link, bytes + at, header.size, digest, version == '1');
         at += rh_align_up(header.size, RECORD_ALIGNMENT);
     }
     return reason;
@@ -102,7 +106,7 @@ static const char *add_member(struct rh_device_link *link, const void *bytes, si
 {
     static const char triple[] = "amdgcn-amd-amdhsa";
     if (starts(bytes, size, "BC\xc0\xde") && memmem(bytes, size, triple, strlen(triple)))
-        return add_bitcode(link, bytes, size, rh_hash_bytes(bytes, size));
+        return add_bitcode(link, bytes, size, rh_hash_bytes(bytes, size), false);
     return add_object(link, bytes, size);
 }
 

@@ -27,7 +27,8 @@ const char *rh_device_link_add(struct rh_device_link *link, const char *path, co
 
 size_t rh_device_link_count(const struct rh_device_link *link);
 
-/* Makes the code object, which the caller frees. On failure sets *error as the compiler library does. */
+/* Makes the code object, for each chip that all the sources share, which the caller frees. On failure sets *error as
+ * the compiler library does. */
 bool rh_device_link_pack(const struct rh_device_link *link, struct rh_bitcode *object, char **error);
 
 void rh_device_link_finish(struct rh_device_link *link);

@@ -94,7 +94,7 @@ static bool print_clangd_settings(void)
     bool found = rh_clang_init(&clang, &reason);
     if (found) {
         RH_WORDS_ADD(&flags, "-xhip", "--cuda-host-only", "-D__ROSEHIP__=1", "-D__HIP_PLATFORM_AMD__=1");
-        rh_clang_add_hip(&clang, 32, true, &flags);
+        rh_clang_add_hip(&clang, rh_chips, false, true, &flags);
         rh_clang_add_headers(&flags);
         puts("If:\n  PathMatch: .*\\.(hip|cu|cuh|cpp|cc|cxx|hpp|hh)\n"
              "CompileFlags:\n  Remove: [--offload-arch=*, --amdgpu-target=*, -x]\n  Add:");

@@ -1,12 +1,13 @@
-/* rocm_agent_enumerator: names the architectures to compile for, which CMake and many Makefiles ask for. One build
- * serves every device here, so the answer is fixed: the name of the dialect, which other clang tools accept too. */
+/* rocm_agent_enumerator: names the architectures to compile for, which CMake and many Makefiles ask for. Any
+ * device here can be any chip, so the answer is the default one. */
 #include <stdio.h>
 
-#include "toolchain/clang.h"
+#include "toolchain/chips.h"
+#include "toolchain/words.h"
 
 static const char help[] = "usage: rocm_agent_enumerator [-t ALL|CPU|GPU] [--help] [--version]\n"
                            "\n"
-                           "Prints architectures for --offload-arch, which Rosehip's hipcc accepts and ignores.\n"
+                           "Prints the chip to give to --offload-arch: the one in ROSEHIP_CHIP, or else gfx1030.\n"
                            "`rosehip info` lists the devices.\n";
 
 int main(int argc, char **argv)
@@ -24,9 +25,15 @@ int main(int argc, char **argv)
             return 2;
         }
     }
+    const char *reason;
+    const struct rh_chip *chip = rh_default_chip(&reason);
+    if (!chip) {
+        fprintf(stderr, "rocm_agent_enumerator: %s\n", reason);
+        return 1;
+    }
     if (rh_word_matches(type, "ALL CPU"))
         puts("gfx000"); /* ROCm's name for the host, which callers skip */
     if (rh_word_matches(type, "ALL GPU"))
-        puts(RH_CLANG_DIALECT);
+        puts(chip->name);
     return 0;
 }

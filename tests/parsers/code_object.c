@@ -33,7 +33,7 @@ static void parse(const void *bytes, size_t size)
 
 static void seal(struct rh_stored_header *header, size_t size)
 {
-    uint64_t offset = sizeof *header;
+    uint64_t offset = rh_stored_headers_size(header->preamble.version);
     for (int i = 0; i < RH_SECTION_BITCODE; i++)
         offset = rh_align_up(offset + header->section_sizes[i], RH_STORED_ALIGNMENT);
     if (offset <= size)
@@ -48,6 +48,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t position = 0, length; (length = rh_code_object_find(data, size, &position)); position += length)
         HOLDS(position + length <= size);
     parse(data, size);
+    struct rh_object_list list;
+    rh_code_object_list(data, size, &list);
+    HOLDS(list.fault <= size);
+    for (size_t i = 0; i < list.count; i++) {
+        HOLDS(list.entries[i].offset < size);
+        parse(data + list.entries[i].offset, size - list.entries[i].offset);
+    }
     if (size >= sizeof(struct rh_stored_header)) {
         struct rh_stored_header *sealed = copy_of(data, size);
         seal(sealed, size);

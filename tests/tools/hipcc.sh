@@ -52,11 +52,11 @@ test_flags_for_one_pass() {
 
 test_flags_for_amd_are_accepted() {
     program a.hip __AMDGCN_WAVEFRONT_SIZE
-    printf '#if defined(__gfx1030__) || defined(__AMDGCN__) || !__HIP_PLATFORM_AMD__ || !__ROSEHIP__\n#error\n#endif\n' >>a.hip
+    printf '#if !__HIP_PLATFORM_AMD__ || !__ROSEHIP__\n#error\n#endif\n' >>a.hip
     equal "$(light -Werror --offload-arch=native --offload-arch gfx90a --amdgpu-target=gfx906 -munsafe-fp-atomics -mcumode \
         -mcode-object-version=5 -mllvm -amdgpu-early-inline-all=true --rocm-path=/none --hip-link -parallel-jobs=4 \
         -Xoffload-linker --none --offload-compress a.hip -lamdhip64 -lhiprtc 2>&1
-    ./a.out)" 32
+    ./a.out)" 64
 }
 
 test_what_older_clangs_accepted_only_warns() {

@@ -68,7 +68,7 @@ TEST(headers_options_and_names)
         "template <int N> __global__ void k(int *out) { *out = N + A + UP + D + sqrtf(n::caf\xc3\xa9); }";
     const char *headers[] = {"#include \"next.h\"", "#define A 10", "#define UP 100"};
     const char *names[] = {"sub/a b.h", "sub/next.h", "../up.h"};
-    const char *options[] = {"--gpu-architecture=gfx90a", "-D", "D=1000", "--std=c++20"};
+    const char *options[] = {"--gpu-architecture=gfx1030", "-D", "D=1000", "--std=c++20"};
     const char *kernel = NULL, *variable = NULL;
     hiprtcProgram program;
     REQUIRE(CHECK_RTC(hiprtcCreateProgram(&program, source, NULL, 3, headers, names)));

@@ -26,7 +26,7 @@ static int probe(char *reason, size_t reason_size)
     return 0;
 }
 
-static void describe(int index, int warp_size, hipDeviceProp_t *properties)
+static void describe(int index, hipDeviceProp_t *properties)
 {
     const struct rh_machine *machine = rh_machine();
     char uuid[32];
@@ -36,7 +36,6 @@ static void describe(int index, int warp_size, hipDeviceProp_t *properties)
     properties->pciDomainID = 0xffff; /* no real device's, and each has an address of its own */
     properties->pciBusID = index;
     properties->major = 9; /* programs ask in order to learn whether features are there, and they are */
-    properties->warpSize = warp_size;
     properties->multiProcessorCount = (int)rh_worker_count();
     properties->clockRate = properties->clockInstructionRate = NANOSECOND_KILOHERTZ;
     properties->totalGlobalMem = machine->memory_size;
@@ -61,7 +60,7 @@ static void describe(int index, int warp_size, hipDeviceProp_t *properties)
 static hipError_t open_device(int index, struct rh_hardware_info *info, struct rh_hardware **hardware)
 {
     rh_engine_target(&info->target);
-    describe(index, (int)info->target.warp_size, &info->properties);
+    describe(index, &info->properties);
     info->identity = rh_engine_processor_identity();
     info->wall_clock_rate = NANOSECOND_KILOHERTZ;
     info->least_priority = 1;
@@ -134,10 +133,11 @@ static hipError_t occupancy(struct rh_hardware *hardware, struct rh_program *pro
                             size_t dynamic_shared, int *blocks)
 {
     (void)hardware;
+    /* A block that needs more than is usual, as one chip allows, has a multiprocessor to itself. */
     size_t shared = ((struct rh_cpu_program *)program)->static_shared + dynamic_shared;
     *blocks = RH_MIN(RH_ENGINE_RESIDENT_BLOCKS, RESIDENT_THREADS / threads);
     if (shared)
-        *blocks = RH_MIN(*blocks, (int)(SHARED_MEMORY / shared));
+        *blocks = RH_MIN(*blocks, (int)(SHARED_MEMORY / RH_MIN(shared, (size_t)SHARED_MEMORY)));
     return hipSuccess;
 }
 

@@ -29,7 +29,6 @@ static const struct {
     FIELD(5, maxGridSize[0]),
     FIELD(6, maxGridSize[1]),
     FIELD(7, maxGridSize[2]),
-    FIELD(10, warpSize),
     FIELD(11, memPitch),
     FIELD(12, regsPerBlock),
     FIELD(13, clockInstructionRate),
@@ -127,7 +126,6 @@ hipError_t rh_gpu_describe(struct rh_gpu *gpu, struct rh_hardware_info *info)
     gpu->resident_threads = (uint64_t)properties->multiProcessorCount * properties->maxThreadsPerMultiProcessor;
     info->target = (struct rh_target){
         .kind = RH_TARGET_NVIDIA,
-        .warp_size = properties->warpSize,
         .sm = 10 * properties->major + properties->minor,
         .ptx_version = ptx_version(rh_cuda.version),
     };

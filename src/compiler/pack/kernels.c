@@ -8,18 +8,9 @@
 enum { DEFAULT_MAX_THREADS = 1024 };
 
 /* Empty if the function has none of that name. */
-static const char *string_attribute(LLVMValueRef function, const char *name)
-{
-    unsigned length = 0;
-    LLVMAttributeRef attribute =
-        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
-    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
-    return length ? value : "";
-}
-
 static uint32_t max_threads(LLVMValueRef function)
 {
-    const char *comma = strchr(string_attribute(function, "amdgpu-flat-work-group-size"), ',');
+    const char *comma = strchr(rh_pack_attribute(function, "amdgpu-flat-work-group-size"), ',');
     unsigned long bound = comma ? strtoul(comma + 1, NULL, 10) : 0;
     return bound && bound < DEFAULT_MAX_THREADS ? (uint32_t)bound : DEFAULT_MAX_THREADS;
 }
@@ -67,12 +58,17 @@ bool rh_pack_describe_kernels(struct rh_unit *unit, struct rh_code_object *objec
         RH_PUSH(&unit->arena, kernels, count, (struct rh_object_kernel){0});
         if (!describe_kernel(unit, function, &kernels[count - 1]))
             return false;
-        wide += strstr(string_attribute(function, "target-features"), "+wavefrontsize64") != NULL;
+        const struct rh_chip *own = rh_chip_named(rh_pack_attribute(function, "target-cpu"));
+        wide +=
+            (own && own->warp_size == 64) || strstr(rh_pack_attribute(function, "target-features"), "+wavefrontsize64");
     }
     if (count)
         qsort(kernels, count, sizeof *kernels, compare_kernels);
     object->kernels = kernels;
     object->kernel_count = count;
-    object->wavefront_size = wide ? 64 : 32;
-    return !wide || wide == count || rh_unit_fail(unit, "only some of the kernels were built with -mwavefrontsize64");
+    object->wavefront_size = wide ? 64 : object->chip && !count ? object->chip->warp_size : 32;
+    if ((wide && wide < count) || (object->chip && object->chip->warp_size > object->wavefront_size))
+        return rh_unit_fail(unit, "only some files were compiled for 64-lane warps; give them all the same "
+                                  "--offload-arch, and -mwavefrontsize64 to all or none");
+    return true;
 }

@@ -70,29 +70,27 @@ static bool internalize(struct rh_unit *unit)
     return true;
 }
 
-static bool write_object(struct rh_unit *unit, struct rh_code_object *contents, struct rh_bitcode *object)
+static bool write_object(struct rh_unit *unit, struct rh_code_object *contents, struct rh_buffer *file)
 {
     LLVMSetSourceFileName(unit->module, "", 0); /* it may be a temporary file's */
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(unit->module);
     contents->bitcode = LLVMGetBufferStart(bitcode);
     contents->bitcode_size = LLVMGetBufferSize(bitcode);
-    struct rh_buffer stored = {0};
-    bool written = rh_code_object_write(contents, &stored);
+    bool written = rh_code_object_write(contents, file);
     LLVMDisposeMemoryBuffer(bitcode);
-    if (written && stored.size > RH_OBJECT_MAX_SIZE)
-        written = rh_unit_fail(unit, "the code object would be larger than 4 GiB");
-    if (!written)
-        rh_buffer_finish(&stored);
-    *object = (struct rh_bitcode){stored.bytes, stored.size};
-    return written;
+    return written &&
+           (file->size <= RH_OBJECT_MAX_SIZE || rh_unit_fail(unit, "the code object would be larger than 4 GiB"));
 }
 
-bool rh_pack(struct rh_unit *unit, const struct rh_bitcode *inputs, size_t count, struct rh_bitcode *object)
+/* `contents` has the chip. */
+static bool pack_for_chip(struct rh_unit *unit, const struct rh_pack_input *inputs, size_t count,
+                          struct rh_code_object contents, struct rh_buffer *file)
 {
-    if (!count)
-        return rh_unit_fail(unit, "there is no device code to link");
+    if (unit->module)
+        LLVMDisposeModule(unit->module);
+    unit->module = NULL;
     for (size_t i = 0; i < count; i++)
-        if (!add_input(unit, &inputs[i]))
+        if ((!inputs[i].chip || inputs[i].chip == contents.chip) && !add_input(unit, inputs[i].bitcode))
             return false;
     if (!internalize(unit))
         return false;
@@ -105,12 +103,34 @@ bool rh_pack(struct rh_unit *unit, const struct rh_bitcode *inputs, size_t count
     if (unit->failed || !rh_pack_check(unit))
         return false;
 
-    struct rh_code_object contents = {0};
     if (!rh_pack_describe_kernels(unit, &contents) || !rh_pack_gather_data(unit, &contents))
         return false;
     RH_EACH_FUNCTION (function, unit->module)
         if (!LLVMIsDeclaration(function))
             set_linkage(function, LLVMLinkOnceODRLinkage);
     rh_pass_run(unit, NULL, RH_PASS_PACK);
-    return !unit->failed && write_object(unit, &contents, object);
+    return !unit->failed && write_object(unit, &contents, file);
+}
+
+bool rh_pack(struct rh_unit *unit, const struct rh_bitcode *files, size_t count, struct rh_bitcode *object)
+{
+    if (!count)
+        return rh_unit_fail(unit, "there is no device code to link");
+    rh_chip_set left;
+    const struct rh_pack_input *inputs = rh_pack_sort(unit, files, count, &left);
+    if (!inputs)
+        return false;
+    struct rh_buffer file = {0};
+    bool packed;
+    do {
+        const struct rh_chip *chip = left ? rh_first_chip(left) : NULL;
+        left &= left - 1;
+        packed = pack_for_chip(unit, inputs, count,
+                               (struct rh_code_object){.chip = chip, .following = (uint32_t)__builtin_popcountll(left)},
+                               &file);
+    } while (packed && left);
+    if (!packed)
+        rh_buffer_finish(&file);
+    *object = (struct rh_bitcode){.bytes = file.bytes, .size = file.size};
+    return packed;
 }

@@ -11,6 +11,21 @@ static inline bool rh_pack_is_kernel(LLVMValueRef function)
     return LLVMGetFunctionCallConv(function) == LLVMAMDGPUKERNELCallConv && !LLVMIsDeclaration(function);
 }
 
+/* A function's string attribute; empty if it has none. */
+const char *rh_pack_attribute(LLVMValueRef function, const char *key);
+
+struct rh_pack_input {
+    const struct rh_bitcode *bitcode;
+    const struct rh_chip *chip; /* NULL if it goes with any */
+    uint64_t source;            /* the same for each chip's compilation of one file; 0 if unknown */
+    bool has_code;
+};
+
+/* Gives the chips that every source with device code was compiled as, or none if no source names one. NULL on failure.
+ */
+struct rh_pack_input *rh_pack_sort(struct rh_unit *unit, const struct rh_bitcode *files, size_t count,
+                                   rh_chip_set *common);
+
 /* Needs code as clang writes it, with one computed jump in a function at most. */
 void rh_pack_number_labels(struct rh_unit *unit);
 
@@ -20,7 +35,7 @@ void rh_pack_number_functions(struct rh_unit *unit);
 /* Fails on the first thing in the module that no back end could compile. Needs unused code gone. */
 bool rh_pack_check(struct rh_unit *unit);
 
-/* Fills in the kernels and the wavefront size. */
+/* Needs the chip. Fills in the kernels and the wavefront size. */
 bool rh_pack_describe_kernels(struct rh_unit *unit, struct rh_code_object *object);
 
 /* Fills in the data segment and the globals, which are the variables of external linkage, and renames all variables

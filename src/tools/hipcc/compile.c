@@ -1,5 +1,5 @@
-/* Compiles one source. HIP takes two passes of clang, which run side by side: the host pass embeds a placeholder,
- * and the code object takes its place in the finished ELF file. */
+/* Compiles one source. HIP takes a pass of clang for each chip and, side by side with those, one for the host. That
+ * embeds a placeholder, and the code object takes its place in the finished ELF file. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +14,7 @@
 
 struct pass {
     enum step step;
+    const struct rh_chip *chip; /* of a device pass */
     const char *output, *errors, *rule;
     pid_t process;
 };
@@ -25,7 +26,8 @@ struct job {
     const char *output; /* where the goal's file goes */
     const char *target; /* what a rule for make calls it */
     char unit_id[RH_DIGEST_TEXT_SIZE];
-    struct pass host, device;
+    struct pass host, devices[RH_MAX_CHIPS];
+    size_t device_count;
     char *refusal; /* why the device code could not be packed */
 };
 
@@ -57,9 +59,10 @@ static bool wants_colour(void)
 }
 
 /* All but the goal, the output and the source. Defaults come before the user's flags, which override them. */
-static void begin_command(const struct job *job, enum step step, struct rh_words *command)
+static void begin_command(const struct job *job, const struct pass *pass, struct rh_words *command)
 {
     const struct options *options = job->options;
+    enum step step = pass->step;
     rh_clang_begin(&job->driver->clang, command);
     rh_words_add(command, "-D__ROSEHIP__=1");
     if (!options->names_platform)
@@ -67,14 +70,19 @@ static void begin_command(const struct job *job, enum step step, struct rh_words
     if (!options->as_clang || step == STEP_DEVICE)
         rh_words_add(command, "-O3");
     if (step & (STEP_DEVICE | STEP_HOST)) {
-        rh_clang_add_hip(&job->driver->clang, options->wavefront_size, !options->no_prelude, command);
+        rh_clang_add_hip(&job->driver->clang, pass->chip ? pass->chip : rh_first_chip(options->request.chips),
+                         options->request.wide, !options->no_prelude, command);
         rh_words_printf(command, "-cuid=%s", options->unit_id ? options->unit_id : job->unit_id);
         if (options->relocatable)
             rh_words_add(command, "-fgpu-rdc");
         if (wants_colour())
             rh_words_add(command, "-fcolor-diagnostics");
     }
-    options_add_flags(options, step, command);
+    if (step == STEP_DEVICE && options->openmp) {
+        rh_words_printf(command, "-D_OPENMP=%s", options->openmp);
+        rh_words_add(command, "-Wno-source-uses-openmp");
+    }
+    options_add_flags(options, step, pass->chip, command);
     rh_clang_add_headers(command);
     if (step == STEP_DEVICE)
         rh_clang_add_device_pass(command);
@@ -86,7 +94,7 @@ static void begin_command(const struct job *job, enum step step, struct rh_words
 static void start_pass(struct job *job, struct pass *pass, enum goal goal, const struct rh_words *extra)
 {
     struct rh_words command = {0};
-    begin_command(job, pass->step, &command);
+    begin_command(job, pass, &command);
     add_dependency_flags(job, pass, &command);
     if (extra)
         rh_words_extend(&command, extra);
@@ -104,6 +112,14 @@ static bool run_pass(struct job *job, struct pass *pass, enum goal goal, const s
 
 /* The device side */
 
+static bool run_device_passes(struct job *job, enum goal goal, const struct rh_words *extra)
+{
+    bool compiled = true;
+    for (size_t i = 0; compiled && i < job->device_count; i++)
+        compiled = run_pass(job, &job->devices[i], goal, extra);
+    return compiled;
+}
+
 /* Both passes name a file's static kernels and variables after this. Only relocatable code needs it to differ
  * between two files that are spelt alike, so other objects do not depend on the folder that they were built in. */
 static void choose_unit_id(struct job *job, const struct rh_buffer *text)
@@ -112,7 +128,7 @@ static void choose_unit_id(struct job *job, const struct rh_buffer *text)
     struct rh_words flags = {0};
     rh_hash_init(&hash);
     rh_hash_add(&hash, text->bytes, text->size);
-    options_add_flags(job->options, STEP_HOST, &flags);
+    options_add_flags(job->options, STEP_HOST, NULL, &flags);
     for (size_t i = 0; i < flags.count; i++)
         if (!strstr(flags.items[i], "-prefix-map="))
             rh_hash_add_string(&hash, flags.items[i]);
@@ -137,34 +153,39 @@ static bool save_temporary(struct job *job, const char *ending, const struct rh_
                         contents);
 }
 
-static bool pack(struct job *job, const struct rh_buffer *bitcode, struct rh_buffer *image)
+static bool pack(struct job *job, const struct rh_device_link *link, struct rh_buffer *image)
 {
     if (job->options->dry_run)
         return true;
-    struct rh_device_link link = {0};
     struct rh_bitcode object = {0};
     free(job->refusal);
     job->refusal = NULL;
-    bool packed = !rh_device_link_add(&link, NULL, bitcode->bytes, bitcode->size) &&
-                  rh_device_link_pack(&link, &object, &job->refusal);
+    bool packed = rh_device_link_pack(link, &object, &job->refusal);
     if (!packed && !job->refusal)
         fail("out of memory");
     rh_buffer_append(image, object.bytes, object.size);
     free((void *)object.bytes);
-    rh_device_link_finish(&link);
     return packed;
 }
 
 /* What the host object carries: a code object, or the bitcode for a later link. */
 static bool make_image(struct job *job, bool relocatable, struct rh_buffer *image)
 {
-    struct rh_buffer bitcode = {0};
-    bool made = driver_read(job->driver, job->device.output, &bitcode) && save_temporary(job, "-device.bc", &bitcode);
-    if (made && relocatable)
-        made = rh_relocatable_wrap(bitcode.bytes, bitcode.size, image) || fail("out of memory");
-    else if (made)
-        made = pack(job, &bitcode, image) && save_temporary(job, "-device.co", image);
-    rh_buffer_finish(&bitcode);
+    struct rh_device_link link = {0};
+    bool made = true;
+    for (const struct pass *pass = job->devices; made && pass < job->devices + job->device_count; pass++) {
+        struct rh_buffer bitcode = {0};
+        const char *ending =
+            rh_words_printf(&job->driver->paths, "-%s.bc", job->device_count > 1 ? pass->chip->name : "device");
+        made = driver_read(job->driver, pass->output, &bitcode) && save_temporary(job, ending, &bitcode);
+        if (made)
+            made = (relocatable ? rh_relocatable_wrap(bitcode.bytes, bitcode.size, image)
+                                : !rh_device_link_add(&link, NULL, bitcode.bytes, bitcode.size)) ||
+                   fail("out of memory");
+        rh_buffer_finish(&bitcode);
+    }
+    made = made && (relocatable || (pack(job, &link, image) && save_temporary(job, "-device.co", image)));
+    rh_device_link_finish(&link);
     return made;
 }
 
@@ -174,9 +195,8 @@ static void report_refusal(struct job *job)
     if (!strncmp(job->refusal, "in '", strlen("in '"))) {
         struct rh_words lines = {0};
         struct rh_buffer image = {0};
-        struct pass again = {.step = STEP_DEVICE, .output = job->device.output};
         rh_words_add(&lines, "-gline-tables-only");
-        if (run_pass(job, &again, GOAL_OBJECT, &lines))
+        if (run_device_passes(job, GOAL_OBJECT, &lines))
             make_image(job, false, &image);
         rh_buffer_finish(&image);
         rh_words_finish(&lines);
@@ -193,28 +213,32 @@ static bool compile_device_only(struct job *job)
 {
     const struct options *options = job->options;
     if (options->goal != GOAL_OBJECT || options->emit_llvm || options->relocatable) {
-        job->device.output = job->output;
-        return run_pass(job, &job->device, options->goal, NULL);
+        if (job->device_count > 1 && options->goal >= GOAL_ASSEMBLY)
+            return fail("clang's IR is for one chip, and --offload-arch names several");
+        job->devices->output = job->output;
+        return run_device_passes(job, options->goal, NULL);
     }
     struct rh_buffer image = {0};
-    bool compiled = run_pass(job, &job->device, GOAL_OBJECT, NULL) && make_image(job, false, &image) &&
+    bool compiled = run_device_passes(job, GOAL_OBJECT, NULL) && make_image(job, false, &image) &&
                     driver_write(job->driver, job->output, &image);
     rh_buffer_finish(&image);
     return compiled;
 }
 
-/* Preprocessed text holds both passes, as clang's does: a compiler cache must see a change to either. */
+/* Preprocessed text holds all passes, as clang's does: a compiler cache must see a change to any. */
 static bool compile_text(struct job *job)
 {
     enum goal goal = job->options->goal;
-    start_pass(job, &job->device, goal, NULL);
-    bool compiled = run_pass(job, &job->host, goal, NULL);
-    compiled &= driver_wait(job->device.process);
+    start_pass(job, &job->host, goal, NULL);
+    bool compiled = run_device_passes(job, goal, NULL);
+    compiled &= driver_wait(job->host.process);
     if (!compiled || goal != GOAL_PREPROCESS)
         return compiled;
     struct rh_buffer text = {0};
-    rh_buffer_printf(&text, "// The device pass\n");
-    compiled = driver_read(job->driver, job->device.output, &text);
+    for (size_t i = 0; compiled && i < job->device_count; i++) {
+        rh_buffer_printf(&text, "// The device pass for %s\n", job->devices[i].chip->name);
+        compiled = driver_read(job->driver, job->devices[i].output, &text);
+    }
     rh_buffer_printf(&text, "// The host pass\n");
     compiled =
         compiled && driver_read(job->driver, job->host.output, &text) && driver_write(job->driver, job->output, &text);
@@ -270,9 +294,8 @@ static bool compile_in_turn(struct job *job)
 {
     struct rh_buffer image = {0};
     job->host.output = job->output;
-    bool compiled = run_pass(job, &job->device, GOAL_OBJECT, NULL) &&
-                    make_image(job, job->options->relocatable, &image) && start_host_with(job, &image) &&
-                    driver_wait(job->host.process);
+    bool compiled = run_device_passes(job, GOAL_OBJECT, NULL) && make_image(job, job->options->relocatable, &image) &&
+                    start_host_with(job, &image) && driver_wait(job->host.process);
     rh_buffer_finish(&image);
     return compiled && (!is_plain_file(job->output) || finish_object(job, NULL));
 }
@@ -283,7 +306,7 @@ static bool compile_side_by_side(struct job *job)
     rh_buffer_printf(&placeholder, "placeholder");
     bool compiled = start_host_with(job, &placeholder);
     if (compiled) {
-        compiled = run_pass(job, &job->device, GOAL_OBJECT, NULL) && make_image(job, job->options->relocatable, &image);
+        compiled = run_device_passes(job, GOAL_OBJECT, NULL) && make_image(job, job->options->relocatable, &image);
         compiled = driver_wait(job->host.process) && compiled && finish_object(job, &image);
     }
     rh_buffer_finish(&placeholder);
@@ -295,7 +318,12 @@ static bool run_hip_passes(struct job *job)
 {
     const struct options *options = job->options;
     job->host = (struct pass){.step = STEP_HOST, .output = driver_temporary(job->driver, "host")};
-    job->device = (struct pass){.step = STEP_DEVICE, .output = driver_temporary(job->driver, "device")};
+    for (rh_chip_set left = options->request.chips; left; left &= left - 1)
+        job->devices[job->device_count++] = (struct pass){
+            .step = STEP_DEVICE, .chip = rh_first_chip(left), .output = driver_temporary(job->driver, "device")};
+    if (options->precompiles) /* see spare_precompiled_headers() */
+        return run_pass(job, &job->host, GOAL_SYNTAX, NULL) &&
+               driver_write(job->driver, job->output, &(struct rh_buffer){0});
     if (options->passes == STEP_DEVICE)
         return compile_device_only(job);
     if (options->passes == STEP_HOST) {
@@ -307,16 +335,21 @@ static bool run_hip_passes(struct job *job)
     return options->in_turn || options->goal == GOAL_ASSEMBLY ? compile_in_turn(job) : compile_side_by_side(job);
 }
 
+static void report_pass(struct rh_words *seen, const struct pass *pass)
+{
+    struct rh_buffer text = {0};
+    if (pass->errors && rh_file_read(pass->errors, SIZE_MAX, &text))
+        print_diagnostics(seen, text.bytes);
+    rh_buffer_finish(&text);
+}
+
 static void report(struct job *job)
 {
-    struct rh_buffer host = {0}, device = {0};
-    if (job->host.errors)
-        rh_file_read(job->host.errors, SIZE_MAX, &host);
-    if (job->device.errors)
-        rh_file_read(job->device.errors, SIZE_MAX, &device);
-    print_diagnostics(host.bytes, device.bytes);
-    rh_buffer_finish(&host);
-    rh_buffer_finish(&device);
+    struct rh_words seen = {0};
+    report_pass(&seen, &job->host);
+    for (size_t i = 0; i < job->device_count; i++)
+        report_pass(&seen, &job->devices[i]);
+    rh_words_finish(&seen);
     if (job->refusal)
         report_refusal(job);
     free(job->refusal);
@@ -369,9 +402,10 @@ static bool record_dependencies(struct job *job)
         file = options->output ? options->output : "-";
     if (!file)
         file = driver_rename(job->driver, job->target, true, ".d");
-    return (!job->host.rule || dependencies_add(job->driver, file, job->target, job->host.rule)) &&
-           (!job->device.rule || dependencies_add(job->driver, file, job->target, job->device.rule)) &&
-           (options->goal == GOAL_LINK || dependencies_write(job->driver));
+    bool added = !job->host.rule || dependencies_add(job->driver, file, job->target, job->host.rule);
+    for (const struct pass *pass = job->devices; added && pass < job->devices + job->device_count; pass++)
+        added = !pass->rule || dependencies_add(job->driver, file, job->target, pass->rule);
+    return added && (options->goal == GOAL_LINK || dependencies_write(job->driver));
 }
 
 static bool is_same_file(const char *a, const char *b)
@@ -386,11 +420,13 @@ bool compile_source(struct driver *driver, struct argument *source)
     const struct options *options = &driver->options;
     if (options->output && is_same_file(source->text, options->output))
         return fail("the output would overwrite the source '%s'", source->text);
+    bool is_for_hip =
+        options->precompiles && !strcmp(source->language, "c++-header") && (options->names_hip || !options->as_clang);
     struct job job = {
         .driver = driver,
         .options = options,
         .source = source->text,
-        .language = source->language,
+        .language = is_for_hip ? "hip" : source->language,
         .output = choose_output(driver, source),
         .target = options->output && options->goal >= GOAL_SYNTAX ? options->output
                                                                   : driver_rename(driver, source->text, false, ".o"),

@@ -1,4 +1,4 @@
-/* Both passes read all of a source, so most of what clang says comes twice. A diagnostic here is a warning, error
+/* All passes read all of a source, so most of what clang says comes again. A diagnostic here is a warning, error
  * or remark, with the trail of includes before it and the source lines and notes after it. */
 #include <ctype.h>
 #include <stdio.h>
@@ -7,7 +7,7 @@
 #include "tools/hipcc/driver.h"
 
 struct printer {
-    struct rh_words seen; /* the first lines of the host's diagnostics */
+    struct rh_words seen; /* the first lines of this pass's diagnostics */
     const char *trail;    /* where the includes that lead to the next line start, or NULL */
     bool repeating;       /* within a diagnostic that was printed before */
 };
@@ -49,7 +49,7 @@ static bool is_tally(const char *line)
     return isdigit((unsigned char)*line) && strstr(line, " generated") && !is_excerpt(line) && !strchr(line, ':');
 }
 
-static void print_pass(struct printer *printer, const char *text, bool first)
+static void print_pass(struct printer *printer, const char *text, const struct rh_words *earlier)
 {
     struct rh_buffer plain = {0};
     for (size_t length; *text; text += length) {
@@ -59,8 +59,8 @@ static void print_pass(struct printer *printer, const char *text, bool first)
         const char *line = plain.failed ? "" : plain.bytes, *start = printer->trail ? printer->trail : text;
         printer->trail = strstr(line, "In file included from ") == line ? start : NULL;
         if (opens_diagnostic(line)) {
-            printer->repeating = !first && rh_words_has(&printer->seen, line);
-            if (first)
+            printer->repeating = rh_words_has(earlier, line);
+            if (!printer->repeating)
                 rh_words_add(&printer->seen, line);
         }
         if (is_tally(line)) {
@@ -74,11 +74,10 @@ static void print_pass(struct printer *printer, const char *text, bool first)
     rh_buffer_finish(&plain);
 }
 
-void print_diagnostics(const char *host, const char *device)
+void print_diagnostics(struct rh_words *seen, const char *text)
 {
     struct printer printer = {0};
-    print_pass(&printer, host ? host : "", true);
-    printer.trail = NULL;
-    print_pass(&printer, device ? device : "", false);
+    print_pass(&printer, text, seen);
+    rh_words_extend(seen, &printer.seen);
     rh_words_finish(&printer.seen);
 }

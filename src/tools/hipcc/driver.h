@@ -54,8 +54,8 @@ bool link_inputs(struct driver *driver);
 /* Makes one code object of the relocatable device code in the inputs. */
 bool link_device_only(struct driver *driver);
 
-/* diagnostics.c: prints what the two passes said, leaving out what the second repeats. Either may be NULL. */
-void print_diagnostics(const char *host, const char *device);
+/* diagnostics.c: prints what a pass said, leaving out what is in `seen` from earlier ones, and adds to that. */
+void print_diagnostics(struct rh_words *seen, const char *text);
 
 /* dependencies.c */
 

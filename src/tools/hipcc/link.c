@@ -1,11 +1,13 @@
 /* The link. Relocatable device code, from objects and from every member of an archive, first becomes one code
  * object, which a small assembly file gives to the host objects that expect it. */
 #include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "toolchain/host_object.h"
@@ -167,6 +169,24 @@ static void add_runtime(struct rh_words *command)
     rh_words_add(command, "-lrosehip");
 }
 
+/* The host's conversions of __bf16 are calls, which libgcc has only from release 13. Clang names its file in two ways.
+ */
+static void add_builtins(const struct driver *driver, struct rh_words *command)
+{
+    struct utsname host;
+    static const char *const places[] = {"%s/lib/linux/libclang_rt.builtins-%s.a",
+                                         "%s/lib/%s-*/libclang_rt.builtins.a"};
+    for (size_t i = 0; i < RH_COUNT(places) && !uname(&host); i++) {
+        glob_t found;
+        char *pattern = rh_format(places[i], driver->clang.resources, host.machine);
+        if (pattern && !glob(pattern, 0, NULL, &found)) {
+            rh_words_add(command, found.gl_pathv[0]);
+            globfree(&found);
+        }
+        free(pattern);
+    }
+}
+
 bool link_inputs(struct driver *driver)
 {
     const struct options *options = &driver->options;
@@ -184,6 +204,8 @@ bool link_inputs(struct driver *driver)
     }
     if (!options->no_runtime)
         add_runtime(&command);
+    if (!options->no_runtime)
+        add_builtins(driver, &command);
     if (options->output)
         RH_WORDS_ADD(&command, "-o", options->output);
     return driver_wait(driver_start(driver, &command, NULL));

@@ -14,10 +14,9 @@ static const char help[] =
     "  -O0 ... -O3, -g           optimise (-O3 is the default); keep debug information\n"
     "  --genco                   make a code object, for hipModuleLoad\n"
     "  -fgpu-rdc                 let device code use functions and variables of other files\n"
-    "  -mwavefrontsize64         compile for warps of 64 lanes, which only the CPU has\n"
+    "  --offload-arch=CHIP       compile as that chip, which the device then answers as; the default is gfx1030\n"
     "  -Xarch_host ARG           give an argument to the host pass alone\n"
     "  -Xarch_device ARG         give an argument to the device pass alone\n"
-    "  --offload-arch=NAME       accepted and ignored, like the other options for AMD's hardware\n"
     "  -MD, -MF FILE, -MT NAME   write a rule for make that covers both passes\n"
     "  -v, -###, --save-temps    show the commands; only show them; keep the intermediate files\n"
     "  --help, --version\n"
@@ -29,7 +28,7 @@ static bool ask_clang(struct driver *driver)
 {
     struct rh_words command = {0};
     rh_clang_begin(&driver->clang, &command);
-    options_add_flags(&driver->options, STEP_ALL, &command);
+    options_add_flags(&driver->options, STEP_ALL, NULL, &command);
     if (driver->options.version)
         rh_words_add(&command, "--version");
     return driver_wait(driver_start(driver, &command, NULL));
@@ -68,7 +67,8 @@ static bool run(struct driver *driver)
         return fputs(help, stdout) >= 0;
     if (driver->options.version)
         return print_version(driver);
-    return driver->options.input_count ? build(driver) : ask_clang(driver);
+    bool links = driver->options.links_libraries && driver->options.goal == GOAL_LINK;
+    return driver->options.input_count || links ? build(driver) : ask_clang(driver);
 }
 
 int main(int argc, char **argv)

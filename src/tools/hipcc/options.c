@@ -1,8 +1,11 @@
 #include "tools/hipcc/options.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "toolchain/clang.h"
 #include "tools/hipcc/driver.h"
@@ -69,9 +72,12 @@ static const char *language_of(const struct options *options, const char *path)
     const char *extension = strrchr(path, '.');
     if (!extension)
         return NULL;
-    if (rh_word_matches(extension, ".hip .cu"))
+    char lower[8] = "";
+    for (size_t i = 0; extension[i] && i + 1 < sizeof lower; i++)
+        lower[i] = (char)tolower((unsigned char)extension[i]);
+    if (rh_word_matches(lower, ".hip .cu"))
         return "hip";
-    if (rh_word_matches(extension, ".cpp .cc .cxx .c++ .C .CC .CPP .cp"))
+    if (rh_word_matches(lower, ".cpp .cc .cxx .c++ .cp") || !strcmp(extension, ".C"))
         return options->as_clang ? "c++" : "hip";
     if (rh_word_matches(extension, HEADERS))
         return options->as_clang ? "c++-header" : "hip";
@@ -150,8 +156,6 @@ static bool take_hip_flag(struct options *options, const char *flag)
         options->passes = STEP_DEVICE | STEP_HOST;
     else if (rh_word_matches(flag, "-fgpu-rdc -fcuda-rdc -fno-gpu-rdc -fno-cuda-rdc"))
         options->relocatable = !rh_word_matches(flag, "-fno-*");
-    else if (rh_word_matches(flag, "-mwavefrontsize64 -mno-wavefrontsize64"))
-        options->wavefront_size = rh_word_matches(flag, "-mno-*") ? 32 : 64;
     else if (rh_word_matches(flag, "-cuid=*"))
         options->unit_id = flag + strlen("-cuid=");
     else if (rh_word_matches(flag, "-nogpuinc --no-offload-inc -nohipwrapperinc"))
@@ -181,6 +185,7 @@ static bool take_flag(struct reader *reader, const struct argument *argument)
         options->dry_run = true;
     else
         return take_dependency_flag(options, argument) || take_goal(options, flag) || take_hip_flag(options, flag) ||
+               rh_chip_request_take(&options->request, flag, argument->value) ||
                rh_clang_ignores(flag, argument->value);
     return true;
 }
@@ -191,6 +196,8 @@ static void note_flag(struct options *options, const char *flag)
     options->names_platform |= rh_word_matches(flag, "-D__HIP_PLATFORM_AMD__ -D__HIP_PLATFORM_AMD__=*");
     options->emit_llvm |= !strcmp(flag, "-emit-llvm");
     options->in_turn |= rh_word_matches(flag, IN_TURN_FLAGS);
+    options->links_libraries |=
+        rh_word_matches(flag, "-l* -Wl,* -Xlinker") && !rh_word_matches(flag, "-Wl,--version -Wl,-v");
     options->no_runtime |= rh_word_matches(flag, "-r --emit-static-lib");
     if (rh_word_matches(flag, "-save-temps* --save-temps*"))
         options->save_temps = strstr(flag, "=obj") ? "obj" : "cwd";
@@ -214,11 +221,17 @@ static void add_flag(struct reader *reader, struct argument argument)
         allowed = strstr(argument.text, "device") ? STEP_DEVICE : STEP_ALL & ~STEP_DEVICE;
         argument = (struct argument){.text = argument.value};
     }
-    if (take_flag(reader, &argument))
+    if (rh_word_matches(argument.text, "-Xarch_gfx*") && argument.value) {
+        argument = (struct argument){.text = argument.value, .chip = rh_chip_named(argument.text + strlen("-Xarch_"))};
+        allowed = argument.chip ? STEP_DEVICE : 0;
+    } else if (take_flag(reader, &argument)) {
+        options->names_hip |= reader->language && !strcmp(reader->language, "hip");
         return;
+    }
     if (rh_word_matches(argument.text, "-use_fast_math --use_fast_math"))
         argument.text = "-DHIP_FAST_MATH";
     note_flag(options, argument.text);
+    options->precompiles |= argument.value && !strcmp(argument.value, "-emit-pch");
     argument.steps = steps_of(&argument) & allowed;
     options->arguments[options->count++] = argument;
 }
@@ -274,9 +287,55 @@ static void drop_headers(struct options *options)
     options->count = kept;
 }
 
+/* Clang gives the device pass no OpenMP, but both passes must see the same declarations. */
+static const char *openmp_version(const struct options *options)
+{
+    static const char *const dates[][2] = {{"31", "201107"}, {"40", "201307"}, {"45", "201511"},
+                                           {"50", "201811"}, {"52", "202111"}, {"60", "202411"}};
+    const char *date = "202011";
+    bool is_on = false;
+    for (size_t i = 0; i < options->count; i++) {
+        const char *flag = options->arguments[i].text;
+        if (rh_word_matches(flag, "-fopenmp -fopenmp=libomp -fopenmp=libiomp5 -fno-openmp"))
+            is_on = strcmp(flag, "-fno-openmp") != 0;
+        for (size_t j = 0; j < RH_COUNT(dates) && rh_word_matches(flag, "-fopenmp-version=*"); j++)
+            date = strcmp(strchr(flag, '=') + 1, dates[j][0]) ? date : dates[j][1];
+    }
+    return is_on ? date : NULL;
+}
+
+/* A precompiled header suits one pass at most, so HIP does without; CMake names the header too. Ours are empty. */
+static void spare_precompiled_headers(struct options *options)
+{
+    for (struct argument *argument = options->arguments; argument + 1 < options->arguments + options->count; argument++)
+        if (argument->value && !strcmp(argument->value, "-include-pch") && argument[1].value) {
+            struct stat file;
+            bool is_ours = !stat(argument[1].value, &file) && !file.st_size;
+            argument->steps = argument[1].steps = is_ours ? 0 : STEP_CXX | STEP_C;
+        } else if (argument->value && !strcmp(argument->value, "-emit-pch")) {
+            argument->steps = STEP_CXX | STEP_C;
+        }
+}
+
+static bool choose_chips(struct rh_chip_request *request)
+{
+    const char *reason;
+    if (request->unknown) {
+        fprintf(stderr, "hipcc: %s: '%.*s' is none of the chips " RH_CHIPS_IN_WORDS "%s\n",
+                request->chips ? "warning" : "error", (int)strcspn(request->unknown, ","), request->unknown,
+                request->chips ? ", and is left out" : "");
+        return request->chips;
+    }
+    const struct rh_chip *chip = request->chips ? rh_first_chip(request->chips) : rh_default_chip(&reason);
+    if (!chip)
+        return fail("%s", reason);
+    request->chips |= rh_chip_bit(chip);
+    return true;
+}
+
 bool options_init(struct options *options, int argc, char **argv)
 {
-    *options = (struct options){.goal = GOAL_LINK, .passes = STEP_DEVICE | STEP_HOST, .wavefront_size = 32};
+    *options = (struct options){.goal = GOAL_LINK, .passes = STEP_DEVICE | STEP_HOST};
     options->as_clang = argc && strstr(basename(argv[0]), "clang");
     struct reader reader = {.options = options};
     size_t budget = MAX_RESPONSE_BYTES;
@@ -287,11 +346,15 @@ bool options_init(struct options *options, int argc, char **argv)
         return false;
     if (options->source_count && !read_variable(&reader, "HIPCC_COMPILE_FLAGS_APPEND", &budget))
         return false;
+    if (!choose_chips(&options->request))
+        return false;
+    options->openmp = openmp_version(options);
+    spare_precompiled_headers(options);
     if (options->passes == STEP_DEVICE)
         options->goal = RH_MIN(options->goal, GOAL_OBJECT);
     if (options->goal == GOAL_LINK)
         drop_headers(options);
-    return options->goal != GOAL_LINK || !options->input_count ||
+    return options->goal != GOAL_LINK || (!options->input_count && !options->links_libraries) ||
            read_variable(&reader, "HIPCC_LINK_FLAGS_APPEND", &budget);
 }
 
@@ -302,11 +365,12 @@ void options_finish(struct options *options)
     free(options->arguments);
 }
 
-void options_add_flags(const struct options *options, enum step step, struct rh_words *command)
+void options_add_flags(const struct options *options, enum step step, const struct rh_chip *chip,
+                       struct rh_words *command)
 {
     for (size_t i = 0; i < options->count; i++) {
         const struct argument *argument = &options->arguments[i];
-        if (argument->steps & step)
+        if (argument->steps & step && (!argument->chip || argument->chip == chip))
             rh_words_add_all(command, (const char *[]){argument->text, argument->value}, argument->value ? 2 : 1);
     }
 }

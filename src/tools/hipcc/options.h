@@ -2,6 +2,7 @@
 #ifndef RH_TOOLS_HIPCC_OPTIONS_H
 #define RH_TOOLS_HIPCC_OPTIONS_H
 
+#include "toolchain/chips.h"
 #include "toolchain/words.h"
 
 enum step {
@@ -17,11 +18,12 @@ enum step {
 enum goal { GOAL_DEPENDENCIES, GOAL_PREPROCESS, GOAL_SYNTAX, GOAL_ASSEMBLY, GOAL_OBJECT, GOAL_LINK };
 
 struct argument {
-    const char *text;     /* for a source that has been compiled for the link, its object */
-    const char *value;    /* the next word, if the flag takes one */
-    const char *language; /* of a source, as -x names it; else NULL */
-    unsigned steps;       /* of a flag */
-    bool input;           /* a source, or a file for the linker */
+    const char *text;           /* for a source that has been compiled for the link, its object */
+    const char *value;          /* the next word, if the flag takes one */
+    const char *language;       /* of a source, as -x names it; else NULL */
+    unsigned steps;             /* of a flag */
+    const struct rh_chip *chip; /* the only one that a flag is for, or NULL */
+    bool input;                 /* a source, or a file for the linker */
 };
 
 struct options {
@@ -31,14 +33,18 @@ struct options {
 
     enum goal goal;
     const char *output;
-    unsigned passes; /* STEP_DEVICE, STEP_HOST or both */
-    unsigned wavefront_size;
-    const char *unit_id;    /* -cuid= */
-    const char *save_temps; /* NULL, "cwd" or "obj" */
-    bool as_clang;          /* called by clang's name: only .hip and .cu are HIP, and the host's default is -O0 */
+    unsigned passes;                /* STEP_DEVICE, STEP_HOST or both */
+    struct rh_chip_request request; /* has a chip at least */
+    const char *openmp;             /* the value of _OPENMP, or NULL */
+    const char *unit_id;            /* -cuid= */
+    const char *save_temps;         /* NULL, "cwd" or "obj" */
+    bool as_clang; /* called by clang's name: only .hip and .cu are HIP, and the host's default is -O0 */
     bool relocatable, emit_llvm, no_prelude, no_runtime;
-    bool in_turn;        /* the host pass must wait for the code object, since its output cannot be amended */
-    bool names_platform; /* the user defines __HIP_PLATFORM_AMD__, perhaps to another value */
+    bool in_turn;         /* the host pass must wait for the code object, since its output cannot be amended */
+    bool names_platform;  /* the user defines __HIP_PLATFORM_AMD__, perhaps to another value */
+    bool links_libraries; /* -l or -Wl, which may be all that the link is given */
+    bool precompiles;     /* -Xclang -emit-pch */
+    bool names_hip;       /* -x hip */
     bool verbose, dry_run, help, version;
 
     const char *dependency_flag; /* -MD or -MMD, for -M and -MM too; NULL for none */
@@ -51,7 +57,8 @@ struct options {
 bool options_init(struct options *options, int argc, char **argv);
 void options_finish(struct options *options);
 
-/* Adds the flags that concern a step. */
-void options_add_flags(const struct options *options, enum step step, struct rh_words *command);
+/* Adds the flags that concern a step. `chip` is that of a device pass, or else NULL. */
+void options_add_flags(const struct options *options, enum step step, const struct rh_chip *chip,
+                       struct rh_words *command);
 
 #endif

@@ -14,6 +14,7 @@ static void print_device(const struct rh_device *device)
     printf("    %d multiprocessors, warps of %d lanes, %.1f GiB of memory, %zu KiB of shared memory a block\n",
            properties->multiProcessorCount, properties->warpSize, (double)properties->totalGlobalMem / GIB,
            properties->sharedMemPerBlock / 1024);
+    printf("    answers as the chip that a program is compiled for, by default %s\n", properties->gcnArchName);
     if (device->info.target.kind == RH_TARGET_NVIDIA)
         printf("    sm_%u; libdevice: %s\n", device->info.target.sm,
                device->info.libdevice ? device->info.libdevice
@@ -41,6 +42,8 @@ int rh_command_info(int argc, char **argv)
                                 "Lists the devices that a program would see. The status is 1 if there is none.\n");
     printf("Rosehip " RH_VERSION " (HIP %d.%d) in %s\n", HIP_VERSION_MAJOR, HIP_VERSION_MINOR, rh_tree_root());
     fflush(stdout);
+    if (rh_device_count() && rh_devices_settle(NULL, NULL))
+        return EXIT_FAILURE;
     for (int i = 0; i < rh_device_count(); i++)
         print_device(rh_device_at(i));
     explain_absence(&rh_nvidia_backend);

@@ -147,7 +147,8 @@ static void show_object(struct job *job, const void *bytes, size_t size)
     job->request.target.warp_size = object.wavefront_size;
     job->objects++;
     if (job->form == TABLE)
-        printf("code object %u: %zu bytes, for warps of %u lanes\n", job->objects, size, object.wavefront_size);
+        printf("code object %u: %zu bytes, for %s%swarps of %u lanes\n", job->objects, size,
+               object.chip ? object.chip->name : "", object.chip ? " with " : "", object.wavefront_size);
     for (size_t i = 0; i < object.kernel_count; i++)
         show_kernel(job, &object.kernels[i]);
     if (job->form == TABLE && !*job->filter)

@@ -16,15 +16,6 @@
 
 enum { LINE_SIZE = 1024 };
 
-/* Whether a variable has its `other` value rather than its usual one. */
-static bool choose(const char *name, const char *usual, const char *other)
-{
-    const char *text = getenv(name);
-    if (text && *text && strcmp(text, usual) != 0 && strcmp(text, other) != 0)
-        rh_log_error("%s is '%s', not %s or %s; using %s", name, text, usual, other, usual);
-    return text && !strcmp(text, other);
-}
-
 static bool is_traced(void)
 {
     static const char label[] = "TracerPid:";
@@ -55,7 +46,7 @@ static void choose_mode(struct rh_target *target)
 void rh_engine_target(struct rh_target *target)
 {
     const char *isa = getenv("ROSEHIP_CPU_ISA");
-    *target = (struct rh_target){.kind = RH_TARGET_CPU, .warp_size = choose("ROSEHIP_WARP_SIZE", "32", "64") ? 64 : 32};
+    *target = (struct rh_target){.kind = RH_TARGET_CPU};
     choose_mode(target);
     target->checks = rh_check_kinds | (rh_shuffle_is_on() ? RH_CHECKS_SHUFFLE : 0);
     if (rh_check_kinds) /* the checker needs variables in registers and calls inlined */

@@ -1,0 +1,153 @@
+#!/bin/bash
+# A program is compiled as one of AMD's chips, and the device answers as that chip.
+# shellcheck disable=SC2317 # run_cases calls the cases
+# shellcheck source=tests/support/test.sh
+. "$(dirname "$0")/../support/test.sh"
+
+light() {
+    hipcc -nogpuinc -include "$HERE/light.h" "$@"
+}
+
+# part NAME FLAG...    Compiles NAME.o, whose NAME() gives the chip that its kernel saw, or a negated error.
+part() {
+    light -DNAME="$1" -fPIC -c "${@:2}" "$HERE/chips/part.hip" -o "$1.o"
+}
+
+# Links a program that prints the device's answers, and then what its parts `first` and `second` give.
+report() {
+    light "$HERE/chips/report.c" -ldl "$@"
+}
+
+test_the_device_answers_as_the_chip() {
+    local chip expected
+    while read -r chip expected; do
+        part first "--offload-arch=$chip"
+        report first.o
+        equal "$(./a.out)" "$expected"
+    done <<'CHIPS'
+native gfx1030 10.3 32 1030:32
+gfx906 gfx906 9.0 64 906:64
+gfx90a:sramecc+:xnack- gfx90a 9.0 64 90a:64
+gfx942 gfx942 9.4 64 942:64
+gfx950 gfx950 9.5 64 950:64
+gfx1100 gfx1100 11.0 32 1100:32
+gfx11-generic gfx1100 11.0 32 1100:32
+gfx1201 gfx1201 12.0 32 1201:32
+CHIPS
+    part first --offload-arch=gfx1100 -mwavefrontsize64
+    report first.o
+    equal "$(./a.out)" "gfx1100 11.0 64 1100:64"
+}
+
+test_every_way_to_name_a_chip() {
+    local flags
+    for flags in "--offload-arch gfx942" --amdgpu-target=gfx942 --cuda-gpu-arch=gfx942 \
+        "--offload-arch=gfx1100,gfx942 --no-offload-arch=gfx1100" "--offload-arch=gfx942 -fgpu-rdc"; do
+        # shellcheck disable=SC2086 # several words
+        part first $flags
+        report first.o
+        equal "$(./a.out)" "gfx942 9.4 64 942:64"
+    done
+    ROSEHIP_CHIP=gfx90a part first
+    report first.o
+    equal "$(./a.out)" "gfx90a 9.0 64 90a:64"
+    equal "$(rocm_agent_enumerator -t GPU) $(ROSEHIP_CHIP=gfx90a rocm_agent_enumerator -t GPU)" "gfx1030 gfx90a"
+}
+
+test_unknown_chips_are_named() {
+    refused "'gfx700' is none of the chips" part first --offload-arch=gfx700
+    contains "$(part first --offload-arch=gfx700,gfx942 2>&1)" "'gfx700' is none of the chips"
+    report first.o
+    equal "$(./a.out)" "gfx942 9.4 64 942:64"
+    ROSEHIP_CHIP=mi300 refused "ROSEHIP_CHIP names none of the chips" ./a.out
+    ROSEHIP_CHIP=mi300 refused "ROSEHIP_CHIP names none of the chips" part first
+}
+
+test_several_chips_and_the_users_choice() {
+    local rdc
+    for rdc in -fno-gpu-rdc -fgpu-rdc; do
+        part first $rdc --offload-arch=gfx942 --offload-arch=gfx90a,gfx1100
+        part second $rdc --offload-arch=gfx1030,gfx942,gfx90a
+        report first.o second.o
+        equal "$(./a.out)" "gfx90a 9.0 64 90a:64 90a:64"
+        equal "$(ROSEHIP_CHIP=gfx942 ./a.out)" "gfx942 9.4 64 942:64 942:64"
+    done
+    part first --offload-arch=gfx942,gfx1100
+    report first.o
+    equal "$(./a.out)" "gfx1100 11.0 32 1100:32"
+    equal "$(ROSEHIP_WARP_SIZE=64 ROSEHIP_DEVICE=cpu ./a.out)" "gfx942 9.4 64 942:64"
+    equal "$(rosehip inspect a.out | grep -c '^code object')" 2
+    contains "$(ROSEHIP_CHIP=gfx90a ./a.out 2>&1)" "as ROSEHIP_CHIP says. Compile it with --offload-arch=gfx90a"
+}
+
+test_flags_for_one_chip() {
+    part first --offload-arch=gfx942,gfx1100 -Xarch_gfx942 -DEXTRA=1
+    report first.o
+    equal "$(./a.out) $(ROSEHIP_CHIP=gfx942 ./a.out)" "gfx1100 11.0 32 1100:32 gfx942 9.4 64 942:65"
+}
+
+test_modules_that_share_no_chip() {
+    part first --offload-arch=gfx1100
+    part second --offload-arch=gfx90a
+    report first.o second.o
+    equal "$(./a.out 2>said)" "gfx1100 11.0 32 1100:32 hipErrorNoBinaryForGpu"
+    contains "$(<said)" "compiled for gfx90a with 64-lane warps, but the device is gfx1100"
+    contains "$(<said)" "--offload-arch=gfx1100, or set ROSEHIP_CHIP=gfx90a"
+    part first -fgpu-rdc --offload-arch=gfx1100
+    part second -fgpu-rdc --offload-arch=gfx90a
+    refused "give them all the same --offload-arch" report first.o second.o
+}
+
+test_a_file_without_kernels_has_no_say() {
+    echo 'int helper() { return 1; }' >helper.cpp
+    for rdc in -fno-gpu-rdc -fgpu-rdc; do
+        light $rdc -c helper.cpp
+        part first $rdc --offload-arch=gfx942
+        report helper.o first.o
+        equal "$(./a.out)" "gfx942 9.4 64 942:64"
+    done
+}
+
+test_a_library_that_is_loaded_late() {
+    part first --offload-arch=gfx942
+    hipcc -shared first.o -o libfirst.so
+    report
+    equal "$(./a.out before ./libfirst.so)" "gfx942 9.4 64 942:64"
+    contains "$(./a.out after ./libfirst.so 2>&1)" "or set ROSEHIP_CHIP=gfx942"
+    equal "$(ROSEHIP_CHIP=gfx942 ./a.out after ./libfirst.so)" "gfx942 9.4 64 942:64"
+}
+
+test_the_warp_size_by_variable() {
+    export ROSEHIP_DEVICE=cpu
+    part first
+    report first.o
+    equal "$(ROSEHIP_WARP_SIZE=64 ./a.out)" "gfx1030 10.3 64 1030:64"
+    part first --offload-arch=gfx90a
+    report first.o
+    contains "$(ROSEHIP_WARP_SIZE=32 ./a.out 2>&1)" "ROSEHIP_WARP_SIZE asks for 32: unset it"
+}
+
+test_cmakes_ways_to_name_a_chip() {
+    cp "$HERE/chips/part.hip" part.hip
+    cp part.hip part.cpp
+    cat >CMakeLists.txt <<EOT
+cmake_minimum_required(VERSION 3.21)
+project(chips LANGUAGES C CXX \${MORE})
+find_package(hip REQUIRED)
+add_library(part STATIC \${SOURCE})
+target_compile_options(part PRIVATE -nogpuinc "SHELL:-include $HERE/light.h" -DNAME=first)
+target_link_libraries(part PRIVATE \${LIBRARY})
+EOT
+    local choice count=0
+    for choice in "-DSOURCE=part.cpp -DLIBRARY=hip::device -DGPU_TARGETS=gfx942:xnack-;gfx950" \
+        "-DSOURCE=part.cpp -DLIBRARY=hip::device -DAMDGPU_TARGETS=gfx942" \
+        "-DSOURCE=part.hip -DMORE=HIP -DCMAKE_HIP_ARCHITECTURES=gfx942"; do
+        # shellcheck disable=SC2086 # several words
+        cmake -S . -B "build$((++count))" -DCMAKE_PREFIX_PATH="$TREE" -DCMAKE_CXX_COMPILER=hipcc $choice >log
+        cmake --build "build$count" >log
+        report -Wl,--whole-archive "build$count/libpart.a" -Wl,--no-whole-archive
+        equal "$(./a.out)" "gfx942 9.4 64 942:64"
+    done
+}
+
+run_cases "$@"
