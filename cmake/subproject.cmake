@@ -2,7 +2,7 @@
 # hip_add_executable() and hip_add_library(). CMake's HIP language cannot serve, since hipcc is yet to be built.
 add_library(rosehip-host INTERFACE)
 target_link_libraries(rosehip-host INTERFACE rosehip)
-target_include_directories(rosehip-host SYSTEM INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(rosehip-host SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/include)
 target_compile_definitions(rosehip-host INTERFACE __HIP_PLATFORM_AMD__=1)
 add_dependencies(rosehip-host rosehip-tree)
 add_library(hip::host ALIAS rosehip-host)

@@ -10,19 +10,6 @@ foreach(line IN LISTS lines)
 endforeach()
 set(HIP_VERSION ${HIP_VERSION_MAJOR}.${HIP_VERSION_MINOR}.${HIP_VERSION_PATCH})
 
-if(IS_SYMLINK ${tree}/include)
-    file(REMOVE ${tree}/include)
-endif()
-file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS include/*)
-foreach(header IN LISTS headers)
-    add_custom_command(OUTPUT ${tree}/${header} DEPENDS ${PROJECT_SOURCE_DIR}/${header} COMMENT "Copying ${header}"
-                       COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/${header} ${tree}/${header} VERBATIM)
-endforeach()
-list(TRANSFORM headers PREPEND ${tree}/)
-add_custom_target(rosehip-headers DEPENDS ${headers})
-add_dependencies(hipcc rosehip-headers)
-install(DIRECTORY include/ DESTINATION include)
-
 function(add_tree_file source path)
     configure_file(${source} ${tree}/${path} @ONLY)
     cmake_path(GET path PARENT_PATH folder)
@@ -36,15 +23,7 @@ function(add_tree_link path target)
     install(FILES ${tree}/${path} DESTINATION ${folder})
 endfunction()
 
-foreach(public hip_bf16 hip_bfloat16 hip_common hip_complex hip_cooperative_groups hip_fp16 hip_fp8 hip_math_constants
-               hip_runtime hip_vector_types)
-    add_tree_file(cmake/package/forward.h include/hip/amd_detail/amd_${public}.h)
-endforeach()
-set(public hip_runtime)
-foreach(name amd_device_functions amd_hip_atomic amd_hip_unsafe_atomics amd_math_functions amd_warp_functions
-             amd_warp_sync_functions host_defines)
-    add_tree_file(cmake/package/forward.h include/hip/amd_detail/${name}.h)
-endforeach()
+include(cmake/headers.cmake)
 
 add_tree_link(lib/libamdhip64.so librosehip.so)
 add_tree_link(lib/libhiprtc.so librosehip.so)

@@ -1,2 +1,2 @@
-/* A private name of ROCm's, which programs include all the same. */
-#include <hip/@public@.h>
+/* Another of ROCm's names for this header, or for a part of it. */
+#include <@public@>

@@ -1,6 +1,7 @@
 /* The format of a texture's elements. */
-#ifndef ROSEHIP_CHANNEL_DESCRIPTOR_H
-#define ROSEHIP_CHANNEL_DESCRIPTOR_H
+#ifndef HIP_INCLUDE_HIP_CHANNEL_DESCRIPTOR_H
+#define HIP_INCLUDE_HIP_CHANNEL_DESCRIPTOR_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_CHANNEL_DESCRIPTOR_H
 
 #include <hip/api/base.h>
 #include <hip/driver_types.h>

@@ -1,6 +1,6 @@
 /* Descriptions of arrays, copies and the resources behind textures. */
-#ifndef ROSEHIP_DRIVER_TYPES_H
-#define ROSEHIP_DRIVER_TYPES_H
+#ifndef HIP_INCLUDE_HIP_DRIVER_TYPES_H
+#define HIP_INCLUDE_HIP_DRIVER_TYPES_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,16 +1,18 @@
-/* Brain floating point, the upper half of a float, alone and in pairs. */
-#ifndef ROSEHIP_HIP_BF16_H
-#define ROSEHIP_HIP_BF16_H
+/* Brain floating point, the upper half of a float, alone and in pairs. In C they are only their bits. */
+#ifndef HIP_INCLUDE_HIP_HIP_BF16_H
+#define HIP_INCLUDE_HIP_HIP_BF16_H
+#define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
 
-#include <hip/detail/float16.h>
-
-struct __hip_bfloat16_raw {
+typedef struct __hip_bfloat16_raw {
     unsigned short x;
-};
+} __hip_bfloat16_raw;
 
-struct alignas(4) __hip_bfloat162_raw {
+typedef struct __attribute__((aligned(4))) __hip_bfloat162_raw {
     unsigned short x, y;
-};
+} __hip_bfloat162_raw;
+
+#ifdef __cplusplus
+#include <hip/detail/float16.h>
 
 struct __hip_bfloat16 {
     __ROSEHIP_F16_MEMBERS(__hip_bfloat16, __hip_bfloat16_raw, __rosehip::bfloat16_format)
@@ -49,5 +51,6 @@ __ROSEHIP_FLOAT16(__hip_bfloat16, __hip_bfloat162, __rosehip::bfloat16_format, b
 #define HIPRT_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
 #define HIPRT_ONE_BF16 __ushort_as_bfloat16(0x3f80)
 #define HIPRT_ZERO_BF16 __ushort_as_bfloat16(0x0000)
+#endif
 
 #endif

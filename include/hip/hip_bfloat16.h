@@ -1,6 +1,7 @@
 /* The older brain floating-point type, which ROCm's libraries use. In C it is only its bits. */
-#ifndef ROSEHIP_HIP_BFLOAT16_H
-#define ROSEHIP_HIP_BFLOAT16_H
+#ifndef _HIP_BFLOAT16_H_
+#define _HIP_BFLOAT16_H_
+#define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BFLOAT16_H_
 
 #ifndef __cplusplus
 typedef struct {

@@ -1,6 +1,7 @@
 /* Complex numbers as pairs, for C and C++, on the host and the device. */
-#ifndef ROSEHIP_HIP_COMPLEX_H
-#define ROSEHIP_HIP_COMPLEX_H
+#ifndef HIP_INCLUDE_HIP_HIP_COMPLEX_H
+#define HIP_INCLUDE_HIP_HIP_COMPLEX_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_COMPLEX_H
 
 #include <hip/hip_vector_types.h>
 

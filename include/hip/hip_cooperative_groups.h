@@ -1,6 +1,7 @@
 /* Cooperative groups: a launch's grid, a block, and parts of a warp, behind one interface. */
-#ifndef ROSEHIP_HIP_COOPERATIVE_GROUPS_H
-#define ROSEHIP_HIP_COOPERATIVE_GROUPS_H
+#ifndef HIP_INCLUDE_HIP_HIP_COOPERATIVE_GROUP_H
+#define HIP_INCLUDE_HIP_HIP_COOPERATIVE_GROUP_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_COOPERATIVE_GROUPS_H
 
 #include <hip/hip_runtime.h>
 
@@ -39,7 +40,7 @@ public:
         else if (__which == __kind::block)
             __syncthreads();
         else
-            __syncwarp(__lanes);
+            __rh_warp_sync(__lanes);
     }
 
     __rosehip::lane_mask __lanes;
@@ -151,21 +152,21 @@ public:
     __ROSEHIP_D unsigned meta_group_rank() const { return __meta_rank; }
     __ROSEHIP_D unsigned meta_group_size() const { return __meta_size; }
     // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the same, without a block's barrier in reach
-    __ROSEHIP_D void sync() const { __syncwarp(__lanes); }
+    __ROSEHIP_D void sync() const { __rh_warp_sync(__lanes); }
 
-    __ROSEHIP_D int any(int predicate) const { return __any_sync(__lanes, predicate); }
-    __ROSEHIP_D int all(int predicate) const { return __all_sync(__lanes, predicate); }
+    __ROSEHIP_D int any(int predicate) const { return __rh_ballot(__lanes, predicate != 0) != 0; }
+    __ROSEHIP_D int all(int predicate) const { return __rh_ballot(__lanes, predicate == 0) == 0; }
     __ROSEHIP_D unsigned long long ballot(int predicate) const
     {
-        return __self().__to_ranks(__ballot_sync(__lanes, predicate));
+        return __self().__to_ranks(__rh_ballot(__lanes, predicate != 0));
     }
     template <class T> __ROSEHIP_D unsigned long long match_any(T value) const
     {
-        return __self().__to_ranks(__match_any_sync(__lanes, value));
+        return __self().__to_ranks(__rosehip::match_any(__lanes, value));
     }
     template <class T> __ROSEHIP_D unsigned long long match_all(T value, int &is_uniform) const
     {
-        return __self().__to_ranks(__match_all_sync(__lanes, value, &is_uniform));
+        return __self().__to_ranks(__rosehip::match_all(__lanes, value, &is_uniform));
     }
 };
 
@@ -195,19 +196,19 @@ public:
 
     template <class T> __ROSEHIP_D T shfl(T value, int rank) const
     {
-        return __shfl_sync(__lanes, value, rank, (int)__width);
+        return __rosehip::shuffle<__rh_shuffle_index>(__lanes, value, (unsigned)rank, (int)__width);
     }
     template <class T> __ROSEHIP_D T shfl_up(T value, unsigned delta) const
     {
-        return __shfl_up_sync(__lanes, value, delta, (int)__width);
+        return __rosehip::shuffle<__rh_shuffle_up>(__lanes, value, delta, (int)__width);
     }
     template <class T> __ROSEHIP_D T shfl_down(T value, unsigned delta) const
     {
-        return __shfl_down_sync(__lanes, value, delta, (int)__width);
+        return __rosehip::shuffle<__rh_shuffle_down>(__lanes, value, delta, (int)__width);
     }
     template <class T> __ROSEHIP_D T shfl_xor(T value, unsigned flip) const
     {
-        return __shfl_xor_sync(__lanes, value, (int)flip, (int)__width);
+        return __rosehip::shuffle<__rh_shuffle_xor>(__lanes, value, flip, (int)__width);
     }
 };
 
@@ -247,7 +248,8 @@ public:
 
     template <class T> __ROSEHIP_D T shfl(T value, int rank) const
     {
-        return __shfl_sync(__lanes, value, __fns64(__lanes, 0, int((unsigned)rank % __size) + 1));
+        int lane = __fns64(__lanes, 0, int((unsigned)rank % __size) + 1);
+        return __rosehip::shuffle<__rh_shuffle_index>(__lanes, value, (unsigned)lane, warpSize);
     }
     template <class T> __ROSEHIP_D T shfl_up(T value, unsigned delta) const
     {
@@ -261,7 +263,7 @@ public:
 
 __ROSEHIP_D coalesced_group coalesced_threads()
 {
-    return coalesced_group(__activemask());
+    return coalesced_group(__rh_active_mask());
 }
 
 __ROSEHIP_D thread_group this_thread()
@@ -302,14 +304,14 @@ __ROSEHIP_D thread_group tiled_partition(const thread_group &parent, unsigned si
 
 template <class Group> __ROSEHIP_D coalesced_group binary_partition(const __lane_group<Group> &parent, bool predicate)
 {
-    __rosehip::lane_mask yes = __ballot_sync(parent.__lanes, predicate), no = __ballot_sync(parent.__lanes, !predicate);
+    __rosehip::lane_mask yes = __rh_ballot(parent.__lanes, predicate), no = __rh_ballot(parent.__lanes, !predicate);
     return coalesced_group(predicate ? yes : no);
 }
 
 template <class Group, class Label>
 __ROSEHIP_D coalesced_group labeled_partition(const __lane_group<Group> &parent, Label label)
 {
-    return coalesced_group(__match_any_sync(parent.__lanes, label));
+    return coalesced_group(__rosehip::match_any(parent.__lanes, label));
 }
 
 template <class Group> __ROSEHIP_D unsigned group_size(const Group &group)

@@ -1,6 +1,6 @@
 /* AMD's launches that record events. The module forms count the grid in threads, not in blocks. */
-#ifndef ROSEHIP_HIP_EXT_H
-#define ROSEHIP_HIP_EXT_H
+#ifndef HIP_INCLUDE_HIP_HIP_EXT_H
+#define HIP_INCLUDE_HIP_HIP_EXT_H
 
 #include <hip/hip_runtime.h>
 

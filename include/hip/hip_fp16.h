@@ -1,6 +1,17 @@
-/* IEEE half-precision numbers, alone and in pairs. */
-#ifndef ROSEHIP_HIP_FP16_H
-#define ROSEHIP_HIP_FP16_H
+/* IEEE half-precision numbers, alone and in pairs. In C they are only their bits. */
+#ifndef HIP_INCLUDE_HIP_HIP_FP16_H
+#define HIP_INCLUDE_HIP_HIP_FP16_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_FP16_H
+
+#ifndef __cplusplus
+typedef struct __half_raw {
+    unsigned short x;
+} __half_raw;
+
+typedef struct __attribute__((aligned(4))) __half2_raw {
+    unsigned short x, y;
+} __half2_raw;
+#else
 
 #include <hip/detail/float16.h>
 
@@ -66,8 +77,11 @@ struct alignas(4) __half2 {
 #endif
 };
 
-#ifndef HIP_NO_HALF /* for programs that have a type of that name */
+/* Programs may have a type or a macro of either name. */
+#if !defined(HIP_NO_HALF) && !defined(__ROSEHIP_HIDDEN_half)
 typedef __half half;
+#endif
+#if !defined(HIP_NO_HALF) && !defined(__ROSEHIP_HIDDEN_half2)
 typedef __half2 half2;
 #endif
 
@@ -97,5 +111,6 @@ __ROSEHIP_D float amd_mixed_dot(__half2 a, __half2 b, float sum, bool saturates)
 #define HIPRT_NEG_ZERO_FP16 __ushort_as_half(0x8000)
 #define HIPRT_ONE_FP16 __ushort_as_half(0x3c00)
 #define HIPRT_ZERO_FP16 __ushort_as_half(0x0000)
+#endif
 
 #endif

@@ -1,13 +1,24 @@
 /* Eight-bit floating point: the Open Compute Project's E4M3 and E5M2, and the FNUZ forms of AMD's MI300, which have
  * no infinity, no -0, and one NaN where -0 would be. All four work on the host and on every device. */
-#ifndef ROSEHIP_HIP_FP8_H
-#define ROSEHIP_HIP_FP8_H
+#ifndef HIP_INCLUDE_HIP_HIP_FP8_H
+#define HIP_INCLUDE_HIP_HIP_FP8_H
+#define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_FP8_H_
 
 #include <hip/hip_bf16.h>
 #include <hip/hip_fp16.h>
 
+/* Which forms the chip that is compiled for has instructions for. Programs choose their type by these. */
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__gfx942__)
+#define HIP_FP8_TYPE_OCP 0
+#define HIP_FP8_TYPE_FNUZ 1
+#elif defined(__HIP_DEVICE_COMPILE__) && (defined(__gfx950__) || defined(__gfx1200__) || defined(__gfx1201__))
+#define HIP_FP8_TYPE_OCP 1
+#define HIP_FP8_TYPE_FNUZ 0
+#else
 #define HIP_FP8_TYPE_OCP 1
 #define HIP_FP8_TYPE_FNUZ 1
+#endif
+#define HIP_FP8_CVT_FAST_PATH (HIP_FP8_TYPE_OCP != HIP_FP8_TYPE_FNUZ)
 
 enum __hip_fp8_interpretation_t { __HIP_E4M3, __HIP_E5M2, __HIP_E4M3_FNUZ, __HIP_E5M2_FNUZ };
 enum __hip_saturation_t { __HIP_NOSAT, __HIP_SATFINITE };
@@ -16,6 +27,7 @@ typedef unsigned char __hip_fp8_storage_t;
 typedef unsigned short __hip_fp8x2_storage_t;
 typedef unsigned __hip_fp8x4_storage_t;
 
+#ifdef __cplusplus
 namespace __rosehip
 {
 /* Saturation applies to finite numbers: an infinity stays one, or becomes the NaN of a format that has none. */
@@ -147,5 +159,6 @@ __ROSEHIP_FP8(__hip_fp8_e4m3_fnuz, __hip_fp8x2_e4m3_fnuz, __hip_fp8x4_e4m3_fnuz,
 __ROSEHIP_FP8(__hip_fp8_e5m2_fnuz, __hip_fp8x2_e5m2_fnuz, __hip_fp8x4_e5m2_fnuz, __HIP_E5M2_FNUZ)
 #undef __ROSEHIP_FP8
 #undef __ROSEHIP_FP8_DEFAULTS
+#endif
 
 #endif

@@ -1,6 +1,6 @@
 /* Resources shared with OpenGL. These functions return hipErrorNotSupported. */
-#ifndef ROSEHIP_HIP_GL_INTEROP_H
-#define ROSEHIP_HIP_GL_INTEROP_H
+#ifndef HIP_GL_INTEROP_H
+#define HIP_GL_INTEROP_H
 
 #include <hip/hip_runtime_api.h>
 

@@ -1,6 +1,7 @@
 /* Constants of the maths API. Those ending in _F are floats; _HI and _LO add up to a more exact value. */
-#ifndef ROSEHIP_HIP_MATH_CONSTANTS_H
-#define ROSEHIP_HIP_MATH_CONSTANTS_H
+#ifndef HIP_MATH_CONSTANTS_H
+#define HIP_MATH_CONSTANTS_H
+#define AMD_HIP_MATH_CONSTANTS_H
 
 #define HIP_INF_F __builtin_inff()
 #define HIP_NAN_F __builtin_nanf("0x3fffff")

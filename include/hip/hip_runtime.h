@@ -1,6 +1,7 @@
 /* HIP: the kernel language and the host interface. A host compiler gets the interface and the types. */
-#ifndef ROSEHIP_HIP_RUNTIME_H
-#define ROSEHIP_HIP_RUNTIME_H
+#ifndef HIP_INCLUDE_HIP_HIP_RUNTIME_H
+#define HIP_INCLUDE_HIP_HIP_RUNTIME_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_RUNTIME_H
 
 #include <hip/detail/qualifiers.h>
 #include <hip/hip_vector_types.h>
@@ -15,7 +16,16 @@
 #include <stdlib.h>
 #include <time.h>
 #if defined(__cplusplus) && __cplusplus >= 201103L
-#include <thread> /* ROCm's header includes it, and libraries count on that for std::chrono */
+/* ROCm's header includes these, and libraries count on that: on <thread> for std::chrono. */
+extern "C++" {
+#include <climits>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <thread>
+#include <tuple>
+}
 #endif
 
 #include <hip/hip_runtime_api.h>
@@ -28,36 +38,27 @@ typedef int hipLaunchParm;
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #define HIP_DYNAMIC_SHARED_ATTRIBUTE
 
-/* What a kernel may use; in the host's pass, nothing. */
-#ifdef __HIP_DEVICE_COMPILE__
-#define __ROSEHIP_ON_DEVICE 1
-#else
-#define __ROSEHIP_ON_DEVICE 0
-#endif
-#define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_SHARED_INT32_ATOMICS__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_FLOAT_ATOMIC_ADD__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_SHARED_INT64_ATOMICS__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_DOUBLES__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_WARP_VOTE__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_WARP_BALLOT__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_WARP_SHUFFLE__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_WARP_FUNNEL_SHIFT__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_THREAD_FENCE_SYSTEM__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_SYNC_THREAD_EXT__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_SURFACE_FUNCS__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_3DGRID__ __ROSEHIP_ON_DEVICE
-#define __HIP_ARCH_HAS_DYNAMIC_PARALLEL__ 0
-
 #ifdef __HIP__
+/* A program that has a macro of one of these names has no use for the type, and may have its own. */
+#ifndef __ROSEHIP_HIDDEN_uchar
 typedef unsigned char uchar;
+#endif
+#ifndef __ROSEHIP_HIDDEN_ushort
 typedef unsigned short ushort;
+#endif
+#ifndef __ROSEHIP_HIDDEN_uint
 typedef unsigned uint;
+#endif
+#ifndef __ROSEHIP_HIDDEN_ulong
 typedef unsigned long ulong;
+#endif
+#ifndef __ROSEHIP_HIDDEN_ullong
 typedef unsigned long long ullong;
+#endif
+
+#ifndef CUDA_SUCCESS
+#define CUDA_SUCCESS hipSuccess
+#endif
 
 #include <hip/detail/atomics.h>
 #include <hip/detail/bessel.h>
@@ -67,6 +68,9 @@ typedef unsigned long long ullong;
 #include <hip/detail/texture.h>
 #include <hip/detail/thread.h>
 #include <hip/detail/warp.h>
+#ifndef HIP_DISABLE_WARP_SYNC_BUILTINS
+#include <hip/detail/warp_sync.h>
+#endif
 #ifndef __HIPCC_RTC__
 #include <hip/detail/launch.h>
 #endif

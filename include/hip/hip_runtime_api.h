@@ -1,6 +1,6 @@
 /* HIP's host interface, for any C or C++ compiler. Kernels need hip_runtime.h and hipcc. */
-#ifndef ROSEHIP_HIP_RUNTIME_API_H
-#define ROSEHIP_HIP_RUNTIME_API_H
+#ifndef HIP_INCLUDE_HIP_HIP_RUNTIME_API_H
+#define HIP_INCLUDE_HIP_HIP_RUNTIME_API_H
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 /* char1 to double4: plain structures in C, and with constructors and element-wise operators in C++. */
-#ifndef ROSEHIP_HIP_VECTOR_TYPES_H
-#define ROSEHIP_HIP_VECTOR_TYPES_H
+#ifndef HIP_INCLUDE_HIP_HIP_VECTOR_TYPES_H
+#define HIP_INCLUDE_HIP_HIP_VECTOR_TYPES_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H
 
 #include <hip/detail/qualifiers.h>
 

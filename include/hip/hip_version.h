@@ -1,6 +1,6 @@
 /* The release of HIP whose interface these headers follow. */
-#ifndef ROSEHIP_HIP_VERSION_H
-#define ROSEHIP_HIP_VERSION_H
+#ifndef HIP_VERSION_H
+#define HIP_VERSION_H
 
 #define HIP_VERSION_MAJOR 7
 #define HIP_VERSION_MINOR 2

@@ -1,6 +1,6 @@
 /* Element types and version fields that libraries built on HIP share. */
-#ifndef ROSEHIP_LIBRARY_TYPES_H
-#define ROSEHIP_LIBRARY_TYPES_H
+#ifndef HIP_INCLUDE_HIP_LIBRARY_TYPES_H
+#define HIP_INCLUDE_HIP_LIBRARY_TYPES_H
 
 typedef enum hipDataType {
     HIP_R_32F = 0,

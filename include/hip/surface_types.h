@@ -1,6 +1,6 @@
 /* Surfaces: arrays that kernels read and write. */
-#ifndef ROSEHIP_SURFACE_TYPES_H
-#define ROSEHIP_SURFACE_TYPES_H
+#ifndef HIP_INCLUDE_HIP_SURFACE_TYPES_H
+#define HIP_INCLUDE_HIP_SURFACE_TYPES_H
 
 #include <hip/driver_types.h>
 

@@ -1,6 +1,6 @@
 /* How a texture is sampled. */
-#ifndef ROSEHIP_TEXTURE_TYPES_H
-#define ROSEHIP_TEXTURE_TYPES_H
+#ifndef HIP_INCLUDE_HIP_TEXTURE_TYPES_H
+#define HIP_INCLUDE_HIP_TEXTURE_TYPES_H
 
 #include <hip/channel_descriptor.h>
 #include <hip/driver_types.h>

@@ -96,7 +96,7 @@ void rh_clang_add_hip(const struct rh_clang *clang, const struct rh_chip *chip, 
     if (!prelude)
         return;
     rh_words_printf(command, "-isystem%s/include/cuda_wrappers", clang->resources);
-    RH_WORDS_ADD(command, "-include", "__clang_hip_runtime_wrapper.h");
+    RH_WORDS_ADD(command, "-include", "hip/detail/prelude.h");
 }
 
 void rh_clang_add_headers(struct rh_words *command)

@@ -115,7 +115,7 @@ typedef struct hipExternalSemaphoreWaitNodeParams {
 typedef struct hipGraphNodeParams {
     hipGraphNodeType type;
     int reserved0[3];
-    union {
+    __extension__ union {
         long long reserved1[29];
         hipKernelNodeParams kernel;
         hipMemcpyNodeParams memcpy;

@@ -64,7 +64,7 @@ typedef struct hipFunctionLaunchParams_t {
 typedef struct hipLaunchAttribute_st {
     hipLaunchAttributeID id;
     char pad[4];
-    union {
+    __extension__ union {
         hipLaunchAttributeValue val;
         hipLaunchAttributeValue value;
     };

@@ -1,6 +1,7 @@
 /* The forms in which a null stream means the calling thread's own. */
 #ifndef ROSEHIP_API_PER_THREAD_H
 #define ROSEHIP_API_PER_THREAD_H
+#define HIP_INCLUDE_HIP_HIP_RUNTIME_PT_API_H
 
 #include <hip/api/device.h>
 #include <hip/api/graph_types.h>
@@ -71,6 +72,7 @@ hipError_t hipStreamWaitEvent_spt(hipStream_t stream, hipEvent_t event, unsigned
 __ROSEHIP_API_END
 
 #ifdef HIP_API_PER_THREAD_DEFAULT_STREAM
+#define __HIP_STREAM_PER_THREAD
 #define hipEventRecord hipEventRecord_spt
 #define hipGetDriverEntryPoint hipGetDriverEntryPoint_spt
 #define hipGraphLaunch hipGraphLaunch_spt

@@ -59,7 +59,7 @@ typedef struct hipMemPoolPtrExportData {
 
 typedef struct hipMemAllocationProp {
     hipMemAllocationType type;
-    union {
+    __extension__ union {
         hipMemAllocationHandleType requestedHandleType;
         hipMemAllocationHandleType requestedHandleTypes;
     };

@@ -83,7 +83,7 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
     LATE __ROSEHIP_HD H one(H a, H b)                                                                                  \
     {                                                                                                                  \
         float p = Format::widen(a.__x), q = Format::widen(b.__x);                                                      \
-        constexpr bool is_found = !Format::native && op <= __RH_PAIR_MUL;                                              \
+        __attribute__((unused)) constexpr bool is_found = !Format::native && op <= __RH_PAIR_MUL;                      \
         return __ROSEHIP_NATIVE(H, is_found ? 0 : Format::native + op, a, b, 0, H::__of(Format::narrow(expression)));  \
     }                                                                                                                  \
     LATE __ROSEHIP_RETURNS(H2, two, (H2 a, H2 b),                                                                      \

@@ -1,6 +1,7 @@
 /* Integer and bit intrinsics. */
 #ifndef ROSEHIP_DETAIL_INTEGER_H
 #define ROSEHIP_DETAIL_INTEGER_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_DEVICE_FUNCTIONS_H
 
 #include <hip/detail/native.h>
 #include <hip/hip_vector_types.h>

@@ -1,6 +1,7 @@
 /* The part of the C library that kernels can call. Clang's own headers add malloc, free and the maths. */
 #ifndef ROSEHIP_DETAIL_LIBC_H
 #define ROSEHIP_DETAIL_LIBC_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_LDG_H
 
 #include <hip/detail/library.h>
 

@@ -1,18 +1,46 @@
 /* The keywords of the kernel language. To a host compiler they mean nothing. */
 #ifndef ROSEHIP_DETAIL_QUALIFIERS_H
 #define ROSEHIP_DETAIL_QUALIFIERS_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HOST_DEFINES_H
+#define HIP_INCLUDE_HIP_HCC_DETAIL_HOST_DEFINES_H
 
 #include <hip/hip_common.h>
 
+#ifdef __cplusplus
+#include <hip/detail/internal.h>
+#endif
+
+#ifndef GENERIC_GRID_LAUNCH
+#define GENERIC_GRID_LAUNCH 1
+#endif
+
 #ifdef __HIP__
 
-#ifndef __host__
-#define __host__ __attribute__((host))
-#define __device__ __attribute__((device))
-#define __global__ __attribute__((global))
-#define __shared__ __attribute__((shared))
-#define __constant__ __attribute__((constant))
-#define __managed__ __attribute__((managed))
+/* Clang's header spells these attributes as plain words, which is no good where the program has a macro of that name.
+ */
+#if !defined(__host__) || defined(__ROSEHIP_HIDDEN_host)
+#undef __host__
+#define __host__ __attribute__((__host__))
+#endif
+#if !defined(__device__) || defined(__ROSEHIP_HIDDEN_device)
+#undef __device__
+#define __device__ __attribute__((__device__))
+#endif
+#if !defined(__global__) || defined(__ROSEHIP_HIDDEN_global)
+#undef __global__
+#define __global__ __attribute__((__global__))
+#endif
+#if !defined(__shared__) || defined(__ROSEHIP_HIDDEN_shared)
+#undef __shared__
+#define __shared__ __attribute__((__shared__))
+#endif
+#if !defined(__constant__) || defined(__ROSEHIP_HIDDEN_constant)
+#undef __constant__
+#define __constant__ __attribute__((__constant__))
+#endif
+#if !defined(__managed__) || defined(__ROSEHIP_HIDDEN_managed)
+#undef __managed__
+#define __managed__ __attribute__((__managed__))
 #endif
 
 #define __forceinline__ inline __attribute__((always_inline))
@@ -30,14 +58,24 @@
 
 #ifndef __host__
 #define __host__
+#endif
+#ifndef __device__
 #define __device__
+#endif
+#ifndef __global__
 #define __global__
+#endif
+#ifndef __shared__
 #define __shared__
+#endif
+#ifndef __constant__
 #define __constant__
+#endif
+#ifndef __managed__
 #define __managed__
 #endif
 
-#define __noinline__
+#include <hip/detail/noinline.h>
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 
@@ -50,7 +88,7 @@
 #endif
 
 #ifndef __align__
-#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __align__(bytes) __attribute__((__aligned__(bytes)))
 #endif
 
 #endif

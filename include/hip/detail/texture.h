@@ -1,6 +1,7 @@
 /* Reading textures, and reading and writing surfaces. The device library does the work, in software. */
 #ifndef ROSEHIP_DETAIL_TEXTURE_H
 #define ROSEHIP_DETAIL_TEXTURE_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_SURFACE_FUNCTIONS_H
 
 #include <hip/hip_vector_types.h>
 #include <hip/surface_types.h>

@@ -1,6 +1,7 @@
-/* Votes, shuffles, matches and reductions. A function without a mask involves the lanes that reach it together. */
+/* Votes and shuffles among the lanes that reach them together, and what all warp functions are made of. */
 #ifndef ROSEHIP_DETAIL_WARP_H
 #define ROSEHIP_DETAIL_WARP_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_WARP_FUNCTIONS_H
 
 #include <hip/detail/native.h>
 #include <hip/detail/thread.h>
@@ -100,32 +101,30 @@ __ROSEHIP_D unsigned reduce_natively(lane_mask mask, unsigned value, Combine com
                             reduce(mask, __rh_warp_size(), value, combine));
 }
 
-/* The type that __reduce_*_sync works in: T, but `Int` for what C promotes to an int. */
-template <class T, class Int, bool = __is_class(T)> struct reduced {
-    typedef T type;
-};
-template <class T, class Int> struct reduced<T, Int, false> {
-    static __device__ Int of(int);
-    template <class Other> static __device__ Other of(Other);
-    typedef decltype(of(+value_of<T>())) type;
-};
+template <class T> __ROSEHIP_D lane_mask match_any(lane_mask mask, T value)
+{
+    words<T> parts(value);
+    lane_mask equal = ~0ull;
+    for (unsigned part : parts.at)
+        equal &= __rh_match(mask, part);
+    return equal;
+}
 
-/* ROCm's bitwise reductions have a form for int only when a program asks for it. */
-#ifdef HIP_ENABLE_EXTRA_WARP_SYNC_TYPES
-typedef int reduced_bits;
-#else
-typedef unsigned reduced_bits;
-#endif
+template <class T> __ROSEHIP_D lane_mask match_all(lane_mask mask, T value, int *is_uniform)
+{
+    lane_mask lanes = __rh_ballot(mask, true);
+    words<T> parts(value);
+    bool differs = false;
+    for (unsigned part : parts.at)
+        differs |= part != __rh_shuffle_index(lanes, part, __builtin_ctzg(lanes, 0), __rh_warp_size());
+    *is_uniform = !__rh_ballot(lanes, differs);
+    return *is_uniform ? lanes : 0;
+}
 } // namespace __rosehip
 
 __ROSEHIP_D unsigned __lane_id()
 {
     return __rh_lane_id();
-}
-
-__ROSEHIP_D unsigned long long __activemask()
-{
-    return __rh_active_mask();
 }
 
 __ROSEHIP_D unsigned long long __lanemask_eq()
@@ -153,34 +152,9 @@ __ROSEHIP_D unsigned __mbcnt_hi(unsigned mask, unsigned base)
     return __builtin_amdgcn_mbcnt_hi(mask, base);
 }
 
-template <class Mask> __ROSEHIP_D void __syncwarp(Mask mask)
-{
-    __rh_warp_sync((__rosehip::lane_mask)mask);
-}
-
-__ROSEHIP_D void __syncwarp()
-{
-    __rh_warp_sync(__rh_active_mask());
-}
-
-template <class Mask> __ROSEHIP_D unsigned long long __ballot_sync(Mask mask, int predicate)
-{
-    return __rh_ballot((__rosehip::lane_mask)mask, predicate != 0);
-}
-
-template <class Mask> __ROSEHIP_D int __any_sync(Mask mask, int predicate)
-{
-    return __rh_ballot((__rosehip::lane_mask)mask, predicate != 0) != 0;
-}
-
-template <class Mask> __ROSEHIP_D int __all_sync(Mask mask, int predicate)
-{
-    return __rh_ballot((__rosehip::lane_mask)mask, predicate == 0) == 0;
-}
-
 __ROSEHIP_D unsigned long long __ballot(int predicate)
 {
-    return __ballot_sync(__rh_active_mask(), predicate);
+    return __rh_ballot(__rh_active_mask(), predicate != 0);
 }
 
 __ROSEHIP_D unsigned long long __ballot64(int predicate)
@@ -190,12 +164,12 @@ __ROSEHIP_D unsigned long long __ballot64(int predicate)
 
 __ROSEHIP_D int __any(int predicate)
 {
-    return __any_sync(__rh_active_mask(), predicate);
+    return __rh_ballot(__rh_active_mask(), predicate != 0) != 0;
 }
 
 __ROSEHIP_D int __all(int predicate)
 {
-    return __all_sync(__rh_active_mask(), predicate);
+    return __rh_ballot(__rh_active_mask(), predicate == 0) == 0;
 }
 
 __ROSEHIP_D unsigned __hip_ds_bpermute(int address, unsigned value)
@@ -241,49 +215,8 @@ __ROSEHIP_PLAIN_SHUFFLES(long long)
 __ROSEHIP_PLAIN_SHUFFLES(unsigned long long)
 __ROSEHIP_PLAIN_SHUFFLES(double)
 
-#define __ROSEHIP_MASKED_SHUFFLE(name, Operand, move)                                                                  \
-    template <class Mask, class T> __ROSEHIP_D T name(Mask mask, T value, Operand operand, int width = warpSize)       \
-    {                                                                                                                  \
-        return __rosehip::shuffle<move>((__rosehip::lane_mask)mask, value, (unsigned)operand, width);                  \
-    }
-__ROSEHIP_MASKED_SHUFFLE(__shfl_sync, int, __rh_shuffle_index)
-__ROSEHIP_MASKED_SHUFFLE(__shfl_up_sync, unsigned, __rh_shuffle_up)
-__ROSEHIP_MASKED_SHUFFLE(__shfl_down_sync, unsigned, __rh_shuffle_down)
-__ROSEHIP_MASKED_SHUFFLE(__shfl_xor_sync, int, __rh_shuffle_xor)
-#undef __ROSEHIP_MASKED_SHUFFLE
-
-template <class Mask, class T> __ROSEHIP_D unsigned long long __match_any_sync(Mask mask, T value)
-{
-    __rosehip::words<T> parts(value);
-    __rosehip::lane_mask equal = ~0ull;
-    for (unsigned part : parts.at)
-        equal &= __rh_match((__rosehip::lane_mask)mask, part);
-    return equal;
-}
-
-template <class Mask, class T> __ROSEHIP_D unsigned long long __match_all_sync(Mask mask, T value, int *is_uniform)
-{
-    __rosehip::lane_mask lanes = __rh_ballot((__rosehip::lane_mask)mask, true);
-    __rosehip::words<T> parts(value);
-    bool differs = false;
-    for (unsigned part : parts.at)
-        differs |= part != __rh_shuffle_index(lanes, part, __builtin_ctzg(lanes, 0), __rh_warp_size());
-    *is_uniform = !__rh_ballot(lanes, differs);
-    return *is_uniform ? lanes : 0;
-}
-
-template <class T> __ROSEHIP_D unsigned long long __match_any(T value)
-{
-    return __match_any_sync(__rh_active_mask(), value);
-}
-
-template <class T> __ROSEHIP_D unsigned long long __match_all(T value, int *is_uniform)
-{
-    return __match_all_sync(__rh_active_mask(), value, is_uniform);
-}
-
-/* Each reduction's name here and in cooperative groups, its native operations on int and unsigned, what it makes of an
- * int here, and its meaning. */
+/* Each reduction's name in warp_sync.h and in cooperative groups, its native operations on int and unsigned, what it
+ * makes of an int in warp_sync.h, and its meaning. */
 #define __ROSEHIP_EACH_REDUCTION(X)                                                                                    \
     X(add, plus, ADD, ADD, int, a + b)                                                                                 \
     X(min, less, MIN, UNSIGNED_MIN, int, b < a ? b : a)                                                                \
@@ -291,15 +224,5 @@ template <class T> __ROSEHIP_D unsigned long long __match_all(T value, int *is_u
     X(and, bit_and, AND, AND, __rosehip::reduced_bits, (a & b))                                                        \
     X(or, bit_or, OR, OR, __rosehip::reduced_bits, a | b)                                                              \
     X(xor, bit_xor, XOR, XOR, __rosehip::reduced_bits, a ^ b)
-
-#define __ROSEHIP_REDUCTION(name, functor, op, unsigned_op, Int, expression)                                           \
-    template <class Mask, class Value, class T = typename __rosehip::reduced<Value, Int>::type>                        \
-    __ROSEHIP_D T __reduce_##name##_sync(Mask mask, Value value)                                                       \
-    {                                                                                                                  \
-        return __rosehip::reduce_natively<__RH_REDUCE_##op, __RH_REDUCE_##unsigned_op>(                                \
-            (__rosehip::lane_mask)mask, (T)value, [](T a, T b) -> T { return expression; });                           \
-    }
-__ROSEHIP_EACH_REDUCTION(__ROSEHIP_REDUCTION)
-#undef __ROSEHIP_REDUCTION
 
 #endif
