@@ -7,6 +7,7 @@
 #   // test-flags: -std=c++20 -ffast-math      more arguments for hipcc; relative paths start at the file's folder
 #   // test-env: A=1 B=2                       one more run on each device, with these variables
 #   // test-cpu-env: ROSEHIP_WARP_SIZE=64      one more run on the CPU alone
+#   // test-chip: gfx90a                       one more program, NAME-gfx90a, compiled as that chip and run likewise
 #   // test-module: modules/add.hip -DN=4      compiled with --genco to add.co, in the folder TEST_BINARY_DIR
 #   // test-timeout: 300                       seconds for each run, if 120 are too few
 #   // test-processor: x86_64                  skipped on any other
@@ -53,10 +54,12 @@ function(add_run name device program timeout variables)
                                                       SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "cannot specialise")
 endfunction()
 
-function(add_program_runs name source program)
+function(add_program_runs name source program is_first)
     read_requests(${source} timeout timeout)
-    read_requests(${source} env everywhere)
-    read_requests(${source} cpu-env cpu_only)
+    if(is_first)
+        read_requests(${source} env everywhere)
+        read_requests(${source} cpu-env cpu_only)
+    endif()
     if(NOT timeout)
         set(timeout 120)
     endif()
@@ -99,9 +102,17 @@ function(add_program source)
     read_requests(${source} flags flags)
     list(JOIN flags " " flags)
     separate_arguments(flags UNIX_COMMAND "${flags}")
-    add_hipcc_command(${out}/${stem} ${folder} -D_GNU_SOURCE -DTEST_BINARY_DIR="${out}" -DTEST_SOURCE_DIR="${folder}"
-                      ${flags} ${source} -lm)
+    list(PREPEND flags -D_GNU_SOURCE -DTEST_BINARY_DIR="${out}" -DTEST_SOURCE_DIR="${folder}")
+    add_hipcc_command(${out}/${stem} ${folder} ${flags} ${source} -lm)
     set(outputs ${out}/${stem})
+
+    read_requests(${source} chip chips)
+    foreach(chip IN LISTS chips)
+        add_hipcc_command(${out}/${stem}-${chip} ${folder} --offload-arch=${chip} ${flags} ${source} -lm)
+        list(APPEND outputs ${out}/${stem}-${chip})
+        add_program_runs(${group}/${stem}-${chip} ${source} ${out}/${stem}-${chip} FALSE)
+        add_ptx_check(${group}/${stem}-${chip} ${out}/${stem}-${chip})
+    endforeach()
 
     read_requests(${source} module modules)
     foreach(module IN LISTS modules)
@@ -118,7 +129,7 @@ function(add_program source)
     add_custom_target(test-${group}-${stem} DEPENDS ${outputs})
     add_dependencies(test-${group}-${stem} rosehip-tree)
     add_dependencies(tests test-${group}-${stem})
-    add_program_runs(${group}/${stem} ${source} ${out}/${stem})
+    add_program_runs(${group}/${stem} ${source} ${out}/${stem} TRUE)
     if(source MATCHES "\\.hip$")
         add_ptx_check(${group}/${stem} ${out}/${stem})
     endif()

@@ -85,7 +85,7 @@ static hipFuncAttributes describe(const struct compiled *compiled)
                                .numRegs = variant->info.registers,
                                .preferredShmemCarveout = compiled->function->carveout,
                                .ptxVersion = variant->info.ptx_version,
-                               .sharedSizeBytes = variant->code.static_shared};
+                               .sharedSizeBytes = variant->code.static_shared - variant->code.own_shared};
 }
 
 hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel)

@@ -68,6 +68,7 @@ struct rh_argument_member {
 /* What the runtime must know of a compiled kernel. Cached with the code, as bytes. */
 struct rh_code_info {
     uint32_t static_shared; /* bytes a block */
+    uint32_t own_shared;    /* NVIDIA: those of them that Rosehip added */
     uint32_t private_size;  /* bytes a thread */
     uint32_t steering;      /* integer arguments worth making constant: loop bounds, divisors, index scales */
     uint32_t uses_services; /* the kernel can reach printf, assert or the heap */

@@ -1,41 +1,27 @@
-/* Shuffles and matches in terms of the primitives. `width` is a power of two, at most the warp's size. */
-#include "devlib/devlib.h"
+/* Shuffles and matches, for a target that has no instructions for them. */
+#include "devlib/warp.h"
 
 uint32_t __rh_shuffle_index(uint64_t mask, uint32_t value, uint32_t lane, uint32_t width)
 {
-    /* Said apart, so that a lane that is the same throughout the warp is seen to be. */
-    uint32_t start = width >= __rh_warp_size() ? 0 : __rh_lane_id() & -width;
-    return __rh_shuffle(mask, value, start | (lane & (width - 1)));
+    return shuffle_index(mask, value, lane, width);
 }
 
 uint32_t __rh_shuffle_up(uint64_t mask, uint32_t value, uint32_t delta, uint32_t width)
 {
-    uint32_t self = __rh_lane_id();
-    return __rh_shuffle(mask, value, delta <= (self & (width - 1)) ? self - delta : self);
+    return shuffle_up(mask, value, delta, width);
 }
 
 uint32_t __rh_shuffle_down(uint64_t mask, uint32_t value, uint32_t delta, uint32_t width)
 {
-    uint32_t self = __rh_lane_id();
-    return __rh_shuffle(mask, value, delta <= (~self & (width - 1)) ? self + delta : self);
+    return shuffle_down(mask, value, delta, width);
 }
 
-/* A lane may read from an earlier run of `width` lanes, but not from a later one. */
 uint32_t __rh_shuffle_xor(uint64_t mask, uint32_t value, uint32_t flip, uint32_t width)
 {
-    uint32_t self = __rh_lane_id();
-    return __rh_shuffle(mask, value, (self ^ flip) <= (self | (width - 1)) ? self ^ flip : self);
+    return shuffle_xor(mask, value, flip, width);
 }
 
-/* The lanes of `mask` that hold the same value as this one. Lanes with other masks may run beside them. */
 uint64_t __rh_match(uint64_t mask, uint32_t value)
 {
-    uint64_t equal = 0;
-    for (uint64_t left = __rh_ballot(mask, true); left;) {
-        bool is_equal = value == __rh_shuffle(mask, value, __builtin_ctzll(left));
-        uint64_t group = __rh_ballot(mask, is_equal);
-        equal = is_equal ? group : equal;
-        left &= ~group;
-    }
-    return equal;
+    return match(mask, value);
 }

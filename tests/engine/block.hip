@@ -1,5 +1,5 @@
 // Threads that work together: shared memory, barriers, atomics, and waiting for one another.
-// test-cpu-env: ROSEHIP_WARP_SIZE=64
+// test-chip: gfx90a
 #include <algorithm>
 
 #include "engine.h"

@@ -1,5 +1,5 @@
 // Threads that wait for one another: spin locks among the lanes of a warp, and flags that are read through a fence.
-// test-cpu-env: ROSEHIP_WARP_SIZE=64
+// test-chip: gfx90a
 // test-cpu-env: ROSEHIP_CPU_MODE=lanes
 #include "engine.h"
 

@@ -3,6 +3,7 @@
 // test-cpu-env: ROSEHIP_CPU_MODE=lanes
 // test-cpu-env: ROSEHIP_CPU_MODE=debug
 // test-cpu-env: ROSEHIP_CPU_MODE=lanes ROSEHIP_WARP_SIZE=64
+// test-chip: gfx90a
 #include "engine.h"
 
 enum { THREADS = 128 };

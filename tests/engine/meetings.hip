@@ -1,5 +1,5 @@
 // Lanes meet again after a branch or a loop, also where a compiler could tell from one test how the next will go.
-// test-cpu-env: ROSEHIP_WARP_SIZE=64
+// test-chip: gfx90a
 // test-cpu-env: ROSEHIP_CPU_MODE=lanes
 #include "engine.h"
 

@@ -1,5 +1,5 @@
 // Lanes that see one another: shuffles, votes and lockstep, in warps of 32 or 64.
-// test-cpu-env: ROSEHIP_WARP_SIZE=64
+// test-chip: gfx90a
 // test-cpu-env: ROSEHIP_CPU_MODE=lanes
 #include "engine.h"
 

@@ -13,9 +13,9 @@ endforeach()
 
 set(fuzz ${CMAKE_CURRENT_BINARY_DIR}/fuzz)
 add_run(fuzz cpu "${fuzz};--without;many-branches;200;1" 600 "")
-add_run(fuzz cpu "${fuzz};--without;many-branches;200;1001" 600 ROSEHIP_WARP_SIZE=64)
 add_run(fuzz nvidia "${fuzz};--without;many-branches;200;1" 600 "")
 foreach(device cpu nvidia)
+    add_run(fuzz ${device} "${fuzz};--without;many-branches;200;1001" 600 ROSEHIP_CHIP=gfx90a)
     add_run(fuzz ${device} "${fuzz};--without;many-branches;60;2001" 600 ROSEHIP_SKIP=all)
 endforeach()
 # Recursion in divergent code that NVIDIA's assembler gets wrong when it optimises; and that needs over 1 KiB of stack.

@@ -1,5 +1,5 @@
 /* Warp functions, AMD's builtins, barriers and cooperative groups. */
-// test-cpu-env: ROSEHIP_WARP_SIZE=64
+// test-chip: gfx90a
 #include <hip/cooperative_groups/hip_reduce.h>
 #include <hip/cooperative_groups/hip_scan.h>
 #include <hip/hip_cooperative_groups.h>
@@ -26,8 +26,7 @@ __device__ Mask all_lanes()
 TEST(warp_size_and_lanes)
 {
     int size = host_warp_size();
-    const char *wanted = getenv("ROSEHIP_WARP_SIZE");
-    CHECK_EQ(size, wanted ? strtol(wanted, nullptr, 10) : 32);
+    CHECK_EQ(size, __AMDGCN_WAVEFRONT_SIZE__);
     run(2, dim3(8, 4, 4), [=] __device__(unsigned i) {
         unsigned lane = i % size;
         EXPECT(warpSize == size && __builtin_amdgcn_wavefrontsize() == (unsigned)size);

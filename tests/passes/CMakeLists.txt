@@ -8,7 +8,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
 string(JOIN "" includes "#include <hip/hip_runtime.h>\n" ${includes})
 file(GENERATE OUTPUT ${out}/kernels.hip CONTENT "${includes}")
-add_hipcc_command(${out}/kernels.co ${out} --genco ${out}/kernels.hip)
+add_hipcc_command(${out}/kernels.co ${out} --genco --offload-arch=gfx1030,gfx90a ${out}/kernels.hip)
 
 add_executable(test-passes-launch EXCLUDE_FROM_ALL launch.c)
 target_link_libraries(test-passes-launch PRIVATE rosehip)

@@ -77,6 +77,7 @@ test_several_chips_and_the_users_choice() {
     equal "$(./a.out)" "gfx1100 11.0 32 1100:32"
     equal "$(ROSEHIP_WARP_SIZE=64 ROSEHIP_DEVICE=cpu ./a.out)" "gfx942 9.4 64 942:64"
     equal "$(rosehip inspect a.out | grep -c '^code object')" 2
+    contains "$(ROSEHIP_CHIP=gfx942 rosehip inspect a.out | grep '^code object 1')" "for gfx942 with warps of 64"
     contains "$(ROSEHIP_CHIP=gfx90a ./a.out 2>&1)" "as ROSEHIP_CHIP says. Compile it with --offload-arch=gfx90a"
 }
 
@@ -125,6 +126,29 @@ test_the_warp_size_by_variable() {
     part first --offload-arch=gfx90a
     report first.o
     contains "$(ROSEHIP_WARP_SIZE=32 ./a.out 2>&1)" "ROSEHIP_WARP_SIZE asks for 32: unset it"
+}
+
+test_a_kernel_that_cannot_tell_pays_nothing_for_64_lanes_on_nvidia() {
+    cat >a.hip <<'HIP'
+#include <hip/hip_runtime.h>
+__global__ void scale(float *__restrict__ y, const float *__restrict__ x, int n) {
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) y[i] += 2 * x[i];
+}
+__global__ void sum(float *x, int n) {
+    if ((int)threadIdx.x >= n) return;
+    float v = x[threadIdx.x];
+    for (int d = WIDTH / 2; d; d /= 2) v += __shfl_xor(v, d, WIDTH) + __shfl_down(v, d, WIDTH);
+    x[threadIdx.x] = v;
+}
+HIP
+    hipcc --genco --offload-arch=gfx1030 -DWIDTH=32 a.hip -o narrow.co
+    hipcc --genco --offload-arch=gfx90a -DWIDTH=32 a.hip -o wide.co
+    hipcc --genco --offload-arch=gfx90a -DWIDTH=64 a.hip -o crossing.co
+    steps() {
+        rosehip inspect --ptx --block 256 "$1" | grep -oE '(shfl|vote|bar|membar|ld|st)\.[a-z]+' | sort | uniq -c
+    }
+    equal "$(steps wide.co)" "$(steps narrow.co)"
+    contains "$(steps crossing.co)" st.volatile
 }
 
 test_cmakes_ways_to_name_a_chip() {

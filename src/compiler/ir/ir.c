@@ -299,6 +299,11 @@ LLVMValueRef rh_build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTy
     return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
 }
 
+bool rh_has_string_attribute(LLVMValueRef function, const char *name)
+{
+    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+}
+
 void rh_copy_attributes(struct rh_arena *arena, LLVMValueRef to, LLVMValueRef from, LLVMAttributeIndex index)
 {
     unsigned count = LLVMGetAttributeCountAtIndex(from, index);

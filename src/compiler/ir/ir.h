@@ -76,13 +76,14 @@ LLVMMetadataRef rh_distinct_node(struct rh_arena *arena, LLVMContextRef context,
                                  unsigned count);
 
 /* Values of the `memory` attribute: two bits for each kind of location, the inaccessible kind being the second. */
-enum { RH_MEMORY_NONE = 0, RH_MEMORY_INACCESSIBLE = 3 << 2 };
+enum { RH_MEMORY_NONE = 0, RH_MEMORY_READS_INACCESSIBLE = 1 << 2, RH_MEMORY_INACCESSIBLE = 3 << 2 };
 
 /* `index` is LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, or a parameter's position plus one. */
 void rh_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, uint64_t value);
 void rh_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 LLVMAttributeRef rh_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 void rh_add_string_attribute(LLVMValueRef function, const char *name, const char *value);
+bool rh_has_string_attribute(LLVMValueRef function, const char *name);
 void rh_copy_attributes(struct rh_arena *arena, LLVMValueRef to, LLVMValueRef from, LLVMAttributeIndex index);
 
 /* LLVM-C cannot change a function's type, so its blocks, attributes and debug information move to another. The

@@ -44,6 +44,12 @@ enum rh_op_effect {
     X(IS_PRIVATE, is_private, NONE)                                                                                    \
     X(SERVICES, services, NONE)                                                                                        \
     X(GRID_STATE, grid_state, NONE)                                                                                    \
+    /* On NVIDIA, what involves both halves of a 64-lane warp. */                                                      \
+    X(PAIR_MASK, pair_mask, LANES)                                                                                     \
+    X(PAIR_BALLOT, pair_ballot, LANES)                                                                                 \
+    X(PAIR_SHUFFLE, pair_shuffle, LANES)                                                                               \
+    X(PAIR_SYNC, pair_sync, ORDER)                                                                                     \
+    X(PAIR_LEAVE, pair_leave, OTHER) /* the lane is about to end */                                                    \
     /* What the CPU's back end turns those into. */                                                                    \
     X(CPU_BLOCK, cpu_block, NONE)   /* its struct rh_cpu_block */                                                      \
     X(CPU_SHARED, cpu_shared, NONE) /* its shared memory */                                                            \

@@ -93,7 +93,6 @@ void rh_keep_exits_in_loops(struct rh_unit *unit)
 {
     struct rh_map interactions = rh_find_interactions(unit);
     RH_EACH_FUNCTION (function, unit->module)
-        if (LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, RH_AS_WRITTEN, strlen(RH_AS_WRITTEN)) &&
-            rh_map_get(&interactions, function).number)
+        if (rh_has_string_attribute(function, RH_AS_WRITTEN) && rh_map_get(&interactions, function).number)
             keep_exits(unit, &interactions, function);
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
+#include "compiler/lockstep/lockstep.h"
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
 
@@ -158,7 +159,10 @@ void rh_leave_dialect(struct rh_unit *unit)
         accept_undefined(function);
         if (LLVMGetIntrinsicID(function))
             continue;
+        bool is_from_library = !LLVMIsDeclaration(function) && !rh_has_string_attribute(function, RH_AS_WRITTEN);
         drop_string_attributes(unit, function);
+        if (is_from_library)
+            rh_add_string_attribute(function, RH_FROM_LIBRARY, "");
         /* At -O0 clang marks every function so. */
         if (rh_attribute(function, FUNCTION, "optnone"))
             rh_remove_attribute(function, FUNCTION, "noinline");

@@ -34,6 +34,9 @@ LLVMValueRef rh_guard_division(LLVMBuilderRef builder, LLVMValueRef division);
 uint32_t rh_launch_bound(LLVMValueRef kernel);
 #define RH_LAUNCH_BOUND "rh-launch-bound"
 
+/* The string attribute of the device library's functions. */
+#define RH_FROM_LIBRARY "rh-from-library"
+
 /* Whether rh_prepare() can resolve a function that device code declares and does not define. Needs no request. */
 bool rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declaration);
 

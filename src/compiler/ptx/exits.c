@@ -105,6 +105,8 @@ static void end_way(struct rh_unit *unit, const struct way *way)
     LLVMPositionBuilderAtEnd(unit->builder, end);
     /* LLVM takes the exit to touch no memory, and would drop a store that only the others go on to overwrite. */
     rh_ptx_stop_reordering(unit);
+    if (rh_ptx_has_pairs(unit))
+        rh_build_op(unit->builder, RH_OP_PAIR_LEAVE, LLVMVoidTypeInContext(unit->context));
     rh_build_intrinsic(unit->builder, "llvm.nvvm.exit", NULL, 0, NULL, 0);
     LLVMBuildBr(unit->builder, way->to->ref);
 }

@@ -4,7 +4,9 @@
  * votes then wait for that mask, and so do the places that waits.c has chosen.
  *
  * That covers any block of structured code. A function that needs a mask elsewhere, as under `a || b`, is first
- * restructured, as it would be for AMD's own chips. */
+ * restructured, as it would be for AMD's own chips.
+ *
+ * A warp of 64 lanes has two kinds of mask, which are found in the same way: its own, and those of its halves. */
 #include "compiler/ir/ops.h"
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/uniform.h"
@@ -12,8 +14,17 @@
 /* Where a block's mask comes from. */
 enum source { UNNEEDED, ENTRY, HEADER, ANCHOR, VOTE, HARDWARE };
 
+struct kind {
+    unsigned lanes;
+    enum rh_op mask, ballot;
+};
+
+static const struct kind of_warp = {RH_PTX_LANES, RH_OP_ACTIVE_MASK, RH_OP_BALLOT},
+                         of_pair = {2 * RH_PTX_LANES, RH_OP_PAIR_MASK, RH_OP_PAIR_BALLOT};
+
 struct lockstep {
     struct rh_unit *unit;
+    const struct kind *kind;
     struct rh_uniformity uniformity;
     enum source *sources; /* by block */
     LLVMValueRef *masks;
@@ -21,10 +32,10 @@ struct lockstep {
     bool exits;    /* lanes may end where the control flow does not show it, so that a mask still names them */
 };
 
-static bool asks_for_mask(LLVMBasicBlockRef block)
+static bool asks_for_mask(const struct kind *kind, LLVMBasicBlockRef block)
 {
     RH_EACH_INSTRUCTION (instruction, block)
-        if (rh_op_of_call(instruction) == RH_OP_ACTIVE_MASK)
+        if (rh_op_of_call(instruction) == kind->mask)
             return true;
     return false;
 }
@@ -45,13 +56,13 @@ static void plan(struct lockstep *lockstep, LLVMValueRef function)
 {
     struct rh_arena *arena = &lockstep->unit->arena;
     rh_pass_require(lockstep->unit, function, RH_FORM_CLOSED);
-    rh_uniformity_init(&lockstep->uniformity, lockstep->unit, function);
+    rh_uniformity_init(&lockstep->uniformity, lockstep->unit, function, lockstep->kind->lanes);
     struct rh_blocks blocks = lockstep->uniformity.cfg.blocks, needed = {0};
     lockstep->sources = RH_NEW(arena, enum source, blocks.count);
     lockstep->masks = RH_NEW(arena, LLVMValueRef, blocks.count);
     lockstep->complete = true;
     RH_EACH_OF (block, blocks)
-        if (asks_for_mask(block->ref))
+        if (asks_for_mask(lockstep->kind, block->ref))
             rh_blocks_add(arena, &needed, block);
     for (unsigned i = 0; i < needed.count; i++) {
         struct rh_block *block = needed.items[i];
@@ -77,7 +88,15 @@ static LLVMValueRef mask_of_edge(struct lockstep *lockstep, struct rh_block *fro
     LLVMValueRef taken = LLVMGetCondition(branch);
     if (LLVMGetSuccessor(branch, 0) != to->ref)
         taken = LLVMBuildNot(unit->builder, taken, "");
-    return rh_build_lanes_op(unit->builder, RH_OP_BALLOT, LLVMTypeOf(mask), RH_VALUES(mask, taken));
+    return rh_build_lanes_op(unit->builder, lockstep->kind->ballot, LLVMTypeOf(mask), RH_VALUES(mask, taken));
+}
+
+static LLVMValueRef first_of_pair(struct rh_unit *unit, LLVMValueRef function)
+{
+    if (function != unit->kernel)
+        return LLVMGetLastParam(function);
+    return rh_ptx_has_whole_warps(unit, of_pair.lanes) ? LLVMConstAllOnes(LLVMInt64TypeInContext(unit->context))
+                                                       : rh_ptx_build_whole_pair(unit);
 }
 
 static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block)
@@ -95,14 +114,17 @@ static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block
     rh_position_before(unit->builder, first);
     if (source == HEADER)
         return LLVMBuildPhi(unit->builder, i64, "");
+    if (lockstep->kind == &of_pair)
+        return first_of_pair(unit, lockstep->uniformity.cfg.function);
     if (source == HARDWARE || lockstep->uniformity.cfg.function != unit->kernel)
         return LLVMBuildZExt(unit->builder, rh_build_intrinsic(unit->builder, "llvm.nvvm.activemask", NULL, 0, NULL, 0),
                              i64, "");
 
     /* Lanes past the end of the block count as having returned, so a vote leaves them out. */
     LLVMValueRef yes = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
-    return rh_ptx_has_whole_warps(unit) ? all
-                                        : rh_build_lanes_op(unit->builder, RH_OP_BALLOT, i64, RH_VALUES(all, yes));
+    return rh_ptx_has_whole_warps(unit, RH_PTX_LANES)
+               ? all
+               : rh_build_lanes_op(unit->builder, RH_OP_BALLOT, i64, RH_VALUES(all, yes));
 }
 
 static LLVMValueRef living_lanes(const struct lockstep *lockstep, LLVMValueRef mask, LLVMValueRef before)
@@ -112,7 +134,7 @@ static LLVMValueRef living_lanes(const struct lockstep *lockstep, LLVMValueRef m
         return mask;
     rh_position_before(unit->builder, before);
     LLVMValueRef yes = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
-    return rh_build_lanes_op(unit->builder, RH_OP_BALLOT, LLVMTypeOf(mask), RH_VALUES(mask, yes));
+    return rh_build_lanes_op(unit->builder, lockstep->kind->ballot, LLVMTypeOf(mask), RH_VALUES(mask, yes));
 }
 
 static void build_masks(struct lockstep *lockstep)
@@ -129,7 +151,7 @@ static void build_masks(struct lockstep *lockstep)
             }
     RH_EACH_OF (block, blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref)
-            if (rh_op_of_call(instruction) == RH_OP_ACTIVE_MASK)
+            if (rh_op_of_call(instruction) == lockstep->kind->mask)
                 rh_replace(instruction, living_lanes(lockstep, lockstep->masks[block->index], instruction));
 }
 
@@ -148,26 +170,46 @@ static void restructure(struct rh_unit *unit, LLVMValueRef function)
     rh_pass_tidy(unit);
 }
 
+static bool has_asker(const struct kind *kind, LLVMValueRef function)
+{
+    RH_EACH_BLOCK (block, function)
+        if (asks_for_mask(kind, block))
+            return true;
+    return false;
+}
+
 static void lower_function(struct rh_unit *unit, LLVMValueRef function)
 {
-    bool wanted = false;
-    RH_EACH_BLOCK (block, function)
-        wanted = wanted || asks_for_mask(block);
-    if (!wanted)
-        return;
-    struct lockstep lockstep = {.unit = unit};
-    plan(&lockstep, function);
-    if (!lockstep.complete) {
+    static const struct kind *const kinds[] = {&of_pair, &of_warp};
+    struct lockstep plans[RH_COUNT(kinds)];
+    size_t count = 0;
+    bool complete = true, exits = false;
+    for (size_t i = 0; i < RH_COUNT(kinds); i++)
+        if (has_asker(kinds[i], function)) {
+            plans[count] = (struct lockstep){.unit = unit, .kind = kinds[i]};
+            plan(&plans[count], function);
+            complete &= plans[count++].complete;
+        }
+    if (!complete) {
         if (function == unit->kernel)
-            RH_RUN_ON(unit, function, EXIT_EARLY, lockstep.exits = rh_ptx_exit_early(unit, &lockstep.uniformity));
+            RH_RUN_ON(unit, function, EXIT_EARLY, exits = rh_ptx_exit_early(unit, &plans->uniformity));
         RH_RUN_ON(unit, function, RESTRUCTURE, restructure(unit, function));
-        plan(&lockstep, function);
     }
-    build_masks(&lockstep);
+    for (size_t i = 0; i < count; i++) {
+        plans[i].exits = exits;
+        if (!complete)
+            plan(&plans[i], function);
+        if (plans[i].kind == &of_pair && !plans[i].complete)
+            rh_ptx_refuse_pairs(unit, "a warp function in control flow that cannot be nested");
+        build_masks(&plans[i]);
+    }
 }
 
 void rh_ptx_keep_lockstep(struct rh_unit *unit)
 {
     RH_EACH_FUNCTION (function, unit->module)
         lower_function(unit, function);
+    /* Lanes that have left keep their places in masks, and only the votes keep two sets from using one place at once.
+     */
+    rh_ptx_describe_pair_calls(unit, !rh_first_call(unit->module, RH_OP_PAIR_LEAVE));
 }

@@ -19,8 +19,6 @@ bool rh_ptx_make_machine(struct rh_unit *unit)
     rh_register_targets();
 
     const struct rh_target *wanted = &unit->request->target;
-    if (wanted->warp_size != 32)
-        return rh_unit_fail(unit, "it needs warps of %u lanes, and an NVIDIA GPU's have 32", wanted->warp_size);
     uint32_t sm = 0, ptx = 0;
     for (size_t i = 0; i < RH_COUNT(versions) && versions[i] <= wanted->ptx_version; i++)
         ptx = versions[i];

@@ -5,12 +5,11 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
-
-enum { LANE_BITS = 5, LANES = 1 << LANE_BITS };
+#include "compiler/ptx/passes.h"
 
 enum spread {
     UNIFORM,
-    LOW_BITS, /* lanes differ in the lowest LANE_BITS alone, as in threadIdx.x when warps lie along x */
+    LOW_BITS, /* lanes differ in the bits of their own number alone, as in threadIdx.x when warps lie along x */
     VARYING,
 };
 
@@ -27,16 +26,21 @@ static uint64_t constant_of(LLVMValueRef value, uint64_t otherwise)
     return known ? LLVMConstIntGetZExtValue(value) : otherwise;
 }
 
-static bool has_low_bits_clear(LLVMValueRef value)
+static bool shifts_past_lanes(LLVMValueRef count, unsigned lanes)
+{
+    return constant_of(count, 0) >= (unsigned)__builtin_ctz(lanes);
+}
+
+static bool has_low_bits_clear(LLVMValueRef value, unsigned lanes)
 {
     LLVMOpcode opcode = LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : 0;
     if (opcode == LLVMShl)
-        return constant_of(LLVMGetOperand(value, 1), 0) >= LANE_BITS;
-    return constant_of(opcode == LLVMMul ? LLVMGetOperand(value, 1) : value, 1) % LANES == 0;
+        return shifts_past_lanes(LLVMGetOperand(value, 1), lanes);
+    return constant_of(opcode == LLVMMul ? LLVMGetOperand(value, 1) : value, 1) % lanes == 0;
 }
 
 /* Takes an operation on one LOW_BITS value, and on `other`, which is uniform. */
-static enum spread combine_low_bits(LLVMValueRef instruction, LLVMValueRef other)
+static enum spread combine_low_bits(LLVMValueRef instruction, LLVMValueRef other, unsigned lanes)
 {
     bool on_right = other == LLVMGetOperand(instruction, 1);
     switch (LLVMGetInstructionOpcode(instruction)) {
@@ -44,19 +48,19 @@ static enum spread combine_low_bits(LLVMValueRef instruction, LLVMValueRef other
     case LLVMXor:
         return LOW_BITS;
     case LLVMAnd:
-        return has_low_bits_clear(other) ? UNIFORM : LOW_BITS;
+        return has_low_bits_clear(other, lanes) ? UNIFORM : LOW_BITS;
     case LLVMAdd:
-        return has_low_bits_clear(other) ? LOW_BITS : VARYING;
+        return has_low_bits_clear(other, lanes) ? LOW_BITS : VARYING;
     case LLVMLShr:
     case LLVMAShr:
-        return on_right && constant_of(other, 0) >= LANE_BITS ? UNIFORM : VARYING;
+        return on_right && shifts_past_lanes(other, lanes) ? UNIFORM : VARYING;
     case LLVMUDiv:
-        return on_right && has_low_bits_clear(other) ? UNIFORM : VARYING;
+        return on_right && has_low_bits_clear(other, lanes) ? UNIFORM : VARYING;
     case LLVMICmp: {
         LLVMIntPredicate test = LLVMGetICmpPredicate(instruction);
         bool below = test == LLVMIntULT || test == LLVMIntSLT, above = test == LLVMIntUGT || test == LLVMIntSGT;
         bool between_warps =
-            (below && has_low_bits_clear(other)) || (above && constant_of(other, 0) % LANES == LANES - 1);
+            (below && has_low_bits_clear(other, lanes)) || (above && constant_of(other, 0) % lanes == lanes - 1);
         return on_right && between_warps ? UNIFORM : VARYING;
     }
     default:
@@ -72,7 +76,7 @@ static enum spread of_operands(const struct rh_uniformity *uniformity, LLVMValue
         for (unsigned i = 0; i < 2; i++)
             if (spread_of(uniformity, LLVMGetOperand(instruction, i)) == LOW_BITS &&
                 spread_of(uniformity, LLVMGetOperand(instruction, !i)) == UNIFORM)
-                return combine_low_bits(instruction, LLVMGetOperand(instruction, !i));
+                return combine_low_bits(instruction, LLVMGetOperand(instruction, !i), uniformity->lanes);
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         if (spread_of(uniformity, LLVMGetOperand(instruction, i)))
             return VARYING;
@@ -82,19 +86,29 @@ static enum spread of_operands(const struct rh_uniformity *uniformity, LLVMValue
 static enum spread of_call(const struct rh_uniformity *uniformity, LLVMValueRef call)
 {
     const uint32_t *block = uniformity->unit->request->facts.block;
-    bool along_x = (block[0] && block[0] % LANES == 0) || (block[1] == 1 && block[2] == 1);
+    bool along_x = (block[0] && block[0] % uniformity->lanes == 0) || (block[1] == 1 && block[2] == 1);
     enum rh_op op = rh_op_of_call(call);
     if (op == RH_OP_THREAD_ID_X)
         return along_x ? LOW_BITS : VARYING;
     if (op == RH_OP_THREAD_ID_Y || op == RH_OP_THREAD_ID_Z)
         return along_x ? UNIFORM : VARYING;
-    if (op == RH_OP_ACTIVE_MASK || op == RH_OP_BARRIER_COUNT)
+    if (op == RH_OP_ACTIVE_MASK || op == RH_OP_PAIR_MASK || op == RH_OP_BARRIER_COUNT)
         return UNIFORM;
     LLVMValueRef callee = rh_callee(call);
     bool is_arithmetic = callee && LLVMGetIntrinsicID(callee) && !rh_name_starts(callee, "llvm.nvvm.") &&
                          rh_attribute(callee, LLVMAttributeFunctionIndex, "speculatable");
     bool is_constant = op && op != RH_OP_LANE_ID && rh_op_effect(op) == RH_EFFECT_NONE;
-    return is_arithmetic || is_constant || op == RH_OP_BALLOT ? of_operands(uniformity, call) : VARYING;
+    return is_arithmetic || is_constant || op == RH_OP_BALLOT || op == RH_OP_PAIR_BALLOT ? of_operands(uniformity, call)
+                                                                                         : VARYING;
+}
+
+/* Lanes may read at different times, and so see different values of what others write. The halves of a pair always
+ * do, and must not hang over a race that the program can bear. */
+static bool is_read_alike(const struct rh_uniformity *uniformity, LLVMValueRef load)
+{
+    LLVMValueRef root = rh_root_of(LLVMGetOperand(load, 0));
+    return !rh_interactions(load) && (uniformity->lanes == RH_PTX_LANES || rh_metadata(load, "invariant.load") ||
+                                      LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == RH_SPACE_CONSTANT);
 }
 
 static enum spread derive(const struct rh_uniformity *uniformity, LLVMValueRef instruction)
@@ -106,8 +120,7 @@ static enum spread derive(const struct rh_uniformity *uniformity, LLVMValueRef i
     case LLVMVAArg:
         return VARYING;
     case LLVMLoad:
-        /* Lanes may read at different times, and so see different values of what others write. */
-        return rh_interactions(instruction) ? VARYING : of_operands(uniformity, instruction);
+        return is_read_alike(uniformity, instruction) ? of_operands(uniformity, instruction) : VARYING;
     case LLVMCall:
         return of_call(uniformity, instruction);
     default:
@@ -130,9 +143,9 @@ static bool spread_through(struct rh_uniformity *uniformity, struct rh_block *bl
     return changed;
 }
 
-void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function)
+void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function, unsigned lanes)
 {
-    *uniformity = (struct rh_uniformity){.unit = unit, .spreads = {.arena = &unit->arena}};
+    *uniformity = (struct rh_uniformity){.unit = unit, .lanes = lanes, .spreads = {.arena = &unit->arena}};
     rh_cfg_init(&uniformity->cfg, &unit->arena, function);
     uniformity->seen = RH_NEW(&unit->arena, unsigned, uniformity->cfg.blocks.count);
     uniformity->stack = RH_NEW(&unit->arena, struct rh_block *, uniformity->cfg.blocks.count + 1);
@@ -201,9 +214,9 @@ bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_block *bloc
     return !rh_may_have_parted(uniformity, block) || all_arrive(uniformity, block);
 }
 
-bool rh_ptx_has_whole_warps(const struct rh_unit *unit)
+bool rh_ptx_has_whole_warps(const struct rh_unit *unit, unsigned lanes)
 {
     const uint32_t *shape = unit->request->facts.block;
     uint32_t threads = shape[0] * shape[1] * shape[2];
-    return threads && threads % LANES == 0;
+    return threads && threads % lanes == 0;
 }

@@ -7,14 +7,15 @@
 
 struct rh_uniformity {
     struct rh_unit *unit;
+    unsigned lanes;
     struct rh_cfg cfg;
     struct rh_map spreads; /* of instructions */
     unsigned *seen, walk;  /* for each block, the last walk that came to it */
     struct rh_block **stack;
 };
 
-/* Needs RH_FORM_CLOSED. */
-void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function);
+/* Needs RH_FORM_CLOSED. `lanes` is the size of the hardware's warps, or of the program's. */
+void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function, unsigned lanes);
 
 /* The nearest dominator of a block that lies in no loop but the block's own: all the lanes that run the block in one
  * iteration ran that one together. Takes any block but the entry and loop headers. */
@@ -30,6 +31,6 @@ bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_block *block
 bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_block *block);
 
 /* Whether the block's shape is known, and leaves no warp short of lanes. */
-bool rh_ptx_has_whole_warps(const struct rh_unit *unit);
+bool rh_ptx_has_whole_warps(const struct rh_unit *unit, unsigned lanes);
 
 #endif

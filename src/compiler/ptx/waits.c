@@ -1,8 +1,9 @@
 /* Chooses where the lanes of a warp wait for one another. Lanes that are together stay so until a branch parts them,
- * but the hardware need not bring them together again. */
+ * but the hardware need not bring them together again. The halves of a 64-lane warp never stay together. */
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
+#include "compiler/prepare/prepare.h"
 #include "compiler/ptx/passes.h"
 #include "compiler/ptx/uniform.h"
 
@@ -30,11 +31,15 @@ static void wait_at_volatiles_and_fences(struct rh_unit *unit, LLVMBasicBlockRef
     }
 }
 
+static bool is_barrier(LLVMValueRef instruction)
+{
+    return rh_op_of_call(instruction) == RH_OP_BARRIER || rh_op_of_call(instruction) == RH_OP_BARRIER_COUNT;
+}
+
 static bool gathers_lanes(LLVMValueRef instruction)
 {
-    enum rh_op op = rh_op_of_call(instruction);
-    return op == RH_OP_BARRIER || op == RH_OP_BARRIER_COUNT ||
-           (op == RH_OP_WARP_SYNC && rh_op_of_call(LLVMGetOperand(instruction, 0)) == RH_OP_ACTIVE_MASK);
+    return is_barrier(instruction) || (rh_op_of_call(instruction) == RH_OP_WARP_SYNC &&
+                                       rh_op_of_call(LLVMGetOperand(instruction, 0)) == RH_OP_ACTIVE_MASK);
 }
 
 /* An atomic on anything but an integer of a word or two may become a loop. */
@@ -60,11 +65,12 @@ static bool is_later(const struct search *search, LLVMValueRef instruction)
     return rh_map_get(search->roles, instruction).number & RH_EXCHANGE_LATER;
 }
 
-/* Whether an exchange may follow an instruction before anything gathers the lanes. */
+/* Whether an exchange may follow an instruction before anything gathers the lanes. A wait further on may gather only
+ * some of a pair's, and the vote that chooses those does not order memory. */
 static bool leads_to_exchange(const struct search *search, const struct rh_block *block, LLVMValueRef first)
 {
     for (LLVMValueRef at = first; at; at = LLVMGetNextInstruction(at))
-        if (is_later(search, at) || gathers_lanes(at))
+        if (is_later(search, at) || (rh_ptx_has_pairs(search->unit) ? is_barrier(at) : gathers_lanes(at)))
             return !gathers_lanes(at);
     RH_EACH_OF (next, block->successors)
         if (search->leads_to_exchange[next->index])
@@ -76,13 +82,15 @@ static bool leads_to_exchange(const struct search *search, const struct rh_block
  * outside the branches and loops that the exchange is in. */
 static bool walk_block(const struct search *search, const struct rh_block *block, bool adds_waits)
 {
-    bool apart = search->apart[block->index];
+    bool apart = search->apart[block->index], has_pairs = rh_ptx_has_pairs(search->unit);
     RH_EACH_INSTRUCTION (at, block->ref) {
-        bool waits =
-            apart && (is_later(search, at) || (rh_is_meeting_mark(at) && leads_to_exchange(search, block, at)));
+        bool is_last_chance = has_pairs && LLVMIsATerminatorInst(at) && rh_may_part(&search->uniformity, block);
+        bool waits = apart && (is_later(search, at) ||
+                               ((rh_is_meeting_mark(at) || is_last_chance) && leads_to_exchange(search, block, at)));
         if (waits && adds_waits)
             rh_synchronise_before(search->unit, at);
-        apart = (apart && !waits && !gathers_lanes(at)) || may_part_within(at);
+        apart = (apart && !waits && !gathers_lanes(at)) || may_part_within(at) ||
+                (has_pairs && rh_map_get(search->roles, at).number & RH_EXCHANGE_EARLIER);
     }
     return apart;
 }
@@ -120,7 +128,7 @@ static bool has_exchange(const struct rh_map *roles, LLVMValueRef function)
 static void wait_at_exchanges(struct rh_unit *unit, const struct rh_map *roles, LLVMValueRef function)
 {
     struct search search = {.unit = unit, .roles = roles};
-    rh_uniformity_init(&search.uniformity, unit, function);
+    rh_uniformity_init(&search.uniformity, unit, function, unit->request->target.warp_size);
     struct rh_blocks blocks = search.uniformity.cfg.blocks;
     search.apart = RH_NEW(&unit->arena, bool, blocks.count);
     search.leads_to_exchange = RH_NEW(&unit->arena, bool, blocks.count);
@@ -164,6 +172,9 @@ void rh_ptx_place_waits(struct rh_unit *unit)
         exchanges = rh_find_exchanges(unit);
     }
     RH_EACH_FUNCTION (function, unit->module) {
+        /* In the heap and in printf, a lane may hold what another waits for. */
+        if (rh_has_string_attribute(function, RH_FROM_LIBRARY))
+            continue;
         RH_EACH_BLOCK (block, function)
             wait_at_volatiles_and_fences(unit, block);
         if (has_exchange(&exchanges.roles, function))

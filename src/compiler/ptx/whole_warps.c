@@ -51,7 +51,7 @@ static void rewrite(struct rh_unit *unit, bool (*test)(LLVMValueRef instruction)
                     void (*replace)(struct rh_unit *unit, LLVMValueRef call))
 {
     struct rh_uniformity uniformity;
-    rh_uniformity_init(&uniformity, unit, unit->kernel);
+    rh_uniformity_init(&uniformity, unit, unit->kernel, RH_PTX_LANES);
     bool *partial = RH_NEW(&unit->arena, bool, uniformity.cfg.blocks.count);
     for (bool changed = true; changed;) {
         changed = false;
@@ -96,7 +96,7 @@ static void widen_mask(struct rh_unit *unit, LLVMValueRef call)
 
 void rh_ptx_use_whole_warps(struct rh_unit *unit)
 {
-    if (!rh_ptx_has_whole_warps(unit) ||
+    if (!rh_ptx_has_whole_warps(unit, RH_PTX_LANES) ||
         !(has_any(unit->kernel, is_roll_call) || has_any(unit->kernel, has_computed_mask)))
         return;
     /* One tile may be spinning on a lock that another holds. */

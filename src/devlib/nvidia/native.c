@@ -100,6 +100,9 @@ bool __rh_has_native(uint32_t op)
     case __RH_FLOAT_TO_UNSIGNED:
     case __RH_PERMUTE_BYTES:
         return true;
+#define REDUCES(op, name) case __RH_REDUCE_##op:
+        REDUCTIONS(REDUCES)
+        return __rh_compute_capability() >= 80 && __rh_warp_size() == 32;
     case __RH_NARROW_DOUBLE + __RH_BFLOAT:
     case __RH_FLOAT_TO_E4M3:
     case __RH_FLOAT_TO_E5M2:

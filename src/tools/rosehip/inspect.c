@@ -142,6 +142,11 @@ static void show_object(struct job *job, const void *bytes, size_t size)
         job->failed++;
         return;
     }
+    const char *wanted = getenv("ROSEHIP_CHIP");
+    if (wanted && *wanted && object.chip && object.chip != rh_chip_named(wanted)) {
+        rh_code_object_finish(&object);
+        return;
+    }
     job->request.bitcode = object.bitcode;
     job->request.bitcode_size = object.bitcode_size;
     job->request.target.warp_size = object.wavefront_size;
