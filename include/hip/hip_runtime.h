@@ -64,6 +64,7 @@ typedef unsigned long long ullong;
 #include <hip/detail/bessel.h>
 #include <hip/detail/integer.h>
 #include <hip/detail/libc.h>
+#include <hip/detail/ockl.h>
 #include <hip/detail/rounding.h>
 #include <hip/detail/texture.h>
 #include <hip/detail/thread.h>

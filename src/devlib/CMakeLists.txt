@@ -31,7 +31,7 @@ function(compile_device_sources result variant)
     set(${result} ${outputs} PARENT_SCOPE)
 endfunction()
 
-compile_device_sources(shared PLAIN *.c math/*.c)
+compile_device_sources(shared PLAIN *.c amd/*.c math/*.c)
 compile_device_sources(floats FLOAT cpu/real/*.c)
 compile_device_sources(doubles DOUBLE cpu/real/*.c)
 foreach(target cpu nvidia)

@@ -53,6 +53,17 @@ uint64_t __ockl_printf_append_args(uint64_t chain, uint32_t count, uint64_t a, u
     return chain;
 }
 
+uint64_t __ockl_fprintf_append_string_n(uint64_t chain, const char *string, uint64_t size, uint32_t is_last)
+{
+    return __ockl_printf_append_string_n(chain, string, size, is_last);
+}
+
+uint64_t __ockl_fprintf_append_args(uint64_t chain, uint32_t count, uint64_t a, uint64_t b, uint64_t c, uint64_t d,
+                                    uint64_t e, uint64_t f, uint64_t g, uint32_t is_last)
+{
+    return __ockl_printf_append_args(chain, count, a, b, c, d, e, f, g, is_last);
+}
+
 RH_INLINE uint64_t send_string(uint64_t chain, const char *string, bool is_last)
 {
     uint32_t size = 0;

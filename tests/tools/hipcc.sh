@@ -131,7 +131,7 @@ test_each_diagnostic_prints_once() {
 }
 
 test_what_no_device_runs_is_refused_by_name_and_place() {
-    printf '__device__ int unreached() { asm("s_nop 0"); return 0; }\n__global__ void k(int *p) {\n  BODY; }\n' >a.hip
+    printf '__device__ int unreached() { asm("s_trap 2"); return 0; }\n__global__ void k(int *p) {\n  BODY; }\n' >a.hip
     light -c a.hip '-DBODY=asm volatile("" ::: "memory")'
     refused "a.hip:3:3: error: in 'k(int*)': the assembly 'v_mov' is not supported" light -c a.hip '-DBODY=asm volatile("v_mov")'
     refused "a.hip:3:3: error: in 'k(int*)': AMD's builtin '__builtin_amdgcn_s_sendmsg'" \

@@ -119,9 +119,9 @@ TEST(errors_are_logged)
     CHECK_RESULT(hiprtcCompileProgram(program, 0, NULL), HIPRTC_ERROR_COMPILATION);
     check_log(program, "my \"kernel\".hip:2:31: error: use of undeclared identifier 'BODY'");
     CHECK_RESULT(hiprtcGetCodeSize(program, &size), HIPRTC_ERROR_INVALID_PROGRAM);
-    CHECK_RESULT(hiprtcCompileProgram(program, 1, (const char *[]){"-DBODY=asm(\"s_nop 0\")"}),
+    CHECK_RESULT(hiprtcCompileProgram(program, 1, (const char *[]){"-DBODY=asm(\"s_trap 2\")"}),
                  HIPRTC_ERROR_COMPILATION);
-    check_log(program, "'s_nop 0' is not supported");
+    check_log(program, "'s_trap 2' is not supported");
     CHECK_RESULT(hiprtcCompileProgram(program, 1, (const char *[]){"-I"}), HIPRTC_ERROR_INVALID_OPTION);
     CHECK_RTC(hiprtcCompileProgram(program, 1, (const char *[]){"-DBODY=*out = 1 / 0"}));
     check_log(program, "warning: division by zero");

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "compiler/pack/steps.h"
+#include "compiler/prepare/assembly.h"
+#include "compiler/prepare/builtins.h"
 #include "compiler/prepare/names.h"
 #include "compiler/prepare/prepare.h"
-
-#define AMD_INTRINSIC "llvm.amdgcn."
 
 /* From the C++ library that LLVM is linked with. */
 __attribute__((weak)) char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -56,16 +56,28 @@ static bool refuse_undefined(struct rh_unit *unit, LLVMValueRef value, const cha
                   "is not defined (a definition in another file needs -fgpu-rdc)");
 }
 
+/* A program may also have declared the intrinsic for itself. */
+static bool refuse_builtin(struct rh_unit *unit, LLVMValueRef call, LLVMValueRef intrinsic, const char *condition)
+{
+    char name[RH_NAME_SIZE], verdict[2 * RH_NAME_SIZE];
+    rh_builtin_name(intrinsic, name);
+    snprintf(verdict, sizeof verdict, "(%s) is not supported%s%s", rh_name(intrinsic), *condition ? " " : "",
+             condition);
+    return refuse(unit, call, "AMD's builtin", name, verdict);
+}
+
 static bool check_call(struct rh_unit *unit, LLVMValueRef call)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (LLVMIsAFunction(callee))
-        return true;
+    if (LLVMIsAFunction(callee)) {
+        const char *condition = rh_builtin_objection(call);
+        return !condition || refuse_builtin(unit, call, callee, condition);
+    }
     if (!LLVMIsAInlineAsm(callee))
         return refuse(unit, call, "a call through a pointer with", "...", "is not supported");
-    size_t length;
-    const char *text = LLVMGetInlineAsmAsmString(callee, &length);
-    return strspn(text, " \t\n") >= length || refuse(unit, call, "the assembly", text, "is not supported");
+    struct rh_assembly assembly;
+    return rh_parse_assembly(&unit->arena, call, &assembly) ||
+           refuse(unit, call, "the assembly", assembly.refused, "is not supported");
 }
 
 static bool check_definition(struct rh_unit *unit, LLVMValueRef function)
@@ -82,16 +94,18 @@ static bool check_definition(struct rh_unit *unit, LLVMValueRef function)
 
 static bool check_declaration(struct rh_unit *unit, LLVMValueRef function)
 {
-    if (rh_prepare_provides(unit, function))
-        return true;
-    if (!rh_name_starts(function, AMD_INTRINSIC))
-        return refuse_undefined(unit, function, "the device function");
-    /* As near to the builtin's name as the intrinsic's allows. */
+    enum rh_provision provision = rh_prepare_provides(unit, function);
     char name[RH_NAME_SIZE];
-    snprintf(name, sizeof name, "__builtin_amdgcn_%s", rh_name(function) + strlen(AMD_INTRINSIC));
-    for (char *dot = name; (dot = strchr(dot, '.'));)
-        *dot = '_';
-    return refuse(unit, find_user(function), "AMD's builtin", name, "is not supported");
+    if (provision == RH_PROVIDED)
+        return true;
+    if (rh_builtin_name(function, name))
+        return refuse_builtin(unit, find_user(function), function, "");
+    if (provision == RH_PROVIDED_AS_ANOTHER_TYPE)
+        return refuse(unit, find_user(function), "the device function", rh_name(function),
+                      "is declared with another type than it has");
+    if (rh_name_starts(function, "__ockl_") || rh_name_starts(function, "__ocml_"))
+        return refuse(unit, find_user(function), "AMD's library function", rh_name(function), "is not supported");
+    return refuse_undefined(unit, function, "the device function");
 }
 
 bool rh_pack_check(struct rh_unit *unit)

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "compiler/ir/ops.h"
+#include "compiler/prepare/assembly.h"
+#include "compiler/prepare/builtins.h"
 #include "compiler/prepare/names.h"
 #include "compiler/prepare/passes.h"
 
@@ -25,8 +27,10 @@ static LLVMValueRef call_scalar(struct rh_unit *unit, const char *stem, LLVMValu
     bool is_double = LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
     LLVMTypeRef wide = is_double ? type : LLVMFloatTypeInContext(unit->context);
     for (unsigned i = 0; i < count; i++)
-        if (LLVMTypeOf(operands[i]) == type)
-            operands[i] = LLVMBuildFPCast(unit->builder, operands[i], wide, "");
+        operands[i] =
+            LLVMTypeOf(operands[i]) == type
+                ? LLVMBuildFPCast(unit->builder, operands[i], wide, "")
+                : LLVMBuildIntCast2(unit->builder, operands[i], LLVMInt32TypeInContext(unit->context), true, "");
     char name[RH_NAME_SIZE];
     snprintf(name, sizeof name, "__ocml_%s_f%d", stem, is_double ? 64 : 32);
     return LLVMBuildFPCast(unit->builder, rh_build_call(unit->builder, name, wide, operands, count), type, "");
@@ -69,7 +73,9 @@ static void lower_declaration(struct rh_unit *unit, LLVMValueRef function)
 {
     const char *name = rh_name(function), *stem = rh_inexact_stem(name);
     char replacement[RH_NAME_SIZE];
-    if (rh_amdgcn_replacement(name, replacement)) {
+    if (rh_builtin_has_rule(function)) {
+        rh_lower_builtin(unit, function);
+    } else if (rh_amdgcn_replacement(name, replacement)) {
         redirect(unit, function, replacement);
     } else if (!strcmp(name, "llvm.trap") || !strcmp(name, "llvm.debugtrap")) {
         redirect(unit, function, rh_op_name(RH_OP_TRAP));
@@ -80,6 +86,9 @@ static void lower_declaration(struct rh_unit *unit, LLVMValueRef function)
     } else if (stem) {
         RH_EACH_USE (use, function)
             call_library(unit, LLVMGetUser(use), stem, LLVMCountParams(function));
+    } else if (rh_name_starts(function, "llvm.ldexp.") && strstr(name, "f16")) { /* x86 gets vectors of them wrong */
+        RH_EACH_USE (use, function)
+            call_library(unit, LLVMGetUser(use), "ldexp", 2);
     } else if (rh_name_starts(function, "llvm.sincos.")) {
         RH_EACH_USE (use, function)
             split_sincos(unit, LLVMGetUser(use));
@@ -96,7 +105,7 @@ static bool lower_instruction(struct rh_unit *unit, LLVMValueRef instruction)
     if (LLVMGetInstructionOpcode(instruction) == LLVMFRem)
         call_library(unit, instruction, "fmod", 2);
     else if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
-        rh_lower_empty_assembly(unit, instruction);
+        return rh_lower_assembly(unit, instruction);
     return true;
 }
 
@@ -110,5 +119,5 @@ bool rh_lower_intrinsics(struct rh_unit *unit)
             RH_EACH_INSTRUCTION (instruction, block)
                 if (!lower_instruction(unit, instruction))
                     return false;
-    return true;
+    return !unit->failed;
 }

@@ -7,6 +7,7 @@
 #include "compiler/ir/link.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
+#include "compiler/prepare/builtins.h"
 #include "compiler/prepare/names.h"
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
@@ -58,22 +59,27 @@ bool rh_link_library(struct rh_unit *unit)
     return true;
 }
 
-bool rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declaration)
+enum rh_provision rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declaration)
 {
     char replacement[RH_NAME_SIZE];
     const char *name = rh_name(declaration);
+    if (rh_builtin_has_rule(declaration))
+        return RH_PROVIDED;
     if (rh_amdgcn_replacement(name, replacement))
         name = replacement;
     else if (LLVMGetIntrinsicID(declaration))
-        return true;
+        return rh_builtin_name(declaration, replacement) ? RH_LACKED : RH_PROVIDED;
     for (int op = RH_OP_NONE + 1; op < RH_OP_COUNT; op++)
         if (!strcmp(name, rh_op_name(op)))
-            return true;
+            return RH_PROVIDED;
 
     /* Both builds of the library define the same functions for programs to call. */
     struct rh_bitcode library = rh_devlib(RH_TARGET_CPU);
     if (!unit->library)
         unit->library = rh_read_lazily(unit, library.bytes, library.size);
     LLVMValueRef function = unit->library ? LLVMGetNamedFunction(unit->library, name) : NULL;
-    return function && !LLVMIsDeclaration(function);
+    if (!function || LLVMIsDeclaration(function))
+        return RH_LACKED;
+    return LLVMGlobalGetValueType(function) == LLVMGlobalGetValueType(declaration) ? RH_PROVIDED
+                                                                                   : RH_PROVIDED_AS_ANOTHER_TYPE;
 }

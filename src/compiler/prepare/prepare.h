@@ -38,6 +38,7 @@ uint32_t rh_launch_bound(LLVMValueRef kernel);
 #define RH_FROM_LIBRARY "rh-from-library"
 
 /* Whether rh_prepare() can resolve a function that device code declares and does not define. Needs no request. */
-bool rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declaration);
+enum rh_provision { RH_LACKED, RH_PROVIDED, RH_PROVIDED_AS_ANOTHER_TYPE };
+enum rh_provision rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declaration);
 
 #endif

@@ -1,0 +1,32 @@
+// test-flags: -std=c++17 --offload-arch=gfx1100
+/* The builtins that RDNA 3 adds. */
+#include "builtins/matrices.h"
+
+AGREEMENTS(builtins, whole_warps)
+{
+    AGREE(__builtin_amdgcn_sudot4(true, t.a, false, t.b, t.c, false), dot(t, 8, true, false, true, false));
+    AGREE(__builtin_amdgcn_sudot4(false, t.a, true, t.b, t.c, true), dot(t, 8, false, true, true, true));
+    AGREE(__builtin_amdgcn_sudot4(false, t.a, false, t.b, t.c, true), dot(t, 8, false, false, true, true));
+    AGREE(__builtin_amdgcn_sudot8(true, t.a, false, t.b, t.c, true), dot(t, 4, true, false, true, true));
+    AGREE(__builtin_amdgcn_sudot8(false, t.a, true, t.b, t.c, false), dot(t, 4, false, true, true, false));
+    AGREE(__builtin_amdgcn_fdot2_f16_f16(halves(t.a), halves(t.b), small(t.c, 0)), small_dot(t));
+    AGREE(__builtin_amdgcn_fdot2_f32_bf16(bfloats(t.a), bfloats(t.b), small(t.c, 0), false), small_dot(t));
+    AGREE(__builtin_amdgcn_fdot2_bf16_bf16(bfloats(t.a), bfloats(t.b), bfloats(t.c).x),
+          as<unsigned>(small_dot(t)) >> 16);
+    AGREE(__builtin_amdgcn_permlane64(t.a), t.a);
+    [[maybe_unused]] u64 before = 0, during = 0;
+    AGREE((before = wall_clock64(), during = __builtin_amdgcn_s_sendmsg_rtnl(0x83),
+           before <= during && during <= (u64)wall_clock64()),
+          true);
+}
+
+TEST(matrices)
+{
+    MATRIX(wmma_f32_16x16x16_f16_w32, h16, f8, (a, b, c), GFX11, 16, 16, 1, F16, F16, F32);
+    MATRIX(wmma_f16_16x16x16_f16_w32, h16, h16, (a, b, c, false), GFX11, 16, 16, 1, F16, F16, F16);
+    MATRIX(wmma_bf16_16x16x16_bf16_tied_w32, s16, s16, (a, b, c, true), GFX11, 16, 16, 1, BF16, BF16, BF16, 0, 0, 0,
+           true);
+    MATRIX(wmma_i32_16x16x16_iu8_w32, i4, i8, (true, a, false, b, c, true), GFX11, 16, 16, 1, I8, U8, I32, 0, 0, 0,
+           false, true);
+    MATRIX(wmma_i32_16x16x16_iu4_w32, i2, i8, (false, a, true, b, c, false), GFX11, 16, 16, 1, U4, I4, I32);
+}
