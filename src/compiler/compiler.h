@@ -67,13 +67,14 @@ struct rh_argument_member {
 
 /* What the runtime must know of a compiled kernel. Cached with the code, as bytes. */
 struct rh_code_info {
-    uint32_t static_shared; /* bytes a block */
-    uint32_t own_shared;    /* NVIDIA: those of them that Rosehip added */
-    uint32_t private_size;  /* bytes a thread */
-    uint32_t steering;      /* integer arguments worth making constant: loop bounds, divisors, index scales */
-    uint32_t uses_services; /* the kernel can reach printf, assert or the heap */
-    uint32_t folds;         /* NVIDIA: how many blocks one real block may run in turn (see ptx/abi.h), or 0 */
-    uint32_t recurses;      /* NVIDIA: some function can reach itself */
+    uint32_t static_shared;    /* bytes a block */
+    uint32_t own_shared;       /* NVIDIA: those of them that Rosehip added */
+    uint32_t private_size;     /* bytes a thread */
+    uint32_t steering;         /* integer arguments worth making constant: loop bounds, divisors, index scales */
+    uint32_t uses_services;    /* the kernel can reach printf, assert or the heap */
+    uint32_t assumes_64_lanes; /* it has 32, and shuffles further */
+    uint32_t folds;            /* NVIDIA: how many blocks one real block may run in turn (see ptx/abi.h), or 0 */
+    uint32_t recurses;         /* NVIDIA: some function can reach itself */
     uint32_t member_count;
     struct rh_argument_member members[RH_FACT_ARGUMENTS]; /* the same in every variant */
 };

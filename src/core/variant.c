@@ -10,6 +10,7 @@
 #include "core/observer.h"
 #include "core/stream.h"
 #include "toolchain/passes.h"
+#include "util/demangle.h"
 #include "util/log.h"
 
 /* For one kernel on one device, so it is compiled at most 8 + 4 + 2 times. */
@@ -100,11 +101,28 @@ static struct rh_recipe recipe_for(const struct rh_variants *variants, const str
     return (struct rh_recipe){variants->device, &function->module->object, function->kernel->name, *facts};
 }
 
+/* Once, since a library that assumes it does so in many kernels. */
+static void warn_of_warp_size(const struct rh_function *function)
+{
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    if (atomic_flag_test_and_set(&has_warned))
+        return;
+    char *name = rh_demangle(function->kernel->name);
+    rh_log_error(
+        "kernel %.200s shuffles across 32 lanes or more, as if warps had 64, but they have 32, so its results are "
+        "probably wrong. Compile the program with --offload-arch=gfx90a, or set its own option for the size of "
+        "a warp to 32",
+        name ? name : function->kernel->name);
+    free(name);
+}
+
 static hipError_t load(const struct rh_variants *variants, const struct rh_code *code, struct rh_variant *variant)
 {
     struct rh_device *device = variants->device;
     struct rh_program_source source = {.code = code, .name = variants->function->kernel->name};
     variant->code = code->info;
+    if (code->info.assumes_64_lanes)
+        warn_of_warp_size(variants->function);
     hipError_t err = rh_module_data(variants->function->module, device, &source.data);
     return err ? err : device->backend->program_load(device->hardware, &source, &variant->info, &variant->program);
 }

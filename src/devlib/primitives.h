@@ -32,6 +32,9 @@ uint32_t __rh_shuffle(uint64_t mask, uint32_t value, uint32_t lane);
 /* Brings the lanes of `mask` into step, and orders their memory accesses. */
 void __rh_warp_sync(uint64_t mask);
 
+/* Tells the compiler how many lanes away a program's shuffle reads. It does nothing. */
+void __rh_note_reach(uint32_t distance);
+
 /* Lets other warps and blocks run. */
 void __rh_yield(void);
 /* Ticks at the device's clockRate, and at its wall clock rate. Both are nanoseconds on the CPU. */

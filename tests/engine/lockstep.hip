@@ -9,11 +9,14 @@
 enum { THREADS = 128 };
 
 // Opens a kernel's body. Thread `i` must leave in `out` what the expression gives, in warps of `w` lanes.
-#define EXCHANGE(name, ...)                                                                                            \
+#define EXCHANGE(name, ...) EXCHANGE_UNLESS(false, name, __VA_ARGS__)
+#define EXCHANGE_UNLESS(is_unpromised, name, ...)                                                                      \
     __global__ void name##_kernel(int *out);                                                                           \
     TEST(name)                                                                                                         \
     {                                                                                                                  \
         SKIP_UNDER_CHECKER("it reports such exchanges as races");                                                      \
+        if (is_unpromised)                                                                                             \
+            SKIP("a compiler may give a thread what it stored itself");                                                \
         [[maybe_unused]] const int w = warp_size();                                                                    \
         Buffer<int> out(THREADS);                                                                                      \
         name##_kernel<<<1, THREADS>>>(out);                                                                            \
@@ -62,7 +65,7 @@ EXCHANGE(write_after_read_with_few_registers_to_spare, i - i % w + (i + 1) % w +
 }
 
 // Each trip reads the place that this lane wrote on the last, and that its neighbour has written since.
-EXCHANGE(read_after_a_neighbours_write_in_a_loop, i % w ? 80 * (i % w - 1) + 10 : 6)
+EXCHANGE_UNLESS(test_on_nvidia(), read_after_a_neighbours_write_in_a_loop, i % w ? 80 * (i % w - 1) + 10 : 6)
 {
     __shared__ int values[2 * THREADS];
     int lane = threadIdx.x % warpSize, *own = values + 2 * threadIdx.x - lane, trips = out[threadIdx.x] + 5, sum = 0;

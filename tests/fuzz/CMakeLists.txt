@@ -23,6 +23,12 @@ endforeach()
 foreach(seed 28 670 1965 1300 1470 800)
     add_run(fuzz-${seed} nvidia "${fuzz};--broad;1;${seed}" 600 "")
 endforeach()
+# A function whose divergent arms both return, which NVIDIA's assembler gets wrong.
+add_run(fuzz-2048 nvidia "${fuzz};1;2048" 600 "")
+# Loops that lanes leave only by the hardware's exit.
+foreach(seed 84 1671)
+    add_run(fuzz-${seed} nvidia "${fuzz};1;${seed}" 600 ROSEHIP_CHIP=gfx90a)
+endforeach()
 # The choices for Intel's processors, which gather and scatter.
 add_run(fuzz cpu "${fuzz};--without;many-branches;100;3001" 600 ROSEHIP_CPU_ISA=as-avx512)
 # A select between equal constants, on a varying condition.

@@ -128,6 +128,38 @@ test_the_warp_size_by_variable() {
     contains "$(ROSEHIP_WARP_SIZE=32 ./a.out 2>&1)" "ROSEHIP_WARP_SIZE asks for 32: unset it"
 }
 
+test_code_that_assumes_64_lanes_is_told() {
+    cat >a.hip <<'HIP'
+#include <hip/hip_runtime.h>
+#define KERNEL(...) [] __device__(int v, int n) { __VA_ARGS__; return v; }
+template <class F> __global__ void k(F f, int *out, int n) { out[threadIdx.x] = f(out[threadIdx.x], n); }
+int main(int, char **argv) {
+    int *out, which = atoi(argv[1]);
+    if (hipMalloc(&out, 256) || hipMemset(out, 0, 256)) return 1;
+    auto run = [&](auto f) { if (!which--) k<<<1, 64>>>(f, out, 32); };
+    run(KERNEL(v += __shfl_xor(v, 32)));
+    run(KERNEL(v += __shfl(v, 63, 64)));
+    run(KERNEL(for (int d = 32; d; d /= 2) v += __shfl_down(v, d, 64)));
+    run(KERNEL(for (long d = 1; d < 64; d *= 2) { int up = __shfl_up(v, d); if (__lane_id() >= d) v += up; }));
+    run(KERNEL(int k = 0; do v += __shfl_xor(v, 1 << k); while (++k < 6)));
+    run(KERNEL(for (int d = warpSize / 2; d; d /= 2) v += __shfl_down(v, d)));
+    run(KERNEL(for (int d = 1; d < 32; d *= 2) v += __shfl_xor(v, d, 64) + __shfl(v, 63)));
+    run(KERNEL(for (int d = 1; d < 64; d *= 2) if (d < n) v += __shfl_xor(v, d)));
+    run(KERNEL(for (int d = 1; d < 64; d *= 2) { if (d >= n) break; v += __shfl_xor(v, d); }));
+    run(KERNEL(if (warpSize == 64) v += __shfl_xor(v, 32)));
+    return hipDeviceSynchronize();
+}
+HIP
+    hipcc --offload-arch=gfx1030,gfx90a a.hip
+    for which in 0 1 2 3 4 4; do # the last from the cache
+        contains "$(./a.out $which 2>&1)" "as if warps had 64, but they have 32"
+        equal "$(ROSEHIP_CHIP=gfx90a ./a.out $which 2>&1)" ""
+    done
+    for which in 5 6 7 8 9; do
+        equal "$(./a.out $which 2>&1)" ""
+    done
+}
+
 test_a_kernel_that_cannot_tell_pays_nothing_for_64_lanes_on_nvidia() {
     cat >a.hip <<'HIP'
 #include <hip/hip_runtime.h>

@@ -41,13 +41,15 @@ static hipError_t describe(struct rh_gpu *gpu, CUfunction function, struct rh_pr
                  gpu->shared_limit - shared_size);
 }
 
-/* Unoptimised frames are larger than the program's author reckoned with. The stack takes memory for every thread that
- * the GPU can hold, so if there is none to spare it stays as it is. */
-static void deepen_stack(void)
+/* The unoptimised frames of recursion are larger than the program's author reckoned with. And a launch that has to
+ * deepen the stack waits for the GPU, as loading does anyway. The stack takes memory for every thread that the GPU can
+ * hold, so if there is none to spare it stays as it is. */
+static void deepen_stack(size_t wanted)
 {
     size_t size;
-    if (RH_CU(CtxGetLimit, &size, CU_LIMIT_STACK_SIZE) == hipSuccess && size < RECURSIVE_STACK_SIZE)
-        (void)RH_CU(CtxSetLimit, CU_LIMIT_STACK_SIZE, RECURSIVE_STACK_SIZE);
+    if (wanted && wanted <= RECURSIVE_STACK_SIZE && RH_CU(CtxGetLimit, &size, CU_LIMIT_STACK_SIZE) == hipSuccess &&
+        size < wanted)
+        (void)RH_CU(CtxSetLimit, CU_LIMIT_STACK_SIZE, wanted);
 }
 
 hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_program_source *source,
@@ -66,8 +68,8 @@ hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_
         err = RH_CU(ModuleGetFunction, &made->function, made->module, rh_ptx_entry_name(source->name));
     if (err == hipSuccess)
         err = describe(rh_gpu_of(hardware), made->function, info);
-    if (err == hipSuccess && source->code->info.recurses)
-        deepen_stack();
+    if (err == hipSuccess)
+        deepen_stack(source->code->info.recurses ? RECURSIVE_STACK_SIZE : info->private_size);
     if (err == hipSuccess)
         *program = (struct rh_program *)made;
     else

@@ -36,6 +36,7 @@ enum rh_op_effect {
     X(BALLOT, ballot, LANES)                                                                                           \
     X(SHUFFLE, shuffle, LANES)                                                                                         \
     X(WARP_SYNC, warp_sync, ORDER)                                                                                     \
+    X(NOTE_REACH, note_reach, LANES)                                                                                   \
     X(YIELD, yield, ORDER)                                                                                             \
     X(CLOCK, clock, OTHER)                                                                                             \
     X(WALL_CLOCK, wall_clock, OTHER)                                                                                   \

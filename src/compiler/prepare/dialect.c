@@ -78,9 +78,7 @@ static void describe_primitive(LLVMValueRef function, enum rh_op op)
     }
 }
 
-/* Lanes that have nothing to give pass an uninitialised value to a shuffle, perhaps through other functions. Were that
- * undefined, the optimiser would conclude that there are no such lanes, and drop the test that guards them. */
-static void accept_undefined(LLVMValueRef function)
+void rh_accept_undefined(LLVMValueRef function)
 {
     unsigned noundef = LLVMGetEnumAttributeKindForName("noundef", strlen("noundef"));
     for (unsigned index = LLVMAttributeReturnIndex; index <= LLVMCountParams(function); index++) {
@@ -156,7 +154,7 @@ void rh_leave_dialect(struct rh_unit *unit)
     retarget(unit);
     struct rh_map interactions = rh_find_interactions(unit);
     RH_EACH_FUNCTION (function, unit->module) {
-        accept_undefined(function);
+        rh_accept_undefined(function);
         if (LLVMGetIntrinsicID(function))
             continue;
         bool is_from_library = !LLVMIsDeclaration(function) && !rh_has_string_attribute(function, RH_AS_WRITTEN);

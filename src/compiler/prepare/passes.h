@@ -61,6 +61,9 @@ void rh_apply_facts(struct rh_unit *unit);
 /* For vectors. Keeps the loads on the sides of a branch from becoming one. */
 void rh_keep_loads_apart(struct rh_unit *unit);
 
+/* Needs the facts folded. Sets info.assumes_64_lanes from the calls of __rh_note_reach, and removes them. */
+void rh_check_reaches(struct rh_unit *unit);
+
 /* In a large frame, gives one place to variables that are never alive together. */
 void rh_share_locals(struct rh_unit *unit);
 

@@ -47,6 +47,7 @@ bool rh_prepare(struct rh_unit *unit)
     if (unit->request->target.kind == RH_TARGET_CPU && !unit->debugging)
         RH_RUN(unit, SPLIT_CHOSEN_ADDRESSES, rh_keep_loads_apart(unit));
     rh_pass_run(unit, NULL, RH_PASS_TIDY_PREPARED);
+    RH_RUN(unit, CHECK_REACHES, rh_check_reaches(unit));
     struct rh_exchanges exchanges;
     RH_RUN(unit, FIND_EXCHANGES, exchanges = rh_note_exchanges(unit));
     RH_RUN(unit, TRIM_MEETINGS, rh_trim_meetings(unit, &exchanges));

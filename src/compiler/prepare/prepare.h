@@ -30,6 +30,11 @@ uint64_t rh_private_bytes(struct rh_unit *unit);
  * returns what has taken the division's place. */
 LLVMValueRef rh_guard_division(LLVMBuilderRef builder, LLVMValueRef division);
 
+/* Lanes that have nothing to give pass an uninitialised value to a shuffle, perhaps through other functions. Were that
+ * undefined, the optimiser would conclude that there are no such lanes, and drop the test that guards them. So every
+ * function that is linked needs this. */
+void rh_accept_undefined(LLVMValueRef function);
+
 /* The most threads that a block of the prepared kernel may have, which it keeps in a string attribute. */
 uint32_t rh_launch_bound(LLVMValueRef kernel);
 #define RH_LAUNCH_BOUND "rh-launch-bound"

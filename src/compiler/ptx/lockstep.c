@@ -155,9 +155,26 @@ static void build_masks(struct lockstep *lockstep)
                 rh_replace(instruction, living_lanes(lockstep, lockstep->masks[block->index], instruction));
 }
 
+/* Gives a loop that never ends, or only by the hardware's exit, a way out that no lane takes. */
+static void open_loop(struct rh_unit *unit, LLVMValueRef function, const struct rh_loop *loop)
+{
+    LLVMBasicBlockRef rest = loop->header->ref, out = LLVMAppendBasicBlockInContext(unit->context, function, "");
+    LLVMBasicBlockRef front = rh_split_before(unit->builder, LLVMGetBasicBlockTerminator(rest));
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(front));
+    LLVMPositionBuilderAtEnd(unit->builder, front);
+    LLVMBuildCondBr(unit->builder, LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context)), rest, out);
+    LLVMPositionBuilderAtEnd(unit->builder, out);
+    LLVMBuildUnreachable(unit->builder);
+}
+
 /* The restructuring pass needs one exit. A trap still ends the launch before the return that takes its place. */
 static void restructure(struct rh_unit *unit, LLVMValueRef function)
 {
+    struct rh_cfg cfg;
+    rh_cfg_init(&cfg, &unit->arena, function);
+    for (unsigned i = 0; i < cfg.loop_count; i++)
+        if (!cfg.loops[i]->exits.count)
+            open_loop(unit, function, cfg.loops[i]);
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
     RH_EACH_BLOCK (block, function) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);

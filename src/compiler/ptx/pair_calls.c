@@ -112,6 +112,8 @@ void rh_ptx_call_pairs(struct rh_unit *unit)
         return;
     rh_internalize(unit);
     RH_EACH_FUNCTION (function, unit->module)
+        rh_accept_undefined(function);
+    RH_EACH_FUNCTION (function, unit->module)
         if (rh_name_starts(function, LIBRARY_PREFIX))
             rh_add_attribute(function, LLVMAttributeFunctionIndex, count > MOST_INLINED ? "noinline" : "alwaysinline",
                              0);

@@ -101,6 +101,9 @@ void rh_ptx_place_shared(struct rh_unit *unit);
  * copy by the original, and keep the conversion to a private pointer. */
 void rh_ptx_lower_private(struct rh_unit *unit);
 
+/* No optimiser may follow. Works around a fault of the driver's assembler in functions that are called. */
+void rh_ptx_guard_returns(struct rh_unit *unit);
+
 /* Works on the finished text, around a fault of the driver's assembler. Fails only if memory runs out. */
 bool rh_ptx_mend_stores(struct rh_code *code);
 

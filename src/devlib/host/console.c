@@ -13,6 +13,7 @@
 
 /* The reader of the ring pauses for twice as long each time that it finds nothing. */
 #define SHORTEST_PAUSE_NS 100000
+#define BUSY_PAUSE_NS 2000000 /* while a piece has a place but is not written */
 #define LONGEST_PAUSE_NS 200000000
 
 struct message {
@@ -191,7 +192,8 @@ static void *read_while_open(void *pointer)
     pthread_mutex_lock(&console->lock);
     while (!console->is_closing) {
         bool found = read_ring(services, services->freed + RH_RING_WORDS);
-        pause = found ? SHORTEST_PAUSE_NS : RH_MIN(2 * pause, LONGEST_PAUSE_NS);
+        bool is_coming = __atomic_load_n(&services->taken, __ATOMIC_RELAXED) > services->freed;
+        pause = found ? SHORTEST_PAUSE_NS : RH_MIN(2 * pause, is_coming ? BUSY_PAUSE_NS : LONGEST_PAUSE_NS);
         struct timespec until;
         clock_gettime(CLOCK_MONOTONIC, &until);
         until.tv_sec += (until.tv_nsec + pause) / 1000000000;

@@ -2,6 +2,19 @@
  * its turn, holds up none that has it. */
 #include "devlib/message.h"
 
+void sleep_for(uint32_t nanoseconds) __asm("llvm.nvvm.nanosleep");
+
+/* The ring lies across the bus, which a grid's worth of eager readers would fill, so each waits ever longer. */
+enum { FIRST_PAUSE_NS = 1 << 12, LONGEST_PAUSE_NS = 1 << 19, MOST_PAUSES = 64 };
+
+RH_INLINE void pause(uint32_t tries)
+{
+    enum { DOUBLINGS = __builtin_ctz(LONGEST_PAUSE_NS / FIRST_PAUSE_NS) };
+    sleep_for(FIRST_PAUSE_NS << (tries < DOUBLINGS ? tries : DOUBLINGS));
+    for (uint32_t i = DOUBLINGS; i < tries && i < MOST_PAUSES; i++)
+        sleep_for(LONGEST_PAUSE_NS);
+}
+
 RH_INLINE uint64_t string_word(const char *string, uint32_t start, uint32_t size)
 {
     uint64_t word = 0;
@@ -16,8 +29,9 @@ RH_INLINE uint64_t write_piece(uint64_t chain, uint32_t tag, const char *string,
     struct rh_services *services = __rh_services();
     uint32_t size = tag >> RH_PIECE_SIZE_SHIFT, words = RH_PIECE_HEADER_WORDS + (size + 7) / 8;
     uint64_t start = __scoped_atomic_fetch_add(&services->taken, words, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
-    while (start + words - __atomic_load_n(&services->freed, __ATOMIC_ACQUIRE) > RH_RING_WORDS)
-        __rh_yield();
+    for (uint32_t tries = 0; start + words > RH_RING_WORDS + __atomic_load_n(&services->freed, __ATOMIC_ACQUIRE);
+         tries++)
+        pause(tries);
 
     uint64_t *ring = services->ring;
     ring[(start + 1) % RH_RING_WORDS] = chain;
@@ -40,14 +54,14 @@ __attribute__((noinline)) uint64_t __rh_printf_result(uint64_t chain)
     uint64_t question = __scoped_atomic_fetch_add(&services->questions, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
     uint32_t index = question % RH_ANSWERS, turn = question / RH_ANSWERS;
     struct rh_answer *answer = &services->answers[index];
-    while (__atomic_load_n(&answer->turn, __ATOMIC_ACQUIRE) != turn)
-        __rh_yield();
+    for (uint32_t tries = 0; __atomic_load_n(&answer->turn, __ATOMIC_ACQUIRE) != turn; tries++)
+        pause(tries);
 
     __atomic_store_n(&answer->result, -1, __ATOMIC_RELAXED); /* which stays if the message is lost */
     uint32_t tag = sizeof(uint64_t) << RH_PIECE_SIZE_SHIFT | RH_PIECE_QUESTION | RH_PIECE_LAST;
     uint64_t place = write_piece(chain, tag, NULL, index);
-    while (__atomic_load_n(&services->freed, __ATOMIC_ACQUIRE) <= place)
-        __rh_yield();
+    for (uint32_t tries = 0; __atomic_load_n(&services->freed, __ATOMIC_ACQUIRE) <= place; tries++)
+        pause(tries);
     int32_t result = __atomic_load_n(&answer->result, __ATOMIC_RELAXED);
     __atomic_store_n(&answer->turn, turn + 1, __ATOMIC_RELEASE);
     return result;

@@ -31,24 +31,28 @@ static uint32_t pick(bool may_cross, uint32_t far, uint32_t near)
 
 uint32_t __rh_shuffle_index(uint64_t mask, uint32_t value, uint32_t lane, uint32_t width)
 {
+    __rh_note_reach(width > 32 ? lane : 0);
     uint32_t near = near_index((uint32_t)mask, value, lane, run_bits(width) | LAST_LANE);
     return __rh_warp_size() == LANES ? near : pick(width > LANES, shuffle_index(mask, value, lane, width), near);
 }
 
 uint32_t __rh_shuffle_up(uint64_t mask, uint32_t value, uint32_t delta, uint32_t width)
 {
+    __rh_note_reach(delta);
     uint32_t near = near_up((uint32_t)mask, value, within_warp(delta), run_bits(width));
     return __rh_warp_size() == LANES ? near : pick(width > LANES, shuffle_up(mask, value, delta, width), near);
 }
 
 uint32_t __rh_shuffle_down(uint64_t mask, uint32_t value, uint32_t delta, uint32_t width)
 {
+    __rh_note_reach(delta);
     uint32_t near = near_down((uint32_t)mask, value, within_warp(delta), run_bits(width) | LAST_LANE);
     return __rh_warp_size() == LANES ? near : pick(width > LANES, shuffle_down(mask, value, delta, width), near);
 }
 
 uint32_t __rh_shuffle_xor(uint64_t mask, uint32_t value, uint32_t flip, uint32_t width)
 {
+    __rh_note_reach(flip);
     uint32_t near = near_xor((uint32_t)mask, value, within_warp(flip), run_bits(width) | LAST_LANE);
     return __rh_warp_size() == LANES ? near : pick(flip & LANES, shuffle_xor(mask, value, flip, width), near);
 }
