@@ -2,13 +2,15 @@
 # The build tree is laid out as an installed one, and neither holds its own path, so both can be moved.
 set(tree ${PROJECT_BINARY_DIR})
 
-file(STRINGS include/hip/hip_version.h lines REGEX "^#define HIP_VERSION_(MAJOR|MINOR|PATCH) ")
-foreach(line IN LISTS lines)
+file(STRINGS include/hip/hip_version.h hip_lines REGEX "^#define HIP_VERSION_(MAJOR|MINOR|PATCH) ")
+file(STRINGS include/rocm-core/rocm_version.h rocm_lines REGEX "^#define ROCM_VERSION_")
+foreach(line IN LISTS hip_lines rocm_lines)
     string(REPLACE " " ";" words ${line})
     list(POP_FRONT words directive name value)
     set(${name} ${value})
 endforeach()
 set(HIP_VERSION ${HIP_VERSION_MAJOR}.${HIP_VERSION_MINOR}.${HIP_VERSION_PATCH})
+set(ROCM_VERSION ${ROCM_VERSION_MAJOR}.${ROCM_VERSION_MINOR}.${ROCM_VERSION_PATCH})
 
 function(add_tree_file source path)
     configure_file(${source} ${tree}/${path} @ONLY)
@@ -25,23 +27,32 @@ endfunction()
 
 include(cmake/headers.cmake)
 
-add_tree_link(lib/libamdhip64.so librosehip.so)
-add_tree_link(lib/libhiprtc.so librosehip.so)
+foreach(name rosehip.so rosehip.so.1 amdhip64.so hiprtc.so hiprtc.so.7 roctx64.so roctx64.so.4 roctracer64.so
+             rocprofiler-sdk-roctx.so rocprofiler-sdk-roctx.so.1)
+    add_tree_link(lib/lib${name} libamdhip64.so.7)
+endforeach()
 # CMake's HIP language refuses a compiler named hipcc.
 foreach(name clang clang++ amdclang amdclang++)
     add_tree_link(lib/rosehip/bin/${name} ../../../bin/hipcc)
 endforeach()
 add_tree_link(bin/amdclang hipcc)
 add_tree_link(bin/amdclang++ hipcc)
-# Makefiles look for $(ROCM_PATH)/llvm/bin/clang++. In a shared prefix that may be another LLVM's, which then stays.
-file(CREATE_LINK lib/rosehip ${tree}/llvm SYMBOLIC)
-install(CODE [[
-    if(NOT EXISTS "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/llvm")
-        file(MAKE_DIRECTORY "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
-        file(CREATE_LINK lib/rosehip "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/llvm" SYMBOLIC)
-    endif()]])
+foreach(name amdgpu-arch offload-arch)
+    add_tree_link(bin/${name} rocm_agent_enumerator)
+    add_tree_link(lib/rosehip/bin/${name} ../../../bin/rocm_agent_enumerator)
+endforeach()
 
-foreach(package hip hip-lang hiprtc)
+# Makefiles look for $(ROCM_PATH)/llvm/bin/clang++. In a shared prefix that may be another LLVM's, which then stays.
+function(add_llvm_link path target)
+    file(CREATE_LINK ${target} ${tree}/${path} SYMBOLIC)
+    set(installed [["$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/@path@"]])
+    string(REPLACE @path@ ${path} installed ${installed})
+    install(CODE "if(NOT EXISTS ${installed})\n  file(CREATE_LINK ${target} ${installed} SYMBOLIC)\nendif()")
+endfunction()
+add_llvm_link(llvm lib/rosehip)
+add_llvm_link(lib/llvm rosehip)
+
+foreach(package hip hip-lang hiprtc rocprofiler-sdk-roctx)
     add_tree_file(cmake/package/${package}-config.cmake lib/cmake/${package}/${package}-config.cmake)
     add_tree_file(cmake/package/version.cmake lib/cmake/${package}/${package}-config-version.cmake)
 endforeach()
@@ -56,18 +67,20 @@ foreach(package rosehip hip hiprtc)
     add_tree_file(cmake/package/package.pc lib/pkgconfig/${package}.pc)
 endforeach()
 add_tree_file(cmake/package/version share/hip/version)
+add_tree_file(cmake/package/rocm-version .info/version)
+add_tree_file(cmake/package/rocm-version .info/version-dev)
 add_tree_file(LICENSE share/doc/rosehip/copyright)
-foreach(program hipcc hipconfig rosehip rocm_agent_enumerator)
+foreach(program hipcc hipconfig rosehip rocm_agent_enumerator rocminfo)
     add_tree_file(docs/man/${program}.1 share/man/man1/${program}.1)
 endforeach()
 
+set(programs hipcc hipconfig rosehip-tool rocm_agent_enumerator rocminfo)
 # Otherwise CMake reserves room in the search path with empty entries, each of which means the current folder.
-set_target_properties(hipcc hipconfig rosehip-tool rocm_agent_enumerator rosehip rosehip-compiler rosehip-calls
-                      PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
-install(TARGETS hipcc hipconfig rosehip-tool rocm_agent_enumerator RUNTIME DESTINATION bin)
+set_target_properties(${programs} rosehip rosehip-compiler rosehip-calls PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(TARGETS rosehip LIBRARY DESTINATION lib)
 install(TARGETS rosehip-compiler rosehip-calls LIBRARY DESTINATION lib/rosehip)
 
 # All that hipcc needs to build a program, and the program to run.
 add_custom_target(rosehip-tree)
-add_dependencies(rosehip-tree rosehip rosehip-compiler hipcc hipconfig rosehip-tool rocm_agent_enumerator)
+add_dependencies(rosehip-tree rosehip rosehip-compiler ${programs})

@@ -14,7 +14,10 @@ target_link_options(rosehip PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functio
 if(NOT ROSEHIP_SANITIZE) # whose run-time library is in the program
     target_link_options(rosehip PRIVATE LINKER:--no-undefined)
 endif()
-set_target_properties(rosehip PROPERTIES SOVERSION 1)
+# The file has ROCm's name, which tools look for among a process's mappings. Programs record Rosehip's, so that none
+# ever gets ROCm's runtime. All other names are links, so the loader sees one library.
+set_target_properties(rosehip PROPERTIES OUTPUT_NAME amdhip64 SUFFIX .so.7 NO_SONAME ON)
+target_link_options(rosehip PRIVATE LINKER:-soname,librosehip.so.1)
 
 set(coverage ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR})
 add_custom_target(coverage COMMAND ${coverage} -P ${CMAKE_CURRENT_SOURCE_DIR}/coverage.cmake)

@@ -7,6 +7,10 @@ foreach(program hipcc hipconfig rocm_agent_enumerator)
     target_link_libraries(${program} PRIVATE rh_toolchain)
 endforeach()
 
+add_executable(rocminfo rocminfo.c)
+target_link_libraries(rocminfo PRIVATE rosehip)
+set_target_properties(rocminfo PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+
 # It has the runtime built in, to ask it what the library does not export.
 file(GLOB sources CONFIGURE_DEPENDS rosehip/*.c)
 add_executable(rosehip-tool ${sources})

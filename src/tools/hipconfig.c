@@ -43,8 +43,8 @@ static void answer(enum question question)
         fputs(fixed[question], stdout);
     else if (question == VERSION)
         printf("%d.%d.%d-rosehip", HIP_VERSION_MAJOR, HIP_VERSION_MINOR, HIP_VERSION_PATCH);
-    else if (question == CPP_CONFIG)
-        printf(" -D__HIP_PLATFORM_AMD__=1 -I%s/include", rh_tree_root());
+    else if (question == CPP_CONFIG) /* without "=1": ROCm's ends in "=", and Makefiles delete that sign */
+        printf(" -D__HIP_PLATFORM_AMD__ -I%s/include", rh_tree_root());
     else
         printf("%s%s", rh_tree_root(), question == CLANG_PATH ? "/lib/rosehip/bin" : "");
 }

@@ -1,6 +1,8 @@
 /* rocm_agent_enumerator: names the architectures to compile for, which CMake and many Makefiles ask for. Any
- * device here can be any chip, so the answer is the default one. */
+ * device here can be any chip, so the answer is the default one. As amdgpu-arch or offload-arch it leaves out the host.
+ */
 #include <stdio.h>
+#include <string.h>
 
 #include "toolchain/chips.h"
 #include "toolchain/words.h"
@@ -12,7 +14,7 @@ static const char help[] = "usage: rocm_agent_enumerator [-t ALL|CPU|GPU] [--hel
 
 int main(int argc, char **argv)
 {
-    const char *type = "ALL";
+    const char *type = argc && strstr(basename(argv[0]), "-arch") ? "GPU" : "ALL";
     for (int i = 1; i < argc; i++) {
         if (rh_word_matches(argv[i], "-h --help"))
             return fputs(help, stdout) < 0;
@@ -20,7 +22,7 @@ int main(int argc, char **argv)
             return puts("Rosehip " RH_VERSION) < 0;
         if (rh_word_matches(argv[i], "-t") && i + 1 < argc && rh_word_matches(argv[i + 1], "ALL CPU GPU")) {
             type = argv[++i];
-        } else if (!rh_word_matches(argv[i], "-name")) {
+        } else if (!rh_word_matches(argv[i], "-name --only=all --only=amdgpu")) {
             fprintf(stderr, "rocm_agent_enumerator: unknown option '%s'\n%s", argv[i], help);
             return 2;
         }

@@ -18,13 +18,21 @@ enum rh_span_kind {
     RH_SPAN_KERNEL, /* the name is mangled */
     RH_SPAN_COPY,
     RH_SPAN_FILL,
-    RH_SPAN_OTHER_WORK, /* of a stream */
-    RH_SPAN_COMPILE,    /* the name is the kernel's */
+    RH_SPAN_OTHER_WORK,   /* of a stream */
+    RH_SPAN_COMPILE,      /* the name is the kernel's */
+    RH_SPAN_NESTED_RANGE, /* these three are the program's own */
+    RH_SPAN_RANGE,
+    RH_SPAN_MARK,
     RH_SPAN_CALL,
-    RH_SPAN_PROCESS_NAME, /* these two take no time */
+    RH_SPAN_PROCESS_NAME, /* from here on they take no time */
     RH_SPAN_STREAM_NAME,
+    RH_SPAN_THREAD_NAME, /* the program's name for a thread or a stream */
+    RH_SPAN_PAUSE,       /* of the recording, for a thread or for RH_ALL_THREADS */
+    RH_SPAN_RESUME,
     RH_SPAN_KINDS
 };
+
+enum { RH_ALL_THREADS = -1 };
 
 /* Times are rh_clock_now()'s. */
 struct rh_span {

@@ -95,6 +95,17 @@ test_trace() {
     equal "$(rosehip trace ./missing 2>/dev/null || echo $?)" 127
 }
 
+test_trace_has_marks_ranges_and_pauses() {
+    command -v python3 >/dev/null || skip "no python3"
+    export ROSEHIP_DEVICE=cpu
+    hipcc "$HERE/debug/ranges.c" -pthread -lroctx64 -lroctracer64
+    ./a.out
+    contains "$(rosehip trace -o all.json ./a.out 2>&1)" 'range: outer'
+    equal "$(python3 "$HERE/debug/ranges.py" all.json)" '1 2 4 6'
+    rosehip trace --paused -o part.json ./a.out 2>/dev/null
+    equal "$(python3 "$HERE/debug/ranges.py" part.json)" '2 4 6'
+}
+
 test_trace_on_nvidia() {
     ROSEHIP_DEVICE=nvidia rosehip info >/dev/null 2>&1 || skip "no NVIDIA GPU"
     command -v python3 >/dev/null || skip "no python3"

@@ -223,11 +223,11 @@ test_openmp() {
     hipcc -fopenmp probe.c 2>/dev/null || skip "LLVM's OpenMP library is not installed"
     cat >a.hip <<'HIP'
 #include <omp.h>
-__global__ void k(int *p) { *p = 7; }
+__global__ void k(int *p) { *p = _OPENMP; }
 int main() {
     int sum = 0;
 #pragma omp parallel num_threads(3) reduction(+ : sum)
-    sum += run(k) * omp_get_num_threads();
+    sum += (run(k) == _OPENMP) * 7 * omp_get_num_threads();
     printf("%d", sum);
 }
 HIP
@@ -318,7 +318,8 @@ test_hipconfig() {
     contains "$("$(hipconfig --hipclangpath)/clang++" --version)" "clang version"
     contains "$(hipcc --version)" "HIP version: $(hipconfig --version)"
     contains "$(hipconfig)" "HIP_PLATFORM       :amd"
-    for program in hipcc hipconfig rosehip rocm_agent_enumerator; do
+    equal "$(hipconfig -C)" " -D__HIP_PLATFORM_AMD__ -I$TREE/include"
+    for program in hipcc hipconfig rosehip rocm_agent_enumerator rocminfo; do
         contains "$("$program" --help)" "usage: $program"
         [[ -n $("$program" --version) && -s $TREE/share/man/man1/$program.1 ]]
     done

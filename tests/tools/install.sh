@@ -50,7 +50,7 @@ test_moved_build_tree() {
     use_tree "$(pwd -P)/moved build"
     check_hipcc
     contains "$(ldd "$PREFIX/bin/rosehip" && rosehip info)" "device 0"
-    lacks "$(ldd "$PREFIX/bin/rosehip")" "$TREE/"
+    lacks "$(ldd "$PREFIX/bin/rosehip" "$PREFIX/bin/rocminfo")" "$TREE/"
 }
 
 test_installed_tree() {
@@ -60,7 +60,7 @@ test_installed_tree() {
     size=$(du -sk "$PREFIX" | cut -f1)
     ((size < 15000)) || grep -q 'CMAKE_BUILD_TYPE.*Deb' "$TREE/CMakeCache.txt" || fail "the tree takes $size KiB"
     equal "$(grep -rlIF -e "$TREE" -e "$PWD/first" "$PREFIX" || true)" ""
-    equal "$(nm -Dg --defined-only "$PREFIX/lib/librosehip.so" | grep -Ev ' (_*hip|__jit_debug_|_Z[0-9]+hip|A )' || true)" ""
+    equal "$(nm -Dg --defined-only "$PREFIX/lib/librosehip.so" | grep -Ev ' (_*hip|roct|__trunc.fbf2|__jit_debug_|_Z[0-9]+hip|A )' || true)" ""
 }
 
 test_packages() {
@@ -68,6 +68,8 @@ test_packages() {
     from_docs getting-started.md cpp >hello.hip
     "$PREFIX/llvm/bin/clang++" hello.hip
     equal "$(./a.out | sort | xargs)" "thread 0 thread 1 thread 2 thread 3"
+    contains "$("$PREFIX/lib/llvm/bin/amdgpu-arch") $(rocminfo) $(<"$PREFIX/.info/version")" '*** Done *** 7.'
+    equal "$(cd "$PREFIX/lib" && find . -maxdepth 1 -type f)" ./libamdhip64.so.7
     [[ -n $(compgen -G '*.deb') ]] || skip "this build makes no .deb"
     contains "$(dpkg-deb -f ./*.deb Depends)" libllvm
     dpkg-deb -x ./*.deb root

@@ -11,6 +11,7 @@
 #include "tools/hipcc/driver.h"
 #include "util/file.h"
 #include "util/hash.h"
+#include "util/tree.h"
 
 struct pass {
     enum step step;
@@ -81,6 +82,7 @@ static void begin_command(const struct job *job, const struct pass *pass, struct
     if (step == STEP_DEVICE && options->openmp) {
         rh_words_printf(command, "-D_OPENMP=%s", options->openmp);
         rh_words_add(command, "-Wno-source-uses-openmp");
+        rh_words_printf(command, "-I%s/include/hip/detail/openmp", rh_tree_root());
     }
     options_add_flags(options, step, pass->chip, command);
     rh_clang_add_headers(command);

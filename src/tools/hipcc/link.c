@@ -169,8 +169,8 @@ static void add_runtime(struct rh_words *command)
     rh_words_add(command, "-lrosehip");
 }
 
-/* The host's conversions of __bf16 are calls, which libgcc has only from release 13. Clang names its file in two ways.
- */
+/* The host's conversions of _Float16 are calls, which libgcc has only from release 12. Clang names its file in two
+ * ways. */
 static void add_builtins(const struct driver *driver, struct rh_words *command)
 {
     struct utsname host;
@@ -202,10 +202,10 @@ bool link_inputs(struct driver *driver)
         rh_words_finish(&command);
         return false;
     }
-    if (!options->no_runtime)
+    if (!options->no_runtime) {
         add_runtime(&command);
-    if (!options->no_runtime)
         add_builtins(driver, &command);
+    }
     if (options->output)
         RH_WORDS_ADD(&command, "-o", options->output);
     return driver_wait(driver_start(driver, &command, NULL));

@@ -10,9 +10,11 @@
 /* A stream is shown as a thread, with a number above any real one's. */
 #define FIRST_STREAM_THREAD (UINT64_C(1) << 23)
 
-static const char *const categories[RH_SPAN_KINDS] = {[RH_SPAN_KERNEL] = "kernel",   [RH_SPAN_COPY] = "copy",
-                                                      [RH_SPAN_FILL] = "fill",       [RH_SPAN_OTHER_WORK] = "stream",
-                                                      [RH_SPAN_COMPILE] = "compile", [RH_SPAN_CALL] = "api"};
+static const char *const categories[RH_SPAN_KINDS] = {
+    [RH_SPAN_KERNEL] = "kernel",      [RH_SPAN_COPY] = "copy",       [RH_SPAN_FILL] = "fill",
+    [RH_SPAN_OTHER_WORK] = "stream",  [RH_SPAN_COMPILE] = "compile", [RH_SPAN_CALL] = "api",
+    [RH_SPAN_NESTED_RANGE] = "range", [RH_SPAN_RANGE] = "range",     [RH_SPAN_MARK] = "mark",
+};
 
 static void write_string(const char *text, FILE *file)
 {
@@ -57,11 +59,13 @@ static int compare_threads(const struct rh_stored_span *a, const struct rh_store
     return (a->span.thread > b->span.thread) - (a->span.thread < b->span.thread);
 }
 
-/* Puts the calls first, each thread's together and in order. */
+/* Puts the calls first, each thread's together and in order. The program's names come last, to replace ours. */
 static int compare_calls(const void *first, const void *second)
 {
     const struct rh_stored_span *a = *(const struct rh_stored_span *const *)first;
     const struct rh_stored_span *b = *(const struct rh_stored_span *const *)second;
+    if ((a->kind == RH_SPAN_THREAD_NAME) != (b->kind == RH_SPAN_THREAD_NAME))
+        return a->kind == RH_SPAN_THREAD_NAME ? 1 : -1;
     if (a->kind != RH_SPAN_CALL || b->kind != RH_SPAN_CALL)
         return a->kind == RH_SPAN_CALL ? -1 : b->kind == RH_SPAN_CALL ? 1 : (a > b) - (a < b);
     int order = compare_threads(a, b);
@@ -75,6 +79,17 @@ static int compare_work_to_call(const void *key, const void *item)
     return order ? order : (work->span.submitted > call->span.end) - (work->span.submitted < call->span.start);
 }
 
+/* One end of a range that need not nest, which gets a track of its own. */
+static void write_range_end(const struct rh_spans *spans, size_t index, const char *phase, uint64_t time, FILE *file)
+{
+    const struct rh_stored_span *stored = spans->items[index];
+    open_event(phase, stored->process, (uint64_t)stored->span.thread, file);
+    write_time("ts", time - spans->origin, file);
+    fprintf(file, ",\"cat\":\"range\",\"id\":%zu,\"name\":", index);
+    write_name(stored, file);
+    fputc('}', file);
+}
+
 static void write_span(const struct rh_spans *spans, size_t index, FILE *file)
 {
     const struct rh_stored_span *stored = spans->items[index];
@@ -82,14 +97,22 @@ static void write_span(const struct rh_spans *spans, size_t index, FILE *file)
     uint64_t thread = span->stream ? FIRST_STREAM_THREAD + span->stream : (uint64_t)span->thread;
     if (!categories[stored->kind]) {
         open_event("M", stored->process, thread, file);
-        fprintf(file, ",\"name\":\"%s_name\",\"args\":{\"name\":", span->stream ? "thread" : "process");
+        fprintf(file, ",\"name\":\"%s_name\",\"args\":{\"name\":",
+                stored->kind == RH_SPAN_PROCESS_NAME ? "process" : "thread");
         write_name(stored, file);
         fputs("}}", file);
         return;
     }
-    open_event("X", stored->process, thread, file);
+    if (stored->kind == RH_SPAN_RANGE) {
+        write_range_end(spans, index, "b", span->start, file);
+        fputc(',', file);
+        write_range_end(spans, index, "e", span->end, file);
+        return;
+    }
+    open_event(stored->kind == RH_SPAN_MARK ? "i" : "X", stored->process, thread, file);
     write_time("ts", span->start - spans->origin, file);
-    write_time("dur", span->end - span->start, file);
+    if (stored->kind != RH_SPAN_MARK)
+        write_time("dur", span->end - span->start, file);
     fprintf(file, ",\"cat\":\"%s\",\"name\":", categories[stored->kind]);
     write_name(stored, file);
     const char *detail = stored->text + strlen(stored->text) + 1;
@@ -149,8 +172,9 @@ static int compare_totals(const void *first, const void *second)
 static void print_total(const struct total *total, FILE *file)
 {
     char *plain = rh_demangle(total->example->text);
-    fprintf(file, "%9" PRIu64 " %11.3f %11.1f %11.1f %11.1f  %s", total->count, (double)total->time / 1e6,
+    fprintf(file, "%9" PRIu64 " %11.3f %11.1f %11.1f %11.1f  %s%s", total->count, (double)total->time / 1e6,
             (double)total->time / 1e3 / (double)total->count, (double)total->least / 1e3, (double)total->most / 1e3,
+            total->example->kind > RH_SPAN_COMPILE ? "range: " : "",
             total->example->kind == RH_SPAN_COMPILE ? "compile, or read from the cache"
             : plain                                 ? plain
                                                     : total->example->text);
@@ -176,7 +200,7 @@ void rh_spans_summarize(struct rh_spans *spans, FILE *file)
     if (!totals)
         return;
     qsort(spans->items, spans->count, sizeof(const struct rh_stored_span *), compare_names);
-    for (size_t i = 0; i < spans->count && spans->items[i]->kind <= RH_SPAN_COMPILE; i++) {
+    for (size_t i = 0; i < spans->count && spans->items[i]->kind < RH_SPAN_MARK; i++) {
         if (!i || compare_names(&spans->items[i - 1], &spans->items[i]))
             totals[count++].example = spans->items[i];
         add_to_total(&totals[count - 1], &spans->items[i]->span);

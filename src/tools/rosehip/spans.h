@@ -12,6 +12,8 @@ struct rh_spans {
     uint64_t origin; /* when the program started */
 };
 
+/* Drops the pauses, and what happened in them. Comes before the others. Fails without memory. */
+bool rh_spans_apply_pauses(struct rh_spans *spans, bool paused_at_first);
 /* In the Trace Event Format, as JSON. Reorders the spans. */
 void rh_spans_write(struct rh_spans *spans, FILE *file);
 /* Prints a table of totals. Reorders the spans. */

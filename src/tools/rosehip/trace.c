@@ -18,9 +18,10 @@
 #define CALLS_LIBRARY "lib/rosehip/librosehip-calls.so"
 
 static const char usage[] =
-    "usage: rosehip trace [-o FILE] [--] PROGRAM [ARGUMENT...]\n"
+    "usage: rosehip trace [-o FILE] [-p] [--] PROGRAM [ARGUMENT...]\n"
     "Runs a program, and prints the time of each kernel on standard error. The status is the program's.\n"
-    "  -o, --output FILE    also writes a timeline of API calls, compiles, kernels and copies, for Perfetto\n";
+    "  -o, --output FILE    also writes a timeline of API calls, compiles, kernels and copies, for Perfetto\n"
+    "  -p, --paused         records nothing until the program calls hipProfilerStart\n";
 
 enum { STATUS_USAGE = 2, STATUS_NOT_RUN = 127 };
 
@@ -99,7 +100,7 @@ static bool write_timeline(struct rh_spans *spans, FILE *file, const char *path)
     return false;
 }
 
-static int trace(char **arguments, const char *path)
+static int trace(char **arguments, const char *path, bool paused)
 {
     const struct rh_timeline *timeline = create_timeline();
     if (!timeline || !preload_calls())
@@ -112,6 +113,11 @@ static int trace(char **arguments, const char *path)
     struct rh_spans spans = {.origin = rh_clock_now()};
     int status = rh_command_run(arguments);
     bool complete = read_spans(timeline, &spans);
+    if (!complete || !rh_spans_apply_pauses(&spans, paused)) {
+        rh_log_error("there is no memory to read the timeline");
+        complete = false;
+        spans.count = 0;
+    }
     if (file)
         complete &= write_timeline(&spans, file, path);
     if (status >= 0 && spans.items)
@@ -122,15 +128,20 @@ static int trace(char **arguments, const char *path)
 
 int rh_command_trace(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"output", required_argument, NULL, 'o'}, {"help", no_argument, NULL, 'h'}, {0}};
+    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                            {"paused", no_argument, NULL, 'p'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
     const char *path = NULL;
+    bool paused = false;
     int option;
-    while ((option = getopt_long(argc, argv, "+o:h", options, NULL)) == 'o')
-        path = optarg;
+    while ((option = getopt_long(argc, argv, "+o:ph", options, NULL)) == 'o' || option == 'p') {
+        path = option == 'o' ? optarg : path;
+        paused |= option == 'p';
+    }
     if (option != -1 || optind == argc) {
         fputs(usage, option == 'h' ? stdout : stderr);
         return option == 'h' ? EXIT_SUCCESS : STATUS_USAGE;
     }
-    return trace(argv + optind, path);
+    return trace(argv + optind, path, paused);
 }
