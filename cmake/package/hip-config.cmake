@@ -24,6 +24,9 @@ elseif(NOT GPU_TARGETS STREQUAL _rosehip_default_chip)
     endforeach()
 endif()
 
+# Projects go on to look for ROCm's other files, and count on finding them in /opt/rocm.
+list(INSERT CMAKE_SYSTEM_PREFIX_PATH 0 "${ROSEHIP_ROOT}")
+list(REMOVE_DUPLICATES CMAKE_SYSTEM_PREFIX_PATH)
 if(NOT DEFINED ROCM_PATH)
     set(ROCM_PATH "${ROSEHIP_ROOT}")
 endif()

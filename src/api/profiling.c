@@ -172,12 +172,12 @@ int roctxNameOsThread(const char *name)
     return name ? 0 : -1;
 }
 
-int roctxNameHipStream(const char *name, const struct ihipStream_t *handle)
+int roctxNameHipStream(const char *name, const struct ihipStream_t *stream)
 {
-    struct rh_stream *stream;
-    if (!name || rh_stream_get((hipStream_t)handle, &stream))
+    struct rh_stream *named;
+    if (!name || rh_stream_get((hipStream_t)stream, &named))
         return -1;
-    add_instant(RH_SPAN_THREAD_NAME, (struct rh_span){.stream = stream->id}, name);
+    add_instant(RH_SPAN_THREAD_NAME, (struct rh_span){.stream = named->id}, name);
     return 0;
 }
 

@@ -84,6 +84,19 @@ test_endings_in_upper_case() {
     done
 }
 
+test_cmake_finds_the_rest_after_the_package() {
+    cat >CMakeLists.txt <<'CMAKE'
+cmake_minimum_required(VERSION 3.25)
+project(user NONE)
+find_package(HIP REQUIRED CONFIG PATHS ${TREE})
+find_library(library libroctx64.so REQUIRED)
+find_path(folder hip/hiprtc.h REQUIRED)
+file(WRITE found "${library} ${folder} ${ROCM_PATH}")
+CMAKE
+    PATH=${PATH#*:} cmake -B build -DTREE="$TREE" >log 2>&1 || fail "$(<log)"
+    equal "$(<found)" "$TREE/lib/libroctx64.so $TREE/include $TREE"
+}
+
 test_cmake_precompiled_headers_and_roctx() {
     cat >CMakeLists.txt <<'CMAKE'
 cmake_minimum_required(VERSION 3.25)
