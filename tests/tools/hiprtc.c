@@ -99,12 +99,13 @@ TEST(headers_options_and_names)
 TEST(halves_complex_numbers_and_constants_need_no_header)
 {
     hiprtcProgram program = create("typedef long long int64_t; typedef unsigned uint32_t;\n"
+                                   "using __hip_internal::int64_t; using __hip_internal::int32_t;\n"
                                    "extern \"C\" __global__ void k(int *out) {\n"
                                    "    ptrdiff_t sum = float(__half(1) + __half(2)) + float(hip_bfloat16(10.0f));\n"
                                    "    sum += hipCabsf(make_hipFloatComplex(300, 400)) + int(HIP_PI_F) * 1000;\n"
                                    "    *out = sum + hipFilterModeLinear + cooperative_groups::this_grid().size();\n"
                                    "}");
-    CHECK_RTC(hiprtcCompileProgram(program, 0, NULL));
+    CHECK_RTC(hiprtcCompileProgram(program, 2, (const char *[]){"-DT=float", "-DN=4"}));
     check_log(program, "");
     struct bytes code = get(program, hiprtcGetCodeSize, hiprtcGetCode);
     CHECK_EQ(run(code.bytes, "k", NULL), 3515);
