@@ -204,6 +204,8 @@ static struct expression *any_operation(struct generator *g, const struct contex
         enum flavour other = flavour == UNIFORM ? UNIFORM : any_flavour(g);
         e->operands[k] = any_value(g, c, type, other, pick(g, depth));
     }
+    if (op == MULTIPLY && (type == U32 || type == I32) && depth % 2) /* no draw, so that known seeds keep their shape */
+        e->op = DOT;
     return e;
 }
 

@@ -50,6 +50,7 @@ static const char *const spellings[OP_COUNT] = {
     [SHIFT_LEFT] = "shl($0, $1)",
     [SHIFT_RIGHT] = "shr($0, $1)",
     [REMAINDER] = "rem($0, $1)",
+    [DOT] = "dot($0, $1)",
     [POPULATION] = "population($0)",
     [ADD] = "add($0, $1)",
     [SUBTRACT] = "sub($0, $1)",

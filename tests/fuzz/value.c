@@ -133,6 +133,14 @@ static uint64_t divide_raw(enum op op, enum type type, uint64_t a, uint64_t b)
     return op == RAW_DIVIDE ? (int64_t)a / (int64_t)b : (int64_t)a % (int64_t)b;
 }
 
+static uint64_t dot(uint64_t a, uint64_t b, unsigned bits, bool is_signed)
+{
+    uint64_t sum = 0, mask = (1u << bits) - 1, top = is_signed ? 1u << (bits - 1) : 0;
+    for (unsigned at = 0; at < 32; at += bits)
+        sum += (((a >> at & mask) ^ top) - top) * (((b >> at & mask) ^ top) - top);
+    return sum;
+}
+
 static uint64_t apply_to_integers(enum op op, enum type type, uint64_t a, uint64_t b)
 {
     unsigned bits = 8 * type_size(type), promoted = bits < 32 ? 32 : bits;
@@ -162,6 +170,8 @@ static uint64_t apply_to_integers(enum op op, enum type type, uint64_t a, uint64
         return a ? (uint64_t)__builtin_ctzll(a) : UINT64_MAX;
     case RAW_CONVERT:
         return saturate(type, value_to_double(a));
+    case DOT:
+        return a + dot(a, b, 8, type_is_signed(type)) + (type_is_signed(type) ? dot(a, b, 16, true) : 0);
     case POPULATION:
         return __builtin_popcountll(a << (64 - bits));
     case ADD:

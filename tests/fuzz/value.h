@@ -45,6 +45,7 @@ enum op {
     CONVERT,
     MIX,
     SCALE, /* a floating-point number, by two to the power of an `int` */
+    DOT,   /* of the bytes of two 32-bit integers, plus the first; and for signed ones, of their shorts too */
     /* These have no guard in the source: where C++ leaves them undefined, the compiler gives them a result. */
     RAW_SHIFT_LEFT,
     RAW_SHIFT_RIGHT,

@@ -1,4 +1,5 @@
 // test-flags: -std=c++17
+// test-cpu-env: ROSEHIP_CPU_ISA=as-avx2
 /* Inline assembly for AMD's chips. */
 #include "builtins/reference.h"
 

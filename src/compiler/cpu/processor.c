@@ -9,7 +9,7 @@
 static const struct baseline {
     const char *name, *triple, *processor, *features;
 } baselines[] = {
-    {"x86-64", "x86_64-unknown-linux-gnu", "x86-64", ""},
+    {"x86-64", "x86_64-unknown-linux-gnu", "x86-64", "+cx16"}, /* used only for atomic accesses of 16 bytes */
     {"x86-64-v2", "x86_64-unknown-linux-gnu", "x86-64-v2", ""},
     {"x86-64-v3", "x86_64-unknown-linux-gnu", "x86-64-v3", "+avx2,+fma"},
     {"x86-64-v4", "x86_64-unknown-linux-gnu", "x86-64-v4", "+avx2,+fma,+avx512f,+avx512bw"},
@@ -29,23 +29,25 @@ static struct rh_processor describe(const struct baseline *cpu)
 {
     bool amd = !strncmp(cpu->processor, "znver", 5) || !strncmp(cpu->processor, "bdver", 5);
     if (has(cpu->features, "+avx512f") && has(cpu->features, "+avx512bw"))
-        return (struct rh_processor){.vector_bytes = 64,
-                                     .vector_registers = 32,
-                                     .least_masked = 1,
-                                     .mask_registers = true,
-                                     .streams = true,
-                                     .long_integers = true,
-                                     .scales = true,
-                                     .distant_memory = !amd,
-                                     .gathers = true,
-                                     .scatters = !amd,
-                                     .permute = "llvm.x86.avx512.permvar.si.512",
-                                     .permute_bytes =
-                                         has(cpu->features, "+avx512vbmi") ? "llvm.x86.avx512.vpermi2var.qi.512" : NULL,
-                                     .rough_inverse = amd ? NULL : "llvm.x86.avx512.rcp14.ps.512",
-                                     .directed_fma = "llvm.x86.avx512.vfmadd.ps.512",
-                                     .sleef_bytes = 64,
-                                     .sleef_suffix = "avx512f"};
+        return (struct rh_processor){
+            .vector_bytes = 64,
+            .vector_registers = 32,
+            .least_masked = 1,
+            .mask_registers = true,
+            .streams = true,
+            .long_integers = true,
+            .scales = true,
+            .distant_memory = !amd,
+            .gathers = true,
+            .scatters = !amd,
+            .permute = "llvm.x86.avx512.permvar.si.512",
+            .permute_bytes = has(cpu->features, "+avx512vbmi") ? "llvm.x86.avx512.vpermi2var.qi.512" : NULL,
+            .rough_inverse = amd ? NULL : "llvm.x86.avx512.rcp14.ps.512",
+            .directed_fma = "llvm.x86.avx512.vfmadd.ps.512",
+            .dot_shorts = "llvm.x86.avx512.pmaddw.d.512",
+            .dot_bytes = has(cpu->features, "+avx512vnni") ? "llvm.x86.avx512.vpdpbusd.512" : NULL,
+            .sleef_bytes = 64,
+            .sleef_suffix = "avx512f"};
     if (has(cpu->features, "+avx2") && has(cpu->features, "+fma"))
         return (struct rh_processor){.vector_bytes = 32,
                                      .vector_registers = 16,
@@ -55,11 +57,15 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .longs_by_parts = true,
                                      .slow_masked_stores = amd,
                                      .permute = "llvm.x86.avx2.permd",
+                                     .dot_shorts = "llvm.x86.avx2.pmadd.wd",
+                                     .dot_bytes =
+                                         has(cpu->features, "+avxvnni") ? "llvm.x86.avx512.vpdpbusd.256" : NULL,
                                      .sleef_bytes = 32,
                                      .sleef_suffix = "avx2"};
     /* SLEEF's names without a suffix take 16 bytes on every architecture that it has vector code for. */
     return (struct rh_processor){.vector_bytes = 16,
                                  .vector_registers = strncmp(cpu->triple, "x86", 3) ? 32 : 16,
+                                 .dot_shorts = strncmp(cpu->triple, "x86", 3) ? NULL : "llvm.x86.sse2.pmadd.wd",
                                  .sleef_bytes = 16,
                                  .sleef_suffix = ""};
 }
@@ -99,7 +105,7 @@ static bool imitate(struct rh_processor *processor, struct rh_unit *unit, const 
     *processor = describe(&(struct baseline){.processor = "", .features = features});
     if (host.vector_bytes >= processor->vector_bytes)
         return true;
-    processor->permute = processor->rough_inverse = NULL;
+    processor->permute = processor->rough_inverse = processor->dot_shorts = NULL;
     processor->sleef_bytes = host.sleef_bytes;
     processor->sleef_suffix = host.sleef_suffix;
     return true;

@@ -20,6 +20,8 @@ struct rh_processor {
     const char *permute_bytes; /* the one that picks bytes of two vectors; or NULL */
     const char *rough_inverse; /* where division is slow, the one that gives 14 bits of the inverses of floats */
     const char *directed_fma;  /* and the one that is told how to round */
+    const char *dot_shorts;    /* the one that sums the products of the signed shorts in each word; or NULL */
+    const char *dot_bytes;     /* the one that adds those of unsigned and signed bytes to a word; or NULL */
     unsigned sleef_bytes;      /* of the vectors that SLEEF's functions take */
     const char *sleef_suffix;  /* of their names */
 };

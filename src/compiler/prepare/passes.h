@@ -25,11 +25,8 @@ void rh_state_flushes(struct rh_unit *unit);
 /* Needs the device library not linked yet. Gives printf its strings under any format, and its result. */
 void rh_complete_printf(struct rh_unit *unit);
 
-/* Turns calls of AMD's intrinsics, traps and inexact maths into calls of primitives and library functions. */
+/* Turns AMD's intrinsics and assembly, traps and inexact maths into calls of primitives and library functions. */
 bool rh_lower_intrinsics(struct rh_unit *unit);
-
-/* Removes a call of inline assembly if its text is empty. */
-void rh_lower_empty_assembly(struct rh_unit *unit, LLVMValueRef call);
 
 /* Gives the module the machine's triple and layout, and its functions attributes that hold on any target. */
 void rh_leave_dialect(struct rh_unit *unit);

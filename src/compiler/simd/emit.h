@@ -154,6 +154,9 @@ LLVMValueRef rh_convert_longs(struct rh_emitter *e, LLVMValueRef cast);
 /* exponents.c: the same for a call of ldexp or frexp */
 LLVMValueRef rh_widen_exponent(struct rh_emitter *e, LLVMValueRef call);
 
+/* dots.c: the same for a dot product within a word */
+LLVMValueRef rh_widen_dot(struct rh_emitter *e, LLVMValueRef call);
+
 /* calls.c */
 LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);
 /* A SLEEF function on scalars, rounded as it would be on vectors; NULL for any other instruction. */

@@ -60,6 +60,10 @@ bool rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis);
 /* Whether a value is such a sum of a signed 32-bit one, so that a gather need not take all its bits. */
 bool rh_was_widened(LLVMValueRef value);
 
+/* Writes out the dot products within a word that did not become vector code. Their names start so. */
+void rh_spell_dots(struct rh_unit *unit);
+#define RH_DOT_PREFIX "rh.dot."
+
 /* Moves a function's variables into its frame, and returns that frame's size for all lanes. */
 uint64_t rh_lay_out_private(struct rh_simd *simd, LLVMValueRef function);
 

@@ -44,7 +44,7 @@ uint32_t __rh_shuffle_index(uint64_t mask, uint32_t value, uint32_t lane, uint32
 bool __rh_has_native(uint32_t op);
 uint32_t __rh_native(uint32_t op, uint32_t a, uint32_t b, uint32_t c);
 
-/* A target may have its own. They add to `sum` the products of the bytes, or of the signed halves, and wrap. */
+/* Each target defines these. They add to `sum` the products of the bytes, or of the signed halves, and wrap. */
 uint32_t __rh_dot4(uint32_t a, uint32_t b, uint32_t sum, bool a_is_signed, bool b_is_signed);
 uint32_t __rh_dot2(uint32_t a, uint32_t b, uint32_t sum);
 

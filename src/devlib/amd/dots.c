@@ -3,23 +3,6 @@
 
 float __ockl_fdot2(half2 a, half2 b, float c, bool saturates);
 
-RH_INLINE uint32_t product(uint32_t a, uint32_t b, int place, bool a_is_signed, bool b_is_signed)
-{
-    return (a_is_signed ? (int8_t)(a >> place) : (uint8_t)(a >> place)) *
-           (b_is_signed ? (int8_t)(b >> place) : (uint8_t)(b >> place));
-}
-
-uint32_t __rh_dot4(uint32_t a, uint32_t b, uint32_t sum, bool a_is_signed, bool b_is_signed)
-{
-    return sum + product(a, b, 0, a_is_signed, b_is_signed) + product(a, b, 8, a_is_signed, b_is_signed) +
-           product(a, b, 16, a_is_signed, b_is_signed) + product(a, b, 24, a_is_signed, b_is_signed);
-}
-
-uint32_t __rh_dot2(uint32_t a, uint32_t b, uint32_t sum)
-{
-    return sum + (int16_t)a * (int16_t)b + (int16_t)(a >> 16) * (int16_t)(b >> 16);
-}
-
 int32_t __rh_amdgcn_sdot2(short2 a, short2 b, int32_t sum, bool clamps)
 {
     if (!clamps)

@@ -81,6 +81,18 @@ template <class T> HELPER T population(T a)
     return T(__builtin_popcountll(std::make_unsigned_t<T>(a)));
 }
 
+template <class T> HELPER T dot(T a, T b)
+{
+    using bytes = std::conditional_t<std::is_signed_v<T>, char, u8> __attribute__((ext_vector_type(4)));
+    using shorts = i16 __attribute__((ext_vector_type(2)));
+    bytes x = __builtin_bit_cast(bytes, a), y = __builtin_bit_cast(bytes, b);
+    if constexpr (std::is_signed_v<T>)
+        return __ockl_sdot2(__builtin_bit_cast(shorts, a), __builtin_bit_cast(shorts, b), __ockl_sdot4(x, y, a, false),
+                            false);
+    else
+        return __ockl_udot4(x, y, a, false);
+}
+
 template <class T> HELPER T least(T a, T b)
 {
     return a < b ? a : b;
