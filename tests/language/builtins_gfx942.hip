@@ -81,3 +81,61 @@ TEST(atomics)
     CHECK(all->sum == 64 * 65 && all->least == -58 && all->most == 63 && all->single == 384);
     CHECK(as<unsigned>(all->pair) == 0x60005c00 && as<unsigned>(all->bfloats) == 0x44004380);
 }
+
+/* Older libraries name the intrinsic, and fill in the words for themselves. */
+__device__ f2 load_floats(i4 buffer, int offset, int start, int policy) __asm("llvm.amdgcn.raw.buffer.load.v2f32");
+
+#ifdef __HIP_DEVICE_COMPILE__
+struct window {
+    char tag;
+    __amdgpu_buffer_rsrc_t buffer;
+    int size;
+};
+
+__device__ __attribute__((noinline)) window open_window(void *start, int size)
+{
+    return {'w', __builtin_amdgcn_make_buffer_rsrc(start, 0, size, 0x20000), size};
+}
+#endif
+
+/* `in` holds the numbers from 1, and each window ends in the middle of a thread's 16 bytes. */
+__global__ void use_buffers([[maybe_unused]] unsigned *in, [[maybe_unused]] unsigned *out, [[maybe_unused]] totals *all)
+{
+#ifdef __HIP_DEVICE_COMPILE__
+    unsigned i = threadIdx.x;
+    window windows[] = {open_window(in, 168), open_window(out, 164), open_window(all, offsetof(totals, bfloats))};
+    auto from = windows[opaque(0)].buffer, to = i < 64 ? windows[1].buffer : from, sums = windows[2].buffer;
+    EXPECT(windows[opaque(1)].size == 164 && windows[opaque(2)].tag == 'w');
+    auto words = __builtin_amdgcn_raw_buffer_load_b128(from, 16 * i, 0, 0);
+    for (unsigned k = 0; k < 4; k++)
+        EXPECT(words[k] == (4 * i + k < 42 ? 4 * i + k + 1 : 0));
+    EXPECT(__builtin_amdgcn_raw_buffer_load_b8(from, 4 * i, 400, 1) == (i < 42 ? i + 101 : 0));
+    EXPECT(__builtin_amdgcn_raw_buffer_load_b16(from, 4 * i, 0, 2) == (i < 42 ? i + 1 : 0));
+    EXPECT(__builtin_amdgcn_raw_buffer_load_b96(from, -4, 0, 0)[0] == 0);
+    u64 address = (u64)in;
+    EXPECT(as<unsigned>((float)load_floats(i4{(int)address, (int)(address >> 32), 168, 0x20000}, 4 * i, 0, 0).y) ==
+           (i < 41 ? i + 2 : 0));
+    __builtin_amdgcn_raw_buffer_store_b128(words + 1000, to, 16 * i, 0, 0);
+    __builtin_amdgcn_raw_buffer_store_b8(7, to, 4 * i, 800, 1);
+    __builtin_amdgcn_raw_ptr_buffer_atomic_add_i32(1, to, i % 2 * 400, 400, 0);
+    __builtin_amdgcn_raw_ptr_buffer_atomic_fmin_f64(5.0 - i, sums, offsetof(totals, least), 0, 0);
+    __builtin_amdgcn_raw_ptr_buffer_atomic_fmax_f64(i, sums, offsetof(totals, most), 0, 0);
+    __builtin_amdgcn_raw_ptr_buffer_atomic_fadd_f32(2, sums, offsetof(totals, single), 0, 0);
+    __builtin_amdgcn_raw_ptr_buffer_atomic_fadd_v2f16(vec<_Float16, 2>{1, 2}, sums, offsetof(totals, pair) + i % 2 * 4,
+                                                      0, 0);
+#endif
+}
+
+TEST(buffers)
+{
+    unsigned *in = shared_array<unsigned>(256), *out = shared_array<unsigned>(256);
+    totals *all = shared_array<totals>(1);
+    for (unsigned i = 0; i < 256; i++)
+        in[i] = i + 1;
+    use_buffers<<<1, 64>>>(in, out, all);
+    finish_launch(__FILE__, __LINE__);
+    for (unsigned i = 0; i < 256; i++)
+        CHECK_EQ(out[i], i < 41 ? i + 1001 : i == 100 ? 32 : i >= 200 && i < 241 ? 7 : 0);
+    CHECK(all->least == -58 && all->most == 63 && all->single == 128);
+    CHECK(as<unsigned>(all->pair) == 0x54005000 && as<unsigned>(all->bfloats) == 0);
+}

@@ -13,6 +13,7 @@ enum rh_address_space {
     RH_SPACE_SHARED = 3,
     RH_SPACE_CONSTANT = 4,
     RH_SPACE_PRIVATE = 5,
+    RH_SPACE_BUFFER = 8, /* no address, but the four words that describe one of AMD's buffers */
 };
 
 /* A module's variables live in one segment, which the runtime allocates at each load. Packed bitcode names each

@@ -197,6 +197,9 @@ static const struct rule {
      "cvt.sr.bf8.f32",
      NULL, with_format},
     {"mfma.* wmma.*", rh_matrix_objection, rh_build_matrix},
+    {"make.buffer.rsrc raw.buffer.load raw.buffer.store raw.buffer.atomic.* raw.ptr.buffer.load raw.ptr.buffer.store "
+     "raw.ptr.buffer.atomic.*",
+     rh_buffer_objection, rh_build_buffer_access},
     {"dispatch.ptr implicitarg.ptr", rh_packet_objection, rh_build_packet},
     {"s.getreg", of_register, plainly},
     {"s.sendmsg.rtn", of_message, plainly},
@@ -208,7 +211,7 @@ static const struct rule {
      "buffer.wbinvl1* s.dcache.*",
      NULL, wait_for_memory},
     {"sched.barrier sched.group.barrier iglp.opt s.setprio s.nop s.incperflevel s.decperflevel s.ttracedata* "
-     "s.wait.event.export.ready s.prefetch.data s.buffer.prefetch.data",
+     "s.wait.event.export.ready s.prefetch.data",
      NULL, NULL},
 };
 

@@ -13,6 +13,11 @@ const char *rh_builtin_objection(LLVMValueRef call);
 /* Replaces all calls of a function that has a rule, and deletes it. */
 void rh_lower_builtin(struct rh_unit *unit, LLVMValueRef function);
 
+/* Whether a type is clang's for a buffer's description, which becomes a vector of four words before linking. */
+bool rh_is_buffer(LLVMTypeRef type);
+/* Changes the name of a function that takes or gives that type, in place, to that of the one for words. */
+void rh_rename_for_buffer_words(char *name);
+
 /* The rest is for the rules. An objection is as above. A builder has the unit's builder placed before the call, and
  * returns what takes the place of its result. `stem` is rh_amdgcn_stem()'s. */
 
@@ -23,6 +28,9 @@ bool rh_has_fnuz(LLVMValueRef instruction);
 
 const char *rh_packet_objection(LLVMValueRef call, const char *stem);
 LLVMValueRef rh_build_packet(struct rh_unit *unit, LLVMValueRef call, const char *stem);
+
+const char *rh_buffer_objection(LLVMValueRef call, const char *stem);
+LLVMValueRef rh_build_buffer_access(struct rh_unit *unit, LLVMValueRef call, const char *stem);
 
 const char *rh_matrix_objection(LLVMValueRef call, const char *stem);
 LLVMValueRef rh_build_matrix(struct rh_unit *unit, LLVMValueRef call, const char *stem);

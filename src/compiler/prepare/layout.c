@@ -1,6 +1,7 @@
 /* Clang lays memory out by AMD's data layout, in which a type's size and offsets may not be the target's. Each type
  * that describes memory is restated as one whose size and offsets in bytes are those that clang meant under every
- * layout: a wide integer becomes an array of words, and a long double a vector of them. Members keep their numbers. */
+ * layout: a wide integer becomes an array of words, and a long double or a buffer a vector of them. Members keep their
+ * numbers. */
 #include <llvm-c/Target.h>
 #include <string.h>
 
@@ -8,6 +9,7 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/split.h"
 #include "compiler/ir/types.h"
+#include "compiler/prepare/builtins.h"
 #include "compiler/prepare/passes.h"
 
 struct restater {
@@ -19,7 +21,7 @@ struct restater {
 static LLVMTypeRef restate_number(LLVMTypeRef type)
 {
     LLVMTypeRef word = LLVMInt64TypeInContext(LLVMGetTypeContext(type));
-    if (LLVMGetTypeKind(type) == LLVMX86_FP80TypeKind)
+    if (LLVMGetTypeKind(type) == LLVMX86_FP80TypeKind || rh_is_buffer(type))
         return LLVMVectorType(word, 2);
     if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) > 64)
         return LLVMArrayType2(word, rh_divide_up(LLVMGetIntTypeWidth(type), 64));

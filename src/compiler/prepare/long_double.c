@@ -1,4 +1,5 @@
-/* A long double has the host's format in memory and among a kernel's arguments, and is a double everywhere else.
+/* A long double has the host's format in memory and among a kernel's arguments, and is a double everywhere else. The
+ * other type that no target has, clang's for one of AMD's buffers, becomes a vector of words in the same walk.
  *
  * LLVM-C cannot change a value's type, so each instruction is built anew. Meanwhile a stand-in of the old type serves
  * the uses of each new value, and one of the new type serves a new instruction whose operand is not yet rebuilt. */
@@ -9,6 +10,7 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/split.h"
 #include "compiler/ir/types.h"
+#include "compiler/prepare/builtins.h"
 #include "compiler/prepare/passes.h"
 
 struct lowering {
@@ -26,6 +28,8 @@ static bool is_long_double(LLVMTypeRef type)
 
 static LLVMTypeRef lower_number(LLVMTypeRef type)
 {
+    if (rh_is_buffer(type))
+        return LLVMVectorType(LLVMInt32TypeInContext(LLVMGetTypeContext(type)), 4);
     return is_long_double(type) ? LLVMDoubleTypeInContext(LLVMGetTypeContext(type)) : type;
 }
 
@@ -46,6 +50,8 @@ static LLVMValueRef build_stand_in(struct rh_unit *unit, LLVMTypeRef type, LLVMV
 static LLVMValueRef lower_constant(struct lowering *lowering, LLVMValueRef constant)
 {
     LLVMTypeRef type = rh_retype(&lowering->types, LLVMTypeOf(constant));
+    if (rh_is_buffer(LLVMTypeOf(constant)))
+        return LLVMConstNull(type);
     if (!rh_is_compound(type))
         return LLVMBuildFPCast(lowering->unit->builder, constant, type, "");
     LLVMValueRef *members = RH_NEW(&lowering->unit->arena, LLVMValueRef, rh_member_count(type));
@@ -134,6 +140,7 @@ static LLVMValueRef lower_access(struct lowering *lowering, LLVMValueRef old, bo
 {
     struct rh_unit *unit = lowering->unit;
     LLVMValueRef pointer = rh_accessed_pointer(old), access;
+    is_plain |= rh_is_buffer(rh_accessed_type(old));
     if (LLVMIsAStoreInst(old)) {
         LLVMValueRef value = lowered(lowering, LLVMGetOperand(old, 0));
         access = LLVMBuildStore(unit->builder, is_plain ? value : encode(unit, value), pointer);
@@ -170,6 +177,7 @@ static LLVMValueRef declare(struct lowering *lowering, LLVMValueRef old)
     if (!strncmp(name, "llvm.", strlen("llvm.")))
         for (char *suffix = name; (suffix = strstr(suffix, ".f80"));)
             suffix[2] = '6', suffix[3] = '4';
+    rh_rename_for_buffer_words(name);
     LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
     return function ? function : LLVMAddFunction(unit->module, name, new_type);
 }

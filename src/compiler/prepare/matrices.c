@@ -82,8 +82,8 @@ static bool read_shape(LLVMValueRef call, const char *stem, struct shape *shape)
     if (!take_element(&text, &shape->b))
         shape->b = shape->a;
     shape->has_signs = !shape->is_mfma && shape->a >= I8;
-    if (!bits || !sizes[0] || sizes[0] != sizes[1] || (!shape->is_mfma && rh_chip_of(call)->major < 11) ||
-        LLVMGetNumArgOperands(call) > 6 || (!shape->is_mfma && !shape->has_signs && LLVMGetNumArgOperands(call) > 4))
+    if (!bits || !sizes[0] || sizes[0] != sizes[1] || LLVMGetNumArgOperands(call) > 6 ||
+        (!shape->is_mfma && !shape->has_signs && LLVMGetNumArgOperands(call) > 4))
         return false;
     unsigned stretch = 32 * rh_word_count(LLVMTypeOf(operand(call, shape, 'a'))) / bits;
     if (!stretch || stretch > sizes[2] || (stretch > MAX_PIECES && shape->a < I8))

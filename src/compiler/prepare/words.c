@@ -8,8 +8,7 @@ static bool is_pointer(LLVMTypeRef type)
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
 }
 
-/* Of a pointer, its size on our targets. */
-static unsigned bits_of(LLVMTypeRef type)
+unsigned rh_bit_count(LLVMTypeRef type)
 {
     switch (LLVMGetTypeKind(type)) {
     case LLVMIntegerTypeKind:
@@ -24,7 +23,8 @@ static unsigned bits_of(LLVMTypeRef type)
     case LLVMPointerTypeKind:
         return LLVMGetPointerAddressSpace(type) <= RH_SPACE_PRIVATE ? 64 : 0;
     case LLVMVectorTypeKind:
-        return is_pointer(LLVMGetElementType(type)) ? 0 : LLVMGetVectorSize(type) * bits_of(LLVMGetElementType(type));
+        return is_pointer(LLVMGetElementType(type)) ? 0
+                                                    : LLVMGetVectorSize(type) * rh_bit_count(LLVMGetElementType(type));
     default:
         return 0;
     }
@@ -32,7 +32,7 @@ static unsigned bits_of(LLVMTypeRef type)
 
 unsigned rh_word_count(LLVMTypeRef type)
 {
-    unsigned count = (bits_of(type) + 31) / 32;
+    unsigned count = (rh_bit_count(type) + 31) / 32;
     return count <= RH_MAX_WORDS ? count : 0;
 }
 
@@ -54,8 +54,8 @@ LLVMValueRef rh_build_word(LLVMBuilderRef builder, LLVMValueRef value, unsigned 
         return LLVMConstNull(integer(type, 32));
     if (is_pointer(type))
         value = LLVMBuildPtrToInt(builder, value, integer(type, 64), "");
-    if (bits_of(type) % 32)
-        value = LLVMBuildZExt(builder, LLVMBuildBitCast(builder, value, integer(type, bits_of(type)), ""),
+    if (rh_bit_count(type) % 32)
+        value = LLVMBuildZExt(builder, LLVMBuildBitCast(builder, value, integer(type, rh_bit_count(type)), ""),
                               integer(type, 32 * count), "");
     value = LLVMBuildBitCast(builder, value, words_type(type), "");
     return count == 1 ? value : rh_build_member(builder, value, index);
@@ -69,9 +69,9 @@ LLVMValueRef rh_build_from_words(LLVMBuilderRef builder, LLVMTypeRef type, const
         value = rh_build_with_member(builder, value, i, words[i]);
     if (is_pointer(type))
         return LLVMBuildIntToPtr(builder, LLVMBuildBitCast(builder, value, integer(type, 64), ""), type, "");
-    if (bits_of(type) % 32)
+    if (rh_bit_count(type) % 32)
         value = LLVMBuildTrunc(builder, LLVMBuildBitCast(builder, value, integer(type, 32 * count), ""),
-                               integer(type, bits_of(type)), "");
+                               integer(type, rh_bit_count(type)), "");
     return LLVMBuildBitCast(builder, value, type, "");
 }
 

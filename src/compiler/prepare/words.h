@@ -6,7 +6,9 @@
 
 enum { RH_MAX_WORDS = 32 };
 
-/* Zero for a type that is no number, pointer or vector of numbers, or that needs more than RH_MAX_WORDS. */
+/* Zero for a type that is no number, pointer or vector of numbers. A pointer has its size on our targets. */
+unsigned rh_bit_count(LLVMTypeRef type);
+/* Zero for such a type too, and for one that needs more than RH_MAX_WORDS. */
 unsigned rh_word_count(LLVMTypeRef type);
 
 /* The bits beyond the value's are zero. */

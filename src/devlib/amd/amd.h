@@ -49,6 +49,8 @@ uint32_t __rh_dot4(uint32_t a, uint32_t b, uint32_t sum, bool a_is_signed, bool 
 uint32_t __rh_dot2(uint32_t a, uint32_t b, uint32_t sum);
 
 /* Those that other files here are built on. */
+word4 __rh_isa_load(const char *address, uint32_t size, bool is_coherent);
+void __rh_isa_store(char *address, word4 value, uint32_t size, bool is_coherent);
 uint64_t __rh_amdgcn_ballot_i64(bool predicate);
 uint32_t __rh_amdgcn_readlane_i32(uint32_t value, uint32_t lane), __rh_amdgcn_readfirstlane_i32(uint32_t value);
 uint32_t __rh_amdgcn_mbcnt_lo(uint32_t mask, uint32_t base), __rh_amdgcn_mbcnt_hi(uint32_t mask, uint32_t base);
