@@ -10,6 +10,7 @@
 struct poll {
     size_t votes[RH_MAX_CHIPS][2];
     size_t old_votes[2]; /* of those that predate chips */
+    size_t weight;       /* of the next module */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -24,7 +25,7 @@ static void vote(const struct rh_object_list *list, void *context)
     struct poll *poll = context;
     for (const struct rh_object_entry *entry = list->entries; entry < list->entries + list->count; entry++) {
         size_t *votes = entry->chip ? poll->votes[entry->chip - rh_chips] : poll->old_votes;
-        votes[entry->wavefront_size == 64] += entry->has_kernels;
+        votes[entry->wavefront_size == 64] += entry->has_kernels ? poll->weight : 0;
     }
 }
 
@@ -62,8 +63,9 @@ static bool choose(const struct rh_object_list *loading)
         rh_log_error("%s", reason);
         return false;
     }
-    struct poll poll = {0};
+    struct poll poll = {.weight = 2};
     rh_modules_survey(vote, &poll);
+    poll.weight = 1; /* so that it cannot outvote the program's own */
     if (loading)
         vote(loading, &poll);
     unsigned wanted = wanted_warp_size();

@@ -118,6 +118,26 @@ test_a_library_that_is_loaded_late() {
     equal "$(ROSEHIP_CHIP=gfx942 ./a.out after ./libfirst.so)" "gfx942 9.4 64 942:64"
 }
 
+test_code_of_format_1_saw_no_chip() {
+    [[ $(uname -m) == x86_64 ]] || skip "the stored object is for x86-64"
+    report "$HERE/stored/format1.o"
+    equal "$(./a.out | cut -d' ' -f1,3)" "gfx000 32"
+    part first --offload-arch=gfx90a,gfx1100
+    report "$HERE/stored/format1.o" first.o
+    equal "$(./a.out)" "gfx1100 11.0 32 1100:32"
+}
+
+test_hiprtc_compiles_as_the_devices_chip() {
+    light "$HERE/chips/compile.c" -o compile
+    equal "$(./compile) $(./compile --offload-arch=gfx942) $(./compile --gpu-architecture=gfx1100)" \
+        "1030:32 942:64 1100:32"
+    equal "$(ROSEHIP_CHIP=gfx942 ./compile)" 942:64
+    part first --offload-arch=gfx942
+    light "$HERE/chips/compile.c" first.o -o compile
+    equal "$(./compile) $(./compile --offload-arch=gfx1100,gfx942)" "942:64 942:64"
+    refused "compiled for gfx1100 with 32-lane warps, but the device is gfx942" ./compile --offload-arch=gfx1100
+}
+
 test_the_warp_size_by_variable() {
     export ROSEHIP_DEVICE=cpu
     part first

@@ -1,11 +1,11 @@
-/* What an earlier release made must load and run: a code object, and a host object with relocatable device code. */
-// test-flags: stored/format1.o
+/* What an earlier release made must load and run: code objects, and host objects with relocatable device code. */
+// test-flags: stored/format1.o stored/format2.o
 // test-processor: x86_64
 #include <hip/hip_runtime_api.h>
 
 #include "test.h"
 
-void launch_stored(int *out);
+void launch_stored(int *out), launch_stored_for_chips(int *out);
 
 static void check_output(int *out)
 {
@@ -59,4 +59,41 @@ TEST(relocatable_object_of_format_1)
     launch_stored(out);
     CHECK_HIP(hipGetLastError());
     check_output(out);
+}
+
+static void check_sums(int *out, int expected)
+{
+    int values[64];
+    REQUIRE(CHECK_HIP(hipMemcpy(values, out, sizeof values, hipMemcpyDeviceToHost)));
+    for (int lane = 0; lane < 64; lane++)
+        CHECK_EQ(values[lane], expected);
+    CHECK_HIP(hipFree(out));
+}
+
+TEST_CHILD(run_code_object_for_chips)
+{
+    hipModule_t module;
+    hipFunction_t kernel;
+    int *out;
+    REQUIRE(CHECK_HIP(hipModuleLoad(&module, TEST_SOURCE_DIR "/stored/format2.co")));
+    REQUIRE(CHECK_HIP(hipModuleGetFunction(&kernel, module, "stored_for_chips")));
+    REQUIRE(CHECK_HIP(hipMalloc((void **)&out, 64 * sizeof *out)));
+    CHECK_HIP(hipModuleLaunchKernel(kernel, 1, 1, 1, 64, 1, 1, 0, NULL, (void *[]){&out}, NULL));
+    check_sums(out, getenv("ROSEHIP_CHIP") ? 2016 + 10 + 10000 : 496 + 10);
+}
+
+TEST(code_object_of_format_2)
+{
+    char output[1000];
+    CHECK_THAT(!test_child("run_code_object_for_chips", NULL, output, sizeof output), "%s", output);
+    CHECK_THAT(!test_child("run_code_object_for_chips", "ROSEHIP_CHIP=gfx90a", output, sizeof output), "%s", output);
+}
+
+TEST(relocatable_object_of_format_2)
+{
+    int *out;
+    REQUIRE(CHECK_HIP(hipMalloc((void **)&out, 64 * sizeof *out)));
+    launch_stored_for_chips(out);
+    CHECK_HIP(hipGetLastError());
+    check_sums(out, 496 + 10);
 }

@@ -110,6 +110,23 @@ TEST(tables_of_format_1)
     rh_buffer_finish(&file);
 }
 
+TEST(the_parts_of_format_2)
+{
+    struct rh_buffer file = load(TEST_SOURCE_DIR "/../tools/stored/format2.co");
+    struct rh_object_list list;
+    rh_code_object_list(file.bytes, RH_OBJECT_SIZE_UNKNOWN, &list);
+    REQUIRE(CHECK_EQ(list.count, 2));
+    CHECK(list.entries[0].chip == rh_chip_named("gfx1030") && list.entries[0].wavefront_size == 32);
+    CHECK(list.entries[1].chip == rh_chip_named("gfx90a") && list.entries[1].wavefront_size == 64);
+    size_t second = list.entries[1].offset;
+    CHECK_EQ(parse(file.bytes + second, file.size - second), RH_OBJECT_OK);
+    for (size_t cut = 0; cut < second + rh_stored_headers_size(2); cut += 3) {
+        rh_code_object_list(file.bytes, cut, &list);
+        CHECK(!list.count && parse(file.bytes + list.fault, cut - list.fault) == RH_OBJECT_INVALID);
+    }
+    rh_buffer_finish(&file);
+}
+
 TEST(every_cut_and_every_changed_byte_is_refused)
 {
     struct rh_buffer file = load_code_object();

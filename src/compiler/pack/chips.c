@@ -27,6 +27,7 @@ static bool describe(struct rh_unit *unit, const struct rh_bitcode *bitcode, str
     *input = (struct rh_pack_input){.bitcode = bitcode};
     RH_EACH_FUNCTION (function, module) {
         input->has_code |= is_the_programs(function);
+        input->is_wide |= strstr(rh_pack_attribute(function, "target-features"), "+wavefrontsize64") != NULL;
         if (!input->chip && !bitcode->predates_chips)
             input->chip = rh_chip_named(rh_pack_attribute(function, "target-cpu"));
     }
@@ -45,6 +46,14 @@ static rh_chip_set chips_of_source(const struct rh_pack_input *inputs, size_t co
     for (const struct rh_pack_input *input = inputs; input < inputs + count; input++)
         if (input->chip && (input == one || (one->source && input->source == one->source)))
             chips |= rh_chip_bit(input->chip);
+    return chips;
+}
+
+static rh_chip_set narrow_chips(void)
+{
+    rh_chip_set chips = 0;
+    for (const struct rh_chip *chip = rh_chips; chip < rh_chips + rh_chip_count; chip++)
+        chips |= chip->warp_size == 32 ? rh_chip_bit(chip) : 0;
     return chips;
 }
 
@@ -80,5 +89,9 @@ struct rh_pack_input *rh_pack_sort(struct rh_unit *unit, const struct rh_bitcode
         }
         *common = *common ? *common & own : own;
     }
+    /* Code that saw no chip has 32 lanes unless it asked for more. */
+    for (const struct rh_pack_input *input = inputs; input < inputs + count; input++)
+        if (input->has_code && input->bitcode->predates_chips && !input->is_wide && *common & narrow_chips())
+            *common &= narrow_chips();
     return inputs;
 }

@@ -18,6 +18,7 @@ struct rh_pack_input {
     const struct rh_bitcode *bitcode;
     const struct rh_chip *chip; /* NULL if it goes with any */
     uint64_t source;            /* the same for each chip's compilation of one file; 0 if unknown */
+    bool is_wide;
     bool has_code;
 };
 
