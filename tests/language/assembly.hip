@@ -185,7 +185,7 @@ TEST(stores)
                                    i,
                                    i + 100,
                                    0};
-        CHECK(!memcmp(all + 4 * i, wanted, sizeof wanted));
+        CHECK(std::equal(wanted, wanted + 16, (const unsigned *)(all + 4 * i)));
     }
 }
 

@@ -273,11 +273,11 @@ AGREEMENTS(library, whole_warps)
     AGREE(__ockl_mul_hi_i32(t.a, t.b), field(t.a, 0, 32, true) * (int)t.b >> 32);
     AGREE(__ockl_mul_hi_u32(t.a, t.b), (u64)t.a * t.b >> 32);
     AGREE(__ockl_mul_hi_u64(t.big, ~t.big), (u64)((unsigned __int128)t.big * ~t.big >> 64));
-    AGREE(__ockl_add_sat_i32(t.a, t.b), nearest((double)(int)t.a + (int)t.b, INT_MIN, INT_MAX));
+    AGREE(__ockl_add_sat_i32(t.a, t.b), std::clamp<long long>(field(t.a, 0, 32, true) + (int)t.b, INT_MIN, INT_MAX));
     AGREE(__ockl_sub_sat_u32(t.a, t.b), t.a > t.b ? t.a - t.b : 0);
     AGREE(__ockl_sadd_u32(t.a, t.b, t.c), distances(t.a, t.b, 32, false) + t.c);
     AGREE(__ockl_sadw_u32(t.a, t.b, t.c), distances(t.a, t.b, 16, false) + t.c);
-    AGREE(__ockl_median3_i32(t.a, t.b, t.c), (long long)median((int)t.a, (int)t.b, (int)t.c));
+    AGREE(__ockl_median3_i32(t.a, t.b, t.c), std::clamp<int>(t.a, std::min<int>(t.b, t.c), std::max<int>(t.b, t.c)));
     CLOSE(__ockl_max3_f32(t.x, t.y, t.z), 1e-30, std::fmax(t.x, std::fmax(t.y, t.z)));
     AGREE(__ockl_pack_u32((vec<float, 4>{t.x, t.y, t.x, t.y})), JOINED(4, 8, nearest(i % 2 ? t.y : t.x, 0, 255)));
     AGREE(__ockl_unpack2_f32(t.a), field(t.a, 2, 8));
@@ -320,6 +320,39 @@ TEST(sizes_and_blocks)
 {
     know_the_launch<<<dim3(3, 2, 4), dim3(8, 5, 2)>>>();
     finish_launch(__FILE__, __LINE__);
+}
+
+__global__ void meet_as_a_grid(unsigned *arrived)
+{
+    atomicAdd(arrived, 1);
+    __ockl_grid_sync();
+    EXPECT(__ockl_grid_is_valid() && *arrived == 64);
+    __ockl_multi_grid_sync();
+    atomicAdd(arrived, 1);
+}
+
+TEST(grids)
+{
+    unsigned *arrived = shared_array<unsigned>(1);
+    void *arguments[] = {&arrived};
+    CHECK_HIP(hipLaunchCooperativeKernel((const void *)meet_as_a_grid, 2, 32, arguments, 0, nullptr));
+    finish_launch(__FILE__, __LINE__);
+    CHECK_EQ(*arrived, 128);
+}
+
+TEST_CHILD(complain)
+{
+    run(1, 1, [] __device__(unsigned) {
+        u64 message = __ockl_fprintf_append_string_n(__ockl_fprintf_stderr_begin(), "%d and %d\n", 11, false);
+        __ockl_fprintf_append_args(message, 2, 7, 9, 0, 0, 0, 0, 0, true);
+    });
+}
+
+TEST(messages)
+{
+    char output[4096];
+    CHECK_EQ(test_child("complain", nullptr, output, sizeof output), 0);
+    CHECK_CONTAINS(output, "7 and 9\n");
 }
 
 TEST(clocks_and_hints)

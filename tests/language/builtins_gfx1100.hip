@@ -1,5 +1,7 @@
 // test-flags: -std=c++17 --offload-arch=gfx1100
 /* The builtins that RDNA 3 adds. */
+#include <numeric>
+
 #include "builtins/matrices.h"
 
 AGREEMENTS(builtins, whole_warps)
@@ -18,6 +20,28 @@ AGREEMENTS(builtins, whole_warps)
     AGREE((before = wall_clock64(), during = __builtin_amdgcn_s_sendmsg_rtnl(0x83),
            before <= during && during <= (u64)wall_clock64()),
           true);
+}
+
+#define REDUCES(name, T, x, start, ...)                                                                                \
+    AGREE(__builtin_amdgcn_wave_reduce_##name(t.x, 0),                                                                 \
+          std::accumulate(t.warp, t.warp + LANES, (T)(start), [](T r, const inputs &in) {                              \
+              T v = in.x;                                                                                              \
+              return (T)(__VA_ARGS__);                                                                                 \
+          }))
+
+/* Those that builtins/lanes.h leaves out. */
+AGREEMENTS(reductions, whole_warps)
+{
+    REDUCES(sub_u32, unsigned, a, 0, r - v), REDUCES(add_u64, u64, big, 0, r + v);
+    REDUCES(min_u32, unsigned, a, -1, std::min(r, v)), REDUCES(min_u64, u64, big, -1, std::min(r, v));
+    REDUCES(max_u32, unsigned, a, 0, std::max(r, v)), REDUCES(max_i32, int, a, INT_MIN, std::max(r, v));
+    REDUCES(min_i64, long long, big, LLONG_MAX, std::min(r, v)),
+        REDUCES(max_i64, long long, big, LLONG_MIN, std::max(r, v));
+    REDUCES(xor_b64, u64, big, 0, r ^ v), REDUCES(fmin_f32, float, x, NAN, std::fmin(r, v));
+    AGREE(__builtin_amdgcn_wave_reduce_and_b32(~t.lane, 0), ~31);
+    AGREE(__builtin_amdgcn_wave_reduce_and_b64(~((u64)t.lane << 30), 0), ~(31ull << 30));
+    AGREE(__builtin_amdgcn_wave_reduce_or_b32(t.lane + 1, 0), 63);
+    AGREE(__builtin_amdgcn_wave_reduce_fadd_f32(t.lane, 0), 31 * 16);
 }
 
 TEST(matrices)

@@ -126,18 +126,22 @@ template <void body(thread &)> void check_warps(const std::vector<u64> &masks)
     __host__ __device__ inline void agree_##name(thread &t);                                                           \
     TEST(name)                                                                                                         \
     {                                                                                                                  \
-        check_warps<agree_##name>(masks);                                                                              \
+        check_warps<agree_##name>(masks());                                                                            \
     }                                                                                                                  \
     __host__ __device__ inline void agree_##name(thread &t)
 
-const std::vector<u64> whole_warps(16, ALL_LANES);
-const std::vector<u64> any_warps = {ALL_LANES,
-                                    ALL_LANES,
-                                    scramble(1) & ALL_LANES,
-                                    scramble(2) & scramble(3) & ALL_LANES,
-                                    ALL_LANES >> 5,
-                                    ALL_LANES >> 17 << 17,
-                                    1 << 9,
-                                    0xf0000003f00f0000 & ALL_LANES};
+inline std::vector<u64> whole_warps()
+{
+    return std::vector<u64>(16, ALL_LANES);
+}
+
+inline std::vector<u64> any_warps()
+{
+    u64 half = scramble(1) & ALL_LANES, quarter = scramble(2) & scramble(3) & ALL_LANES;
+    return {ALL_LANES,      ALL_LANES,
+            half,           quarter,
+            ALL_LANES >> 5, ALL_LANES >> 17 << 17,
+            1 << 9,         0xf0000003f00f0000 & ALL_LANES};
+}
 
 #endif
