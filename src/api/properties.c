@@ -224,6 +224,7 @@ static const struct {
     SHARED(maxSharedMemoryPerMultiProcessor),
     SHARED(isMultiGpuBoard),
     SHARED(canMapHostMemory),
+    SHARED(gcnArch),
     SHARED(gcnArchName),
     SHARED(integrated),
     SHARED(cooperativeLaunch),

@@ -1,5 +1,6 @@
 /* The properties and settings that do not depend on the hardware. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "core/device.h"
 
@@ -77,6 +78,8 @@ void rh_properties_answer_as(const struct rh_chip_choice *choice, struct rh_hard
     snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "%s", chip ? chip->name : "gfx000");
     if (!chip)
         return;
+    unsigned long number = strtoul(chip->name + strlen("gfx"), NULL, 16);
+    properties->gcnArch = 100 * chip->major + 10 * chip->minor + (int)(number % 16);
     properties->major = chip->major;
     properties->minor = chip->minor;
     if (info->target.kind == RH_TARGET_CPU)

@@ -177,7 +177,7 @@ static void add_unit_id(const struct job *job, struct rh_words *command)
     rh_words_printf(command, "-cuid=%s", text);
 }
 
-static bool compile_bitcode(struct job *job, struct rh_buffer *bitcode)
+static bool try_bitcode(struct job *job, struct rh_buffer *bitcode)
 {
     struct rh_words command = {0};
     rh_clang_begin(&job->clang, &command);
@@ -193,6 +193,18 @@ static bool compile_bitcode(struct job *job, struct rh_buffer *bitcode)
     rh_words_printf(&command, "-ffile-prefix-map=%s=" HEADER_FOLDER, job->scratch);
     RH_WORDS_ADD(&command, "-c", "-x", "hip", path_of(job, "source"));
     return run(job, &command, "device.bc", bitcode);
+}
+
+static bool compile_bitcode(struct job *job, struct rh_buffer *bitcode)
+{
+    if (try_bitcode(job, bitcode))
+        return true;
+    if (job->result != HIPRTC_ERROR_COMPILATION || !rh_clang_wants_constant_warp_size(job->program->log.bytes))
+        return false;
+    rh_buffer_finish(&job->program->log);
+    job->result = HIPRTC_SUCCESS;
+    rh_words_add(&job->flags, RH_CLANG_CONSTANT_WARP_SIZE);
+    return try_bitcode(job, bitcode);
 }
 
 /* In the IR's text a name is bare, or quoted with \XX for odd bytes. */

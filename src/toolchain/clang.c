@@ -145,6 +145,11 @@ bool rh_clang_ignores(const char *flag, const char *value)
               "-Xcuda-ptxas -fhip-emit-relocatable");
 }
 
+bool rh_clang_wants_constant_warp_size(const char *errors)
+{
+    return errors && strstr(errors, "hip/detail/warp_size.h:");
+}
+
 bool rh_clang_takes_value(const char *flag)
 {
     return rh_word_matches(

@@ -23,6 +23,9 @@ void rh_clang_begin(const struct rh_clang *clang, struct rh_words *command);
  * declarations of the device's maths and C++ library. */
 void rh_clang_add_hip(const struct rh_clang *clang, const struct rh_chip *chip, bool wide, bool prelude,
                       struct rh_words *command);
+/* Whether errors may come of using warpSize as a constant, which the flag then makes it. */
+bool rh_clang_wants_constant_warp_size(const char *errors);
+#define RH_CLANG_CONSTANT_WARP_SIZE "-D__ROSEHIP_CONSTANT_WARP_SIZE"
 /* Rosehip's headers and macros, for any language. */
 void rh_clang_add_headers(struct rh_words *command);
 /* Selects the device pass, and makes its object unoptimised bitcode. */

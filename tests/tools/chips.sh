@@ -148,6 +148,27 @@ test_the_warp_size_by_variable() {
     contains "$(ROSEHIP_WARP_SIZE=32 ./a.out 2>&1)" "ROSEHIP_WARP_SIZE asks for 32: unset it"
 }
 
+test_older_code_has_a_constant_warp_size_and_a_number_for_the_chip() {
+    cat >a.hip <<'HIP'
+#include <hip/hip_runtime.h>
+template <int N> struct Lanes { static constexpr int count = N; };
+__global__ void k() { __shared__ char seats[warpSize]; printf("%d %d ", (int)sizeof seats, Lanes<warpSize>::count); }
+int main() {
+    hipDeviceProp_t is;
+    k<<<1, 1>>>();
+    return hipDeviceSynchronize() || hipGetDeviceProperties(&is, 0) || !printf("%d", is.gcnArch);
+}
+HIP
+    equal "$(hipcc -MD --offload-arch=gfx1030,gfx90a a.hip 2>&1)" ""
+    equal "$(./a.out), $(ROSEHIP_CHIP=gfx90a ./a.out)" "32 32 1030, 64 64 910"
+    light "$HERE/chips/compile.c" -o compile
+    equal "$(./compile --offload-arch=gfx942 '-DLANES=sizeof(char[warpSize])' -Werror=vla)" 942:64
+    printf '#include <hip/hip_runtime.h>\n__global__ void k() { const int n = warpSize; printf("%%d", n); }\n' >b.hip
+    echo 'int main() { k<<<1, 1>>>(); return hipDeviceSynchronize(); }' >>b.hip
+    hipcc b.hip
+    equal "$(ROSEHIP_DEVICE=cpu ROSEHIP_WARP_SIZE=64 ./a.out)" 64
+}
+
 test_code_that_assumes_64_lanes_is_told() {
     cat >a.hip <<'HIP'
 #include <hip/hip_runtime.h>

@@ -125,4 +125,12 @@ CMAKE
     done
 }
 
+# The package brings an older ROCm's headers, library and CMake files with it, none of which may be taken.
+test_the_distributions_rocprim() {
+    [[ -f /usr/include/rocprim/rocprim.hpp ]] || skip "librocprim-dev is not installed"
+    CXX=hipcc cmake -S "$HERE/rocprim" -B build -DGPU_TARGETS='gfx1030;gfx90a' >log 2>&1 || fail "$(<log)"
+    cmake --build build >log 2>&1 || fail "$(<log)"
+    equal "$(build/program) $(ROSEHIP_CHIP=gfx90a build/program)" "32 64"
+}
+
 run_cases "$@"

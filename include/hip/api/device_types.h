@@ -136,7 +136,10 @@ typedef struct hipDeviceProp_t {
     int clusterLaunch;
     int unifiedFunctionPointers;
     int reserved[63];
-    int hipReserved[32];
+    __extension__ union {
+        int hipReserved[32];
+        int gcnArch; /* as before ROCm 6: the digits of gcnArchName, with 910 for gfx90a */
+    };
     char gcnArchName[256];
     size_t maxSharedMemoryPerMultiProcessor;
     int clockInstructionRate;

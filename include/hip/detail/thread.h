@@ -4,6 +4,7 @@
 
 #include <hip/api/base.h>
 #include <hip/detail/library.h>
+#include <hip/detail/warp_size.h>
 #include <hip/hip_vector_types.h>
 
 #define __ROSEHIP_AXIS(axis, primitive)                                                                                \
@@ -41,11 +42,6 @@ __ROSEHIP_COORDINATES(gridDim, __rh_grid_dim)
 #define hipGridDim_x (__rh_grid_dim_x())
 #define hipGridDim_y (__rh_grid_dim_y())
 #define hipGridDim_z (__rh_grid_dim_z())
-
-struct __hip_builtin_warpSize_t {
-    __ROSEHIP_D operator int() const noexcept { return (int)__rh_warp_size(); }
-};
-static constexpr __hip_builtin_warpSize_t warpSize = {};
 
 __ROSEHIP_D unsigned __smid()
 {

@@ -29,6 +29,7 @@ struct job {
     char unit_id[RH_DIGEST_TEXT_SIZE];
     struct pass host, devices[RH_MAX_CHIPS];
     size_t device_count;
+    bool fixes_warp_size;
     char *refusal; /* why the device code could not be packed */
 };
 
@@ -74,6 +75,8 @@ static void begin_command(const struct job *job, const struct pass *pass, struct
         rh_clang_add_hip(&job->driver->clang, pass->chip ? pass->chip : rh_first_chip(options->request.chips),
                          options->request.wide, !options->no_prelude, command);
         rh_words_printf(command, "-cuid=%s", options->unit_id ? options->unit_id : job->unit_id);
+        if (job->fixes_warp_size)
+            rh_words_add(command, RH_CLANG_CONSTANT_WARP_SIZE);
         if (options->relocatable)
             rh_words_add(command, "-fgpu-rdc");
         if (wants_colour())
@@ -357,6 +360,28 @@ static void report(struct job *job)
     free(job->refusal);
 }
 
+static bool wants_constant_warp_size(const struct pass *pass)
+{
+    struct rh_buffer text = {0};
+    bool wants =
+        pass->errors && rh_file_read(pass->errors, SIZE_MAX, &text) && rh_clang_wants_constant_warp_size(text.bytes);
+    rh_buffer_finish(&text);
+    return wants;
+}
+
+static bool retry_with_constant_warp_size(struct job *job)
+{
+    job->fixes_warp_size = wants_constant_warp_size(&job->host);
+    for (size_t i = 0; i < job->device_count; i++)
+        job->fixes_warp_size |= wants_constant_warp_size(&job->devices[i]);
+    if (!job->fixes_warp_size)
+        return false;
+    free(job->refusal);
+    job->refusal = NULL;
+    job->device_count = 0;
+    return run_hip_passes(job);
+}
+
 static bool compile_hip(struct job *job)
 {
     struct rh_buffer text = {0};
@@ -366,7 +391,7 @@ static bool compile_hip(struct job *job)
     if (compiled && rh_word_matches(job->source, "- /dev/stdin /dev/fd/*"))
         compiled = driver_write(job->driver, job->source = driver_temporary(job->driver, "stdin.hip"), &text);
     rh_buffer_finish(&text);
-    compiled = compiled && run_hip_passes(job);
+    compiled = compiled && (run_hip_passes(job) || retry_with_constant_warp_size(job));
     report(job);
     return compiled;
 }

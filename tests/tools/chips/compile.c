@@ -5,8 +5,9 @@
 
 int main(int argc, const char **argv)
 {
-    static const char source[] = "extern \"C\" __global__ void k() { printf(\"%s:%d\", __amdgcn_processor__ + 3, "
-                                 "(int)warpSize); }";
+    static const char source[] = "#ifndef LANES\n#define LANES warpSize\n#endif\n"
+                                 "extern \"C\" __global__ void k() { printf(\"%s:%d\", __amdgcn_processor__ + 3, "
+                                 "(int)LANES); }";
     static char code[1 << 20];
     hiprtcProgram program;
     hipModule_t module;

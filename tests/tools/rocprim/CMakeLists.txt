@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(user CXX)
+find_package(hip REQUIRED)
+find_package(rocprim REQUIRED)
+add_executable(program main.cpp)
+target_link_libraries(program roc::rocprim hip::device)
