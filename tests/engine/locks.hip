@@ -266,7 +266,7 @@ template <void (*refresh)()> __global__ void wait_for_flags(int *far, int *out)
         __threadfence();
     }
     if (threadIdx.x < 32) {
-        while (!near)
+        while (!near) // NOLINT(bugprone-infinite-loop)
             refresh();
         do
             refresh();

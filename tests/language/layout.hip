@@ -19,7 +19,7 @@ template <class T> __host__ __device__ constexpr T number(unsigned seed)
 }
 
 #define MEMBERS(Type, a, b, c)                                                                                         \
-    __host__ __device__ static constexpr Type of(unsigned seed)                                                        \
+    __host__ __device__ static constexpr Type of(unsigned seed) noexcept                                               \
     {                                                                                                                  \
         Type made{};                                                                                                   \
         made.a = number<std::remove_reference_t<decltype(made.a)>>(seed);                                              \

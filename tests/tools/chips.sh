@@ -66,8 +66,8 @@ test_unknown_chips_are_named() {
 test_several_chips_and_the_users_choice() {
     local rdc
     for rdc in -fno-gpu-rdc -fgpu-rdc; do
-        part first $rdc --offload-arch=gfx942 --offload-arch=gfx90a,gfx1100
-        part second $rdc --offload-arch=gfx1030,gfx942,gfx90a
+        part first "$rdc" --offload-arch=gfx942 --offload-arch=gfx90a,gfx1100
+        part second "$rdc" --offload-arch=gfx1030,gfx942,gfx90a
         report first.o second.o
         equal "$(./a.out)" "gfx90a 9.0 64 90a:64 90a:64"
         equal "$(ROSEHIP_CHIP=gfx942 ./a.out)" "gfx942 9.4 64 942:64 942:64"
@@ -102,8 +102,8 @@ test_modules_that_share_no_chip() {
 test_a_file_without_kernels_has_no_say() {
     echo 'int helper() { return 1; }' >helper.cpp
     for rdc in -fno-gpu-rdc -fgpu-rdc; do
-        light $rdc -c helper.cpp
-        part first $rdc --offload-arch=gfx942
+        light "$rdc" -c helper.cpp
+        part first "$rdc" --offload-arch=gfx942
         report helper.o first.o
         equal "$(./a.out)" "gfx942 9.4 64 942:64"
     done
@@ -193,11 +193,11 @@ int main(int, char **argv) {
 HIP
     hipcc --offload-arch=gfx1030,gfx90a a.hip
     for which in 0 1 2 3 4 4; do # the last from the cache
-        contains "$(./a.out $which 2>&1)" "as if warps had 64, but they have 32"
-        equal "$(ROSEHIP_CHIP=gfx90a ./a.out $which 2>&1)" ""
+        contains "$(./a.out "$which" 2>&1)" "as if warps had 64, but they have 32"
+        equal "$(ROSEHIP_CHIP=gfx90a ./a.out "$which" 2>&1)" ""
     done
     for which in 5 6 7 8 9; do
-        equal "$(./a.out $which 2>&1)" ""
+        equal "$(./a.out "$which" 2>&1)" ""
     done
 }
 

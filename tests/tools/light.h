@@ -1,4 +1,7 @@
 /* Enough of HIP for the tests of the driver, which compile with -nogpuinc to save time. */
+#ifndef RH_TESTS_TOOLS_LIGHT_H
+#define RH_TESTS_TOOLS_LIGHT_H
+
 #include <hip/hip_runtime_api.h>
 #include <stdio.h>
 
@@ -20,4 +23,6 @@ static inline int run(void (*kernel)(int *))
         error = hipMemcpy(&value, out, sizeof value, hipMemcpyDeviceToHost);
     return error || (error = hipFree(out)) ? -error : value;
 }
+#endif
+
 #endif

@@ -66,9 +66,9 @@ test_print_time_and_remarks() {
 
 test_skip() {
     build
-    ROSEHIP_SKIP=count-bits,rows log remarks >remarks
-    contains "$(<remarks)" ': specialise'
-    lacks "$(<remarks)" ': rows'
+    ROSEHIP_SKIP=count-bits,rows log remarks >said
+    contains "$(<said)" ': specialise'
+    lacks "$(<said)" ': rows'
     equal "$(ROSEHIP_SKIP=optimise-scalars/adce named time-adce)" optimise-vectors/adce
     equal "$(ROSEHIP_SKIP=adce named time-adce,time-link)" link
     contains "$(ROSEHIP_SKIP=sroa named time-sroa)" canonicalise/sroa # within a required pass
@@ -185,7 +185,7 @@ test_bisect_without_a_culprit() {
     misused bisect
     misused bisect --fast true
     for seconds in 0 -1 3s; do
-        misused bisect --timeout $seconds true
+        misused bisect --timeout "$seconds" true
     done
 }
 

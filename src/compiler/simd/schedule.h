@@ -17,7 +17,7 @@ struct rh_schedule {
     LLVMValueRef *stops;     /* calls of BARRIER and YIELD, each the last before its block's jump */
     unsigned stop_count;
     bool polls;
-    bool shares_state; /* no warp stops or notes its place, so all can use the first one's */
+    bool shares_state;     /* no warp stops or notes its place, so all can use the first one's */
     uint64_t state_used;   /* bytes of a warp's state given out so far; its frame comes first */
     uint64_t state_stride; /* once all are given out */
 };

@@ -1,4 +1,6 @@
 // NAME() gives the chip that device code saw, as a hexadecimal number, and below that the lanes of its warps.
+#include "../light.h"
+
 #ifndef EXTRA
 #define EXTRA 0
 #endif
