@@ -59,6 +59,24 @@ bool rh_link_library(struct rh_unit *unit)
     return true;
 }
 
+/* As for the linker, the names of structs do not count. */
+static bool are_alike(struct rh_arena *arena, LLVMTypeRef a, LLVMTypeRef b)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(a);
+    unsigned count = LLVMGetNumContainedTypes(a);
+    if (a == b || kind != LLVMGetTypeKind(b) || !count || count != LLVMGetNumContainedTypes(b) ||
+        kind == LLVMVectorTypeKind || (kind == LLVMArrayTypeKind && LLVMGetArrayLength2(a) != LLVMGetArrayLength2(b)) ||
+        (kind == LLVMFunctionTypeKind && LLVMIsFunctionVarArg(a) != LLVMIsFunctionVarArg(b)))
+        return a == b;
+    LLVMTypeRef *parts = RH_NEW(arena, LLVMTypeRef, 2 * count);
+    LLVMGetSubtypes(a, parts);
+    LLVMGetSubtypes(b, parts + count);
+    for (unsigned i = 0; i < count; i++)
+        if (!are_alike(arena, parts[i], parts[count + i]))
+            return false;
+    return true;
+}
+
 enum rh_provision rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declaration)
 {
     char replacement[RH_NAME_SIZE];
@@ -80,6 +98,6 @@ enum rh_provision rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declara
     LLVMValueRef function = unit->library ? LLVMGetNamedFunction(unit->library, name) : NULL;
     if (!function || LLVMIsDeclaration(function))
         return RH_LACKED;
-    return LLVMGlobalGetValueType(function) == LLVMGlobalGetValueType(declaration) ? RH_PROVIDED
-                                                                                   : RH_PROVIDED_AS_ANOTHER_TYPE;
+    bool fits = are_alike(&unit->arena, LLVMGlobalGetValueType(function), LLVMGlobalGetValueType(declaration));
+    return fits ? RH_PROVIDED : RH_PROVIDED_AS_ANOTHER_TYPE;
 }
