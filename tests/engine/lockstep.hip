@@ -78,6 +78,20 @@ EXCHANGE_UNLESS(test_on_nvidia(), read_after_a_neighbours_write_in_a_loop, i % w
     out[threadIdx.x] = sum;
 }
 
+// Nothing but the order of the source keeps the first read, which is in a branch, behind the first write.
+EXCHANGE(a_tree_of_sums_with_no_fence, w *(i - i % w) + w * (w - 1) / 2)
+{
+    __shared__ int values[THREADS];
+    int *own = values + threadIdx.x, lane = threadIdx.x % warpSize;
+    *own = -1;
+    __syncthreads();
+    *own = out[threadIdx.x] + threadIdx.x;
+    for (int distance = 1; distance < warpSize; distance *= 2)
+        if (lane % (2 * distance) == 0)
+            *own += own[distance];
+    out[threadIdx.x] = own[-lane];
+}
+
 EXCHANGE(write_after_write, -(i ^ 1))
 {
     __shared__ int values[THREADS];

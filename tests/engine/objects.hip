@@ -124,3 +124,45 @@ TEST(arrays_that_are_never_alive_together_count_once)
     look_up_often<0, 1, 2, 3, 4, 5, 6, 7, 8><<<1, 32>>>(out);
     CHECK_EACH(out, 2 * (9 * i + 36) + 1000 * i);
 }
+
+struct Triple {
+    double parts[3];
+};
+
+static __device__ void shuffle_words(Triple &to, const Triple &from, int distance)
+{
+    for (unsigned k = 0; k < sizeof to / sizeof(int); k++)
+        reinterpret_cast<int *>(&to)[k] = __shfl_xor(reinterpret_cast<const int *>(&from)[k], distance);
+}
+
+__global__ void sum_as_words(double *out)
+{
+    Triple sum = {{1, double(threadIdx.x), 0.5}}, other;
+    for (unsigned distance = 1; distance < blockDim.x; distance *= 2) {
+        shuffle_words(other, sum, distance);
+        for (int k = 0; k < 3; k++)
+            sum.parts[k] += other.parts[k];
+    }
+    out[threadIdx.x] = sum.parts[0] + sum.parts[1] + sum.parts[2];
+}
+
+__global__ void count_through_bits(int trips, double *out)
+{
+    __shared__ float counts[32];
+    int place = threadIdx.x + int(out[threadIdx.x]);
+    counts[threadIdx.x] = 1;
+    for (int k = 0; k < trips; k++) {
+        reinterpret_cast<int *>(counts)[place] += 1 << 23;
+        counts[threadIdx.x] += 1;
+    }
+    out[threadIdx.x] = counts[threadIdx.x];
+}
+
+TEST(a_local_or_shared_variable_may_be_read_as_another_type)
+{
+    Buffer<double> sums(32), counts(32);
+    sum_as_words<<<1, 32>>>(sums);
+    CHECK_EACH(sums, 32 + 496 + 16);
+    count_through_bits<<<1, 32>>>(4, counts);
+    CHECK_EACH(counts, 31);
+}

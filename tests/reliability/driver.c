@@ -129,6 +129,7 @@ TEST(only_maths_needs_libdevice)
 
 TEST_CHILD(run_what_llvm_cannot_select)
 {
+    unsetenv("ROSEHIP_LOG"); /* the verifier would refuse the kernel first */
     CHECK_ERROR(run_on_gpu("thread_pointer"), hipErrorNoBinaryForGpu);
     CHECK_HIP(run_on_gpu("poke"));
 }
@@ -136,8 +137,8 @@ TEST_CHILD(run_what_llvm_cannot_select)
 TEST(a_fatal_error_in_llvm_fails_one_launch)
 {
     use_sound_mock();
-    /* What LLVM had made by then is abandoned. The verifier would refuse the kernel first. */
-    CHECK_CONTAINS(output_of("run_what_llvm_cannot_select", "LSAN_OPTIONS=detect_leaks=0 ROSEHIP_LOG="),
+    /* What LLVM had made by then is abandoned. */
+    CHECK_CONTAINS(output_of("run_what_llvm_cannot_select", "LSAN_OPTIONS=detect_leaks=0"),
                    "cannot compile the kernel thread_pointer: Cannot select");
 }
 

@@ -225,7 +225,7 @@ HIP
 }
 
 test_cmakes_ways_to_name_a_chip() {
-    cp "$HERE/chips/part.hip" part.hip
+    echo "#include \"$HERE/chips/part.hip\"" >part.hip
     cp part.hip part.cpp
     cat >CMakeLists.txt <<EOT
 cmake_minimum_required(VERSION 3.21)

@@ -93,7 +93,7 @@ find_library(library libroctx64.so REQUIRED)
 find_path(folder hip/hiprtc.h REQUIRED)
 file(WRITE found "${library} ${folder} ${ROCM_PATH}")
 CMAKE
-    PATH=${PATH#*:} cmake -B build -DTREE="$TREE" >log 2>&1 || fail "$(<log)"
+    CMAKE_PREFIX_PATH='' PATH=${PATH#*:} cmake -B build -DTREE="$TREE" >log 2>&1 || fail "$(<log)"
     equal "$(<found)" "$TREE/lib/libroctx64.so $TREE/include $TREE"
 }
 

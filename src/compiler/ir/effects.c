@@ -14,7 +14,7 @@ static unsigned of_call(LLVMValueRef call)
     if (!callee)
         return 0;
     enum rh_op op = rh_op_of_function(callee);
-    if (op == RH_OP_YIELD)
+    if (op == RH_OP_YIELD || rh_name_starts(callee, "llvm.nvvm.nanosleep"))
         return RH_POLLS;
     if (rh_op_effect(op) == RH_EFFECT_ORDER)
         return RH_WAITS | RH_READS_LANES;

@@ -170,6 +170,14 @@ static bool share_a_loop(const struct rh_block *a, const struct rh_block *b)
     return loop && rh_loop_has(loop, b);
 }
 
+static bool is_shared(const struct rh_reach *reach)
+{
+    for (unsigned i = 0; i < reach->origins.count; i++)
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(reach->origins.items[i])) == RH_SPACE_SHARED)
+            return true;
+    return false;
+}
+
 static void compare(struct search *search, size_t earlier, size_t later)
 {
     struct rh_reach *a = &search->reaches[earlier], *b = &search->reaches[later];
@@ -177,11 +185,12 @@ static void compare(struct search *search, size_t earlier, size_t later)
         return;
     unsigned both = share_a_loop(a->block, b->block) ? RH_EXCHANGE_IN_LOOP : 0;
     both |= a->instruction == b->instruction && earlier < later ? RH_EXCHANGE_BOTH_ENDS : 0;
-    bool is_known = !((both | RH_EXCHANGE_EARLIER) & ~search->roles[earlier]) &&
-                    !((both | RH_EXCHANGE_LATER) & ~search->roles[later]);
+    unsigned first = RH_EXCHANGE_EARLIER | (a->writes && !b->writes && is_shared(a) ? RH_EXCHANGE_SHARES : 0);
+    bool is_known =
+        !((both | first) & ~search->roles[earlier]) && !((both | RH_EXCHANGE_LATER) & ~search->roles[later]);
     if (is_known || commute(a->instruction, b->instruction) || !rh_lanes_may_overlap(&search->lanes, a, b))
         return;
-    search->roles[earlier] |= both | RH_EXCHANGE_EARLIER;
+    search->roles[earlier] |= both | first;
     search->roles[later] |= both | RH_EXCHANGE_LATER;
     search->found.summary.exchanges = true;
     search->found.summary.in_loops |= both & RH_EXCHANGE_IN_LOOP;

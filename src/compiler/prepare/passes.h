@@ -40,6 +40,9 @@ void rh_define_arithmetic(struct rh_unit *unit);
 /* Needs SROA, to judge sizes. Inlines, and deletes what is then unused. */
 void rh_inline(struct rh_unit *unit);
 
+/* Needs inlining and SROA. Lets accesses of any types reach the same local or shared variable. */
+void rh_allow_punning(struct rh_unit *unit);
+
 /* Needs SROA. What never changes its copy of a struct argument or of a constant reads the original instead. */
 void rh_bypass_copies(struct rh_unit *unit);
 /* Needs that, and no facts applied. Lists the members in unit->info, and replaces the kernel with one that has them as

@@ -35,6 +35,7 @@ bool rh_prepare(struct rh_unit *unit)
     rh_check_instrument(unit);
     RH_RUN(unit, MARK_MEETINGS, rh_mark_meetings(unit));
     rh_pass_run(unit, NULL, RH_PASS_CANONICALISE);
+    RH_RUN(unit, ALLOW_PUNNING, rh_allow_punning(unit));
     if (!unit->debugging) {
         RH_RUN(unit, READ_IN_PLACE, rh_bypass_copies(unit));
         RH_RUN(unit, UNPACK_MEMBERS, rh_unpack_members(unit));

@@ -1,5 +1,8 @@
 /* Chooses where the lanes of a warp wait for one another. Lanes that are together stay so until a branch parts them,
- * but the hardware need not bring them together again. The halves of a 64-lane warp never stay together. */
+ * but the hardware need not bring them together again. The halves of a 64-lane warp never stay together.
+ *
+ * A write to shared memory counts as parting them too. The assembler would move a later read of a neighbour's element
+ * above it, even out of a branch, which AMD's compiler does not do and reductions count on. */
 #include "compiler/ir/effects.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
@@ -90,7 +93,7 @@ static bool walk_block(const struct search *search, const struct rh_block *block
         if (waits && adds_waits)
             rh_synchronise_before(search->unit, at);
         apart = (apart && !waits && !gathers_lanes(at)) || may_part_within(at) ||
-                (has_pairs && rh_map_get(search->roles, at).number & RH_EXCHANGE_EARLIER);
+                rh_map_get(search->roles, at).number & (has_pairs ? RH_EXCHANGE_EARLIER : RH_EXCHANGE_SHARES);
     }
     return apart;
 }
