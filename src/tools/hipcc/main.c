@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "tools/hipcc/driver.h"
+#include "util/tree.h"
 
 static const char help[] =
     "usage: hipcc [options] files...\n"
@@ -28,6 +29,8 @@ static bool ask_clang(struct driver *driver)
 {
     struct rh_words command = {0};
     rh_clang_begin(&driver->clang, &command);
+    /* CMake takes the HIP that clang says it has found, which would be the system's. */
+    rh_words_printf(&command, "--rocm-path=%s", rh_tree_root());
     options_add_flags(&driver->options, STEP_ALL, NULL, &command);
     if (driver->options.version)
         rh_words_add(&command, "--version");
