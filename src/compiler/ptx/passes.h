@@ -101,6 +101,9 @@ void rh_ptx_place_shared(struct rh_unit *unit);
  * copy by the original, and keep the conversion to a private pointer. */
 void rh_ptx_lower_private(struct rh_unit *unit);
 
+/* No optimiser may follow. Puts each loop of one block ahead of its exit. */
+void rh_ptx_order_exits(struct rh_unit *unit);
+
 /* No optimiser may follow. Works around a fault of the driver's assembler in functions that are called. */
 void rh_ptx_guard_returns(struct rh_unit *unit);
 
