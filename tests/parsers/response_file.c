@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct options options;
     if (options_init(&options, 2, (char *[]){"hipcc", "@outer", NULL})) {
         struct rh_words command = {0};
-        options_add_flags(&options, STEP_ALL, &command);
+        options_add_flags(&options, STEP_ALL, NULL, &command);
         HOLDS(!command.failed && options.source_count <= options.input_count && options.input_count <= options.count);
         rh_words_finish(&command);
     }
