@@ -79,7 +79,7 @@ set(programs hipcc hipconfig rosehip-tool rocm_agent_enumerator rocminfo)
 set_target_properties(${programs} rosehip rosehip-compiler rosehip-calls PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(TARGETS rosehip LIBRARY DESTINATION lib)
-install(TARGETS rosehip-compiler rosehip-calls LIBRARY DESTINATION lib/rosehip)
+install(TARGETS rosehip-compiler rosehip-calls DESTINATION lib/rosehip)
 
 # All that hipcc needs to build a program, and the program to run.
 add_custom_target(rosehip-tree)

@@ -30,7 +30,7 @@ function(read_requests source key result)
     set(${result} "${lines}" PARENT_SCOPE)
 endfunction()
 
-# The compiler library is no dependency as a whole, so that a change to a back end recompiles no test.
+# The compiler is no dependency as a whole, so that a change to a back end recompiles no test.
 file(GLOB packer ${PROJECT_SOURCE_DIR}/src/compiler/pack/*)
 function(add_hipcc_command output folder)
     add_custom_command(OUTPUT ${output}
@@ -187,7 +187,7 @@ endforeach()
 # What scripts/sanitize builds and runs: the runtime's tests, on the CPU.
 get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
 get_property(runs DIRECTORY PROPERTY TESTS)
-set(sanitized "(abi|devices|graphs|launches|memory|modules|pools|streams)") # not those that measure their own memory
+set(sanitized "(abi|devices|graphs|launches|memory|modules|pools|progress|streams|traffic)") # not those that measure their own memory
 list(FILTER targets INCLUDE REGEX "^test-(runtime-${sanitized}$|unit-)")
 list(FILTER runs INCLUDE REGEX "^(runtime/${sanitized}:cpu|unit/)")
 list(FILTER runs EXCLUDE REGEX "ROSEHIP_(DEVICE=all|SPECIALIZE=0|SKIP)")

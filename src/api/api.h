@@ -40,4 +40,7 @@ static inline bool rh_is_windows_handle(hipMemAllocationHandleType type)
 hipError_t rh_memory_operation_prepare(const hipStreamBatchMemOpParams *operation, struct rh_command *command,
                                        bool *is_work);
 
+/* Waits for the device that owns the memory at an address, if any does. */
+hipError_t rh_owner_wait(const void *address);
+
 #endif

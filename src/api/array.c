@@ -46,7 +46,7 @@ hipError_t hipArrayCreate(hipArray_t *array, const HIP_ARRAY_DESCRIPTOR *descrip
 
 hipError_t hipFreeArray(hipArray_t array)
 {
-    hipError_t err = rh_devices_wait();
+    hipError_t err = rh_current_device_wait();
     return rh_result(err ? err : rh_array_destroy(array));
 }
 
@@ -109,7 +109,7 @@ hipError_t hipMipmappedArrayCreate(hipMipmappedArray_t *mipmap, HIP_ARRAY3D_DESC
 
 hipError_t hipFreeMipmappedArray(hipMipmappedArray_t mipmap)
 {
-    hipError_t err = rh_devices_wait();
+    hipError_t err = rh_current_device_wait();
     return rh_result(err ? err : rh_mipmap_destroy(mipmap));
 }
 

@@ -1,6 +1,7 @@
 /* Choosing, setting up and waiting for devices, and their peers. */
 #include "api/api.h"
 #include "core/graph/capture.h"
+#include "core/pool.h"
 #include "core/process.h"
 #include "core/services.h"
 #include "util/macros.h"
@@ -91,6 +92,8 @@ hipError_t hipSetDeviceFlags(unsigned int flags)
         return rh_result(hipErrorInvalidValue);
     struct rh_device *device;
     hipError_t err = rh_device_current(&device);
+    if (!err && device->backend->set_schedule)
+        err = device->backend->set_schedule(device->hardware, schedule);
     if (!err)
         device->settings.flags = schedule;
     return rh_result(err);
@@ -135,7 +138,10 @@ hipError_t hipDeviceGetLimit(size_t *value, hipLimit_t limit)
     hipError_t err = rh_device_current(&device);
     if (!err && !find_limit(device, limit))
         err = hipErrorUnsupportedLimit;
-    return RH_DELIVER(err, value, *find_limit(device, limit));
+    size_t size = err ? 0 : *find_limit(device, limit);
+    if (!err && limit == hipLimitStackSize && device->backend->get_stack_size)
+        err = device->backend->get_stack_size(device->hardware, &size);
+    return RH_DELIVER(err, value, size);
 }
 
 hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value)
@@ -201,7 +207,7 @@ static hipError_t set_peer_access(int ordinal, bool enabled)
         enabled ? atomic_fetch_or(&device->settings.peers, bit) : atomic_fetch_and(&device->settings.peers, ~bit);
     if (((before & bit) != 0) == enabled)
         return enabled ? hipErrorPeerAccessAlreadyEnabled : hipErrorPeerAccessNotEnabled;
-    if (device->backend->set_peer_access)
+    if (device->backend->set_peer_access && (enabled || !rh_pools_are_open(peer, device)))
         err = device->backend->set_peer_access(device->hardware, peer->hardware, enabled);
     if (err == hipErrorPeerAccessAlreadyEnabled) /* by a pool */
         return hipSuccess;

@@ -64,7 +64,7 @@ static int max_threads(const struct compiled *compiled)
 
 static size_t room_beside_static(const struct compiled *compiled, size_t limit)
 {
-    return limit - RH_MIN(limit, compiled->variant->code.static_shared);
+    return limit - RH_MIN(limit, rh_variant_shared(compiled->variant));
 }
 
 static hipFuncAttributes describe(const struct compiled *compiled)
@@ -85,7 +85,7 @@ static hipFuncAttributes describe(const struct compiled *compiled)
                                .numRegs = variant->info.registers,
                                .preferredShmemCarveout = compiled->function->carveout,
                                .ptxVersion = variant->info.ptx_version,
-                               .sharedSizeBytes = variant->code.static_shared - variant->code.own_shared};
+                               .sharedSizeBytes = rh_variant_shared(variant)};
 }
 
 hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kernel)

@@ -31,7 +31,7 @@ hipError_t hipIpcOpenMemHandle(void **ptr, hipIpcMemHandle_t handle, unsigned in
 
 hipError_t hipIpcCloseMemHandle(void *ptr)
 {
-    hipError_t err = rh_devices_wait();
+    hipError_t err = rh_owner_wait(ptr);
     return rh_result(err ? err : rh_ipc_close(ptr));
 }
 

@@ -2,6 +2,7 @@
 #include "core/mapping.h"
 
 #include "api/api.h"
+#include "core/memory.h"
 
 static hipError_t device_for(const hipMemAllocationProp *properties, struct rh_device **device)
 {
@@ -89,9 +90,26 @@ hipError_t hipMemMap(void *ptr, size_t size, size_t offset, hipMemGenericAllocat
     return rh_result(offset || flags ? hipErrorInvalidValue : rh_mapping_create(ptr, size, handle));
 }
 
+/* For the owner of each mapping in the range, and the devices that may use it. */
+static hipError_t wait_for_users(char *start, size_t size)
+{
+    uint32_t devices = 0;
+    struct rh_allocation piece;
+    for (char *at = start; (size_t)(at - start) < size && rh_memory_find(at, &piece);
+         at = piece.range.start + piece.range.size) {
+        devices |= rh_device_bit(piece.device);
+        for (int i = 0; i < rh_device_count(); i++) {
+            hipMemAccessFlags access;
+            if (!rh_mapping_get_access(at, rh_device_at(i), &access) && access)
+                devices |= 1u << i;
+        }
+    }
+    return rh_devices_wait(devices);
+}
+
 hipError_t hipMemUnmap(void *ptr, size_t size)
 {
-    hipError_t err = rh_devices_wait();
+    hipError_t err = wait_for_users(ptr, size);
     return rh_result(err ? err : rh_mapping_destroy(ptr, size));
 }
 
@@ -100,7 +118,7 @@ hipError_t hipMemSetAccess(void *ptr, size_t size, const hipMemAccessDesc *grant
     hipError_t err = count && !rh_access_check(grants, count) ? hipSuccess : hipErrorInvalidValue;
     for (size_t i = 0; !err && i < count; i++) {
         if (grants[i].flags != hipMemAccessFlagsProtReadWrite) /* queued work may count on what is taken away */
-            err = rh_devices_wait();
+            err = wait_for_users(ptr, size);
         if (!err)
             err = rh_mapping_set_access(ptr, size, rh_device_at(grants[i].location.id), grants[i].flags);
     }

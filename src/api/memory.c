@@ -3,6 +3,7 @@
 #include "core/graph/block.h"
 #include "core/graph/capture.h"
 #include "core/pool.h"
+#include "core/retire.h"
 #include "util/macros.h"
 
 static hipError_t allocate(void **ptr, size_t size, enum rh_memory_kind kind, unsigned flags)
@@ -12,9 +13,12 @@ static hipError_t allocate(void **ptr, size_t size, enum rh_memory_kind kind, un
     *ptr = NULL;
     struct rh_device *device;
     hipError_t err = rh_device_current(&device);
-    return err || (err = rh_capture_check_unsafe()) || !size
-               ? err
-               : rh_memory_allocate(device, kind, RH_ORIGIN_MALLOC, size, flags, ptr);
+    if (err || (err = rh_capture_check_unsafe()) || !size)
+        return err;
+    err = rh_memory_allocate(device, kind, RH_ORIGIN_MALLOC, size, flags, ptr);
+    if (err == hipErrorOutOfMemory && rh_pools_give_way(device, size))
+        err = rh_memory_allocate(device, kind, RH_ORIGIN_MALLOC, size, flags, ptr);
+    return err;
 }
 
 hipError_t hipMalloc(void **ptr, size_t size)
@@ -102,15 +106,21 @@ hipError_t hipMalloc3D(hipPitchedPtr *pitched, hipExtent extent)
     return rh_result(allocate_pitched(&pitched->ptr, &pitched->pitch, extent));
 }
 
+hipError_t rh_owner_wait(const void *address)
+{
+    struct rh_allocation allocation;
+    return rh_devices_wait(rh_memory_find(address, &allocation) ? rh_device_bit(allocation.device) : 0);
+}
+
 hipError_t hipFree(void *ptr)
 {
     struct rh_allocation allocation;
     hipError_t err = rh_runtime_start();
     if (err || !ptr)
         return rh_result(err);
-    if (!rh_memory_find(ptr, &allocation) || allocation.range.start != ptr)
+    if (!rh_memory_find(ptr, &allocation) || (allocation.range.start != ptr && allocation.origin != RH_ORIGIN_IMPORTED))
         return rh_result(hipErrorInvalidValue);
-    if ((err = rh_capture_check_unsafe()) || (err = rh_devices_wait()))
+    if ((err = rh_capture_check_unsafe()) || (err = rh_owner_wait(ptr)))
         return rh_result(err);
     if (allocation.origin == RH_ORIGIN_GRAPH)
         return rh_result(rh_graph_memory_free(ptr));
@@ -144,7 +154,7 @@ hipError_t hipHostRegister(void *ptr, size_t size, unsigned int flags)
 
 hipError_t hipHostUnregister(void *ptr)
 {
-    hipError_t err = ptr ? rh_devices_wait() : hipErrorInvalidValue;
+    hipError_t err = ptr ? rh_owner_wait(ptr) : hipErrorInvalidValue;
     if (!err && !rh_memory_release(ptr, RH_ORIGIN_REGISTERED))
         err = hipErrorHostMemoryNotRegistered;
     return rh_result(err);
@@ -155,6 +165,7 @@ hipError_t hipMemGetInfo(size_t *available, size_t *total)
     struct rh_device *device;
     size_t unwanted;
     hipError_t err = rh_device_current(&device);
+    rh_retire_collect(false);
     if (!err)
         err = device->backend->memory_info(device->hardware, available ? available : &unwanted,
                                            total ? total : &unwanted);

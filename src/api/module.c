@@ -54,7 +54,8 @@ static hipError_t get_module(hipModule_t handle, struct rh_module **module)
 
 hipError_t hipModuleUnload(hipModule_t module)
 {
-    hipError_t err = module ? rh_devices_wait() : hipErrorInvalidHandle;
+    const struct rh_module *loaded = rh_handle_get(RH_HANDLE_MODULE, module);
+    hipError_t err = loaded ? rh_module_wait(loaded) : module ? rh_runtime_start() : hipErrorInvalidHandle;
     if (err)
         return rh_result(err);
     struct rh_module *found = rh_handle_take(RH_HANDLE_MODULE, module);

@@ -259,6 +259,8 @@ static hipError_t prepare_value(enum rh_command_kind kind, struct rh_value value
         !rh_memory_spans(&allocation, value.address, value.size,
                          kind == RH_COMMAND_WAIT_VALUE ? hipMemAccessFlagsProtRead : hipMemAccessFlagsProtReadWrite))
         return hipErrorInvalidValue;
+    value.host = value.address;
+    value.kind = allocation.kind;
     value.address = allocation.device_start + ((char *)value.address - allocation.range.start);
     *command = (struct rh_command){.kind = kind, .value = value};
     return hipSuccess;
@@ -273,25 +275,29 @@ static hipError_t submit_value(hipStream_t stream, enum rh_command_kind kind, st
 
 hipError_t hipStreamWaitValue32(hipStream_t stream, void *ptr, uint32_t value, unsigned int condition, uint32_t mask)
 {
-    return submit_value(stream, RH_COMMAND_WAIT_VALUE, (struct rh_value){ptr, value, mask, 4, condition});
+    return submit_value(
+        stream, RH_COMMAND_WAIT_VALUE,
+        (struct rh_value){.address = ptr, .value = value, .mask = mask, .size = 4, .condition = condition});
 }
 
 hipError_t hipStreamWaitValue64(hipStream_t stream, void *ptr, uint64_t value, unsigned int condition, uint64_t mask)
 {
-    return submit_value(stream, RH_COMMAND_WAIT_VALUE, (struct rh_value){ptr, value, mask, 8, condition});
+    return submit_value(
+        stream, RH_COMMAND_WAIT_VALUE,
+        (struct rh_value){.address = ptr, .value = value, .mask = mask, .size = 8, .condition = condition});
 }
 
 /* HIP reserves the flags of a write, and ignores them. */
 hipError_t hipStreamWriteValue32(hipStream_t stream, void *ptr, uint32_t value, unsigned int flags)
 {
     (void)flags;
-    return submit_value(stream, RH_COMMAND_WRITE_VALUE, (struct rh_value){ptr, value, 0, 4, 0});
+    return submit_value(stream, RH_COMMAND_WRITE_VALUE, (struct rh_value){.address = ptr, .value = value, .size = 4});
 }
 
 hipError_t hipStreamWriteValue64(hipStream_t stream, void *ptr, uint64_t value, unsigned int flags)
 {
     (void)flags;
-    return submit_value(stream, RH_COMMAND_WRITE_VALUE, (struct rh_value){ptr, value, 0, 8, 0});
+    return submit_value(stream, RH_COMMAND_WRITE_VALUE, (struct rh_value){.address = ptr, .value = value, .size = 8});
 }
 
 hipError_t rh_memory_operation_prepare(const hipStreamBatchMemOpParams *operation, struct rh_command *command,
@@ -304,9 +310,11 @@ hipError_t rh_memory_operation_prepare(const hipStreamBatchMemOpParams *operatio
         return type == hipStreamMemOpBarrier || type == hipStreamMemOpFlushRemoteWrites ? hipSuccess
                                                                                         : hipErrorInvalidValue;
     /* A write is laid out as a wait is. */
-    struct rh_value value = {operation->waitValue.address,
-                             wide ? operation->waitValue.value64 : operation->waitValue.value,
-                             wide ? UINT64_MAX : UINT32_MAX, wide ? 8 : 4, waits ? operation->waitValue.flags : 0};
+    struct rh_value value = {.address = operation->waitValue.address,
+                             .value = wide ? operation->waitValue.value64 : operation->waitValue.value,
+                             .mask = wide ? UINT64_MAX : UINT32_MAX,
+                             .size = wide ? 8 : 4,
+                             .condition = waits ? operation->waitValue.flags : 0};
     return prepare_value(waits ? RH_COMMAND_WAIT_VALUE : RH_COMMAND_WRITE_VALUE, value, command);
 }
 

@@ -20,7 +20,7 @@ static hipError_t destroy(void *object, bool is_surface)
 {
     struct rh_texture_source source;
     hipError_t err = object ? describe(object, is_surface, &source) : hipSuccess;
-    if (object && !err && !(err = rh_devices_wait()))
+    if (object && !err && !(err = rh_current_device_wait()))
         rh_texture_destroy(object);
     return rh_result(err);
 }

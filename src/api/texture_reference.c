@@ -39,7 +39,7 @@ static hipError_t bind(const textureReference *reference, const hipResourceDesc 
     char *variable;
     void *object = NULL;
     hipError_t err = find_variable(reference, &device, &variable);
-    if (err || (err = rh_devices_wait()))
+    if (err || (err = rh_current_device_wait()))
         return rh_result(err);
     if (resource &&
         (err = rh_texture_create(

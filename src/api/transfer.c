@@ -257,7 +257,8 @@ static hipError_t order_null_streams(struct rh_device *earlier, struct rh_device
     if (!earlier || !later || earlier == later)
         return hipSuccess;
     hipError_t err = rh_stream_null(earlier, &first);
-    if (!err && !(err = rh_stream_null(later, &second)) && !(err = rh_stamp_record(first, false, &stamp)))
+    if (!err && !(err = rh_stream_null(later, &second)) &&
+        !(err = rh_stamp_record(first, hipEventDisableTiming, &stamp)))
         err = rh_stamp_follow(stamp, second);
     rh_stamp_release(stamp);
     return err;

@@ -97,8 +97,7 @@ static void symbolize(const char *module, uintptr_t offset, struct rh_buffer *an
     char *scratch = command.count ? rh_scratch_create() : NULL, *file = scratch ? rh_format("%s/lines", scratch) : NULL;
     RH_WORDS_ADD(&command, "-i", "-e", module);
     rh_words_printf(&command, "%#zx", (size_t)offset);
-    pid_t process = file && !command.failed ? rh_process_start(&command, file, "/dev/null") : -1;
-    if (process >= 0 && rh_process_wait(process) <= 0)
+    if (file && !rh_process_run(&command, file, "/dev/null"))
         rh_file_read(file, MAX_ANSWER, answer);
     free(file);
     rh_scratch_destroy(scratch);

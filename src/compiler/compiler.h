@@ -1,4 +1,4 @@
-/* The compiler library's interface: device bitcode in, machine code out. It needs no LLVM header. */
+/* What the compiler takes and gives: device bitcode in, machine code out. toolchain/compiler.h calls it. */
 #ifndef RH_COMPILER_COMPILER_H
 #define RH_COMPILER_COMPILER_H
 
@@ -41,7 +41,8 @@ struct rh_facts {
     uint32_t long_axes;    /* CPU, with long rows: several vectors of threads along y too (bit 1), or z (bit 2) */
     uint32_t small_arrays; /* CPU: the distinct arguments point into allocations of at most RH_SMALL_ARRAY bytes */
     uint32_t outline;      /* CPU: no launch runs it, so the code need only say what the kernel uses */
-    uint64_t few_blocks;   /* NVIDIA: a multiprocessor gets one block at most, or RH_FEW_THREADS threads */
+    uint32_t flat;       /* NVIDIA: no fact, but a need: the launch has a shape that the GPU refuses (see ptx/abi.h) */
+    uint32_t few_blocks; /* NVIDIA: a multiprocessor gets one block at most, or RH_FEW_THREADS threads */
     uint64_t values[RH_FACT_ARGUMENTS]; /* zero-extended; zero where `constant` has no bit */
 };
 
@@ -75,6 +76,8 @@ struct rh_code_info {
     uint32_t assumes_64_lanes; /* it has 32, and shuffles further */
     uint32_t folds;            /* NVIDIA: how many blocks one real block may run in turn (see ptx/abi.h), or 0 */
     uint32_t recurses;         /* NVIDIA: some function can reach itself */
+    uint32_t may_wait;         /* NVIDIA: for the host, a clock or other threads */
+    uint32_t reads_arguments;  /* NVIDIA: they are too large to be parameters (see ptx/abi.h) */
     uint32_t member_count;
     struct rh_argument_member members[RH_FACT_ARGUMENTS]; /* the same in every variant */
 };
@@ -92,17 +95,11 @@ struct rh_bitcode {
     bool predates_chips; /* whichever it names, the source did not see it */
 };
 
-/* Any thread may call these at any time. On failure they set *error to a message, which the caller frees; it is
- * NULL if memory ran out. */
-struct rh_compiler {
-    /* Links clang's device bitcode files into a code object for each chip that they share. The caller frees it. */
-    bool (*pack)(const struct rh_bitcode *inputs, size_t count, struct rh_bitcode *object, char **error);
-    bool (*compile)(const struct rh_compile_request *request, struct rh_code *code, char **error);
-    /* Whether an exit has destroyed this copy's LLVM, after which the others fail. */
-    bool (*has_ended)(void);
+enum rh_outcome {
+    RH_OUTCOME_DONE,
+    RH_OUTCOME_REFUSED, /* or the compiler crashed: either way, it would again */
+    RH_OUTCOME_NO_MEMORY,
+    RH_OUTCOME_LOST, /* its process did not start, or was killed */
 };
-
-/* The library's one export. */
-extern const struct rh_compiler rh_compiler_interface;
 
 #endif

@@ -28,7 +28,6 @@ struct rh_hardware_info {
     int wall_clock_rate;   /* kHz */
     int least_priority, greatest_priority;
     size_t page_size;      /* the granularity of rh_virtual_memory */
-    bool loads_wait;       /* program_load waits for all the work that is queued on the device */
     bool host_addressable; /* device memory is ordinary host memory, and kernels can reach all of that */
 };
 
@@ -45,8 +44,14 @@ struct rh_program_info {
     int binary_version, ptx_version;
 };
 
-/* Its commands run in order, after the earlier steps whose indices are in `before`. They are launches that are not
- * cooperative, copies, fills, host calls, and writes of and waits for values. */
+/* What a device is doing, in rising order of how long that may last. */
+enum rh_activity {
+    RH_ACTIVITY_NONE,
+    RH_ACTIVITY_FINITE,  /* work that ends by itself */
+    RH_ACTIVITY_WAITING, /* perhaps a kernel that waits for what the program has yet to do */
+};
+
+/* Its commands run in order, after the earlier steps whose indices are in `before`. */
 struct rh_replay_step {
     const struct rh_command *commands;
     size_t command_count;
@@ -82,8 +87,14 @@ struct rh_backend {
     hipError_t (*open)(int index, struct rh_hardware_info *info, struct rh_hardware **hardware);
     /* Clears a kernel's fault. The core has destroyed the device's queues, markers, programs and memory. */
     hipError_t (*reset)(struct rh_hardware *hardware);
-    /* Optional. Sizes the stack of each thread. */
+    /* Optional, as a pair, for the stack of each thread. A launch may deepen it. */
     hipError_t (*set_stack_size)(struct rh_hardware *hardware, size_t size);
+    hipError_t (*get_stack_size)(struct rh_hardware *hardware, size_t *size);
+    /* Optional. Takes hipDeviceScheduleSpin or its kin. */
+    hipError_t (*set_schedule)(struct rh_hardware *hardware, unsigned schedule);
+    /* Only where loading a program or freeing memory has to wait for the device's work. Neither ever hangs, but the
+     * core spares the program those that it did not ask for. */
+    enum rh_activity (*activity)(struct rh_hardware *hardware);
 
     hipError_t (*memory_info)(struct rh_hardware *hardware, size_t *available, size_t *total);
     /* Device, pinned or managed memory at a multiple of 256; `size` is not 0. Pinned and managed memory have one
@@ -99,7 +110,7 @@ struct rh_backend {
     /* Optional, as a pair, for two devices of this back end. Without them all its devices reach one another. */
     bool (*can_reach_peer)(struct rh_hardware *hardware, struct rh_hardware *peer);
     hipError_t (*set_peer_access)(struct rh_hardware *hardware, struct rh_hardware *peer, bool enabled);
-    /* Optional, together. Shares a whole device allocation with another process. */
+    /* Optional, together. Shares a whole device allocation with another process. Queued work may be using it. */
     hipError_t (*export_memory)(struct rh_hardware *hardware, void *address, size_t size,
                                 char handle[RH_SHARED_MEMORY_HANDLE_SIZE]);
     hipError_t (*import_memory)(struct rh_hardware *hardware, const char handle[RH_SHARED_MEMORY_HANDLE_SIZE],
@@ -110,17 +121,18 @@ struct rh_backend {
     hipError_t (*queue_create)(struct rh_hardware *hardware, int priority, struct rh_queue **queue);
     /* Optional. Keeps a new queue's kernels to so many multiprocessors. */
     void (*queue_limit)(struct rh_queue *queue, unsigned multiprocessors);
-    /* Does not wait: what is queued still runs. */
+    /* It has no work. */
     void (*queue_destroy)(struct rh_queue *queue);
     /* The core calls it on one thread at a time for each queue. Returns once the command is queued, and keeps nothing
-     * that it points to but markers, programs and the memory that it works on. It may wait for the queue only where
-     * `rh_command.awaited` or `rh_copy.eager` allow. */
+     * that it points to but markers, programs and the memory that it works on. It never waits for
+     * a host function or for what the program has yet to do, since the core holds locks meanwhile. */
     hipError_t (*submit)(struct rh_queue *queue, const struct rh_command *command);
     /* Waits for what was submitted before the call, or with `block` false returns hipErrorNotReady. After a kernel's
      * fault this, and marker_wait, return its code until `reset`. */
     hipError_t (*queue_wait)(struct rh_queue *queue, bool block);
 
-    hipError_t (*marker_create)(struct rh_hardware *hardware, bool timed, struct rh_marker **marker);
+    /* Of an event's flags, it heeds hipEventDisableTiming and hipEventBlockingSync. */
+    hipError_t (*marker_create)(struct rh_hardware *hardware, unsigned flags, struct rh_marker **marker);
     /* Queued commands that name the marker still work. */
     void (*marker_destroy)(struct rh_marker *marker);
     hipError_t (*marker_wait)(struct rh_marker *marker, bool block);
@@ -137,8 +149,10 @@ struct rh_backend {
     hipError_t (*occupancy)(struct rh_hardware *hardware, struct rh_program *program, int threads,
                             size_t dynamic_shared, int *blocks);
 
-    /* Optional, as a pair; without them a graph's commands are submitted one by one. *replay is NULL, or one that the
-     * new one supersedes if this succeeds. Neither call disturbs a replay that is queued. */
+    /* Optional, together; without them a graph's commands are submitted one by one, as they are this once if making a
+     * replay gives hipErrorNotReady. *replay is NULL, or one that the new one supersedes if this succeeds. No call
+     * disturbs a replay that is queued. */
+    bool (*can_replay)(const struct rh_command *command);
     hipError_t (*replay_make)(struct rh_hardware *hardware, const struct rh_replay_step *steps, size_t count,
                               struct rh_replay **replay);
     void (*replay_destroy)(struct rh_hardware *hardware, struct rh_replay *replay);

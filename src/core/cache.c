@@ -196,7 +196,7 @@ static bool write_entry(const struct rh_digest *key, const struct rh_code *code)
         trailer.checksum = rh_hash_bytes(contents.bytes, contents.size);
         rh_buffer_append(&contents, &trailer.checksum, sizeof trailer.checksum);
     }
-    bool ok = !contents.failed && rh_file_write(path, contents.bytes, contents.size, 0600);
+    bool ok = !contents.failed && rh_file_replace(path, contents.bytes, contents.size, 0600);
     rh_buffer_finish(&contents);
     return ok;
 }

@@ -10,6 +10,7 @@
 
 #include "core/cache.h"
 #include "core/process.h"
+#include "toolchain/compiler.h"
 #include "toolchain/passes.h"
 #include "util/clock.h"
 #include "util/log.h"
@@ -28,7 +29,7 @@ static void add_file_status(struct rh_hash *hash, const char *path)
     rh_hash_add(hash, facts, sizeof facts);
 }
 
-/* A library's notes hold its build id, which a copy keeps and any change alters. Reading them loads nothing. */
+/* A program's notes hold its build id, which a copy keeps and any change alters. Reading them loads nothing. */
 static bool add_notes(struct rh_hash *hash, const char *path)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -55,7 +56,7 @@ static bool add_notes(struct rh_hash *hash, const char *path)
 static void identify_compiler(void)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", rh_tree_root(), RH_COMPILER_LIBRARY);
+    snprintf(path, sizeof path, "%s/%s", rh_tree_root(), RH_COMPILER_PROGRAM);
     struct rh_hash hash;
     rh_hash_init(&hash);
     rh_hash_add_string(&hash, RH_VERSION);
@@ -91,7 +92,7 @@ static struct rh_digest key_of(const struct rh_recipe *recipe)
 
 static bool is_general(const struct rh_facts *facts)
 {
-    return !memcmp(facts, &(struct rh_facts){0}, sizeof *facts);
+    return !memcmp(facts, &(struct rh_facts){.flat = facts->flat}, sizeof *facts);
 }
 
 static void list_arguments(struct rh_buffer *text, const char *label, uint32_t mask, const uint64_t *values)
@@ -114,6 +115,8 @@ static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t
         rh_buffer_printf(&text, "block %ux%ux%u", facts->block[0], facts->block[1], facts->block[2]);
     else
         rh_buffer_printf(&text, is_general(facts) ? "general" : facts->outline ? "outline" : "any block");
+    if (facts->flat)
+        rh_buffer_printf(&text, ", flat");
     if (facts->few_blocks)
         rh_buffer_printf(&text, ", few blocks");
     if (facts->small_grid)
@@ -148,8 +151,6 @@ bool rh_code_find(const struct rh_recipe *recipe, struct rh_code *code)
 
 static hipError_t run_compiler(const struct rh_recipe *recipe, struct rh_code *code)
 {
-    const char *reason;
-    const struct rh_compiler *compiler = rh_tree_compiler(&reason);
     const struct rh_hardware_info *info = &recipe->device->info;
     struct rh_compile_request request = {recipe->object->bitcode,
                                          recipe->object->bitcode_size,
@@ -158,21 +159,18 @@ static hipError_t run_compiler(const struct rh_recipe *recipe, struct rh_code *c
                                          info->target,
                                          recipe->facts,
                                          RH_LISTING_NONE};
-    char *error = NULL;
-    if (compiler && compiler->compile(&request, code, &error))
-        return hipSuccess;
-    if (compiler && !error)
-        return hipErrorOutOfMemory;
-    if (is_general(&recipe->facts) && compiler)
+    char *error;
+    enum rh_outcome outcome = rh_compiler_compile(&request, &recipe->object->digest, code, &error);
+    if (outcome == RH_OUTCOME_DONE || outcome == RH_OUTCOME_NO_MEMORY)
+        return outcome ? hipErrorOutOfMemory : hipSuccess;
+    if (is_general(&recipe->facts) || outcome == RH_OUTCOME_LOST)
         rh_log_error("%s", error);
-    else if (is_general(&recipe->facts))
-        rh_log_error("cannot compile the kernel %s: %s", recipe->kernel, reason);
     else if (rh_switch_is_used(RH_VERIFY))
-        rh_log_error("cannot specialise %s: %s", recipe->kernel, compiler ? error : reason);
+        rh_log_error("cannot specialise %s: %s", recipe->kernel, error);
     else
-        rh_log("jit", "cannot specialise %s: %s", recipe->kernel, compiler ? error : reason);
+        rh_log("jit", "cannot specialise %s: %s", recipe->kernel, error);
     free(error);
-    return compiler ? hipErrorNoBinaryForGpu : hipErrorSharedObjectInitFailed;
+    return outcome == RH_OUTCOME_LOST ? hipErrorSharedObjectInitFailed : hipErrorNoBinaryForGpu;
 }
 
 hipError_t rh_code_compile(const struct rh_recipe *recipe, struct rh_code *code)
@@ -206,7 +204,7 @@ static atomic_bool job_running;
 static void *run_job(void *context)
 {
     struct rh_job *job = context;
-    job->status = rh_code_compile(&job->recipe, &job->code);
+    job->status = rh_code_find(&job->recipe, &job->code) ? hipSuccess : rh_code_compile(&job->recipe, &job->code);
     pthread_mutex_lock(&job_lock);
     job_running = false;
     job->done = true;
@@ -216,26 +214,17 @@ static void *run_job(void *context)
 }
 
 /* NULL waits for whichever is running. */
-static void wait_for_job(void *context)
+static void wait_for_job(const struct rh_job *job)
 {
-    const struct rh_job *job = context;
-    if (rh_process_check())
-        return;
     pthread_mutex_lock(&job_lock);
     while (job ? !job->done : job_running)
         pthread_cond_wait(&job_ended, &job_lock);
     pthread_mutex_unlock(&job_lock);
 }
 
-/* An exit destroys LLVM's statics, which no handler from atexit is sure to precede. The destructors of the exiting
- * thread do, and this is how the C library lets C++ register one. */
-int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
-extern void *__dso_handle;
-
-static bool wait_at_exit(void)
+void rh_job_wait_for_any(void)
 {
-    static _Thread_local bool registered;
-    return registered || (registered = !__cxa_thread_atexit_impl(wait_for_job, NULL, &__dso_handle));
+    wait_for_job(NULL);
 }
 
 bool rh_job_possible(void)
@@ -246,7 +235,7 @@ bool rh_job_possible(void)
 struct rh_job *rh_job_start(const struct rh_recipe *recipe)
 {
     struct rh_job *job = calloc(1, sizeof *job);
-    if (job && wait_at_exit() && !atomic_exchange(&job_running, true)) {
+    if (job && !atomic_exchange(&job_running, true)) {
         job->recipe = *recipe;
         if (rh_thread_start("rosehip-compile", run_job, job))
             return job;

@@ -63,6 +63,8 @@ struct rh_host_call {
 
 struct rh_value {
     void *address; /* as kernels see it */
+    void *host;    /* as the host does, if it can */
+    enum rh_memory_kind kind;
     uint64_t value;
     uint64_t mask;      /* waits: applied to the word in memory before it is compared */
     uint32_t size;      /* 4 or 8 */
@@ -91,9 +93,8 @@ enum rh_command_kind {
 
 struct rh_command {
     enum rh_command_kind kind;
-    bool awaited; /* the caller waits for the queue next, so the back end may as well do the work in `submit` */
-    bool
-        in_turn; /* a record takes its time when the queue gets to it, as work would start, even if the queue is idle */
+    bool awaited; /* the caller waits for the queue next, so the back end may leave the work to that wait */
+    bool in_turn; /* a record takes its time as work would start, even if the queue is idle */
     union {
         struct rh_launch launch;
         struct rh_copy copy;
@@ -106,5 +107,13 @@ struct rh_command {
         const void *retired;
     };
 };
+
+/* The room that a command needs for what it points to and may not keep: a launch's arguments, or an eager source. */
+size_t rh_command_baggage(const struct rh_command *command);
+void rh_command_take_along(struct rh_command *command, void *room);
+
+/* The word that a wait is for, through `host`, and whether a word ends the wait. */
+uint64_t rh_value_read(const struct rh_value *value);
+bool rh_value_holds(const struct rh_value *value, uint64_t word);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "check/check.h"
 #include "core/process.h"
+#include "core/visible.h"
 #include "util/log.h"
 
 struct census {
@@ -86,31 +87,8 @@ static void choose_kinds(struct candidates *candidates)
     }
 }
 
-/* The list picks and orders devices, and ends at the first entry that names none or repeats one. */
-static void keep_visible(struct candidates *candidates)
-{
-    const char *list = getenv("HIP_VISIBLE_DEVICES");
-    if (!list || !candidates->count)
-        return;
-    struct candidates visible = {.count = 0};
-    uint32_t seen = 0;
-    for (const char *entry = list;;) {
-        char *end;
-        long index = strtol(entry, &end, 10);
-        if (end == entry || index < 0 || index >= candidates->count || seen >> index & 1 || (*end && *end != ','))
-            break;
-        seen |= 1u << index;
-        visible.list[visible.count++] = candidates->list[index];
-        entry = end + (*end == ',');
-    }
-    if (!visible.count)
-        rh_log_error("HIP_VISIBLE_DEVICES is \"%s\", which hides every device (there are %d)", list, candidates->count);
-    *candidates = visible;
-}
-
 static hipError_t open_device(struct rh_device *device, const struct candidate *candidate)
 {
-    device->ordinal = (int)(device - devices);
     device->backend = candidate->backend;
     rh_properties_init(&device->info.properties);
     rh_settings_init(&device->settings);
@@ -125,11 +103,13 @@ static void start(void)
     struct candidates candidates = {.count = 0};
     if (rh_check_start())
         choose_kinds(&candidates);
-    keep_visible(&candidates);
-    start_status = candidates.count ? hipSuccess : hipErrorNoDevice;
     for (int i = 0; i < candidates.count && !start_status; i++)
         start_status = open_device(&devices[i], &candidates.list[i]);
-    device_count = start_status ? 0 : candidates.count;
+    device_count = start_status ? 0 : rh_keep_visible(devices, candidates.count);
+    if (!start_status && !device_count)
+        start_status = hipErrorNoDevice;
+    for (int i = 0; i < device_count; i++)
+        devices[i].ordinal = i;
 }
 
 hipError_t rh_runtime_start(void)

@@ -9,6 +9,7 @@
 
 /* A set of devices is one 32-bit mask. */
 #define RH_MAX_DEVICES 32
+#define RH_ALL_DEVICES UINT32_MAX
 
 /* What a program can set, and hipDeviceReset restores. */
 struct rh_settings {
@@ -24,8 +25,17 @@ struct rh_device {
     struct rh_hardware *hardware;
     struct rh_hardware_info info;
     struct rh_settings settings;
-    atomic_bool may_be_held; /* its loads wait, and the program has made a stream wait for a value */
 };
+
+static inline uint32_t rh_device_bit(const struct rh_device *device)
+{
+    return 1u << device->ordinal;
+}
+
+static inline enum rh_activity rh_device_activity(const struct rh_device *device)
+{
+    return device->backend->activity ? device->backend->activity(device->hardware) : RH_ACTIVITY_NONE;
+}
 
 /* Finds the devices if that has not been done. Fails if there are none, and in the child of a fork. */
 hipError_t rh_runtime_start(void);

@@ -19,14 +19,14 @@ static hipError_t record(struct rh_stamp *stamp, struct rh_stream *stream)
     return err;
 }
 
-hipError_t rh_stamp_record(struct rh_stream *stream, bool timed, struct rh_stamp **result)
+hipError_t rh_stamp_record(struct rh_stream *stream, unsigned flags, struct rh_stamp **result)
 {
     struct rh_stamp *stamp = calloc(1, sizeof *stamp);
     if (!stamp)
         return hipErrorOutOfMemory;
     stamp->references = 1;
     stamp->device = stream->device;
-    hipError_t err = stream->device->backend->marker_create(stream->device->hardware, timed, &stamp->marker);
+    hipError_t err = stream->device->backend->marker_create(stream->device->hardware, flags, &stamp->marker);
     if (err || (err = record(stamp, stream)))
         rh_stamp_release(stamp);
     else
@@ -141,7 +141,7 @@ hipError_t rh_event_record(struct rh_event *event, struct rh_stream *stream)
     hipError_t err;
     if (old && old->references == 1)
         err = record(old, stream);
-    else if (!(err = rh_stamp_record(stream, !(event->flags & hipEventDisableTiming), &event->stamp)))
+    else if (!(err = rh_stamp_record(stream, event->flags, &event->stamp)))
         rh_stamp_release(old);
     pthread_mutex_unlock(&event->lock);
     return err;

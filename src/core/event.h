@@ -13,7 +13,8 @@ struct rh_stamp {
     uint64_t number;            /* among that stream's stamps */
 };
 
-hipError_t rh_stamp_record(struct rh_stream *stream, bool timed, struct rh_stamp **result);
+/* `flags` are an event's. */
+hipError_t rh_stamp_record(struct rh_stream *stream, unsigned flags, struct rh_stamp **result);
 /* Accepts NULL. */
 void rh_stamp_release(struct rh_stamp *stamp);
 hipError_t rh_stamp_wait(const struct rh_stamp *stamp, bool block);

@@ -72,7 +72,7 @@ static hipError_t gather_arguments(const struct rh_launch_request *request, char
 static hipError_t check_resources(const struct rh_launch *launch, const struct rh_device *device,
                                   const struct rh_variant *variant)
 {
-    if ((size_t)variant->code.static_shared + launch->dynamic_shared > rh_launch_shared_limit(device))
+    if (rh_variant_shared(variant) + launch->dynamic_shared > rh_launch_shared_limit(device))
         return launch->cooperative ? hipErrorCooperativeLaunchTooLarge : hipErrorInvalidValue;
     int threads = (int)volume(launch->block), blocks;
     if (threads > variant->info.max_threads)
@@ -93,7 +93,7 @@ static hipError_t find_program(struct rh_launch *launch, struct rh_device *devic
     if (err)
         return err;
     /* Programs size their launches by the general kernel, and a specialised one can need more registers. */
-    if ((err = check_resources(launch, device, variant)) && err != hipErrorInvalidValue &&
+    if ((err = check_resources(launch, device, variant)) && err != hipErrorInvalidValue && !variant->facts.flat &&
         !(err = rh_variant_general(launch->function, device, &variant)))
         err = check_resources(launch, device, variant);
     if (err)

@@ -7,6 +7,7 @@
 
 #include "check/check.h"
 #include "core/fork.h"
+#include "core/retire.h"
 
 /* A pointer just past one allocation may also be the start of the next, and a launch then cannot tell that its
  * arguments are distinct. One more byte keeps them apart. It can cost a GPU a whole page, so only so many get it. */
@@ -113,8 +114,9 @@ static struct rh_device *provider_for(struct rh_device *device, enum rh_memory_k
     return device;
 }
 
-static void give_back(const struct rh_allocation *allocation)
+static void give_back(const void *context)
 {
+    const struct rh_allocation *allocation = context;
     const struct rh_device *provider = allocation->provider;
     if (allocation->origin != RH_ORIGIN_REGISTERED)
         provider->backend->free(provider->hardware, allocation->kind, allocation->range.start, allocation->held);
@@ -190,7 +192,10 @@ bool rh_memory_release(void *address, enum rh_origin origin)
     struct rh_allocation allocation;
     if (!rh_memory_untrack(address, origin, &allocation))
         return false;
-    give_back(&allocation);
+    if (origin == RH_ORIGIN_REGISTERED || rh_device_count() == 1)
+        give_back(&allocation);
+    else
+        rh_retire(give_back, &allocation, sizeof allocation);
     return true;
 }
 

@@ -36,7 +36,8 @@ struct rh_allocation {
 hipError_t rh_memory_allocate(struct rh_device *device, enum rh_memory_kind kind, enum rh_origin origin, size_t size,
                               unsigned flags, void **address);
 hipError_t rh_memory_register(struct rh_device *device, void *host, size_t size, unsigned flags);
-/* Undoes either, given its first address. No queued work uses the memory. False if there is none of that origin. */
+/* Undoes either, given its first address. False if there is none of that origin. The caller has waited for one device;
+ * what was allocated outlasts the work that the others have. */
 bool rh_memory_release(void *address, enum rh_origin origin);
 
 /* For memory that the caller gets and returns itself. Fills in the id, and the provider and address if they are 0. */

@@ -337,30 +337,21 @@ static bool drop_managed(struct rh_module *module, const struct rh_device *devic
     return dropped;
 }
 
-/* A kernel that cannot be compiled fails when it is launched. */
-void rh_modules_preload(struct rh_device *device)
+hipError_t rh_module_wait(const struct rh_module *module)
 {
-    if (!device->info.loads_wait || rh_devices_settle(NULL, NULL))
-        return;
-    device->may_be_held = true;
-    pthread_mutex_lock(&list_lock);
-    for (struct rh_module *module = modules; module; module = module->next) {
-        if (module->preloaded >> device->ordinal & 1 || (!module->image && !module->opened) ||
-            open_module(module, module->image, RH_OBJECT_SIZE_UNKNOWN))
-            continue;
-        const struct rh_variant *variant;
-        for (size_t i = 0; i < module->object.kernel_count; i++)
-            rh_variant_general(&module->functions[i], device, &variant);
-        module->preloaded |= 1u << device->ordinal;
-    }
-    pthread_mutex_unlock(&list_lock);
+    struct rh_device *current;
+    hipError_t err = rh_device_current(&current);
+    uint32_t devices = err ? 0 : rh_device_bit(current);
+    for (int i = 0; module->functions && i < rh_device_count(); i++)
+        for (size_t j = 0; j < module->object.kernel_count; j++)
+            devices |= (uint32_t)(module->functions[j].variants[i] != NULL) << i;
+    return rh_devices_wait(devices);
 }
 
 void rh_modules_reset(struct rh_device *device)
 {
     pthread_mutex_lock(&list_lock);
     for (struct rh_module *module = modules; module; module = module->next) {
-        module->preloaded = 0;
         bool everywhere = drop_managed(module, device);
         for (int i = 0; i < rh_device_count(); i++) {
             if (i != device->ordinal && everywhere)

@@ -40,7 +40,6 @@ struct rh_module {
         void *block, *data;
     } segments[RH_MAX_DEVICES];
     struct rh_managed *managed;
-    uint32_t preloaded; /* devices; guarded by the lock of the list of modules */
 
     /* For the registry. */
     int registrations;
@@ -53,6 +52,8 @@ struct rh_module {
 struct rh_module *rh_module_create(const void *image);
 /* Keeps nothing of the image, and gives the module a handle. */
 hipError_t rh_module_load(const void *image, size_t size, struct rh_module **result);
+/* Waits for the current device, and for any other that may be running its kernels. */
+hipError_t rh_module_wait(const struct rh_module *module);
 /* No queued work uses it. */
 void rh_module_destroy(struct rh_module *module);
 
@@ -72,10 +73,6 @@ hipError_t rh_module_manage(struct rh_module *module, const struct rh_managed *d
 bool rh_modules_find_managed(const void *host, void **address, size_t *size);
 
 hipError_t rh_function_handle(struct rh_function *function, hipFunction_t *handle);
-
-/* Comes before a stream is made to wait for a value, which may be written only after later launches. Where loading a
- * kernel would wait for that stream, loads every kernel now. */
-void rh_modules_preload(struct rh_device *device);
 
 /* Around a device's reset: modules stay loaded, and their variables start afresh. */
 void rh_modules_reset(struct rh_device *device);

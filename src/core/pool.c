@@ -6,17 +6,25 @@
 #include "core/event.h"
 #include "core/fork.h"
 #include "core/handle.h"
+#include "core/retire.h"
 
 /* Free blocks are listed by the logarithm of their size, and a request looks at only so many. */
 enum { BIN_COUNT = 64, MAX_PROBES = 32, GRANULE = 256, MAX_CHECKED_BLOCKS = 256 };
 
+/* A small piece keeps its whole chunk from going back, so until memory is short none is cut from a block that is more
+ * than 2^this times its size. */
+enum { MAX_CUT_BINS = 4 };
+
+/* A chunk is one allocation from the device. It is one block, until a request is cut from it. */
 struct block {
     struct rh_pool *pool;
     void *address;
     size_t size;
     uint64_t stream_id;     /* of the stream that freed it */
     struct rh_stamp *freed; /* NULL once that is known to have taken effect */
+    bool is_free;
     struct block *next, **link;
+    struct block *before, *after; /* in its chunk */
 };
 
 struct gauge {
@@ -31,6 +39,7 @@ struct rh_pool {
     uint64_t threshold;
     struct gauge reserved, used;
     uint8_t access[RH_MAX_DEVICES];
+    size_t cuts;
     struct block *bins[BIN_COUNT], *lent;
     struct rh_pool *next;
 };
@@ -72,12 +81,14 @@ static int bin_for(size_t size)
 static void shelve(struct block *block)
 {
     link_block(block, &block->pool->bins[bin_for(block->size)]);
+    block->is_free = true;
     states[block->pool->device->ordinal].free_blocks++;
 }
 
 static void unshelve(struct block *block)
 {
     unlink_block(block);
+    block->is_free = false;
     states[block->pool->device->ordinal].free_blocks--;
 }
 
@@ -99,13 +110,59 @@ static bool is_idle(struct block *block)
     return !block->freed;
 }
 
+static bool comes_after(const struct block *later, const struct block *earlier)
+{
+    return !earlier->freed ||
+           (later->freed && later->stream_id == earlier->stream_id &&
+            (later->freed == earlier->freed || later->freed->covered.stamps >= earlier->freed->number));
+}
+
+/* Joins a free block and the next, if that is free too and one point stands for both frees. */
+static bool join(struct block *block)
+{
+    struct block *other = block ? block->after : NULL;
+    if (!other || !block->is_free || !other->is_free || !(comes_after(block, other) || comes_after(other, block)))
+        return false;
+    unshelve(block);
+    unshelve(other);
+    if (!comes_after(block, other)) {
+        rh_stamp_release(block->freed);
+        block->freed = other->freed;
+        block->stream_id = other->stream_id;
+    } else {
+        rh_stamp_release(other->freed);
+    }
+    block->size += other->size;
+    if ((block->after = other->after))
+        block->after->before = block;
+    free(other);
+    block->pool->cuts--;
+    shelve(block);
+    return true;
+}
+
+/* For neighbours that different streams freed. */
+static void join_idle(struct rh_pool *pool)
+{
+    for (int bin = 0; bin < BIN_COUNT && pool->cuts; bin++) {
+        for (struct block *block = pool->bins[bin]; block;) {
+            if (block->after && block->after->is_free && !is_idle(block))
+                is_idle(block->after);
+            block = join(block) ? pool->bins[bin] : block->next;
+        }
+    }
+}
+
 /* Goes below `kept_bytes` only if `strictly`, which is how a threshold differs from hipMemPoolTrimTo's floor. */
 static void trim(struct rh_pool *pool, uint64_t kept_bytes, bool strictly)
 {
+    if (pool->reserved.now > kept_bytes)
+        join_idle(pool);
     for (int bin = BIN_COUNT; bin-- && pool->reserved.now > kept_bytes;) {
         for (struct block *block = pool->bins[bin], *next; block && pool->reserved.now > kept_bytes; block = next) {
             next = block->next;
-            if ((strictly || pool->reserved.now - block->size >= kept_bytes) && is_idle(block)) {
+            if ((strictly || pool->reserved.now - block->size >= kept_bytes) && !block->before && !block->after &&
+                is_idle(block)) {
                 unshelve(block);
                 destroy_block(block);
             }
@@ -126,9 +183,20 @@ static void shrink(const struct rh_device *device)
     }
 }
 
+static bool has_surplus(const struct rh_device *device)
+{
+    bool found = false;
+    pthread_mutex_lock(&lock);
+    for (const struct rh_pool *pool = states[device->ordinal].pools; pool && !found; pool = pool->next)
+        found = pool->reserved.now > (pool->handle ? pool->threshold : 0);
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+/* Memory that a busy device could not take back yet is more use in the pool. */
 void rh_pools_shrink(struct rh_device *device)
 {
-    if (!states[device->ordinal].free_blocks)
+    if (!states[device->ordinal].free_blocks || !has_surplus(device) || rh_device_activity(device))
         return;
     pthread_mutex_lock(&lock);
     shrink(device);
@@ -200,6 +268,19 @@ hipMemPool_t rh_pool_of(const struct rh_allocation *allocation)
     return allocation->origin == RH_ORIGIN_POOL ? ((const struct block *)allocation->detail)->pool->handle : NULL;
 }
 
+struct rh_range rh_pool_chunk_of(const struct rh_allocation *allocation)
+{
+    pthread_mutex_lock(&lock);
+    const struct block *first = allocation->detail, *last = first;
+    while (first->before)
+        first = first->before;
+    while (last->after)
+        last = last->after;
+    struct rh_range chunk = {first->address, (size_t)((char *)last->address + last->size - (char *)first->address)};
+    pthread_mutex_unlock(&lock);
+    return chunk;
+}
+
 hipError_t rh_pool_default(struct rh_device *device, hipMemPool_t *handle)
 {
     hipMemPoolProps properties = {.allocType = hipMemAllocationTypePinned,
@@ -235,16 +316,60 @@ static bool may_reuse(struct block *block, struct rh_stream *stream)
            (allowed[hipMemPoolReuseAllowOpportunistic - 1] && is_idle(block));
 }
 
-/* The smallest block that fits and that the stream may have. It wastes less than half of it. */
-static struct block *find_block(struct rh_pool *pool, size_t size, struct rh_stream *stream)
+/* The smallest block that fits and that the stream may have. */
+static struct block *find_in_bin(struct block *block, size_t size, struct rh_stream *stream)
 {
-    struct block *best = NULL, *block = pool->bins[bin_for(size)];
+    struct block *best = NULL;
     for (int probes = 0; block && probes < MAX_PROBES && (!best || best->size != size); probes++, block = block->next)
         if (block->size >= size && (!best || block->size < best->size) && may_reuse(block, stream))
             best = block;
-    if (best)
-        unshelve(best);
     return best;
+}
+
+/* Takes a free block, or the start of it. */
+static struct block *cut(struct block *block, size_t size)
+{
+    unshelve(block);
+    struct block *rest = block->size > size ? malloc(sizeof *rest) : NULL;
+    if (!rest)
+        return block;
+    *rest = *block;
+    rest->address = (char *)block->address + size;
+    rest->size -= size;
+    rest->before = block;
+    if (rest->after)
+        rest->after->before = rest;
+    if (rest->freed)
+        rest->freed->references++;
+    block->size = size;
+    block->after = rest;
+    block->pool->cuts++;
+    shelve(rest);
+    return block;
+}
+
+static struct block *find_block(struct rh_pool *pool, size_t size, struct rh_stream *stream)
+{
+    for (int own = bin_for(size), bin = own; bin <= RH_MIN(own + MAX_CUT_BINS, BIN_COUNT - 1); bin++) {
+        struct block *block = find_in_bin(pool->bins[bin], size, stream);
+        if (block)
+            return cut(block, bin == own && !block->before && !block->after ? block->size : size);
+    }
+    return NULL;
+}
+
+/* For when the device has no more: any block that fits, even if the stream must first wait for its free. */
+static struct block *find_last_resort(struct rh_pool *pool, size_t size, struct rh_stream *stream)
+{
+    struct block *other = NULL;
+    for (int bin = bin_for(size); bin < BIN_COUNT; bin++) {
+        for (struct block *block = pool->bins[bin]; block; block = block->next) {
+            if (block->size >= size && may_reuse(block, stream))
+                return cut(block, size);
+            other = other || block->size < size ? other : block;
+        }
+    }
+    return other && pool->reuse[hipMemPoolReuseAllowInternalDependencies - 1] ? cut(other, size) : NULL;
 }
 
 static hipError_t take_memory(struct rh_pool *pool, size_t size, void **address)
@@ -255,6 +380,12 @@ static hipError_t take_memory(struct rh_pool *pool, size_t size, void **address)
     return device->backend->allocate(device->hardware, RH_MEMORY_DEVICE, size, address);
 }
 
+static void trim_all(const struct rh_device *device)
+{
+    for (struct rh_pool *pool = states[device->ordinal].pools; pool; pool = pool->next)
+        trim(pool, 0, true);
+}
+
 static hipError_t create_block(struct rh_pool *pool, size_t size, struct block **result)
 {
     struct block *block = malloc(sizeof *block);
@@ -263,7 +394,7 @@ static hipError_t create_block(struct rh_pool *pool, size_t size, struct block *
     *block = (struct block){.pool = pool, .size = size};
     hipError_t err = take_memory(pool, size, &block->address);
     if (err == hipErrorOutOfMemory) {
-        trim(pool, 0, true);
+        trim_all(pool->device);
         err = take_memory(pool, size, &block->address);
     }
     if (err) {
@@ -285,6 +416,7 @@ static hipError_t lend(struct block *block, size_t size)
                                                              .detail = block});
     if (err) {
         shelve(block);
+        join(block);
         return err;
     }
     link_block(block, &block->pool->lent);
@@ -292,10 +424,48 @@ static hipError_t lend(struct block *block, size_t size)
     return hipSuccess;
 }
 
-hipError_t rh_pool_allocate(struct rh_pool *pool, size_t size, struct rh_stream *stream, void **address)
+/* Gives a stamp to wait for, if the frees that are under way could make up what is lacking. */
+static struct rh_stamp *hold_pending_free(const struct rh_device *device, size_t lacking)
 {
-    if (size > PTRDIFF_MAX)
-        return hipErrorOutOfMemory;
+    struct rh_stamp *stamp = NULL;
+    size_t pending = 0;
+    for (const struct rh_pool *pool = states[device->ordinal].pools; pool; pool = pool->next) {
+        for (int bin = 0; bin < BIN_COUNT; bin++) {
+            for (struct block *block = pool->bins[bin]; block; block = block->next) {
+                pending += block->size;
+                stamp = is_idle(block) ? stamp : block->freed;
+            }
+        }
+    }
+    if (!stamp || pending < lacking)
+        return NULL;
+    stamp->references++;
+    return stamp;
+}
+
+bool rh_pools_give_way(struct rh_device *device, size_t size)
+{
+    size_t before, available, total;
+    if (device->backend->memory_info(device->hardware, &before, &total) || size > total)
+        return false;
+    rh_retire_collect(false);
+    for (;;) {
+        pthread_mutex_lock(&lock);
+        trim_all(device);
+        bool is_short = !device->backend->memory_info(device->hardware, &available, &total) && available < size;
+        struct rh_stamp *stamp = is_short ? hold_pending_free(device, size - available) : NULL;
+        pthread_mutex_unlock(&lock);
+        bool has_waited = stamp && !rh_stamp_wait(stamp, true);
+        rh_stamp_release(stamp);
+        if (!has_waited)
+            return available > before;
+    }
+}
+
+/* Sets *awaited if the stream must wait for that before it uses the memory. */
+static hipError_t allocate(struct rh_pool *pool, size_t size, struct rh_stream *stream, void **address,
+                           struct rh_stamp **awaited)
+{
     size_t rounded = (size + GRANULE - 1) / GRANULE * GRANULE;
     pthread_mutex_lock(&lock);
     /* Using a block again would hide a use after its free, so under the checker they go back to the device. */
@@ -303,9 +473,28 @@ hipError_t rh_pool_allocate(struct rh_pool *pool, size_t size, struct rh_stream 
         trim(pool, 0, true);
     struct block *block = rh_check_kinds ? NULL : find_block(pool, rounded, stream);
     hipError_t err = block ? hipSuccess : create_block(pool, rounded, &block);
+    if (err == hipErrorOutOfMemory && !rh_check_kinds && (block = find_last_resort(pool, rounded, stream))) {
+        err = hipSuccess;
+        if (!may_reuse(block, stream))
+            (*awaited = block->freed)->references++;
+    }
     if (!err && !(err = lend(block, size)))
         *address = block->address;
     pthread_mutex_unlock(&lock);
+    return err;
+}
+
+hipError_t rh_pool_allocate(struct rh_pool *pool, size_t size, struct rh_stream *stream, void **address)
+{
+    if (size > PTRDIFF_MAX)
+        return hipErrorOutOfMemory;
+    struct rh_stamp *awaited = NULL;
+    hipError_t err = allocate(pool, size, stream, address, &awaited);
+    if (err == hipErrorOutOfMemory && !awaited && rh_pools_give_way(pool->device, size))
+        err = allocate(pool, size, stream, address, &awaited);
+    if (!err && awaited && rh_stamp_follow(awaited, stream))
+        rh_stamp_wait(awaited, true);
+    rh_stamp_release(awaited);
     return err;
 }
 
@@ -318,6 +507,8 @@ static void take_back(const struct rh_allocation *allocation, struct rh_stamp *f
     block->freed = freed;
     block->stream_id = stream_id;
     shelve(block);
+    join(block);
+    join(block->before);
 }
 
 hipError_t rh_pool_free(void *address, struct rh_stream *stream)
@@ -325,7 +516,7 @@ hipError_t rh_pool_free(void *address, struct rh_stream *stream)
     struct rh_stamp *freed = NULL;
     struct rh_command retirement = {.kind = RH_COMMAND_RETIRE, .retired = address};
     hipError_t err = stream && rh_check_kinds ? rh_stream_submit(stream, &retirement) : hipSuccess;
-    if (err || (stream && (err = rh_stamp_record(stream, false, &freed))))
+    if (err || (stream && (err = rh_stamp_record(stream, hipEventDisableTiming, &freed))))
         return err;
     struct rh_allocation allocation;
     if (!rh_memory_untrack(address, RH_ORIGIN_POOL, &allocation)) {
@@ -401,6 +592,16 @@ hipError_t rh_pool_set_access(struct rh_pool *pool, struct rh_device *accessor, 
     return hipSuccess;
 }
 
+bool rh_pools_are_open(const struct rh_device *owner, const struct rh_device *accessor)
+{
+    bool found = false;
+    pthread_mutex_lock(&lock);
+    for (const struct rh_pool *pool = states[owner->ordinal].pools; pool && !found; pool = pool->next)
+        found = pool->access[accessor->ordinal];
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
 /* Other devices' pools may hold stamps of this one's streams, which have all been reached. */
 void rh_pools_reset(struct rh_device *device)
 {
@@ -411,8 +612,7 @@ void rh_pools_reset(struct rh_device *device)
             take_back(&allocation, NULL, 0);
     }
     for (int i = 0; i < rh_device_count(); i++)
-        for (struct rh_pool *pool = states[i].pools; pool; pool = pool->next)
-            trim(pool, 0, true);
+        trim_all(rh_device_at(i));
     states[device->ordinal].selected = NULL;
     shrink(device);
     pthread_mutex_unlock(&lock);

@@ -17,6 +17,9 @@ bool rh_pool_is_shareable(const struct rh_pool *pool);
 /* NULL unless the allocation came from a pool. */
 hipMemPool_t rh_pool_of(const struct rh_allocation *allocation);
 
+/* The allocation from the device that a pool's lies in. */
+struct rh_range rh_pool_chunk_of(const struct rh_allocation *allocation);
+
 hipError_t rh_pool_default(struct rh_device *device, hipMemPool_t *handle);
 hipError_t rh_pool_current(struct rh_device *device, hipMemPool_t *handle);
 void rh_pool_select(const struct rh_pool *pool);
@@ -32,6 +35,12 @@ hipError_t rh_pool_set_attribute(struct rh_pool *pool, hipMemPoolAttr attribute,
 hipMemAccessFlags rh_pool_get_access(struct rh_pool *pool, const struct rh_device *accessor);
 hipError_t rh_pool_set_access(struct rh_pool *pool, struct rh_device *accessor, hipMemAccessFlags access);
 
+/* Whether any of a device's pools has been opened to the other. */
+bool rh_pools_are_open(const struct rh_device *owner, const struct rh_device *accessor);
+
+/* For when an allocation of that size has failed. The device's pools give back what they can, and wait for queued frees
+ * if that could be enough. Returns whether there is now more room. */
+bool rh_pools_give_way(struct rh_device *device, size_t size);
 /* Trims each of the device's pools to its release threshold. */
 void rh_pools_shrink(struct rh_device *device);
 void rh_pools_reset(struct rh_device *device);

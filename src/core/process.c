@@ -2,9 +2,10 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "core/array.h"
+#include "core/backlog.h"
+#include "core/code.h"
 #include "core/event.h"
 #include "core/fork.h"
 #include "core/graph/exec.h"
@@ -12,14 +13,12 @@
 #include "core/memory.h"
 #include "core/module.h"
 #include "core/pool.h"
+#include "core/retire.h"
 #include "core/services.h"
 #include "core/stream.h"
 #include "core/texture.h"
 #include "core/trace.h"
 #include "util/log.h"
-
-/* Work in flight at exit may still print, so it gets a moment; a kernel that spins for ever must not hold the exit. */
-enum { EXIT_GRACE_MILLISECONDS = 1000 };
 
 static atomic_bool forked, exiting;
 
@@ -29,16 +28,26 @@ static void note_fork(void)
     rh_fork_forget();
 }
 
-/* Nothing is torn down, since later destructors may call HIP. */
+/* Nothing is torn down, since later destructors may call HIP. A host function that exits is itself part of the work,
+ * and so is a signal's handler that has interrupted some. */
 static void finish_work(void)
 {
     exiting = true;
-    int waited = 0;
-    for (int i = 0; !forked && i < rh_device_count(); i++) {
-        while (rh_device_wait(rh_device_at(i), false) == hipErrorNotReady && waited++ < EXIT_GRACE_MILLISECONDS)
-            usleep(1000);
+    if (forked)
+        return;
+    for (int i = 0; i < rh_device_count(); i++) {
+        if (!rh_backlog_is_caller())
+            rh_device_wait(rh_device_at(i), true);
         rh_services_collect(rh_device_at(i), hipSuccess);
     }
+    rh_job_wait_for_any();
+}
+
+/* For what those destructors have started. */
+__attribute__((destructor)) static void finish_late_work(void)
+{
+    if (exiting)
+        finish_work();
 }
 
 void rh_process_commit(void)
@@ -77,6 +86,7 @@ hipError_t rh_device_reset(struct rh_device *device)
     hipError_t err = rh_device_wait(device, true);
     if (err == hipErrorIllegalState) /* called from one of the device's own callbacks */
         return err;
+    rh_retire_collect(true);
     rh_graphs_reset(device);
     rh_textures_reset(device);
     rh_arrays_reset(device);
@@ -86,10 +96,11 @@ hipError_t rh_device_reset(struct rh_device *device)
     rh_modules_reset(device);
     rh_services_reset(device);
     rh_memory_reset(device);
+    rh_retire_collect(true);
     rh_streams_reset(device);
     rh_trace_reset(device);
     for (int i = 0; i < rh_device_count() && device->backend->set_peer_access; i++)
-        if (device->settings.peers >> i & 1)
+        if (device->settings.peers >> i & 1 && !rh_pools_are_open(rh_device_at(i), device))
             device->backend->set_peer_access(device->hardware, rh_device_at(i)->hardware, false);
     rh_settings_init(&device->settings);
     err = device->backend->reset(device->hardware);

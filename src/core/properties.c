@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/device.h"
+#include "devlib/nvidia/pair.h"
 
 /* Textures are sampled in software, so these only bound the arithmetic; they are as large as a GPU's. */
 enum { EXTENT_1D = 1 << 17, EXTENT_2D = 1 << 16, EXTENT_3D = 1 << 14, LAYERS = 2048, LINEAR_TEXELS = 1 << 28 };
@@ -85,6 +86,9 @@ void rh_properties_answer_as(const struct rh_chip_choice *choice, struct rh_hard
     if (info->target.kind == RH_TARGET_CPU)
         properties->sharedMemPerBlockOptin = properties->sharedMemPerMultiprocessor =
             properties->maxSharedMemoryPerMultiProcessor = chip->shared_size;
+    if (info->target.kind == RH_TARGET_NVIDIA && info->target.warp_size == RH_PAIR_LANES) /* rh_code_info.own_shared */
+        properties->sharedMemPerBlockOptin -=
+            (size_t)properties->maxThreadsPerBlock / RH_PAIR_LANES * sizeof(struct rh_pair);
     properties->sharedMemPerBlock = RH_MIN(properties->sharedMemPerBlockOptin, chip->shared_size);
 }
 

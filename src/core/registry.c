@@ -131,7 +131,7 @@ void rh_registry_remove_module(struct rh_module *module)
     if (!last)
         return;
     rh_registry_forget(module);
-    if (!module->opened || rh_devices_wait() != hipErrorIllegalState)
+    if (!module->opened || rh_module_wait(module) != hipErrorIllegalState)
         rh_module_destroy(module);
 }
 

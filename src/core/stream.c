@@ -5,9 +5,9 @@
 #include "check/check.h"
 #include "core/graph/capture.h"
 #include "core/handle.h"
-#include "core/module.h"
 #include "core/pool.h"
 #include "core/process.h"
+#include "core/retire.h"
 #include "core/services.h"
 #include "core/trace.h"
 #include "util/macros.h"
@@ -215,7 +215,8 @@ static hipError_t order_locked(struct rh_stream *earlier, uint64_t count, struct
     hipError_t err = hipSuccess;
     if (!rh_check_kinds && !is_busy(earlier)) /* the checker would take that question for the program's */
         return hipSuccess;
-    if (!earlier->marker && (err = device->backend->marker_create(device->hardware, false, &earlier->marker)))
+    if (!earlier->marker &&
+        (err = device->backend->marker_create(device->hardware, hipEventDisableTiming, &earlier->marker)))
         return err;
     if (earlier->marked < count) {
         if ((err = enqueue(earlier, &(struct rh_command){.kind = RH_COMMAND_RECORD, .marker = earlier->marker})))
@@ -268,8 +269,6 @@ hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *c
     hipError_t err = stream->is_null ? rh_capture_check_null(device) : hipSuccess;
     if (err)
         return err;
-    if (command->kind == RH_COMMAND_WAIT_VALUE)
-        rh_modules_preload(device);
     if (stream->is_null)
         err = follow_blocking_streams(list, stream);
     else if (is_blocking(stream))
@@ -285,8 +284,10 @@ hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *c
 hipError_t rh_device_settle(struct rh_device *device, hipError_t status)
 {
     rh_trace_collect(device);
-    if (!status)
+    if (!status) {
         rh_pools_shrink(device);
+        rh_retire_collect(false);
+    }
     return status == hipErrorNotReady ? status : rh_services_collect(device, status);
 }
 
@@ -325,16 +326,49 @@ hipError_t rh_device_wait(struct rh_device *device, bool block)
     return wait_for_streams(device, true, block);
 }
 
-hipError_t rh_devices_wait(void)
+hipError_t rh_devices_wait(uint32_t devices)
 {
     struct rh_device *current;
     hipError_t result = rh_device_current(&current);
     for (int i = 0; i < rh_device_count(); i++) {
-        hipError_t err = rh_device_wait(rh_device_at(i), true);
+        hipError_t err = devices >> i & 1 ? rh_device_wait(rh_device_at(i), true) : hipSuccess;
         if (rh_device_at(i) == current ? !result : err == hipErrorIllegalState) /* another's fault is its own */
             result = err;
     }
     return result;
+}
+
+hipError_t rh_current_device_wait(void)
+{
+    struct rh_device *device;
+    hipError_t err = rh_device_current(&device);
+    return err ? err : rh_device_wait(device, true);
+}
+
+static hipError_t mark_end(struct rh_stream *stream, struct rh_buffer *ends)
+{
+    struct rh_stream_end end = {.device = stream->device};
+    hipError_t err = end.device->backend->marker_create(end.device->hardware, hipEventDisableTiming, &end.marker);
+    if (err)
+        return err;
+    err = enqueue(stream, &(struct rh_command){.kind = RH_COMMAND_RECORD, .marker = end.marker});
+    if (!err && !rh_buffer_append(ends, &end, sizeof end))
+        err = hipErrorOutOfMemory;
+    if (err)
+        end.device->backend->marker_destroy(end.marker);
+    return err;
+}
+
+hipError_t rh_streams_mark_ends(struct rh_device *device, struct rh_buffer *ends)
+{
+    struct stream_list *list = list_of(device);
+    hipError_t err = hipSuccess;
+    pthread_mutex_lock(&list->lock);
+    for (struct rh_stream *stream = list->first; stream && !err; stream = stream->next)
+        if (is_busy(stream))
+            err = mark_end(stream, ends);
+    pthread_mutex_unlock(&list->lock);
+    return err;
 }
 
 void rh_streams_reset(struct rh_device *device)

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "core/device.h"
+#include "util/buffer.h"
 
 /* Kept for programs to read back: no device acts on them. */
 struct rh_stream_hints {
@@ -67,10 +68,19 @@ hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *c
 /* With `block` false these return hipErrorNotReady rather than wait. The null stream waits for the blocking ones. */
 hipError_t rh_stream_wait(struct rh_stream *stream, bool block);
 hipError_t rh_device_wait(struct rh_device *device, bool block);
-/* What comes before freeing anything that queued work may use. */
-hipError_t rh_devices_wait(void);
+hipError_t rh_current_device_wait(void);
+/* For each of a set. Of their faults, it returns only the current device's. */
+hipError_t rh_devices_wait(uint32_t devices);
 /* What follows every wait on the device, given its result: kernels' output is printed, and pools shrink. */
 hipError_t rh_device_settle(struct rh_device *device, hipError_t status);
+
+struct rh_stream_end {
+    struct rh_device *device;
+    struct rh_marker *marker;
+};
+
+/* Appends the end of each of the device's streams that has work. The caller destroys the markers. */
+hipError_t rh_streams_mark_ends(struct rh_device *device, struct rh_buffer *ends);
 
 void rh_streams_reset(struct rh_device *device);
 

@@ -53,7 +53,7 @@ static hipError_t mark(const struct rh_stream *stream, struct rh_marker **marker
 {
     const struct rh_backend *backend = stream->device->backend;
     struct rh_marker *made;
-    hipError_t err = backend->marker_create(stream->device->hardware, true, &made);
+    hipError_t err = backend->marker_create(stream->device->hardware, hipEventDefault, &made);
     if (!err && (err = backend->submit(
                      stream->queue, &(struct rh_command){.kind = RH_COMMAND_RECORD, .in_turn = true, .marker = made})))
         backend->marker_destroy(made);

@@ -145,10 +145,16 @@ static hipError_t submit_across(struct rh_stream *stream, struct rh_command *com
     return rh_stream_submit(other, command);
 }
 
-static bool is_synchronous(const struct rh_region *region)
+/* ROCm leaves only these to run behind the caller's back: a copy within one device's memory, and a fill from the first
+ * byte of its ordinary kind. */
+static bool is_synchronous(const struct rh_region *region, bool is_copy)
 {
     struct rh_allocation allocation;
-    return region->kind != RH_MEMORY_DEVICE || (rh_memory_find(region->address, &allocation) && allocation.synchronous);
+    if (region->kind != RH_MEMORY_DEVICE || !rh_memory_find(region->address, &allocation))
+        return region->kind != RH_MEMORY_DEVICE;
+    bool is_coherent = allocation.origin == RH_ORIGIN_MALLOC &&
+                       (allocation.flags == hipDeviceMallocFinegrained || allocation.flags == hipDeviceMallocUncached);
+    return allocation.synchronous || (!is_copy && (is_coherent || region->address != allocation.range.start));
 }
 
 hipError_t rh_transfer_submit(struct rh_stream *stream, const struct rh_command *original, enum rh_pace pace)
@@ -164,7 +170,8 @@ hipError_t rh_transfer_submit(struct rh_stream *stream, const struct rh_command 
         return submit_across(stream, &command, to, from);
 
     if (pace == RH_PACE_SYNCHRONOUS) {
-        command.awaited |= is_synchronous(from) || is_synchronous(to);
+        command.awaited |=
+            to->device != from->device || is_synchronous(to, is_copy) || (is_copy && is_synchronous(from, true));
     } else if (to->kind == RH_MEMORY_PAGEABLE ||
                (is_copy && to->kind == RH_MEMORY_PINNED && from->kind == RH_MEMORY_PINNED)) {
         command.awaited = true;

@@ -6,22 +6,25 @@
 
 #include <stdlib.h>
 
+#include "compiler/ptx/abi.h"
 #include "core/code.h"
 #include "core/observer.h"
-#include "core/stream.h"
 #include "toolchain/passes.h"
 #include "util/demangle.h"
 #include "util/log.h"
 
-/* For one kernel on one device, so it is compiled at most 8 + 4 + 2 times. */
+/* For one kernel on one device, so it is compiled at most 8 + 4 + 3 times. */
 enum { MAX_SHAPED = 6, MAX_PLAIN = 8, MAX_CONSTANT = 4 };
+
+/* How many launches may pass, with better code at hand, before one waits for a busy device to load it. */
+enum { MAX_PUT_OFF = 256 };
 
 struct rh_variants {
     struct rh_function *function;
     struct rh_device *device;
     pthread_mutex_t lock; /* held while compiling, so that threads do not compile the same thing */
-    struct rh_variant *specialised, *general, *outline;
-    int plain_count, constant_count;
+    struct rh_variant *specialised, *general, *outline, *flat;
+    int plain_count, constant_count, put_off;
     uint32_t steering; /* from every variant so far */
     struct rh_observer observer;
     struct rh_job *job;
@@ -91,6 +94,7 @@ void rh_variants_destroy(struct rh_variants *variants)
     free_list(variants->device, variants->specialised);
     free_list(variants->device, variants->general);
     free_list(variants->device, variants->outline);
+    free_list(variants->device, variants->flat);
     pthread_mutex_destroy(&variants->lock);
     free(variants);
 }
@@ -135,7 +139,7 @@ static hipError_t adopt(struct rh_variants *variants, const struct rh_facts *fac
     hipError_t err = !variant ? hipErrorOutOfMemory : status ? status : load(variants, code, variant);
     if (!status)
         free(code->bytes);
-    if (!variant || (err && (!status || status == hipErrorOutOfMemory))) {
+    if (!variant || (err && status != hipErrorNoBinaryForGpu)) {
         free(variant);
         return err;
     }
@@ -155,11 +159,11 @@ static hipError_t build(struct rh_variants *variants, const struct rh_facts *fac
     return adopt(variants, facts, status, &code, list);
 }
 
-static hipError_t general_locked(struct rh_variants *variants, const struct rh_variant **variant)
+static hipError_t general_locked(struct rh_variants *variants, bool flat, const struct rh_variant **variant)
 {
-    hipError_t err =
-        variants->general ? variants->general->status : build(variants, &(struct rh_facts){0}, &variants->general);
-    *variant = variants->general;
+    struct rh_variant **list = flat ? &variants->flat : &variants->general;
+    hipError_t err = *list ? (*list)->status : build(variants, &(struct rh_facts){.flat = flat}, list);
+    *variant = *list;
     return err;
 }
 
@@ -199,9 +203,11 @@ static void add_constants(struct rh_variants *variants, const struct rh_variant 
     struct rh_code code;
     if (was_tried(variants, &recipe.facts))
         return;
-    if (rh_code_find(&recipe, &code))
+    enum rh_activity activity = rh_device_activity(variants->device);
+    bool may_load = activity <= (may_compile && !waits ? RH_ACTIVITY_NONE : RH_ACTIVITY_FINITE);
+    if (may_load && rh_code_find(&recipe, &code))
         adopt(variants, &recipe.facts, hipSuccess, &code, &variants->specialised);
-    else if (may_compile && waits)
+    else if (may_load && may_compile && waits)
         build(variants, &recipe.facts, &variants->specialised);
     else if (!may_compile || !(variants->job = rh_job_start(&recipe)))
         return;
@@ -209,50 +215,86 @@ static void add_constants(struct rh_variants *variants, const struct rh_variant 
     variants->observer.trusted |= recipe.facts.constant;
 }
 
-static void add_plain(struct rh_variants *variants, const struct rh_launch *launch)
+static hipError_t add_plain(struct rh_variants *variants, const struct rh_launch *launch)
 {
     struct rh_facts facts = rh_observer_lasting(&variants->observer);
     if (variants->plain_count >= MAX_SHAPED)
         memset(facts.block, 0, sizeof facts.block);
     if (variants->plain_count == MAX_PLAIN || !strength(&facts) || was_tried(variants, &facts) ||
-        (variants->general && variants->general->status))
-        return;
+        (variants->general &&
+         (variants->general->status || rh_device_activity(variants->device) == RH_ACTIVITY_WAITING)))
+        return hipSuccess;
+    hipError_t err = build(variants, &facts, &variants->specialised);
+    if (err == hipErrorSharedObjectInitFailed)
+        return err;
     variants->plain_count++;
-    if (build(variants, &facts, &variants->specialised))
-        return;
+    if (err) /* the general kernel may still do */
+        return hipSuccess;
     rh_observer_learn(&variants->observer, &variants->specialised->code, launch);
     /* If the cache has it with these very values, an earlier run found them steady. */
     add_constants(variants, variants->specialised, variants->steering, false);
+    return hipSuccess;
 }
 
-/* See rh_modules_preload(), which has left a general kernel to fall back on. */
-static bool may_load(const struct rh_variants *variants)
+static void collect_job(struct rh_variants *variants)
 {
-    return !variants->device->may_be_held || rh_device_wait(variants->device, false) != hipErrorNotReady;
+    if (!variants->job || !rh_job_done(variants->job))
+        return;
+    /* Asking costs about a third of a launch, so while the answer stays the same it is asked less and less. */
+    int put_off = variants->put_off++;
+    if (put_off > 8 && put_off % 32)
+        return;
+    if (rh_device_activity(variants->device) > (put_off < MAX_PUT_OFF ? RH_ACTIVITY_NONE : RH_ACTIVITY_FINITE)) {
+        variants->put_off = RH_MIN(variants->put_off, MAX_PUT_OFF + 1);
+        return;
+    }
+    struct rh_facts facts;
+    struct rh_code code;
+    hipError_t status = rh_job_finish(variants->job, &facts, &code);
+    variants->job = NULL;
+    variants->put_off = 0;
+    adopt(variants, &facts, status, &code, &variants->specialised);
 }
 
-static const struct rh_variant *specialise(struct rh_variants *variants, const struct rh_launch *launch)
+/* A program that has asked how many blocks are resident at once may have them wait for one another. It was told of the
+ * general kernel, and another can need more registers. */
+static bool holds_as_many(const struct rh_variants *variants, const struct rh_variant *variant,
+                          const struct rh_launch *launch)
+{
+    const struct rh_variant *general = variants->general;
+    const struct rh_device *device = variants->device;
+    if (!variant->code.may_wait || !general || general->status ||
+        (variant->info.registers <= general->info.registers &&
+         variant->code.static_shared <= general->code.static_shared))
+        return true;
+    int threads = (int)(launch->block[0] * launch->block[1] * launch->block[2]), own, promised;
+    if (device->backend->occupancy(device->hardware, variant->program, threads, launch->dynamic_shared, &own))
+        return false;
+    uint64_t blocks = (uint64_t)launch->grid[0] * launch->grid[1] * launch->grid[2];
+    return blocks <= (uint64_t)own * (uint64_t)device->info.properties.multiProcessorCount ||
+           (!device->backend->occupancy(device->hardware, general->program, threads, launch->dynamic_shared,
+                                        &promised) &&
+            (own >= promised || blocks > (uint64_t)promised * (uint64_t)device->info.properties.multiProcessorCount));
+}
+
+/* Leaves *chosen NULL for the general kernel. */
+static hipError_t specialise(struct rh_variants *variants, const struct rh_launch *launch,
+                             const struct rh_variant **chosen)
 {
     rh_observer_see(&variants->observer, launch);
-    if (variants->job && rh_job_done(variants->job) && may_load(variants)) {
-        struct rh_facts facts;
-        struct rh_code code;
-        hipError_t status = rh_job_finish(variants->job, &facts, &code);
-        variants->job = NULL;
-        adopt(variants, &facts, status, &code, &variants->specialised);
-    }
+    collect_job(variants);
     const struct rh_variant *best = best_fit(variants);
     if (!best || best->facts.long_rows < variants->observer.latest.long_rows) {
-        if (may_load(variants))
-            add_plain(variants, launch);
-        if (!(best = best_fit(variants)))
-            return NULL;
+        hipError_t err = add_plain(variants, launch);
+        if (err || !(best = best_fit(variants)))
+            return err;
     }
     uint32_t steady = rh_observer_steady(&variants->observer, variants->steering & ~best->facts.constant);
     bool gains = steady || rh_observer_knows_more(&variants->observer, &best->facts);
-    if (gains && !variants->job && (waits || rh_job_possible()) && may_load(variants))
+    if (gains && !variants->job && (waits || rh_job_possible()))
         add_constants(variants, best, steady | best->facts.constant, true);
-    return best;
+    *chosen = holds_as_many(variants, best, launch) ? best : NULL;
+    return hipSuccess;
 }
 
 static hipError_t first_failure(const struct rh_variants *variants)
@@ -270,9 +312,13 @@ hipError_t rh_variant_choose(const struct rh_launch *launch, struct rh_device *d
     hipError_t err = variants_of(launch->function, device, &variants);
     if (err)
         return err;
+    bool flat = device->info.target.kind == RH_TARGET_NVIDIA && rh_ptx_must_flatten(launch->grid, launch->block);
+    *variant = NULL;
     pthread_mutex_lock(&variants->lock);
-    if (!enabled || !(*variant = specialise(variants, launch)))
-        err = general_locked(variants, variant);
+    if (enabled && !flat)
+        err = specialise(variants, launch, variant);
+    if (!err && !*variant)
+        err = general_locked(variants, flat, variant);
     if (strict && !err)
         err = first_failure(variants);
     pthread_mutex_unlock(&variants->lock);
@@ -286,7 +332,7 @@ hipError_t rh_variant_general(struct rh_function *function, struct rh_device *de
     if (err)
         return err;
     pthread_mutex_lock(&variants->lock);
-    err = general_locked(variants, variant);
+    err = general_locked(variants, false, variant);
     pthread_mutex_unlock(&variants->lock);
     return err;
 }
@@ -301,7 +347,7 @@ hipError_t rh_variant_outline(struct rh_function *function, struct rh_device *de
     if (enabled && variants->observer.on_cpu && !variants->outline)
         build(variants, &(struct rh_facts){.outline = true}, &variants->outline);
     if (!(*variant = variants->outline) || variants->outline->status)
-        err = general_locked(variants, variant);
+        err = general_locked(variants, false, variant);
     pthread_mutex_unlock(&variants->lock);
     return err;
 }

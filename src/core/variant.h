@@ -14,6 +14,12 @@ struct rh_variant {
     struct rh_variant *next;
 };
 
+/* The shared memory that the source declares. */
+static inline size_t rh_variant_shared(const struct rh_variant *variant)
+{
+    return variant->code.static_shared - variant->code.own_shared;
+}
+
 /* One whose facts hold for the launch, of which it reads the function, the shape and the arguments. */
 hipError_t rh_variant_choose(const struct rh_launch *launch, struct rh_device *device,
                              const struct rh_variant **variant);

@@ -143,21 +143,19 @@ static bool choose_chip(struct job *job)
     return true;
 }
 
-/* Finishes the command. Clang removes its output if it fails, which tells the outcome where the status is lost. */
+/* Finishes the command. */
 static bool run(struct job *job, struct rh_words *command, const char *output_name, struct rh_buffer *output)
 {
     const char *log = path_of(job, "log"), *path = path_of(job, output_name);
     RH_WORDS_ADD(command, "-o", path);
     command->failed |= job->paths.failed;
-    pid_t process = rh_process_start(command, log, log);
-    int cause = errno;
+    int status = rh_process_run(command, log, log), cause = errno;
     rh_words_finish(command);
-    if (process < 0)
+    if (status < 0)
         return fail(job, cause == ENOMEM ? HIPRTC_ERROR_OUT_OF_MEMORY : HIPRTC_ERROR_INTERNAL_ERROR, "cannot run clang",
                     strerror(cause));
-    int status = rh_process_wait(process);
     rh_file_read(log, SIZE_MAX, &job->program->log);
-    return (status <= 0 && rh_file_read(path, SIZE_MAX, output)) || fail(job, HIPRTC_ERROR_COMPILATION, NULL, NULL);
+    return (!status && rh_file_read(path, SIZE_MAX, output)) || fail(job, HIPRTC_ERROR_COMPILATION, NULL, NULL);
 }
 
 /* Static kernels and variables of relocatable code are named after this, so it must differ between programs. */

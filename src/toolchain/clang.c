@@ -45,8 +45,7 @@ static char *ask_for_resources(const char *program)
     struct rh_buffer answer = {0};
     char *scratch = rh_scratch_create(), *file = scratch ? rh_format("%s/answer", scratch) : NULL;
     RH_WORDS_ADD(&command, program, "-print-resource-dir");
-    pid_t process = file ? rh_process_start(&command, file, file) : -1;
-    if (process >= 0 && rh_process_wait(process) <= 0 && rh_file_read(file, 1 << 16, &answer))
+    if (file && !rh_process_run(&command, file, file) && rh_file_read(file, 1 << 16, &answer))
         answer.bytes[strcspn(answer.bytes, "\n")] = 0;
     else
         rh_buffer_finish(&answer);

@@ -3,51 +3,93 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "util/buffer.h"
+#include "util/cores.h"
 
-static int redirect(posix_spawn_file_actions_t *actions, int descriptor, const char *path)
-{
-    return path ? posix_spawn_file_actions_addopen(actions, descriptor, path, O_WRONLY | O_CREAT | O_TRUNC, 0600) : 0;
-}
+/* A command that is ready to start. */
+struct spawn {
+    char *const *arguments, *const *environment;
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    int cause; /* of a failure */
+    bool is_awaited;
+    const cpu_set_t *cores;
+    size_t cores_size;
+};
 
 /* Clang waits for programs of its own, which it cannot do if it inherits an ignored SIGCHLD. */
-static void reset_signals(posix_spawnattr_t *attributes, short more_flags)
+static void spawn_init(struct spawn *spawn, char *const *arguments, short flags)
 {
+    *spawn = (struct spawn){.arguments = arguments, .environment = environ};
+    posix_spawn_file_actions_init(&spawn->actions);
+    posix_spawnattr_init(&spawn->attributes);
     sigset_t signals;
     sigemptyset(&signals);
-    posix_spawnattr_setsigmask(attributes, &signals);
+    posix_spawnattr_setsigmask(&spawn->attributes, &signals);
     sigaddset(&signals, SIGCHLD);
-    posix_spawnattr_setsigdefault(attributes, &signals);
-    posix_spawnattr_setflags(attributes, (short)(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | more_flags));
+    posix_spawnattr_setsigdefault(&spawn->attributes, &signals);
+    posix_spawnattr_setflags(&spawn->attributes, (short)(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | flags));
+}
+
+static bool spawn_finish(struct spawn *spawn)
+{
+    posix_spawnattr_destroy(&spawn->attributes);
+    posix_spawn_file_actions_destroy(&spawn->actions);
+    errno = spawn->cause;
+    return !spawn->cause;
+}
+
+static void redirect(struct spawn *spawn, int descriptor, const char *path)
+{
+    if (path && !spawn->cause)
+        spawn->cause =
+            posix_spawn_file_actions_addopen(&spawn->actions, descriptor, path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+}
+
+static void duplicate(struct spawn *spawn, int descriptor, int source)
+{
+    if (!spawn->cause)
+        spawn->cause = posix_spawn_file_actions_adddup2(&spawn->actions, source, descriptor);
+}
+
+static void describe(struct spawn *spawn, const struct rh_words *command, const char *output, const char *errors,
+                     short flags)
+{
+    spawn_init(spawn, command->items, flags);
+    spawn->cause = command->failed ? ENOMEM : 0;
+    redirect(spawn, STDOUT_FILENO, output);
+    if (output && errors == output)
+        duplicate(spawn, STDERR_FILENO, STDOUT_FILENO);
+    else
+        redirect(spawn, STDERR_FILENO, errors);
+}
+
+static pid_t spawn_start(struct spawn *spawn)
+{
+    pid_t process = -1;
+    if (!spawn->cause)
+        spawn->cause = posix_spawn(&process, *spawn->arguments, &spawn->actions, &spawn->attributes, spawn->arguments,
+                                   spawn->environment);
+    return process;
 }
 
 static pid_t start(const struct rh_words *command, const char *output, const char *errors, short flags)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    reset_signals(&attributes, flags);
-    pid_t process = -1;
-    int cause = command->failed ? ENOMEM : redirect(&actions, STDOUT_FILENO, output);
-    if (!cause)
-        cause = output && errors == output ? posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO)
-                                           : redirect(&actions, STDERR_FILENO, errors);
-    if (!cause)
-        cause = posix_spawn(&process, command->items[0], &actions, &attributes, command->items, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    errno = cause;
-    return cause ? -1 : process;
+    struct spawn spawn;
+    describe(&spawn, command, output, errors, flags);
+    pid_t process = spawn_start(&spawn);
+    return spawn_finish(&spawn) ? process : -1;
 }
 
 pid_t rh_process_start(const struct rh_words *command, const char *output, const char *errors)
@@ -63,10 +105,75 @@ pid_t rh_process_start_group(const struct rh_words *command, const char *output,
 int rh_process_wait(pid_t process)
 {
     int status;
-    while (waitpid(process, &status, 0) < 0)
+    while (waitpid(process, &status, __WALL) < 0)
         if (errno != EINTR)
             return -1;
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+/* The C library's own names for these, which the sanitizers do not take over. */
+int __clone(int (*run)(void *), void *stack, int flags, void *argument, ...);
+int __sigaction(int number, const struct sigaction *action, struct sigaction *earlier);
+
+static int go_between(void *context)
+{
+    struct spawn *spawn = context;
+    __sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    sched_setaffinity(0, spawn->cores_size, spawn->cores);
+    pid_t process = spawn_start(spawn);
+    return spawn->cause ? EXIT_FAILURE : spawn->is_awaited ? rh_process_wait(process) : EXIT_SUCCESS;
+}
+
+/* A child can be made to end without a signal, which also hides it from wait(), but only until it calls exec. So one
+ * of that kind starts the program. It borrows this thread's memory, and nothing is copied. */
+static int spawn_unseen(struct spawn *spawn)
+{
+    enum { STACK_SIZE = 256 << 10, FLAGS = CLONE_VM | CLONE_VFORK };
+    char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (stack == MAP_FAILED) {
+        spawn->cause = errno;
+        return -1;
+    }
+    sigset_t all, before;
+    sigfillset(&all);
+    spawn->cores = rh_cores_mask(&spawn->cores_size);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pid_t process = __clone(go_between, stack + STACK_SIZE, FLAGS, spawn);
+    if (process < 0 && errno == EINVAL) /* an emulator, such as QEMU, may know only the usual signal */
+        process = __clone(go_between, stack + STACK_SIZE, FLAGS | SIGCHLD, spawn);
+    if (process < 0)
+        spawn->cause = errno;
+    int status = process < 0 ? -1 : rh_process_wait(process);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    munmap(stack, STACK_SIZE);
+    return status;
+}
+
+int rh_process_run(const struct rh_words *command, const char *output, const char *errors)
+{
+    struct spawn spawn;
+    describe(&spawn, command, output, errors, 0);
+    spawn.is_awaited = true;
+    int status = spawn_unseen(&spawn);
+    return spawn_finish(&spawn) ? status : -1;
+}
+
+bool rh_process_start_server(char *const *arguments, int socket)
+{
+    struct rh_buffer environment = {0};
+    for (char **entry = environ; entry && *entry; entry++)
+        if (strncmp(*entry, "LD_PRELOAD=", strlen("LD_PRELOAD=")) != 0)
+            rh_buffer_append(&environment, entry, sizeof *entry);
+    struct spawn spawn;
+    spawn_init(&spawn, arguments, POSIX_SPAWN_SETSID);
+    spawn.cause = rh_buffer_extend(&environment, sizeof(char *)) ? 0 : ENOMEM;
+    spawn.environment = (char **)environment.bytes;
+    duplicate(&spawn, STDIN_FILENO, socket);
+    duplicate(&spawn, STDERR_FILENO, socket);
+    redirect(&spawn, STDOUT_FILENO, "/dev/null");
+    spawn_unseen(&spawn);
+    rh_buffer_finish(&environment);
+    return spawn_finish(&spawn);
 }
 
 static bool is_program(const char *path)

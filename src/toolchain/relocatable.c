@@ -5,9 +5,9 @@
 
 #include "toolchain/archive.h"
 #include "toolchain/code_object.h"
+#include "toolchain/compiler.h"
 #include "toolchain/host_object.h"
 #include "util/file.h"
-#include "util/tree.h"
 
 /* The last byte is the version. In the first, code saw no chip. */
 #define RECORD_MAGIC "\177RHUNIT2"
@@ -137,13 +137,7 @@ const char *rh_device_link_add(struct rh_device_link *link, const char *path, co
 
 bool rh_device_link_pack(const struct rh_device_link *link, struct rh_bitcode *object, char **error)
 {
-    const char *reason;
-    const struct rh_compiler *compiler = rh_tree_compiler(&reason);
-    if (!compiler) {
-        *error = strdup(reason);
-        return false;
-    }
-    return compiler->pack((const struct rh_bitcode *)link->inputs.bytes, rh_device_link_count(link), object, error);
+    return !rh_compiler_pack((const struct rh_bitcode *)link->inputs.bytes, rh_device_link_count(link), object, error);
 }
 
 void rh_device_link_finish(struct rh_device_link *link)

@@ -1,8 +1,10 @@
 /* hipconfig: tells build scripts where HIP is, in the words that ROCm's hipconfig uses. */
 #include <hip/hip_version.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "toolchain/clang.h"
+#include "toolchain/compiler.h"
 #include "util/tree.h"
 
 enum question { PATH, ROCM_PATH, CLANG_PATH, COMPILER, PLATFORM, RUNTIME, CPP_CONFIG, VERSION, QUESTION_COUNT };
@@ -68,8 +70,10 @@ static bool check(void)
     bool has_clang = rh_clang_init(&clang, &reason);
     printf("clang: %s\n", has_clang ? clang.path : reason);
     rh_clang_finish(&clang);
-    bool has_compiler = rh_tree_compiler(&reason);
-    printf("kernel compiler: %s\n", has_compiler ? "good" : reason);
+    char *error;
+    bool has_compiler = !rh_compiler_try(&error);
+    printf("kernel compiler: %s\n", has_compiler ? "good" : error ? error : "out of memory");
+    free(error);
     return has_clang && has_compiler;
 }
 

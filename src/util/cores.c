@@ -1,4 +1,6 @@
-/* How many threads the process may keep busy. */
+#include "util/cores.h"
+
+#include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
@@ -8,9 +10,8 @@
 
 #include "util/log.h"
 #include "util/macros.h"
-#include "util/workers.h"
 
-enum { MAX_WORKERS = 4096, LINE_SIZE = 1024 };
+enum { LINE_SIZE = 1024 };
 
 /* Reads up to two numbers from a file of a control group; a number that is absent stays as it was. */
 static void read_numbers(const char *root, const char *group, const char *name, long long *first, long long *second)
@@ -45,10 +46,45 @@ static unsigned quota_of(char *group, bool unified, unsigned cores)
     return cores;
 }
 
+static cpu_set_t mask[RH_MAX_WORKERS / CPU_SETSIZE];
+
+/* An OpenMP runtime may bind the first thread to one core as it is loaded, which can be before this. Then its list of
+ * places says what the process was given. */
+static void add_openmp_places(void)
+{
+    int (*count_places)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "omp_get_num_places");
+    int (*count_cores)(int) = (int (*)(int))dlsym(RTLD_DEFAULT, "omp_get_place_num_procs");
+    void (*list_cores)(int, int *) = (void (*)(int, int *))dlsym(RTLD_DEFAULT, "omp_get_place_proc_ids");
+    for (int place = 0; count_places && count_cores && list_cores && place < count_places(); place++) {
+        int cores[RH_MAX_WORKERS], count = count_cores(place) <= RH_MAX_WORKERS ? count_cores(place) : 0;
+        if (count)
+            list_cores(place, cores);
+        for (int i = 0; i < count; i++)
+            CPU_SET_S((size_t)cores[i], sizeof mask, mask);
+    }
+}
+
+/* As the library is loaded, and so before the program can pin its first thread. */
+__attribute__((constructor)) static void read_mask(void)
+{
+    sched_getaffinity(getpid(), sizeof mask, mask);
+}
+
+/* A first thread that has since been given several cores stands for the process. On one, it is only pinned. */
+static void complete_mask(void)
+{
+    cpu_set_t now[RH_COUNT(mask)] = {0};
+    sched_getaffinity(getpid(), sizeof now, now);
+    if (CPU_COUNT_S(sizeof now, now) > 1)
+        CPU_ZERO_S(sizeof mask, mask);
+    CPU_OR_S(sizeof mask, mask, mask, now);
+    if (getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY"))
+        add_openmp_places();
+}
+
 static unsigned allowed_cores(void)
 {
-    cpu_set_t set[MAX_WORKERS / CPU_SETSIZE];
-    unsigned cores = sched_getaffinity(getpid(), sizeof set, set) == 0 ? CPU_COUNT_S(sizeof set, set) : 1;
+    unsigned cores = CPU_COUNT_S(sizeof mask, mask);
     char line[LINE_SIZE];
     FILE *file = fopen("/proc/self/cgroup", "re");
     while (file && fgets(line, sizeof line, file)) {
@@ -66,13 +102,14 @@ static unsigned workers;
 
 static void count_workers(void)
 {
+    complete_mask();
     const char *text = getenv("ROSEHIP_THREADS");
     char *end = NULL;
     long wanted = text && *text ? strtol(text, &end, 10) : 0;
-    bool valid = end && !*end && wanted >= 1 && wanted <= MAX_WORKERS;
+    bool valid = end && !*end && wanted >= 1 && wanted <= RH_MAX_WORKERS;
     workers = valid ? (unsigned)wanted : allowed_cores();
     if (end && !valid)
-        rh_log_error("ROSEHIP_THREADS is '%s', not a number from 1 to %d; using %u", text, MAX_WORKERS, workers);
+        rh_log_error("ROSEHIP_THREADS is '%s', not a number from 1 to %d; using %u", text, RH_MAX_WORKERS, workers);
 }
 
 unsigned rh_worker_count(void)
@@ -80,4 +117,11 @@ unsigned rh_worker_count(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, count_workers);
     return workers;
+}
+
+const cpu_set_t *rh_cores_mask(size_t *size)
+{
+    rh_worker_count();
+    *size = sizeof mask;
+    return mask;
 }

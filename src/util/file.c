@@ -96,6 +96,11 @@ bool rh_file_write(const char *path, const void *bytes, size_t size, mode_t mode
         int descriptor = open(path, O_WRONLY | O_CLOEXEC);
         return descriptor >= 0 && write_and_close(descriptor, bytes, size);
     }
+    return rh_file_replace(path, bytes, size, mode);
+}
+
+bool rh_file_replace(const char *path, const void *bytes, size_t size, mode_t mode)
+{
     char *name = NULL;
     int descriptor = rh_file_may_grow_to(size) ? create_beside(path, mode, &name) : -1;
     bool succeeded = descriptor >= 0 && write_and_close(descriptor, bytes, size) && !rename(name, path);

@@ -13,7 +13,9 @@ bool rh_file_read(const char *path, size_t limit, struct rh_buffer *contents);
 bool rh_file_read_descriptor(int descriptor, size_t limit, struct rh_buffer *contents);
 
 /* Writes "<path>.tmp-*" and renames it, so that readers see the old file or the whole new one. The umask applies to
- * `mode`. What is not a plain file (/dev/null, a pipe) is written in place. */
+ * `mode`. */
+bool rh_file_replace(const char *path, const void *bytes, size_t size, mode_t mode);
+/* The same, but what is not a plain file (/dev/null, a pipe) is written in place. */
 bool rh_file_write(const char *path, const void *bytes, size_t size, mode_t mode);
 
 /* Makes a folder and its missing parents. */

@@ -1,9 +1,24 @@
 #include "util/thread.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 
+#include "util/cores.h"
 #include "util/macros.h"
+
+static bool create_on_all_cores(pthread_t *thread, void *(*run)(void *context), void *context)
+{
+    pthread_attr_t attributes;
+    size_t size;
+    const cpu_set_t *cores = rh_cores_mask(&size);
+    pthread_attr_init(&attributes);
+    pthread_attr_setaffinity_np(&attributes, size, cores);
+    int cause = pthread_create(thread, &attributes, run, context);
+    pthread_attr_destroy(&attributes);
+    /* The process may have been moved to other cores, or be forbidden to choose. */
+    return !cause || (cause != EAGAIN && !pthread_create(thread, NULL, run, context));
+}
 
 bool rh_thread_start(const char *name, void *(*run)(void *context), void *context)
 {
@@ -15,7 +30,7 @@ bool rh_thread_start(const char *name, void *(*run)(void *context), void *contex
         sigdelset(&blocked, own_signals[i]);
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     pthread_t thread;
-    bool started = !pthread_create(&thread, NULL, run, context);
+    bool started = create_on_all_cores(&thread, run, context);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (started) {
         pthread_setname_np(thread, name);

@@ -1,4 +1,5 @@
-/* Workers spin for a moment after a job, since kernels tend to come in runs, and then sleep. */
+/* Workers spin for a moment after a job, since kernels tend to come in runs, and then sleep. One that has slept
+ * for a while ends, so that a program whose own threads have all ended does too. */
 #include "util/workers.h"
 
 #include <pthread.h>
@@ -10,6 +11,7 @@
 
 enum {
     SPIN_NANOSECONDS = 100 * 1000, /* about twice what waking a thread costs in a virtual machine */
+    LINGER_SECONDS = 1,
     SPINS_PER_CLOCK = 64,
     CHUNKS_PER_RANGE = 64, /* the last chunk is all that one worker can be left with */
 };
@@ -28,6 +30,7 @@ static struct {
     struct job *jobs;
     unsigned threads, sleepers;
     _Alignas(64) _Atomic unsigned postings;
+    _Alignas(64) bool exists[RH_MAX_WORKERS];
 } pool = {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
           .posted = PTHREAD_COND_INITIALIZER,
           .left = PTHREAD_COND_INITIALIZER};
@@ -48,7 +51,19 @@ static bool spin_while(const _Atomic unsigned *counter, unsigned value)
     }
 }
 
-/* Holds the lock, but for while it waits. */
+/* Returns false if nothing woke it. */
+static bool sleep_a_while(void)
+{
+    struct timespec deadline;
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec += LINGER_SECONDS;
+    pool.sleepers++;
+    bool was_woken = !pthread_cond_clockwait(&pool.posted, &pool.lock, CLOCK_MONOTONIC, &deadline);
+    pool.sleepers--;
+    return was_woken;
+}
+
+/* Holds the lock, but for while it waits. NULL if the worker should end. */
 static struct job *find_job(void)
 {
     for (;;) {
@@ -59,19 +74,15 @@ static struct job *find_job(void)
         pthread_mutex_unlock(&pool.lock);
         spin_while(&pool.postings, seen);
         pthread_mutex_lock(&pool.lock);
-        if (atomic_load(&pool.postings) == seen) {
-            pool.sleepers++;
-            pthread_cond_wait(&pool.posted, &pool.lock);
-            pool.sleepers--;
-        }
+        if (atomic_load(&pool.postings) == seen && !sleep_a_while() && atomic_load(&pool.postings) == seen)
+            return NULL;
     }
 }
 
 static void *help(void *number)
 {
     pthread_mutex_lock(&pool.lock);
-    for (;;) {
-        struct job *job = find_job();
+    for (struct job *job; (job = find_job());) {
         job->seats--;
         atomic_fetch_add(&job->inside, 1);
         pthread_mutex_unlock(&pool.lock);
@@ -81,6 +92,9 @@ static void *help(void *number)
         if (atomic_fetch_sub(&job->inside, 1) == 1)
             pthread_cond_broadcast(&pool.left);
     }
+    pool.exists[(uintptr_t)number] = false;
+    pool.threads--;
+    pthread_mutex_unlock(&pool.lock);
     return NULL;
 }
 
@@ -88,8 +102,13 @@ static void post(struct job *job)
 {
     pthread_mutex_lock(&pool.lock);
     /* A thread that cannot be started is done without. */
-    while (pool.threads < job->seats && rh_thread_start("rosehip-worker", help, (void *)(uintptr_t)(pool.threads + 1)))
+    for (uintptr_t number = 1; pool.threads < job->seats; number++) {
+        if (pool.exists[number])
+            continue;
+        if (!(pool.exists[number] = rh_thread_start("rosehip-worker", help, (void *)number)))
+            break;
         pool.threads++;
+    }
     job->next = pool.jobs;
     pool.jobs = job;
     unsigned sleepers = pool.sleepers, wanted = job->seats;

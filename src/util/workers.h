@@ -7,15 +7,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "util/cores.h"
+
 /* Calls `work` on the caller, as worker 0, and on as many idle threads as come in time, up to `most` in all. `work`
  * returns once nothing is left to start. This returns when every call has. */
 void rh_workers_run(unsigned most, void (*work)(void *context, unsigned worker), void *context);
 
 /* Calls body(context, i) for each i below count, on the caller and on the idle workers. */
 void rh_workers_each(size_t count, void (*body)(void *context, size_t index), void *context);
-
-/* Threads that work on one job: ROSEHIP_THREADS, or what the affinity mask and the cgroup's quota allow. */
-unsigned rh_worker_count(void);
 
 /* Numbers to share out. Each worker starts on a range of its own, the same in every launch, so that it finds its data
  * in its own cache; then it helps with the others'. */

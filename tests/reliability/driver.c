@@ -137,8 +137,7 @@ TEST_CHILD(run_what_llvm_cannot_select)
 TEST(a_fatal_error_in_llvm_fails_one_launch)
 {
     use_sound_mock();
-    /* What LLVM had made by then is abandoned. */
-    CHECK_CONTAINS(output_of("run_what_llvm_cannot_select", "LSAN_OPTIONS=detect_leaks=0"),
+    CHECK_CONTAINS(output_of("run_what_llvm_cannot_select", NULL),
                    "cannot compile the kernel thread_pointer: Cannot select");
 }
 
@@ -248,4 +247,80 @@ TEST(calls_keep_to_the_drivers_rules)
     use_sound_mock();
     output_of("call_from_new_threads", NULL);
     output_of("copy_slices_far_apart", NULL);
+}
+
+static void print_mark(void *text)
+{
+    fputs(text, stdout);
+}
+
+TEST_CHILD(load_beside_a_waiting_kernel)
+{
+    hipModule_t module;
+    hipStream_t held, other;
+    void *memory, *block;
+    size_t stride = 1;
+    CHECK_HIP(hipModuleLoad(&module, WORK_PATH));
+    CHECK_HIP(hipMalloc(&memory, 256));
+    CHECK_HIP(hipStreamCreateWithFlags(&held, hipStreamNonBlocking));
+    CHECK_HIP(hipStreamCreateWithFlags(&other, hipStreamNonBlocking));
+    CHECK_HIP(hipMallocAsync(&block, 1 << 30, other));
+    CHECK_HIP(launch(find_kernel(module, "spin"), 1, held, (void *[]){&memory, &memory}));
+    setenv("MOCK_BUSY", "1", 1);
+    CHECK_HIP(launch(find_kernel(module, "poke"), BLOCK, other, (void *[]){&memory, &stride}));
+    CHECK_HIP(hipLaunchHostFunc(other, print_mark, "ran;"));
+    CHECK_HIP(hipFreeAsync(block, other));
+    CHECK_HIP(hipStreamSynchronize(other));
+    unsetenv("MOCK_BUSY");
+    CHECK_HIP(hipDeviceSynchronize());
+    CHECK_HIP(launch(find_kernel(module, "poke"), BLOCK, other, (void *[]){&memory, &stride}));
+}
+
+TEST(nothing_waits_for_the_gpu_while_a_kernel_may_be_waiting)
+{
+    use_sound_mock();
+    CHECK_CONTAINS(output_of("load_beside_a_waiting_kernel", NULL), "new context;launch there;ran;context gone;");
+}
+
+TEST_CHILD(count_gpus)
+{
+    int count = 0, bus;
+    (void)hipGetDeviceCount(&count);
+    for (int i = 0; i < count && CHECK_HIP(hipDeviceGetAttribute(&bus, hipDeviceAttributePciBusId, i)); i++)
+        printf("%d", bus);
+}
+
+/* The driver shows the three that CUDA's variable names, and they have buses 0 to 2. */
+TEST(gpus_are_chosen_among_those_that_the_driver_shows)
+{
+    use_sound_mock();
+    setenv("MOCK_COUNT", "3", 1);
+    setenv("CUDA_VISIBLE_DEVICES", "4,5,7", 1);
+    CHECK_STR(output_of("count_gpus", NULL), "012");
+    CHECK_STR(output_of("count_gpus", "ROCR_VISIBLE_DEVICES=4,5,7"), "012");
+    CHECK_STR(output_of("count_gpus", "HIP_VISIBLE_DEVICES=7,4"), "20");
+    CHECK_STR(output_of("count_gpus", "HIP_VISIBLE_DEVICES=1"), "1");
+    setenv("ROCR_VISIBLE_DEVICES", "5,7", 1);
+    CHECK_STR(output_of("count_gpus", "HIP_VISIBLE_DEVICES=1"), "2");
+    unsetenv("ROCR_VISIBLE_DEVICES");
+    unsetenv("CUDA_VISIBLE_DEVICES");
+    unsetenv("MOCK_COUNT");
+}
+
+TEST_CHILD(disable_peer_access)
+{
+    hipMemPool_t pool;
+    hipMemAccessDesc grant = {{hipMemLocationTypeDevice, 0}, hipMemAccessFlagsProtReadWrite};
+    CHECK_HIP(hipDeviceEnablePeerAccess(1, 0));
+    CHECK_HIP(hipDeviceDisablePeerAccess(1));
+    CHECK_HIP(hipDeviceGetDefaultMemPool(&pool, 1));
+    CHECK_HIP(hipMemPoolSetAccess(pool, &grant, 1));
+    CHECK_HIP(hipDeviceEnablePeerAccess(1, 0));
+    CHECK_HIP(hipDeviceDisablePeerAccess(1));
+}
+
+TEST(disabling_peer_access_leaves_a_pools_grant_alone)
+{
+    use_sound_mock();
+    CHECK_STR(output_of("disable_peer_access", "MOCK_COUNT=2"), "peer closed;");
 }

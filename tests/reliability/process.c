@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
+#include "compiler.h"
 #include "util/macros.h"
 #include "work.h"
 
@@ -251,4 +252,96 @@ TEST(a_forked_child_gets_errors_from_every_kind_of_call)
     if (*SANITIZERS)
         SKIP("the sanitizers' own locks do not survive a fork");
     CHECK_CONTAINS(output_of("fork_among_busy_threads", NULL), "fork first, or exec");
+}
+
+TEST_CHILD(fork_and_exit)
+{
+    check_that_a_kernel_runs();
+    if (!fork())
+        exit(0);
+    wait(NULL);
+}
+
+TEST(a_child_that_only_exits_says_nothing)
+{
+    if (*SANITIZERS)
+        SKIP("the sanitizers speak of the threads that the child lacks");
+    CHECK_STR(output_of("fork_and_exit", NULL), "");
+}
+
+static void *use_workers(void *unused)
+{
+    char *bytes;
+    check_that_a_kernel_runs();
+    if (CHECK_HIP(hipMalloc((void **)&bytes, 16 << 20)))
+        CHECK_HIP(hipMemset(bytes + 1, 0, 8 << 20));
+    return unused;
+}
+
+TEST_CHILD(end_the_first_thread)
+{
+    alarm(100);
+    use_workers(NULL);
+    pthread_exit(NULL);
+}
+
+TEST(a_program_ends_with_its_last_thread)
+{
+    if (!strcmp(SANITIZERS, "thread"))
+        SKIP("ThreadSanitizer has a thread of its own");
+    output_of("end_the_first_thread", "ROSEHIP_THREADS=3");
+}
+
+static int count_cores(pid_t thread)
+{
+    cpu_set_t set;
+    return sched_getaffinity(thread, sizeof set, &set) ? 0 : CPU_COUNT(&set);
+}
+
+TEST_CHILD(work_from_one_core)
+{
+    int cores = count_cores(0), processors, checked = 0;
+    cpu_set_t one = {0};
+    CPU_SET(sched_getcpu(), &one);
+    REQUIRE(!sched_setaffinity(0, sizeof one, &one));
+    use_workers(NULL);
+    CHECK_HIP(hipDeviceGetAttribute(&processors, hipDeviceAttributeMultiprocessorCount, 0));
+    DIR *tasks = opendir("/proc/self/task");
+    for (const struct dirent *task; tasks && (task = readdir(tasks));)
+        if (process_has(task->d_name, "comm", "rosehip-worker\n") && ++checked)
+            CHECK_EQ(count_cores((pid_t)strtol(task->d_name, NULL, 10)), cores);
+    if (tasks)
+        closedir(tasks);
+    CHECK(checked || processors == 1);
+    CHECK_EQ(count_cores(find_compiler()), cores);
+}
+
+TEST(workers_do_not_inherit_a_pinned_threads_core)
+{
+    output_of("work_from_one_core", "ROSEHIP_CACHE_DIR=");
+}
+
+TEST_CHILD(fill_memory)
+{
+    static const size_t sizes[] = {33 << 10, 520 << 10, (1 << 20) + 1, (8 << 20) + 1};
+    use_workers(NULL);
+    for (size_t i = 0; i < RH_COUNT(sizes); i++) {
+        size_t before, after;
+        void *memory;
+        CHECK_HIP(hipMemGetInfo(&before, NULL));
+        long resident = process_status("VmRSS:");
+        for (size_t sum = 0; sum < 100 << 20 && CHECK_HIP(hipMalloc(&memory, sizes[i])); sum += sizes[i])
+            CHECK_HIP(hipMemset(memory, 1, sizes[i]));
+        CHECK_HIP(hipDeviceSynchronize());
+        CHECK_HIP(hipMemGetInfo(&after, NULL));
+        size_t used = (size_t)(process_status("VmRSS:") - resident) << 10, charged = before - after;
+        CHECK_THAT(used <= charged + charged / 16, "%zu bytes are resident, of %zu charged", used, charged);
+    }
+}
+
+TEST(no_more_memory_is_resident_than_is_charged)
+{
+    if (*SANITIZERS)
+        SKIP("the sanitizers have memory of their own");
+    output_of("fill_memory", NULL);
 }

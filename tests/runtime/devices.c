@@ -233,6 +233,16 @@ TEST(the_environment_chooses_devices)
         return;
     CHECK_STR(devices_under("HIP_VISIBLE_DEVICES=2,0"), "hipSuccess, 2: 2 0.\n");
     CHECK_STR(devices_under("HIP_VISIBLE_DEVICES=1,7,0"), "hipSuccess, 1: 1.\n");
+    CHECK_STR(devices_under("CUDA_VISIBLE_DEVICES=1"), "hipSuccess, 1: 1.\n");
+    CHECK_STR(devices_under("ROCR_VISIBLE_DEVICES=GPU-rosehip-cpu-0002,0"), "hipSuccess, 2: 2 0.\n");
+    setenv("ROCR_VISIBLE_DEVICES", "2,1", 1);
+    CHECK_STR(devices_under(NULL), "hipSuccess, 2: 2 1.\n");
+    CHECK_STR(devices_under("CUDA_VISIBLE_DEVICES=1"), "hipSuccess, 1: 1.\n");
+    setenv("HIP_VISIBLE_DEVICES", "0", 1);
+    CHECK_STR(devices_under("CUDA_VISIBLE_DEVICES=1"), "hipSuccess, 1: 2.\n");
+    CHECK_CONTAINS(devices_under("HIP_VISIBLE_DEVICES=2"), "hides every device");
+    unsetenv("ROCR_VISIBLE_DEVICES");
+    unsetenv("HIP_VISIBLE_DEVICES");
     CHECK_CONTAINS(devices_under("ROSEHIP_CPU_DEVICES=many"), "not a number from 1 to 16");
 }
 

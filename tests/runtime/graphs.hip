@@ -500,8 +500,12 @@ TEST(a_user_object_outlives_graphs_and_launches)
     CHECK_HIP(hipGraphDestroy(std::exchange(b.graph, clone)));
     b.instantiate();
     CHECK_HIP(hipGraphReleaseUserObject(b.graph, object, 1));
+    struct gate gate = close_gate(b.stream);
     CHECK_HIP(hipGraphLaunch(b.exec, b.stream));
     CHECK_HIP(hipGraphExecDestroy(std::exchange(b.exec, nullptr)));
+    CHECK_EQ(b.words[0], 0);
+    open_gate(gate);
+    CHECK_HIP(hipDeviceSynchronize());
     CHECK_EQ(b.words[0], 19);
     CHECK_ERROR(hipUserObjectRetain(object, 1), hipErrorInvalidValue);
 }

@@ -428,28 +428,29 @@ static struct launch_at_exit {
     bool armed;
     ~launch_at_exit()
     {
-        if (armed) {
+        if (armed)
             complain<<<1, 1>>>(2);
-            (void)hipStreamSynchronize(nullptr);
-        }
     }
 } last_words;
 
 TEST_CHILD(exit_with_work_in_flight)
 {
-    hipStream_t stream;
-    int *flag;
-    CHECK_HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
-    CHECK_HIP(hipHostMalloc(&flag, sizeof *flag));
-    *flag = 0;
+    CHECK_HIP(hipLaunchHostFunc(nullptr, [](void *) { usleep(1200000); }, nullptr));
     complain<<<1, 1>>>(1);
-    spin_until_set<<<1, 1, 0, stream>>>(flag);
     last_words.armed = true;
 }
 
-TEST(an_exit_prints_what_kernels_said_and_waits_for_none_that_spins)
+TEST_CHILD(exit_from_a_host_function)
+{
+    CHECK_HIP(hipLaunchHostFunc(nullptr, [](void *) { exit(5); }, nullptr));
+    pause();
+}
+
+/* NVIDIA's driver has shut down by the time of the last words. */
+TEST(an_exit_waits_for_all_work)
 {
     char output[1024];
     CHECK_EQ(test_child("exit_with_work_in_flight", nullptr, output, sizeof output), 0);
-    CHECK_CONTAINS(output, "the value is 1\nthe value is 2\n");
+    CHECK_CONTAINS(output, test_on_nvidia() ? "the value is 1\n" : "the value is 1\nthe value is 2\n");
+    CHECK_EQ(test_child("exit_from_a_host_function", nullptr, output, sizeof output), 5);
 }

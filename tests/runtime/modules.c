@@ -7,6 +7,7 @@
 
 #include <hip/hip_runtime_api.h>
 
+#include "compiler.h"
 #include "test.h"
 
 #define KERNELS_PATH TEST_BINARY_DIR "/kernels.co"
@@ -213,13 +214,8 @@ TEST_CHILD(sum_once)
     struct summer summer = start_summing();
     check_sum(&summer, 128, 3);
     finish_summing(&summer);
-    char line[512];
-    FILE *maps = fopen("/proc/self/maps", "r");
-    while (maps && fgets(line, sizeof line, maps))
-        if (strstr(line, "libLLVM") && puts("LLVM is loaded"))
-            break;
-    if (maps)
-        fclose(maps);
+    if (find_compiler())
+        puts("the compiler was started");
 }
 
 TEST_CHILD(sum_steadily_then_change)
@@ -297,10 +293,10 @@ TEST(a_warm_run_needs_no_compiler_and_a_bad_cache_only_costs_time)
     NEEDS_NEW_CACHE();
     CHECK_CONTAINS(log_of("sum_once", NULL), "aligned #0 #1, distinct #0 #1): compiled");
     const char *warm = log_of("sum_once", NULL);
-    CHECK(strstr(warm, "read from the cache") && !strstr(warm, "LLVM is loaded"));
+    CHECK(strstr(warm, "read from the cache") && !strstr(warm, "the compiler was started"));
     CHECK_CONTAINS(log_of("sum_once", "ROSEHIP_SPECIALIZE=0"), "sum (general): compiled");
     CHECK_EQ(each_entry(damage_entry), 2);
-    CHECK_CONTAINS(log_of("sum_once", NULL), "LLVM is loaded");
+    CHECK_CONTAINS(log_of("sum_once", NULL), "the compiler was started");
     CHECK_CONTAINS(log_of("sum_once", NULL), "read from the cache");
     CHECK(!chmod(cache, 0777));
     const char *exposed = log_of("sum_once", NULL);

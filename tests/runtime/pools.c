@@ -203,3 +203,89 @@ TEST(another_process_sees_memory_once_the_event_has_happened)
     memset(&invitation, 0, sizeof invitation);
     CHECK(hipIpcOpenMemHandle(&own, invitation.memory, 0) != hipSuccess);
 }
+
+TEST_CHILD(open_inner_addresses)
+{
+    hipIpcMemHandle_t handles[2];
+    int *words[2];
+    FILE *file = fopen(getenv("INVITATION"), "rb");
+    REQUIRE(file && fread(handles, sizeof handles, 1, file) == 1);
+    fclose(file);
+    for (int i = 0; i < 2; i++) {
+        REQUIRE(CHECK_HIP(hipIpcOpenMemHandle((void **)&words[i], handles[i], hipIpcMemLazyEnablePeerAccess)));
+        CHECK_EQ(read_word(words[i]), i + 1);
+    }
+    CHECK_EQ(words[1] - words[0], 5000);
+    for (int i = 0; i < 2; i++)
+        CHECK_HIP(hipIpcCloseMemHandle(words[i]));
+}
+
+TEST(an_address_inside_an_allocation_is_shared)
+{
+    hipIpcMemHandle_t handles[2];
+    int *memory;
+    char output[1024], variable[] = "INVITATION=" INVITATION "-XXXXXX", *path = strchr(variable, '=') + 1;
+    CHECK_HIP(hipMalloc((void **)&memory, 1 << 20));
+    for (int i = 0; i < 2; i++) {
+        CHECK_HIP(hipMemsetD32(memory + 3 + i * 5000L, i + 1, 1));
+        CHECK_HIP(hipIpcGetMemHandle(&handles[i], memory + 3 + i * 5000L));
+    }
+    CHECK_ERROR(hipIpcOpenMemHandle(&(void *){NULL}, handles[1], 0), hipErrorInvalidContext);
+    int file = mkstemp(path);
+    REQUIRE(write(file, handles, sizeof handles) == sizeof handles);
+    close(file);
+    CHECK_THAT(!test_child("open_inner_addresses", variable, output, sizeof output), "%s", output);
+    unlink(path);
+    CHECK_HIP(hipFree(memory));
+}
+
+TEST(what_a_stream_has_freed_serves_requests_of_any_size)
+{
+    SKIP_UNDER_CHECKER("the checker uses no block again");
+    enum { WHOLE = 1 << 20, PIECES = 64 };
+    hipMemPool_t pool;
+    hipStream_t stream, other;
+    char *whole, *pieces[PIECES], *again;
+    REQUIRE(CHECK_HIP(hipMemPoolCreate(&pool, &pool_properties)));
+    CHECK_HIP(hipStreamCreate(&stream));
+    CHECK_HIP(hipStreamCreate(&other));
+    struct gate gate = close_gate(stream);
+    CHECK_HIP(hipMallocFromPoolAsync((void **)&whole, WHOLE, pool, stream));
+    CHECK_HIP(hipFreeAsync(whole, stream));
+    for (int i = 0; i < PIECES; i++) {
+        CHECK_HIP(hipMallocFromPoolAsync((void **)&pieces[i], WHOLE / PIECES, pool, stream));
+        CHECK_EQ(pieces[i], whole + i * (size_t)WHOLE / PIECES);
+    }
+    for (int i = 0; i < PIECES; i++)
+        CHECK_HIP(hipFreeAsync(pieces[i * 7 % PIECES], stream));
+    CHECK_HIP(hipMallocFromPoolAsync((void **)&again, WHOLE, pool, other));
+    CHECK_EQ(again, whole);
+    CHECK_ERROR(hipStreamQuery(other), hipErrorNotReady);
+    open_gate(gate);
+    CHECK_HIP(hipFreeAsync(again, other));
+    CHECK_HIP(hipDeviceSynchronize());
+    CHECK_EQ(gauge(pool, hipMemPoolAttrReservedMemCurrent), 0);
+    CHECK_HIP(hipMemPoolDestroy(pool));
+    CHECK_HIP(hipStreamDestroy(stream));
+    CHECK_HIP(hipStreamDestroy(other));
+}
+
+/* No page is touched. */
+TEST(frees_that_are_under_way_make_room_for_a_larger_allocation)
+{
+    SKIP_UNDER_CHECKER("the checker touches every page");
+    if (test_on_nvidia())
+        SKIP("other tests use the GPU's memory meanwhile");
+    size_t room;
+    void *parts[3], *large;
+    CHECK_HIP(hipMemGetInfo(&room, NULL));
+    for (int is_pooled = 0; is_pooled < 2; is_pooled++) {
+        for (int i = 0; i < 3; i++)
+            CHECK_HIP(hipMallocAsync(&parts[i], room / 4, NULL));
+        CHECK_HIP(hipLaunchHostFunc(NULL, dawdle, NULL));
+        for (int i = 0; i < 3; i++)
+            CHECK_HIP(hipFreeAsync(parts[i], NULL));
+        REQUIRE(CHECK_HIP(is_pooled ? hipMallocAsync(&large, room / 3 * 2, NULL) : hipMalloc(&large, room / 3 * 2)));
+        CHECK_HIP(hipFree(large));
+    }
+}

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Those running, ready to run or waiting for the disk, the caller included. */
+/* Those running, ready to run, or waiting for the disk or the compiler, the caller included. */
 static inline int count_busy_threads(void)
 {
     int busy = 0;
@@ -22,7 +22,7 @@ static inline int count_busy_threads(void)
         if (!file)
             continue;
         const char *name_end = fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
-        busy += name_end && (name_end[2] == 'R' || name_end[2] == 'D');
+        busy += name_end && (name_end[2] == 'R' || name_end[2] == 'D' || strstr(line, "(rosehip-compile)"));
         fclose(file);
     }
     closedir(tasks);

@@ -22,7 +22,7 @@ HIP
     echo 'void begin(void); int main(void) { begin(); }' >main.c
 }
 
-test_kernels_compile_after_exit_has_destroyed_llvm() {
+test_kernels_compile_in_destructors() {
     late_source
     light late.hip main.c
     equal "$(./a.out)" 12
@@ -82,7 +82,8 @@ C
 test_a_program_has_llvm_linked_in() {
     late_source
     echo '#include <stdlib.h>
-        void *LLVMContextCreate(void) { abort(); }' >llvm.c
+        void *LLVMContextCreate(void) { abort(); }
+        void _ZN4llvm2cl6Option11addArgumentEv(void) { abort(); }' >llvm.c
     light late.hip main.c llvm.c -rdynamic
     equal "$(./a.out)" 12
 }

@@ -54,7 +54,6 @@ void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *comma
                     const struct rh_check_ticket *ticket);
 /* For the checker: whether the command may last until the host or another stream has done something. */
 bool rh_cpu_may_wait(const struct rh_command *command);
-void rh_cpu_copy(const struct rh_copy *copy);
 
 /* queue.c */
 hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **result);
@@ -62,7 +61,7 @@ void rh_cpu_queue_limit(struct rh_queue *handle, unsigned multiprocessors);
 void rh_cpu_queue_destroy(struct rh_queue *handle);
 hipError_t rh_cpu_submit(struct rh_queue *handle, const struct rh_command *command);
 hipError_t rh_cpu_queue_wait(struct rh_queue *handle, bool block);
-hipError_t rh_cpu_marker_create(struct rh_hardware *hardware, bool timed, struct rh_marker **result);
+hipError_t rh_cpu_marker_create(struct rh_hardware *hardware, unsigned flags, struct rh_marker **result);
 void rh_cpu_marker_destroy(struct rh_marker *handle);
 hipError_t rh_cpu_marker_wait(struct rh_marker *marker, bool block);
 hipError_t rh_cpu_marker_elapsed(struct rh_marker *start, struct rh_marker *end, float *milliseconds);

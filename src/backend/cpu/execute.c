@@ -79,7 +79,7 @@ static void run_sweep(struct sweep *sweep)
         rh_workers_each(rh_divide_up(size, PIECE_SIZE), sweep_piece, sweep);
 }
 
-void rh_cpu_copy(const struct rh_copy *copy)
+static void copy(const struct rh_copy *copy)
 {
     run_sweep(&(struct sweep){&copy->to, &copy->from, copy->extent, 0});
 }
@@ -129,27 +129,11 @@ static void write_value(const struct rh_value *value)
         __atomic_store_n((uint64_t *)value->address, value->value, __ATOMIC_SEQ_CST);
 }
 
-static bool holds(const struct rh_value *value)
-{
-    uint64_t all = value->size == 4 ? UINT32_MAX : UINT64_MAX;
-    uint64_t word = value->size == 4 ? __atomic_load_n((uint32_t *)value->address, __ATOMIC_SEQ_CST)
-                                     : __atomic_load_n((uint64_t *)value->address, __ATOMIC_SEQ_CST);
-    switch (value->condition) {
-    case hipStreamWaitValueGte:
-        return (word & value->mask) >= value->value;
-    case hipStreamWaitValueEq:
-        return (word & value->mask) == value->value;
-    case hipStreamWaitValueAnd:
-        return word & value->mask & value->value;
-    default:
-        return ~(word | value->value) & value->mask & all;
-    }
-}
-
 /* A plain store by anybody can end the wait, so there is nothing to sleep on. */
 static void wait_for_value(const struct rh_cpu_device *device, const struct rh_value *value)
 {
-    for (long pause = 1000; !holds(value) && !device->fault; pause = RH_MIN(pause + pause / 4, 1000000))
+    for (long pause = 1000; !rh_value_holds(value, rh_value_read(value)) && !device->fault;
+         pause = RH_MIN(pause + pause / 4, 1000000))
         nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
 }
 
@@ -163,7 +147,7 @@ static void execute(struct rh_cpu_device *device, const struct rh_command *comma
             atomic_compare_exchange_strong(&device->fault, &none, err);
         break;
     case RH_COMMAND_COPY:
-        rh_cpu_copy(&command->copy);
+        copy(&command->copy);
         break;
     case RH_COMMAND_FILL:
         fill(&command->fill);

@@ -37,13 +37,19 @@ size_t rh_page_size(void)
     return (size_t)getpagesize();
 }
 
-bool rh_pages_charge(size_t size)
+/* What is said to be available can be had in one piece, although that may overdraw the budget by a huge page. */
+static bool charge(size_t needed, size_t size)
 {
     size_t budget = rh_machine()->memory_available, seen = charged;
-    while (size <= budget - seen)
+    while (seen <= budget && needed <= budget - seen)
         if (atomic_compare_exchange_weak(&charged, &seen, seen + size))
             return true;
     return false;
+}
+
+bool rh_pages_charge(size_t size)
+{
+    return charge(size, size);
 }
 
 void rh_pages_refund(size_t size)
@@ -53,30 +59,48 @@ void rh_pages_refund(size_t size)
 
 size_t rh_pages_available(void)
 {
-    return rh_machine()->memory_available - charged;
+    size_t budget = rh_machine()->memory_available, seen = charged;
+    return budget - RH_MIN(budget, seen);
+}
+
+static size_t with_stagger(size_t size)
+{
+    return size > LARGEST_SMALL ? size + (size_t)STAGGER_STEP * STAGGER_COUNT : size;
+}
+
+static size_t run_size(size_t size, size_t *index)
+{
+    size_t last_page = (with_stagger(size) - 1) / rh_page_size();
+    int shift = last_page < 8 ? 0 : 61 - __builtin_clzl(last_page);
+    *index = 4 * (size_t)shift + (last_page >> shift);
+    return (((last_page >> shift) + 1) << shift) * rh_page_size();
 }
 
 static struct size_class *class_for(size_t size)
 {
-    if (size > LARGEST_SMALL)
-        size += STAGGER_STEP * STAGGER_COUNT;
-    size_t last_page = (size - 1) / rh_page_size();
-    int shift = last_page < 8 ? 0 : 61 - __builtin_clzl(last_page);
-    struct size_class *class = &classes[4 * (size_t)shift + (last_page >> shift)];
-    class->size = (((last_page >> shift) + 1) << shift) * rh_page_size();
-    return class;
+    size_t index, whole = run_size(size, &index);
+    classes[index].size = whole;
+    return &classes[index];
 }
 
-static char *map_huge(size_t size)
+/* How much of its run an allocation can make resident. */
+static size_t footprint(size_t size)
+{
+    if (rh_check_kinds)
+        return rh_align_up(size, rh_page_size());
+    return RH_MIN(run_size(size, &(size_t){0}), rh_align_up(with_stagger(size), HUGE_PAGE));
+}
+
+static char *map_huge(size_t size, size_t alignment)
 {
     char *mapping =
-        mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        mmap(NULL, size + alignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
-    char *start = (char *)rh_align_up((uintptr_t)mapping, HUGE_PAGE);
+    char *start = (char *)rh_align_up((uintptr_t)mapping, alignment);
     if (start != mapping)
         munmap(mapping, (size_t)(start - mapping));
-    munmap(start + size, (size_t)(mapping + HUGE_PAGE - start));
+    munmap(start + size, (size_t)(mapping + alignment - start));
     madvise(start, size, MADV_HUGEPAGE);
     return start;
 }
@@ -102,6 +126,8 @@ static void cool(struct size_class *class, char *run)
     if (class->size > LARGEST_SMALL) {
         munmap(run, class->size);
     } else {
+        /* Or the system would fill the hole again, to make a huge page. */
+        madvise(run - (uintptr_t)run % ARENA_SIZE, ARENA_SIZE, MADV_NOHUGEPAGE);
         madvise(run, class->size, MADV_DONTNEED);
         push(&class->cold, run);
     }
@@ -124,7 +150,7 @@ static size_t warm_limit(void)
 static char *cut_from_arena(size_t size)
 {
     if ((size_t)(arena_end - arena) < size) {
-        char *fresh = map_huge(ARENA_SIZE);
+        char *fresh = map_huge(ARENA_SIZE, ARENA_SIZE);
         if (!fresh)
             return NULL;
         arena = fresh;
@@ -143,7 +169,7 @@ static char *take_run(struct size_class *class)
     }
     cool_until(warm_limit());
     if (class->size > LARGEST_SMALL)
-        return map_huge(class->size);
+        return map_huge(class->size, HUGE_PAGE);
     return (run = pop(&class->cold)) ? run : cut_from_arena(class->size);
 }
 
@@ -152,7 +178,11 @@ static char *take(size_t size, bool page_aligned)
     static size_t stagger;
     size_t unit = page_aligned ? rh_page_size() : 1;
     pthread_mutex_lock(&lock);
-    char *run = take_run(class_for(size));
+    struct size_class *class = class_for(size);
+    bool is_used = class->warm.size;
+    char *run = take_run(class);
+    if (is_used && footprint(size) < class->size)
+        madvise(run + footprint(size), class->size - footprint(size), MADV_DONTNEED);
     if (run && size > LARGEST_SMALL)
         run += stagger++ % STAGGER_COUNT * STAGGER_STEP / unit * unit;
     pthread_mutex_unlock(&lock);
@@ -161,8 +191,8 @@ static char *take(size_t size, bool page_aligned)
 
 hipError_t rh_pages_allocate(size_t size, bool for_host, void **address)
 {
-    size_t rounded = rh_align_up(size, rh_page_size());
-    if (!rh_pages_charge(rounded))
+    size_t rounded = footprint(size);
+    if (!charge(rh_align_up(size, rh_page_size()), rounded))
         return hipErrorOutOfMemory;
     char *run = rh_check_kinds ? rh_check_take(size, for_host) : take(size, for_host);
     if (!run)
@@ -173,7 +203,7 @@ hipError_t rh_pages_allocate(size_t size, bool for_host, void **address)
 
 void rh_pages_free(void *address, size_t size)
 {
-    rh_pages_refund(rh_align_up(size, rh_page_size()));
+    rh_pages_refund(footprint(size));
     if (!rh_cpu_withdraw(address))
         return;
     if (rh_check_kinds) {

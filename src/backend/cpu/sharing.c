@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/engine/excuse.h"
 #include "core/range.h"
 #include "util/macros.h"
 #include "util/shared_file.h"
@@ -34,15 +35,36 @@ static struct rh_range pages_around(void *address, size_t size)
     return (struct rh_range){(char *)address - offset, rh_align_up(offset + size, rh_page_size())};
 }
 
+/* Work that is under way may be writing to it. That faults, waits in is_exported(), and tries again. */
+static bool move_piece(char *start, size_t size, int descriptor, off_t offset)
+{
+    bool moved = !mprotect(start, size, PROT_READ);
+    for (ssize_t done = 0, count; moved && (size_t)done < size; done += count)
+        moved = (count = pwrite(descriptor, start + done, size - (size_t)done, offset + done)) > 0;
+    if (moved && mmap(start, size, READ_WRITE, MAP_SHARED | MAP_FIXED, descriptor, offset) != MAP_FAILED)
+        return true;
+    mprotect(start, size, READ_WRITE);
+    return false;
+}
+
+static bool is_exported(const void *address)
+{
+    pthread_mutex_lock(&lock);
+    bool found = rh_range_find(&exports, address, 1);
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+/* In pieces, so that little of it is in memory twice. */
 static bool move_to_file(const struct rh_range *pages, int descriptor)
 {
-    for (size_t done = 0; done < pages->size;) {
-        ssize_t count = pwrite(descriptor, pages->start + done, pages->size - done, (off_t)done);
-        if (count <= 0)
+    enum { PIECE_SIZE = 8 << 20 };
+    if (!rh_check_kinds) /* whose own faults are meant; the core has waited for the device instead */
+        rh_thread_excuse_faults(is_exported);
+    for (size_t done = 0; done < pages->size; done += PIECE_SIZE)
+        if (!move_piece(pages->start + done, RH_MIN(PIECE_SIZE, pages->size - done), descriptor, (off_t)done))
             return false;
-        done += (size_t)count;
-    }
-    return mmap(pages->start, pages->size, READ_WRITE, MAP_SHARED | MAP_FIXED, descriptor, 0) != MAP_FAILED;
+    return true;
 }
 
 static struct exported *export_pages_in_place(struct rh_range pages)

@@ -99,6 +99,23 @@ static bool has_calls(const char *ptx)
     return false;
 }
 
+/* Where the driver loads libraries eagerly, it waits for the GPU over each. */
+static hipError_t try_whole(struct assembly *a, unsigned count, int *options, void **values)
+{
+    int mode = CU_MODULE_LAZY_LOADING;
+    rh_cuda.ModuleGetLoadingMode(&mode);
+    if (mode == CU_MODULE_LAZY_LOADING)
+        return compile_whole(a, count, options, values);
+    hipError_t err = hipErrorNotReady;
+    pthread_mutex_lock(&a->gpu->loading);
+    if (!a->gpu->spare_users && rh_gpu_begin_quiet(a->gpu)) {
+        err = compile_whole(a, count, options, values);
+        rh_gpu_end_quiet(a->gpu);
+    }
+    pthread_mutex_unlock(&a->gpu->loading);
+    return err;
+}
+
 static hipError_t assemble(struct assembly *a)
 {
     /* At any level above 0, driver 580 takes some divergent branches of recursive code for uniform. */
@@ -110,8 +127,10 @@ static hipError_t assemble(struct assembly *a)
                       a->report, (void *)(LOG_SIZE - 1),
                       (void *)1, (void *)(uintptr_t)(recurses ? 0 : HIGHEST_LEVEL)};
     /* The driver's cache must be asked with the options of a plain load. */
-    hipError_t err = has_calls(a->code->bytes) && !recurses ? compile_whole(a, RH_COUNT(options) - 1, options, values)
-                                                            : link_kernel(a, RH_COUNT(options), options, values);
+    hipError_t err = has_calls(a->code->bytes) && !recurses ? try_whole(a, RH_COUNT(options) - 1, options, values)
+                                                            : hipErrorNotReady;
+    if (err == hipErrorNotReady)
+        err = link_kernel(a, RH_COUNT(options), options, values);
     rh_log("nvidia", "%s: %s", a->name, *a->report ? a->report : "the assembler made no report");
     if (err != hipSuccess && *a->errors)
         rh_log_error("the NVIDIA driver cannot assemble the kernel %s: %s", a->name, a->errors);

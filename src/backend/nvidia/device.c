@@ -5,7 +5,7 @@
 #include "backend/nvidia/nvidia.h"
 #include "util/log.h"
 
-enum { COMPUTE_CAPABILITY_MAJOR = 75, OLDEST_MAJOR = 7, MAX_GPUS = 256 };
+enum { COMPUTE_CAPABILITY_MAJOR = 75, OLDEST_MAJOR = 7, MAX_GPUS = 256, USUAL_STACK_SIZE = 1024 };
 
 /* Those of the driver's devices that are new enough. */
 static CUdevice usable[MAX_GPUS];
@@ -41,6 +41,9 @@ static hipError_t open_gpu(int index, struct rh_hardware_info *info, struct rh_h
         return err;
     }
     pthread_mutex_init(&gpu->lock, NULL);
+    pthread_mutex_init(&gpu->loading, NULL);
+    pthread_rwlock_init(&gpu->quiet, NULL);
+    gpu->stack_size = USUAL_STACK_SIZE;
     *hardware = (struct rh_hardware *)gpu;
     return hipSuccess;
 }
@@ -65,20 +68,48 @@ hipError_t rh_gpu_enter(struct rh_gpu *gpu)
     return err == hipSuccess ? RH_CU(CtxSetCurrent, context) : err;
 }
 
+static hipError_t set_stack_size(struct rh_hardware *hardware, size_t size)
+{
+    struct rh_gpu *gpu = rh_gpu_of(hardware);
+    hipError_t err = RH_GPU_CALL(gpu, CtxSetLimit, CU_LIMIT_STACK_SIZE, size);
+    if (!err)
+        gpu->stack_size = size;
+    return err;
+}
+
+static hipError_t get_stack_size(struct rh_hardware *hardware, size_t *size)
+{
+    return RH_GPU_CALL(rh_gpu_of(hardware), CtxGetLimit, size, CU_LIMIT_STACK_SIZE);
+}
+
+/* HIP numbers the ways of waiting as CUDA does. */
+static hipError_t set_schedule(struct rh_hardware *hardware, unsigned schedule)
+{
+    return RH_CU(DevicePrimaryCtxSetFlags, rh_gpu_of(hardware)->device, schedule);
+}
+
 /* A sound context is left alone, since other libraries may have memory in it. */
 static hipError_t reset(struct rh_hardware *hardware)
 {
     struct rh_gpu *gpu = rh_gpu_of(hardware);
     if (gpu->loss)
         return gpu->loss;
-    if (!atomic_load(&gpu->context) || (rh_gpu_enter(gpu) == hipSuccess && rh_cuda.CtxSynchronize() == CUDA_SUCCESS))
+    set_schedule(hardware, hipDeviceScheduleAuto);
+    if (!atomic_load(&gpu->context))
         return hipSuccess;
+    rh_gpu_sweep(gpu);
+    pthread_mutex_lock(&gpu->loading);
+    rh_gpu_leave_spares(gpu);
+    pthread_mutex_unlock(&gpu->loading);
+    gpu->fault = hipSuccess;
+    if (rh_gpu_enter(gpu) == hipSuccess && rh_cuda.CtxSynchronize() == CUDA_SUCCESS)
+        return gpu->stack_size == USUAL_STACK_SIZE ? hipSuccess : set_stack_size(hardware, USUAL_STACK_SIZE);
     pthread_mutex_lock(&gpu->lock);
     rh_cuda.CtxSetCurrent(NULL);
     rh_cuda.DevicePrimaryCtxRelease(gpu->device);
     rh_cuda.DevicePrimaryCtxReset(gpu->device);
     atomic_store(&gpu->context, NULL);
-    gpu->value_kernel = NULL;
+    gpu->stack_size = USUAL_STACK_SIZE;
     free(gpu->staging);
     gpu->staging = NULL;
     pthread_mutex_unlock(&gpu->lock);
@@ -87,11 +118,6 @@ static hipError_t reset(struct rh_hardware *hardware)
     if (gpu->loss)
         rh_log_error("the NVIDIA driver does not let this process use the GPU again after a kernel's fault");
     return gpu->loss;
-}
-
-static hipError_t set_stack_size(struct rh_hardware *hardware, size_t size)
-{
-    return RH_GPU_CALL(rh_gpu_of(hardware), CtxSetLimit, CU_LIMIT_STACK_SIZE, size);
 }
 
 static bool can_reach_peer(struct rh_hardware *hardware, struct rh_hardware *peer)
@@ -118,6 +144,9 @@ const struct rh_backend rh_nvidia_backend = {
     .open = open_gpu,
     .reset = reset,
     .set_stack_size = set_stack_size,
+    .get_stack_size = get_stack_size,
+    .set_schedule = set_schedule,
+    .activity = rh_nvidia_activity,
     .memory_info = rh_nvidia_memory_info,
     .allocate = rh_nvidia_allocate,
     .free = rh_nvidia_free,
@@ -142,6 +171,7 @@ const struct rh_backend rh_nvidia_backend = {
     .program_load = rh_nvidia_program_load,
     .program_unload = rh_nvidia_program_unload,
     .occupancy = rh_nvidia_occupancy,
+    .can_replay = rh_nvidia_can_replay,
     .replay_make = rh_nvidia_replay_make,
     .replay_destroy = rh_nvidia_replay_destroy,
 };

@@ -133,7 +133,7 @@ static const struct {
     {718, hipErrorLaunchFailure, false},
     {719, hipErrorLaunchFailure, true},
     {720, hipErrorCooperativeLaunchTooLarge, true},
-    {800, hipErrorNotSupported, false}, /* not permitted, as in a stream's callback */
+    {800, hipErrorNotSupported, false}, /* not permitted, as in a callback of a CUDA library's */
     {801, hipErrorNotSupported, true},
     {900, hipErrorStreamCaptureUnsupported, false}, /* a CUDA library in the process is capturing */
     {901, hipErrorStreamCaptureInvalidated, false},

@@ -25,7 +25,9 @@ typedef void *CUdeviceptr;
 
 enum {
     CUDA_SUCCESS = 0,
+    CU_CTX_SCHED_BLOCKING_SYNC = 4,
     CU_DEVICE_CPU = -1,
+    CU_EVENT_BLOCKING_SYNC = 1,
     CU_EVENT_DISABLE_TIMING = 2,
     CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
@@ -56,8 +58,10 @@ enum {
     CU_MEMHOSTREGISTER_PORTABLE = 1,
     CU_MEMHOSTREGISTER_DEVICEMAP = 2,
     CU_MEMHOSTREGISTER_IOMEMORY = 4,
+    CU_MEMHOSTREGISTER_READ_ONLY = 8,
     CU_MEMORYTYPE_HOST = 1,
     CU_MEMORYTYPE_UNIFIED = 4,
+    CU_MODULE_LAZY_LOADING = 2,
     CU_STREAM_CAPTURE_MODE_RELAXED = 2,
     CU_STREAM_NON_BLOCKING = 1,
     CU_STREAM_SET_CAPTURE_DEPENDENCIES = 1,
@@ -138,6 +142,10 @@ typedef struct {
     X(DevicePrimaryCtxRetain, , (CUcontext *, CUdevice))                                                               \
     X(DevicePrimaryCtxRelease, _v2, (CUdevice))                                                                        \
     X(DevicePrimaryCtxReset, _v2, (CUdevice))                                                                          \
+    X(DevicePrimaryCtxSetFlags, _v2, (CUdevice, unsigned))                                                             \
+    X(CtxCreate, _v2, (CUcontext *, unsigned, CUdevice))                                                               \
+    X(CtxDestroy, _v2, (CUcontext))                                                                                    \
+    X(CtxPopCurrent, _v2, (CUcontext *))                                                                               \
     X(CtxSetCurrent, , (CUcontext))                                                                                    \
     X(CtxSynchronize, , (void))                                                                                        \
     X(CtxGetLimit, , (size_t *, int))                                                                                  \
@@ -185,8 +193,8 @@ typedef struct {
     X(StreamQuery, , (CUstream))                                                                                       \
     X(StreamSynchronize, , (CUstream))                                                                                 \
     X(StreamWaitEvent, , (CUstream, CUevent, unsigned))                                                                \
-    X(StreamAddCallback, , (CUstream, void (*)(CUstream, CUresult, void *), void *, unsigned))                         \
-    X(LaunchHostFunc, , (CUstream, void (*)(void *), void *))                                                          \
+    X(StreamWriteValue32, _v2, (CUstream, CUdeviceptr, uint32_t, unsigned))                                            \
+    X(StreamWriteValue64, _v2, (CUstream, CUdeviceptr, uint64_t, unsigned))                                            \
     X(StreamBeginCapture, _v2, (CUstream, int))                                                                        \
     X(StreamEndCapture, , (CUstream, CUgraph *))                                                                       \
     X(StreamGetCaptureInfo, _v2, (CUstream, int *, uint64_t *, CUgraph *, const CUgraphNode **, size_t *))             \
@@ -211,6 +219,7 @@ typedef struct {
     X(LibraryGetKernel, , (CUkernel *, CUlibrary, const char *))                                                       \
     X(KernelGetAttribute, , (int *, int, CUkernel, int))                                                               \
     X(LibraryUnload, , (CUlibrary))                                                                                    \
+    X(ModuleGetLoadingMode, , (int *))                                                                                 \
     X(ModuleLoadData, , (CUmodule *, const void *))                                                                    \
     X(ModuleUnload, , (CUmodule))                                                                                      \
     X(ModuleGetFunction, , (CUfunction *, CUmodule, const char *))                                                     \

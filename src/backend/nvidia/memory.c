@@ -5,31 +5,31 @@
 
 hipError_t rh_nvidia_memory_info(struct rh_hardware *hardware, size_t *available, size_t *total)
 {
-    return RH_GPU_CALL(rh_gpu_of(hardware), MemGetInfo, available, total);
+    struct rh_gpu *gpu = rh_gpu_of(hardware);
+    rh_gpu_tidy(gpu);
+    hipError_t err = RH_GPU_CALL(gpu, MemGetInfo, available, total);
+    if (!err)
+        *available = RH_MIN(*available + gpu->device_litter, *total);
+    return err;
+}
+
+static hipError_t allocate(struct rh_gpu *gpu, enum rh_memory_kind kind, size_t size, void **address)
+{
+    if (kind == RH_MEMORY_PINNED)
+        return RH_GPU_CALL(gpu, MemHostAlloc, address, size, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
+    if (kind == RH_MEMORY_MANAGED)
+        return RH_GPU_CALL(gpu, MemAllocManaged, address, size, CU_MEM_ATTACH_GLOBAL);
+    return RH_GPU_CALL(gpu, MemAlloc, address, size);
 }
 
 hipError_t rh_nvidia_allocate(struct rh_hardware *hardware, enum rh_memory_kind kind, size_t size, void **address)
 {
-    hipError_t err = rh_gpu_enter(rh_gpu_of(hardware));
-    if (err != hipSuccess)
-        return err;
-    if (kind == RH_MEMORY_PINNED)
-        err = RH_CU(MemHostAlloc, address, size, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
-    else if (kind == RH_MEMORY_MANAGED)
-        err = RH_CU(MemAllocManaged, address, size, CU_MEM_ATTACH_GLOBAL);
-    else
-        err = RH_CU(MemAlloc, address, size);
+    struct rh_gpu *gpu = rh_gpu_of(hardware);
+    hipError_t err = allocate(gpu, kind, size, address);
+    if (err == hipErrorOutOfMemory && rh_gpu_sweep(gpu))
+        err = allocate(gpu, kind, size, address);
     /* The size is all that can be wrong. */
     return err == hipErrorInvalidValue ? hipErrorOutOfMemory : err;
-}
-
-void rh_nvidia_free(struct rh_hardware *hardware, enum rh_memory_kind kind, void *address, size_t size)
-{
-    (void)size;
-    if (kind == RH_MEMORY_PINNED)
-        RH_GPU_CALL(rh_gpu_of(hardware), MemFreeHost, address);
-    else
-        RH_GPU_CALL(rh_gpu_of(hardware), MemFree, address);
 }
 
 hipError_t rh_nvidia_pin(struct rh_hardware *hardware, void *host, size_t size, unsigned flags, void **device)
@@ -37,6 +37,8 @@ hipError_t rh_nvidia_pin(struct rh_hardware *hardware, void *host, size_t size, 
     unsigned how = CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP;
     if (flags & hipHostRegisterIoMemory)
         how |= CU_MEMHOSTREGISTER_IOMEMORY;
+    if (flags & hipHostRegisterReadOnly && rh_gpu_of(hardware)->pins_read_only)
+        how |= CU_MEMHOSTREGISTER_READ_ONLY;
     hipError_t err = RH_GPU_CALL(rh_gpu_of(hardware), MemHostRegister, host, size, how);
     if (err != hipSuccess)
         return err;

@@ -23,12 +23,6 @@ static const struct {
     size_t offset, size;
 } fields[] = {
     FIELD(1, maxThreadsPerBlock),
-    FIELD(2, maxThreadsDim[0]),
-    FIELD(3, maxThreadsDim[1]),
-    FIELD(4, maxThreadsDim[2]),
-    FIELD(5, maxGridSize[0]),
-    FIELD(6, maxGridSize[1]),
-    FIELD(7, maxGridSize[2]),
     FIELD(11, memPitch),
     FIELD(12, regsPerBlock),
     FIELD(13, clockInstructionRate),
@@ -74,6 +68,7 @@ static const struct {
     FIELD(101, directManagedMemAccessFromHost),
     FIELD(106, maxBlocksPerMultiProcessor),
     FIELD(111, reservedSharedMemPerBlock),
+    FIELD(113, hostRegisterReadOnlySupported),
 };
 
 static hipError_t read_properties(CUdevice device, hipDeviceProp_t *properties)
@@ -123,13 +118,13 @@ hipError_t rh_gpu_describe(struct rh_gpu *gpu, struct rh_hardware_info *info)
     if (err != hipSuccess)
         return err;
     gpu->shared_limit = (int)properties->sharedMemPerBlockOptin;
+    gpu->pins_read_only = properties->hostRegisterReadOnlySupported;
     gpu->resident_threads = (uint64_t)properties->multiProcessorCount * properties->maxThreadsPerMultiProcessor;
     info->target = (struct rh_target){
         .kind = RH_TARGET_NVIDIA,
         .sm = 10 * properties->major + properties->minor,
         .ptx_version = ptx_version(rh_cuda.version),
     };
-    info->loads_wait = true;
     info->identity = identity;
     info->libdevice = libdevice;
     info->wall_clock_rate = GLOBAL_TIMER_KHZ;

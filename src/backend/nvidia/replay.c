@@ -2,7 +2,7 @@
  * that each kind of command is spelt out once. */
 #include <stdlib.h>
 
-#include "backend/nvidia/nvidia.h"
+#include "backend/nvidia/program.h"
 
 /* Branches that may run at once. The driver is slow over a graph that has thousands. */
 enum { LANES = 64 };
@@ -15,13 +15,6 @@ struct builder {
     CUgraphNode lanes[LANES]; /* the last node of each */
     unsigned turn;
 };
-
-static hipError_t capture_command(struct builder *builder, const struct rh_command *command)
-{
-    if (command->kind == RH_COMMAND_HOST_CALL)
-        return RH_CU(LaunchHostFunc, builder->stream, command->host_call.function, command->host_call.context);
-    return rh_gpu_submit(builder->gpu, builder->stream, command);
-}
 
 static int compare_nodes(const void *a, const void *b)
 {
@@ -65,7 +58,7 @@ static hipError_t capture_step(struct builder *builder, const struct rh_replay_s
     hipError_t err = RH_CU(StreamUpdateCaptureDependencies, builder->stream, builder->before, count,
                            CU_STREAM_SET_CAPTURE_DEPENDENCIES);
     for (size_t i = 0; i < step->command_count && !err; i++)
-        err = capture_command(builder, &step->commands[i]);
+        err = rh_gpu_issue(builder->gpu, builder->stream, &step->commands[i]);
     int status;
     CUgraph graph;
     const CUgraphNode *tail;
@@ -93,33 +86,78 @@ static hipError_t capture(struct builder *builder, const struct rh_replay_step *
     return err ? err : ended;
 }
 
-/* Updating is several times cheaper than instantiating, where the driver can. */
-static hipError_t instantiate(CUgraph graph, struct rh_replay **replay)
+void rh_gpu_release_replay(struct rh_gpu_replay *replay)
 {
-    CUgraphExec old = (CUgraphExec)*replay, exec;
+    if (!replay || --replay->references)
+        return;
+    RH_GPU_CALL(replay->gpu, GraphExecDestroy, replay->exec);
+    if (replay->backlog)
+        rh_backlog_release(replay->backlog);
+    free(replay);
+}
+
+/* Updating is several times cheaper than instantiating, where the driver can. It would change a launch in a backlog. */
+static hipError_t instantiate(struct rh_gpu *gpu, CUgraph graph, struct rh_gpu_replay **replay)
+{
+    struct rh_gpu_replay *old = *replay;
     CUgraphExecUpdateResultInfo outcome;
-    if (old && rh_cuda.GraphExecUpdate(old, graph, &outcome) == CUDA_SUCCESS)
+    if (old && old->references == 1 && rh_cuda.GraphExecUpdate(old->exec, graph, &outcome) == CUDA_SUCCESS)
         return hipSuccess;
-    hipError_t err = RH_CU(GraphInstantiateWithFlags, &exec, graph, 0);
-    if (err)
+    struct rh_gpu_replay *made = malloc(sizeof *made);
+    if (!made)
+        return hipErrorOutOfMemory;
+    *made = (struct rh_gpu_replay){.references = 1, .gpu = gpu};
+    hipError_t err = RH_CU(GraphInstantiateWithFlags, &made->exec, graph, 0);
+    if (err) {
+        free(made);
         return err;
-    if (old)
-        rh_cuda.GraphExecDestroy(old);
-    *replay = (struct rh_replay *)exec;
+    }
+    rh_gpu_release_replay(old);
+    *replay = made;
     return hipSuccess;
+}
+
+bool rh_nvidia_can_replay(const struct rh_command *command)
+{
+    if (command->kind == RH_COMMAND_LAUNCH)
+        return !command->launch.cooperative &&
+               !((const struct rh_gpu_program *)command->launch.program)->code.reads_arguments;
+    return command->kind == RH_COMMAND_COPY || command->kind == RH_COMMAND_FILL ||
+           (command->kind == RH_COMMAND_WRITE_VALUE && command->value.kind != RH_MEMORY_MANAGED);
+}
+
+static hipError_t load_kernels(const struct rh_replay_step *steps, size_t count, bool *may_wait)
+{
+    hipError_t err = hipSuccess;
+    for (const struct rh_replay_step *step = steps; step < steps + count; step++) {
+        for (size_t i = 0; i < step->command_count && !err; i++) {
+            if (step->commands[i].kind != RH_COMMAND_LAUNCH)
+                continue;
+            struct rh_gpu_program *program = (struct rh_gpu_program *)step->commands[i].launch.program;
+            *may_wait |= program->code.may_wait;
+            err = rh_gpu_place(program, RH_NEED_LAUNCHABLE_NOW, &(struct rh_gpu_place){0});
+        }
+    }
+    return err;
 }
 
 hipError_t rh_nvidia_replay_make(struct rh_hardware *hardware, const struct rh_replay_step *steps, size_t count,
                                  struct rh_replay **replay)
 {
+    bool may_wait = false;
+    hipError_t err = load_kernels(steps, count, &may_wait);
+    if (err)
+        return err;
     struct builder builder = {.gpu = rh_gpu_of(hardware), .ends = malloc((2 * count + 1) * sizeof *builder.ends)};
     if (!builder.ends)
         return hipErrorOutOfMemory;
     builder.before = builder.ends + count;
     CUgraph graph = NULL;
-    hipError_t err = RH_GPU_CALL(builder.gpu, StreamCreateWithPriority, &builder.stream, CU_STREAM_NON_BLOCKING, 0);
+    err = RH_GPU_CALL(builder.gpu, StreamCreateWithPriority, &builder.stream, CU_STREAM_NON_BLOCKING, 0);
     if (!err && !(err = capture(&builder, steps, count, &graph)))
-        err = instantiate(graph, replay);
+        err = instantiate(builder.gpu, graph, (struct rh_gpu_replay **)replay);
+    if (!err)
+        ((struct rh_gpu_replay *)*replay)->may_wait = may_wait;
     if (graph)
         rh_cuda.GraphDestroy(graph);
     if (builder.stream)
@@ -130,5 +168,6 @@ hipError_t rh_nvidia_replay_make(struct rh_hardware *hardware, const struct rh_r
 
 void rh_nvidia_replay_destroy(struct rh_hardware *hardware, struct rh_replay *replay)
 {
-    RH_GPU_CALL(rh_gpu_of(hardware), GraphExecDestroy, (CUgraphExec)replay);
+    (void)hardware;
+    rh_gpu_release_replay((struct rh_gpu_replay *)replay);
 }

@@ -1,76 +1,47 @@
-/* Writes a word, or waits for one, in stream order. The driver's own operations take no mask and compare cyclically,
- * so a kernel of one thread does it. */
+/* Writes a word, or waits for one, in stream order. The host does the waiting. A kernel that did would keep a full grid
+ * from fitting, and the driver's own wait holds up every stream that shares its channel. */
+#include <time.h>
+
 #include "backend/nvidia/nvidia.h"
 
-/* Follows the conditions of hipStreamWaitValue32, which the kernel knows by their numbers. */
-enum { WRITE = 4 };
+/* Nanoseconds. Asking the driver takes a lock that launches need, so many waiters share the same rate. */
+enum { SHORTEST_PAUSE = 1000, LONGEST_PAUSE = 1000000, PAUSE_PER_WAITER = 100000, ASKS_PER_CHECK = 128 };
 
-static const char source[] = ".version 6.3\n"
-                             ".target sm_70\n"
-                             ".address_size 64\n"
-                             ".visible .entry rh_value(.param .u64 address, .param .u64 value, .param .u64 mask,\n"
-                             "                         .param .u32 size, .param .u32 action)\n"
-                             "{\n"
-                             "    .reg .u64 %at, %value, %mask, %word, %bits;\n"
-                             "    .reg .u32 %size, %action;\n"
-                             "    .reg .pred %wide, %is, %done;\n"
-                             "    ld.param.u64 %at, [address];\n"
-                             "    ld.param.u64 %value, [value];\n"
-                             "    ld.param.u64 %mask, [mask];\n"
-                             "    ld.param.u32 %size, [size];\n"
-                             "    ld.param.u32 %action, [action];\n"
-                             "    setp.eq.u32 %wide, %size, 8;\n"
-                             "    setp.ne.u32 %is, %action, 4;\n"
-                             "    @%is bra WAIT;\n"
-                             "    @%wide st.release.sys.u64 [%at], %value;\n"
-                             "    @!%wide st.release.sys.u32 [%at], %value;\n"
-                             "    ret;\n"
-                             "WAIT:\n"
-                             "    @%wide ld.acquire.sys.u64 %word, [%at];\n"
-                             "    @!%wide ld.acquire.sys.u32 %word, [%at];\n"
-                             "    and.b64 %word, %word, %mask;\n"
-                             "    setp.ge.u64 %done, %word, %value;\n"
-                             "    setp.eq.u32 %is, %action, 1;\n"
-                             "    @%is setp.eq.u64 %done, %word, %value;\n"
-                             "    setp.eq.u32 %is, %action, 2;\n"
-                             "    and.b64 %bits, %word, %value;\n"
-                             "    @%is setp.ne.u64 %done, %bits, 0;\n"
-                             "    setp.eq.u32 %is, %action, 3;\n"
-                             "    or.b64 %bits, %word, %value;\n"
-                             "    and.b64 %bits, %bits, %mask;\n"
-                             "    @%is setp.ne.u64 %done, %bits, %mask;\n"
-                             "    @%done ret;\n"
-                             "    nanosleep.u32 200;\n"
-                             "    bra WAIT;\n"
-                             "}\n";
-
-static hipError_t load_kernel(struct rh_gpu *gpu, CUfunction *kernel)
+hipError_t rh_gpu_write_value(CUstream stream, const struct rh_value *value)
 {
-    hipError_t err = hipSuccess;
-    pthread_mutex_lock(&gpu->lock);
-    if (!gpu->value_kernel) {
-        CUmodule module; /* lasts as long as the context */
-        err = RH_CU(ModuleLoadData, &module, source);
-        if (err == hipSuccess)
-            err = RH_CU(ModuleGetFunction, &gpu->value_kernel, module, "rh_value");
-    }
-    *kernel = gpu->value_kernel;
-    pthread_mutex_unlock(&gpu->lock);
-    return err;
+    if (value->kind == RH_MEMORY_MANAGED) /* which the driver's own write refuses */
+        return RH_CU(MemcpyAsync, value->address, (void *)&value->value, value->size, stream);
+    return value->size == 4 ? RH_CU(StreamWriteValue32, stream, value->address, (uint32_t)value->value, 0)
+                            : RH_CU(StreamWriteValue64, stream, value->address, value->value, 0);
 }
 
-hipError_t rh_gpu_value(struct rh_gpu *gpu, CUstream stream, const struct rh_value *value, bool write)
+/* A kernel that was to write the value may have failed. */
+static hipError_t read_word(struct rh_gpu *gpu, CUstream stream, const struct rh_value *value, unsigned turn,
+                            uint64_t *word)
 {
-    CUfunction kernel;
-    hipError_t err = load_kernel(gpu, &kernel);
-    if (err != hipSuccess)
-        return err;
-    struct rh_value copy = *value;
-    if (write)
-        copy.condition = WRITE;
-    if (copy.size == 4)
-        copy.mask &= UINT32_MAX;
-    void *parameters[] = {&copy.address, &copy.value, &copy.mask, &copy.size, &copy.condition};
-    CUlaunchConfig config = {.grid = {1, 1, 1}, .block = {1, 1, 1}, .stream = stream};
-    return RH_CU(LaunchKernelEx, &config, kernel, parameters, NULL);
+    hipError_t err = gpu->fault;
+    if (value->kind == RH_MEMORY_PINNED)
+        *word = rh_value_read(value);
+    else if (!err)
+        err = RH_CU(MemcpyAsync, word, value->address, value->size, stream);
+    return !err && (value->kind != RH_MEMORY_PINNED || turn % ASKS_PER_CHECK == 0) ? RH_CU(StreamSynchronize, stream)
+                                                                                   : err;
+}
+
+hipError_t rh_gpu_await_value(struct rh_gpu *gpu, CUstream stream, const struct rh_value *value)
+{
+    static atomic_int askers;
+    bool asks = value->kind != RH_MEMORY_PINNED;
+    askers += asks;
+    hipError_t err;
+    uint64_t word = 0;
+    long pause = SHORTEST_PAUSE;
+    for (unsigned turn = 1; !(err = read_word(gpu, stream, value, turn, &word)) && !rh_value_holds(value, word);
+         turn++) {
+        long shared = asks ? RH_MIN(askers - 1, 1000) * (long)PAUSE_PER_WAITER : 0;
+        nanosleep(&(struct timespec){.tv_nsec = pause + shared}, NULL);
+        pause = RH_MIN(pause + pause / 8, LONGEST_PAUSE);
+    }
+    askers -= asks;
+    return err;
 }

@@ -50,7 +50,7 @@ unsigned rh_interactions(LLVMValueRef instruction)
     }
 }
 
-struct rh_map rh_find_interactions(struct rh_unit *unit)
+static struct rh_map find_interactions(struct rh_unit *unit, const char *ignored)
 {
     struct rh_map map = {.arena = &unit->arena};
     LLVMValueRef *changed = NULL;
@@ -60,7 +60,7 @@ struct rh_map rh_find_interactions(struct rh_unit *unit)
         RH_EACH_BLOCK (block, function)
             RH_EACH_INSTRUCTION (instruction, block)
                 own |= rh_interactions(instruction);
-        if (own) {
+        if (own && !(ignored && rh_has_string_attribute(function, ignored))) {
             rh_map_at(&map, function)->number = own;
             RH_PUSH(&unit->arena, changed, count, function);
         }
@@ -78,6 +78,16 @@ struct rh_map rh_find_interactions(struct rh_unit *unit)
         }
     }
     return map;
+}
+
+struct rh_map rh_find_interactions(struct rh_unit *unit)
+{
+    return find_interactions(unit, NULL);
+}
+
+struct rh_map rh_find_interactions_without(struct rh_unit *unit, const char *attribute)
+{
+    return find_interactions(unit, attribute);
 }
 
 unsigned rh_all_interactions(const struct rh_map *functions, LLVMValueRef instruction)

@@ -19,6 +19,8 @@ unsigned rh_interactions(LLVMValueRef instruction);
 
 /* Maps each function to the interactions of all that it reaches. */
 struct rh_map rh_find_interactions(struct rh_unit *unit);
+/* The same, as if the functions with that string attribute had none of their own. */
+struct rh_map rh_find_interactions_without(struct rh_unit *unit, const char *attribute);
 
 /* Those of an instruction, with those that such a map gives the function that it calls. */
 unsigned rh_all_interactions(const struct rh_map *functions, LLVMValueRef instruction);

@@ -1,14 +1,12 @@
 #include "compiler/ir/unit.h"
 
 #include <llvm-c/Target.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "compiler/ir/ir.h"
-#include "compiler/ir/shelter.h"
 
 /* Without a handler, LLVM ends the process on an error. */
 static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unit)
@@ -20,48 +18,29 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unit)
     LLVMDisposeMessage(text);
 }
 
-struct run {
-    struct rh_unit unit;
-    bool (*job)(struct rh_unit *unit, void *data);
-    void *data;
-    bool succeeded;
-};
-
-static bool run_guarded(struct run *run)
+static bool run_guarded(struct rh_unit *unit, bool (*job)(struct rh_unit *unit, void *data), void *data)
 {
-    if (setjmp(run->unit.arena.out_of_memory))
+    if (setjmp(unit->arena.out_of_memory))
         return false;
-    return run->job(&run->unit, run->data) && !run->unit.failed;
-}
-
-static void run_in_context(void *context)
-{
-    struct run *run = context;
-    struct rh_unit *unit = &run->unit;
-    unit->context = LLVMContextCreate();
-    unit->builder = LLVMCreateBuilderInContext(unit->context);
-    LLVMContextSetDiagnosticHandler(unit->context, on_diagnostic, unit);
-
-    run->succeeded = run_guarded(run);
-
-    LLVMDisposeBuilder(unit->builder);
-    LLVMContextDispose(unit->context); /* and with it, its modules */
-    if (unit->machine)
-        LLVMDisposeTargetMachine(unit->machine);
+    return job(unit, data) && !unit->failed;
 }
 
 bool rh_unit_run(const struct rh_compile_request *request, bool (*job)(struct rh_unit *unit, void *data), void *data,
                  char **error)
 {
-    struct run run = {.unit.request = request, .job = job, .data = data};
-    *error = NULL;
-    bool completed = rh_shelter_run(run_in_context, &run, error);
-    if (run.unit.error) { /* the first */
-        free(*error);
-        *error = run.unit.error;
-    }
-    rh_arena_finish(&run.unit.arena);
-    return completed && run.succeeded;
+    struct rh_unit unit = {.request = request, .context = LLVMContextCreate()};
+    unit.builder = LLVMCreateBuilderInContext(unit.context);
+    LLVMContextSetDiagnosticHandler(unit.context, on_diagnostic, &unit);
+
+    bool succeeded = run_guarded(&unit, job, data);
+
+    LLVMDisposeBuilder(unit.builder);
+    LLVMContextDispose(unit.context); /* and with it, its modules */
+    if (unit.machine)
+        LLVMDisposeTargetMachine(unit.machine);
+    rh_arena_finish(&unit.arena);
+    *error = unit.error;
+    return succeeded;
 }
 
 void rh_unit_restart(struct rh_unit *unit, const struct rh_compile_request *request)
@@ -75,18 +54,12 @@ void rh_unit_restart(struct rh_unit *unit, const struct rh_compile_request *requ
     unit->info = (struct rh_code_info){0};
 }
 
-static void register_targets(void)
+void rh_register_targets(void)
 {
     LLVMInitializeAllTargetInfos();
     LLVMInitializeAllTargets();
     LLVMInitializeAllTargetMCs();
     LLVMInitializeAllAsmPrinters();
-}
-
-void rh_register_targets(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_targets);
 }
 
 bool rh_unit_fail(struct rh_unit *unit, const char *format, ...)

@@ -53,7 +53,7 @@ void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLV
 /* Generates code with the unit's machine. Assembly ends with a zero byte. */
 bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code *code);
 
-/* Comes before looking one up. It does all at once, since LLVM's list of them has no lock. */
+/* Comes before looking one up. */
 void rh_register_targets(void);
 
 /* The member that a parameter of the prepared kernel stands for; NULL if the source has that parameter. */

@@ -3,6 +3,7 @@
 #define RH_COMPILER_PTX_ABI_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 /* A module's one entry keeps the kernel's name, for profilers to show, unless PTX does not allow that name. */
@@ -16,9 +17,33 @@ static inline const char *rh_ptx_entry_name(const char *kernel)
 /* The kernel's own parameters are followed by a copy of each of its rh_code_info.members, at the next multiple of its
  * size, and then at the next multiple of 8 by these 64-bit words. Passing them at each launch keeps addresses out of
  * the code, so that it can be cached. */
-enum rh_ptx_hidden { RH_PTX_DATA, RH_PTX_SERVICES, RH_PTX_GRID_STATE, RH_PTX_GRID_WIDTH, RH_PTX_HIDDEN_COUNT };
+enum rh_ptx_hidden {
+    RH_PTX_DATA,
+    RH_PTX_SERVICES,
+    RH_PTX_GRID_STATE,
+    RH_PTX_GRID_WIDTH, /* the program's gridDim.x, and in the upper half gridDim.y */
+    RH_PTX_GRID_DEPTH, /* gridDim.z, and in the upper half blockDim.x, y and z, each less 1 and in RH_PTX_BLOCK_BITS */
+    RH_PTX_ARGUMENTS,  /* if rh_code_info.reads_arguments, global memory with all that would come before these words */
+    RH_PTX_HIDDEN_COUNT
+};
 
-/* RH_PTX_GRID_WIDTH is the program's gridDim.x. A kernel whose rh_code_info.folds is not 0 covers it with however many
+#define RH_PTX_BLOCK_BITS 10
+
+static inline size_t rh_ptx_parameter_limit(uint32_t ptx_version)
+{
+    return ptx_version >= 81 ? 32764 : 4096;
+}
+
+/* A kernel with the fact `flat` takes blocks that have all their threads along x, and any grid with at least as many
+ * blocks as the program's. */
+enum { RH_PTX_MAX_GRID_SIDE = 65535, RH_PTX_MAX_BLOCK_DEPTH = 64 };
+
+static inline bool rh_ptx_must_flatten(const uint32_t grid[3], const uint32_t block[3])
+{
+    return grid[1] > RH_PTX_MAX_GRID_SIDE || grid[2] > RH_PTX_MAX_GRID_SIDE || block[2] > RH_PTX_MAX_BLOCK_DEPTH;
+}
+
+/* A kernel whose rh_code_info.folds is not 0 covers gridDim.x with however many
  * blocks it is given along x, up to that number, and gains from running up to `folds` in each. */
 
 /* A line that starts so is a guess that the kernel fits fewer registers. It should be dropped if the kernel spills. */

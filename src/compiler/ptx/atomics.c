@@ -31,7 +31,7 @@ static enum scope scope_of(struct rh_unit *unit, LLVMValueRef instruction)
     return SYSTEM;
 }
 
-static LLVMValueRef build_assembly(struct rh_unit *unit, const char *text, const char *constraints, LLVMTypeRef result,
+LLVMValueRef rh_ptx_build_assembly(struct rh_unit *unit, const char *text, const char *constraints, LLVMTypeRef result,
                                    LLVMValueRef *arguments, unsigned count)
 {
     LLVMTypeRef types[2];
@@ -45,7 +45,7 @@ static LLVMValueRef build_assembly(struct rh_unit *unit, const char *text, const
 
 void rh_ptx_stop_reordering(struct rh_unit *unit)
 {
-    build_assembly(unit, "", "~{memory}", LLVMVoidTypeInContext(unit->context), NULL, 0);
+    rh_ptx_build_assembly(unit, "", "~{memory}", LLVMVoidTypeInContext(unit->context), NULL, 0);
 }
 
 static void build_fence(struct rh_unit *unit, LLVMAtomicOrdering ordering, enum scope scope)
@@ -106,7 +106,7 @@ static void widen_to_system(struct rh_unit *unit, LLVMValueRef atomic)
     if (LLVMGetAtomicRMWBinOp(atomic) == LLVMAtomicRMWBinOpSub)
         value = LLVMBuildNeg(unit->builder, value, "");
     const char *constraints = bits == 64 ? "=l,l,l,~{memory}" : "=r,l,r,~{memory}";
-    rh_replace(atomic, build_assembly(unit, text, constraints, type, RH_VALUES(pointer, value)));
+    rh_replace(atomic, rh_ptx_build_assembly(unit, text, constraints, type, RH_VALUES(pointer, value)));
 }
 
 static bool adds_floats(LLVMValueRef instruction)
@@ -153,8 +153,8 @@ static void spell_addition(struct rh_unit *unit, LLVMValueRef call, const char *
     snprintf(text, sizeof text, "atom.add.noftz.%s $0, [$1], $2;", type);
     rh_position_before(unit->builder, call);
     const char *constraints = strchr(type, 'x') ? "=r,l,r,~{memory}" : "=h,l,h,~{memory}";
-    rh_replace(call, build_assembly(unit, text, constraints, LLVMTypeOf(call),
-                                    RH_VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1))));
+    rh_replace(call, rh_ptx_build_assembly(unit, text, constraints, LLVMTypeOf(call),
+                                           RH_VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1))));
 }
 
 static void lower_narrow_additions(struct rh_unit *unit, LLVMValueRef function)
@@ -199,7 +199,8 @@ static void keep_denormals(struct rh_unit *unit, LLVMValueRef atomic)
              "atom%s.cas.b32 $0, [$1], seen, sum; setp.eq.b32 same, $0, seen; @!same bra again;\n"
              "added: }",
              is_used ? "atom" : "red", kind, is_used ? "$0, " : "", kind, kind);
-    rh_replace(atomic, build_assembly(unit, text, "=r,l,r,~{memory}", LLVMTypeOf(value), RH_VALUES(pointer, value)));
+    rh_replace(atomic,
+               rh_ptx_build_assembly(unit, text, "=r,l,r,~{memory}", LLVMTypeOf(value), RH_VALUES(pointer, value)));
 }
 
 void rh_ptx_spell_float_additions(struct rh_unit *unit)

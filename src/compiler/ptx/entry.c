@@ -18,7 +18,7 @@ enum { MAX_ALIGNMENT = 16 };
  */
 struct parameter {
     bool as_bytes;
-    uint64_t size, alignment;
+    uint64_t offset, size, alignment;
     uint64_t padding; /* before it, among those bytes */
 };
 
@@ -40,11 +40,14 @@ static struct parameter *lay_out(struct rh_unit *unit)
         struct parameter *parameter = &parameters[i];
         *parameter =
             (struct parameter){.as_bytes = !is_ordinary(unit, LLVMTypeOf(LLVMGetParam(unit->kernel, i)), place),
+                               .offset = place.offset,
                                .size = place.size,
                                .alignment = RH_MIN(place.alignment, (uint64_t)MAX_ALIGNMENT)};
         parameter->padding = place.offset - rh_align_up(end, parameter->alignment);
         end = place.offset + place.size;
     }
+    end = rh_align_up(end, sizeof(uint64_t)) + RH_PTX_HIDDEN_COUNT * sizeof(uint64_t);
+    unit->info.reads_arguments = end > rh_ptx_parameter_limit(unit->request->target.ptx_version);
     return parameters;
 }
 
@@ -56,6 +59,8 @@ static LLVMValueRef declare_entry(struct rh_unit *unit, const struct parameter *
     for (unsigned i = 0; i < count; i++)
         if (parameters[i].as_bytes)
             types[i] = LLVMPointerTypeInContext(unit->context, RH_SPACE_GENERIC);
+    if (unit->info.reads_arguments)
+        count = 0;
     /* Integers, since the optimiser would declare that an unused pointer is never read through. */
     for (unsigned i = 0; i < RH_PTX_HIDDEN_COUNT; i++)
         types[count++] = LLVMInt64TypeInContext(unit->context);
@@ -70,21 +75,13 @@ static LLVMValueRef declare_entry(struct rh_unit *unit, const struct parameter *
 
 /* Returns what stands for the old parameter. An aggregate is read where the launch left it: clang has already copied
  * it if the kernel writes to it. */
-static LLVMValueRef pass_as_bytes(struct rh_unit *unit, LLVMValueRef entry, unsigned index,
-                                  const struct parameter *parameter)
+static LLVMValueRef read_at(struct rh_unit *unit, LLVMValueRef base, uint64_t offset, unsigned index,
+                            const struct parameter *parameter)
 {
-    LLVMTypeRef i8 = LLVMInt8TypeInContext(unit->context),
-                bytes = LLVMArrayType2(i8, parameter->padding + parameter->size);
-    unsigned byval = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
-    LLVMAddAttributeAtIndex(entry, index + 1, LLVMCreateTypeAttribute(unit->context, byval, bytes));
-    rh_add_attribute(entry, index + 1, "align", parameter->alignment);
-    rh_add_attribute(entry, index + 1, "readonly", 0);
-    rh_add_attribute(entry, index + 1, "noalias", 0); /* which lets the optimiser drop clang's copy */
-
     LLVMValueRef old = LLVMGetParam(unit->kernel, index);
-    LLVMValueRef padding = LLVMConstInt(LLVMInt64TypeInContext(unit->context), parameter->padding, false);
-    rh_position_before(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry)));
-    LLVMValueRef start = LLVMBuildInBoundsGEP2(unit->builder, i8, LLVMGetParam(entry, index), &padding, 1, "");
+    LLVMValueRef distance = LLVMConstInt(LLVMInt64TypeInContext(unit->context), offset, false);
+    LLVMValueRef start =
+        LLVMBuildInBoundsGEP2(unit->builder, LLVMInt8TypeInContext(unit->context), base, &distance, 1, "");
     if (!rh_attribute(unit->kernel, index + 1, "byref")) {
         LLVMValueRef stored = LLVMBuildLoad2(unit->builder, rh_stored_type(unit, LLVMTypeOf(old)), start, "");
         LLVMSetAlignment(stored, parameter->alignment);
@@ -95,14 +92,37 @@ static LLVMValueRef pass_as_bytes(struct rh_unit *unit, LLVMValueRef entry, unsi
     return pointer;
 }
 
+static LLVMValueRef pass_in_memory(struct rh_unit *unit, LLVMValueRef entry, unsigned index,
+                                   const struct parameter *parameter)
+{
+    LLVMValueRef base = LLVMBuildIntToPtr(unit->builder, LLVMGetParam(entry, RH_PTX_ARGUMENTS),
+                                          LLVMPointerTypeInContext(unit->context, RH_SPACE_GLOBAL), "");
+    return read_at(unit, base, parameter->offset, index, parameter);
+}
+
+static LLVMValueRef pass_as_bytes(struct rh_unit *unit, LLVMValueRef entry, unsigned index,
+                                  const struct parameter *parameter)
+{
+    LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), parameter->padding + parameter->size);
+    unsigned byval = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
+    LLVMAddAttributeAtIndex(entry, index + 1, LLVMCreateTypeAttribute(unit->context, byval, bytes));
+    rh_add_attribute(entry, index + 1, "align", parameter->alignment);
+    rh_add_attribute(entry, index + 1, "readonly", 0);
+    rh_add_attribute(entry, index + 1, "noalias", 0); /* which lets the optimiser drop clang's copy */
+    return read_at(unit, LLVMGetParam(entry, index), parameter->padding, index, parameter);
+}
+
 void rh_ptx_make_entry(struct rh_unit *unit)
 {
     const struct parameter *parameters = lay_out(unit);
     LLVMValueRef entry = declare_entry(unit, parameters);
     rh_move_body(&unit->arena, entry, unit->kernel);
     for (unsigned i = 0; i < LLVMCountParams(unit->kernel); i++) {
-        LLVMValueRef value = LLVMGetParam(entry, i);
-        if (parameters[i].as_bytes)
+        LLVMValueRef value = unit->info.reads_arguments ? NULL : LLVMGetParam(entry, i);
+        rh_position_before(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(entry)));
+        if (!value)
+            value = pass_in_memory(unit, entry, i, &parameters[i]);
+        else if (parameters[i].as_bytes)
             value = pass_as_bytes(unit, entry, i, &parameters[i]);
         else
             rh_copy_attributes(&unit->arena, entry, unit->kernel, i + 1);
@@ -110,6 +130,8 @@ void rh_ptx_make_entry(struct rh_unit *unit)
     }
     LLVMDeleteFunction(unit->kernel);
     unit->kernel = entry;
+    if (unit->request->facts.flat)
+        rh_ptx_end_spare_blocks(unit);
 }
 
 LLVMValueRef rh_ptx_hidden_parameter(struct rh_unit *unit, enum rh_ptx_hidden which)

@@ -96,7 +96,7 @@ void rh_ptx_fold_grid(struct rh_unit *unit)
     rh_cfg_init(&cfg, &unit->arena, unit->kernel);
     struct rh_block *last = cfg.loop_count ? NULL : only_return(&cfg);
     LLVMValueRef block_id = LLVMGetNamedFunction(unit->module, "llvm.nvvm.read.ptx.sreg.ctaid.x");
-    if (!last || !block_id || !LLVMGetFirstUse(block_id) || !can_repeat(&cfg, last))
+    if (!last || unit->request->facts.flat || !block_id || !LLVMGetFirstUse(block_id) || !can_repeat(&cfg, last))
         return;
     unit->info.folds = has_shared_memory(unit->module) ? FOLDS_WITH_SHARED_MEMORY : FOLDS;
     wrap_in_loop(unit, last->ref);

@@ -1,7 +1,4 @@
-/* Binds what lies outside the kernel's code to the hidden parameters.
- *
- * A function that was not inlined cannot see the kernel's parameters. The kernel leaves those that such functions
- * need in shared memory: every thread stores the same values, so no barrier is needed. */
+/* Binds what lies outside the kernel's code to the hidden parameters. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,9 +9,8 @@
 
 struct binder {
     struct rh_unit *unit;
-    LLVMValueRef copies[RH_PTX_HIDDEN_COUNT]; /* in shared memory */
-    LLVMValueRef start;                       /* of the current function: new values go before it */
-    struct rh_map rebuilt;                    /* constants to their values in the current function */
+    LLVMValueRef start;    /* of the current function: new values go before it */
+    struct rh_map rebuilt; /* constants to their values in the current function */
 };
 
 static unsigned space_of(LLVMValueRef value)
@@ -26,17 +22,8 @@ static unsigned space_of(LLVMValueRef value)
 static LLVMValueRef hidden_pointer(struct binder *binder, enum rh_ptx_hidden which)
 {
     struct rh_unit *unit = binder->unit;
-    LLVMTypeRef i64 = LLVMInt64TypeInContext(unit->context);
-    LLVMValueRef address = rh_ptx_hidden_parameter(unit, which);
     rh_position_before(unit->builder, binder->start);
-    if (rh_function_of(binder->start) != unit->kernel) {
-        if (!binder->copies[which]) {
-            binder->copies[which] = LLVMAddGlobalInAddressSpace(unit->module, i64, "rh_hidden", RH_SPACE_SHARED);
-            LLVMSetInitializer(binder->copies[which], LLVMGetUndef(i64));
-            LLVMSetLinkage(binder->copies[which], LLVMInternalLinkage);
-        }
-        address = LLVMBuildLoad2(unit->builder, i64, binder->copies[which], "");
-    }
+    LLVMValueRef address = rh_ptx_build_hidden(unit, which);
     return LLVMBuildIntToPtr(unit->builder, address, LLVMPointerTypeInContext(unit->context, RH_SPACE_GLOBAL), "");
 }
 
@@ -161,8 +148,5 @@ void rh_ptx_bind_globals(struct rh_unit *unit)
     RH_EACH_FUNCTION (function, unit->module)
         if (!LLVMIsDeclaration(function))
             bind_function(&binder, function);
-    rh_position_before(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(unit->kernel)));
-    for (int i = 0; i < RH_PTX_HIDDEN_COUNT; i++)
-        if (binder.copies[i])
-            LLVMBuildStore(unit->builder, rh_ptx_hidden_parameter(unit, i), binder.copies[i]);
+    rh_ptx_pass_hidden(unit);
 }

@@ -107,40 +107,9 @@ static void keep_to_own_half(struct rh_unit *unit, LLVMValueRef call)
                                       LLVMInt32TypeInContext(unit->context), ""));
 }
 
-static void pass_mask(struct rh_unit *unit, LLVMValueRef call, LLVMValueRef callee)
+static LLVMValueRef build_argument(struct rh_unit *unit, int op)
 {
-    unsigned count = LLVMGetNumArgOperands(call);
-    LLVMValueRef *arguments = RH_NEW(&unit->arena, LLVMValueRef, count + 1);
-    for (unsigned i = 0; i < count; i++)
-        arguments[i] = LLVMGetOperand(call, i);
-    rh_position_before(unit->builder, call);
-    arguments[count] = build_mask(unit, RH_OP_PAIR_MASK);
-    rh_replace(call, LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(callee), callee, arguments, count + 1, ""));
-}
-
-static void add_mask_parameter(struct rh_unit *unit, LLVMValueRef function)
-{
-    LLVMTypeRef type = LLVMGlobalGetValueType(function);
-    if (LLVMIsFunctionVarArg(type)) {
-        rh_ptx_refuse_pairs(unit, "a recursive function with a variable number of arguments");
-        return;
-    }
-    unsigned count = LLVMCountParams(function);
-    LLVMTypeRef *types = RH_NEW(&unit->arena, LLVMTypeRef, count + 1);
-    LLVMGetParamTypes(type, types);
-    types[count] = LLVMInt64TypeInContext(unit->context);
-    LLVMValueRef made = LLVMAddFunction(unit->module, rh_name(function),
-                                        LLVMFunctionType(LLVMGetReturnType(type), types, count + 1, false));
-    LLVMSetLinkage(made, LLVMInternalLinkage);
-    rh_move_body(&unit->arena, made, function);
-    rh_copy_attributes(&unit->arena, made, function, LLVMAttributeReturnIndex);
-    for (unsigned i = 0; i < count; i++) {
-        rh_copy_attributes(&unit->arena, made, function, i + 1);
-        LLVMReplaceAllUsesWith(LLVMGetParam(function, i), LLVMGetParam(made, i));
-    }
-    RH_EACH_USE (use, function)
-        pass_mask(unit, LLVMGetUser(use), made);
-    LLVMDeleteFunction(function);
+    return build_mask(unit, op);
 }
 
 static void add_mask_parameters(struct rh_unit *unit)
@@ -152,7 +121,7 @@ static void add_mask_parameters(struct rh_unit *unit)
         if (function != unit->kernel && rh_map_get(&interactions, function).number & RH_READS_LANES)
             RH_PUSH(&unit->arena, functions, count, function);
     for (size_t i = 0; i < count; i++)
-        add_mask_parameter(unit, functions[i]);
+        rh_ptx_append_word(unit, functions[i], build_argument, RH_OP_PAIR_MASK);
 }
 
 void rh_ptx_pair_warps(struct rh_unit *unit)

@@ -53,11 +53,25 @@ bool rh_ptx_exit_early(struct rh_unit *unit, const struct rh_uniformity *uniform
 void rh_ptx_make_entry(struct rh_unit *unit);
 LLVMValueRef rh_ptx_hidden_parameter(struct rh_unit *unit, enum rh_ptx_hidden which);
 
+/* The same in any function, at the builder's place. It is a call until rh_ptx_pass_hidden(). */
+LLVMValueRef rh_ptx_build_hidden(struct rh_unit *unit, enum rh_ptx_hidden which);
+void rh_ptx_pass_hidden(struct rh_unit *unit);
+/* Replaces a function by one with a last parameter of 64 bits, for which `build` makes each call's argument. */
+LLVMValueRef rh_ptx_append_word(struct rh_unit *unit, LLVMValueRef function,
+                                LLVMValueRef (*build)(struct rh_unit *unit, int which), int which);
+
+/* For the fact `flat`. The first lowers the primitives for a thread's place and its launch's shape. */
+void rh_ptx_restate_coordinates(struct rh_unit *unit);
+void rh_ptx_end_spare_blocks(struct rh_unit *unit);
+
 /* Lowers every primitive but those that read a hidden parameter. */
 void rh_ptx_lower_primitives(struct rh_unit *unit);
 
 /* Builds what the optimiser must take to read and write all memory, and the hardware never sees. */
 void rh_ptx_stop_reordering(struct rh_unit *unit);
+/* Inline assembly with side effects, and at most two arguments. */
+LLVMValueRef rh_ptx_build_assembly(struct rh_unit *unit, const char *text, const char *constraints, LLVMTypeRef result,
+                                   LLVMValueRef *arguments, unsigned count);
 /* Restates scopes, orderings and fences in NVPTX's terms. */
 void rh_ptx_lower_atomics(struct rh_unit *unit);
 /* Needs that done, and is best late, when address spaces are known. */

@@ -68,6 +68,8 @@ static LLVMValueRef lower(struct rh_unit *unit, LLVMValueRef call, enum rh_op op
 
 void rh_ptx_lower_primitives(struct rh_unit *unit)
 {
+    if (unit->request->facts.flat)
+        rh_ptx_restate_coordinates(unit);
     RH_EACH_FUNCTION (function, unit->module) {
         enum rh_op op = rh_op_of_function(function);
         if (!op)

@@ -3,6 +3,9 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "compiler/ir/arrays.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/ops.h"
+#include "compiler/ir/polling.h"
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/prepare/prepare.h"
 #include "compiler/ptx/passes.h"
@@ -48,12 +51,30 @@ static bool reaches_a_cycle(struct rh_map *states, LLVMValueRef function)
     return false;
 }
 
+/* The heap and printf wait too, but never for the program. */
+static bool may_wait(struct rh_unit *unit)
+{
+    struct rh_map interactions = rh_find_interactions_without(unit, RH_FROM_LIBRARY);
+    if (!(rh_map_get(&interactions, unit->kernel).number & (RH_POLLS | RH_FENCES)) &&
+        !rh_first_call(unit->module, RH_OP_CLOCK) && !rh_first_call(unit->module, RH_OP_WALL_CLOCK))
+        return false;
+    RH_EACH_FUNCTION (function, unit->module) {
+        if (LLVMIsDeclaration(function) || rh_has_string_attribute(function, RH_FROM_LIBRARY))
+            continue;
+        rh_pass_require(unit, function, RH_FORM_LOOPS);
+        if (rh_find_polls(unit, &interactions, function, NULL))
+            return true;
+    }
+    return false;
+}
+
 bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
 {
     if (!rh_ptx_make_machine(unit) || !rh_prepare(unit))
         return false;
     /* Debug information would make the driver's assembler stop optimising. */
     LLVMStripModuleDebugInfo(unit->module);
+    RH_RUN(unit, FIND_POLLING, unit->info.may_wait = may_wait(unit));
     RH_RUN(unit, SPELL_FLUSHES, rh_ptx_spell_flushes(unit));
     if (!rh_ptx_has_pairs(unit))
         rh_ptx_use_whole_warps(unit);

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/check.h"
 #include "core/memory.h"
 #include "core/process.h"
+#include "core/retire.h"
 #include "core/stream.h"
 #include "util/macros.h"
 
@@ -63,23 +65,36 @@ hipError_t rh_graph_block_map(struct rh_graph_block *block)
     return err;
 }
 
+static void give_back(const void *context)
+{
+    const struct rh_graph_block *block = context;
+    if (block->mapping)
+        virtual_memory(block)->unmap(block->device->hardware, block->address, block->size);
+    virtual_memory(block)->unreserve(block->device->hardware, block->address, block->size);
+}
+
 static void give_up_address(struct rh_graph_block *block)
 {
     struct rh_allocation allocation;
     if (!block->address)
         return;
-    unmap(block);
     rh_memory_untrack(block->address, RH_ORIGIN_GRAPH, &allocation);
-    virtual_memory(block)->unreserve(block->device->hardware, block->address, block->size);
+    if (block->mapping) {
+        heaps[block->device->ordinal].mapped -= block->size;
+        rh_retire(give_back, block, sizeof *block);
+    } else {
+        give_back(block);
+    }
     block->address = NULL;
+    block->mapping = 0;
 }
 
 void rh_graph_block_release(struct rh_graph_block *block)
 {
     if (--block->references || rh_process_ending())
         return;
-    if (block->mapping)
-        rh_devices_wait();
+    if (block->mapping && rh_check_kinds) /* which would take queued work for a use after the free */
+        rh_devices_wait(RH_ALL_DEVICES);
     give_up_address(block);
     *(block->previous ? &block->previous->next : &heaps[block->device->ordinal].first) = block->next;
     if (block->next)
@@ -248,14 +263,17 @@ hipError_t rh_graph_memory_free(void *address)
     return hipSuccess;
 }
 
+/* Nothing says which blocks queued work uses, so a block stays while a device that can reach it has any. */
 hipError_t rh_graph_memory_trim(struct rh_device *device)
 {
     RH_GRAPH_LOCK();
-    hipError_t err = heaps[device->ordinal].mapped ? rh_devices_wait() : hipSuccess;
-    for (struct rh_graph_block *block = heaps[device->ordinal].first; block && !err; block = block->next)
-        if (!block->live)
+    uint32_t busy = 0;
+    for (int i = 0; i < rh_device_count(); i++)
+        busy |= (uint32_t)(rh_device_wait(rh_device_at(i), false) == hipErrorNotReady) << i;
+    for (struct rh_graph_block *block = heaps[device->ordinal].first; block; block = block->next)
+        if (!block->live && !(busy & (block->readers | rh_device_bit(device))))
             unmap(block);
-    return err;
+    return hipSuccess;
 }
 
 void rh_graph_memory_usage(const struct rh_device *device, size_t *current, size_t *peak)

@@ -2,6 +2,7 @@
 #include "core/graph/exec.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/graph/block.h"
 #include "core/graph/capture.h"
@@ -22,16 +23,44 @@ void rh_exec_unlock(struct rh_exec *const *exec)
         pthread_mutex_unlock(&(*exec)->lock);
 }
 
-/* A user object must outlive the launches that may use it. */
-static void wait_for_holders(const struct rh_exec *exec)
+static void drop_holdings(void *holdings)
 {
-    if (exec->plan.holdings.count && exec->finished)
-        rh_stamp_wait(exec->finished, true);
+    RH_GRAPH_LOCK();
+    rh_holdings_finish(holdings);
+    free(holdings);
+}
+
+static hipError_t drop_after(struct rh_stamp *stamp, struct rh_holdings *holdings)
+{
+    hipStream_t handle;
+    struct rh_stream *stream;
+    hipError_t err = rh_stream_create(stamp->device, hipStreamNonBlocking, 0, &handle);
+    if (err)
+        return err;
+    struct rh_command call = {.kind = RH_COMMAND_HOST_CALL, .host_call = {drop_holdings, holdings}};
+    if (!(err = rh_stream_get(handle, &stream)) && !(err = rh_stamp_follow(stamp, stream)))
+        err = rh_stream_submit(stream, &call);
+    rh_stream_destroy(handle);
+    return err;
+}
+
+/* A user object must outlive the launches that may use it. If one is under way, this takes the holdings over. */
+static void outlast_launches(const struct rh_exec *exec, struct rh_holdings *holdings)
+{
+    if (!holdings->count || !exec->finished || rh_stamp_wait(exec->finished, false) != hipErrorNotReady)
+        return;
+    struct rh_holdings *kept = malloc(sizeof *kept);
+    if (kept && !drop_after(exec->finished, memcpy(kept, holdings, sizeof *kept))) {
+        *holdings = (struct rh_holdings){0};
+        return;
+    }
+    free(kept);
+    rh_stamp_wait(exec->finished, true);
 }
 
 static void destroy(struct rh_exec *exec)
 {
-    wait_for_holders(exec);
+    outlast_launches(exec, &exec->plan.holdings);
     rh_stamp_release(exec->finished);
     rh_exec_forget_runs(exec);
     for (int i = 0; i < RH_MAX_DEVICES; i++)
@@ -142,7 +171,7 @@ static hipError_t update_steps(struct rh_exec *exec, size_t first, size_t last, 
         err = rh_holdings_share(&exec->plan.holdings, &update.holdings);
     } else if (!err) {
         struct rh_holdings old = exec->plan.holdings;
-        wait_for_holders(exec);
+        outlast_launches(exec, &old);
         exec->plan.holdings = update.holdings;
         update.holdings = old;
     }

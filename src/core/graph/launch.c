@@ -6,7 +6,6 @@
 #include "check/check.h"
 #include "core/graph/block.h"
 #include "core/graph/exec.h"
-#include "core/module.h"
 #include "core/transfer.h"
 #include "util/timeline.h"
 
@@ -40,9 +39,11 @@ static bool is_event(const struct rh_work *work)
 /* A timeline shows each kernel, which a replay would hide. */
 static bool is_replayable(const struct rh_work *work)
 {
-    const struct rh_command *first = work->commands;
-    return work->command_count && work->device->backend->replay_make && !rh_timeline_is_open() &&
-           !crosses(first, work->device) && !(first->kind == RH_COMMAND_LAUNCH && first->launch.cooperative);
+    bool (*can_replay)(const struct rh_command *) = work->device->backend->can_replay;
+    for (const struct rh_command *command = work->commands; command < work->commands + work->command_count; command++)
+        if (!can_replay || !can_replay(command) || crosses(command, work->device))
+            return false;
+    return !rh_timeline_is_open();
 }
 
 static void destroy_runs(struct rh_run *runs, size_t count)
@@ -105,8 +106,6 @@ static hipError_t survey(struct rh_exec *exec)
     for (size_t i = 0; i < plan->step_count; i++) {
         if (rh_work_is_stale(plan->steps[i].work))
             return hipErrorContextIsDestroyed;
-        if (plan->steps[i].work->params.type == hipGraphNodeTypeBatchMemOp)
-            rh_modules_preload(plan->steps[i].work->device);
         memory_count += plan->steps[i].work->block != NULL;
     }
     struct rh_run *runs = malloc((run_count + 1) * sizeof *runs);
@@ -160,7 +159,7 @@ static hipError_t make_replay(const struct rh_plan *plan, struct rh_run *run)
     run->changed = err != hipSuccess;
     free(steps);
     free(edges);
-    return err;
+    return err == hipErrorNotReady ? hipSuccess : err;
 }
 
 static const struct rh_work *memory_work(const struct rh_exec *exec, size_t index)
@@ -230,7 +229,7 @@ static hipError_t move_to(struct launcher *launcher, struct rh_stream *stream)
     if (stream == launcher->current)
         return hipSuccess;
     struct rh_stamp *stamp;
-    hipError_t err = rh_stamp_record(launcher->current, false, &stamp);
+    hipError_t err = rh_stamp_record(launcher->current, hipEventDisableTiming, &stamp);
     if (err)
         return err;
     err = rh_stamp_follow(stamp, stream);
@@ -285,6 +284,8 @@ static hipError_t submit_steps(struct launcher *launcher)
     const struct rh_run *run = exec->runs;
     hipError_t err = hipSuccess;
     for (size_t i = 0; i < exec->plan.step_count && !err;) {
+        while (run < exec->runs + exec->run_count && run->changed) /* it has no replay yet */
+            run++;
         if (run == exec->runs + exec->run_count || run->first != i) {
             err = submit_step(launcher, &exec->plan.steps[i++]);
             continue;
@@ -323,7 +324,9 @@ static hipError_t submit_in_branch(struct launcher *launcher, struct placement *
     launcher->current = stream;
     for (size_t i = 0; !err && i < step->edge_count; i++)
         err = rh_stamp_follow(places[edges[i]].done, stream);
-    return err || (err = submit_step(launcher, step)) ? err : rh_stamp_record(stream, false, &places[index].done);
+    return err || (err = submit_step(launcher, step))
+               ? err
+               : rh_stamp_record(stream, hipEventDisableTiming, &places[index].done);
 }
 
 /* One stream would order the branches, and hide their races from the checker. With one device, the helpers are free to
@@ -360,8 +363,9 @@ static hipError_t submit(struct rh_exec *exec, struct rh_stream *stream)
     rh_stamp_release(exec->finished);
     exec->finished = NULL;
     exec->stream_id = stream->id;
-    bool one_replay = exec->run_count == 1 && launcher.submissions == 1;
-    return one_replay && !exec->plan.holdings.count ? hipSuccess : rh_stamp_record(stream, false, &exec->finished);
+    bool one_replay = exec->run_count == 1 && !exec->runs->changed && launcher.submissions == 1;
+    return one_replay && !exec->plan.holdings.count ? hipSuccess
+                                                    : rh_stamp_record(stream, hipEventDisableTiming, &exec->finished);
 }
 
 static hipError_t launch_with_memory(struct rh_exec *exec, struct rh_stream *stream)

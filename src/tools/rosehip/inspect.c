@@ -6,15 +6,14 @@
 #include <string.h>
 
 #include "backend/cpu/engine/engine.h"
-#include "compiler/compiler.h"
 #include "toolchain/code_object.h"
+#include "toolchain/compiler.h"
 #include "toolchain/process.h"
 #include "tools/rosehip/commands.h"
 #include "util/demangle.h"
 #include "util/file.h"
 #include "util/libdevice.h"
 #include "util/log.h"
-#include "util/tree.h"
 
 static const char usage[] =
     "usage: rosehip inspect [OPTION...] FILE\n"
@@ -35,8 +34,8 @@ enum form { TABLE, IR, ASSEMBLY, PTX };
 
 struct job {
     enum form form;
-    const struct rh_compiler *compiler;
     struct rh_compile_request request;
+    struct rh_digest digest;
     const char *filter;
     bool check_only;
     char *ptxas, *scratch;
@@ -78,7 +77,7 @@ static void compile_kernel(struct job *job, const char *name)
 {
     struct rh_code code;
     char *error;
-    if (!job->compiler->compile(&job->request, &code, &error)) {
+    if (rh_compiler_compile(&job->request, &job->digest, &code, &error)) {
         /* A check proves what it can on a machine without the CUDA toolkit. */
         if (job->check_only && !job->request.libdevice && error && strstr(error, "ROSEHIP_LIBDEVICE")) {
             job->skipped++;
@@ -147,6 +146,7 @@ static void show_object(struct job *job, const void *bytes, size_t size)
         rh_code_object_finish(&object);
         return;
     }
+    job->digest = object.digest;
     job->request.bitcode = object.bitcode;
     job->request.bitcode_size = object.bitcode_size;
     job->request.target.warp_size = object.wavefront_size;
@@ -247,11 +247,6 @@ static bool show_ptx(struct job *job, const char *path)
 
 static bool run(struct job *job, const char *path)
 {
-    const char *reason;
-    if (job->form != TABLE && !(job->compiler = rh_tree_compiler(&reason))) {
-        rh_log_error("%s", reason);
-        return false;
-    }
     if (job->form == PTX)
         return show_ptx(job, path);
     rh_engine_target(&job->request.target);

@@ -4,7 +4,7 @@
 
 #include "mock.h"
 
-enum { INVALID_VALUE = 1, INVALID_CONTEXT = 201 };
+enum { INVALID_VALUE = 1, INVALID_CONTEXT = 201, NOT_READY = 600, PCI_BUS = 33 };
 
 #define OUTCOME mock_outcome(__func__)
 
@@ -51,20 +51,44 @@ static int attribute_of(int attribute)
     return attribute == WARP_SIZE ? 32 : attribute == MAJOR ? sm / 10 : attribute == MINOR ? sm % 10 : 1024;
 }
 
-static char object[1];
+static char object[1], spare[1];
+
+static void wait_for_gpu(void)
+{
+    if (setting("MOCK_BUSY", 0) && current != (CUcontext)spare)
+        abort();
+}
+
+/* The first stream that is made is the one that can be busy. */
+static _Atomic uintptr_t streams;
+
+RH_EXPORT CUresult cuStreamQuery(CUstream stream)
+{
+    return (uintptr_t)stream == 1 && setting("MOCK_BUSY", 0) ? NOT_READY : OUTCOME;
+}
 
 /* Parameters that come after the last one used are left out. */
 GIVES(cuDriverGetVersion, (int *version), *version = setting("MOCK_VERSION", 13000))
-GIVES(cuDeviceGetCount, (int *count), *count = 1)
+GIVES(cuDeviceGetCount, (int *count), *count = setting("MOCK_COUNT", 1))
+GIVES(cuDeviceGet, (CUdevice * device, int ordinal), *device = ordinal)
+GIVES(cuDeviceCanAccessPeer, (int *can), *can = 1)
+GIVES(cuCtxDisablePeerAccess, (void), printf("peer closed;"))
+GIVES(cuCtxCreate_v2, (void **context), (*context = spare, printf("new context;")))
+GIVES(cuCtxDestroy_v2, (void), printf("context gone;"))
+GIVES(cuModuleGetFunction, (void **function), *function = object)
+GIVES(cuModuleLoadData, (void **module), (wait_for_gpu(), *module = object))
+GIVES(cuLaunchKernelEx, (void), printf("%s", current == (CUcontext)spare ? "launch there;" : ""))
 GIVES(cuDeviceGetName, (char *name, int size), snprintf(name, size, "Mock GPU"))
-GIVES(cuDeviceGetAttribute, (int *value, int attribute), *value = attribute_of(attribute))
+GIVES(cuDeviceGetAttribute, (int *value, int attribute, CUdevice device),
+      *value = attribute == PCI_BUS ? device : attribute_of(attribute))
 GIVES(cuDevicePrimaryCtxRetain, (void **context), *context = object)
 GIVES(cuCtxSetCurrent, (CUcontext context), current = context)
 GIVES(cuMemGetAllocationGranularity, (size_t *size), *size = 2 << 20)
 GIVES(cuMemAlloc_v2, (void **address, size_t size), *address = aligned_alloc(256, rh_align_up(size, 256)))
 GIVES(cuMemAllocManaged, (void **address, size_t size), *address = aligned_alloc(256, rh_align_up(size, 256)))
 GIVES(cuMemHostAlloc, (void **address, size_t size), *address = aligned_alloc(256, rh_align_up(size, 256)))
-GIVES(cuMemFree_v2, (void *address), free(address))
+GIVES(cuMemFree_v2, (void *address), (wait_for_gpu(), free(address)))
+GIVES(cuStreamCreateWithPriority, (uintptr_t *stream), *stream = ++streams)
 GIVES(cuMemcpyAsync, (void *to, const void *from, size_t size), memcpy(to, from, size))
 GIVES(cuLinkComplete, (CUlinkState link, void **cubin, size_t *size), ((void)link, *cubin = object, *size = 1))
 GIVES(cuKernelGetAttribute, (int *value), *value = setting("MOCK_LOCALS", 0))

@@ -14,6 +14,7 @@
 #include <xmmintrin.h>
 #endif
 
+#include "backend/cpu/engine/excuse.h"
 #include "util/macros.h"
 #include "util/signals.h"
 #include "util/stack.h"
@@ -37,6 +38,7 @@ static pthread_key_t key, running_key;
 static const int fault_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
 static struct sigaction earlier_handlers[NSIG];
 static bool has_key;
+static bool (*_Atomic excuse)(const void *address);
 
 static struct guard *running_guard(void)
 {
@@ -66,6 +68,8 @@ void rh_region_finish(struct rh_region *region)
 /* A fault outside a kernel is the program's own, and goes where it would have gone. */
 static void on_fault(int number, siginfo_t *info, void *context)
 {
+    if (number == SIGSEGV && info->si_code == SEGV_ACCERR && excuse && excuse(info->si_addr))
+        return;
     bool was_sent = info->si_code <= 0;
     struct guard *running = was_sent ? NULL : running_guard();
     if (running) {
@@ -98,6 +102,14 @@ static void set_up_process(void)
         sigaction(fault_signals[i], &action, &earlier_handlers[fault_signals[i]]);
 }
 
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+void rh_thread_excuse_faults(bool (*is_passing)(const void *address))
+{
+    pthread_once(&once, set_up_process);
+    excuse = is_passing;
+}
+
 /* Some programs block every signal in their threads, and a fault whose signal is blocked kills the process. */
 static void admit_faults(void)
 {
@@ -120,7 +132,6 @@ static bool provide_signal_stack(struct rh_thread *thread)
 
 struct rh_thread *rh_thread_self(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, set_up_process);
     struct rh_thread *thread = has_key ? pthread_getspecific(key) : NULL;
     if (thread || !has_key)
