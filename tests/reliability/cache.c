@@ -117,6 +117,21 @@ TEST(a_disk_that_takes_nothing_only_costs_time)
     end_cache();
 }
 
+TEST(an_entry_that_is_no_plain_file_is_ignored)
+{
+    start_cache();
+    output_of("run", NULL);
+    DIR *listing = opendir(folder);
+    for (const struct dirent *file; listing && (file = readdir(listing));)
+        if (file->d_type == DT_REG)
+            CHECK(!unlinkat(dirfd(listing), file->d_name, 0) && !mkfifoat(dirfd(listing), file->d_name, 0600));
+    if (listing)
+        closedir(listing);
+    CHECK_CONTAINS(output_of("run", NULL), "compiled");
+    CHECK_CONTAINS(output_of("run", NULL), "read from the cache");
+    end_cache();
+}
+
 TEST_CHILD(run_without_a_home)
 {
     CHECK(!unsetenv("HOME") && !unsetenv("XDG_CACHE_HOME") && !unsetenv("ROSEHIP_CACHE_DIR"));
