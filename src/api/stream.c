@@ -214,7 +214,7 @@ static hipError_t submit(hipStream_t handle, const struct rh_command *command)
 
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *userData)
 {
-    struct rh_command command = {.kind = RH_COMMAND_HOST_CALL, .host_call = {function, userData}};
+    struct rh_command command = {.kind = RH_COMMAND_HOST_CALL, .host_call = {function, userData, NULL}};
     struct rh_stream *target;
     hipError_t err = function ? rh_stream_get(stream, &target) : hipErrorInvalidValue;
     if (err)
@@ -227,13 +227,14 @@ struct callback {
     hipStreamCallback_t function;
     hipStream_t stream;
     void *user_data;
+    int status;
 };
 
 static void run_callback(void *context)
 {
     struct callback callback = *(struct callback *)context;
     free(context);
-    callback.function(callback.stream, hipSuccess, callback.user_data);
+    callback.function(callback.stream, callback.status, callback.user_data);
 }
 
 hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void *userData, unsigned int flags)
@@ -243,9 +244,9 @@ hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback
     struct callback *context = malloc(sizeof *context);
     if (!context)
         return rh_result(hipErrorOutOfMemory);
-    *context = (struct callback){callback, stream, userData};
-    hipError_t err =
-        submit(stream, &(struct rh_command){.kind = RH_COMMAND_HOST_CALL, .host_call = {run_callback, context}});
+    *context = (struct callback){callback, stream, userData, hipSuccess};
+    hipError_t err = submit(stream, &(struct rh_command){.kind = RH_COMMAND_HOST_CALL,
+                                                         .host_call = {run_callback, context, &context->status}});
     if (err)
         free(context);
     return rh_result(err);

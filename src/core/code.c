@@ -222,6 +222,25 @@ static void wait_for_job(const struct rh_job *job)
     pthread_mutex_unlock(&job_lock);
 }
 
+/* NVIDIA's assembler runs in this process, and an exit destroys its statics, which no handler from atexit is sure to
+ * precede. The destructors of the exiting thread do, and this is how the C library lets C++ register one. */
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
+extern void *__dso_handle;
+
+static void wait_as_thread_ends(void *unused)
+{
+    (void)unused;
+    if (!rh_process_ending())
+        wait_for_job(NULL);
+}
+
+static bool wait_at_exit(const struct rh_device *device)
+{
+    static _Thread_local bool registered;
+    return !device->backend->assemble || registered ||
+           (registered = !__cxa_thread_atexit_impl(wait_as_thread_ends, NULL, &__dso_handle));
+}
+
 void rh_job_wait_for_any(void)
 {
     wait_for_job(NULL);
@@ -235,7 +254,7 @@ bool rh_job_possible(void)
 struct rh_job *rh_job_start(const struct rh_recipe *recipe)
 {
     struct rh_job *job = calloc(1, sizeof *job);
-    if (job && !atomic_exchange(&job_running, true)) {
+    if (job && wait_at_exit(recipe->device) && !atomic_exchange(&job_running, true)) {
         job->recipe = *recipe;
         if (rh_thread_start("rosehip-compile", run_job, job))
             return job;

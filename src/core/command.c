@@ -34,6 +34,13 @@ void rh_command_take_along(struct rh_command *command, void *room)
         take_source_along(&command->copy, room);
 }
 
+void rh_host_call_run(const struct rh_host_call *call, int status)
+{
+    if (call->status)
+        *call->status = status;
+    call->function(call->context);
+}
+
 uint64_t rh_value_read(const struct rh_value *value)
 {
     return value->size == 4 ? __atomic_load_n((uint32_t *)value->host, __ATOMIC_SEQ_CST)

@@ -59,6 +59,7 @@ struct rh_fill {
 struct rh_host_call {
     void (*function)(void *context);
     void *context;
+    int *status; /* unless NULL, it is first given the hipError_t of the device's fault */
 };
 
 struct rh_value {
@@ -111,6 +112,8 @@ struct rh_command {
 /* The room that a command needs for what it points to and may not keep: a launch's arguments, or an eager source. */
 size_t rh_command_baggage(const struct rh_command *command);
 void rh_command_take_along(struct rh_command *command, void *room);
+
+void rh_host_call_run(const struct rh_host_call *call, int status);
 
 /* The word that a wait is for, through `host`, and whether a word ends the wait. */
 uint64_t rh_value_read(const struct rh_value *value);

@@ -59,7 +59,7 @@ static hipError_t submit_wait(struct rh_stamp *stamp, struct rh_stream *stream)
     if (stamp->device->backend == stream->device->backend)
         return rh_stream_submit(stream, &(struct rh_command){.kind = RH_COMMAND_WAIT, .marker = stamp->marker});
     stamp->references++;
-    struct rh_command command = {.kind = RH_COMMAND_HOST_CALL, .host_call = {wait_and_release, stamp}};
+    struct rh_command command = {.kind = RH_COMMAND_HOST_CALL, .host_call = {wait_and_release, stamp, NULL}};
     hipError_t err = rh_stream_submit(stream, &command);
     if (err)
         rh_stamp_release(stamp);

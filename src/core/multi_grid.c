@@ -23,8 +23,8 @@ static void end_grid(void *context)
 static hipError_t submit(struct group *group, struct rh_stream *stream, const struct rh_command *launch)
 {
     hipError_t err = rh_stream_submit(stream, launch);
-    if (!err && !(err = rh_stream_submit(
-                      stream, &(struct rh_command){.kind = RH_COMMAND_HOST_CALL, .host_call = {end_grid, group}})))
+    if (!err && !(err = rh_stream_submit(stream, &(struct rh_command){.kind = RH_COMMAND_HOST_CALL,
+                                                                      .host_call = {end_grid, group, NULL}})))
         return hipSuccess;
     __atomic_fetch_add(&group->shared.ended, 1, __ATOMIC_RELEASE); /* or it might wait for grids that never start */
     rh_stream_wait(stream, true);

@@ -66,6 +66,12 @@ void rh_process_start_work(void)
         atexit(finish_work);
 }
 
+void rh_process_precede_driver(void)
+{
+    if (!exiting)
+        atexit(finish_work);
+}
+
 hipError_t rh_process_check(void)
 {
     static atomic_bool told;

@@ -6,6 +6,8 @@
 
 /* Says that work can now be in flight, which an exit must mind. It also commits. */
 void rh_process_start_work(void);
+/* Says that a driver may have added handlers for the exit, which the wait for that work must come before. */
+void rh_process_precede_driver(void);
 /* Says that the process now has threads or a driver's state, which a child would lack. */
 void rh_process_commit(void);
 /* Fails in a child that was forked after that. */

@@ -127,7 +127,7 @@ static hipError_t send_errand(struct rh_shared_event *event, uint32_t count, voi
         return hipErrorOutOfMemory;
     *errand = (struct errand){event, count};
     event->references++;
-    struct rh_command command = {.kind = RH_COMMAND_HOST_CALL, .host_call = {run, errand}};
+    struct rh_command command = {.kind = RH_COMMAND_HOST_CALL, .host_call = {run, errand, NULL}};
     hipError_t err = rh_stream_submit(stream, &command);
     if (err)
         end_errand(errand);

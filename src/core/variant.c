@@ -9,6 +9,7 @@
 #include "compiler/ptx/abi.h"
 #include "core/code.h"
 #include "core/observer.h"
+#include "core/process.h"
 #include "toolchain/passes.h"
 #include "util/demangle.h"
 #include "util/log.h"
@@ -128,7 +129,11 @@ static hipError_t load(const struct rh_variants *variants, const struct rh_code 
     if (code->info.assumes_64_lanes)
         warn_of_warp_size(variants->function);
     hipError_t err = rh_module_data(variants->function->module, device, &source.data);
-    return err ? err : device->backend->program_load(device->hardware, &source, &variant->info, &variant->program);
+    if (!err)
+        err = device->backend->program_load(device->hardware, &source, &variant->info, &variant->program);
+    if (device->backend->assemble)
+        rh_process_precede_driver();
+    return err;
 }
 
 /* Adds the outcome of a compilation to `list`, and frees the code. What may pass another time is not kept. */

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fenv.h>
 #include <hip/hiprtc.h>
 #include <pthread.h>
 #include <signal.h>
@@ -175,24 +174,6 @@ TEST(it_shares_no_file_and_no_signal)
 {
     cold("reuse_descriptors");
     cold("interrupt_the_group");
-}
-
-TEST_CHILD(compile_in_odd_modes)
-{
-    hipModule_t module;
-    uint32_t *bits;
-    REQUIRE(CHECK_HIP(hipModuleLoad(&module, WORK_PATH)) && CHECK_HIP(hipHostMalloc((void **)&bits, 8, 0)));
-    fesetround(FE_DOWNWARD);
-    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
-    CHECK_HIP(launch(find_kernel(module, "constants"), 5, NULL, (void *[]){&bits}));
-    CHECK_HIP(hipDeviceSynchronize());
-    CHECK_EQ(bits[0], 0x400f1bbd); /* the root of 5, rounded up to the nearest */
-    CHECK((bits[1] & 0x7fffffff) > 0x7f800000);
-}
-
-TEST(the_programs_floating_point_modes_do_not_reach_it)
-{
-    cold("compile_in_odd_modes");
 }
 
 static void *run_a_kernel(void *unused)

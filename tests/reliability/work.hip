@@ -85,10 +85,3 @@ extern "C" __global__ void recurse(int *value)
 {
     value[1] = descend(value, 0);
 }
-
-/* Both are folded once the block's shape is known. */
-extern "C" __global__ void constants(float *values)
-{
-    values[0] = sqrtf((float)blockDim.x);
-    values[1] = sqrtf(blockDim.x - 64.0f);
-}

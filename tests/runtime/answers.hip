@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include <cassert>
+#include <cfenv>
 #include <ctime>
 #include <vector>
 
@@ -233,6 +234,31 @@ TEST(a_blocking_event_is_slept_on)
     CHECK_HIP(hipEventSynchronize(event));
     CHECK(own_time() - start < 0.2);
     CHECK_HIP(hipEventDestroy(event));
+}
+
+__global__ void take_roots(float *values, int count)
+{
+    values[0] = sqrtf((float)blockDim.x);
+    values[1] = values[1] > (float)count ? (float)sqrt(blockDim.x - 64.0) : 1 / (float)blockDim.x;
+}
+
+TEST_CHILD(compile_in_odd_modes)
+{
+    auto *bits = zeroed<unsigned>(2);
+    setenv("ROSEHIP_CACHE_DIR", "", 1);
+    fesetround(FE_DOWNWARD);
+    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+    take_roots<<<1, 5>>>((float *)bits, 8);
+    CHECK_HIP(hipDeviceSynchronize());
+    CHECK(bits[0] == 0x400f1bbd && bits[1] == 0x3e4ccccd); /* both are rounded up to the nearest */
+    CHECK(fegetround() == FE_DOWNWARD && fegetexcept() == (FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW));
+}
+
+TEST(the_programs_floating_point_modes_reach_no_compiler)
+{
+    SKIP_UNDER_CHECKER("every thread stores the same values");
+    char output[1024];
+    CHECK_THAT(!test_child("compile_in_odd_modes", "CUDA_CACHE_DISABLE=1", output, sizeof output), "%s", output);
 }
 
 __global__ void copy_word(int *to, const int *from)

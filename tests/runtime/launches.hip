@@ -402,8 +402,14 @@ TEST_CHILD(fault_and_recover)
 {
     void *memory;
     CHECK_HIP(hipMalloc(&memory, 4));
+    hipError_t told = hipSuccess;
+    struct gate gate = close_gate(nullptr);
     store<<<1, 1>>>((int *)16, 1);
+    auto note = [](hipStream_t, hipError_t status, void *told) { *(hipError_t *)told = status; };
+    CHECK_HIP(hipStreamAddCallback(nullptr, note, &told, 0));
+    open_gate(gate);
     CHECK_ERROR(hipDeviceSynchronize(), hipErrorIllegalAddress);
+    CHECK_ERROR(told, hipErrorIllegalAddress);
     CHECK_ERROR(hipMemset(memory, 0, 4), hipErrorIllegalAddress);
     check_recovery();
 }

@@ -3,6 +3,7 @@
 #include <hip/hip_cooperative_groups.h>
 #include <hip/hip_runtime.h>
 
+#include <csignal>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -252,7 +253,11 @@ TEST(memory_is_shared_while_a_kernel_writes_it)
     CHECK_HIP(hipMemsetAsync(counters, 0, COUNT * sizeof *counters, stream));
     count_until<<<1, 1, 0, stream>>>(flags, counters, COUNT);
     await_word(flags + 1);
+    struct sigaction usual, own = {};
+    own.sa_handler = [](int) { abort(); };
+    sigaction(SIGSEGV, &own, &usual);
     CHECK_HIP(hipIpcGetMemHandle(&handle, counters));
+    sigaction(SIGSEGV, &usual, nullptr);
     __atomic_store_n(flags, 1, __ATOMIC_RELEASE);
     std::vector<unsigned> got(COUNT);
     CHECK_HIP(hipMemcpyAsync(got.data(), counters, COUNT * sizeof *counters, hipMemcpyDefault, stream));
@@ -324,6 +329,38 @@ TEST(a_wait_for_a_value_leaves_room_for_a_full_grid)
     CHECK_HIP(hipLaunchCooperativeKernel(meet_and_set, blocks * processors, 256, arguments, 0, new_stream()));
     CHECK_HIP(hipDeviceSynchronize());
     CHECK_EQ(*hold.flag, 1);
+}
+
+TEST(one_branch_of_a_graph_may_wait_for_another)
+{
+    unsigned *words = new_words();
+    hipStream_t origin = new_stream(), side = new_stream();
+    hipEvent_t event;
+    alarm(100);
+    CHECK_HIP(hipEventCreate(&event));
+    for (int order = 0; order < 2; order++) {
+        hipGraph_t graph;
+        hipGraphExec_t exec;
+        CHECK_HIP(hipStreamBeginCapture(origin, hipStreamCaptureModeGlobal));
+        CHECK_HIP(hipEventRecord(event, origin));
+        CHECK_HIP(hipStreamWaitEvent(side, event, 0));
+        for (int turn = 0; turn < 2; turn++) {
+            if (turn == order)
+                store<80><<<1, 1, 0, side>>>(words + order, 1);
+            else
+                CHECK_HIP(hipStreamWaitValue32(origin, words + order, 80, hipStreamWaitValueEq, ~0u));
+        }
+        CHECK_HIP(hipEventRecord(event, side));
+        CHECK_HIP(hipStreamWaitEvent(origin, event, 0));
+        CHECK_HIP(hipStreamEndCapture(origin, &graph));
+        CHECK_HIP(hipGraphInstantiate(&exec, graph, nullptr, nullptr, 0));
+        CHECK_HIP(hipGraphLaunch(exec, origin));
+        CHECK_HIP(hipStreamSynchronize(origin));
+        CHECK_EQ(words[order], 80);
+        CHECK_HIP(hipGraphExecDestroy(exec));
+        CHECK_HIP(hipGraphDestroy(graph));
+    }
+    CHECK_HIP(hipEventDestroy(event));
 }
 
 __global__ void append_digit(unsigned *number, unsigned digit)

@@ -175,7 +175,8 @@ struct rh_made rh_make_host(const hipHostNodeParams *params)
 {
     if (!params || !params->fn)
         return refuse(hipErrorInvalidValue);
-    return of_command(&(struct rh_command){.kind = RH_COMMAND_HOST_CALL, .host_call = {params->fn, params->userData}});
+    return of_command(
+        &(struct rh_command){.kind = RH_COMMAND_HOST_CALL, .host_call = {params->fn, params->userData, NULL}});
 }
 
 struct rh_made rh_make_batch(const hipBatchMemOpNodeParams *params)

@@ -153,7 +153,7 @@ static void execute(struct rh_cpu_device *device, const struct rh_command *comma
         fill(&command->fill);
         break;
     case RH_COMMAND_HOST_CALL:
-        command->host_call.function(command->host_call.context);
+        rh_host_call_run(&command->host_call, device->fault);
         break;
     case RH_COMMAND_WRITE_VALUE:
         write_value(&command->value);

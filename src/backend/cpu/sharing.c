@@ -60,11 +60,13 @@ static bool move_to_file(const struct rh_range *pages, int descriptor)
 {
     enum { PIECE_SIZE = 8 << 20 };
     if (!rh_check_kinds) /* whose own faults are meant; the core has waited for the device instead */
-        rh_thread_excuse_faults(is_exported);
-    for (size_t done = 0; done < pages->size; done += PIECE_SIZE)
-        if (!move_piece(pages->start + done, RH_MIN(PIECE_SIZE, pages->size - done), descriptor, (off_t)done))
-            return false;
-    return true;
+        rh_faults_begin_excusing(is_exported);
+    bool moved = true;
+    for (size_t done = 0; moved && done < pages->size; done += PIECE_SIZE)
+        moved = move_piece(pages->start + done, RH_MIN(PIECE_SIZE, pages->size - done), descriptor, (off_t)done);
+    if (!rh_check_kinds)
+        rh_faults_end_excusing();
+    return moved;
 }
 
 static struct exported *export_pages_in_place(struct rh_range pages)

@@ -34,6 +34,7 @@ void rh_gpu_unwatch(struct rh_gpu_queue *queue)
     pthread_mutex_lock(&queue->gpu->lock);
     if ((*queue->link = queue->next))
         queue->next->link = queue->link;
+    queue->link = NULL;
     pthread_mutex_unlock(&queue->gpu->lock);
 }
 

@@ -139,6 +139,7 @@ static hipError_t assemble(struct assembly *a)
 
 hipError_t rh_nvidia_assemble(struct rh_hardware *hardware, const char *name, struct rh_code *code)
 {
+    RH_DEFAULT_ARITHMETIC();
     char *guess = strstr(code->bytes, RH_PTX_REGISTER_GUESS);
     struct assembly first = {.gpu = rh_gpu_of(hardware), .name = name, .code = code, .must_fit = guess};
     hipError_t err = rh_gpu_enter(first.gpu);

@@ -151,3 +151,16 @@ hipError_t rh_cuda_translate(CUresult result, const char *call)
         rh_log_error("%s: %s (error %d of the NVIDIA driver)", call, describe(result), result);
     return known ? translations[i].error : hipErrorUnknown;
 }
+
+fenv_t rh_cuda_reset_modes(void)
+{
+    fenv_t modes;
+    fegetenv(&modes);
+    fesetenv(FE_DFL_ENV);
+    return modes;
+}
+
+void rh_cuda_restore_modes(const fenv_t *modes)
+{
+    fesetenv(modes);
+}

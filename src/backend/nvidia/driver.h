@@ -2,6 +2,7 @@
 #ifndef RH_BACKEND_NVIDIA_DRIVER_H
 #define RH_BACKEND_NVIDIA_DRIVER_H
 
+#include <fenv.h>
 #include <hip/hip_runtime_api.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -254,6 +255,11 @@ static inline hipError_t rh_cuda_check(CUresult result, const char *call)
 {
     return result == CUDA_SUCCESS ? hipSuccess : rh_cuda_translate(result, call);
 }
+
+/* For the rest of a block in which the driver may compile, which it does under the caller's traps and rounding mode. */
+#define RH_DEFAULT_ARITHMETIC() __attribute__((cleanup(rh_cuda_restore_modes))) fenv_t modes = rh_cuda_reset_modes()
+fenv_t rh_cuda_reset_modes(void);
+void rh_cuda_restore_modes(const fenv_t *modes);
 
 /* RH_CU(MemFree, address) calls cuMemFree, and is a hipError_t. */
 #define RH_CU(name, ...) rh_cuda_check(rh_cuda.name(__VA_ARGS__), "cu" #name)

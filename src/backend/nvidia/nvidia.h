@@ -55,8 +55,8 @@ struct rh_gpu_queue {
     CUevent bell; /* for its backlog to sleep on; NULL until that is needed */
     /* Commands that the driver has been given, those known to have ended, and the last that may wait. */
     _Atomic uint64_t issued, drained, last_waiting;
-    atomic_int refusal; /* the hipError_t of an awaited command, for the wait to return */
-    struct rh_gpu_queue *next, **link;
+    atomic_int refusal;                /* the hipError_t of an awaited command, for the wait to return */
+    struct rh_gpu_queue *next, **link; /* the second is NULL once the stream is destroyed */
 };
 
 /* One recording of a marker. Its event is recorded once `count` tasks of `backlog`, if there is one, are done. */
@@ -74,8 +74,9 @@ struct rh_gpu_replay {
     struct rh_gpu *gpu;
     CUgraphExec exec;
     bool may_wait;
-    struct rh_backlog *backlog; /* as in a point, for its last launch */
+    struct rh_backlog *backlog; /* as in a point, for its last launch; it is the start of that queue */
     uint64_t count;
+    bool is_heir; /* that launch was of the replay that it superseded, which the driver does not order it with */
 };
 
 static inline struct rh_gpu *rh_gpu_of(struct rh_hardware *hardware)

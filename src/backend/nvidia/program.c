@@ -35,6 +35,7 @@ static hipError_t describe(struct rh_gpu *gpu, CUfunction function, struct rh_pr
 
 hipError_t rh_gpu_load(struct rh_gpu_program *program, CUmodule *module, CUfunction *function)
 {
+    RH_DEFAULT_ARITHMETIC();
     CUmodule made;
     CUfunction entry;
     struct rh_program_info info;

@@ -12,6 +12,7 @@ struct task {
     struct rh_gpu_replay *replay;
     struct rh_backlog *earlier; /* it comes after `count` tasks of this, if there is one */
     uint64_t count;
+    bool is_heir; /* and after what the driver then has of that queue's work */
 };
 
 static struct rh_gpu_queue *queue_of(struct rh_queue *queue)
@@ -174,6 +175,20 @@ static bool needs_host(const struct rh_command *command)
     }
 }
 
+static hipError_t follow_queue(struct rh_gpu_queue *queue, const struct rh_gpu_queue *earlier)
+{
+    CUevent event;
+    hipError_t err = RH_GPU_CALL(queue->gpu, EventCreate, &event, CU_EVENT_DISABLE_TIMING);
+    if (err)
+        return err;
+    pthread_mutex_lock(&queue->gpu->lock);
+    err = earlier->link ? RH_CU(EventRecord, event, earlier->stream) : hipSuccess;
+    pthread_mutex_unlock(&queue->gpu->lock);
+    err = err ? err : RH_CU(StreamWaitEvent, queue->stream, event, 0);
+    rh_cuda.EventDestroy(event);
+    return err;
+}
+
 static hipError_t carry_out(struct rh_gpu_queue *queue, const struct task *task)
 {
     const struct rh_command *command = &task->base.command;
@@ -185,10 +200,11 @@ static hipError_t carry_out(struct rh_gpu_queue *queue, const struct task *task)
     if (needs_host(command) && (!command->awaited || rh_gpu_may_be_waiting(gpu)))
         err = rh_gpu_drain(queue, command->awaited ? RH_DRAIN_WAIT : RH_DRAIN_SLEEP);
     if (command->kind == RH_COMMAND_HOST_CALL) {
-        command->host_call.function(command->host_call.context);
+        rh_host_call_run(&command->host_call, err ? (int)err : gpu->fault);
         return err;
     }
-    if (err || (err = gpu->fault))
+    if (err || (err = gpu->fault) ||
+        (task->is_heir && (err = follow_queue(queue, (struct rh_gpu_queue *)task->earlier))))
         return err;
     if (command->kind == RH_COMMAND_WAIT_VALUE)
         return (err = rh_gpu_enter(gpu)) ? err : rh_gpu_await_value(gpu, queue->stream, &command->value);
@@ -221,6 +237,8 @@ static void queue_replay(struct rh_backlog *backlog, struct task *task, struct r
     (task->replay = replay)->references++;
     task->earlier = replay->backlog;
     task->count = replay->count;
+    task->is_heir = replay->is_heir && replay->backlog != backlog;
+    replay->is_heir = false;
     (replay->backlog = backlog)->references++;
     replay->count = backlog->submitted + 1;
 }
@@ -255,6 +273,7 @@ static hipError_t put_off(struct rh_gpu_queue *queue, const struct rh_command *c
     if (task->replay) {
         task->replay->backlog = task->earlier;
         task->replay->count = task->count;
+        task->replay->is_heir = task->is_heir;
         task->earlier = backlog;
     }
     destroy_task(task);
@@ -266,11 +285,23 @@ static bool is_pending(const struct rh_backlog *backlog, uint64_t count)
     return backlog && backlog->done < count;
 }
 
-static bool must_put_off(const struct rh_command *command, const struct rh_gpu_point *awaited)
+static void note_launch(struct rh_gpu_replay *replay, struct rh_backlog *backlog)
+{
+    replay->count = 0;
+    replay->is_heir = false;
+    if (replay->backlog == backlog)
+        return;
+    if (replay->backlog)
+        rh_backlog_release(replay->backlog);
+    (replay->backlog = backlog)->references++;
+}
+
+static bool must_put_off(const struct rh_gpu_queue *queue, const struct rh_command *command,
+                         const struct rh_gpu_point *awaited)
 {
     const struct rh_gpu_replay *replay = (const struct rh_gpu_replay *)command->replay;
     if (command->kind == RH_COMMAND_REPLAY)
-        return is_pending(replay->backlog, replay->count);
+        return is_pending(replay->backlog, replay->count) || (replay->is_heir && replay->backlog != &queue->backlog);
     if (awaited)
         return is_pending(awaited->backlog, awaited->count);
     return needs_host(command) &&
@@ -285,10 +316,13 @@ hipError_t rh_nvidia_submit(struct rh_queue *handle, const struct rh_command *co
     if (err)
         return err;
     struct rh_gpu_point *point = command->kind == RH_COMMAND_WAIT ? rh_gpu_hold_point(command->marker) : NULL;
-    if (!rh_backlog_is_empty(&queue->backlog) || must_put_off(command, point))
+    if (!rh_backlog_is_empty(&queue->backlog) || must_put_off(queue, command, point)) {
         err = put_off(queue, command, point);
-    else if (command->kind != RH_COMMAND_RECORD || !(err = rh_gpu_move_marker(command->marker, NULL, &point)))
+    } else if (command->kind != RH_COMMAND_RECORD || !(err = rh_gpu_move_marker(command->marker, NULL, &point))) {
+        if (command->kind == RH_COMMAND_REPLAY)
+            note_launch((struct rh_gpu_replay *)command->replay, &queue->backlog);
         err = hand_over(queue, command, point);
+    }
     rh_gpu_release_point(point);
     return err;
 }

@@ -112,6 +112,11 @@ static hipError_t instantiate(struct rh_gpu *gpu, CUgraph graph, struct rh_gpu_r
         free(made);
         return err;
     }
+    if (old && old->backlog) {
+        (made->backlog = old->backlog)->references++;
+        made->count = old->count;
+        made->is_heir = true;
+    }
     rh_gpu_release_replay(old);
     *replay = made;
     return hipSuccess;

@@ -37,7 +37,7 @@ static hipError_t drop_after(struct rh_stamp *stamp, struct rh_holdings *holding
     hipError_t err = rh_stream_create(stamp->device, hipStreamNonBlocking, 0, &handle);
     if (err)
         return err;
-    struct rh_command call = {.kind = RH_COMMAND_HOST_CALL, .host_call = {drop_holdings, holdings}};
+    struct rh_command call = {.kind = RH_COMMAND_HOST_CALL, .host_call = {drop_holdings, holdings, NULL}};
     if (!(err = rh_stream_get(handle, &stream)) && !(err = rh_stamp_follow(stamp, stream)))
         err = rh_stream_submit(stream, &call);
     rh_stream_destroy(handle);
@@ -63,7 +63,7 @@ static void destroy(struct rh_exec *exec)
     outlast_launches(exec, &exec->plan.holdings);
     rh_stamp_release(exec->finished);
     rh_exec_forget_runs(exec);
-    for (int i = 0; i < RH_MAX_DEVICES; i++)
+    for (size_t i = 0; i < RH_COUNT(exec->helpers); i++)
         if (exec->helpers[i])
             rh_stream_destroy(exec->helpers[i]);
     RH_GRAPH_LOCK();
@@ -224,7 +224,6 @@ static void forget_device(void *object, void *device)
         rh_stamp_release(exec->finished);
         exec->finished = NULL;
     }
-    exec->helpers[((struct rh_device *)device)->ordinal] = NULL;
     for (size_t i = 0; i < exec->plan.step_count; i++)
         if (exec->plan.steps[i].work->device == device) {
             rh_exec_forget_runs(exec);

@@ -6,6 +6,8 @@
 #include "core/graph/plan.h"
 
 /* Steps that follow one another, and that one back end replays as a whole. */
+#define RH_MAX_BRANCHES 32
+
 struct rh_run {
     size_t first, end;
     struct rh_device *device;
@@ -28,9 +30,11 @@ struct rh_exec {
 
     /* Taken before the graph lock, by whatever launches or changes the executable graph. */
     pthread_mutex_t lock;
-    struct rh_stamp *finished;           /* after its latest launch; NULL if nothing needs to know */
-    uint64_t stream_id;                  /* of that launch */
-    hipStream_t helpers[RH_MAX_DEVICES]; /* for steps on other devices than the launch's stream */
+    struct rh_stamp *finished; /* after its latest launch; NULL if nothing needs to know */
+    uint64_t stream_id;        /* of that launch */
+    /* For steps on other devices than the launch's stream, and after those for branches. */
+    hipStream_t helpers[RH_MAX_DEVICES + RH_MAX_BRANCHES];
+    bool has_branches; /* which need streams of their own; known once it is surveyed */
 };
 
 hipError_t rh_exec_create(struct rh_graph *graph, unsigned long long flags, hipGraphExec_t *handle,

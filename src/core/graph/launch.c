@@ -6,6 +6,7 @@
 #include "check/check.h"
 #include "core/graph/block.h"
 #include "core/graph/exec.h"
+#include "core/handle.h"
 #include "core/transfer.h"
 #include "util/timeline.h"
 
@@ -99,10 +100,27 @@ static void inherit_replays(struct rh_exec *exec, struct rh_run *runs, size_t co
     }
 }
 
+/* One stream would order the branches. That hides their races from the checker, and holds all of them up where one
+ * waits for a value, or where a host function leaves a GPU idle. Streams of their own cost more for each step. */
+static bool wants_branches(const struct rh_plan *plan)
+{
+    bool joins = false, waits = rh_check_kinds & RH_CHECKS(RACE) && rh_device_count() == 1;
+    for (const struct rh_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+        const struct rh_work *work = step->work;
+        joins |= step->edge_count > 1;
+        for (size_t i = 0; i < work->command_count; i++)
+            waits |= work->commands[i].kind == RH_COMMAND_WAIT_VALUE ||
+                     (work->commands[i].kind == RH_COMMAND_HOST_CALL && work->device->backend->can_replay &&
+                      plan->step_count <= LONGEST_RUN);
+    }
+    return joins && waits;
+}
+
 static hipError_t survey(struct rh_exec *exec)
 {
     const struct rh_plan *plan = &exec->plan;
-    size_t run_count = find_runs(plan, NULL), memory_count = 0;
+    exec->has_branches = wants_branches(plan);
+    size_t run_count = exec->has_branches ? 0 : find_runs(plan, NULL), memory_count = 0;
     for (size_t i = 0; i < plan->step_count; i++) {
         if (rh_work_is_stale(plan->steps[i].work))
             return hipErrorContextIsDestroyed;
@@ -115,7 +133,8 @@ static hipError_t survey(struct rh_exec *exec)
         free(memory_steps);
         return hipErrorOutOfMemory;
     }
-    find_runs(plan, runs);
+    if (run_count)
+        find_runs(plan, runs);
     inherit_replays(exec, runs, run_count);
     rh_exec_forget_runs(exec);
     exec->runs = runs;
@@ -241,7 +260,9 @@ static hipError_t move_to(struct launcher *launcher, struct rh_stream *stream)
 static hipError_t find_helper(struct rh_exec *exec, size_t index, struct rh_device *device, struct rh_stream **stream)
 {
     hipStream_t *helper = &exec->helpers[index];
-    hipError_t err = *helper ? hipSuccess : rh_stream_create(device, hipStreamNonBlocking, 0, helper);
+    hipError_t err = rh_handle_get(RH_HANDLE_STREAM, *helper)
+                         ? hipSuccess
+                         : rh_stream_create(device, hipStreamNonBlocking, 0, helper);
     return err ? err : rh_stream_get(*helper, stream);
 }
 
@@ -316,7 +337,8 @@ static hipError_t submit_in_branch(struct launcher *launcher, struct placement *
         edge++;
     if (edge < step->edge_count)
         places[edges[edge]].is_continued = true;
-    places[index].helper = edge < step->edge_count ? places[edges[edge]].helper : (*branches)++ % RH_MAX_DEVICES;
+    places[index].helper =
+        edge < step->edge_count ? places[edges[edge]].helper : RH_MAX_DEVICES + (*branches)++ % RH_MAX_BRANCHES;
     struct rh_stream *stream;
     hipError_t err = find_helper(launcher->exec, places[index].helper, launcher->home->device, &stream);
     if (err || (!index && (err = move_to(launcher, stream))))
@@ -326,17 +348,7 @@ static hipError_t submit_in_branch(struct launcher *launcher, struct placement *
         err = rh_stamp_follow(places[edges[i]].done, stream);
     return err || (err = submit_step(launcher, step))
                ? err
-               : rh_stamp_record(stream, hipEventDisableTiming, &places[index].done);
-}
-
-/* One stream would order the branches, and hide their races from the checker. With one device, the helpers are free to
- * take them. */
-static bool wants_branches(const struct rh_plan *plan)
-{
-    for (size_t i = 0; rh_check_kinds & RH_CHECKS(RACE) && rh_device_count() == 1 && i < plan->step_count; i++)
-        if (plan->steps[i].edge_count > 1)
-            return true;
-    return false;
+               : rh_stamp_record(launcher->current, hipEventDisableTiming, &places[index].done);
 }
 
 static hipError_t submit_branches(struct launcher *launcher)
@@ -358,7 +370,7 @@ static hipError_t submit(struct rh_exec *exec, struct rh_stream *stream)
     struct launcher launcher = {.exec = exec, .home = stream, .current = stream};
     hipError_t err =
         exec->finished && exec->stream_id != stream->id ? rh_stamp_follow(exec->finished, stream) : hipSuccess;
-    if (err || (err = wants_branches(&exec->plan) ? submit_branches(&launcher) : submit_steps(&launcher)))
+    if (err || (err = exec->has_branches ? submit_branches(&launcher) : submit_steps(&launcher)))
         return err;
     rh_stamp_release(exec->finished);
     exec->finished = NULL;

@@ -3,7 +3,9 @@
 
 #include <stdbool.h>
 
-/* From now on, any thread's access to a protected page is tried again if `is_passing` says so of its address. */
-void rh_thread_excuse_faults(bool (*is_passing)(const void *address));
+/* From the first of these on, any thread's access to a protected page is tried again if `is_passing` says so of its
+ * address. Until the second, that holds even under a handler that the program has installed. One thread at a time. */
+void rh_faults_begin_excusing(bool (*is_passing)(const void *address));
+void rh_faults_end_excusing(void);
 
 #endif

@@ -65,10 +65,15 @@ void rh_region_finish(struct rh_region *region)
     *region = (struct rh_region){0};
 }
 
+static bool is_excused(int number, const siginfo_t *info)
+{
+    return number == SIGSEGV && info->si_code == SEGV_ACCERR && excuse && excuse(info->si_addr);
+}
+
 /* A fault outside a kernel is the program's own, and goes where it would have gone. */
 static void on_fault(int number, siginfo_t *info, void *context)
 {
-    if (number == SIGSEGV && info->si_code == SEGV_ACCERR && excuse && excuse(info->si_addr))
+    if (is_excused(number, info))
         return;
     bool was_sent = info->si_code <= 0;
     struct guard *running = was_sent ? NULL : running_guard();
@@ -104,10 +109,32 @@ static void set_up_process(void)
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-void rh_thread_excuse_faults(bool (*is_passing)(const void *address))
+static struct sigaction displaced;
+
+static void on_fault_meanwhile(int number, siginfo_t *info, void *context)
+{
+    if (!is_excused(number, info))
+        rh_signal_pass_on(&displaced, number, info, context);
+}
+
+void rh_faults_begin_excusing(bool (*is_passing)(const void *address))
 {
     pthread_once(&once, set_up_process);
     excuse = is_passing;
+    sigaction(SIGSEGV, NULL, &displaced);
+    if (displaced.sa_sigaction != on_fault)
+        sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault_meanwhile, .sa_flags = SA_SIGINFO | SA_ONSTACK},
+                  NULL);
+}
+
+/* A thread that has faulted may not have been given its signal yet. */
+void rh_faults_end_excusing(void)
+{
+    enum { GRACE_MICROSECONDS = 20000 };
+    if (displaced.sa_sigaction == on_fault)
+        return;
+    usleep(GRACE_MICROSECONDS);
+    sigaction(SIGSEGV, &displaced, NULL);
 }
 
 /* Some programs block every signal in their threads, and a fault whose signal is blocked kills the process. */
