@@ -8,17 +8,17 @@ line_of() {
     grep -n "// at: $1\$" "$HERE/debug/program.hip" | cut -d: -f1
 }
 
-# debug PROGRAM COMMAND...    Prints what gdb says.
+# debug PROGRAM COMMAND...    Prints what gdb says. Its status can be that of a race with the threads at the exit.
 debug() {
     printf '%s\n' 'set debuginfod enabled off' 'set breakpoint pending on' 'set width 0' "${@:2}" >commands
-    timeout 200 gdb -q -nx -batch -x commands "$1" 2>&1
+    timeout 200 gdb -q -nx -batch -x commands "$1" 2>&1 || true
 }
 
 test_gdb() {
     command -v gdb >/dev/null || skip "no gdb"
     export ROSEHIP_DEVICE=cpu
     hipcc -g -O0 "$HERE/debug/program.hip" -o program
-    [[ $(debug /bin/true run || true) == *'exited normally'* ]] || skip "gdb cannot run programs here"
+    [[ $(debug /bin/true run) == *'exited normally'* ]] || skip "gdb cannot run programs here"
 
     local said
     said=$(debug ./program \
