@@ -24,6 +24,7 @@ enum { MAX_HELPERS = 16, LASTING_HELPERS = 2, TEXT_SIZE = 1024 };
 struct helper {
     bool is_running, is_busy;
     int socket;
+    pid_t child;             /* unless it is an orphan */
     ino_t inode;             /* the program may close our descriptor, and get its number for another file */
     struct rh_digest digest; /* of the bitcode that it holds */
 };
@@ -31,6 +32,7 @@ struct helper {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t freed = PTHREAD_COND_INITIALIZER;
 static struct helper helpers[MAX_HELPERS];
+static bool has_children;
 
 struct job {
     struct rh_order order;
@@ -59,6 +61,8 @@ static void dismiss(struct helper *helper)
 {
     if (is_connected(helper))
         close(helper->socket);
+    if (helper->child > 0)
+        rh_process_wait(helper->child);
     *helper = (struct helper){.is_busy = helper->is_busy};
 }
 
@@ -77,10 +81,22 @@ static void in_child(void)
 {
     for (struct helper *helper = helpers; helper < helpers + MAX_HELPERS; helper++) {
         helper->is_busy = false;
+        helper->child = 0;
         dismiss(helper);
     }
     freed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
     after_fork();
+}
+
+static void dismiss_all(void)
+{
+    for (struct helper *helper = helpers; helper < helpers + MAX_HELPERS; helper++)
+        dismiss(helper);
+}
+
+void rh_compiler_adopt(void)
+{
+    has_children = !atexit(dismiss_all);
 }
 
 static void mind_forks(void)
@@ -100,7 +116,8 @@ static bool start(struct helper *helper)
     helper->socket = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     helper->inode = inode_of(helper->socket);
     helper->is_running = helper->socket >= 0;
-    bool started = helper->is_running && rh_process_start_server((char *[]){path, RH_VERSION, NULL}, ends[1]);
+    bool started = helper->is_running && rh_process_start_server((char *[]){path, RH_VERSION, NULL}, ends[1],
+                                                                 has_children ? &helper->child : NULL);
     int cause = errno;
     close(ends[0]);
     close(ends[1]);

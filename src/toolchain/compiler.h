@@ -9,6 +9,10 @@
 
 #define RH_COMPILER_PROGRAM "lib/rosehip/rosehip-compiler"
 
+/* For Rosehip's own programs, with one thread, before any job. The process is then their child, and is waited for at
+ * the exit. As an orphan it would stay a zombie in a container that reaps none, once for each file of a build. */
+void rh_compiler_adopt(void);
+
 /* Links clang's device bitcode files into a code object for each chip that they share. The caller frees it. */
 enum rh_outcome rh_compiler_pack(const struct rh_bitcode *inputs, size_t count, struct rh_bitcode *object,
                                  char **error);

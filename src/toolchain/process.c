@@ -158,7 +158,7 @@ int rh_process_run(const struct rh_words *command, const char *output, const cha
     return spawn_finish(&spawn) ? status : -1;
 }
 
-bool rh_process_start_server(char *const *arguments, int socket)
+bool rh_process_start_server(char *const *arguments, int socket, pid_t *child)
 {
     struct rh_buffer environment = {0};
     for (char **entry = environ; entry && *entry; entry++)
@@ -171,7 +171,10 @@ bool rh_process_start_server(char *const *arguments, int socket)
     duplicate(&spawn, STDIN_FILENO, socket);
     duplicate(&spawn, STDERR_FILENO, socket);
     redirect(&spawn, STDOUT_FILENO, "/dev/null");
-    spawn_unseen(&spawn);
+    if (child)
+        *child = spawn_start(&spawn);
+    else
+        spawn_unseen(&spawn);
     rh_buffer_finish(&environment);
     return spawn_finish(&spawn);
 }

@@ -19,8 +19,9 @@ int rh_process_wait(pid_t process);
 /* The next two are for use inside a user's program. What they start is not its child, so it gets no SIGCHLD, and its
  * own calls of wait() see nothing. This one starts a command and waits for it, and returns -1 if it did not start. */
 int rh_process_run(const struct rh_words *command, const char *output, const char *errors);
-/* Starts a program in a session of its own, with a socket as its standard input and error, and no preloaded library. */
-bool rh_process_start_server(char *const *arguments, int socket);
+/* Starts a program in a session of its own, with a socket as its standard input and error, and no preloaded library. If
+ * `child` is not NULL, it is an ordinary child after all. */
+bool rh_process_start_server(char *const *arguments, int socket, pid_t *child);
 
 /* The path of a program, searched for on PATH unless it has a slash. The caller frees it. NULL if there is none. */
 char *rh_process_find(const char *name);

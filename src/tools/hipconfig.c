@@ -71,6 +71,7 @@ static bool check(void)
     printf("clang: %s\n", has_clang ? clang.path : reason);
     rh_clang_finish(&clang);
     char *error;
+    rh_compiler_adopt();
     bool has_compiler = !rh_compiler_try(&error);
     printf("kernel compiler: %s\n", has_compiler ? "good" : error ? error : "out of memory");
     free(error);

@@ -100,6 +100,23 @@ test_a_program_has_loaded_another_release_of_llvm() {
     ((tried > 1)) || skip "there is no second libLLVM"
 }
 
+test_hipcc_leaves_no_orphan() {
+    cat >reaper.c <<'C'
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+int main(int count, char **words) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    int status = system(words[count - 1]);
+    printf("%d %d", status, wait(NULL));
+}
+C
+    late_source
+    "${CC:-cc}" reaper.c -o reaper
+    equal "$(./reaper "hipcc -nogpuinc -include '$HERE/light.h' -c late.hip")" "0 -1"
+}
+
 test_programs_with_address_sanitizer() {
     echo 'int main(void) { return 0; }' >probe.c
     { hipcc -fsanitize=address probe.c && ./a.out; } 2>/dev/null || skip "AddressSanitizer does not work here"

@@ -2,6 +2,7 @@
 #include <hip/hip_version.h>
 #include <stdio.h>
 
+#include "toolchain/compiler.h"
 #include "tools/hipcc/driver.h"
 #include "util/tree.h"
 
@@ -76,6 +77,7 @@ static bool run(struct driver *driver)
 
 int main(int argc, char **argv)
 {
+    rh_compiler_adopt();
     struct driver driver;
     bool succeeded = driver_init(&driver, argc, argv) && run(&driver);
     driver_finish(&driver);

@@ -269,6 +269,7 @@ int rh_command_inspect(int argc, char **argv)
         {0},
     };
     struct job job = {.filter = ""};
+    rh_compiler_adopt();
     int option;
     while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && parse_option(&job, option))
         continue;
