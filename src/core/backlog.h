@@ -16,7 +16,6 @@ struct rh_task {
 };
 
 struct rh_backlog {
-    void (*run)(struct rh_backlog *backlog, struct rh_task *task); /* and frees it */
     void (*destroy)(struct rh_backlog *backlog);
     atomic_int references; /* its owner's, its thread's, and any that were taken */
 
@@ -31,6 +30,7 @@ struct rh_backlog {
 
     /* The runner's, which takes all that is queued at once so that it seldom needs the lock. */
     _Alignas(64) struct rh_task *batch;
+    void (*run)(struct rh_backlog *backlog, struct rh_task *task); /* and frees it */
     _Atomic uint64_t done;
     _Atomic uint64_t awaited; /* the least count that a sleeper waits for */
 };

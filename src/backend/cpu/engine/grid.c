@@ -35,7 +35,7 @@ struct grid {
     _Atomic int status;
     _Alignas(64) _Atomic uint64_t started, resident; /* of blocks that poll */
     _Alignas(64) struct rh_grid_state cooperative_state;
-    struct rh_ranges ranges;
+    struct rh_ranges *ranges; /* apart, since they are large and need no zeroing */
 };
 
 /* A block and its memory. A worker's first has the memory of its thread. */
@@ -134,7 +134,7 @@ static void run_independent(struct worker *worker)
     struct grid *grid = worker->grid;
     struct rh_cpu_block *block = &worker->first.block;
     uint32_t columns = block->grid_dim[0] * block->block_dim[0];
-    for (struct rh_claim claim = {.range = worker->number}; rh_ranges_claim(&grid->ranges, &claim);) {
+    for (struct rh_claim claim = {.range = worker->number}; rh_ranges_claim(grid->ranges, &claim);) {
         locate(grid, block, claim.first);
         for (uint64_t left = claim.end - claim.first; left; left--) {
             if (has_failed(grid))
@@ -341,7 +341,8 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
         rh_align_up(grid.state_offset + grid.pattern.state_size + RH_CPU_SHARED_MARGIN, RH_CACHE_LINE);
     grid.memory_size =
         grid.tallies_offset + (header->flags & RH_CPU_TALLYING ? RH_CPU_TALLIES * sizeof(struct rh_cpu_tally) : 0);
-    rh_ranges_init(&grid.ranges, grid.blocks);
+    struct rh_ranges ranges;
+    rh_ranges_init(grid.ranges = &ranges, grid.blocks);
     rh_workers_run(RH_MIN(grid.blocks, launch->most_workers ? launch->most_workers : UINT32_MAX), work, &grid);
     return atomic_load(&grid.status);
 }
