@@ -1,6 +1,7 @@
 #include "core/backlog.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 #include "util/clock.h"
 #include "util/cores.h"
@@ -32,10 +33,17 @@ void rh_backlog_init(struct rh_backlog *backlog, void (*run)(struct rh_backlog *
                                    .awaited = UINT64_MAX};
 }
 
+static void free_spent(struct rh_backlog *backlog)
+{
+    for (struct rh_task *task; (task = backlog->spent); free(task))
+        backlog->spent = task->next;
+}
+
 void rh_backlog_release(struct rh_backlog *backlog)
 {
     if (--backlog->references)
         return;
+    free_spent(backlog);
     pthread_cond_destroy(&backlog->work_came);
     pthread_cond_destroy(&backlog->work_done);
     pthread_mutex_destroy(&backlog->lock);
@@ -102,13 +110,16 @@ static void run_until(struct rh_backlog *backlog, uint64_t count, bool is_guest)
             backlog->last = &backlog->first;
         }
         pthread_mutex_unlock(&backlog->lock);
+        struct rh_task *first = backlog->batch, *last = first;
         for (struct rh_task *task; backlog->done < count && may_take(task = backlog->batch, is_guest);) {
             backlog->batch = task->next;
-            backlog->run(backlog, task);
+            backlog->run(backlog, last = task);
             if (++backlog->done >= backlog->awaited)
                 wake_sleepers(backlog);
         }
         pthread_mutex_lock(&backlog->lock);
+        last->next = backlog->spent;
+        backlog->spent = first;
     }
     backlog->running = false;
     depth--;
@@ -133,6 +144,7 @@ static void *serve(void *context)
             backlog->thread_sleeps = false;
         }
     }
+    free_spent(backlog);
     backlog->has_thread = false;
     pthread_mutex_unlock(&backlog->lock);
     rh_backlog_release(backlog);
@@ -191,12 +203,16 @@ bool rh_backlog_add(struct rh_backlog *backlog, struct rh_task *task, bool is_aw
     *backlog->last = task;
     backlog->last = &task->next;
     backlog->submitted++;
+    struct rh_task *spent = backlog->spent;
+    if (spent)
+        backlog->spent = spent->next;
     bool wake = !is_awaited && needs_waking(backlog);
     if (!wake && !is_awaited)
         limit_length(backlog);
     pthread_mutex_unlock(&backlog->lock);
     if (wake)
         pthread_cond_signal(&backlog->work_came);
+    free(spent);
     return true;
 }
 

@@ -9,7 +9,7 @@
 
 #include "core/command.h"
 
-/* The start of a back end's own struct. */
+/* The start of a back end's own struct, from malloc. The backlog frees it. */
 struct rh_task {
     struct rh_task *next;
     struct rh_command command;
@@ -22,6 +22,7 @@ struct rh_backlog {
     pthread_mutex_t lock;
     pthread_cond_t work_came, work_done;
     struct rh_task *first, **last;
+    struct rh_task *spent; /* left for the thread that submits, since freeing them here would fight it for the heap */
     _Atomic uint64_t submitted;
     uint64_t stalled_at; /* what `done` was when the backlog last failed to shrink */
     bool has_thread, thread_sleeps, closed;
@@ -30,7 +31,7 @@ struct rh_backlog {
 
     /* The runner's, which takes all that is queued at once so that it seldom needs the lock. */
     _Alignas(64) struct rh_task *batch;
-    void (*run)(struct rh_backlog *backlog, struct rh_task *task); /* and frees it */
+    void (*run)(struct rh_backlog *backlog, struct rh_task *task);
     _Atomic uint64_t done;
     _Atomic uint64_t awaited; /* the least count that a sleeper waits for */
 };

@@ -75,7 +75,6 @@ static void run_task(struct rh_backlog *backlog, struct rh_task *base)
     if (task->ticket && task->point)
         pass_clock(queue, task);
     release_point(task->point);
-    free(task);
 }
 
 static hipError_t reach(struct queue *queue, uint64_t count, bool block, enum rh_waiting waiting,

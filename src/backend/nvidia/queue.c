@@ -213,13 +213,12 @@ static hipError_t carry_out(struct rh_gpu_queue *queue, const struct task *task)
     return hand_over(queue, command, task->point);
 }
 
-static void destroy_task(struct task *task)
+static void finish_task(struct task *task)
 {
     rh_gpu_release_point(task->point);
     rh_gpu_release_replay(task->replay);
     if (task->earlier)
         rh_backlog_release(task->earlier);
-    free(task);
 }
 
 static void run_task(struct rh_backlog *backlog, struct rh_task *base)
@@ -228,7 +227,7 @@ static void run_task(struct rh_backlog *backlog, struct rh_task *base)
     hipError_t err = carry_out(queue, (struct task *)base);
     if (err)
         atomic_compare_exchange_strong(base->command.awaited ? &queue->refusal : &queue->gpu->fault, &(int){0}, err);
-    destroy_task((struct task *)base);
+    finish_task((struct task *)base);
 }
 
 /* Has the task come after the replay's last launch, and be that from now on. */
@@ -276,7 +275,8 @@ static hipError_t put_off(struct rh_gpu_queue *queue, const struct rh_command *c
         task->replay->is_heir = task->is_heir;
         task->earlier = backlog;
     }
-    destroy_task(task);
+    finish_task(task);
+    free(task);
     return hipErrorOutOfMemory;
 }
 
