@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ../core/*.c ../check/*.c ../backend/*.c ../rtc/*.c)
 add_library(rh_runtime OBJECT ${sources})
 target_link_libraries(rh_runtime PUBLIC rh_toolchain rh_services rh_util m)
-set_source_files_properties(../core/code.c PROPERTIES COMPILE_DEFINITIONS RH_LLVM_LIBRARY="${ROSEHIP_LLVM_LIBRARY}")
+set_source_files_properties(../core/jit/code.c PROPERTIES COMPILE_DEFINITIONS RH_LLVM_LIBRARY="${ROSEHIP_LLVM_LIBRARY}")
 
 set_source_files_properties(../backend/cpu/engine/symbols.c PROPERTIES COMPILE_DEFINITIONS
                             RH_SLEEF_PATH="${ROSEHIP_SLEEF_LIBRARY}")

@@ -2,7 +2,7 @@
 #ifndef RH_API_API_H
 #define RH_API_API_H
 
-#include "core/launch.h"
+#include "core/module/launch.h"
 
 /* Every entry point returns through this, which keeps the thread's last error. */
 hipError_t rh_result(hipError_t status);

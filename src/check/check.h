@@ -2,7 +2,7 @@
 #ifndef RH_CHECK_CHECK_H
 #define RH_CHECK_CHECK_H
 
-#include "compiler/check/abi.h"
+#include "abi/check.h"
 
 struct rh_allocation;
 struct rh_code_object;

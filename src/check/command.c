@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "check/run.h"
-#include "core/module.h"
+#include "core/module/module.h"
 
 /* Bits. A launch that synchronises takes about LAUNCH_TICKS, within these bounds for each block. Past its last tick a
  * block's accesses to global memory no longer race with its own. */

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "check/region.h"
-#include "util/signals.h"
+#include "system/signals.h"
 
 /* Each step costs tens of microseconds. After so many at one place, the allocation stays open until the next command.
  */

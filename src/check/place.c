@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "compiler/check/abi.h"
+#include "abi/check.h"
 #include "toolchain/clang.h"
 #include "toolchain/process.h"
 #include "util/file.h"

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "check/check.h"
-#include "core/memory.h"
-#include "toolchain/code_object.h"
+#include "core/memory/memory.h"
+#include "format/code_object.h"
 #include "util/log.h"
 
 /* Shadow memory of this size is mapped, so that only what is touched costs anything. */

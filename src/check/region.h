@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 #include "check/report.h"
-#include "core/range.h"
+#include "core/base/range.h"
 
 /* What is kept of each aligned word of four bytes, to find races. cells.h gives the cells' form. */
 struct rh_check_cells {

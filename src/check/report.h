@@ -2,8 +2,8 @@
 #ifndef RH_CHECK_REPORT_H
 #define RH_CHECK_REPORT_H
 
+#include "abi/check.h"
 #include "check/place.h"
-#include "compiler/check/abi.h"
 #include "util/buffer.h"
 
 /* Every string here lasts as long as the process. */

@@ -4,7 +4,7 @@
 
 #include "check/check.h"
 #include "check/region.h"
-#include "core/command.h"
+#include "core/base/command.h"
 
 /* In a block of 1,024 threads. */
 #define RH_CHECK_WARPS 32

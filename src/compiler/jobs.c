@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "compiler/cpu/cpu.h"
+#include "compiler/cpu/pipeline.h"
 #include "compiler/pack/pack.h"
-#include "compiler/pass.h"
-#include "compiler/ptx/ptx.h"
+#include "compiler/pass/pass.h"
+#include "compiler/ptx/pipeline.h"
 
 struct packing {
     const struct rh_bitcode *inputs;

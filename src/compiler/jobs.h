@@ -3,7 +3,7 @@
 #ifndef RH_COMPILER_JOBS_H
 #define RH_COMPILER_JOBS_H
 
-#include "compiler/compiler.h"
+#include "abi/request.h"
 
 bool rh_run_packing(const struct rh_bitcode *inputs, size_t count, struct rh_bitcode *object, char **error);
 bool rh_run_compilation(const struct rh_compile_request *request, struct rh_code *code, char **error);

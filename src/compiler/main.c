@@ -11,9 +11,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "abi/protocol.h"
 #include "compiler/jobs.h"
-#include "compiler/protocol.h"
-#include "util/channel.h"
+#include "system/channel.h"
 #include "util/macros.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef RH_CORE_PROCESS_H
 #define RH_CORE_PROCESS_H
 
-#include "core/device.h"
+#include "core/device/device.h"
 
 /* Says that work can now be in flight, which an exit must mind. It also commits. */
 void rh_process_start_work(void);

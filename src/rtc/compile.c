@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/chip.h"
+#include "core/device/chip.h"
 #include "rtc/program.h"
 #include "toolchain/clang.h"
 #include "toolchain/process.h"

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/handle.h"
-#include "toolchain/code_object.h"
+#include "core/base/handle.h"
+#include "format/code_object.h"
 #include "toolchain/relocatable.h"
 #include "util/file.h"
 #include "util/log.h"

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "core/handle.h"
+#include "core/base/handle.h"
 
 const char *hiprtcGetErrorString(hiprtcResult result)
 {

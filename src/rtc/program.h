@@ -5,8 +5,8 @@
 #include <hip/hiprtc.h>
 #include <pthread.h>
 
-#include "toolchain/words.h"
 #include "util/buffer.h"
+#include "util/words.h"
 
 struct rh_rtc_program {
     pthread_mutex_t lock;

@@ -2,8 +2,8 @@
 #ifndef RH_TOOLCHAIN_CLANG_H
 #define RH_TOOLCHAIN_CLANG_H
 
-#include "toolchain/chips.h"
-#include "toolchain/words.h"
+#include "format/chips.h"
+#include "util/words.h"
 
 struct rh_clang {
     char *path;

@@ -11,11 +11,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "compiler/protocol.h"
+#include "abi/protocol.h"
+#include "system/channel.h"
 #include "toolchain/passes.h"
 #include "toolchain/process.h"
 #include "util/buffer.h"
-#include "util/channel.h"
 #include "util/tree.h"
 
 /* One stays for launches and one for what is compiled meanwhile. */

@@ -4,7 +4,7 @@
 #ifndef RH_TOOLCHAIN_COMPILER_H
 #define RH_TOOLCHAIN_COMPILER_H
 
-#include "compiler/compiler.h"
+#include "abi/request.h"
 #include "util/hash.h"
 
 #define RH_COMPILER_PROGRAM "lib/rosehip/rosehip-compiler"

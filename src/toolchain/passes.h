@@ -17,7 +17,7 @@ enum rh_pass_kind { RH_PASS_KIND_REQUIRED, RH_PASS_KIND_OPTIONAL, RH_PASS_KIND_S
 /* Each includes those before it. */
 enum rh_form {
     RH_FORM_ANY,
-    RH_FORM_REDUCIBLE, /* each loop has one entry, as compiler/ir/cfg.h needs */
+    RH_FORM_REDUCIBLE, /* each loop has one entry, as compiler/cfg/cfg.h needs */
     RH_FORM_LOOPS,     /* and a preheader, one latch and exits of its own; there is no switch or unreachable block */
     RH_FORM_CLOSED,    /* and values leave it only through phis */
 };

@@ -14,8 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "system/cores.h"
 #include "util/buffer.h"
-#include "util/cores.h"
 
 /* A command that is ready to start. */
 struct spawn {

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "toolchain/words.h"
+#include "util/words.h"
 
 /* Starts a command whose first word is a path. Its standard output and error go to new files of those names, which
  * may be the same, or stay ours where a name is NULL. Returns -1 on failure. */

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "toolchain/archive.h"
-#include "toolchain/code_object.h"
+#include "format/archive.h"
+#include "format/code_object.h"
+#include "format/host_object.h"
 #include "toolchain/compiler.h"
-#include "toolchain/host_object.h"
 #include "util/file.h"
 
 /* The last byte is the version. In the first, code saw no chip. */

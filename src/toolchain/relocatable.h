@@ -2,9 +2,9 @@
 #ifndef RH_TOOLCHAIN_RELOCATABLE_H
 #define RH_TOOLCHAIN_RELOCATABLE_H
 
-#include "compiler/compiler.h"
-#include "toolchain/words.h"
+#include "abi/request.h"
 #include "util/buffer.h"
+#include "util/words.h"
 
 /* The bitcode files of one link. Starts as {0}. */
 struct rh_device_link {

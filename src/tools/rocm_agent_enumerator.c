@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "toolchain/chips.h"
-#include "toolchain/words.h"
+#include "format/chips.h"
+#include "util/words.h"
 
 static const char help[] = "usage: rocm_agent_enumerator [-t ALL|CPU|GPU] [--help] [--version]\n"
                            "\n"

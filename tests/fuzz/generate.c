@@ -222,7 +222,8 @@ static void choose_boards(struct generator *g)
 /* What the features need besides the arrays of a broad kernel. */
 static void focus_arrays(struct generator *g)
 {
-    static const int private_sizes[] = {15, 16, 17, 31, 32, 33, 63, 64, 65, 256, 257}; /* see compiler/ir/arrays.c */
+    static const int private_sizes[] = {15, 16, 17, 31,  32, 33,
+                                        63, 64, 65, 256, 257}; /* see compiler/opt/promote_arrays.c */
     struct program *program = g->program;
     struct array *arrays = program->arrays;
     int threads = program_threads(program);

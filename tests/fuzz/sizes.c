@@ -65,8 +65,8 @@ static struct statement *any_branches(struct generator *g, int count)
     return make_copies(g, LOOPS, loop);
 }
 
-/* LONG_KERNEL in simd/width.c, the copies that simd/flow.c allows, MOST_PAIRS in cpu/long_blocks.c, and the sizes past
- * which ptx/ makes no second copy of a kernel's interior. */
+/* LONG_KERNEL in cpu/plan/width.c, the copies that cpu/emit/flow.c allows, MOST_PAIRS in cpu/finish/long_blocks.c, and
+ * the sizes past which ptx/ makes no second copy of a kernel's interior. */
 struct statement *any_long_stretch(struct generator *g, const struct context *c)
 {
     if (chance(g, 35))
@@ -86,7 +86,7 @@ struct statement *any_long_stretch(struct generator *g, const struct context *c)
     return make_copies(g, count, append(body, assign(g, counter, make_index(g, INDEX_ADD, position, 1))));
 }
 
-/* MOST_VECTOR_BLOCKS in cpu/lanes.c. A kernel just below it takes most of a minute to compile. */
+/* MOST_VECTOR_BLOCKS in cpu/fibers/fibers.c. A kernel just below it takes most of a minute to compile. */
 struct statement *any_many_branches(struct generator *g, const struct context *c)
 {
     (void)c;

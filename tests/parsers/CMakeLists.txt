@@ -1,6 +1,6 @@
 # A libFuzzer target for each of our own parsers. They need a build with ROSEHIP_SANITIZE=address,undefined.
 set(src ${PROJECT_SOURCE_DIR}/src)
-file(GLOB sources CONFIGURE_DEPENDS ${src}/toolchain/*.c ${src}/tools/hipcc/*.c)
+file(GLOB sources CONFIGURE_DEPENDS ${src}/toolchain/*.c ${src}/format/*.c ${src}/tools/hipcc/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 file(GLOB targets CONFIGURE_DEPENDS *.c)
 
@@ -10,7 +10,7 @@ if(NOT ROSEHIP_SANITIZE MATCHES address)
 endif()
 
 # Compiled again, with the counters that guide the fuzzer.
-add_library(parsers STATIC EXCLUDE_FROM_ALL ${sources} ${src}/core/cache.c ${src}/devlib/host/format.c)
+add_library(parsers STATIC EXCLUDE_FROM_ALL ${sources} ${src}/core/jit/cache.c ${src}/devlib/host/format.c)
 target_compile_definitions(parsers PRIVATE $<TARGET_PROPERTY:rh_toolchain,COMPILE_DEFINITIONS>)
 target_compile_options(parsers PUBLIC -fsanitize=fuzzer-no-link)
 target_link_libraries(parsers PUBLIC rh_util)

@@ -1,5 +1,5 @@
 /* Static libraries and the host objects in them, as the link of relocatable code reads them. */
-#include "toolchain/archive.h"
+#include "format/archive.h"
 #include "target.h"
 #include "toolchain/relocatable.h"
 

@@ -1,7 +1,7 @@
 /* Entries of the cache: whatever has happened to the file, a load gives what was stored or nothing. */
 #include <sys/stat.h>
 
-#include "core/cache.h"
+#include "core/jit/cache.h"
 #include "target.h"
 #include "util/file.h"
 

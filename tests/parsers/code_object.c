@@ -1,6 +1,6 @@
 /* Code objects, as they come and with their lengths and checksums made right, so that the tables are reached. */
+#include "format/code_object_format.h"
 #include "target.h"
-#include "toolchain/code_object_format.h"
 
 static void use(const struct rh_code_object *object)
 {

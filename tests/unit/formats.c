@@ -2,9 +2,9 @@
 #include <elf.h>
 #include <sys/mman.h>
 
+#include "format/code_object_format.h"
+#include "format/host_object.h"
 #include "test.h"
-#include "toolchain/code_object_format.h"
-#include "toolchain/host_object.h"
 #include "toolchain/relocatable.h"
 #include "util/file.h"
 

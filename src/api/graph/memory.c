@@ -1,6 +1,6 @@
 /* Allocation and free nodes, and the memory behind them. */
 #include "api/graph/work.h"
-#include "core/graph/block.h"
+#include "core/graph/buffer.h"
 
 hipError_t hipGraphAddMemAllocNode(hipGraphNode_t *node, hipGraph_t graph, const hipGraphNode_t *dependencies,
                                    size_t count, hipMemAllocNodeParams *params)

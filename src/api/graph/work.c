@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/transfer.h"
-#include "core/array.h"
+#include "api/memory/transfer.h"
 #include "core/graph/exec.h"
+#include "core/texture/array.h"
 
 enum { MAX_BATCH = 256 };
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "backend/cpu/cpu.h"
+#include "system/workers.h"
 #include "util/macros.h"
-#include "util/workers.h"
 
 /* The limits of AMD's GPUs, so that what runs here fits there. A multiprocessor is a worker. */
 enum { SHARED_MEMORY = 64 << 10, RESIDENT_THREADS = 2048, REGISTERS = 65536 };

@@ -6,7 +6,7 @@
 
 #include "backend/cpu/engine/engine.h"
 #include "check/check.h"
-#include "core/backend.h"
+#include "core/device/backend.h"
 
 struct rh_cpu_device {
     _Atomic int fault; /* a kernel's hipError_t; the device runs nothing more until it is reset */

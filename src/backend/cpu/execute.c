@@ -2,8 +2,8 @@
 #include <time.h>
 
 #include "backend/cpu/cpu.h"
+#include "system/workers.h"
 #include "util/macros.h"
-#include "util/workers.h"
 
 /* A copy or fill is shared among the workers in pieces of this size, if it has at least four. */
 enum { PIECE_SIZE = 256 << 10, PARALLEL_SIZE = 4 * PIECE_SIZE };

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "backend/cpu/cpu.h"
-#include "core/backlog.h"
+#include "core/base/backlog.h"
 #include "util/clock.h"
 
 /* The moment at which a queue has done its first `count` commands. */

@@ -8,9 +8,9 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/engine/excuse.h"
-#include "core/range.h"
+#include "core/base/range.h"
+#include "system/shared_file.h"
 #include "util/macros.h"
-#include "util/shared_file.h"
 
 enum { READ_WRITE = PROT_READ | PROT_WRITE, UNBACKED = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
 

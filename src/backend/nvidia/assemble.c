@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/ptx.h"
 #include "backend/nvidia/nvidia.h"
-#include "compiler/ptx/abi.h"
 #include "util/log.h"
 
 enum { LOG_SIZE = 4096, HIGHEST_LEVEL = 4, FRAME_ALIGNMENT = 16 };

@@ -1,9 +1,9 @@
-/* Launches a kernel, by the rules of compiler/ptx/abi.h. */
+/* Launches a kernel, by the rules of abi/ptx.h. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "abi/ptx.h"
 #include "backend/nvidia/program.h"
-#include "compiler/ptx/abi.h"
 #include "devlib/grid.h"
 
 enum { LEAST_WAVES = 4 };

@@ -1,5 +1,5 @@
-/* What the files of the NVIDIA back end share. The functions named rh_nvidia_<operation> fill in core/backend.h's
- * table, and are documented there. */
+/* What the files of the NVIDIA back end share. The functions named rh_nvidia_<operation> fill in
+ * core/device/backend.h's table, and are documented there. */
 #ifndef RH_BACKEND_NVIDIA_NVIDIA_H
 #define RH_BACKEND_NVIDIA_NVIDIA_H
 
@@ -7,8 +7,8 @@
 #include <stdatomic.h>
 
 #include "backend/nvidia/driver.h"
-#include "core/backend.h"
-#include "core/backlog.h"
+#include "core/base/backlog.h"
+#include "core/device/backend.h"
 #include "util/macros.h"
 
 /* See placing.c. */

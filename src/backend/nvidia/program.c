@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/ptx/abi.h"
+#include "abi/ptx.h"
 
 /* The unoptimised frames of recursion are larger than the program's author reckoned with. */
 enum { RECURSIVE_STACK_SIZE = 4096 };

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "backend/nvidia/nvidia.h"
+#include "system/workers.h"
 #include "util/macros.h"
-#include "util/workers.h"
 
 enum {
     SLOTS = 4,

@@ -2,7 +2,7 @@
 #ifndef RH_COMPILER_IR_DEVLIB_H
 #define RH_COMPILER_IR_DEVLIB_H
 
-#include "compiler/compiler.h"
+#include "abi/request.h"
 
 /* Static bytes in clang's amdgcn dialect, with no call of llvm.amdgcn.*. Functions are linkonce_odr or internal, so
  * linking takes only those that are reached. Both targets define the same names for code objects to call. */

@@ -6,7 +6,7 @@
 #include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
 
-#include "compiler/compiler.h"
+#include "abi/request.h"
 #include "compiler/ir/arena.h"
 #include "util/macros.h"
 
@@ -29,7 +29,7 @@ struct rh_unit {
     struct rh_lockstep lockstep; /* once the kernel is prepared */
     bool debugging;              /* functions with debug information stay as they are written */
     struct rh_checks *checks;    /* NULL unless the kernel is instrumented */
-    struct rh_runner *runner;    /* for compiler/pass.h */
+    struct rh_runner *runner;    /* for compiler/pass/pass.h */
     bool failed;
     char *error;
 };

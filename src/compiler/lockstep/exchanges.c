@@ -1,10 +1,10 @@
 /* Finds the accesses through which the lanes of a warp could tell that they were not in step. */
 #include <string.h>
 
-#include "compiler/ir/effects.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/overlap.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
-#include "compiler/lockstep/overlap.h"
 
 #define ORDER_FREE "rh.order_free"
 

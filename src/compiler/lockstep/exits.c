@@ -4,8 +4,8 @@
  */
 #include <string.h>
 
-#include "compiler/ir/effects.h"
-#include "compiler/ir/hub.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/cfg/hub.h"
 #include "compiler/ir/ir.h"
 #include "compiler/lockstep/lockstep.h"
 

@@ -2,8 +2,8 @@
  * code is that of `while (!try_lock()); work(); unlock();`, which in lockstep would never end. So where a loop does
  * nothing but try for a lock, what leads from it to the release becomes part of the trip. See ElTantawy and Aamodt,
  * "MIMD Synchronization on SIMT Architectures". */
-#include "compiler/ir/effects.h"
-#include "compiler/ir/pointers.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/pointers.h"
 #include "compiler/lockstep/lockstep.h"
 
 enum { MAX_DEPTH = 8 };

@@ -5,7 +5,7 @@
 #ifndef RH_COMPILER_LOCKSTEP_LOCKSTEP_H
 #define RH_COMPILER_LOCKSTEP_LOCKSTEP_H
 
-#include "compiler/ir/cfg.h"
+#include "compiler/cfg/cfg.h"
 #include "compiler/ir/unit.h"
 
 /* The attribute of a function whose blocks are still in the order of its source. */

@@ -4,12 +4,12 @@
  *
  * A mark also keeps LLVM from tidying, so a meeting has none if all its lanes come to another before anything could
  * show that they had not met. */
-#include "compiler/ir/effects.h"
-#include "compiler/ir/hub.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/cfg/hub.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
-#include "compiler/pass.h"
+#include "compiler/pass/pass.h"
 
 static const char mark_name[] = "rh.meet";
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/dialect/assembly.h"
+#include "compiler/dialect/builtins.h"
+#include "compiler/dialect/names.h"
 #include "compiler/pack/steps.h"
-#include "compiler/prepare/assembly.h"
-#include "compiler/prepare/builtins.h"
-#include "compiler/prepare/names.h"
 #include "compiler/prepare/prepare.h"
 
 /* From the C++ library that LLVM is linked with. */

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "compiler/pack/steps.h"
-#include "compiler/pass.h"
+#include "compiler/pass/pass.h"
 
 static bool add_input(struct rh_unit *unit, const struct rh_bitcode *input)
 {

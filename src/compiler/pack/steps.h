@@ -4,7 +4,7 @@
 
 #include "compiler/ir/ir.h"
 #include "compiler/ir/unit.h"
-#include "toolchain/code_object.h"
+#include "format/code_object.h"
 
 static inline bool rh_pack_is_kernel(LLVMValueRef function)
 {

@@ -1,7 +1,7 @@
 /* Writes what is known of a launch into the code: constants, alignments, and the ranges of coordinates. */
 #include <string.h>
 
-#include "compiler/ir/counted.h"
+#include "compiler/analysis/counters.h"
 #include "compiler/ir/ops.h"
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"

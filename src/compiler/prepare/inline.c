@@ -1,8 +1,8 @@
 /* Decides what to inline, callees first, and has LLVM do it. The decision knows nothing of the target or of the
  * launch, because it shapes which operations get fused. */
-#include "compiler/check/abi.h"
-#include "compiler/ir/effects.h"
-#include "compiler/pass.h"
+#include "abi/check.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/pass/pass.h"
 #include "compiler/prepare/passes.h"
 
 /* In instructions after SROA. */

@@ -5,11 +5,11 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
+#include "compiler/analysis/effects.h"
+#include "compiler/dialect/builtins.h"
 #include "compiler/ir/compound.h"
-#include "compiler/ir/effects.h"
-#include "compiler/ir/split.h"
 #include "compiler/ir/types.h"
-#include "compiler/prepare/builtins.h"
+#include "compiler/opt/split_accesses.h"
 #include "compiler/prepare/passes.h"
 
 struct restater {

@@ -3,12 +3,12 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
+#include "compiler/dialect/builtins.h"
+#include "compiler/dialect/names.h"
 #include "compiler/ir/devlib.h"
 #include "compiler/ir/link.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
-#include "compiler/prepare/builtins.h"
-#include "compiler/prepare/names.h"
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
 

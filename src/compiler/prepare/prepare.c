@@ -1,9 +1,9 @@
 #include "compiler/prepare/prepare.h"
 
-#include "compiler/check/check.h"
+#include "compiler/instrument/instrument.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
-#include "compiler/pass.h"
+#include "compiler/pass/pass.h"
 #include "compiler/prepare/passes.h"
 
 /* NVIDIA's limit, which the CPU keeps too so that a kernel that passes there also runs on a GPU. */

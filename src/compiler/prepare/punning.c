@@ -1,8 +1,8 @@
 /* GPU programs read one variable as several types, to shuffle it word by word or to reuse shared memory. That works on
  * ROCm wherever its passes come to see the two addresses as one before they look at the types. Ours run in another
  * order, so the types say nothing about local and shared variables here. */
-#include "compiler/ir/effects.h"
-#include "compiler/ir/origins.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/prepare/passes.h"
 
 static void forget_type(struct rh_unit *unit, LLVMValueRef access)

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/fork.h"
-#include "core/graph/block.h"
+#include "core/base/fork.h"
+#include "core/graph/buffer.h"
 
 /* The nodes that a stream's next one, or whoever waits for an event, will depend on. */
 struct tail {

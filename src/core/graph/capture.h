@@ -2,7 +2,7 @@
 #ifndef RH_CORE_GRAPH_CAPTURE_H
 #define RH_CORE_GRAPH_CAPTURE_H
 
-#include "core/event.h"
+#include "core/stream/event.h"
 
 /* Captures into the graph of that handle, or with NULL into a new one. */
 hipError_t rh_capture_begin(struct rh_stream *stream, hipStreamCaptureMode mode, hipGraph_t handle,

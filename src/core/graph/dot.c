@@ -1,6 +1,6 @@
 /* Draws a graph in Graphviz's language. */
 #include "core/graph/graph.h"
-#include "core/module.h"
+#include "core/module/module.h"
 
 static const char *const type_names[hipGraphNodeTypeCount] = {
     [hipGraphNodeTypeKernel] = "KERNEL",

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/graph/block.h"
+#include "core/base/handle.h"
+#include "core/graph/buffer.h"
 #include "core/graph/capture.h"
-#include "core/handle.h"
 #include "core/process.h"
 
 struct rh_exec *rh_exec_lock(hipGraphExec_t handle)

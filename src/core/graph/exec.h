@@ -2,8 +2,8 @@
 #ifndef RH_CORE_GRAPH_EXEC_H
 #define RH_CORE_GRAPH_EXEC_H
 
-#include "core/event.h"
 #include "core/graph/plan.h"
+#include "core/stream/event.h"
 
 /* Steps that follow one another, and that one back end replays as a whole. */
 #define RH_MAX_BRANCHES 32

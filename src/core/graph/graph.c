@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/fork.h"
-#include "core/handle.h"
+#include "core/base/fork.h"
+#include "core/base/handle.h"
 #include "util/macros.h"
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;

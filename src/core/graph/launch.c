@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "check/check.h"
-#include "core/graph/block.h"
+#include "core/base/handle.h"
+#include "core/graph/buffer.h"
 #include "core/graph/exec.h"
-#include "core/handle.h"
-#include "core/transfer.h"
-#include "util/timeline.h"
+#include "core/memory/transfer.h"
+#include "system/timeline.h"
 
 /* Steps. The time that NVIDIA's driver takes over a graph with many branches grows with the square of its size. */
 enum { LONGEST_RUN = 512 };

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/handle.h"
+#include "core/base/handle.h"
 #include "util/macros.h"
 
 struct user_object {

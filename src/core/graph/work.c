@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/event.h"
-#include "core/graph/block.h"
-#include "core/module.h"
+#include "core/graph/buffer.h"
+#include "core/module/module.h"
+#include "core/stream/event.h"
 
 static _Atomic uint64_t lives[RH_MAX_DEVICES];
 

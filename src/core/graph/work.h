@@ -3,7 +3,7 @@
 #ifndef RH_CORE_GRAPH_WORK_H
 #define RH_CORE_GRAPH_WORK_H
 
-#include "core/device.h"
+#include "core/device/device.h"
 
 struct rh_work {
     atomic_int references;

@@ -1,5 +1,5 @@
 /* AMD's builtins and libraries, as the references of its instruction sets describe them. A call of llvm.amdgcn.a.b
- * becomes one of __rh_amdgcn_a_b, unless compiler/prepare/builtins.c has a rule for it. */
+ * becomes one of __rh_amdgcn_a_b, unless compiler/dialect/builtins.c has a rule for it. */
 #ifndef RH_DEVLIB_AMD_AMD_H
 #define RH_DEVLIB_AMD_AMD_H
 

@@ -62,7 +62,7 @@ void __ockl_multi_grid_sync(void)
     __rh_multi_grid_sync();
 }
 
-/* The fields of the registers that compiler/prepare/builtins.c lets through. Those that say where a warp runs share
+/* The fields of the registers that compiler/dialect/builtins.c lets through. Those that say where a warp runs share
  * out the bits of its processor's number. */
 uint32_t __rh_amdgcn_s_getreg(uint32_t field)
 {

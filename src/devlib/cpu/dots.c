@@ -1,4 +1,4 @@
-/* Dot products stay whole until compiler/simd/dots.c chooses their instructions. */
+/* Dot products stay whole until compiler/cpu/arith/dot_products.c chooses their instructions. */
 #include "devlib/devlib.h"
 
 RH_CONST uint32_t dot_ss(uint32_t a, uint32_t b, uint32_t sum) __asm("rh.dot.ss8");

@@ -1,4 +1,4 @@
-/* The GPU's own additions to 16-bit floats, which compiler/ptx/atomics.c spells out. */
+/* The GPU's own additions to 16-bit floats, which compiler/ptx/lower/atomics.c spells out. */
 #include "devlib/devlib.h"
 
 uint16_t __rh_ptx_add_f16(void *address, uint16_t bits), __rh_ptx_add_bf16(void *address, uint16_t bits);

@@ -1,5 +1,5 @@
-/* Votes, shuffles and waits in a warp of 64 lanes, for compiler/ptx/pair_calls.c. Every lane of `mask` makes the same
- * call with the same mask, unless `may_leave` and it has left. Other lanes of the warp may be in another call.
+/* Votes, shuffles and waits in a warp of 64 lanes, for compiler/ptx/warps/pair_calls.c. Every lane of `mask` makes the
+ * same call with the same mask, unless `may_leave` and it has left. Other lanes of the warp may be in another call.
  *
  * One lane speaks for each half. It posts the mask, waits for the other's post, clears that, and waits for its own to
  * be cleared. This is linked after the primitives are lowered, and so uses none. */

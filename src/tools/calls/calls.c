@@ -4,10 +4,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "system/timeline.h"
 #include "tools/calls/api.h"
 #include "util/clock.h"
 #include "util/log.h"
-#include "util/timeline.h"
 
 /* By the library's name, since RTLD_NEXT does not reach one that came in with a plug-in. */
 static void *find(void *_Atomic *slot, const char *name)

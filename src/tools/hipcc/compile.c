@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "toolchain/host_object.h"
+#include "format/host_object.h"
 #include "toolchain/relocatable.h"
 #include "tools/hipcc/driver.h"
 #include "util/file.h"

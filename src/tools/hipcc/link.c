@@ -10,7 +10,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "toolchain/host_object.h"
+#include "format/host_object.h"
 #include "toolchain/relocatable.h"
 #include "tools/hipcc/driver.h"
 #include "util/tree.h"

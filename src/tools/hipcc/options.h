@@ -2,8 +2,8 @@
 #ifndef RH_TOOLS_HIPCC_OPTIONS_H
 #define RH_TOOLS_HIPCC_OPTIONS_H
 
-#include "toolchain/chips.h"
-#include "toolchain/words.h"
+#include "format/chips.h"
+#include "util/words.h"
 
 enum step {
     STEP_DEVICE = 1, /* the device pass of a HIP source */

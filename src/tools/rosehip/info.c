@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/device.h"
+#include "core/device/device.h"
 #include "tools/rosehip/commands.h"
 #include "util/tree.h"
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "backend/cpu/engine/engine.h"
-#include "toolchain/code_object.h"
+#include "format/code_object.h"
 #include "toolchain/compiler.h"
 #include "toolchain/process.h"
 #include "tools/rosehip/commands.h"

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "util/timeline.h"
+#include "system/timeline.h"
 
 struct rh_spans {
     const struct rh_stored_span **items;

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "compiler/compiler.h"
+#include "abi/request.h"
 
 /* Blocks that one launch keeps alive for each worker while they wait on one another. Times rh_worker_count(), it
  * is the largest grid that is sure to be resident at once. */

@@ -6,15 +6,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "backend/cpu/engine/lanes.h"
+#include "backend/cpu/engine/fibers.h"
+#include "backend/cpu/engine/private_counters.h"
 #include "backend/cpu/engine/shuffle.h"
-#include "backend/cpu/engine/tallies.h"
 #include "backend/cpu/engine/thread.h"
 #include "check/check.h"
 #include "devlib/grid.h"
+#include "system/workers.h"
 #include "util/clock.h"
 #include "util/log.h"
-#include "util/workers.h"
 
 enum {
     TILES_PER_WORKER = 32,

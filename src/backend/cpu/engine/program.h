@@ -2,8 +2,8 @@
 #ifndef RH_BACKEND_CPU_ENGINE_PROGRAM_H
 #define RH_BACKEND_CPU_ENGINE_PROGRAM_H
 
+#include "abi/cpu.h"
 #include "backend/cpu/engine/engine.h"
-#include "compiler/cpu/abi.h"
 
 /* A debugger reads this as a `jit_code_entry`. */
 struct rh_announcement {

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "compiler/cpu/abi.h"
+#include "abi/cpu.h"
 
 bool rh_shuffle_is_on(void);
 /* The block, of `count`, that takes this turn. */

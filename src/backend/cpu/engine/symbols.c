@@ -3,11 +3,11 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "backend/cpu/engine/lanes.h"
+#include "abi/check.h"
+#include "backend/cpu/engine/fibers.h"
 #include "backend/cpu/engine/narrow.h"
 #include "backend/cpu/engine/program.h"
 #include "backend/cpu/engine/thread.h"
-#include "compiler/check/abi.h"
 #include "devlib/services.h"
 #include "util/clock.h"
 #include "util/macros.h"

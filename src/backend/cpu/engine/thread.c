@@ -15,9 +15,9 @@
 #endif
 
 #include "backend/cpu/engine/excuse.h"
+#include "system/signals.h"
+#include "system/stack.h"
 #include "util/macros.h"
-#include "util/signals.h"
-#include "util/stack.h"
 
 enum {
     DEEP_STACK_SIZE = 256 << 20, /* 64 lanes of the 512 KB that a thread may declare, and recursion on top */

@@ -1,0 +1,132 @@
+#include "compiler/analysis/effects.h"
+
+#include "compiler/ir/ir.h"
+#include "compiler/ir/ops.h"
+
+static unsigned of_ordering(LLVMAtomicOrdering ordering)
+{
+    return ordering > LLVMAtomicOrderingMonotonic ? RH_FENCES : 0;
+}
+
+static unsigned of_call(LLVMValueRef call)
+{
+    LLVMValueRef callee = rh_callee(call);
+    if (!callee)
+        return 0;
+    enum rh_op op = rh_op_of_function(callee);
+    if (op == RH_OP_YIELD || rh_name_starts(callee, "llvm.nvvm.nanosleep"))
+        return RH_POLLS;
+    if (rh_op_effect(op) == RH_EFFECT_ORDER)
+        return RH_WAITS | RH_READS_LANES;
+    if (rh_op_effect(op) == RH_EFFECT_LANES)
+        return RH_READS_LANES;
+    if (LLVMIsAMemIntrinsic(call))
+        return LLVMIsNull(LLVMGetOperand(call, 3)) ? 0 : RH_POLLS | RH_FENCES;
+    /* The target's own shuffles and votes, from the device library. */
+    return LLVMGetIntrinsicID(callee) && rh_attribute(callee, LLVMAttributeFunctionIndex, "convergent") ? RH_READS_LANES
+                                                                                                        : 0;
+}
+
+unsigned rh_interactions(LLVMValueRef instruction)
+{
+    unsigned polls = LLVMGetFirstUse(instruction) ? RH_POLLS : 0;
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMLoad:
+        return LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction)
+                   ? polls | of_ordering(LLVMGetOrdering(instruction))
+                   : 0;
+    case LLVMStore:
+        return LLVMGetVolatile(instruction) ? RH_FENCES : of_ordering(LLVMGetOrdering(instruction));
+    case LLVMAtomicRMW:
+        return polls | of_ordering(LLVMGetOrdering(instruction));
+    case LLVMAtomicCmpXchg:
+        return polls | of_ordering(LLVMGetCmpXchgSuccessOrdering(instruction));
+    case LLVMFence:
+        return RH_FENCES;
+    case LLVMCall:
+        return of_call(instruction);
+    default:
+        return 0;
+    }
+}
+
+static struct rh_map find_interactions(struct rh_unit *unit, const char *ignored)
+{
+    struct rh_map map = {.arena = &unit->arena};
+    LLVMValueRef *changed = NULL;
+    size_t count = 0;
+    RH_EACH_FUNCTION (function, unit->module) {
+        unsigned own = 0;
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (instruction, block)
+                own |= rh_interactions(instruction);
+        if (own && !(ignored && rh_has_string_attribute(function, ignored))) {
+            rh_map_at(&map, function)->number = own;
+            RH_PUSH(&unit->arena, changed, count, function);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t inherited = rh_map_get(&map, changed[i]).number;
+        RH_EACH_USE (use, changed[i]) {
+            if (!LLVMIsAInstruction(LLVMGetUser(use)))
+                continue;
+            LLVMValueRef caller = rh_function_of(LLVMGetUser(use));
+            if (inherited & ~rh_map_get(&map, caller).number) {
+                rh_map_at(&map, caller)->number |= inherited;
+                RH_PUSH(&unit->arena, changed, count, caller);
+            }
+        }
+    }
+    return map;
+}
+
+struct rh_map rh_find_interactions(struct rh_unit *unit)
+{
+    return find_interactions(unit, NULL);
+}
+
+struct rh_map rh_find_interactions_without(struct rh_unit *unit, const char *attribute)
+{
+    return find_interactions(unit, attribute);
+}
+
+unsigned rh_all_interactions(const struct rh_map *functions, LLVMValueRef instruction)
+{
+    LLVMValueRef callee = rh_callee(instruction);
+    return rh_interactions(instruction) | (callee ? (unsigned)rh_map_get(functions, callee).number : 0);
+}
+
+LLVMTypeRef rh_accessed_type(LLVMValueRef access)
+{
+    return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
+}
+
+bool rh_is_plain_access(LLVMValueRef value)
+{
+    return (LLVMIsALoadInst(value) || LLVMIsAStoreInst(value)) && !LLVMGetVolatile(value) && !LLVMIsAtomic(value);
+}
+
+LLVMValueRef rh_accessed_pointer(LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMLoad:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return LLVMGetOperand(instruction, 0);
+    case LLVMStore:
+        return LLVMGetOperand(instruction, 1);
+    default:
+        return NULL;
+    }
+}
+
+bool rh_rules_out(LLVMValueRef a, LLVMValueRef b)
+{
+    LLVMValueRef scopes = rh_metadata(a, "alias.scope"), excluded = rh_metadata(b, "noalias");
+    if (!scopes || !excluded || LLVMGetNumOperands(scopes) != 1)
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(excluded); i++)
+        if (LLVMGetOperand(excluded, i) == LLVMGetOperand(scopes, 0))
+            return true;
+    return false;
+}

@@ -1,0 +1,23 @@
+/* Proves that two accesses, made by different lanes of one warp, never touch the same byte. */
+#ifndef RH_COMPILER_ANALYSIS_OVERLAP_H
+#define RH_COMPILER_ANALYSIS_OVERLAP_H
+
+#include "compiler/analysis/origins.h"
+#include "compiler/analysis/sums.h"
+#include "compiler/ir/ir.h"
+
+/* Some of the memory that an instruction touches. */
+struct rh_reach {
+    LLVMValueRef instruction;
+    LLVMValueRef pointer; /* NULL if it may be anywhere */
+    uint64_t size;        /* 0 if unknown */
+    bool writes;
+    struct rh_origins origins;
+    const struct rh_block *block;
+    struct rh_sum *address; /* worked out when it is first needed */
+};
+
+/* They may be made on any trips of the loops around them. Returns true unless it finds a proof. */
+bool rh_lanes_may_overlap(struct rh_lanes *lanes, struct rh_reach *a, struct rh_reach *b);
+
+#endif

@@ -1,0 +1,87 @@
+/* A loop may be waiting if it has a way to see another thread's writes, and something that it reads steers one of its
+ * branches. Recursion can wait as a loop can. */
+#include "compiler/analysis/polling.h"
+
+#include "compiler/analysis/counters.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/ir/ir.h"
+#include "compiler/ir/ops.h"
+
+struct search {
+    struct rh_unit *unit;
+    struct rh_cfg cfg;
+    const struct rh_map *interactions;
+};
+
+static bool looks_outside(const struct search *search, LLVMValueRef instruction)
+{
+    enum rh_op op = rh_op_of_call(instruction);
+    return rh_all_interactions(search->interactions, instruction) & RH_POLLS || op == RH_OP_CLOCK ||
+           op == RH_OP_WALL_CLOCK;
+}
+
+/* After these a plain load reads memory anew. */
+static bool refreshes(const struct search *search, LLVMValueRef instruction)
+{
+    return rh_all_interactions(search->interactions, instruction) & RH_FENCES ||
+           rh_op_of_call(instruction) == RH_OP_WARP_SYNC;
+}
+
+static bool reads(LLVMValueRef instruction)
+{
+    if (LLVMIsALoadInst(instruction))
+        return !rh_metadata(instruction, "invariant.load");
+    if (!LLVMIsACallInst(instruction))
+        return rh_accessed_pointer(instruction);
+    enum rh_op op = rh_op_of_call(instruction);
+    return op ? rh_op_effect(op) == RH_EFFECT_OTHER : !LLVMIsDeclaration(rh_callee(instruction));
+}
+
+static bool steered_by_a_read(const struct search *search, const struct rh_loop *loop)
+{
+    struct rh_arena *arena = &search->unit->arena;
+    struct rh_map seen = {.arena = arena};
+    LLVMValueRef *work = NULL;
+    size_t count = 0;
+    for (unsigned i = loop->header->index; i < loop->end; i++)
+        RH_PUSH(arena, work, count, LLVMGetBasicBlockTerminator(search->cfg.blocks.items[i]->ref));
+    for (size_t i = 0; i < count; i++) {
+        if (reads(work[i]))
+            return true;
+        for (int j = 0; j < LLVMGetNumOperands(work[i]); j++) {
+            LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(work[i], j));
+            if (operand && rh_loop_has(loop, rh_cfg_block_of(&search->cfg, operand)) &&
+                !rh_map_at(&seen, operand)->number++)
+                RH_PUSH(arena, work, count, operand);
+        }
+    }
+    return false;
+}
+
+static bool polls(const struct search *search, const struct rh_loop *loop)
+{
+    bool is_counted = rh_find_trips(&search->cfg, loop, &(struct rh_counter){0}, &(struct rh_trips){0});
+    for (unsigned i = loop->header->index; i < loop->end; i++)
+        RH_EACH_INSTRUCTION (instruction, search->cfg.blocks.items[i]->ref)
+            if (looks_outside(search, instruction) || (!is_counted && refreshes(search, instruction)))
+                return steered_by_a_read(search, loop);
+    return false;
+}
+
+bool rh_find_polls(struct rh_unit *unit, const struct rh_map *interactions, LLVMValueRef function,
+                   void (*visit)(struct rh_unit *unit, LLVMValueRef place))
+{
+    struct search search = {.unit = unit, .interactions = interactions};
+    bool found = function != unit->kernel && rh_map_get(interactions, function).number & (RH_POLLS | RH_FENCES);
+    if (found && visit)
+        visit(unit, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(function)));
+    rh_cfg_init(&search.cfg, &unit->arena, function);
+    for (unsigned i = 0; i < search.cfg.loop_count; i++) {
+        if (!polls(&search, search.cfg.loops[i]))
+            continue;
+        found = true;
+        if (visit)
+            visit(unit, rh_latch_branch(&search.cfg, search.cfg.loops[i]));
+    }
+    return found;
+}

@@ -1,0 +1,56 @@
+#include "compiler/analysis/window.h"
+
+#include "compiler/analysis/samples.h"
+#include "compiler/ir/ir.h"
+
+enum { SAMPLES = 30, LEAST_VOTES = SAMPLES / 4, MOST_TRIPS = 16 };
+
+static LLVMValueRef goes_on(LLVMBuilderRef builder, const struct rh_window *window, LLVMValueRef start,
+                            LLVMValueRef limit, unsigned trip)
+{
+    LLVMValueRef test = LLVMGetCondition(window->branch);
+    unsigned side = LLVMGetOperand(test, 0) == window->limit;
+    int64_t steps = (int64_t)trip - (LLVMGetOperand(test, side) == window->counter.phi);
+    LLVMValueRef tested = LLVMBuildAdd(
+        builder, start, rh_integer(LLVMTypeOf(start), steps * LLVMConstIntGetSExtValue(window->counter.step)), "");
+    test = LLVMBuildICmp(builder, LLVMGetICmpPredicate(test), side ? limit : tested, side ? tested : limit, "");
+    return LLVMGetSuccessor(window->branch, 0) == LLVMGetInstructionParent(window->counter.phi)
+               ? test
+               : LLVMBuildNot(builder, test, "");
+}
+
+LLVMValueRef rh_window_goes_on(LLVMBuilderRef builder, const struct rh_window *window, unsigned trip)
+{
+    return goes_on(builder, window, window->counter.start, window->limit, trip);
+}
+
+static unsigned usual_trips(struct rh_unit *unit, const struct rh_window *window)
+{
+    unsigned votes[MOST_TRIPS + 2] = {0}, best = 0;
+    for (unsigned i = 0; i < SAMPLES; i++) {
+        struct rh_sample sample = rh_make_sample(unit, i);
+        LLVMValueRef start = rh_sample_value(&sample, window->counter.start),
+                     limit = rh_sample_value(&sample, window->limit);
+        unsigned trips = 1;
+        while (trips <= MOST_TRIPS && !LLVMIsNull(goes_on(unit->builder, window, start, limit, trips)))
+            trips++;
+        votes[trips]++;
+    }
+    for (unsigned trips = 2; trips <= MOST_TRIPS; trips++)
+        best = votes[trips] >= RH_MAX(votes[best], LEAST_VOTES) ? trips : best;
+    return best;
+}
+
+struct rh_window rh_find_window(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop)
+{
+    struct rh_window window = {0};
+    struct rh_trips trips;
+    if (!rh_find_trips(cfg, loop, &window.counter, &trips))
+        return window;
+    window.branch = LLVMGetBasicBlockTerminator(window.counter.latch->ref);
+    LLVMValueRef test = LLVMGetCondition(window.branch), step = window.counter.step;
+    window.limit = LLVMGetOperand(test, !rh_is_invariant(cfg, loop, LLVMGetOperand(test, 0)));
+    if (!trips.count && (step == rh_integer(LLVMTypeOf(step), 1) || step == rh_integer(LLVMTypeOf(step), -1)))
+        window.trips = usual_trips(unit, &window);
+    return window;
+}

@@ -1,0 +1,148 @@
+/* Where a block's threads have nothing to do with one another, blocks are only a way of numbering them. Such a kernel
+ * runs along whole rows of the grid instead: a vector then spans several narrow blocks, and memory is swept in the
+ * order that it lies in. CPU_THREAD becomes the position along the row, and CPU_ROW the row within the block. */
+#include "compiler/analysis/effects.h"
+#include "compiler/cpu/lower/lower.h"
+#include "compiler/ir/ops.h"
+#include "compiler/pass/pass.h"
+
+enum {
+    WHOLE_VECTORS = 64, /* a block this wide fills every vector by itself */
+    LEAST_GROUP = 8,    /* a narrower block's own coordinates would differ in too many places across a vector */
+};
+
+struct survey {
+    struct rh_unit *unit;
+    uint32_t block_width;
+    LLVMValueRef *sums; /* each is blockIdx.x * blockDim.x + threadIdx.x */
+    size_t sum_count;
+    bool uses_block, uses_parts; /* uses blockIdx.x at all; and it or threadIdx.x outside such a sum */
+};
+
+static bool threads_are_independent(struct rh_unit *unit)
+{
+    if (unit->request->target.checks) /* the checker follows blocks and warps */
+        return false;
+    if (unit->info.uses_services) /* lines are printed in the order of the blocks */
+        return false;
+    if (rh_has_shared(unit))
+        return false;
+    struct rh_map interactions = rh_find_interactions(unit);
+    return !rh_map_get(&interactions, unit->kernel).number && !rh_first_call(unit->module, RH_OP_LANE_ID) &&
+           !rh_first_call(unit->module, RH_OP_CLOCK) && !rh_first_call(unit->module, RH_OP_WALL_CLOCK);
+}
+
+/* Lanes that could tell if they were not in step must share a vector, which is then no narrower than a warp. */
+static bool warps_stay_whole(const struct rh_unit *unit)
+{
+    uint32_t width = unit->request->facts.block[0], warp = unit->request->target.warp_size;
+    return !unit->lockstep.exchanges || width % warp == 0 || (rh_block_threads(unit) == width && warp % width == 0);
+}
+
+static LLVMValueRef narrow(LLVMValueRef value)
+{
+    return LLVMIsAZExtInst(value) ? LLVMGetOperand(value, 0) : value;
+}
+
+static bool is_block_start(const struct survey *survey, LLVMValueRef value)
+{
+    value = narrow(value);
+    if (!LLVMIsABinaryOperator(value) || rh_op_of_call(narrow(LLVMGetOperand(value, 0))) != RH_OP_BLOCK_ID_X ||
+        !LLVMIsAConstantInt(LLVMGetOperand(value, 1)))
+        return false;
+    uint64_t constant = LLVMConstIntGetZExtValue(LLVMGetOperand(value, 1));
+    return LLVMGetInstructionOpcode(value) == LLVMShl
+               ? constant < 32 && 1u << constant == survey->block_width
+               : LLVMGetInstructionOpcode(value) == LLVMMul && constant == survey->block_width;
+}
+
+static bool is_sum(const struct survey *survey, LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    if (opcode != LLVMAdd && (opcode != LLVMOr || !LLVMGetIsDisjoint(value)))
+        return false;
+    for (unsigned side = 0; side < 2; side++)
+        if (is_block_start(survey, LLVMGetOperand(value, side)) &&
+            rh_op_of_call(narrow(LLVMGetOperand(value, !side))) == RH_OP_THREAD_ID_X)
+            return true;
+    return false;
+}
+
+static void follow_uses(struct survey *survey, LLVMValueRef value, bool collects)
+{
+    RH_EACH_USE (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAZExtInst(user) || is_block_start(survey, user))
+            follow_uses(survey, user, collects);
+        else if (!is_sum(survey, user))
+            survey->uses_parts = true;
+        else if (collects)
+            RH_PUSH(&survey->unit->arena, survey->sums, survey->sum_count, user);
+    }
+}
+
+static bool rows_pay(const struct survey *survey)
+{
+    uint32_t width = survey->block_width;
+    if (!survey->uses_block)
+        return false;
+    if (width == 1 || width % WHOLE_VECTORS == 0 || !survey->uses_parts)
+        return true;
+    return survey->sum_count && width >= LEAST_GROUP && !(width & (width - 1));
+}
+
+bool rh_run_in_rows(struct rh_unit *unit)
+{
+    const struct rh_facts *facts = &unit->request->facts;
+    if (!facts->block[0] || !facts->small_grid || !facts->long_rows || !threads_are_independent(unit) ||
+        !warps_stay_whole(unit))
+        return false;
+    struct survey survey = {.unit = unit, .block_width = facts->block[0]};
+    RH_EACH (LLVMUseRef, call, rh_first_call(unit->module, RH_OP_THREAD_ID_X), LLVMGetNextUse)
+        follow_uses(&survey, LLVMGetUser(call), false);
+    RH_EACH (LLVMUseRef, call, rh_first_call(unit->module, RH_OP_BLOCK_ID_X), LLVMGetNextUse) {
+        survey.uses_block = true;
+        follow_uses(&survey, LLVMGetUser(call), true);
+    }
+    /* A called function is told its threads' position, but not their row. */
+    for (enum rh_op op = RH_OP_THREAD_ID_Y; op <= RH_OP_THREAD_ID_Z; op++)
+        RH_EACH (LLVMUseRef, call, rh_first_call(unit->module, op), LLVMGetNextUse)
+            if (rh_function_of(LLVMGetUser(call)) != unit->kernel)
+                return false;
+    if (!rows_pay(&survey) || !rh_pass_choose(unit, RH_PASS_ROWS))
+        return false;
+
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(unit->context);
+    for (size_t i = 0; i < survey.sum_count; i++) {
+        rh_position_before(unit->builder, survey.sums[i]);
+        LLVMValueRef position = rh_build_op(unit->builder, RH_OP_CPU_THREAD, i32);
+        rh_set_range(position, 0, INT32_MAX);
+        rh_replace(survey.sums[i], LLVMBuildZExt(unit->builder, position, LLVMTypeOf(survey.sums[i]), ""));
+    }
+    return true;
+}
+
+/* Follows a multiple of the grid's size to the additions that step a loop's counter by it. */
+static void mark_steps(struct rh_unit *unit, LLVMValueRef stride, unsigned depth)
+{
+    RH_EACH_USE (use, stride) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+        if (depth && (opcode == LLVMMul || opcode == LLVMShl || LLVMIsACastInst(user)))
+            mark_steps(unit, user, depth - 1);
+        if (opcode != LLVMAdd || rh_function_of(user) != unit->kernel)
+            continue;
+        LLVMValueRef counter = LLVMGetOperand(user, LLVMGetOperand(user, 0) == stride);
+        for (unsigned i = 0; LLVMIsAPHINode(counter) && i < LLVMCountIncoming(counter); i++)
+            if (LLVMGetIncomingValue(counter, i) == user) {
+                rh_position_before(unit->builder, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(counter, i)));
+                rh_build_op(unit->builder, RH_OP_BARRIER, LLVMVoidTypeInContext(unit->context));
+            }
+    }
+}
+
+void rh_interleave_grid_strides(struct rh_unit *unit)
+{
+    RH_EACH (LLVMUseRef, call, rh_first_call(unit->module, RH_OP_GRID_DIM_X), LLVMGetNextUse)
+        mark_steps(unit, LLVMGetUser(call), 4);
+}

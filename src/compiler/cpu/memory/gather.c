@@ -1,0 +1,153 @@
+/* Accesses whose lanes may be anywhere: by the processor's gathers and scatters where those are fast, and otherwise
+ * by a scalar access for each lane. */
+#include "compiler/cpu/vector/vector.h"
+
+static LLVMValueRef pointers(struct rh_emitter *e, const struct rh_address *address)
+{
+    if (!address->base)
+        return address->index;
+    LLVMValueRef index = LLVMBuildIntCast2(e->builder, address->index, rh_wide(e, e->i64), address->is_signed, "");
+    if (address->scale <= 0)
+        index = LLVMBuildMul(e->builder, index, rh_integers(e, e->i64, address->scale), "");
+    return LLVMBuildGEP2(e->builder, LLVMArrayType2(e->i8, RH_MAX(address->scale, 1)), address->base, &index, 1, "");
+}
+
+static void by_instruction(struct rh_emitter *e, struct rh_access *access, const struct rh_address *address)
+{
+    LLVMTypeRef type = rh_wide(e, access->element), where = rh_wide(e, e->pointer);
+    LLVMValueRef places = rh_byte_offset(e, pointers(e, address), -(int64_t)access->lead),
+                 mask = rh_mask_vector(e, type);
+    if (access->is_store)
+        rh_build_intrinsic(e->builder, "llvm.masked.scatter", RH_TYPES(type, where),
+                           RH_VALUES(access->vectors[0], places, mask));
+    else
+        access->vectors[0] = rh_build_intrinsic(e->builder, "llvm.masked.gather", RH_TYPES(type, where),
+                                                RH_VALUES(places, mask, LLVMGetPoison(type)));
+}
+
+/* The address of a lane's first member. */
+static LLVMValueRef lane_start(struct rh_emitter *e, const struct rh_access *access, const struct rh_spilled *places,
+                               LLVMValueRef lane)
+{
+    return rh_byte_offset(e, rh_fetch(e, places, lane), -(int64_t)access->lead);
+}
+
+static void find_starts(struct rh_emitter *e, const struct rh_access *access, struct rh_address address,
+                        LLVMValueRef *starts)
+{
+    struct rh_spilled places = rh_spill_address(e, address, e->pointer);
+    for (unsigned lane = 0; lane < e->width; lane++)
+        starts[lane] = lane_start(e, access, &places, rh_i32(e, lane));
+}
+
+/* Idle lanes repeat the load of an active one, which needs no branch. */
+static void load_unrolled(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+{
+    if (!rh_is_full(e, e->mask)) {
+        struct rh_spilled indices = rh_reserve(e, LLVMGetElementType(LLVMTypeOf(address.index)));
+        rh_put(e, &indices, NULL, address.index);
+        LLVMValueRef safe = rh_splat(e, rh_fetch(e, &indices, rh_end_lane(e, false)), e->width);
+        address.index = rh_where_active(e, address.index, safe);
+    }
+    LLVMValueRef starts[RH_MAX_WIDTH], parts[RH_MAX_WIDTH];
+    find_starts(e, access, address, starts);
+    if (rh_can_transpose(access)) {
+        rh_load_structs(e, access, starts);
+        return;
+    }
+    unsigned count = access->count;
+    LLVMTypeRef type = count == 1 ? access->element : LLVMVectorType(access->element, count);
+    for (unsigned lane = 0; lane < e->width; lane++)
+        parts[lane] = rh_load(e, type, starts[lane], access->alignment);
+    LLVMValueRef all = rh_concat(e, parts, e->width);
+    for (unsigned member = 0; member < count; member++) {
+        int indices[RH_MAX_WIDTH];
+        for (unsigned lane = 0; lane < e->width; lane++)
+            indices[lane] = (int)(lane * count + member);
+        access->vectors[member] = rh_pick(e, all, indices, e->width);
+    }
+}
+
+static void store_unrolled(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+{
+    LLVMValueRef starts[RH_MAX_WIDTH];
+    find_starts(e, access, address, starts);
+    rh_store_structs(e, access, starts);
+}
+
+static void by_loop(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+{
+    struct rh_spilled places = rh_spill_address(e, address, e->pointer), members[RH_MAX_BUNDLE];
+    unsigned count = access->count;
+    for (unsigned i = 0; i < count; i++) {
+        members[i] = rh_reserve(e, access->element);
+        if (access->is_store)
+            rh_put(e, &members[i], NULL, access->vectors[i]);
+    }
+    struct rh_lane_loop loop = rh_begin_lanes(e, true);
+    LLVMValueRef start = lane_start(e, access, &places, loop.lane);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef place = rh_byte_offset(e, start, i * access->size);
+        LLVMValueRef done = access->is_store
+                                ? rh_store(e, rh_fetch(e, &members[i], loop.lane), place, access->alignment)
+                                : rh_load(e, access->element, place, access->alignment);
+        LLVMSetVolatile(done, access->is_volatile);
+        if (!access->is_store)
+            rh_put(e, &members[i], loop.lane, done);
+    }
+    rh_end_lanes(e, &loop);
+    for (unsigned i = 0; !access->is_store && i < count; i++)
+        access->vectors[i] = rh_fetch(e, &members[i], NULL);
+}
+
+static void by_lane(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+{
+    const struct rh_processor *processor = e->simd->processor;
+    bool native = access->is_store ? processor->scatters : processor->gathers;
+    bool unrollable = !access->is_store || (rh_is_full(e, e->mask) && rh_can_transpose(access));
+    if (native && access->count == 1 && access->size >= 4 && !access->is_volatile) {
+        by_instruction(e, access, &address);
+    } else if (unrollable && !access->is_volatile && !e->cold && e->unrolled_left) {
+        e->unrolled_left--;
+        (access->is_store ? store_unrolled : load_unrolled)(e, access, address);
+    } else {
+        by_loop(e, access, address);
+    }
+}
+
+static void nearby_or_by_lane(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+{
+    struct rh_nearby near;
+    LLVMValueRef together = rh_test_nearby(e, access, &address, &near);
+    if (!together) {
+        by_lane(e, access, address);
+        return;
+    }
+    struct rh_if branch = rh_begin_if(e, together, RH_EVEN);
+    LLVMValueRef found = rh_access_nearby(e, access, &near);
+    rh_else(e, &branch);
+    by_lane(e, access, address);
+    rh_end_if(e, &branch);
+    if (found)
+        access->vectors[0] = rh_either(e, &branch, found, access->vectors[0]);
+}
+
+void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access)
+{
+    struct rh_address address = rh_address_of(e, access->pointer);
+    if (rh_access_partners(e, access, &address))
+        return;
+    LLVMValueRef readable = rh_table_is_readable(e, access, &address);
+    if (!readable) {
+        nearby_or_by_lane(e, access, address);
+        return;
+    }
+    struct rh_if branch = rh_begin_if(e, readable, RH_LIKELY);
+    LLVMValueRef found = rh_load_from_table(e, access, &address);
+    rh_else(e, &branch);
+    e->cold = true;
+    by_lane(e, access, address);
+    e->cold = false;
+    rh_end_if(e, &branch);
+    access->vectors[0] = rh_either(e, &branch, found, access->vectors[0]);
+}

@@ -1,0 +1,326 @@
+/* Accesses whose lanes lie at known distances from one another. The lanes are cut into pieces, each served by one
+ * load or store and a shuffle: all of them if they are contiguous, a row of a tile, or one lane if they are far
+ * apart. A load may take in the gaps between its lanes; a store must mask them out. */
+#include <string.h>
+
+#include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/vector/vector.h"
+
+enum {
+    PAGE_SIZE = 4096,
+    MAX_WASTE = 4, /* a load may take in this many times the elements that it is for */
+    MAX_PIECE = RH_MAX_WIDTH * RH_MAX_BUNDLE * MAX_WASTE,
+};
+
+struct piece {
+    unsigned first, lanes;
+    unsigned least;         /* the lane with the lowest address */
+    uint64_t length;        /* in elements, from there to the end of the highest lane's members */
+    unsigned tail, overlap; /* once loaded, the elements from `tail` on lie `overlap` places later */
+};
+
+static struct piece piece_at(const struct rh_access *access, unsigned first, unsigned lanes)
+{
+    struct piece piece = {.first = first, .lanes = lanes};
+    unsigned most;
+    piece.length = rh_shape_span(&access->fact.shape, first, lanes, &piece.least, &most) / access->size;
+    piece.length += access->count;
+    return piece;
+}
+
+static int position(const struct rh_access *access, const struct piece *piece, unsigned lane)
+{
+    return (int)(rh_shape_offset(&access->fact.shape, lane, piece->least) / (int64_t)access->size);
+}
+
+/* For each element of the piece, finds `member * width + lane`, or -1 in a gap. Fails if there are several. */
+static bool find_owners(const struct rh_access *access, const struct piece *piece, int *owners)
+{
+    memset(owners, -1, piece->length * sizeof *owners);
+    for (unsigned lane = piece->first; lane < piece->first + piece->lanes; lane++)
+        for (unsigned member = 0; member < access->count; member++) {
+            int *owner = &owners[position(access, piece, lane) + member];
+            if (*owner >= 0)
+                return false;
+            *owner = (int)(member * access->fact.shape.width + lane);
+        }
+    return true;
+}
+
+/* The most lanes that take at most `stride` elements each and, if they must be `apart`, share none. */
+static unsigned largest_fit(const struct rh_emitter *e, const struct rh_access *access, uint64_t stride, bool apart)
+{
+    int owners[MAX_PIECE];
+    unsigned lanes = access->fact.shape.group;
+    for (unsigned first = 0; lanes > 1 && first < e->width;) {
+        struct piece piece = piece_at(access, first, lanes);
+        bool fits = piece.length <= stride * lanes && (!apart || find_owners(access, &piece, owners));
+        first = fits ? first + lanes : 0;
+        lanes = fits ? lanes : lanes / 2;
+    }
+    return lanes;
+}
+
+unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *access, enum rh_packing packing)
+{
+    unsigned tight = largest_fit(e, access, access->count, packing != RH_OVERLAPPING);
+    /* A store to each register that the lanes reach beats one for each lane if several share it: more where it is
+     * masked, and likely to cross lines, than where it is blended. */
+    unsigned sharing = access->fact.place == RH_PLACE_ANY ? 4 : 2;
+    if (packing == RH_GAPPED && tight < RH_LEAST_PIECE)
+        return largest_fit(e, access, e->simd->processor->vector_bytes / sharing / access->size, true);
+    if (packing != RH_OVERLAPPING)
+        return tight;
+    /* Rows of a padded tile are better loaded one by one than shuffled out of a load of them all. */
+    return tight * access->size >= 16 ? tight : largest_fit(e, access, (uint64_t)MAX_WASTE * access->count, false);
+}
+
+/* The lowest address of a group. Unless the processor masks the access, an idle group is sent to scratch space. */
+static LLVMValueRef group_start(struct rh_emitter *e, const struct rh_access *access, const struct piece *group,
+                                bool must_be_safe)
+{
+    LLVMValueRef start = rh_reinterpret(e, rh_scalar(e, access->pointer, group->least), e->pointer);
+    start = rh_byte_offset(e, start, -(int64_t)access->lead);
+    uint64_t bytes = group->length * access->size;
+    if (!must_be_safe || group->lanes == e->width || rh_is_full(e, e->mask) || bytes > RH_CPU_SHARED_MARGIN)
+        return start;
+    LLVMValueRef active = LLVMBuildAnd(e->builder, e->mask, rh_lane_range(e, group->first, group->lanes), "");
+    return LLVMBuildSelect(e->builder, LLVMBuildIsNull(e->builder, active, ""), rh_scratch(e, bytes), start, "");
+}
+
+LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access)
+{
+    LLVMValueRef within = NULL;
+    for (unsigned first = 0; first < e->width; first += access->fact.shape.group) {
+        struct piece group = piece_at(access, first, access->fact.shape.group);
+        LLVMValueRef offset = rh_reinterpret(e, group_start(e, access, &group, false), e->i64);
+        offset = LLVMBuildAnd(e->builder, LLVMBuildFreeze(e->builder, offset, ""), rh_i64(e, PAGE_SIZE - 1), "");
+        LLVMValueRef last = rh_i64(e, PAGE_SIZE - (int64_t)(group.length * access->size));
+        within = rh_both(e, within, LLVMBuildICmp(e->builder, LLVMIntSLE, offset, last, ""));
+    }
+    return within;
+}
+
+static LLVMValueRef piece_mask(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece)
+{
+    int lanes[MAX_PIECE];
+    find_owners(access, piece, lanes);
+    for (unsigned i = 0; i < piece->length; i++)
+        lanes[i] %= (int)e->width; /* a gap stays -1 */
+    return rh_mask_of_lanes(e, access->element, lanes, piece->length);
+}
+
+/* The elements in the largest register that a piece fills. */
+static unsigned register_count(const struct rh_emitter *e, const struct rh_access *access, const struct piece *piece)
+{
+    unsigned count = e->simd->processor->vector_bytes / access->size;
+    while (count > piece->length)
+        count /= 2;
+    return count;
+}
+
+static LLVMValueRef load_plain(struct rh_emitter *e, const struct rh_access *access, LLVMTypeRef type,
+                               LLVMValueRef address)
+{
+    if (access->fact.place == RH_PLACE_ANY && !access->is_volatile)
+        return rh_load_in_order(e, type, address, access->alignment);
+    LLVMValueRef load = rh_load(e, type, address, access->alignment);
+    LLVMSetVolatile(load, access->is_volatile);
+    return load;
+}
+
+/* In whole registers, of which the last overlaps the one before. LLVM would fetch an odd end in crumbs. */
+static LLVMValueRef load_overlapping(struct rh_emitter *e, const struct rh_access *access, struct piece *piece,
+                                     LLVMValueRef address)
+{
+    unsigned count = register_count(e, access, piece);
+    piece->tail = piece->length / count * count;
+    piece->overlap = piece->tail + count - piece->length;
+    LLVMValueRef last = rh_byte_offset(e, address, (int64_t)(piece->length - count) * access->size);
+    LLVMValueRef parts[2];
+    parts[0] = load_plain(e, access, LLVMVectorType(access->element, piece->tail), address);
+    parts[1] = load_plain(e, access, LLVMVectorType(access->element, count), last);
+    return rh_concat(e, parts, RH_COUNT(parts));
+}
+
+static LLVMValueRef load_piece(struct rh_emitter *e, const struct rh_access *access, struct piece *piece,
+                               LLVMValueRef address, enum rh_masking masking)
+{
+    LLVMTypeRef type = LLVMVectorType(access->element, piece->length);
+    if (masking == RH_MASKED)
+        return rh_load_masked(e, type, address, piece_mask(e, access, piece));
+    if (piece->lanes > 1 && piece->length % register_count(e, access, piece) && !access->is_volatile)
+        return load_overlapping(e, access, piece, address);
+    return load_plain(e, access, piece->length == 1 ? access->element : type, address);
+}
+
+static LLVMValueRef take_member(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                                LLVMValueRef loaded, unsigned member)
+{
+    if (piece->length == 1)
+        return piece->lanes == 1 ? loaded : rh_splat(e, loaded, piece->lanes);
+    int indices[RH_MAX_WIDTH];
+    for (unsigned i = 0; i < piece->lanes; i++) {
+        unsigned place = position(access, piece, piece->first + i) + member;
+        indices[i] = (int)(place < piece->tail ? place : place + piece->overlap);
+    }
+    return rh_pick(e, loaded, indices, piece->lanes);
+}
+
+/* Where a masked store is slow, only a vector that the mask cuts through uses one. */
+static void store_masked(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                         LLVMValueRef address, LLVMValueRef value, const int *owners)
+{
+    LLVMValueRef mask = piece_mask(e, access, piece);
+    if (!e->simd->processor->slow_masked_stores) {
+        rh_store_masked(e, value, address, mask);
+        return;
+    }
+    /* Otherwise the arithmetic for each vector would sink into its branch, and all that it needs would spill. */
+    LLVMValueRef copy = rh_scratch(e, piece->length * access->size);
+    LLVMSetVolatile(rh_store(e, value, copy, access->size), true);
+    for (unsigned first = 0, count; first < piece->length; first += count) {
+        count = RH_MIN(piece->length - first, e->simd->processor->vector_bytes / access->size);
+        uint64_t lanes = 0;
+        for (unsigned i = first; i < first + count; i++)
+            lanes |= UINT64_C(1) << owners[i] % e->width;
+        LLVMValueRef all = LLVMConstInt(e->mask_type, lanes, false),
+                     active = LLVMBuildAnd(e->builder, e->mask, all, "");
+        LLVMValueRef part = rh_load(e, LLVMVectorType(access->element, count),
+                                    rh_byte_offset(e, copy, first * access->size), access->size);
+        LLVMValueRef place = rh_byte_offset(e, address, first * access->size);
+        struct rh_if whole = rh_begin_if(e, LLVMBuildICmp(e->builder, LLVMIntEQ, active, all, ""), RH_EVEN);
+        rh_store(e, part, place, access->alignment);
+        rh_else(e, &whole);
+        struct rh_if any = rh_begin_if(e, LLVMBuildIsNotNull(e->builder, active, ""), RH_EVEN);
+        rh_store_masked(e, part, place, rh_slice(e, mask, first, count));
+        rh_end_if(e, &any);
+        rh_end_if(e, &whole);
+    }
+}
+
+/* A register at a time. The last overlaps the one before, since a load just past its end would have to wait for it. */
+static void store_around_gaps(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                              LLVMValueRef address, LLVMValueRef members, const int *owners)
+{
+    unsigned count = register_count(e, access, piece);
+    for (unsigned done = 0; done < piece->length; done += count) {
+        unsigned first = RH_MIN(done, piece->length - count);
+        int own[RH_MAX_WIDTH], lanes[RH_MAX_WIDTH];
+        for (unsigned i = 0; i < count; i++) {
+            own[i] = first + i < done ? -1 : owners[first + i];
+            lanes[i] = own[i] % (int)e->width;
+        }
+        rh_store_masked(e, rh_pick(e, members, own, count), rh_byte_offset(e, address, first * access->size),
+                        rh_mask_of_lanes(e, access->element, lanes, count));
+    }
+}
+
+static void store_piece(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                        LLVMValueRef address, LLVMValueRef members, enum rh_masking masking)
+{
+    int owners[MAX_PIECE];
+    find_owners(access, piece, owners);
+    if (access->has_gaps && masking == RH_MASKED) {
+        store_around_gaps(e, access, piece, address, members, owners);
+        return;
+    }
+    LLVMValueRef value =
+        piece->length == 1 ? rh_get_member(e, members, piece->first) : rh_pick(e, members, owners, piece->length);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (masking == RH_MASKED) {
+        store_masked(e, access, piece, address, value, owners);
+        return;
+    }
+    if (masking == RH_UNMASKED && rh_store_stream(e, access, value, address))
+        return;
+    if (masking == RH_BLENDED)
+        value = rh_blend(e, piece_mask(e, access, piece), value, load_plain(e, access, type, address));
+    if (access->fact.place == RH_PLACE_ANY && !access->is_volatile)
+        rh_store_in_order(e, value, address, access->alignment, RH_STORE_PLAIN);
+    else
+        LLVMSetVolatile(rh_store(e, value, address, access->alignment), access->is_volatile);
+}
+
+/* LLVM shuffles well between vectors and structs of up to four members with no gaps. */
+static bool is_better_transposed(const struct rh_emitter *e, const struct rh_access *access)
+{
+    return rh_can_transpose(access) && (access->count > 4 || rh_piece_lanes(e, access, RH_DENSE) == 1);
+}
+
+static void access_structs(struct rh_emitter *e, struct rh_access *access)
+{
+    LLVMValueRef starts[RH_MAX_WIDTH];
+    for (unsigned first = 0; first < e->width; first += access->fact.shape.group) {
+        struct piece group = piece_at(access, first, access->fact.shape.group);
+        LLVMValueRef start = group_start(e, access, &group, !access->is_store);
+        for (unsigned lane = first; lane < first + group.lanes; lane++)
+            starts[lane] = rh_byte_offset(e, start, rh_shape_offset(&access->fact.shape, lane, group.least));
+    }
+    if (access->is_store)
+        rh_store_structs(e, access, starts);
+    else
+        rh_load_structs(e, access, starts);
+}
+
+/* Lanes that span several rows of a tile are taken row by row. */
+static void prefetch_lanes(struct rh_emitter *e, const struct rh_access *access, int64_t distance, unsigned first,
+                           unsigned lanes)
+{
+    struct piece piece = piece_at(access, first, lanes);
+    uint64_t bytes = piece.length * access->size;
+    unsigned half = lanes / 2;
+    uint64_t in_halves =
+        (piece_at(access, first, half).length + piece_at(access, first + half, half).length) * access->size;
+    if (half >= RH_MIN_GROUP && bytes >= in_halves + RH_CACHE_LINE) {
+        prefetch_lanes(e, access, distance, first, half);
+        prefetch_lanes(e, access, distance, first + half, half);
+    } else if (bytes <= (uint64_t)RH_CACHE_LINE * lanes) {
+        LLVMValueRef start = LLVMBuildFreeze(e->builder, group_start(e, access, &piece, false), "");
+        for (uint64_t offset = 0; offset < bytes; offset += RH_CACHE_LINE)
+            rh_build_prefetch(e->simd->unit, start, distance + (int64_t)offset);
+    }
+}
+
+void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t distance)
+{
+    for (unsigned first = 0; first < e->width; first += access->fact.shape.group)
+        prefetch_lanes(e, access, distance, first, access->fact.shape.group);
+}
+
+void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking)
+{
+    if (masking == RH_UNMASKED && is_better_transposed(e, access)) {
+        access_structs(e, access);
+        return;
+    }
+    unsigned count = access->count, group_lanes = access->fact.shape.group;
+    unsigned lanes = rh_piece_lanes(e, access,
+                                    access->has_gaps                           ? RH_GAPPED
+                                    : access->is_store || masking == RH_MASKED ? RH_DENSE
+                                                                               : RH_OVERLAPPING);
+    LLVMValueRef parts[RH_MAX_BUNDLE][RH_MAX_WIDTH], members = NULL, start = NULL;
+    if (access->is_store) {
+        memcpy(parts[0], access->vectors, count * sizeof(LLVMValueRef));
+        members = rh_concat(e, parts[0], count);
+    }
+    struct piece group = {0};
+    for (unsigned first = 0; first < e->width; first += lanes) {
+        if (first % group_lanes == 0) {
+            group = piece_at(access, first, group_lanes);
+            bool all_active = access->is_store && masking == RH_UNMASKED;
+            start = group_start(e, access, &group, masking != RH_MASKED && !all_active);
+        }
+        struct piece piece = piece_at(access, first, lanes);
+        LLVMValueRef address = rh_byte_offset(e, start, rh_shape_offset(&access->fact.shape, piece.least, group.least));
+        if (access->is_store) {
+            store_piece(e, access, &piece, address, members, masking);
+            continue;
+        }
+        LLVMValueRef loaded = load_piece(e, access, &piece, address, masking);
+        for (unsigned member = 0; member < count; member++)
+            parts[member][first / lanes] = take_member(e, access, &piece, loaded, member);
+    }
+    for (unsigned member = 0; !access->is_store && member < count; member++)
+        access->vectors[member] = rh_concat(e, parts[member], e->width / lanes);
+}

@@ -1,0 +1,120 @@
+/* Look-ups in a table that fits a few registers, by permuting those: a substitution box, a palette, or the lanes of a
+ * warp. That takes an instruction or two for each register, where a gather takes one or two for each lane. */
+#include "compiler/cpu/vector/vector.h"
+
+enum { WORD = 4, MOST_REGISTERS = 4, PAGE_SIZE = 4096, MAX_DEPTH = 6 };
+
+#define UNBOUNDED UINT32_MAX
+
+static uint64_t bound(LLVMValueRef value, unsigned depth)
+{
+    unsigned bits = rh_shape_bits(LLVMTypeOf(value));
+    uint64_t any = bits && bits < 32 ? (UINT64_C(1) << bits) - 1 : UNBOUNDED;
+    if (LLVMIsAConstantInt(value) && bits)
+        return RH_MIN(LLVMConstIntGetZExtValue(value), UNBOUNDED);
+    if (!depth || !bits)
+        return any;
+    if (LLVMIsAZExtInst(value) || LLVMIsATruncInst(value))
+        return RH_MIN(bound(LLVMGetOperand(value, 0), depth - 1), any);
+    if (!LLVMIsABinaryOperator(value) && rh_extremum(value) != LLVMIntULT)
+        return any;
+    uint64_t a = bound(LLVMGetOperand(value, 0), depth - 1), b = bound(LLVMGetOperand(value, 1), depth - 1);
+    bool by_constant = LLVMIsAConstantInt(LLVMGetOperand(value, 1));
+    switch (LLVMGetInstructionOpcode(value)) {
+    case LLVMCall:
+    case LLVMAnd:
+        return RH_MIN(a, b);
+    case LLVMAdd:
+    case LLVMOr:
+    case LLVMXor:
+        return RH_MIN(a + b, any);
+    case LLVMURem:
+        return by_constant && b && b < UNBOUNDED ? b - 1 : any;
+    case LLVMLShr:
+        return by_constant && b < bits ? RH_MIN((a < UNBOUNDED || bits <= 32 ? a : UINT64_MAX) >> b, any) : any;
+    default:
+        return any;
+    }
+}
+
+uint64_t rh_index_bound(LLVMValueRef index)
+{
+    return bound(index, MAX_DEPTH);
+}
+
+static LLVMValueRef has_bit(struct rh_emitter *e, LLVMValueRef indices, unsigned bit)
+{
+    LLVMValueRef bits = rh_splat(e, rh_i32(e, bit), rh_member_count(LLVMTypeOf(indices)));
+    return LLVMBuildIsNotNull(e->builder, LLVMBuildAnd(e->builder, indices, bits, ""), "");
+}
+
+/* One register of look-ups among `count` words from `first`, a power of two of them. */
+static LLVMValueRef look_in(struct rh_emitter *e, LLVMValueRef table, unsigned first, unsigned count,
+                            LLVMValueRef indices)
+{
+    unsigned lanes = rh_member_count(LLVMTypeOf(indices));
+    if (count <= lanes || first + count / 2 >= rh_member_count(LLVMTypeOf(table)))
+        return count > lanes ? look_in(e, table, first, count / 2, indices)
+                             : rh_build_intrinsic(e->builder, e->simd->processor->permute, NULL, 0,
+                                                  RH_VALUES(rh_slice(e, table, first, lanes), indices));
+    LLVMValueRef low = look_in(e, table, first, count / 2, indices);
+    LLVMValueRef high = look_in(e, table, first + count / 2, count / 2, indices);
+    return LLVMBuildSelect(e->builder, has_bit(e, indices, count / 2), high, low, "");
+}
+
+bool rh_can_look_up(const struct rh_emitter *e, uint64_t bytes)
+{
+    const struct rh_processor *processor = e->simd->processor;
+    return processor->permute && bytes <= MOST_REGISTERS * processor->vector_bytes &&
+           e->width * WORD >= processor->vector_bytes;
+}
+
+LLVMValueRef rh_look_up(struct rh_emitter *e, LLVMValueRef table, LLVMValueRef indices)
+{
+    unsigned lanes = e->simd->processor->vector_bytes / WORD;
+    LLVMValueRef parts[RH_MAX_WIDTH];
+    indices = LLVMBuildFreeze(e->builder, indices, "");
+    for (unsigned first = 0; first < e->width; first += lanes)
+        parts[first / lanes] = look_in(e, table, 0, MOST_REGISTERS * lanes, rh_slice(e, indices, first, lanes));
+    return rh_concat(e, parts, e->width / lanes);
+}
+
+static uint64_t table_bytes(const struct rh_emitter *e, const struct rh_access *access,
+                            const struct rh_address *address)
+{
+    return rh_align_up(address->reach + access->size, e->simd->processor->vector_bytes);
+}
+
+LLVMValueRef rh_table_is_readable(struct rh_emitter *e, const struct rh_access *access,
+                                  const struct rh_address *address)
+{
+    if (access->is_store || access->is_volatile || access->count > 1 || access->lead || access->size > WORD ||
+        !address->reach || address->scale % access->size || e->cold ||
+        !rh_can_look_up(e, table_bytes(e, access, address)) || !rh_pass_choose(e->simd->unit, RH_PASS_PERMUTE_TABLES))
+        return NULL;
+    /* The index may never get as far as it could, and the table end sooner. */
+    LLVMValueRef offset =
+        LLVMBuildAnd(e->builder, rh_reinterpret(e, address->base, e->i64), rh_i64(e, PAGE_SIZE - 1), "");
+    return LLVMBuildICmp(e->builder, LLVMIntULE, offset,
+                         rh_i64(e, PAGE_SIZE - (int64_t)table_bytes(e, access, address)), "");
+}
+
+LLVMValueRef rh_load_from_table(struct rh_emitter *e, const struct rh_access *access, const struct rh_address *address)
+{
+    LLVMBuilderRef b = e->builder;
+    LLVMValueRef table = rh_load(e, LLVMVectorType(e->i32, table_bytes(e, access, address) / WORD), address->base, 1);
+    LLVMValueRef offsets = LLVMBuildIntCast2(b, address->index, rh_wide(e, e->i32), false, "");
+    offsets = LLVMBuildMul(b, offsets, rh_integers(e, e->i32, address->scale), "");
+    LLVMValueRef words = rh_look_up(e, table, LLVMBuildLShr(b, offsets, rh_integers(e, e->i32, 2), ""));
+    return rh_take_from_words(e, access, words, offsets);
+}
+
+LLVMValueRef rh_take_from_words(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef words,
+                                LLVMValueRef offsets)
+{
+    LLVMBuilderRef b = e->builder;
+    LLVMValueRef within = LLVMBuildAnd(b, offsets, rh_integers(e, e->i32, WORD - 1), "");
+    words = LLVMBuildLShr(b, words, LLVMBuildShl(b, within, rh_integers(e, e->i32, 3), ""), "");
+    LLVMTypeRef integer = rh_wide(e, LLVMIntTypeInContext(e->simd->unit->context, 8 * access->size));
+    return rh_reinterpret(e, LLVMBuildTrunc(b, words, integer, ""), rh_wide(e, access->element));
+}

@@ -1,0 +1,225 @@
+/* The CPU's pipeline, from top to bottom. */
+#include "compiler/cpu/pipeline.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/plan/plan.h"
+#include "compiler/instrument/instrument.h"
+#include "compiler/ir/flush.h"
+#include "compiler/lockstep/lockstep.h"
+#include "compiler/opt/bit_loops.h"
+#include "compiler/opt/promote_arrays.h"
+#include "compiler/pass/pass.h"
+#include "compiler/prepare/prepare.h"
+#include "util/log.h"
+
+enum { UNROLL_ROUNDS = 3 };
+
+static void mark_functions(struct rh_unit *unit, const struct rh_processor *processor)
+{
+    RH_EACH_FUNCTION (function, unit->module) {
+        if (!LLVMIsDeclaration(function))
+            rh_processor_mark(processor, function);
+        else if (rh_name_starts(function, "Sleef_") || rh_name_starts(function, RH_DOT_PREFIX))
+            rh_mark_pure(function);
+    }
+}
+
+/* The data segment may lie at any distance from the code. LLVM-C cannot take back a promise that a variable is near,
+ * so each is declared anew. */
+static void reach_data_by_table(struct rh_unit *unit)
+{
+    LLVMValueRef last = LLVMGetLastGlobal(unit->module);
+    RH_EACH (LLVMValueRef, old, last, LLVMGetPreviousGlobal) {
+        if (!rh_name_starts(old, RH_DATA_PREFIX))
+            continue;
+        char name[64];
+        snprintf(name, sizeof name, RH_CPU_DATA_PREFIX "%s", rh_name(old) + strlen(RH_DATA_PREFIX));
+        LLVMValueRef variable = LLVMAddGlobalInAddressSpace(unit->module, LLVMGlobalGetValueType(old), name,
+                                                            LLVMGetPointerAddressSpace(LLVMTypeOf(old)));
+        LLVMSetAlignment(variable, LLVMGetAlignment(old));
+        LLVMSetGlobalConstant(variable, LLVMIsGlobalConstant(old));
+        rh_describe_variable(variable, rh_variable_description(old));
+        LLVMReplaceAllUsesWith(old, variable);
+        LLVMDeleteGlobal(old);
+    }
+}
+
+static bool run_exchanged(struct rh_unit *unit, unsigned axis, bool grid_too)
+{
+    rh_exchange_axes(unit, axis, grid_too);
+    if (rh_run_in_rows(unit))
+        return rh_pass_choose(unit, RH_PASS_TURN_AXES);
+    rh_exchange_axes(unit, axis, grid_too);
+    return false;
+}
+
+/* Returns the header's flags for it. */
+static uint32_t choose_order(struct rh_unit *unit)
+{
+    /* Other axes would make other warps. */
+    bool may_turn = !unit->lockstep.exchanges && rh_pass_may_choose(unit, RH_PASS_TURN_AXES);
+    unsigned axis = may_turn ? rh_preferred_axis(unit) : 0;
+    if (axis && run_exchanged(unit, axis, true))
+        return RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS | RH_CPU_TURNED_GRID | (axis == 2 ? RH_CPU_TURNED_TO_Z : 0);
+    if (may_turn && rh_prefers_turned_blocks(unit))
+        return run_exchanged(unit, 1, false) ? RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS : 0;
+    return rh_run_in_rows(unit) ? RH_CPU_ROWS : 0;
+}
+
+static void optimise(struct rh_unit *unit)
+{
+    bool requested = true;
+    for (int round = 1; requested; round++) {
+        rh_pass_run(unit, NULL, RH_PASS_OPTIMISE_SCALARS);
+        requested = false;
+        if (round < UNROLL_ROUNDS)
+            RH_RUN(unit, UNROLL_SHORT_LOOPS, requested = rh_request_whole_loops(unit));
+    }
+    if (!unit->lockstep.in_loops) /* or another lane may write between two trips */
+        rh_pass_run(unit, NULL, RH_PASS_FORWARD_STORES);
+    if (unit->debugging)
+        return;
+    RH_RUN_ON(unit, unit->kernel, COUNT_BITS, rh_replace_bit_loops(unit));
+    RH_RUN_ON(unit, unit->kernel, SUM_SERIES, rh_sum_series(unit));
+    RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));
+}
+
+/* Takes the kernel to the form that both modes start from. If `lanes` is not NULL, that is why each lane will have a
+ * stack; it is set here if that was asked for. */
+static bool lower(struct rh_unit *unit, const struct rh_processor *processor, const char **lanes,
+                  struct rh_cpu_header *header)
+{
+    if (!rh_prepare(unit))
+        return false;
+    mark_functions(unit, processor);
+    if (unit->debugging || unit->request->target.lane_mode)
+        *lanes = unit->debugging ? "debugging" : "ROSEHIP_CPU_MODE=lanes";
+    if (unit->debugging)
+        RH_RUN(unit, DESCRIBE_VARIABLES, rh_describe_variables(unit));
+    RH_RUN(unit, SPELL_FLUSHES, rh_spell_flushes(unit, rh_flush_bits));
+    *header = (struct rh_cpu_header){.flags = *lanes ? 0 : choose_order(unit)};
+    bool in_rows = header->flags & RH_CPU_ROWS;
+    optimise(unit);
+    rh_unmark_meetings(unit);
+
+    RH_RUN(unit, SPLIT_ACCESSES, (rh_expand_memory_calls(unit), rh_split_accesses(unit), rh_pass_tidy(unit)));
+    if (unit->lockstep.exchanges)
+        RH_RUN(unit, STAGE_COPIES, rh_stage_copies(unit));
+    RH_RUN(unit, LOWER_CONVERSIONS, rh_lower_conversions(unit));
+    RH_RUN(unit, LOWER_NARROW_FLOATS, rh_lower_narrow_floats(unit));
+    if (in_rows)
+        RH_RUN(unit, INTERLEAVE_STRIDES, rh_interleave_grid_strides(unit));
+    RH_RUN(unit, PREFETCH, rh_mark_prefetches(unit, processor, in_rows));
+    if (*lanes)
+        RH_RUN(unit, NOTE_LANE_WAITS, rh_note_lane_waits(unit));
+    else
+        RH_RUN(unit, PRIVATE_COUNTERS, rh_mark_tallies(unit));
+    RH_RUN(unit, LOWER_PRIMITIVES, rh_lower_primitives(unit, in_rows));
+    RH_RUN(unit, PLACE_SHARED, rh_lay_out_shared(unit, header));
+    RH_RUN(unit, BIND_VARIABLES, reach_data_by_table(unit));
+    rh_pass_run(unit, NULL, RH_PASS_HOIST_SCALARS);
+    RH_RUN(unit, MARK_POLLING, header->flags |= rh_mark_polling_loops(unit) ? RH_CPU_POLLS : 0);
+    rh_pass_run(unit, NULL, RH_PASS_SCALAR);
+    return !unit->failed;
+}
+
+static void add_header(struct rh_unit *unit, const struct rh_cpu_header *header)
+{
+    LLVMValueRef bytes = LLVMConstStringInContext2(unit->context, (const char *)header, sizeof *header, true);
+    LLVMValueRef variable = LLVMAddGlobal(unit->module, LLVMTypeOf(bytes), RH_CPU_HEADER);
+    LLVMSetInitializer(variable, bytes);
+    LLVMSetGlobalConstant(variable, true);
+    LLVMSetAlignment(variable, _Alignof(struct rh_cpu_header));
+    unit->info.private_size = header->private_size;
+}
+
+/* Leaves an entry that traps. Vector code takes most of the time to compile, and adds nothing that a query reports. */
+static void reduce_to_outline(struct rh_unit *unit, struct rh_cpu_header *header)
+{
+    header->width = unit->request->target.warp_size;
+    header->private_size = rh_private_bytes(unit);
+    LLVMValueRef entry = LLVMAddFunction(unit->module, RH_CPU_ENTRY,
+                                         LLVMFunctionType(LLVMVoidTypeInContext(unit->context), NULL, 0, false));
+    LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, entry, ""));
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    rh_build_intrinsic(unit->builder, "llvm.trap", NULL, 0, NULL, 0);
+    LLVMBuildUnreachable(unit->builder);
+    LLVMSetLinkage(unit->kernel, LLVMInternalLinkage);
+    unit->kernel = NULL;
+    rh_pass_tidy(unit);
+}
+
+static bool emit(struct rh_unit *unit, struct rh_code *code)
+{
+    if (unit->request->listing != RH_LISTING_IR)
+        return rh_unit_emit(unit, unit->request->listing ? LLVMAssemblyFile : LLVMObjectFile, code);
+    char *text = LLVMPrintModuleToString(unit->module);
+    *code = (struct rh_code){unit->info, strdup(text), strlen(text) + 1};
+    LLVMDisposeMessage(text);
+    return code->bytes != NULL;
+}
+
+static void log_form(const struct rh_unit *unit, const struct rh_cpu_header *header)
+{
+    const char *order = header->flags & RH_CPU_TURNED_TO_Z   ? ", along z"
+                        : header->flags & RH_CPU_TURNED_GRID ? ", along columns of the grid"
+                        : header->flags & RH_CPU_ROWS        ? ", along rows of the grid"
+                                                             : "";
+    if (header->flags & RH_CPU_SCALAR)
+        rh_log("jit", "%s: one thread at a time, since lanes would only move data apart%s", unit->request->kernel,
+               order);
+    else
+        rh_log("jit", "%s: vector code, %u lanes wide%s", unit->request->kernel, header->width, order);
+}
+
+bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
+{
+    struct rh_processor processor;
+    struct rh_cpu_header header;
+    const struct rh_compile_request *request = unit->request;
+    const char *obstacle = NULL;
+    if (!rh_processor_init(&processor, unit) || !lower(unit, &processor, &obstacle, &header))
+        return false;
+    /* Whether vector code will do shows only now, and all that was decided so far took it that it would. */
+    if (!obstacle && !request->facts.outline && (obstacle = rh_needs_lanes(unit))) {
+        rh_unit_restart(unit, request);
+        if (!lower(unit, &processor, &obstacle, &header))
+            return false;
+    }
+
+    if (unit->request->facts.outline) {
+        RH_RUN(unit, OUTLINE, reduce_to_outline(unit, &header));
+    } else if (obstacle) {
+        rh_log("jit", "%s: a stack for each lane, because of %s", unit->request->kernel, obstacle);
+        RH_RUN(unit, LANE_STACKS, rh_compile_for_lanes(unit, &header));
+    } else if (rh_vectorize(unit, &processor, &header)) {
+        log_form(unit, &header);
+    }
+    if (unit->failed)
+        return false;
+    RH_RUN(unit, SPELL_DOTS, rh_spell_dots(unit));
+    if (!unit->debugging)
+        LLVMStripModuleDebugInfo(unit->module);
+    add_header(unit, &header);
+    rh_check_add_table(unit);
+    rh_pass_run(unit, NULL, RH_PASS_BLOCK);
+
+    rh_pass_run(unit, NULL, RH_PASS_OPTIMISE_VECTORS);
+    if (header.flags & (RH_CPU_SCALAR | RH_CPU_SCALAR_LOOPS))
+        rh_pass_run(unit, NULL, RH_PASS_VECTORISE_THREADS);
+    if (!obstacle) {
+        RH_RUN(unit, CUT_LONG_BLOCKS, rh_cut_long_blocks(unit, processor.vector_bytes));
+        RH_RUN(unit, ANCHOR_VECTORS, rh_anchor_vectors(unit));
+        if (processor.slow_crossing)
+            RH_RUN(unit, WIDEN_CONDITIONS, rh_widen_conditions(unit, processor.vector_bytes));
+    }
+    if (processor.vector_bytes == 64)
+        RH_RUN(unit, RESPELL_BYTE_SHUFFLES, rh_respell_byte_shuffles(unit, &processor));
+    rh_pass_run(unit, NULL, RH_PASS_FINAL);
+    RH_RUN(unit, GENERATE, emit(unit, code));
+    return !unit->failed && code->bytes;
+}

@@ -1,0 +1,177 @@
+/* Finds the loads, or stores, of a block that reach neighbouring members of one struct. Alone each is strided;
+ * together they are contiguous, or at least wide. Loads move up to the first and stores down to the last, so only
+ * accesses that provably touch other memory may lie between. */
+#include <stdlib.h>
+
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/pointers.h"
+#include "compiler/cpu/vector/vector.h"
+
+enum { WINDOW = 96 }; /* accesses looked through for partners */
+
+/* An address as `root + index * scale + offset`. */
+struct reach {
+    LLVMValueRef instruction, root, index;
+    int64_t scale, offset;
+    unsigned size;  /* 0 for an instruction that nothing may move across */
+    unsigned terms; /* of the getelementptr being read */
+    bool is_unsigned, taken;
+    const struct reach *moved_here; /* the next of the accesses that are done in this one's place */
+};
+
+unsigned rh_element_size(LLVMTargetDataRef layout, LLVMValueRef access)
+{
+    LLVMTypeRef type = rh_accessed_type(access);
+    unsigned bits = LLVMSizeOfTypeInBits(layout, type);
+    bool regular = !rh_member_count(type) && bits >= 8 && bits <= 64 && !(bits & (bits - 1));
+    return regular && LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic ? bits / 8 : 0;
+}
+
+static void note_index(void *context, LLVMValueRef index, int64_t scale)
+{
+    struct reach *reach = context;
+    reach->terms++;
+    reach->index = index;
+    reach->scale = scale;
+}
+
+static void strip_constant_addend(struct reach *reach)
+{
+    bool extended = LLVMIsASExtInst(reach->index) || LLVMIsAZExtInst(reach->index);
+    reach->is_unsigned = LLVMIsAZExtInst(reach->index) && !LLVMGetNNeg(reach->index);
+    reach->index = extended ? LLVMGetOperand(reach->index, 0) : reach->index;
+    LLVMValueRef sum = reach->index;
+    if (!extended && LLVMGetInstructionOpcode(sum) == LLVMSub && LLVMIsNull(LLVMGetOperand(sum, 0)) &&
+        LLVMGetIntTypeWidth(LLVMTypeOf(sum)) == 64) {
+        sum = reach->index = LLVMGetOperand(sum, 1);
+        reach->scale = -reach->scale;
+    }
+    if (!LLVMIsABinaryOperator(sum) || rh_shape_opcode(sum) != LLVMAdd || !LLVMIsAConstantInt(LLVMGetOperand(sum, 1)))
+        return;
+    int64_t addend = LLVMConstIntGetSExtValue(LLVMGetOperand(sum, 1));
+    bool exact = LLVMGetInstructionOpcode(sum) == LLVMOr || LLVMGetIntTypeWidth(LLVMTypeOf(sum)) == 64 ||
+                 (reach->is_unsigned ? LLVMGetNUW(sum) : LLVMGetNSW(sum));
+    if (exact && (addend >= 0 || !reach->is_unsigned) && llabs(addend) < INT32_MAX) {
+        reach->offset += addend * reach->scale;
+        reach->index = LLVMGetOperand(sum, 0);
+    }
+}
+
+static struct reach reach_of(LLVMTargetDataRef layout, LLVMValueRef instruction)
+{
+    struct reach reach = {.instruction = instruction};
+    if ((!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction)) || LLVMGetVolatile(instruction))
+        return reach;
+    reach.size = rh_element_size(layout, instruction);
+    reach.root = rh_accessed_pointer(instruction);
+    while (LLVMIsAGetElementPtrInst(reach.root)) {
+        struct reach deeper = reach;
+        deeper.offset += rh_walk_gep(layout, reach.root, note_index, &deeper);
+        if (deeper.terms > 1)
+            break;
+        reach = deeper;
+        reach.root = LLVMGetOperand(reach.root, 0);
+    }
+    if (reach.index)
+        strip_constant_addend(&reach);
+    return reach;
+}
+
+static bool comparable(const struct reach *a, const struct reach *b)
+{
+    return a->root == b->root && a->index == b->index && a->scale == b->scale && a->is_unsigned == b->is_unsigned;
+}
+
+static bool commute(const struct rh_analysis *analysis, const struct reach *a, const struct reach *b)
+{
+    if (!a->size || !b->size)
+        return false;
+    if (LLVMIsALoadInst(a->instruction) && LLVMIsALoadInst(b->instruction))
+        return true;
+    if (comparable(a, b))
+        return a->offset + a->size <= b->offset || b->offset + b->size <= a->offset;
+    enum rh_place here = rh_fact_of(analysis, a->root).place, there = rh_fact_of(analysis, b->root).place;
+    return (here && there && here != there) || rh_rules_out(a->instruction, b->instruction) ||
+           rh_rules_out(b->instruction, a->instruction);
+}
+
+/* How many members a bundle at this address may have without the lanes' shares overlapping. */
+static unsigned room(const struct rh_analysis *analysis, const struct reach *reach)
+{
+    struct rh_shape shape = rh_fact_of(analysis, rh_accessed_pointer(reach->instruction)).shape;
+    if (rh_is_varying(&shape))
+        return RH_MAX_BUNDLE;
+    int64_t stride = rh_shape_offset(&shape, 1, 0) / (int64_t)reach->size;
+    return RH_MIN((uint64_t)RH_MAX_BUNDLE, stride < 0 ? -(uint64_t)stride : (uint64_t)stride);
+}
+
+struct candidates {
+    const struct rh_analysis *analysis;
+    struct reach *reaches;
+    int count, anchor, step; /* the search goes from the anchor by `step` */
+};
+
+/* The nearest access at the given offset that can move to the anchor. */
+static struct reach *find_partner(const struct candidates *c, int64_t offset)
+{
+    const struct reach *anchor = &c->reaches[c->anchor];
+    for (int i = c->anchor + c->step; i >= 0 && i < c->count && abs(i - c->anchor) < WINDOW; i += c->step) {
+        struct reach *other = &c->reaches[i];
+        if (other->taken || other->size != anchor->size || other->offset != offset || !comparable(anchor, other) ||
+            LLVMGetInstructionOpcode(other->instruction) != LLVMGetInstructionOpcode(anchor->instruction))
+            continue;
+        for (int between = c->anchor + c->step; between != i; between += c->step)
+            for (const struct reach *passed = &c->reaches[between]; passed; passed = passed->moved_here)
+                if (!commute(c->analysis, other, passed))
+                    return NULL;
+        return other;
+    }
+    return NULL;
+}
+
+static void grow_bundle(const struct candidates *c, struct rh_map *bundles)
+{
+    struct reach *anchor = &c->reaches[c->anchor], *found[2 * RH_MAX_BUNDLE];
+    unsigned low = RH_MAX_BUNDLE, high = low + 1, limit = room(c->analysis, anchor);
+    found[low] = anchor;
+    while (high - low < limit && (found[low - 1] = find_partner(c, found[low]->offset - anchor->size)))
+        low--;
+    while (high - low < limit && (found[high] = find_partner(c, found[high - 1]->offset + anchor->size)))
+        high++;
+    if (high - low == 1 || !rh_pass_may_choose(c->analysis->unit, RH_PASS_COALESCE))
+        return;
+    struct rh_bundle *bundle = RH_NEW(c->analysis->arena, struct rh_bundle, 1);
+    *bundle = (struct rh_bundle){RH_NEW(c->analysis->arena, LLVMValueRef, high - low), high - low, RH_MAX_BUNDLE - low};
+    for (unsigned i = low; i < high; i++) {
+        found[i]->taken = true;
+        if (found[i] != anchor) {
+            found[i]->moved_here = anchor->moved_here;
+            anchor->moved_here = found[i];
+        }
+        bundle->members[i - low] = found[i]->instruction;
+        rh_map_at(bundles, found[i]->instruction)->pointer = bundle;
+    }
+}
+
+static void bundle_block(const struct rh_analysis *analysis, LLVMBasicBlockRef block, struct rh_map *bundles)
+{
+    struct candidates c = {.analysis = analysis};
+    RH_EACH_INSTRUCTION (instruction, block)
+        if (rh_accessed_pointer(instruction) || LLVMIsAFenceInst(instruction) ||
+            (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)))
+            RH_PUSH(analysis->arena, c.reaches, c.count, reach_of(analysis->layout, instruction));
+    for (c.step = 1; c.step >= -1; c.step -= 2)
+        for (c.anchor = c.step > 0 ? 0 : c.count - 1; c.anchor >= 0 && c.anchor < c.count; c.anchor += c.step) {
+            struct reach *reach = &c.reaches[c.anchor];
+            if (reach->size && !reach->taken && (c.step > 0) == !!LLVMIsALoadInst(reach->instruction))
+                grow_bundle(&c, bundles);
+        }
+}
+
+struct rh_map rh_find_bundles(const struct rh_analysis *analysis)
+{
+    struct rh_map bundles = {.arena = analysis->arena};
+    RH_EACH_OF (block, analysis->cfg.blocks)
+        bundle_block(analysis, block->ref, &bundles);
+    return bundles;
+}

@@ -1,0 +1,162 @@
+/* A loop in which each lane walks along memory of its own, such as a row of a matrix, gathers one element a trip from
+ * as many cache lines as there are lanes. Unrolled, the trips' accesses become a bundle: each lane moves a whole line
+ * at once, and the lanes' lines are transposed. */
+#include "compiler/cpu/plan/unroll_row_loops.h"
+
+#include <stdlib.h>
+
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/window.h"
+#include "compiler/cpu/vector/vector.h"
+
+enum {
+    UNROLLED_SIZE = 500, /* instructions */
+    LEAST_COPIES = 2,
+    REMAINDER_COPIES = 4,
+    MOST_LOOPS = 6,
+};
+
+/* The bytes that an access, with the rest of its bundle, covers in a lane. */
+static unsigned share(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access)
+{
+    const struct rh_bundle *bundle = rh_map_get(bundles, access).pointer;
+    return rh_element_size(analysis->layout, access) * (bundle ? bundle->count : 1);
+}
+
+bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access)
+{
+    LLVMValueRef pointer = rh_accessed_pointer(access);
+    struct rh_shape shape = rh_fact_of(analysis, pointer).shape;
+    return !LLVMIsAAllocaInst(rh_root_of(pointer)) &&
+           (rh_is_varying(&shape) ||
+            rh_shape_widest_span(&shape) > UINT64_C(2) * share(analysis, bundles, access) * shape.group);
+}
+
+static int64_t slope_of(struct rh_walking *w, LLVMValueRef pointer)
+{
+    const struct rh_facts *facts = &w->unit->request->facts;
+    bool small = rh_fact_of(w->analysis, pointer).place == RH_PLACE_SHARED ||
+                 (facts->small_arrays && rh_derives_from_argument(w->unit, pointer, facts->distinct));
+    return rh_slope(small ? &w->small_slopes : &w->slopes, pointer);
+}
+
+static bool steps_on(struct rh_walking *w, LLVMValueRef access)
+{
+    int64_t slope = slope_of(w, rh_accessed_pointer(access));
+    return slope != RH_NO_SLOPE && slope && llabs(slope) == share(w->analysis, &w->bundles, access);
+}
+
+/* How many trips to join; less than LEAST_COPIES if that would not pay. */
+static unsigned choose_copies(struct rh_walking *w, const struct rh_loop *loop, const struct rh_trips *trips)
+{
+    unsigned size = 0, copies = RH_MAX_BUNDLE, walks = 0, gathers = 0;
+    RH_EACH_INSTRUCTION (instruction, loop->header->ref) {
+        size++;
+        bool plain = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
+        if (plain ? LLVMGetVolatile(instruction) || !share(w->analysis, &w->bundles, instruction)
+                  : rh_accessed_pointer(instruction) || LLVMIsAFenceInst(instruction) ||
+                        (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)))
+            return 0;
+        if (!plain || !rh_is_scattered(w->analysis, &w->bundles, instruction))
+            continue;
+        bool walks_on = steps_on(w, instruction);
+        walks += walks_on;
+        gathers += !walks_on;
+        unsigned most = RH_MIN(RH_CACHE_LINE, RH_MAX_BUNDLE * rh_element_size(w->analysis->layout, instruction));
+        while (walks_on && copies * share(w->analysis, &w->bundles, instruction) > most)
+            copies /= 2;
+    }
+    /* Where lanes leave at different times, trips are often few, and lanes that go solo do as well. */
+    if (!walks || (rh_loop_splits(w->analysis, loop) && (gathers || loop->depth > 1)))
+        return 0;
+    uint64_t usual = trips->count ? trips->count : rh_find_window(w->unit, &w->analysis->cfg, loop).trips;
+    while (copies * size > UNROLLED_SIZE || (usual && copies > usual))
+        copies /= 2;
+    return copies;
+}
+
+/* A value with a slope, as it is on the first trip. */
+static LLVMValueRef at_start(struct rh_walking *w, LLVMValueRef value)
+{
+    if (rh_is_invariant(w->slopes.cfg, w->slopes.loop, value))
+        return value;
+    if (LLVMIsAPHINode(value))
+        return rh_incoming(value, w->counter.preheader->ref);
+    LLVMValueRef copy = rh_map_get(&w->starts, value).pointer;
+    if (copy)
+        return copy;
+    copy = LLVMInstructionClone(value);
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        LLVMSetOperand(copy, i, at_start(w, LLVMGetOperand(value, i)));
+    LLVMInsertIntoBuilder(w->unit->builder, copy);
+    return rh_map_at(&w->starts, value)->pointer = copy;
+}
+
+static LLVMValueRef count_trips(const struct rh_walking *w, const struct rh_loop *loop)
+{
+    LLVMBuilderRef builder = w->unit->builder;
+    LLVMTypeRef i64 = LLVMInt64TypeInContext(w->unit->context);
+    rh_position_before(builder, LLVMGetFirstInstruction(loop->header->ref));
+    LLVMValueRef trip = LLVMBuildPhi(builder, i64, "");
+    rh_position_before(builder, LLVMGetBasicBlockTerminator(loop->header->ref));
+    LLVMValueRef values[] = {LLVMConstNull(i64), LLVMBuildAdd(builder, trip, rh_integer(i64, 1), "")};
+    LLVMAddIncoming(trip, values, (LLVMBasicBlockRef[]){w->counter.preheader->ref, loop->header->ref}, 2);
+    return trip;
+}
+
+/* Spells each walk as its start plus a multiple of the trip's number, in which the copies show as neighbours. */
+static void restate_walks(struct rh_walking *w, const struct rh_loop *loop)
+{
+    LLVMBuilderRef builder = w->unit->builder;
+    LLVMTypeRef i8 = LLVMInt8TypeInContext(w->unit->context);
+    LLVMValueRef trip = count_trips(w, loop);
+    RH_EACH_INSTRUCTION (access, loop->header->ref) {
+        if (!rh_accessed_pointer(access) || !rh_is_scattered(w->analysis, &w->bundles, access) || !steps_on(w, access))
+            continue;
+        struct rh_bundle *bundle = rh_map_get(&w->bundles, access).pointer;
+        LLVMValueRef *members = bundle ? bundle->members : &access, pointer = rh_accessed_pointer(*members);
+        if (*members != access)
+            continue;
+        int64_t slope = slope_of(w, pointer);
+        rh_position_before(builder, LLVMGetBasicBlockTerminator(w->counter.preheader->ref));
+        LLVMValueRef start = at_start(w, pointer);
+        for (unsigned i = 0; i < (bundle ? bundle->count : 1); i++) {
+            rh_position_before(builder, members[i]);
+            LLVMValueRef index = slope < 0 ? LLVMBuildNeg(builder, trip, "") : trip;
+            LLVMValueRef place = LLVMBuildGEP2(builder, LLVMArrayType2(i8, llabs(slope)), start, &index, 1, "");
+            index = rh_integer(LLVMTypeOf(trip), i * rh_element_size(w->analysis->layout, access));
+            LLVMSetOperand(members[i], !LLVMIsALoadInst(access), LLVMBuildGEP2(builder, i8, place, &index, 1, ""));
+        }
+    }
+}
+
+bool rh_enter_walk(struct rh_walking *w, const struct rh_loop *loop, struct rh_trips *trips)
+{
+    const struct rh_cfg *cfg = &w->analysis->cfg;
+    w->slopes = w->small_slopes = (struct rh_slopes){.unit = w->unit, .cfg = cfg, .loop = loop};
+    w->small_slopes.wraps_far = true;
+    w->starts = (struct rh_map){.arena = w->analysis->arena};
+    return rh_is_innermost(cfg, loop) && rh_find_trips(cfg, loop, &w->counter, trips);
+}
+
+bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis)
+{
+    const struct rh_cfg *cfg = &analysis->cfg;
+    struct rh_walking w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
+    unsigned unrolled = 0;
+    for (unsigned i = 0; i < cfg->loop_count && unrolled < MOST_LOOPS; i++) {
+        const struct rh_loop *loop = cfg->loops[i];
+        struct rh_trips trips;
+        if (rh_loop_blocks(cfg, loop).count > 1 || !rh_enter_walk(&w, loop, &trips))
+            continue;
+        unsigned copies = choose_copies(&w, loop, &trips);
+        if (copies < LEAST_COPIES)
+            continue;
+        restate_walks(&w, loop);
+        bool halves = copies > REMAINDER_COPIES && !rh_loop_splits(analysis, loop);
+        rh_request_unrolling(w.unit, LLVMGetBasicBlockTerminator(loop->header->ref), copies,
+                             halves ? REMAINDER_COPIES : 1);
+        unrolled++;
+    }
+    return unrolled;
+}

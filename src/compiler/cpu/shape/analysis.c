@@ -1,0 +1,123 @@
+/* Iterates shapes and divergence to a fixed point. Phis start from their first incoming value and only ever lose
+ * knowledge, which ends the iteration; every other value is computed afresh on each sweep. */
+#include "compiler/cpu/shape/analysis.h"
+
+#include "compiler/ir/ir.h"
+
+/* A value that is shifted on each trip loses one bit of alignment a sweep. After so many losses, all of it goes. */
+enum { PATIENCE = 4 };
+
+unsigned rh_shape_bits(LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
+        return 64;
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) <= 64 ? LLVMGetIntTypeWidth(type)
+                                                                                           : 0;
+}
+
+struct rh_fact rh_fact_of(const struct rh_analysis *analysis, LLVMValueRef value)
+{
+    const struct rh_fact *stored = rh_map_get(&analysis->facts, value).pointer;
+    if (stored)
+        return *stored;
+    unsigned width = analysis->width, bits = rh_shape_bits(LLVMTypeOf(value));
+    if (LLVMIsAArgument(value) && !analysis->is_kernel)
+        return (struct rh_fact){.shape = rh_shape_varying(width)};
+    if (LLVMIsAConstantInt(value) && bits)
+        return (struct rh_fact){.shape = rh_shape_constant(width, bits, LLVMConstIntGetSExtValue(value))};
+    return (struct rh_fact){.shape = rh_shape_flat(width, bits ? bits : 64, width, 0)};
+}
+
+static void meet(struct rh_fact *into, const struct rh_fact *other)
+{
+    if (!into->shape.width) {
+        into->shape = other->shape;
+        into->place = other->place;
+    }
+    into->shape = rh_shape_meet(&into->shape, &other->shape);
+    into->place = into->place == other->place ? into->place : RH_PLACE_ANY;
+    into->doubt |= other->doubt != 0;
+    into->frail |= other->frail;
+}
+
+static struct rh_fact merge(const struct rh_analysis *analysis, LLVMValueRef phi, const struct rh_fact *old, bool joins)
+{
+    struct rh_fact fact = *old;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+        struct rh_fact incoming = rh_fact_of(analysis, value);
+        if (incoming.shape.width && !LLVMIsUndef(value))
+            meet(&fact, &incoming);
+    }
+    if (!fact.shape.width)
+        fact.shape = rh_fact_of(analysis, LLVMGetUndef(LLVMTypeOf(phi))).shape;
+    if (old->shape.width && fact.shape.align != old->shape.align && ++fact.lows > PATIENCE)
+        fact.shape = rh_shape_weaken(&fact.shape, analysis->width, 0);
+    if (joins)
+        fact.shape = rh_shape_varying(analysis->width);
+    if (rh_is_varying(&fact.shape))
+        fact.doubt = fact.frail = 0;
+    return fact;
+}
+
+static bool same(const struct rh_fact *a, const struct rh_fact *b)
+{
+    return rh_shape_equal(&a->shape, &b->shape) && a->doubt == b->doubt && a->place == b->place && a->frail == b->frail;
+}
+
+static bool sweep_block(struct rh_analysis *analysis, struct rh_block *block)
+{
+    struct rh_node *node = rh_node(analysis, block);
+    bool changed = false;
+    RH_EACH_INSTRUCTION (instruction, block->ref) {
+        struct rh_fact *stored = rh_map_get(&analysis->facts, instruction).pointer;
+        struct rh_fact fact = LLVMIsAPHINode(instruction) ? merge(analysis, instruction, stored, node->joins)
+                                                          : rh_transfer(analysis, instruction);
+        fact.index = stored->index;
+        changed |= !same(&fact, stored);
+        *stored = fact;
+    }
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block->ref);
+    if (block->successors.count > 1 && !node->splits) {
+        struct rh_fact condition = rh_fact_of(analysis, LLVMGetCondition(terminator));
+        if (!rh_surely_uniform(&condition)) {
+            rh_mark_split(analysis, block);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static void analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef function)
+{
+    analysis->unit = unit;
+    analysis->arena = &unit->arena;
+    analysis->layout = LLVMGetModuleDataLayout(unit->module);
+    analysis->function = function;
+    analysis->facts.arena = &unit->arena;
+    rh_cfg_init(&analysis->cfg, analysis->arena, function);
+    rh_init_nodes(analysis);
+    RH_EACH_OF (block, analysis->cfg.blocks)
+        RH_EACH_INSTRUCTION (instruction, block->ref) {
+            struct rh_fact *fact = RH_NEW(analysis->arena, struct rh_fact, 1);
+            fact->index = analysis->instruction_count++;
+            rh_map_at(&analysis->facts, instruction)->pointer = fact;
+        }
+    for (bool changed = true; changed;) {
+        changed = false;
+        RH_EACH_OF (block, analysis->cfg.blocks)
+            changed |= sweep_block(analysis, block);
+    }
+}
+
+void rh_analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef function, unsigned width)
+{
+    *analysis = (struct rh_analysis){.is_kernel = function == unit->kernel, .width = width};
+    analyse(analysis, unit, function);
+}
+
+void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef entry, enum rh_subjects subjects)
+{
+    *analysis = (struct rh_analysis){.subjects = subjects, .is_kernel = true, .width = RH_MIN_GROUP};
+    analyse(analysis, unit, entry);
+}

@@ -1,0 +1,116 @@
+/* What is known of one scalar function before it is made into vector code: the shape of each value, and where
+ * lanes part and meet. */
+#ifndef RH_COMPILER_CPU_SHAPE_ANALYSIS_H
+#define RH_COMPILER_CPU_SHAPE_ANALYSIS_H
+
+#include <llvm-c/Target.h>
+
+#include "compiler/cfg/cfg.h"
+#include "compiler/cpu/shape/shape.h"
+#include "compiler/ir/unit.h"
+#include "compiler/pass/pass.h"
+
+/* A guess is a shape that holds in most warps and is tested as the code runs: `i / n` is the same in all lanes
+ * unless a row ends among them. It says what must be true of the instruction's `subject` operand. */
+enum rh_guess {
+    RH_GUESS_NONE,
+    RH_GUESS_FOLLOWS,  /* the result differs between lanes as the subject does */
+    RH_GUESS_LEVEL,    /* the result, monotonic in the subject, is the same in all lanes */
+    RH_GUESS_UNEQUAL,  /* the subject equals the other operand in no lane */
+    RH_GUESS_SELECTED, /* the select picks the subject */
+    RH_GUESS_LOW_BITS, /* the other operand leaves alone the bits in which the subject's lanes differ */
+};
+
+enum { RH_SAFE_PERIODS = 8 }; /* a divisor this many times the lanes' span is seldom crossed among them */
+
+/* Memory that only the running block's own thread touches. */
+enum rh_place { RH_PLACE_ANY, RH_PLACE_SHARED, RH_PLACE_PRIVATE };
+
+struct rh_fact {
+    struct rh_shape shape; /* its width is zero until the value has been visited */
+    unsigned index;        /* dense over the function's instructions */
+    uint8_t doubt;         /* the length of the chain of instructions back to a guess; 0 if the shape is certain */
+    uint8_t guess, subject;
+    uint8_t place;
+    bool costly;  /* the chain has a division, so its vector form is worth avoiding */
+    bool frail;   /* the chain has a guess that is often wrong */
+    uint8_t lows; /* how often a phi's shape was lowered */
+};
+
+/* The blocks of each loop, and those outside all loops, make a graph without cycles when an inner loop counts as
+ * part of the block that enters it. These are a block's relations in that graph. */
+struct rh_node {
+    struct rh_loop *enters;    /* the loop whose preheader it is */
+    struct rh_block *meeting;  /* where all paths from it meet; NULL if one may first leave the loop or function */
+    struct rh_blocks children; /* the blocks that it immediately dominates, in order */
+    bool splits;               /* lanes may leave it by different ways, or at different times */
+    bool joins;                /* lanes may enter it so */
+    bool masked;               /* it may run without some of the lanes that entered the function */
+
+    /* Scratch, while the joins of one split are found. */
+    const struct rh_block *labelled_for;
+    struct rh_block *label;
+};
+
+/* Between what values are compared. The same analysis finds what all the warps of a block agree on, in vector code. */
+enum rh_subjects {
+    RH_OF_LANES,
+    RH_OF_WARPS,        /* taking a load from one address to give all the same, as it does unless there is a race */
+    RH_OF_RACING_WARPS, /* not even that */
+};
+
+struct rh_analysis {
+    struct rh_unit *unit;
+    enum rh_subjects subjects;
+    struct rh_arena *arena;
+    LLVMTargetDataRef layout;
+    LLVMValueRef function;
+    bool is_kernel; /* the parameters of any other function are varying */
+    unsigned width;
+    struct rh_cfg cfg;
+    struct rh_node *nodes; /* by block index */
+    struct rh_map facts;
+    unsigned instruction_count;
+};
+
+/* Needs no switches, and reducible loops in simplified and LCSSA form. */
+void rh_analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef function, unsigned width);
+void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef entry,
+                      enum rh_subjects subjects);
+
+/* Takes any operand. */
+struct rh_fact rh_fact_of(const struct rh_analysis *analysis, LLVMValueRef value);
+
+/* The shape holds in every warp, and is the same in all lanes. */
+static inline bool rh_surely_uniform(const struct rh_fact *fact)
+{
+    return !fact->doubt && rh_is_uniform(&fact->shape);
+}
+
+static inline struct rh_node *rh_node(const struct rh_analysis *analysis, const struct rh_block *block)
+{
+    return &analysis->nodes[block->index];
+}
+
+/* Lanes may leave the loop on different trips, or by different exits. */
+bool rh_loop_splits(const struct rh_analysis *analysis, const struct rh_loop *loop);
+
+/* divergence.c */
+void rh_init_nodes(struct rh_analysis *analysis);
+/* Records that lanes part at the end of a block, with all that follows from it. */
+void rh_mark_split(struct rh_analysis *analysis, struct rh_block *block);
+
+/* transfer.c: the fact of an instruction other than a phi, from those of its operands. */
+struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction);
+/* The bits of an integer or pointer type that shapes can describe; 0 for any other type. */
+unsigned rh_shape_bits(LLVMTypeRef type);
+/* The opcode that computes an instruction in idle lanes too: an `or` of disjoint bits counts as `add`. */
+LLVMOpcode rh_shape_opcode(LLVMValueRef instruction);
+/* The predicate under which a minimum or maximum gives its first operand; 0 for any other instruction. */
+LLVMIntPredicate rh_extremum(LLVMValueRef instruction);
+/* An instruction's operands, leaving out the function that it calls. */
+unsigned rh_input_count(LLVMValueRef instruction);
+/* An intrinsic or a SLEEF function: its result depends on its arguments alone. */
+bool rh_is_pure_call(LLVMValueRef instruction);
+
+#endif

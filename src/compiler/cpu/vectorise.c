@@ -1,0 +1,122 @@
+/* The vectoriser's pipeline. */
+#include "compiler/cpu/plan/plan.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "compiler/ir/ir.h"
+
+enum {
+    /* A kernel this long may spill more than a host thread's stack can be trusted to hold. */
+    SHALLOW_INSTRUCTIONS = 1000,
+};
+
+static LLVMValueRef *list_definitions(struct rh_unit *unit, unsigned *count)
+{
+    LLVMValueRef *functions = NULL;
+    *count = 0;
+    RH_EACH_FUNCTION (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            RH_PUSH(&unit->arena, functions, *count, function);
+    return functions;
+}
+
+static void widen_sums(struct rh_simd *simd, LLVMValueRef function)
+{
+    struct rh_analysis analysis;
+    rh_analyse(&analysis, simd->unit, function, simd->width);
+    if (!rh_widen_indices(simd->unit, &analysis))
+        rh_pass_idle(simd->unit);
+    rh_pass_tidy(simd->unit);
+}
+
+static void emit_function(struct rh_simd *simd, LLVMValueRef function, uint64_t frame_size)
+{
+    struct rh_unit *unit = simd->unit;
+    struct rh_analysis analysis;
+    rh_analyse(&analysis, unit, function, simd->width);
+    if (function != unit->kernel || unit->info.uses_services || analysis.instruction_count > SHALLOW_INSTRUCTIONS)
+        simd->header->flags |= RH_CPU_DEEP_STACK;
+    if (function == unit->kernel && simd->header->flags & RH_CPU_ROWS)
+        simd->header->tile_width = rh_choose_tile_width(simd, &analysis);
+    /* Without a frame pointer LLVM cannot align the stack for spills, and each would straddle two cache lines. */
+    if (rh_may_spill(simd, &analysis))
+        rh_add_string_attribute(rh_map_get(&simd->variants, function).pointer, "frame-pointer", "all");
+    rh_emit_variant(simd, &analysis, frame_size);
+}
+
+/* Returns the size of its frame. */
+static uint64_t vectorize_function(struct rh_simd *simd, LLVMValueRef function)
+{
+    struct rh_unit *unit = simd->unit;
+    uint64_t frame_size = 0;
+    RH_RUN_ON(unit, function, PLACE_LOCALS, frame_size = rh_lay_out_private(simd, function));
+    simd->header->private_size += frame_size / simd->width;
+    RH_RUN_ON(unit, function, WIDEN_SUMS, widen_sums(simd, function));
+    rh_pass_require(unit, function, RH_FORM_CLOSED);
+    RH_RUN_ON(unit, rh_map_get(&simd->variants, function).pointer, VECTORISE,
+              emit_function(simd, function, frame_size));
+    return frame_size;
+}
+
+static void unroll_walks(struct rh_simd *simd, struct rh_analysis *trial)
+{
+    struct rh_unit *unit = simd->unit;
+    if (!(simd->walks = rh_unroll_walks(simd, trial)))
+        return;
+    rh_pass_tidy(unit);
+    rh_pass_require(unit, unit->kernel, RH_FORM_CLOSED);
+    rh_analyse(trial, unit, unit->kernel, unit->request->target.warp_size);
+}
+
+/* Returns the size of the kernel's frame. */
+static uint64_t vectorize_functions(struct rh_simd *simd, struct rh_analysis *trial)
+{
+    struct rh_unit *unit = simd->unit;
+    RH_RUN_ON(unit, unit->kernel, UNROLL_ROW_LOOPS, unroll_walks(simd, trial));
+    unsigned warp = unit->request->target.warp_size, width = rh_choose_width(simd, trial);
+    simd->header->width = simd->width = width != warp && rh_pass_choose(unit, RH_PASS_FIT_WIDTH) ? width : warp;
+
+    unsigned count;
+    uint64_t kernel_frame = 0;
+    LLVMValueRef *functions = list_definitions(unit, &count);
+    for (unsigned i = 0; i < count; i++)
+        rh_declare_variant(simd, functions[i]);
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t frame = vectorize_function(simd, functions[i]);
+        kernel_frame = functions[i] == unit->kernel ? frame : kernel_frame;
+    }
+    LLVMSetLinkage(unit->kernel, LLVMInternalLinkage); /* the scalar functions are now unused, and go */
+    return kernel_frame;
+}
+
+static void leave_scalar(struct rh_simd *simd, const struct rh_analysis *trial)
+{
+    simd->header->flags |= RH_CPU_SCALAR;
+    simd->header->width = simd->width = rh_scalar_width(simd);
+    simd->header->tile_width = rh_choose_tile_width(simd, trial);
+    rh_declare_variant(simd, simd->unit->kernel);
+    rh_emit_scalar(simd);
+}
+
+bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header)
+{
+    struct rh_simd simd = {.unit = unit, .processor = processor, .header = header};
+    simd.variants = simd.plain_atomics = (struct rh_map){.arena = &unit->arena};
+    struct rh_analysis trial;
+    uint64_t kernel_frame = 0;
+    rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);
+    if (rh_stays_scalar(&simd, &trial) && rh_pass_choose(unit, RH_PASS_SCALAR_THREADS))
+        leave_scalar(&simd, &trial);
+    else
+        kernel_frame = vectorize_functions(&simd, &trial);
+
+    LLVMValueRef entry = rh_map_get(&simd.variants, unit->kernel).pointer;
+    unit->kernel = NULL;
+    LLVMStripModuleDebugInfo(unit->module);
+    rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);
+    rh_pass_run(unit, NULL, RH_PASS_EMIT);
+    rh_pass_run(unit, NULL, RH_PASS_TIDY_VECTORS);
+    rh_pass_run(unit, NULL, RH_PASS_WARP);
+    RH_RUN_ON(unit, entry, SCHEDULE_WARPS, rh_schedule_warps(&simd, entry, kernel_frame));
+    return !unit->failed;
+}

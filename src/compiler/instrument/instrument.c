@@ -1,0 +1,108 @@
+/* The instrumentation's pipeline. It runs on scalar code, before the optimiser can draw conclusions from a fault or
+ * blur a line number. The vectoriser then turns each access and sync into one call for a whole warp. */
+#include "compiler/cpu/lower/lower.h"
+#include "compiler/instrument/steps.h"
+#include "compiler/ir/ops.h"
+#include "compiler/pass/pass.h"
+
+enum { MOST_ARGUMENTS = 8 };
+
+static const char fault_if[] = "rh.fault_if";
+
+LLVMValueRef rh_build_check(struct rh_checks *checks, const char *name, LLVMTypeRef result, LLVMValueRef site,
+                            LLVMValueRef *more, unsigned count)
+{
+    LLVMBuilderRef builder = checks->unit->builder;
+    LLVMValueRef arguments[MOST_ARGUMENTS] = {rh_build_op(builder, RH_OP_CPU_BLOCK, checks->pointer), site};
+    arguments[2] = rh_build_op(builder, RH_OP_CPU_THREAD, checks->i32);
+    memcpy(arguments + 3, more, count * sizeof *more);
+    return rh_build_call(builder, name, result, arguments, 3 + count);
+}
+
+/* A function that is inlined at the end spares splitting blocks here. */
+void rh_build_fault_if(struct rh_checks *checks, LLVMValueRef condition, LLVMValueRef site, LLVMValueRef detail)
+{
+    rh_build_call(checks->unit->builder, fault_if, checks->nothing, RH_VALUES(condition, site, detail));
+}
+
+static void define_fault_if(struct rh_checks *checks)
+{
+    struct rh_unit *unit = checks->unit;
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, fault_if);
+    if (!function)
+        return;
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    rh_add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(unit->context, function, "");
+    LLVMBasicBlockRef faulty = LLVMAppendBasicBlockInContext(unit->context, function, "");
+    LLVMBasicBlockRef done = LLVMAppendBasicBlockInContext(unit->context, function, "");
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    LLVMPositionBuilderAtEnd(unit->builder, entry);
+    LLVMBuildCondBr(unit->builder, LLVMGetParam(function, 0), faulty, done);
+    LLVMPositionBuilderAtEnd(unit->builder, faulty);
+    rh_build_check(checks, "rh_check_fault", checks->nothing, LLVMGetParam(function, 1),
+                   RH_VALUES(LLVMGetParam(function, 2)));
+    LLVMBuildBr(unit->builder, done);
+    LLVMPositionBuilderAtEnd(unit->builder, done);
+    LLVMBuildRetVoid(unit->builder);
+}
+
+static void replace_heap(struct rh_checks *checks, const char *name, const char *substitute,
+                         enum rh_check_action action)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(checks->unit->module, name);
+    if (!function)
+        return;
+    RH_EACH_USE (use, function) {
+        LLVMValueRef call = LLVMGetUser(use),
+                     site = rh_add_site(checks, call, (struct rh_check_site){.action = action});
+        rh_position_before(checks->unit->builder, call);
+        rh_replace(call, rh_build_check(checks, substitute, LLVMTypeOf(call), site,
+                                        RH_VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1))));
+    }
+}
+
+/* Loads come first, since what a value is used for must be judged before the checks of stores use it too. */
+static void instrument_function(struct rh_checks *checks, LLVMValueRef function)
+{
+    LLVMValueRef *instructions = NULL;
+    size_t count = 0;
+    for (int loads = 1; loads >= 0; loads--)
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (instruction, block)
+                if (!!LLVMIsALoadInst(instruction) == loads)
+                    RH_PUSH(&checks->unit->arena, instructions, count, instruction);
+    for (size_t i = 0; i < count; i++) {
+        rh_position_before(checks->unit->builder, instructions[i]);
+        rh_instrument_sync(checks, instructions[i]);
+        if (checks->kinds & (RH_CHECKS_MEMORY | RH_CHECKS(RACE)))
+            rh_instrument_access(checks, instructions[i]);
+    }
+}
+
+static void instrument(struct rh_unit *unit)
+{
+    struct rh_checks *checks = unit->checks = RH_NEW(&unit->arena, struct rh_checks, 1);
+    rh_checks_init(checks, unit);
+    RH_EACH_FUNCTION (function, unit->module)
+        rh_sink_shared_loads(unit, function);
+    RH_EACH_FUNCTION (function, unit->module)
+        instrument_function(checks, function);
+    rh_instrument_returns(checks, unit->kernel);
+    if (checks->kinds & RH_CHECKS(RACE))
+        rh_find_safe_reads(checks);
+    replace_heap(checks, "rh_services_allocate", "rh_check_malloc", RH_ACTION_ALLOCATE);
+    replace_heap(checks, "rh_services_free", "rh_check_free", RH_ACTION_FREE);
+    define_fault_if(checks);
+    rh_pass_tidy(unit);
+}
+
+void rh_check_instrument(struct rh_unit *unit)
+{
+    if (!(unit->request->target.checks & RH_CHECKS_ALL))
+        return;
+    /* The members of a vector that nothing uses are then not read. */
+    RH_RUN(unit, SPLIT_FOR_CHECKER, (rh_split_accesses(unit), rh_pass_tidy(unit)));
+    RH_RUN(unit, INSTRUMENT, instrument(unit));
+    rh_pass_run(unit, NULL, RH_PASS_CHECK);
+}

@@ -1,0 +1,120 @@
+#include "compiler/ptx/pipeline.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/polling.h"
+#include "compiler/ir/ops.h"
+#include "compiler/lockstep/lockstep.h"
+#include "compiler/opt/promote_arrays.h"
+#include "compiler/prepare/prepare.h"
+#include "compiler/ptx/lower/lower.h"
+
+static void set_thread_local(struct rh_unit *unit, bool is_local)
+{
+    RH_EACH_GLOBAL (variable, unit->module)
+        if (rh_name_starts(variable, RH_DATA_PREFIX) ||
+            LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED)
+            LLVMSetThreadLocal(variable, is_local);
+}
+
+/* A table cannot hold the address of a shared variable or of one in the data segment. LLVM knows that only of
+ * thread-local variables, so for the moment they pass as such. */
+static void tabulate_switches(struct rh_unit *unit)
+{
+    set_thread_local(unit, true);
+    rh_pass_tidy(unit);
+    set_thread_local(unit, false);
+}
+
+static bool check_resolved(struct rh_unit *unit)
+{
+    RH_EACH_FUNCTION (function, unit->module)
+        if (LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) && LLVMGetFirstUse(function))
+            return rh_unit_fail(unit, "it calls '%s', which is not available on NVIDIA GPUs", rh_name(function));
+    return true;
+}
+
+enum { ON_THE_PATH = 1, SEARCHED };
+
+static bool reaches_a_cycle(struct rh_map *states, LLVMValueRef function)
+{
+    uint64_t state = rh_map_get(states, function).number;
+    if (state)
+        return state == ON_THE_PATH;
+    rh_map_at(states, function)->number = ON_THE_PATH;
+    RH_EACH_BLOCK (block, function)
+        RH_EACH_INSTRUCTION (instruction, block)
+            if (rh_callee(instruction) && reaches_a_cycle(states, rh_callee(instruction)))
+                return true;
+    rh_map_at(states, function)->number = SEARCHED;
+    return false;
+}
+
+/* The heap and printf wait too, but never for the program. */
+static bool may_wait(struct rh_unit *unit)
+{
+    struct rh_map interactions = rh_find_interactions_without(unit, RH_FROM_LIBRARY);
+    if (!(rh_map_get(&interactions, unit->kernel).number & (RH_POLLS | RH_FENCES)) &&
+        !rh_first_call(unit->module, RH_OP_CLOCK) && !rh_first_call(unit->module, RH_OP_WALL_CLOCK))
+        return false;
+    RH_EACH_FUNCTION (function, unit->module) {
+        if (LLVMIsDeclaration(function) || rh_has_string_attribute(function, RH_FROM_LIBRARY))
+            continue;
+        rh_pass_require(unit, function, RH_FORM_LOOPS);
+        if (rh_find_polls(unit, &interactions, function, NULL))
+            return true;
+    }
+    return false;
+}
+
+bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
+{
+    if (!rh_ptx_make_machine(unit) || !rh_prepare(unit))
+        return false;
+    /* Debug information would make the driver's assembler stop optimising. */
+    LLVMStripModuleDebugInfo(unit->module);
+    RH_RUN(unit, FIND_POLLING, unit->info.may_wait = may_wait(unit));
+    RH_RUN(unit, SPELL_FLUSHES, rh_ptx_spell_flushes(unit));
+    if (!rh_ptx_has_pairs(unit))
+        rh_ptx_use_whole_warps(unit);
+    RH_RUN(unit, PLACE_WAITS, rh_ptx_place_waits(unit));
+    rh_unmark_meetings(unit);
+    if (rh_ptx_has_pairs(unit))
+        RH_RUN(unit, PAIR_WARPS, rh_ptx_pair_warps(unit));
+    RH_RUN(unit, LOCKSTEP, rh_ptx_keep_lockstep(unit));
+    RH_RUN(unit, MAKE_ENTRY, rh_ptx_make_entry(unit));
+    RH_RUN(unit, LOWER_PRIMITIVES, rh_ptx_lower_primitives(unit));
+    RH_RUN(unit, LOWER_ATOMICS, rh_ptx_lower_atomics(unit));
+    RH_RUN(unit, LINK_MATHS, rh_ptx_link_maths(unit));
+    rh_pass_run(unit, NULL, RH_PASS_NVVM);
+
+    rh_pass_run(unit, NULL, RH_PASS_SIMPLIFY);
+    rh_pass_run(unit, NULL, RH_PASS_DROP_OTHER_GPUS);
+    RH_RUN(unit, TABULATE_SWITCHES, tabulate_switches(unit));
+    rh_ptx_unroll(unit);
+    RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));
+    RH_RUN_ON(unit, unit->kernel, GUARD_INTERIORS, rh_ptx_skip_guards(unit));
+    if (rh_ptx_has_pairs(unit)) {
+        rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED_MEETINGS);
+        RH_RUN(unit, CALL_PAIRS, rh_ptx_call_pairs(unit));
+    }
+    rh_pass_run(unit, NULL, RH_PASS_FINISH);
+    RH_RUN_ON(unit, unit->kernel, SHARE_POINTERS, rh_ptx_share_pointers(unit));
+    RH_RUN(unit, LOAD_EARLY, rh_ptx_load_early(unit));
+    RH_RUN(unit, INLINE_MATHS, rh_ptx_inline_maths(unit));
+    RH_RUN_ON(unit, unit->kernel, FOLD_GRID, rh_ptx_fold_grid(unit));
+
+    unit->info.recurses = reaches_a_cycle(&(struct rh_map){.arena = &unit->arena}, unit->kernel);
+    rh_ptx_bound_threads(unit);
+    RH_RUN(unit, LOWER_CONVERSIONS, rh_ptx_lower_conversions(unit));
+    RH_RUN(unit, SPELL_FLOAT_ADDITIONS, rh_ptx_spell_float_additions(unit));
+    RH_RUN(unit, BIND_VARIABLES, rh_ptx_bind_globals(unit));
+    RH_RUN(unit, PLACE_SHARED, rh_ptx_place_shared(unit));
+    RH_RUN(unit, LOWER_LOCALS, (rh_ptx_lower_private(unit), rh_pass_tidy(unit)));
+    RH_RUN_ON(unit, unit->kernel, ORDER_EXITS, rh_ptx_order_exits(unit));
+    RH_RUN(unit, GUARD_RETURNS, rh_ptx_guard_returns(unit));
+    rh_pass_run(unit, NULL, RH_PASS_PTX);
+    RH_RUN(unit, GENERATE, check_resolved(unit) && rh_unit_emit(unit, LLVMAssemblyFile, code));
+    return !unit->failed && code->bytes && rh_ptx_mend_stores(code);
+}

@@ -1,0 +1,62 @@
+#include "core/base/command.h"
+
+#include <hip/hip_runtime_api.h>
+#include <string.h>
+
+#include "util/macros.h"
+
+size_t rh_command_baggage(const struct rh_command *command)
+{
+    if (command->kind == RH_COMMAND_LAUNCH)
+        return command->launch.argument_size + command->launch.argument_alignment - 1;
+    const struct rh_extent *extent = &command->copy.extent;
+    return command->kind == RH_COMMAND_COPY && command->copy.eager ? extent->width * extent->height * extent->depth : 0;
+}
+
+static void take_source_along(struct rh_copy *copy, char *room)
+{
+    const struct rh_region from = copy->from;
+    const struct rh_extent *extent = &copy->extent;
+    copy->from =
+        (struct rh_region){.address = room, .row_pitch = extent->width, .slice_pitch = extent->width * extent->height};
+    for (size_t z = 0; z < extent->depth; z++)
+        for (size_t y = 0; y < extent->height; y++, room += extent->width)
+            memcpy(room, (const char *)from.address + z * from.slice_pitch + y * from.row_pitch, extent->width);
+}
+
+void rh_command_take_along(struct rh_command *command, void *room)
+{
+    struct rh_launch *launch = &command->launch;
+    if (command->kind == RH_COMMAND_LAUNCH)
+        launch->arguments = memcpy((void *)rh_align_up((uintptr_t)room, launch->argument_alignment), launch->arguments,
+                                   launch->argument_size);
+    else if (command->kind == RH_COMMAND_COPY && command->copy.eager)
+        take_source_along(&command->copy, room);
+}
+
+void rh_host_call_run(const struct rh_host_call *call, int status)
+{
+    if (call->status)
+        *call->status = status;
+    call->function(call->context);
+}
+
+uint64_t rh_value_read(const struct rh_value *value)
+{
+    return value->size == 4 ? __atomic_load_n((uint32_t *)value->host, __ATOMIC_SEQ_CST)
+                            : __atomic_load_n((uint64_t *)value->host, __ATOMIC_SEQ_CST);
+}
+
+bool rh_value_holds(const struct rh_value *value, uint64_t word)
+{
+    switch (value->condition) {
+    case hipStreamWaitValueGte:
+        return (word & value->mask) >= value->value;
+    case hipStreamWaitValueEq:
+        return (word & value->mask) == value->value;
+    case hipStreamWaitValueAnd:
+        return word & value->mask & value->value;
+    default:
+        return ~(word | value->value) & value->mask & (value->size == 4 ? UINT32_MAX : UINT64_MAX);
+    }
+}

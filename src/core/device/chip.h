@@ -1,0 +1,23 @@
+/* The one chip that every device of the process answers as. It is settled, for good, by the modules that the program
+ * has when something first depends on it. */
+#ifndef RH_CORE_DEVICE_CHIP_H
+#define RH_CORE_DEVICE_CHIP_H
+
+#include "format/code_object.h"
+
+struct rh_chip_choice {
+    const struct rh_chip *chip; /* NULL if all the program's kernels predate chips */
+    unsigned warp_size;
+    unsigned cpu_warp_size; /* which ROSEHIP_WARP_SIZE may change */
+};
+
+/* `loading` is a module that counts too, or NULL. Needs no device. Fails, and says why, if ROSEHIP_CHIP is wrong. */
+const struct rh_chip_choice *rh_chip_settle(const struct rh_object_list *loading);
+
+/* NULL while it is open. */
+const struct rh_chip_choice *rh_chip_if_settled(void);
+
+/* The part of a module that goes with the choice. If it has none, says so, with the remedy, and returns NULL. */
+const struct rh_object_entry *rh_chip_pick(const struct rh_chip_choice *choice, const struct rh_object_list *list);
+
+#endif
