@@ -38,12 +38,7 @@ if(PROJECT_IS_TOP_LEVEL)
     enable_testing()
 endif()
 
-add_subdirectory(src/util)
-add_subdirectory(src/toolchain)
-add_subdirectory(src/devlib)
-add_subdirectory(src/compiler)
-add_subdirectory(src/api)
-add_subdirectory(src/tools)
+add_subdirectory(src)
 
 include(cmake/tree.cmake)
 

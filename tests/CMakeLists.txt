@@ -177,7 +177,7 @@ foreach(source IN LISTS sources)
     add_executable(test-unit-${stem} EXCLUDE_FROM_ALL ${source})
     target_include_directories(test-unit-${stem} PRIVATE support)
     target_compile_definitions(test-unit-${stem} PRIVATE TEST_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/unit")
-    target_link_libraries(test-unit-${stem} PRIVATE rh_toolchain rh_services)
+    target_link_libraries(test-unit-${stem} PRIVATE rh_toolchain rh_devlib_host)
     set_target_properties(test-unit-${stem} PROPERTIES OUTPUT_NAME ${stem}
                                                        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unit)
     add_dependencies(tests test-unit-${stem})

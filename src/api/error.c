@@ -1,5 +1,6 @@
 /* The last error of each thread, and what errors are called. */
 #include "api/api.h"
+#include "core/base/lifetime.h"
 #include "core/process.h"
 #include "util/macros.h"
 

@@ -1,24 +1,18 @@
-/* The checker's run-time side, as the core and the CPU's back end see it. docs/checking.md says what it finds. */
+/* The checker's run-time side, as the CPU's back end sees it. docs/checking.md says what it finds. */
 #ifndef RH_CHECK_CHECK_H
 #define RH_CHECK_CHECK_H
 
-#include "abi/check.h"
+#include "core/base/checker.h"
 
-struct rh_allocation;
-struct rh_code_object;
 struct rh_command;
 
 /* options.c */
 
-/* The kinds that are looked for, a bit for each. While it is 0, only these three and rh_check_release_block() may be
- * used. */
-extern uint32_t rh_check_kinds;
+/* While rh_check_kinds is 0, only these two and rh_check_release_block() may be used. */
 extern const char *const rh_check_names[RH_CHECK_KINDS];
 
 /* Reads a list of kinds, "all" and "memory", separated by commas. Logs what it does not know. */
 bool rh_check_parse(const char *list, uint32_t *kinds);
-/* Called once, before any device opens. Reads ROSEHIP_CHECK, and fails if that cannot be honoured. */
-bool rh_check_start(void);
 
 /* arena.c: memory with wide gaps around it, whose addresses are not soon used again. */
 
@@ -28,15 +22,6 @@ void rh_check_give_back(void *address);
 /* These bytes, or with NULL all device memory, can be touched until every opening has been closed. */
 void rh_check_open(const void *start, size_t size);
 void rh_check_close(void);
-
-/* region.c: the core's table of allocations, mirrored. */
-void rh_check_track(const struct rh_allocation *allocation);
-void rh_check_untrack(const struct rh_allocation *allocation);
-void rh_check_name_variables(void *data, const struct rh_code_object *object);
-/* Says that memory which the runtime allocated is an array, for the program to free. */
-void rh_check_note_array(void *data);
-/* Says that another process may write to the allocation. */
-void rh_check_share(void *address);
 
 /* heap.c: a device's reset ends what kernels allocated. */
 void rh_check_reset_heap(void);

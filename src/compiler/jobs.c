@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-#include "compiler/cpu/pipeline.h"
 #include "compiler/pack/pack.h"
 #include "compiler/pass/pass.h"
-#include "compiler/ptx/pipeline.h"
+#include "compiler/targets.h"
 
 struct packing {
     const struct rh_bitcode *inputs;
@@ -16,6 +15,7 @@ struct packing {
 static bool run_pack(struct rh_unit *unit, void *data)
 {
     const struct packing *packing = data;
+    unit->target = rh_targets;
     return rh_passes_init(unit) && rh_pack(unit, packing->inputs, packing->count, packing->object);
 }
 
@@ -26,6 +26,7 @@ bool rh_run_packing(const struct rh_bitcode *inputs, size_t count, struct rh_bit
 
 static bool run_compile(struct rh_unit *unit, void *code)
 {
+    unit->target = &rh_targets[unit->request->target.kind];
     if (!rh_passes_init(unit))
         return false;
     struct rh_compile_request *general = RH_NEW(&unit->arena, struct rh_compile_request, 1);
@@ -34,7 +35,7 @@ static bool run_compile(struct rh_unit *unit, void *code)
     if (memcmp(&general->facts, &unit->request->facts, sizeof general->facts) != 0 &&
         !rh_pass_choose(unit, RH_PASS_SPECIALISE))
         unit->request = general;
-    return unit->request->target.kind == RH_TARGET_NVIDIA ? rh_ptx_compile(unit, code) : rh_cpu_compile(unit, code);
+    return unit->target->compile(unit, code);
 }
 
 bool rh_run_compilation(const struct rh_compile_request *request, struct rh_code *code, char **error)

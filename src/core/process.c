@@ -1,39 +1,30 @@
 #include "core/process.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "core/base/backlog.h"
-#include "core/base/fork.h"
+#include "core/base/lifetime.h"
+#include "core/graph/capture.h"
 #include "core/graph/exec.h"
 #include "core/jit/code.h"
+#include "core/memory/array.h"
 #include "core/memory/ipc.h"
 #include "core/memory/memory.h"
 #include "core/memory/pool.h"
 #include "core/memory/services.h"
+#include "core/memory/texture.h"
 #include "core/module/module.h"
 #include "core/stream/event.h"
 #include "core/stream/retire.h"
 #include "core/stream/stream.h"
 #include "core/stream/trace.h"
-#include "core/texture/array.h"
-#include "core/texture/texture.h"
-#include "util/log.h"
-
-static atomic_bool forked, exiting;
-
-static void note_fork(void)
-{
-    forked = true;
-    rh_fork_forget();
-}
 
 /* Nothing is torn down, since later destructors may call HIP. A host function that exits is itself part of the work,
  * and so is a signal's handler that has interrupted some. */
 static void finish_work(void)
 {
-    exiting = true;
-    if (forked)
+    rh_process_note_exit();
+    if (rh_process_was_forked())
         return;
     for (int i = 0; i < rh_device_count(); i++) {
         if (!rh_backlog_is_caller())
@@ -46,46 +37,33 @@ static void finish_work(void)
 /* For what those destructors have started. */
 __attribute__((destructor)) static void finish_late_work(void)
 {
-    if (exiting)
+    if (rh_process_ending())
         finish_work();
 }
 
-void rh_process_commit(void)
+/* Handlers run last to first, so this comes as late as it can: after those that unregister the program's modules. */
+static void guard_exit(void)
 {
-    static atomic_bool done;
-    if (!atomic_exchange(&done, true))
-        pthread_atfork(NULL, NULL, note_fork);
-}
-
-/* As late as this, so that the handler runs before those that unregister the program's modules. */
-void rh_process_start_work(void)
-{
-    static atomic_bool done;
     rh_process_commit();
-    if (!atomic_exchange(&done, true))
+    if (!rh_process_ending())
         atexit(finish_work);
 }
 
-void rh_process_precede_driver(void)
+static hipError_t settle(struct rh_device *device, hipError_t status)
 {
-    if (!exiting)
-        atexit(finish_work);
+    if (!status)
+        rh_pools_shrink(device);
+    return status == hipErrorNotReady ? status : rh_services_collect(device, status);
 }
 
-hipError_t rh_process_check(void)
-{
-    static atomic_bool told;
-    if (!forked)
-        return hipSuccess;
-    if (!atomic_exchange(&told, true))
-        rh_log_error("this process was forked after its parent began to use HIP: fork first, or exec");
-    return hipErrorNotInitialized;
-}
-
-bool rh_process_ending(void)
-{
-    return forked || exiting;
-}
+const struct rh_stream_hooks rh_stream_hooks = {
+    .guard_exit = guard_exit,
+    .settle = settle,
+    .capture = rh_capture_command,
+    .refuse_capture = rh_capture_refuse,
+    .check_null_capture = rh_capture_check_null,
+    .forget_capture = rh_capture_forget,
+};
 
 hipError_t rh_device_reset(struct rh_device *device)
 {

@@ -1,9 +1,5 @@
-# The device library: C compiled to bitcode, bundled once for each target and embedded in the compiler (rh_devlib).
-# host/ is its counterpart in the runtime (rh_services).
-file(GLOB host_sources CONFIGURE_DEPENDS host/*.c)
-add_library(rh_services STATIC ${host_sources})
-target_link_libraries(rh_services PUBLIC rh_util)
-
+# The device library: C compiled to bitcode, bundled once for each target and embedded in the compiler.
+# host/ is its counterpart in the runtime.
 add_executable(rh_bundle bundle/bundle.c)
 target_link_libraries(rh_bundle PRIVATE rh_llvm)
 set_target_properties(rh_bundle PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -48,4 +44,4 @@ foreach(target cpu nvidia)
         VERBATIM)
     list(APPEND bundles ${stem}.c)
 endforeach()
-add_library(rh_devlib STATIC ${bundles})
+add_library(rh_devlib_bitcode STATIC ${bundles})

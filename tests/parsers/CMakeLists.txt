@@ -13,7 +13,7 @@ endif()
 add_library(parsers STATIC EXCLUDE_FROM_ALL ${sources} ${src}/core/jit/cache.c ${src}/devlib/host/format.c)
 target_compile_definitions(parsers PRIVATE $<TARGET_PROPERTY:rh_toolchain,COMPILE_DEFINITIONS>)
 target_compile_options(parsers PUBLIC -fsanitize=fuzzer-no-link)
-target_link_libraries(parsers PUBLIC rh_util)
+target_link_libraries(parsers PUBLIC rh_system)
 
 add_custom_target(parser-fuzzers)
 add_dependencies(sanitized-tests parser-fuzzers)

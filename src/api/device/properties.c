@@ -5,7 +5,7 @@
 #include <hip/hip_deprecated.h>
 
 #include "api/api.h"
-#include "core/texture/array.h"
+#include "core/memory/array.h"
 #include "util/macros.h"
 
 #define FIELD_SIZE(field) sizeof(((hipDeviceProp_t *)0)->field)

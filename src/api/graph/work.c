@@ -5,7 +5,7 @@
 
 #include "api/memory/transfer.h"
 #include "core/graph/exec.h"
-#include "core/texture/array.h"
+#include "core/memory/array.h"
 
 enum { MAX_BATCH = 256 };
 

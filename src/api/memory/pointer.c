@@ -1,8 +1,8 @@
 /* What a pointer leads to, and advice on managed memory. */
 #include "api/api.h"
 #include "core/memory/advice.h"
+#include "core/memory/array.h"
 #include "core/memory/pool.h"
-#include "core/texture/array.h"
 
 static hipError_t find(const void *ptr, hipError_t if_absent, struct rh_allocation *allocation)
 {

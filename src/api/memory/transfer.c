@@ -1,9 +1,9 @@
 #include "api/memory/transfer.h"
 
 #include "api/api.h"
+#include "core/memory/array.h"
 #include "core/module/registry.h"
 #include "core/stream/event.h"
-#include "core/texture/array.h"
 
 /* Stands for a null array, so that it is not taken for the absence of one. */
 #define NO_SUCH_ARRAY ((hipArray_const_t)1)

@@ -1,5 +1,5 @@
 /* Arrays and mipmapped arrays. */
-#include "core/texture/array.h"
+#include "core/memory/array.h"
 
 #include "api/api.h"
 

@@ -1,8 +1,8 @@
 /* Texture and surface objects, in the runtime's spelling and in the driver's. */
-#include "core/texture/texture.h"
+#include "core/memory/texture.h"
 
 #include "api/api.h"
-#include "core/texture/array.h"
+#include "core/memory/array.h"
 
 static hipError_t create(const struct rh_texture_source *source, void **object)
 {

@@ -1,10 +1,10 @@
 /* Texture references. A bound one holds a texture object, which is copied into the device's variable. */
 #include "api/api.h"
+#include "core/memory/array.h"
 #include "core/memory/memory.h"
+#include "core/memory/texture.h"
 #include "core/memory/transfer.h"
 #include "core/module/registry.h"
-#include "core/texture/array.h"
-#include "core/texture/texture.h"
 #include "util/macros.h"
 
 static hipError_t find_variable(const textureReference *reference, struct rh_device **device, char **variable)

@@ -5,7 +5,6 @@
 #include "compiler/analysis/effects.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
-#include "compiler/ptx/lower/lower.h"
 
 enum spread {
     UNIFORM,
@@ -107,8 +106,9 @@ static enum spread of_call(const struct rh_uniformity *uniformity, LLVMValueRef 
 static bool is_read_alike(const struct rh_uniformity *uniformity, LLVMValueRef load)
 {
     LLVMValueRef root = rh_root_of(LLVMGetOperand(load, 0));
-    return !rh_interactions(load) && (uniformity->lanes == RH_PTX_LANES || rh_metadata(load, "invariant.load") ||
-                                      LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == RH_SPACE_CONSTANT);
+    return !rh_interactions(load) &&
+           (uniformity->lanes <= uniformity->unit->target->hardware_lanes || rh_metadata(load, "invariant.load") ||
+            LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == RH_SPACE_CONSTANT);
 }
 
 static enum spread derive(const struct rh_uniformity *uniformity, LLVMValueRef instruction)
@@ -214,7 +214,7 @@ bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_block *bloc
     return !rh_may_have_parted(uniformity, block) || all_arrive(uniformity, block);
 }
 
-bool rh_ptx_has_whole_warps(const struct rh_unit *unit, unsigned lanes)
+bool rh_has_whole_warps(const struct rh_unit *unit, unsigned lanes)
 {
     const uint32_t *shape = unit->request->facts.block;
     uint32_t threads = shape[0] * shape[1] * shape[2];

@@ -31,6 +31,6 @@ bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_block *block
 bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_block *block);
 
 /* Whether the block's shape is known, and leaves no warp short of lanes. */
-bool rh_ptx_has_whole_warps(const struct rh_unit *unit, unsigned lanes);
+bool rh_has_whole_warps(const struct rh_unit *unit, unsigned lanes);
 
 #endif

@@ -5,13 +5,18 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "compiler/cpu/arith/arith.h"
+#include "compiler/cpu/fibers/fibers.h"
+#include "compiler/cpu/finish/finish.h"
+#include "compiler/cpu/grid/grid.h"
 #include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/plan/plan.h"
+#include "compiler/cpu/vectorise.h"
 #include "compiler/instrument/instrument.h"
 #include "compiler/ir/flush.h"
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/opt/bit_loops.h"
 #include "compiler/opt/promote_arrays.h"
+#include "compiler/opt/split_accesses.h"
 #include "compiler/pass/pass.h"
 #include "compiler/prepare/prepare.h"
 #include "util/log.h"

@@ -1,5 +1,7 @@
 /* The vectoriser's pipeline. */
-#include "compiler/cpu/plan/plan.h"
+#include "compiler/cpu/vectorise.h"
+#include "compiler/cpu/barriers/schedule.h"
+#include "compiler/cpu/emit/emit.h"
 
 #include <llvm-c/DebugInfo.h>
 

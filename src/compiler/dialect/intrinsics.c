@@ -5,9 +5,9 @@
 
 #include "compiler/dialect/assembly.h"
 #include "compiler/dialect/builtins.h"
+#include "compiler/dialect/dialect.h"
 #include "compiler/dialect/names.h"
 #include "compiler/ir/ops.h"
-#include "compiler/prepare/passes.h"
 
 enum { MAX_OPERANDS = 2 };
 

@@ -320,7 +320,7 @@ LLVMValueRef rh_build_matrix(struct rh_unit *unit, LLVMValueRef call, const char
         rh_unit_fail(unit, "%s needs warps of %u lanes", stem, shape->lanes);
     p->active = rh_build_op(p->builder, RH_OP_ACTIVE_MASK, LLVMInt64TypeInContext(unit->context));
     p->lane = rh_build_op(p->builder, RH_OP_LANE_ID, p->i32);
-    p->keeps_pairs = (shape->a == F16 || shape->a == BF16) && unit->request->target.kind == RH_TARGET_NVIDIA;
+    p->keeps_pairs = (shape->a == F16 || shape->a == BF16) && unit->target->has_cheap_conversions;
     LLVMValueRef yes = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
     p->a.is_signed = shape->has_signs ? LLVMGetOperand(call, 0) : yes;
     p->b.is_signed = shape->has_signs ? LLVMGetOperand(call, 2) : yes;

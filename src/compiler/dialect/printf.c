@@ -9,8 +9,8 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
+#include "compiler/dialect/dialect.h"
 #include "compiler/ir/map.h"
-#include "compiler/prepare/passes.h"
 #include "devlib/conversion.h"
 
 #define BEGIN "__ockl_printf_begin"

@@ -4,7 +4,6 @@
 
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/pointers.h"
-#include "compiler/cpu/shape/analysis.h"
 #include "compiler/instrument/steps.h"
 #include "compiler/ir/ops.h"
 

@@ -1,8 +1,8 @@
 /* The instrumentation's pipeline. It runs on scalar code, before the optimiser can draw conclusions from a fault or
  * blur a line number. The vectoriser then turns each access and sync into one call for a whole warp. */
-#include "compiler/cpu/lower/lower.h"
 #include "compiler/instrument/steps.h"
 #include "compiler/ir/ops.h"
+#include "compiler/opt/split_accesses.h"
 #include "compiler/pass/pass.h"
 
 enum { MOST_ARGUMENTS = 8 };

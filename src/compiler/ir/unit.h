@@ -8,6 +8,7 @@
 
 #include "abi/request.h"
 #include "compiler/ir/arena.h"
+#include "compiler/ir/target.h"
 #include "util/macros.h"
 
 /* Whether the lanes of a warp could tell, through memory, that they were not in step. See lockstep/lockstep.h. */
@@ -18,6 +19,7 @@ struct rh_lockstep {
 
 struct rh_unit {
     const struct rh_compile_request *request; /* NULL while packing */
+    const struct rh_target_info *target;      /* while packing, any: only the names in its library matter */
     struct rh_arena arena;
     LLVMContextRef context;
     LLVMBuilderRef builder;

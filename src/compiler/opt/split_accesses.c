@@ -67,3 +67,8 @@ void rh_split_access(struct rh_unit *unit, LLVMValueRef instruction)
     LLVMValueRef value = LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
     rh_replace(instruction, split(unit, instruction, type, 0, value));
 }
+
+void rh_split_accesses(struct rh_unit *unit)
+{
+    rh_lower_each(unit, rh_split_access);
+}

@@ -13,5 +13,7 @@ LLVMValueRef rh_access_like(LLVMValueRef access, LLVMValueRef model, unsigned al
 /* Replaces a load or store of a struct, array or vector by one of each scalar in it, at the offsets of the module's
  * data layout. Leaves any other instruction as it is. */
 void rh_split_access(struct rh_unit *unit, LLVMValueRef instruction);
+/* The same for every one in the module. */
+void rh_split_accesses(struct rh_unit *unit);
 
 #endif

@@ -49,7 +49,7 @@ static struct node *enter(struct inliner *inliner, LLVMValueRef function, struct
  * that hold for one call alone, which lanes that run different calls together cannot honour. */
 static void weaken_parameters(struct inliner *inliner, LLVMValueRef function, unsigned interactions)
 {
-    if (!(interactions & RH_ORDERS) && inliner->unit->request->target.kind != RH_TARGET_CPU)
+    if (!(interactions & RH_ORDERS) && !inliner->unit->target->shares_threads)
         return;
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         rh_remove_attribute(function, i + 1, "noalias");
@@ -67,7 +67,7 @@ static bool takes_pointer(LLVMValueRef function)
  * to be suspended, and on NVIDIA to know its lanes. The checker needs to see which variable a pointer came from. */
 static bool asks_to_stay(struct inliner *inliner, struct node *node, unsigned interactions)
 {
-    if (inliner->unit->request->target.kind == RH_TARGET_NVIDIA)
+    if (!inliner->unit->target->shares_threads)
         interactions &= RH_READS_LANES;
     if (inliner->unit->request->target.checks & RH_CHECKS(OUT_OF_BOUNDS) && takes_pointer(node->function))
         return false;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "compiler/dialect/builtins.h"
+#include "compiler/dialect/dialect.h"
 #include "compiler/dialect/names.h"
-#include "compiler/ir/devlib.h"
 #include "compiler/ir/link.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
@@ -36,7 +36,6 @@ bool rh_extract_kernel(struct rh_unit *unit)
 /* The library may itself use inexact intrinsics, which stand for other functions of its own, so this takes rounds. */
 static bool link_library(struct rh_unit *unit)
 {
-    struct rh_bitcode library = rh_devlib(unit->request->target.kind);
     for (bool linked = false;; linked = true) {
         unsigned before = rh_count_wanted(unit->module);
         if (!rh_lower_intrinsics(unit))
@@ -44,7 +43,7 @@ static bool link_library(struct rh_unit *unit)
         unsigned wanted = rh_count_wanted(unit->module);
         if (!wanted || (linked && wanted == before))
             return true;
-        LLVMModuleRef source = rh_read_lazily(unit, library.bytes, library.size);
+        LLVMModuleRef source = rh_read_lazily(unit, unit->target->library, *unit->target->library_size);
         if (!source || !rh_link_needed(unit, source))
             return false;
     }
@@ -91,10 +90,8 @@ enum rh_provision rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declara
         if (!strcmp(name, rh_op_name(op)))
             return RH_PROVIDED;
 
-    /* Both builds of the library define the same functions for programs to call. */
-    struct rh_bitcode library = rh_devlib(RH_TARGET_CPU);
     if (!unit->library)
-        unit->library = rh_read_lazily(unit, library.bytes, library.size);
+        unit->library = rh_read_lazily(unit, unit->target->library, *unit->target->library_size);
     LLVMValueRef function = unit->library ? LLVMGetNamedFunction(unit->library, name) : NULL;
     if (!function || LLVMIsDeclaration(function))
         return RH_LACKED;

@@ -22,12 +22,6 @@ void rh_expand_wide_conversions(struct rh_unit *unit);
 /* Needs clang's attributes, and nothing folded or inlined. Adds the flushes of ir/flush.h. */
 void rh_state_flushes(struct rh_unit *unit);
 
-/* Needs the device library not linked yet. Gives printf its strings under any format, and its result. */
-void rh_complete_printf(struct rh_unit *unit);
-
-/* Turns AMD's intrinsics and assembly, traps and inexact maths into calls of primitives and library functions. */
-bool rh_lower_intrinsics(struct rh_unit *unit);
-
 /* Gives the module the machine's triple and layout, and its functions attributes that hold on any target. */
 void rh_leave_dialect(struct rh_unit *unit);
 

@@ -45,7 +45,7 @@ bool rh_prepare(struct rh_unit *unit)
 
     /* Nothing above knows a fact, so every variant of a kernel rounds alike and names the same arguments. */
     RH_RUN(unit, APPLY_FACTS, rh_apply_facts(unit));
-    if (unit->request->target.kind == RH_TARGET_CPU && !unit->debugging)
+    if (unit->target->shares_threads && !unit->debugging)
         RH_RUN(unit, SPLIT_CHOSEN_ADDRESSES, rh_keep_loads_apart(unit));
     rh_pass_run(unit, NULL, RH_PASS_TIDY_PREPARED);
     RH_RUN(unit, CHECK_REACHES, rh_check_reaches(unit));

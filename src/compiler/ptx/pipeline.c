@@ -8,7 +8,9 @@
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/opt/promote_arrays.h"
 #include "compiler/prepare/prepare.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/finish/finish.h"
+#include "compiler/ptx/opt/opt.h"
+#include "compiler/ptx/warps/warps.h"
 
 static void set_thread_local(struct rh_unit *unit, bool is_local)
 {

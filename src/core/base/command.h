@@ -15,6 +15,7 @@ enum rh_memory_kind {
 
 struct rh_launch {
     struct rh_function *function; /* the core's: what `program` is a variant of */
+    const char *name;
     struct rh_program *program;
     const void *arguments; /* laid out as the code object's table says */
     uint32_t argument_size, argument_alignment;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "core/base/fork.h"
-#include "core/process.h"
+#include "core/base/lifetime.h"
 
 /* From the top: 32 bits of generation (never 0, so no handle is a small number), 6 of kind, 26 of slot. */
 enum { SLOT_BITS = 26, CHUNK_BITS = 12, CHUNK_SIZE = 1 << CHUNK_BITS, KIND_MASK = 63 };

@@ -1,9 +1,10 @@
 #include "core/device/chip.h"
 
+#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/base/fork.h"
-#include "core/module/module.h"
 #include "util/log.h"
 
 /* For each chip and each warp size, the modules with kernels that can run so. */

@@ -14,6 +14,9 @@ struct rh_chip_choice {
 /* `loading` is a module that counts too, or NULL. Needs no device. Fails, and says why, if ROSEHIP_CHIP is wrong. */
 const struct rh_chip_choice *rh_chip_settle(const struct rh_object_list *loading);
 
+/* Shows the objects of each module that is part of the program. core/module implements it. */
+void rh_modules_survey(void (*see)(const struct rh_object_list *list, void *context), void *context);
+
 /* NULL while it is open. */
 const struct rh_chip_choice *rh_chip_if_settled(void);
 

@@ -3,9 +3,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "check/check.h"
+#include "core/base/checker.h"
+#include "core/base/lifetime.h"
 #include "core/device/visible.h"
-#include "core/process.h"
 #include "util/log.h"
 
 struct census {

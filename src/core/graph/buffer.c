@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/check.h"
+#include "core/base/checker.h"
+#include "core/base/lifetime.h"
 #include "core/memory/memory.h"
-#include "core/process.h"
 #include "core/stream/retire.h"
 #include "core/stream/stream.h"
 #include "util/macros.h"

@@ -23,11 +23,6 @@ hipError_t rh_capture_set_tail(struct rh_stream *stream, const hipGraphNode_t *n
 /* Exchanges *mode with the calling thread's. */
 void rh_capture_exchange_mode(hipStreamCaptureMode *mode);
 
-static inline bool rh_is_capturing(const struct rh_stream *stream)
-{
-    return atomic_load_explicit(&stream->capture, memory_order_relaxed) != NULL;
-}
-
 /* What streams that are capturing do in place of work. A host call must be one that can run many times. */
 hipError_t rh_capture_command(struct rh_stream *stream, const struct rh_command *command);
 hipError_t rh_capture_allocate(struct rh_stream *stream, struct rh_device *device, size_t size, void **address);

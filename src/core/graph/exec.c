@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "core/base/handle.h"
+#include "core/base/lifetime.h"
 #include "core/graph/buffer.h"
 #include "core/graph/capture.h"
-#include "core/process.h"
 
 struct rh_exec *rh_exec_lock(hipGraphExec_t handle)
 {

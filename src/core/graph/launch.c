@@ -3,7 +3,7 @@
  * freedom that its edges leave. */
 #include <stdlib.h>
 
-#include "check/check.h"
+#include "core/base/checker.h"
 #include "core/base/handle.h"
 #include "core/graph/buffer.h"
 #include "core/graph/exec.h"

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/base/lifetime.h"
 #include "core/jit/cache.h"
-#include "core/process.h"
 #include "system/thread.h"
 #include "system/timeline.h"
 #include "toolchain/compiler.h"

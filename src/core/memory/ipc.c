@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "check/check.h"
+#include "core/base/checker.h"
 #include "core/base/fork.h"
 #include "core/memory/pool.h"
 #include "core/stream/retire.h"

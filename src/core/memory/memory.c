@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "check/check.h"
+#include "core/base/checker.h"
 #include "core/base/fork.h"
 #include "core/stream/retire.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "check/check.h"
+#include "core/base/checker.h"
 #include "core/base/fork.h"
 #include "core/base/handle.h"
 #include "core/stream/event.h"

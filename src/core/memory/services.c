@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "check/check.h"
+#include "core/base/checker.h"
 #include "core/memory/memory.h"
 #include "core/memory/transfer.h"
 #include "devlib/services.h"

@@ -1,8 +1,7 @@
 #include "core/memory/transfer.h"
 
-#include "core/graph/capture.h"
+#include "core/memory/array.h"
 #include "core/memory/memory.h"
-#include "core/texture/array.h"
 
 /* An asynchronous copy takes up to this much pageable memory along, and waits for more. CUDA draws the same line. */
 enum { EAGER_BYTES = 64 << 10 };
@@ -162,7 +161,8 @@ hipError_t rh_transfer_submit(struct rh_stream *stream, const struct rh_command 
     if (rh_transfer_is_empty(original))
         return hipSuccess;
     if (rh_is_capturing(stream))
-        return pace == RH_PACE_SYNCHRONOUS ? rh_capture_refuse(stream) : rh_capture_command(stream, original);
+        return pace == RH_PACE_SYNCHRONOUS ? rh_stream_hooks.refuse_capture(stream)
+                                           : rh_stream_hooks.capture(stream, original);
     struct rh_command command = *original;
     bool is_copy = command.kind == RH_COMMAND_COPY;
     struct rh_region *to = is_copy ? &command.copy.to : &command.fill.to, *from = is_copy ? &command.copy.from : to;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "check/check.h"
+#include "core/base/checker.h"
 #include "core/memory/services.h"
 #include "core/module/variant.h"
 #include "util/log.h"
@@ -109,6 +109,7 @@ hipError_t rh_launch_prepare(const struct rh_launch_request *request, struct rh_
     *command = (struct rh_command){
         .kind = RH_COMMAND_LAUNCH,
         .launch = {.function = request->function,
+                   .name = kernel->name,
                    .arguments = arguments,
                    .argument_size = kernel->argument_size,
                    .argument_alignment = kernel->argument_alignment,

@@ -57,9 +57,6 @@ hipError_t rh_module_wait(const struct rh_module *module);
 /* No queued work uses it. */
 void rh_module_destroy(struct rh_module *module);
 
-/* Shows the objects of each module that is part of the program. */
-void rh_modules_survey(void (*see)(const struct rh_object_list *list, void *context), void *context);
-
 /* These give hipErrorNotFound for a name that the module lacks. */
 hipError_t rh_module_function(struct rh_module *module, const char *name, struct rh_function **function);
 hipError_t rh_module_global(struct rh_module *module, struct rh_device *device, const char *name, void **address,

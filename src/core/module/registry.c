@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "core/base/fork.h"
+#include "core/base/lifetime.h"
 #include "core/base/range.h"
-#include "core/process.h"
 #include "core/stream/stream.h"
 
 struct rh_symbol {

@@ -7,9 +7,10 @@
 #include <stdlib.h>
 
 #include "abi/ptx.h"
+#include "core/base/lifetime.h"
 #include "core/jit/code.h"
 #include "core/module/observer.h"
-#include "core/process.h"
+#include "core/stream/stream.h"
 #include "toolchain/passes.h"
 #include "util/demangle.h"
 #include "util/log.h"
@@ -131,8 +132,8 @@ static hipError_t load(const struct rh_variants *variants, const struct rh_code 
     hipError_t err = rh_module_data(variants->function->module, device, &source.data);
     if (!err)
         err = device->backend->program_load(device->hardware, &source, &variant->info, &variant->program);
-    if (device->backend->assemble)
-        rh_process_precede_driver();
+    if (device->backend->assemble) /* which may have added handlers of its own */
+        rh_stream_hooks.guard_exit();
     return err;
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/base/handle.h"
-#include "core/process.h"
+#include "core/base/lifetime.h"
 #include "core/stream/shared_event.h"
 #include "util/macros.h"
 

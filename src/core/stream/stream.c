@@ -2,12 +2,9 @@
 
 #include <stdlib.h>
 
-#include "check/check.h"
+#include "core/base/checker.h"
 #include "core/base/handle.h"
-#include "core/graph/capture.h"
-#include "core/memory/pool.h"
-#include "core/memory/services.h"
-#include "core/process.h"
+#include "core/base/lifetime.h"
 #include "core/stream/retire.h"
 #include "core/stream/trace.h"
 #include "util/macros.h"
@@ -49,7 +46,9 @@ static hipError_t create_locked(struct rh_device *device, unsigned flags, int pr
     struct rh_stream *stream = calloc(1, sizeof *stream);
     if (!stream)
         return hipErrorOutOfMemory;
-    rh_process_start_work();
+    static atomic_bool is_guarded;
+    if (!atomic_exchange(&is_guarded, true))
+        rh_stream_hooks.guard_exit();
     stream->priority = RH_MAX(device->info.greatest_priority, RH_MIN(priority, device->info.least_priority));
     hipError_t err = device->backend->queue_create(device->hardware, stream->priority, &stream->queue);
     if (err) {
@@ -120,7 +119,7 @@ hipError_t rh_stream_destroy(hipStream_t handle)
     struct rh_stream *stream = err ? NULL : rh_handle_take(RH_HANDLE_STREAM, handle);
     if (!stream)
         return err ? err : hipErrorContextIsDestroyed;
-    rh_capture_forget(stream);
+    rh_stream_hooks.forget_capture(stream);
     struct stream_list *list = list_of(stream->device);
     pthread_mutex_lock(&list->lock);
     if (!(stream->closed = is_busy(stream)))
@@ -264,9 +263,9 @@ hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *c
     struct stream_list *list = list_of(device);
     /* The runtime's own host calls free their contexts, so only hipLaunchHostFunc captures one. */
     if (rh_is_capturing(stream))
-        return command->awaited || command->kind == RH_COMMAND_HOST_CALL ? rh_capture_refuse(stream)
-                                                                         : rh_capture_command(stream, command);
-    hipError_t err = stream->is_null ? rh_capture_check_null(device) : hipSuccess;
+        return command->awaited || command->kind == RH_COMMAND_HOST_CALL ? rh_stream_hooks.refuse_capture(stream)
+                                                                         : rh_stream_hooks.capture(stream, command);
+    hipError_t err = stream->is_null ? rh_stream_hooks.check_null_capture(device) : hipSuccess;
     if (err)
         return err;
     if (stream->is_null)
@@ -274,7 +273,7 @@ hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *c
     else if (is_blocking(stream))
         err = follow_null_stream(list, stream);
     if (err || (err = enqueue(stream, command)))
-        return rh_services_collect(device, err);
+        return rh_stream_hooks.settle(device, err);
     stream->submitted++;
     if (is_blocking(stream))
         list->blocking_work++;
@@ -284,11 +283,9 @@ hipError_t rh_stream_submit(struct rh_stream *stream, const struct rh_command *c
 hipError_t rh_device_settle(struct rh_device *device, hipError_t status)
 {
     rh_trace_collect(device);
-    if (!status) {
-        rh_pools_shrink(device);
+    if (!status)
         rh_retire_collect(false);
-    }
-    return status == hipErrorNotReady ? status : rh_services_collect(device, status);
+    return rh_stream_hooks.settle(device, status);
 }
 
 /* Goes on after a fault, so that a reset finds every queue empty. */

@@ -48,6 +48,24 @@ struct rh_stream {
     struct rh_stream *previous, *next;
 };
 
+static inline bool rh_is_capturing(const struct rh_stream *stream)
+{
+    return atomic_load_explicit(&stream->capture, memory_order_relaxed) != NULL;
+}
+
+/* All that streams ask of the parts of the core that are built on them. core/process.c fills it in. */
+extern const struct rh_stream_hooks {
+    /* Has an exit wait for work, before it runs any handler that has been registered so far. */
+    void (*guard_exit)(void);
+    /* Takes the result of a wait or a failed submission, and returns what the program is told. */
+    hipError_t (*settle)(struct rh_device *device, hipError_t status);
+    /* See core/graph/capture.h. */
+    hipError_t (*capture)(struct rh_stream *stream, const struct rh_command *command);
+    hipError_t (*refuse_capture)(struct rh_stream *stream);
+    hipError_t (*check_null_capture)(const struct rh_device *device);
+    void (*forget_capture)(struct rh_stream *stream);
+} rh_stream_hooks;
+
 hipError_t rh_stream_create(struct rh_device *device, unsigned flags, int priority, hipStream_t *handle);
 /* Does not wait. */
 hipError_t rh_stream_destroy(hipStream_t handle);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/module/module.h"
 #include "system/timeline.h"
 #include "util/clock.h"
 
@@ -171,7 +170,7 @@ static const char *command_name(const struct rh_command *command)
         [RH_COMMAND_REPLAY] = NULL,
     };
     if (command->kind == RH_COMMAND_LAUNCH)
-        return command->launch.function->kernel->name;
+        return command->launch.name;
     return command->kind == RH_COMMAND_COPY ? copy_name(&command->copy) : names[command->kind];
 }
 

@@ -1,6 +1,6 @@
 /* The vector form of each instruction that has no effects. None keeps its promises not to wrap, which idle lanes
  * would break. */
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/arith/arith.h"
 
 static LLVMValueRef input(struct rh_emitter *e, LLVMValueRef instruction, unsigned index)
 {

@@ -1,5 +1,5 @@
 /* No common processor divides vectors of integers, so their quotients come from floating-point ones. */
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/arith/arith.h"
 
 /* More than the four roundings of an estimate can add, so that it is never too large. */
 #define SHORTFALL 0x1p-50

@@ -2,7 +2,7 @@
  * whether each factor is signed, and the bits of a part: rh.dot.us8. */
 #include <string.h>
 
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/arith/arith.h"
 
 struct dot {
     bool is_signed[2];

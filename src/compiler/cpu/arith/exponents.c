@@ -2,7 +2,7 @@
  * them LLVM would call the C library for each lane. */
 #include <math.h>
 
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/arith/arith.h"
 
 enum { LIFT = 64 }; /* makes any denormal normal */
 

@@ -1,7 +1,7 @@
 /* Where the divider is the limit, the inverse of a float's square root is refined from an estimate, while the divider
  * goes on to the next root. Two steps of Newton's, the first rounded upwards, round it as a division would: every
  * significand has been tried with every estimate that is within 2^-14. No root has an inverse that is out of range. */
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/arith/arith.h"
 
 enum {
     /* Half cycles for a vector on Intel's servers, which do any other operation in one. */

@@ -1,5 +1,5 @@
 /* Conversions between 64-bit integers and floating point, where LLVM would take each lane out for a scalar one. */
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/arith/arith.h"
 
 enum { FRACTION_BITS = 52, EXPONENT_BITS = 11, BIAS = 1023 };
 

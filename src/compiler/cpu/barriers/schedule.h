@@ -62,4 +62,7 @@ bool rh_split_at_barriers(struct rh_schedule *s);
 /* turns.c: for any warps. `body` is the block in which each starts. */
 void rh_take_turns(struct rh_schedule *s, LLVMBasicBlockRef body);
 
+/* Makes the code of one warp into a block, and sets the header's state size. Needs SSA form. */
+void rh_schedule_warps(struct rh_simd *simd, LLVMValueRef entry, uint64_t frame_size);
+
 #endif

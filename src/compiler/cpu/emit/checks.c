@@ -1,7 +1,7 @@
 /* The checker's primitives become one call for the whole warp (see abi/check.h). Addresses that have a shape are
  * passed as a start for each group of lanes and a stride. No call is made for an access inside its site's window. */
+#include "compiler/cpu/emit/emit.h"
 #include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/vector/vector.h"
 #include "compiler/instrument/instrument.h"
 #include "compiler/ir/ops.h"
 

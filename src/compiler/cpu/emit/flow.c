@@ -6,8 +6,8 @@
  *
  * Where a full warp branches, the side is written twice: for the warp staying whole, and under a mask. */
 #include "compiler/analysis/effects.h"
+#include "compiler/cpu/emit/emit.h"
 #include "compiler/cpu/plan/unroll_row_loops.h"
-#include "compiler/cpu/vector/vector.h"
 #include "compiler/ir/ops.h"
 
 enum {
@@ -336,7 +336,8 @@ static void emit_loop(struct flow *flow, struct rh_block *preheader, const struc
 {
     struct rh_emitter *e = flow->e;
     struct open_loop *open = &flow->loops[loop->index];
-    unsigned solo = rh_solo_lanes(e, loop);
+    unsigned solo =
+        rh_solo_lanes(&(struct rh_function_plan){e->simd, e->analysis, &e->bundles, &e->trip_vectors}, loop);
     write_phis(flow, preheader, loop->header);
     if (solo && (solo == e->width || e->cold)) {
         finish_solo(flow, loop, mask);

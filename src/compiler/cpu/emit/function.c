@@ -3,8 +3,10 @@
 #include <stdio.h>
 
 #include "abi/check.h"
+#include "compiler/cpu/arith/arith.h"
+#include "compiler/cpu/emit/emit.h"
 #include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/memory/memory.h"
 #include "compiler/ir/ops.h"
 
 enum { MOST_UNROLLED = 24, MOST_NEARBY = 64 };
@@ -121,6 +123,8 @@ void rh_emit_variant(struct rh_simd *simd, const struct rh_analysis *analysis, u
                            .analysis = analysis,
                            .builder = unit->builder,
                            .width = simd->width,
+                           .widen = rh_widen,
+                           .scalar_maths = rh_scalar_maths,
                            .i1 = LLVMInt1TypeInContext(unit->context),
                            .i8 = LLVMInt8TypeInContext(unit->context),
                            .i32 = LLVMInt32TypeInContext(unit->context),

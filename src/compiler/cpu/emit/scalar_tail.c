@@ -1,7 +1,8 @@
 /* The rest of a divergent loop as scalar code, for one lane after another. A trip costs a vector the same however few
  * lanes are left in it, and a lane alone needs no gathers and no masks. */
 #include "compiler/cfg/clone.h"
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/arith/arith.h"
+#include "compiler/cpu/emit/emit.h"
 
 struct solo {
     struct rh_emitter *e;

@@ -4,8 +4,9 @@
  * lowest site, go on first. Sites are numbered in topological order, and lanes meet at the end of each trip round
  * a loop, before each call, and before an access that may depend on another lane's. So those that lag always catch up
  * before the others move. */
+#include "compiler/cpu/fibers/fibers.h"
 #include "compiler/analysis/effects.h"
-#include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/machine/thread_block.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/prepare/prepare.h"

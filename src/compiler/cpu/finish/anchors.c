@@ -1,7 +1,10 @@
 /* LLVM's code generator moves a value down to the block that uses it, on the view that one register is then free for
  * longer. But its operands are held instead: a sum of many loads, each behind a test, is all done after the last, and
  * every load spills. A use that makes no code keeps a value where it is. */
-#include "compiler/cpu/lower/lower.h"
+#include "compiler/cfg/cfg.h"
+#include "compiler/cpu/finish/finish.h"
+#include "compiler/ir/compound.h"
+#include "compiler/ir/ir.h"
 
 static bool is_wide(LLVMValueRef value)
 {

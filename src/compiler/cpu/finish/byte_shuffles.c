@@ -1,8 +1,10 @@
 /* LLVM 22 never ends on about one in forty shuffles of 64 bytes, since its ways of lowering them undo one another. So
  * they are spelt as the processor's own permutation, or else as shuffles of 16-bit integers. It treats those of
  * conditions as bytes too. */
-#include "compiler/cpu/lower/lower.h"
+#include "compiler/cfg/cfg.h"
+#include "compiler/cpu/finish/finish.h"
 #include "compiler/ir/compound.h"
+#include "compiler/ir/ir.h"
 
 enum { REGISTER = 64, LANE = 16 };
 

@@ -3,9 +3,11 @@
  * compared, in the signs of a vector of integers, and is tested anew beside each use. */
 #include <llvm-c/Target.h>
 
-#include "compiler/cpu/lower/lower.h"
+#include "compiler/cfg/cfg.h"
+#include "compiler/cpu/finish/finish.h"
 #include "compiler/cpu/shape/shape.h"
 #include "compiler/ir/compound.h"
+#include "compiler/ir/ir.h"
 #include "compiler/ir/map.h"
 #include "compiler/pass/pass.h"
 

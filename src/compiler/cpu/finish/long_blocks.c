@@ -3,8 +3,11 @@
 #include <llvm-c/Target.h>
 
 #include "compiler/analysis/effects.h"
-#include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cfg/cfg.h"
+#include "compiler/cpu/finish/finish.h"
+#include "compiler/cpu/machine/thread_block.h"
+#include "compiler/ir/compound.h"
+#include "compiler/ir/ir.h"
 
 enum { MOST_PAIRS = 10000 };
 

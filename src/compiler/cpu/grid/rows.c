@@ -2,7 +2,10 @@
  * runs along whole rows of the grid instead: a vector then spans several narrow blocks, and memory is swept in the
  * order that it lies in. CPU_THREAD becomes the position along the row, and CPU_ROW the row within the block. */
 #include "compiler/analysis/effects.h"
+#include "compiler/cpu/grid/grid.h"
 #include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/machine/thread_block.h"
+#include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 #include "compiler/pass/pass.h"
 

@@ -60,8 +60,3 @@ void rh_expand_memory_calls(struct rh_unit *unit)
 {
     rh_lower_each(unit, lower_call);
 }
-
-void rh_split_accesses(struct rh_unit *unit)
-{
-    rh_lower_each(unit, rh_split_access);
-}

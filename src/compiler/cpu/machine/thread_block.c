@@ -1,6 +1,6 @@
 #include <llvm-c/Target.h>
 
-#include "compiler/cpu/lower/lower.h"
+#include "compiler/cpu/machine/thread_block.h"
 #include "compiler/ir/parameters.h"
 
 unsigned rh_block_threads(const struct rh_unit *unit)

@@ -1,7 +1,7 @@
 /* Atomics. A block runs on one thread, so those on its own memory need no lock. When all lanes aim at one address
  * they take effect at once, with the results of running them in the order of their lanes. Only a sum of floats in
  * global memory that nobody reads back is taken in another order, as it is on AMD's GPUs. */
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/memory/memory.h"
 
 static LLVMValueRef call_plain(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef pointer, LLVMValueRef value)
 {

@@ -1,6 +1,6 @@
 /* Accesses to a partner's element, `a[i ^ step]`, as sorting networks and butterflies make them. Whatever the step, the
  * lanes of one register reach the elements of one register, in an order that one permutation gives and undoes. */
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/memory/memory.h"
 
 enum { WORD = 4 };
 

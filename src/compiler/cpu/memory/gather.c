@@ -1,6 +1,6 @@
 /* Accesses whose lanes may be anywhere: by the processor's gathers and scatters where those are fast, and otherwise
  * by a scalar access for each lane. */
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/memory/memory.h"
 
 static LLVMValueRef pointers(struct rh_emitter *e, const struct rh_address *address)
 {

@@ -1,7 +1,7 @@
 /* Chooses how each load and store is done, from the shape of its address, the mask and the processor. */
+#include "compiler/cpu/memory/memory.h"
 #include "compiler/analysis/effects.h"
 #include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/vector/vector.h"
 #include "util/log.h"
 
 enum { PAGE_SIZE = 4096, WORD_SIZE = 4 };

@@ -1,7 +1,7 @@
 /* A store first reads its cache line from memory. An output that is swept in order, never read, and too large to stay
  * in the caches is written past them instead, which saves that read: a third of the traffic of `c = a + b`. */
 #include "compiler/analysis/effects.h"
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/memory/memory.h"
 
 static bool collect_stores(struct rh_arena *arena, LLVMValueRef pointer, LLVMValueRef **stores, size_t *count)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "compiler/cpu/lower/lower.h"
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/memory/memory.h"
 
 enum {
     PAGE_SIZE = 4096,

@@ -1,7 +1,7 @@
 /* Bundles whose lanes lie far apart, or anywhere. Each lane's members are one short load or store, of 16 bytes where
  * there are that many, and squares of those are transposed by shuffles that stay within 16 bytes, the cheapest kind
  * on every processor. */
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/memory/memory.h"
 
 enum { ROW_BYTES = 16, MAX_SIDE = 4 };
 

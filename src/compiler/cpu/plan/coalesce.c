@@ -5,7 +5,7 @@
 
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/pointers.h"
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/plan/plan.h"
 
 enum { WINDOW = 96 }; /* accesses looked through for partners */
 

@@ -4,7 +4,7 @@
 
 #include "compiler/analysis/counters.h"
 #include "compiler/analysis/effects.h"
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/plan/plan.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
 
@@ -202,38 +202,38 @@ static bool lanes_may_share_lines(const struct rh_analysis *analysis, LLVMValueR
 
 /* Of a loop that all lanes leave together. Lanes that took turns would each fetch a line that they share, and would
  * lose the transposition of wide bundles. A value with a shape could not be put together from theirs. */
-static bool may_take_turns(const struct rh_emitter *e, const struct rh_loop *loop)
+static bool may_take_turns(const struct rh_function_plan *plan, const struct rh_loop *loop)
 {
     unsigned accesses = 0, transposed = 0;
-    RH_EACH_OF (block, rh_loop_blocks(&e->analysis->cfg, loop))
+    RH_EACH_OF (block, rh_loop_blocks(&plan->analysis->cfg, loop))
         RH_EACH_INSTRUCTION (access, block->ref) {
             if (!rh_accessed_pointer(access))
                 continue;
-            if (lanes_may_share_lines(e->analysis, rh_accessed_pointer(access)))
+            if (lanes_may_share_lines(plan->analysis, rh_accessed_pointer(access)))
                 return false;
-            const struct rh_bundle *bundle = rh_map_get(&e->bundles, access).pointer;
+            const struct rh_bundle *bundle = rh_map_get(plan->bundles, access).pointer;
             transposed += bundle && bundle->count >= WIDE_BUNDLE;
             accesses++;
         }
     RH_EACH_PHI (phi, loop->exits.items[0]->ref) {
-        struct rh_fact fact = rh_fact_of(e->analysis, phi);
+        struct rh_fact fact = rh_fact_of(plan->analysis, phi);
         if (!rh_is_varying(&fact.shape))
             return false;
     }
-    return loop->exits.count == 1 && rh_is_innermost(&e->analysis->cfg, loop) && 5 * transposed < 2 * accesses;
+    return loop->exits.count == 1 && rh_is_innermost(&plan->analysis->cfg, loop) && 5 * transposed < 2 * accesses;
 }
 
-unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop)
+unsigned rh_solo_lanes(const struct rh_function_plan *plan, const struct rh_loop *loop)
 {
-    bool splits = rh_loop_splits(e->analysis, loop);
-    if (!may_go_solo(e->analysis, loop) || (!splits && !may_take_turns(e, loop)))
+    bool splits = rh_loop_splits(plan->analysis, loop);
+    if (!may_go_solo(plan->analysis, loop) || (!splits && !may_take_turns(plan, loop)))
         return 0;
-    if (rh_map_get(&e->trip_vectors, loop).number)
-        return e->width;
-    struct cost trip = trip_cost(&(struct costing){e->simd->processor, e->analysis, &e->bundles}, loop);
+    if (rh_map_get(plan->trip_vectors, loop).number)
+        return plan->simd->width;
+    struct cost trip = trip_cost(&(struct costing){plan->simd->processor, plan->analysis, plan->bundles}, loop);
     uint64_t lanes = trip.vector / RH_MAX(trip.scalar, 1);
-    bool pays = lanes * (splits ? LEAST_SHARE : 1) >= e->width;
-    return pays && rh_pass_choose(e->simd->unit, RH_PASS_SCALAR_TAILS) ? RH_MIN(lanes, e->width) : 0;
+    bool pays = lanes * (splits ? LEAST_SHARE : 1) >= plan->simd->width;
+    return pays && rh_pass_choose(plan->simd->unit, RH_PASS_SCALAR_TAILS) ? RH_MIN(lanes, plan->simd->width) : 0;
 }
 
 bool rh_scalar_is_cheaper(const struct rh_simd *simd, const struct rh_analysis *analysis)

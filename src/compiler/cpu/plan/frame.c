@@ -5,7 +5,7 @@
  * scalar code, and the analysis of shapes does the rest. */
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/pointers.h"
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/plan/plan.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 

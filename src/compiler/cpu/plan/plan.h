@@ -1,10 +1,13 @@
-/* Makes a kernel into vector code: the lanes of a warp in SIMD registers, under a mask. */
+/* What is decided about a kernel before its vector code is written, from the shapes of its values and their costs. */
 #ifndef RH_COMPILER_CPU_PLAN_PLAN_H
 #define RH_COMPILER_CPU_PLAN_PLAN_H
 
 #include "abi/cpu.h"
 #include "compiler/cpu/machine/processor.h"
 #include "compiler/cpu/shape/analysis.h"
+#include "compiler/cpu/shape/smooth.h"
+#include "compiler/ir/compound.h"
+#include "compiler/ir/ir.h"
 
 /* Columns: enough for the processor to see a stream, and few enough to share out. */
 enum { RH_LONG_TILE = 4096 };
@@ -27,12 +30,6 @@ struct rh_simd {
     struct rh_report *reports;
     size_t report_count;
 };
-
-/* Needs the form that rh_cpu_lower() leaves, with nothing that calls for a stack for each lane. Replaces the
- * module's functions by RH_CPU_ENTRY and what it calls, and fills in the header. */
-bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header);
-
-/* The steps of rh_vectorize(), in order. */
 
 /* Whether the kernel is better left scalar, by one of the two tests below. If so, rh_emit_scalar() moves its code into
  * its variant, in a loop over rh_scalar_width() threads, and only the scheduling remains. */
@@ -60,19 +57,38 @@ bool rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis);
 /* Whether a value is such a sum of a signed 32-bit one, so that a gather need not take all its bits. */
 bool rh_was_widened(LLVMValueRef value);
 
-/* Writes out the dot products within a word that did not become vector code. Their names start so. */
-void rh_spell_dots(struct rh_unit *unit);
-#define RH_DOT_PREFIX "rh.dot."
-
 /* Moves a function's variables into its frame, and returns that frame's size for all lanes. */
 uint64_t rh_lay_out_private(struct rh_simd *simd, LLVMValueRef function);
 
-/* Declares the vector form of a function, and writes its body. The kernel's runs one warp, in which barriers, yields,
- * the warp's first thread and its frame are still primitives. */
-void rh_declare_variant(struct rh_simd *simd, LLVMValueRef function);
-void rh_emit_variant(struct rh_simd *simd, const struct rh_analysis *analysis, uint64_t frame_size);
+/* Neighbouring loads, or stores, that are done as one. */
+struct rh_bundle {
+    LLVMValueRef *members; /* in order of address */
+    unsigned count;
+    unsigned anchor; /* the member at whose place in the code all are done */
+};
 
-/* Makes that warp into a block, and sets the header's state size. Needs SSA form. */
-void rh_schedule_warps(struct rh_simd *simd, LLVMValueRef entry, uint64_t frame_size);
+enum { RH_MAX_BUNDLE = 16 };
+
+/* The bytes that a load or store moves, if vectors of its type lie in memory as arrays do; otherwise 0. */
+unsigned rh_element_size(LLVMTargetDataRef layout, LLVMValueRef access);
+struct rh_map rh_find_bundles(const struct rh_analysis *analysis);
+
+/* vector_trips.c: the loops that are better vectorised across their trips, one lane after another. Tells `simd` if
+ * there is such a loop, or one that all lanes share. */
+struct rh_map rh_find_trip_vectors(struct rh_simd *simd, const struct rh_analysis *analysis);
+
+/* cost.c: whether an access in a loop has its lanes in so few sets of the caches that more than RH_CACHE_WAYS evict one
+ * another. */
+enum { RH_CACHE_WAYS = 8 };
+bool rh_shares_cache_sets(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access);
+
+struct rh_function_plan {
+    struct rh_simd *simd;
+    const struct rh_analysis *analysis;
+    const struct rh_map *bundles, *trip_vectors;
+};
+
+/* With how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */
+unsigned rh_solo_lanes(const struct rh_function_plan *plan, const struct rh_loop *loop);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/window.h"
-#include "compiler/cpu/vector/vector.h"
+#include "compiler/cpu/plan/plan.h"
 
 enum {
     UNROLLED_SIZE = 500, /* instructions */

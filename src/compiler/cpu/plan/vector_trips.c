@@ -1,8 +1,8 @@
 /* Finds the loops that make better vectors of their trips than of their lanes. They run as scalar code, for one lane
  * after another, and LLVM vectorises that. */
 #include "compiler/analysis/effects.h"
+#include "compiler/cpu/plan/plan.h"
 #include "compiler/cpu/plan/unroll_row_loops.h"
-#include "compiler/cpu/vector/vector.h"
 
 enum {
     ACCUMULATIONS = 3, /* in one trip */

@@ -113,4 +113,7 @@ unsigned rh_input_count(LLVMValueRef instruction);
 /* An intrinsic or a SLEEF function: its result depends on its arguments alone. */
 bool rh_is_pure_call(LLVMValueRef instruction);
 
+/* bound.c. The greatest value that an integer can have as unsigned, or UINT32_MAX if it might be that or more. */
+uint64_t rh_index_bound(LLVMValueRef index);
+
 #endif

@@ -108,7 +108,7 @@ static LLVMValueRef recompute(struct rh_emitter *e, LLVMValueRef instruction)
     LLVMValueRef mask = e->mask;
     e->cold = true;
     e->mask = LLVMConstAllOnes(e->mask_type); /* the result may be used again under another mask */
-    LLVMValueRef vector = rh_widen(e, instruction);
+    LLVMValueRef vector = e->widen(e, instruction);
     vector = vector ? vector : rh_serialize(e, instruction);
     e->cold = was_cold;
     e->mask = mask;
@@ -233,7 +233,7 @@ static LLVMValueRef compute_in_lane(struct rh_emitter *e, LLVMValueRef instructi
         alike &= rh_surely_uniform(&input);
         inputs[i] = rh_scalar(e, LLVMGetOperand(instruction, i), lane);
     }
-    LLVMValueRef result = rh_scalar_maths(e, instruction, inputs);
+    LLVMValueRef result = e->scalar_maths(e, instruction, inputs);
     if (result)
         return result;
     if (rh_shape_opcode(instruction) == LLVMAdd && !alike)

@@ -1,5 +1,5 @@
-/* Writes the vector form of one function. It is a new function, so a piece of the old one can be written twice: once
- * for a full warp and once under a mask.
+/* The state and the builders with which the vector form of one function is written. That is a new function, so a piece
+ * of the old one can be written twice: once for a full warp and once under a mask.
  *
  * A mask is an integer with a bit for each lane, and no code runs under an empty one. That is what lets uniform
  * loads, stores and branches stay scalar. Idle lanes may hold poison, which is frozen where it could spread. */
@@ -22,19 +22,16 @@ struct rh_value {
     LLVMBasicBlockRef vector_in;       /* a vector that was made on demand serves only that block */
 };
 
-/* Neighbouring loads, or stores, that are done as one. */
-struct rh_bundle {
-    LLVMValueRef *members; /* in order of address */
-    unsigned count;
-    unsigned anchor; /* the member at whose place in the code all are done */
-};
-
 struct rh_emitter {
     struct rh_simd *simd;
     const struct rh_analysis *analysis;
     LLVMBuilderRef builder;
     unsigned width;
     LLVMTypeRef i1, i8, i32, i64, pointer, mask_type;
+
+    /* From arith/, for the values that are made only when they are needed. */
+    LLVMValueRef (*widen)(struct rh_emitter *e, LLVMValueRef instruction);
+    LLVMValueRef (*scalar_maths)(struct rh_emitter *e, LLVMValueRef call, LLVMValueRef *inputs);
 
     LLVMValueRef function, block, shared, first_thread, frame;
     LLVMValueRef scratch; /* stack space for the length of one scalar instruction */
@@ -139,33 +136,6 @@ LLVMValueRef rh_copy(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRe
 /* Defines an instruction that has no effects and is not varying. */
 void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction);
 
-/* arithmetic.c: the vector form of an instruction that has no effects; NULL, with nothing written, if there is none */
-LLVMValueRef rh_widen(struct rh_emitter *e, LLVMValueRef instruction);
-
-/* division.c: the same for a quotient or remainder of integers */
-LLVMValueRef rh_divide(struct rh_emitter *e, LLVMValueRef instruction);
-
-/* inverse_roots.c: the same for the inverse of a square root, where that is faster than dividing; else NULL */
-LLVMValueRef rh_invert_root(struct rh_emitter *e, LLVMValueRef quotient);
-
-/* long_conversions.c: the same for a cast between 64-bit integers and floating point, where LLVM has none; else NULL */
-LLVMValueRef rh_convert_longs(struct rh_emitter *e, LLVMValueRef cast);
-
-/* exponents.c: the same for a call of ldexp or frexp */
-LLVMValueRef rh_widen_exponent(struct rh_emitter *e, LLVMValueRef call);
-
-/* dot_products.c: the same for a dot product within a word */
-LLVMValueRef rh_widen_dot(struct rh_emitter *e, LLVMValueRef call);
-
-/* calls.c */
-LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);
-/* A SLEEF function on scalars, rounded as it would be on vectors; NULL for any other instruction. */
-LLVMValueRef rh_scalar_maths(struct rh_emitter *e, LLVMValueRef call, LLVMValueRef *inputs);
-void rh_emit_call(struct rh_emitter *e, LLVMValueRef call);
-
-/* checks.c: either of the checker's primitives */
-void rh_emit_check(struct rh_emitter *e, LLVMValueRef call);
-
 /* each_lane.c: one lane at a time */
 
 /* A pointer as `base + index * scale`. Without a base, the index is a vector of pointers. */
@@ -211,104 +181,9 @@ LLVMValueRef rh_copy_in_lane(struct rh_emitter *e, LLVMValueRef instruction, LLV
  * NULL if it has none. */
 LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction);
 
-/* coalesce.c, memory.c, strided.c, gather.c, atomics.c */
-
-/* The bytes that a load or store moves, if vectors of its type lie in memory as arrays do; otherwise 0. */
-unsigned rh_element_size(LLVMTargetDataRef layout, LLVMValueRef access);
-struct rh_map rh_find_bundles(const struct rh_analysis *analysis);
-void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction);
-void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction);
 /* plain_atomics.c: a function that does what an atomic does without being one. */
 LLVMValueRef rh_plain_twin(struct rh_emitter *e, LLVMValueRef atomic);
 /* An atomic in one lane. */
 LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs);
-
-enum { RH_MAX_BUNDLE = 16 };
-
-struct rh_access {
-    LLVMValueRef anchor;  /* of its bundle */
-    unsigned count, lead; /* elements in each lane, and the bytes of them before the anchor's */
-    LLVMValueRef pointer; /* the anchor's */
-    struct rh_fact fact;  /* of that pointer */
-    LLVMTypeRef element;
-    unsigned size, alignment; /* of an element */
-    bool is_store, is_volatile;
-    bool has_gaps;                       /* that its mask must leave out */
-    LLVMValueRef vectors[RH_MAX_BUNDLE]; /* of `element`: what is stored, or what was loaded */
-};
-
-/* How an access whose addresses have a shape deals with idle lanes. */
-enum rh_masking {
-    RH_UNMASKED, /* there are none, or loading for them is harmless */
-    RH_MASKED,   /* by the processor's masked loads and stores */
-    RH_BLENDED,  /* by storing what was there, in memory that no other thread touches */
-};
-
-/* How many neighbouring lanes one load or store can serve, if each element is one lane's; or at most one's; or any's.
- */
-enum rh_packing { RH_DENSE, RH_GAPPED, RH_OVERLAPPING };
-enum { RH_LEAST_PIECE = 4 }; /* that is worth a mask */
-unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *access, enum rh_packing packing);
-void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking);
-/* Asks for the lines that the access would touch `distance` bytes on, unless it skips lines. */
-void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t distance);
-/* Whether no group's loads cross a page, so that one active lane proves them all readable. */
-LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access);
-/* nontemporal.c: the stores that may bypass the caches; and one that does, if it is among them and fills its lines. */
-struct rh_map rh_find_streams(const struct rh_simd *simd, const struct rh_analysis *analysis);
-bool rh_store_stream(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef value, LLVMValueRef address);
-/* structs.c. `starts` has the address of the first member for each lane, and all are used. */
-bool rh_can_transpose(const struct rh_access *access);
-void rh_load_structs(struct rh_emitter *e, struct rh_access *access, const LLVMValueRef *starts);
-void rh_store_structs(struct rh_emitter *e, const struct rh_access *access, const LLVMValueRef *starts);
-/* tables.c. The greatest value that an integer can have as unsigned, or UINT32_MAX if it might be that or more. */
-uint64_t rh_index_bound(LLVMValueRef index);
-/* Picks a word for each lane from a vector of words that fills whole registers. */
-bool rh_can_look_up(const struct rh_emitter *e, uint64_t bytes);
-LLVMValueRef rh_look_up(struct rh_emitter *e, LLVMValueRef table, LLVMValueRef indices);
-/* What must hold for a load to be done so, or NULL if it cannot be; and that load. */
-LLVMValueRef rh_table_is_readable(struct rh_emitter *e, const struct rh_access *access,
-                                  const struct rh_address *address);
-LLVMValueRef rh_load_from_table(struct rh_emitter *e, const struct rh_access *access, const struct rh_address *address);
-/* The elements, of a word or less, that lie at these byte offsets, from the words that hold them. */
-LLVMValueRef rh_take_from_words(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef words,
-                                LLVMValueRef offsets);
-
-/* nearby.c */
-struct rh_nearby {
-    unsigned lanes; /* in a piece */
-    bool is_signed, contiguous;
-    LLVMValueRef base, index;      /* an integer, and the elements from there */
-    LLVMValueRef starts, in_first; /* unless contiguous: each lane's span, and whether it is its piece's first */
-};
-bool rh_may_lie_together(const struct rh_analysis *analysis, LLVMValueRef pointer);
-/* Whether the lanes lie together, or NULL if that is no use; and the access if they do, which gives what was loaded. */
-LLVMValueRef rh_test_nearby(struct rh_emitter *e, const struct rh_access *access, const struct rh_address *address,
-                            struct rh_nearby *near);
-LLVMValueRef rh_access_nearby(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near);
-
-/* butterflies.c. Does the access if it is of that kind, and returns whether. */
-bool rh_access_partners(struct rh_emitter *e, struct rh_access *access, const struct rh_address *address);
-/* For any addresses. */
-void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access);
-
-/* vector_trips.c: the loops that are better vectorised across their trips, one lane after another. Tells `simd` if
- * there is such a loop, or one that all lanes share. */
-struct rh_map rh_find_trip_vectors(struct rh_simd *simd, const struct rh_analysis *analysis);
-
-/* cost.c: whether an access in a loop has its lanes in so few sets of the caches that more than RH_CACHE_WAYS evict one
- * another. */
-enum { RH_CACHE_WAYS = 8 };
-bool rh_shares_cache_sets(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access);
-/* With how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */
-unsigned rh_solo_lanes(const struct rh_emitter *e, const struct rh_loop *loop);
-/* scalar_tail.c: does so, from the present values of the header's phis. Defines the phis of the loop's exits, and
- * returns for each exit the lanes that took it. */
-LLVMValueRef *rh_emit_solo(struct rh_emitter *e, const struct rh_loop *loop);
-
-/* flow.c: writes all the function's blocks under the current mask. `result` is a variable, or NULL. */
-void rh_emit_body(struct rh_emitter *e, LLVMValueRef result);
-/* function.c: any instruction but a phi or a terminator. */
-void rh_emit_instruction(struct rh_emitter *e, LLVMValueRef instruction);
 
 #endif

@@ -1,7 +1,7 @@
 /* NVIDIA's assembler copies a function's return into the arms of a divergent branch, and then lets one arm overwrite
  * a register of the whole warp that the other still needs. It keeps one return if that follows a warp's barrier. This
  * one is among the lanes that happen to be together, so it waits for nobody. */
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/finish/finish.h"
 
 void rh_ptx_guard_returns(struct rh_unit *unit)
 {

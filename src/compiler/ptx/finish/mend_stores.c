@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/finish/finish.h"
 #include "util/buffer.h"
 
 /* Of a register as LLVM names them, or 0 for one of another kind. */

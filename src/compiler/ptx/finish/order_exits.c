@@ -1,6 +1,6 @@
 /* LLVM writes a loop's last branch as one jump back only if the loop's exit comes next in the function, and NVIDIA's
  * assembler unrolls no other. Rotating a loop may leave its exit ahead of it. */
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/finish/finish.h"
 
 static bool comes_before(LLVMBasicBlockRef first, LLVMBasicBlockRef second)
 {

@@ -1,4 +1,4 @@
-/* The passes of rh_ptx_compile(), in the order that it runs them. */
+/* The passes that restate a prepared kernel in NVIDIA's terms. */
 #ifndef RH_COMPILER_PTX_LOWER_LOWER_H
 #define RH_COMPILER_PTX_LOWER_LOWER_H
 
@@ -13,41 +13,6 @@ bool rh_ptx_make_machine(struct rh_unit *unit);
 
 /* Spells the flushes of ir/flush.h. */
 void rh_ptx_spell_flushes(struct rh_unit *unit);
-
-/* Gives warp functions a constant mask where all the lanes of a warp are known to be present. */
-void rh_ptx_use_whole_warps(struct rh_unit *unit);
-
-/* Has lanes wait for one another at volatile accesses and fences, and ahead of an exchange where they may be apart. */
-void rh_ptx_place_waits(struct rh_unit *unit);
-
-/* The lanes of the hardware's warps. A program's may have twice as many. */
-#define RH_PTX_LANES 32
-
-static inline bool rh_ptx_has_pairs(const struct rh_unit *unit)
-{
-    return unit->request->target.warp_size > RH_PTX_LANES;
-}
-
-/* For such warps. After it, the primitives are about the hardware's warps, but for RH_OP_PAIR_*. Each function that
- * reads lanes has its pair's mask as a last parameter. */
-void rh_ptx_pair_warps(struct rh_unit *unit);
-/* Lets the optimiser drop and merge the pair's votes and shuffles, or forbids that. */
-void rh_ptx_describe_pair_calls(struct rh_unit *unit, bool may_vanish);
-/* Best after unrolling, when it is known which values cross. Spells out what is left of RH_OP_PAIR_*. */
-void rh_ptx_call_pairs(struct rh_unit *unit);
-/* The thread's place in its block, and the mask of the lanes that its pair starts with. */
-LLVMValueRef rh_ptx_build_thread_number(struct rh_unit *unit);
-LLVMValueRef rh_ptx_build_whole_pair(struct rh_unit *unit);
-/* Fails with the remedy. */
-bool rh_ptx_refuse_pairs(struct rh_unit *unit, const char *construct);
-
-/* Replaces __rh_active_mask and __rh_pair_mask by masks computed from the control flow. */
-void rh_ptx_keep_lockstep(struct rh_unit *unit);
-
-/* Part of that. Has lanes that return ahead of a barrier end at once, and returns whether there are any. Spoils the
- * uniformity, and the form of loops. */
-struct rh_uniformity;
-bool rh_ptx_exit_early(struct rh_unit *unit, const struct rh_uniformity *uniformity);
 
 /* Replaces unit->kernel by a PTX entry with the hidden parameters. */
 void rh_ptx_make_entry(struct rh_unit *unit);
@@ -80,23 +45,8 @@ void rh_ptx_spell_float_additions(struct rh_unit *unit);
 /* Expands the exact maths that NVPTX cannot select, and links libdevice if the kernel needs it. */
 bool rh_ptx_link_maths(struct rh_unit *unit);
 
-/* Needs loops rotated, and their counters in LLVM's canonical form. */
-void rh_ptx_unroll(struct rh_unit *unit);
-
-/* Needs loops unrolled. Gives runs of guarded loads a second path, for warps that pass every guard. */
-void rh_ptx_skip_guards(struct rh_unit *unit);
-
-/* No instcombine may follow. Has accesses at constant distances from each other share a pointer. */
-void rh_ptx_share_pointers(struct rh_unit *unit);
-
-/* Needs maths still as calls. Moves loads above the arithmetic that the assembler will not move them above. */
-void rh_ptx_load_early(struct rh_unit *unit);
-
 /* Inlines the part of libdevice that has passed through the optimiser as calls. */
 void rh_ptx_inline_maths(struct rh_unit *unit);
-
-/* Needs loops unrolled. Lets a short kernel run several blocks in turn, and sets info.folds if it does. */
-void rh_ptx_fold_grid(struct rh_unit *unit);
 
 /* Tells the assembler how large blocks are, and how many to make room for. */
 void rh_ptx_bound_threads(struct rh_unit *unit);
@@ -115,25 +65,6 @@ void rh_ptx_place_shared(struct rh_unit *unit);
  * copy by the original, and keep the conversion to a private pointer. */
 void rh_ptx_lower_private(struct rh_unit *unit);
 
-/* No optimiser may follow. Puts each loop of one block ahead of its exit. */
-void rh_ptx_order_exits(struct rh_unit *unit);
-
-/* No optimiser may follow. Works around a fault of the driver's assembler in functions that are called. */
-void rh_ptx_guard_returns(struct rh_unit *unit);
-
-/* Works on the finished text, around a fault of the driver's assembler. Fails only if memory runs out. */
-bool rh_ptx_mend_stores(struct rh_code *code);
-
-/* The rest serve those passes. This one takes an innermost loop. */
-void rh_ptx_widen_indices(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop);
-/* So does this, with the counter that rh_find_trips() gave. Returns false if it leaves the loop as it is. */
-struct rh_counter;
-bool rh_ptx_unroll_strides(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop,
-                           const struct rh_counter *counter, unsigned copies);
-/* Gives loops over a window that an edge may clip a second path with a constant count, for warps that it does not. */
-void rh_ptx_fix_windows(struct rh_unit *unit);
-/* Whether an instruction counts in the size of a loop. */
-bool rh_ptx_takes_time(LLVMValueRef instruction);
 /* Needs the function to name no variable in the constant address space. */
 void rh_ptx_leave_constant_bank(struct rh_unit *unit, LLVMValueRef function);
 /* The same address as a pointer of another type, with no conversion applied. */

@@ -2,7 +2,7 @@
  * So the loads that follow one in its block move above it here, where they wait together. */
 #include "compiler/analysis/effects.h"
 #include "compiler/cfg/hoist.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/opt/opt.h"
 
 enum { MOST_BYTES = 64 }; /* held in registers across one such operation */
 

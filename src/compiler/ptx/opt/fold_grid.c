@@ -3,7 +3,7 @@
  * the program's in turn. HIP promises no order among blocks, and a kernel without loops cannot wait for another. */
 #include "abi/ptx.h"
 #include "compiler/analysis/effects.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/opt/opt.h"
 
 /* Measured on an H100 over bench/. A longer kernel hides the start of the next block. One with shared memory needs a
  * barrier between blocks, and loses by folding further. */

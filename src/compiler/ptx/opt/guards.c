@@ -1,7 +1,7 @@
 /* Finds the runs of guarded loads that an unrolled stencil or convolution leaves, and gives each an interior. */
 #include "compiler/analysis/effects.h"
-#include "compiler/ptx/lower/lower.h"
 #include "compiler/ptx/opt/interior.h"
+#include "compiler/ptx/opt/opt.h"
 
 enum { LEAST_GUARDS = 6, MOST_INSTRUCTIONS = 3000 };
 

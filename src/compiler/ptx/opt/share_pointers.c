@@ -2,7 +2,7 @@
  * only if one of them always runs before the others, which is not so where each has a guard. */
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/linear.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/opt/opt.h"
 
 enum { LEAST_MEMBERS = 3 };
 

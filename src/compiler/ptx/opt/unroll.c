@@ -4,7 +4,7 @@
 #include "compiler/analysis/counters.h"
 #include "compiler/analysis/effects.h"
 #include "compiler/opt/bit_loops.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/opt/opt.h"
 
 /* Sizes are in instructions, after unrolling. Measured on an H100 over bench/: half of each size costs a naive matrix
  * product 11%, and as much for arithmetic as for loads costs a hash 40%. */

@@ -3,7 +3,7 @@
  * runs several trips at a time, with no tests, for as long as more than that many are left. */
 #include "compiler/analysis/counters.h"
 #include "compiler/cfg/clone.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/opt/opt.h"
 
 struct copier {
     struct rh_unit *unit;

@@ -4,7 +4,7 @@
  * and gives each copy of an access a pointer of its own. With the extension moved inward first, the copies share one
  * pointer and differ by constant offsets. */
 #include "compiler/analysis/counters.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/opt/opt.h"
 
 enum { MAX_DEPTH = 6 };
 

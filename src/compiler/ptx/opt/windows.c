@@ -2,8 +2,8 @@
 #include "compiler/analysis/window.h"
 #include "compiler/cfg/clone.h"
 #include "compiler/cfg/hoist.h"
-#include "compiler/ptx/lower/lower.h"
 #include "compiler/ptx/opt/interior.h"
+#include "compiler/ptx/opt/opt.h"
 
 enum { MOST_INSTRUCTIONS = 1200, MOST_NESTS = 8 };
 

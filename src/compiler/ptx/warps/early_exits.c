@@ -4,7 +4,7 @@
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/uniformity.h"
 #include "compiler/ir/ops.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/warps/warps.h"
 
 struct pass {
     struct rh_unit *unit;

@@ -9,7 +9,7 @@
  * A warp of 64 lanes has two kinds of mask, which are found in the same way: its own, and those of its halves. */
 #include "compiler/analysis/uniformity.h"
 #include "compiler/ir/ops.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/warps/warps.h"
 
 /* Where a block's mask comes from. */
 enum source { UNNEEDED, ENTRY, HEADER, ANCHOR, VOTE, HARDWARE };
@@ -95,8 +95,8 @@ static LLVMValueRef first_of_pair(struct rh_unit *unit, LLVMValueRef function)
 {
     if (function != unit->kernel)
         return LLVMGetLastParam(function);
-    return rh_ptx_has_whole_warps(unit, of_pair.lanes) ? LLVMConstAllOnes(LLVMInt64TypeInContext(unit->context))
-                                                       : rh_ptx_build_whole_pair(unit);
+    return rh_has_whole_warps(unit, of_pair.lanes) ? LLVMConstAllOnes(LLVMInt64TypeInContext(unit->context))
+                                                   : rh_ptx_build_whole_pair(unit);
 }
 
 static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block)
@@ -122,7 +122,7 @@ static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block
 
     /* Lanes past the end of the block count as having returned, so a vote leaves them out. */
     LLVMValueRef yes = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
-    return rh_ptx_has_whole_warps(unit, RH_PTX_LANES)
+    return rh_has_whole_warps(unit, RH_PTX_LANES)
                ? all
                : rh_build_lanes_op(unit->builder, RH_OP_BALLOT, i64, RH_VALUES(all, yes));
 }

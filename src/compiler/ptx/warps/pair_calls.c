@@ -2,11 +2,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "compiler/ir/devlib.h"
 #include "compiler/ir/link.h"
 #include "compiler/ir/ops.h"
 #include "compiler/prepare/prepare.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/warps/warps.h"
 #include "devlib/nvidia/pair.h"
 
 #define LIBRARY_PREFIX "__rh_paired_"
@@ -106,8 +105,7 @@ void rh_ptx_call_pairs(struct rh_unit *unit)
     start_pairs(unit, pairs);
     rh_ptx_lower_primitives(unit);
 
-    struct rh_bitcode library = rh_devlib(RH_TARGET_NVIDIA);
-    LLVMModuleRef source = rh_read_lazily(unit, library.bytes, library.size);
+    LLVMModuleRef source = rh_read_lazily(unit, unit->target->library, *unit->target->library_size);
     if (!source || !rh_link_needed(unit, source))
         return;
     rh_internalize(unit);

@@ -7,7 +7,7 @@
 
 #include "compiler/analysis/effects.h"
 #include "compiler/ir/ops.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/warps/warps.h"
 #include "devlib/nvidia/pair.h"
 
 static LLVMValueRef block_extent(struct rh_unit *unit, int axis)

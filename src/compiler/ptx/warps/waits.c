@@ -8,7 +8,7 @@
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/prepare/prepare.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/warps/warps.h"
 
 static bool is_volatile_exchange(LLVMValueRef access)
 {

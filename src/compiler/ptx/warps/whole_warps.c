@@ -4,7 +4,7 @@
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/uniformity.h"
 #include "compiler/ir/ops.h"
-#include "compiler/ptx/lower/lower.h"
+#include "compiler/ptx/warps/warps.h"
 
 static bool has_computed_mask(LLVMValueRef instruction)
 {
@@ -96,7 +96,7 @@ static void widen_mask(struct rh_unit *unit, LLVMValueRef call)
 
 void rh_ptx_use_whole_warps(struct rh_unit *unit)
 {
-    if (!rh_ptx_has_whole_warps(unit, RH_PTX_LANES) ||
+    if (!rh_has_whole_warps(unit, RH_PTX_LANES) ||
         !(has_any(unit->kernel, is_roll_call) || has_any(unit->kernel, has_computed_mask)))
         return;
     /* One tile may be spinning on a lock that another holds. */

@@ -1,11 +1,11 @@
-#include "core/texture/texture.h"
+#include "core/memory/texture.h"
 
 #include <stdlib.h>
 
 #include "core/base/fork.h"
+#include "core/memory/array.h"
 #include "core/memory/memory.h"
 #include "core/memory/transfer.h"
-#include "core/texture/array.h"
 #include "util/macros.h"
 
 struct texture {

@@ -1,6 +1,6 @@
 /* Arrays and mipmapped arrays: device memory with a format and a shape. Rows have no padding. */
-#ifndef RH_CORE_TEXTURE_ARRAY_H
-#define RH_CORE_TEXTURE_ARRAY_H
+#ifndef RH_CORE_MEMORY_ARRAY_H
+#define RH_CORE_MEMORY_ARRAY_H
 
 #include "core/base/range.h"
 #include "core/device/device.h"

@@ -1,9 +1,9 @@
-#include "core/texture/array.h"
+#include "core/memory/array.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "check/check.h"
+#include "core/base/checker.h"
 #include "core/base/fork.h"
 #include "core/base/handle.h"
 #include "core/memory/memory.h"

@@ -1,6 +1,6 @@
 /* Texture and surface objects. Each is the address of a struct rh_image in device memory. */
-#ifndef RH_CORE_TEXTURE_TEXTURE_H
-#define RH_CORE_TEXTURE_TEXTURE_H
+#ifndef RH_CORE_MEMORY_TEXTURE_H
+#define RH_CORE_MEMORY_TEXTURE_H
 
 #include "core/device/device.h"
 

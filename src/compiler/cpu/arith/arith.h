@@ -1,0 +1,34 @@
+/* The vector forms of instructions that have no effects. */
+#ifndef RH_COMPILER_CPU_ARITH_ARITH_H
+#define RH_COMPILER_CPU_ARITH_ARITH_H
+
+#include "compiler/cpu/vector/vector.h"
+
+/* arithmetic.c: the vector form of an instruction that has no effects; NULL, with nothing written, if there is none */
+LLVMValueRef rh_widen(struct rh_emitter *e, LLVMValueRef instruction);
+
+/* division.c: the same for a quotient or remainder of integers */
+LLVMValueRef rh_divide(struct rh_emitter *e, LLVMValueRef instruction);
+
+/* inverse_roots.c: the same for the inverse of a square root, where that is faster than dividing; else NULL */
+LLVMValueRef rh_invert_root(struct rh_emitter *e, LLVMValueRef quotient);
+
+/* long_conversions.c: the same for a cast between 64-bit integers and floating point, where LLVM has none; else NULL */
+LLVMValueRef rh_convert_longs(struct rh_emitter *e, LLVMValueRef cast);
+
+/* exponents.c: the same for a call of ldexp or frexp */
+LLVMValueRef rh_widen_exponent(struct rh_emitter *e, LLVMValueRef call);
+
+/* dot_products.c: the same for a dot product within a word */
+LLVMValueRef rh_widen_dot(struct rh_emitter *e, LLVMValueRef call);
+
+/* pure_calls.c */
+LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);
+/* A SLEEF function on scalars, rounded as it would be on vectors; NULL for any other instruction. */
+LLVMValueRef rh_scalar_maths(struct rh_emitter *e, LLVMValueRef call, LLVMValueRef *inputs);
+
+/* Writes out the dot products within a word that did not become vector code. Their names start so. */
+void rh_spell_dots(struct rh_unit *unit);
+#define RH_DOT_PREFIX "rh.dot."
+
+#endif

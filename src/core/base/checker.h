@@ -1,0 +1,24 @@
+/* All that the core knows of the checker, which src/check implements. */
+#ifndef RH_CORE_BASE_CHECKER_H
+#define RH_CORE_BASE_CHECKER_H
+
+#include "abi/check.h"
+
+struct rh_allocation;
+struct rh_code_object;
+
+/* Called once, before any device opens. Reads ROSEHIP_CHECK, and fails if that cannot be honoured. */
+bool rh_check_start(void);
+/* The kinds of fault that are looked for, a bit for each. The rest is called only if there are any. */
+extern uint32_t rh_check_kinds;
+
+/* The checker mirrors the table of allocations. */
+void rh_check_track(const struct rh_allocation *allocation);
+void rh_check_untrack(const struct rh_allocation *allocation);
+void rh_check_name_variables(void *data, const struct rh_code_object *object);
+/* Says that memory which the runtime allocated is an array, for the program to free. */
+void rh_check_note_array(void *data);
+/* Says that another process may write to the allocation. */
+void rh_check_share(void *address);
+
+#endif
