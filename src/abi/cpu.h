@@ -20,17 +20,17 @@
 #define RH_CACHE_LINE 64
 
 enum rh_cpu_flag {
-    RH_CPU_LANES = 1 << 0,         /* the entry is a rh_cpu_lane_entry; otherwise it is a rh_cpu_block_entry */
-    RH_CPU_POLLS = 1 << 1,         /* a block may wait for another */
-    RH_CPU_DEEP_STACK = 1 << 2,    /* it may need more stack than any host thread can spare */
-    RH_CPU_ROWS = 1 << 3,          /* it runs a tile: the same columns of all rows of a row of blocks */
-    RH_CPU_STREAMS = 1 << 4,       /* it has stores that only a full fence orders */
-    RH_CPU_SCALAR = 1 << 5,        /* its `width` threads run one after another */
-    RH_CPU_TALLYING = 1 << 6,      /* it leaves additions in the block's `tallies`, and does not poll */
-    RH_CPU_TURNED_BLOCKS = 1 << 7, /* a block's x is the launch's y, and its y the launch's x */
-    RH_CPU_TURNED_GRID = 1 << 8,   /* so are the grid's */
-    RH_CPU_TURNED_TO_Z = 1 << 9,   /* those two exchange x with z instead */
-    RH_CPU_SCALAR_LOOPS = 1 << 10, /* it has scalar loops that LLVM may vectorise */
+    RH_CPU_FIBERS = 1 << 0,           /* the entry is a rh_cpu_fiber_entry; otherwise it is a rh_cpu_block_entry */
+    RH_CPU_POLLS = 1 << 1,            /* a block may wait for another */
+    RH_CPU_DEEP_STACK = 1 << 2,       /* it may need more stack than any host thread can spare */
+    RH_CPU_ROWS = 1 << 3,             /* it runs a tile: the same columns of all rows of a row of blocks */
+    RH_CPU_NONTEMPORAL = 1 << 4,      /* it has stores that only a full fence orders */
+    RH_CPU_SCALAR = 1 << 5,           /* its `width` threads run one after another */
+    RH_CPU_PRIVATE_COUNTERS = 1 << 6, /* it leaves additions in the block's `counters`, and does not poll */
+    RH_CPU_TURNED_BLOCKS = 1 << 7,    /* a block's x is the launch's y, and its y the launch's x */
+    RH_CPU_TURNED_GRID = 1 << 8,      /* so are the grid's */
+    RH_CPU_TURNED_TO_Z = 1 << 9,      /* those two exchange x with z instead */
+    RH_CPU_SCALAR_LOOPS = 1 << 10,    /* it has scalar loops that LLVM may vectorise */
 };
 
 struct rh_cpu_header {
@@ -42,12 +42,12 @@ struct rh_cpu_header {
     uint32_t tile_width;     /* the most columns worth running as one tile; a multiple of `width` */
 };
 
-/* A counter has the tally at its address in words, modulo their number, unless another took that first. */
-#define RH_CPU_TALLIES 4096
-#define RH_CPU_TALLY_WIDE (UINT64_C(1) << 63)
+/* A program's counter gets the slot at its address in words, modulo their number, unless another took that first. */
+#define RH_CPU_COUNTERS 4096
+#define RH_CPU_COUNTER_WIDE (UINT64_C(1) << 63)
 
-struct rh_cpu_tally {
-    uintptr_t address; /* zero if unused; plus RH_CPU_TALLY_WIDE for a counter of 64 bits */
+struct rh_cpu_counter {
+    uintptr_t address; /* zero if unused; plus RH_CPU_COUNTER_WIDE for a counter of 64 bits */
     uint64_t sum;
 };
 
@@ -63,14 +63,14 @@ struct rh_cpu_block {
     uint64_t stack, stack_size;
     struct rh_check_block *checker;  /* NULL unless the kernel is instrumented */
     struct rh_check_window *windows; /* likewise */
-    struct rh_cpu_tally *tallies;    /* its worker's */
+    struct rh_cpu_counter *counters; /* its worker's */
     uint8_t warp_order[32];          /* under ROSEHIP_SHUFFLE: which warp takes each turn */
 
-    uint32_t arriving;  /* what threads add up on their way into a barrier; zero at the start */
-    uint32_t counted;   /* `arriving` as the last barrier opened */
-    uint32_t column;    /* of a tile's running lanes, for the report of a fault */
-    uint64_t untallied; /* additions that its worker has done at once */
-    int32_t patience;   /* trips round polling loops before the running warp lets others run */
+    uint32_t arriving;         /* what threads add up on their way into a barrier; zero at the start */
+    uint32_t counted;          /* `arriving` as the last barrier opened */
+    uint32_t column;           /* of a tile's running lanes, for the report of a fault */
+    uint64_t direct_additions; /* additions that its worker has done at once */
+    int32_t patience;          /* trips round polling loops before the running warp lets others run */
 };
 
 /* Runs a block until it ends (0) or until its warps wait for something outside it (1). The next call then passes
@@ -78,7 +78,7 @@ struct rh_cpu_block {
 typedef int32_t (*rh_cpu_block_entry)(struct rh_cpu_block *block, void *shared, void *state, int32_t resume);
 
 /* Runs one thread, which finds its block and meets the others through the engine's rh_lane_* functions. */
-typedef void (*rh_cpu_lane_entry)(void);
+typedef void (*rh_cpu_fiber_entry)(void);
 
 /* Where a lane stops for others. Lanes at the same site of the same call go on together. */
 enum rh_cpu_meeting {

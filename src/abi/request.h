@@ -71,7 +71,7 @@ struct rh_code_info {
     uint32_t static_shared;    /* bytes a block */
     uint32_t own_shared;       /* NVIDIA: those of them that Rosehip added */
     uint32_t private_size;     /* bytes a thread */
-    uint32_t steering;         /* integer arguments worth making constant: loop bounds, divisors, index scales */
+    uint32_t specialisable;    /* integer arguments worth making constant: loop bounds, divisors, index scales */
     uint32_t uses_services;    /* the kernel can reach printf, assert or the heap */
     uint32_t assumes_64_lanes; /* it has 32, and shuffles further */
     uint32_t folds;            /* NVIDIA: how many blocks one real block may run in turn (see abi/ptx.h), or 0 */

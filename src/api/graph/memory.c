@@ -38,7 +38,7 @@ hipError_t hipGraphMemFreeNodeGetParams(hipGraphNode_t node, void *ptr)
     return RH_READ_NODE(node, hipGraphNodeTypeMemFree, (void **)ptr, params.free.dptr);
 }
 
-/* A block is reserved and used for the same time: from its first launch until it is trimmed. */
+/* A buffer is reserved and used for the same time: from its first launch until it is trimmed. */
 hipError_t hipDeviceGetGraphMemAttribute(int ordinal, hipGraphMemAttributeType attribute, void *value)
 {
     struct rh_device *device;

@@ -75,7 +75,7 @@ bool rh_find_trips(const struct rh_cfg *cfg, const struct rh_loop *loop, struct 
 {
     if (loop->exits.count != 1 || loop->exits.items[0]->predecessors.count != 1)
         return false;
-    struct rh_block *last = loop->exits.items[0]->predecessors.items[0];
+    struct rh_basic_block *last = loop->exits.items[0]->predecessors.items[0];
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(last->ref);
     LLVMValueRef test = LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
     for (unsigned side = 0; side < 2 && test && LLVMIsAICmpInst(test); side++) {

@@ -8,7 +8,7 @@
 /* phi = [start, preheader], [next, latch], where next = phi + step and the step is the same in every iteration. */
 struct rh_counter {
     LLVMValueRef phi, start, step, next;
-    struct rh_block *preheader, *latch;
+    struct rh_basic_block *preheader, *latch;
 };
 
 bool rh_is_innermost(const struct rh_cfg *cfg, const struct rh_loop *loop);

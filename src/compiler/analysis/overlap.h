@@ -13,7 +13,7 @@ struct rh_reach {
     uint64_t size;        /* 0 if unknown */
     bool writes;
     struct rh_origins origins;
-    const struct rh_block *block;
+    const struct rh_basic_block *block;
     struct rh_sum *address; /* worked out when it is first needed */
 };
 

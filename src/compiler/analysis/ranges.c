@@ -7,7 +7,7 @@ enum { MOST_STEPS = 200, MAX_DEPTH = 12, MAX_LOGIC = 4, MOST_TESTS = 8 };
 
 struct query {
     const struct rh_cfg *cfg;
-    const struct rh_block *block;
+    const struct rh_basic_block *block;
     int steps;
 };
 
@@ -29,7 +29,7 @@ static struct rh_bounds any_value(unsigned bits)
 
 static bool edge_leads_only_to(const struct query *q, LLVMValueRef branch, bool outcome)
 {
-    const struct rh_block *next = rh_cfg_block(q->cfg, LLVMGetSuccessor(branch, !outcome));
+    const struct rh_basic_block *next = rh_cfg_block(q->cfg, LLVMGetSuccessor(branch, !outcome));
     if (!next || !rh_cfg_block_of(q->cfg, branch) || !rh_dominates(next, q->block))
         return false;
     return next->predecessors.count == 1;
@@ -207,12 +207,12 @@ static struct rh_bounds bounds_of(struct query *q, LLVMValueRef value, int depth
     return tested.low <= tested.high ? tested : any_value(bits_of(value)); /* the block is never reached */
 }
 
-struct rh_bounds rh_bounds_of(const struct rh_cfg *cfg, const struct rh_block *block, LLVMValueRef value)
+struct rh_bounds rh_bounds_of(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value)
 {
     return bounds_of(&(struct query){cfg, block, 0}, value, MAX_DEPTH);
 }
 
-bool rh_is_below(const struct rh_cfg *cfg, const struct rh_block *block, LLVMValueRef value, LLVMValueRef limit)
+bool rh_is_below(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value, LLVMValueRef limit)
 {
     struct test tests[MOST_TESTS];
     unsigned count = LLVMIsAConstant(value) ? 0 : find_tests(&(struct query){cfg, block, 0}, value, tests);
@@ -225,7 +225,7 @@ bool rh_is_below(const struct rh_cfg *cfg, const struct rh_block *block, LLVMVal
     return false;
 }
 
-bool rh_is_exact(const struct rh_cfg *cfg, const struct rh_block *block, LLVMValueRef value, bool is_signed)
+bool rh_is_exact(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value, bool is_signed)
 {
     struct query q = {cfg, block, 0};
     struct rh_bounds result;

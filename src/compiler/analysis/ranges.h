@@ -10,12 +10,12 @@ struct rh_bounds {
 };
 
 /* Takes an integer of at most 64 bits. */
-struct rh_bounds rh_bounds_of(const struct rh_cfg *cfg, const struct rh_block *block, LLVMValueRef value);
+struct rh_bounds rh_bounds_of(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value);
 
 /* Whether a test has shown the value to lie from zero up to, and without, `limit` or an extension of it. */
-bool rh_is_below(const struct rh_cfg *cfg, const struct rh_block *block, LLVMValueRef value, LLVMValueRef limit);
+bool rh_is_below(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value, LLVMValueRef limit);
 
 /* Whether a sum, difference, product or left shift gives the true result there, in a signed or unsigned reading. */
-bool rh_is_exact(const struct rh_cfg *cfg, const struct rh_block *block, LLVMValueRef value, bool is_signed);
+bool rh_is_exact(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value, bool is_signed);
 
 #endif

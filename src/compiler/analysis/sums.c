@@ -84,7 +84,7 @@ bool rh_is_fixed(struct rh_lanes *lanes, LLVMValueRef value)
 
 struct taking {
     struct rh_lanes *lanes;
-    const struct rh_block *block;
+    const struct rh_basic_block *block;
     LLVMValueRef row_length;
     struct rh_sum *sum;
     int steps;
@@ -269,7 +269,7 @@ static void take_apart(struct taking *t, LLVMValueRef value, struct weight weigh
         add_whole(t, value, weight, is_column);
 }
 
-void rh_sum_of_integer(struct rh_lanes *lanes, const struct rh_block *block, LLVMValueRef value, bool is_signed,
+void rh_sum_of_integer(struct rh_lanes *lanes, const struct rh_basic_block *block, LLVMValueRef value, bool is_signed,
                        struct rh_sum *sum)
 {
     *sum = (struct rh_sum){0};
@@ -280,7 +280,7 @@ void rh_sum_of_integer(struct rh_lanes *lanes, const struct rh_block *block, LLV
 /* Of a pointer that each trip moves on by one offset. Returns where it starts, or NULL for any other. */
 static LLVMValueRef take_cursor(struct taking *t, LLVMValueRef phi)
 {
-    const struct rh_block *block = rh_cfg_block_of(&t->lanes->cfg, phi);
+    const struct rh_basic_block *block = rh_cfg_block_of(&t->lanes->cfg, phi);
     if (!rh_is_header(block) || LLVMCountIncoming(phi) != 2)
         return NULL;
     unsigned back = rh_loop_has(block->loop, rh_cfg_block(&t->lanes->cfg, LLVMGetIncomingBlock(phi, 1)));
@@ -292,7 +292,7 @@ static LLVMValueRef take_cursor(struct taking *t, LLVMValueRef phi)
     return add_trips(t, phi, &step, (struct weight){.factor = 1}, INT64_MAX) ? LLVMGetIncomingValue(phi, !back) : NULL;
 }
 
-void rh_sum_of_address(struct rh_lanes *lanes, const struct rh_block *block, LLVMValueRef pointer,
+void rh_sum_of_address(struct rh_lanes *lanes, const struct rh_basic_block *block, LLVMValueRef pointer,
                        LLVMValueRef row_length, struct rh_sum *sum)
 {
     struct taking t = {lanes, block, row_length, sum, 0};

@@ -45,9 +45,9 @@ struct rh_sum {
 };
 
 /* Both give the value as it is in `block`. A value that is below `row_length`, if that is given, is left whole. */
-void rh_sum_of_address(struct rh_lanes *lanes, const struct rh_block *block, LLVMValueRef pointer,
+void rh_sum_of_address(struct rh_lanes *lanes, const struct rh_basic_block *block, LLVMValueRef pointer,
                        LLVMValueRef row_length, struct rh_sum *sum);
-void rh_sum_of_integer(struct rh_lanes *lanes, const struct rh_block *block, LLVMValueRef value, bool is_signed,
+void rh_sum_of_integer(struct rh_lanes *lanes, const struct rh_basic_block *block, LLVMValueRef value, bool is_signed,
                        struct rh_sum *sum);
 
 #endif

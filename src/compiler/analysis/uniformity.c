@@ -128,7 +128,7 @@ static enum spread derive(const struct rh_uniformity *uniformity, LLVMValueRef i
     }
 }
 
-static bool spread_through(struct rh_uniformity *uniformity, struct rh_block *block)
+static bool spread_through(struct rh_uniformity *uniformity, struct rh_basic_block *block)
 {
     bool changed = false;
     bool parted = LLVMIsAPHINode(LLVMGetFirstInstruction(block->ref)) && !rh_is_header(block) &&
@@ -148,7 +148,7 @@ void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, 
     *uniformity = (struct rh_uniformity){.unit = unit, .lanes = lanes, .spreads = {.arena = &unit->arena}};
     rh_cfg_init(&uniformity->cfg, &unit->arena, function);
     uniformity->seen = RH_NEW(&unit->arena, unsigned, uniformity->cfg.blocks.count);
-    uniformity->stack = RH_NEW(&unit->arena, struct rh_block *, uniformity->cfg.blocks.count + 1);
+    uniformity->stack = RH_NEW(&unit->arena, struct rh_basic_block *, uniformity->cfg.blocks.count + 1);
     for (bool changed = true; changed;) {
         changed = false;
         RH_EACH_OF (block, uniformity->cfg.blocks)
@@ -156,20 +156,20 @@ void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, 
     }
 }
 
-struct rh_block *rh_anchor_of(const struct rh_block *block)
+struct rh_basic_block *rh_anchor_of(const struct rh_basic_block *block)
 {
-    struct rh_block *anchor = block->dominator;
+    struct rh_basic_block *anchor = block->dominator;
     while (anchor->loop && !rh_loop_has(anchor->loop, block))
         anchor = anchor->loop->header->dominator;
     return anchor;
 }
 
-bool rh_may_part(const struct rh_uniformity *uniformity, const struct rh_block *block)
+bool rh_may_part(const struct rh_uniformity *uniformity, const struct rh_basic_block *block)
 {
     return block->successors.count > 1 && spread_of(uniformity, LLVMGetBasicBlockTerminator(block->ref));
 }
 
-static void visit(struct rh_uniformity *uniformity, const struct rh_blocks *blocks, unsigned *depth)
+static void visit(struct rh_uniformity *uniformity, const struct rh_basic_blocks *blocks, unsigned *depth)
 {
     RH_EACH_OF (block, *blocks)
         if (uniformity->seen[block->index] != uniformity->walk) {
@@ -178,13 +178,13 @@ static void visit(struct rh_uniformity *uniformity, const struct rh_blocks *bloc
         }
 }
 
-bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_block *block)
+bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_basic_block *block)
 {
-    struct rh_block *anchor = rh_anchor_of(block);
+    struct rh_basic_block *anchor = rh_anchor_of(block);
     unsigned depth = 0;
     uniformity->walk++;
     for (visit(uniformity, &block->predecessors, &depth); depth;) {
-        struct rh_block *earlier = uniformity->stack[--depth];
+        struct rh_basic_block *earlier = uniformity->stack[--depth];
         if (rh_may_part(uniformity, earlier))
             return true;
         if (earlier != anchor)
@@ -194,13 +194,13 @@ bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_block *block
 }
 
 /* Whether every lane that runs the block's anchor goes on to run the block, unless it ends the launch. */
-static bool all_arrive(struct rh_uniformity *uniformity, struct rh_block *block)
+static bool all_arrive(struct rh_uniformity *uniformity, struct rh_basic_block *block)
 {
-    struct rh_block *anchor = rh_anchor_of(block);
+    struct rh_basic_block *anchor = rh_anchor_of(block);
     unsigned depth = 0;
     uniformity->seen[block->index] = ++uniformity->walk;
     for (visit(uniformity, &anchor->successors, &depth); depth;) {
-        struct rh_block *later = uniformity->stack[--depth];
+        struct rh_basic_block *later = uniformity->stack[--depth];
         bool next_iteration = later->index <= anchor->index;
         if (next_iteration || LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(later->ref)))
             return false;
@@ -209,7 +209,7 @@ static bool all_arrive(struct rh_uniformity *uniformity, struct rh_block *block)
     return true;
 }
 
-bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_block *block)
+bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_basic_block *block)
 {
     return !rh_may_have_parted(uniformity, block) || all_arrive(uniformity, block);
 }

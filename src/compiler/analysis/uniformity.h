@@ -11,7 +11,7 @@ struct rh_uniformity {
     struct rh_cfg cfg;
     struct rh_map spreads; /* of instructions */
     unsigned *seen, walk;  /* for each block, the last walk that came to it */
-    struct rh_block **stack;
+    struct rh_basic_block **stack;
 };
 
 /* Needs RH_FORM_CLOSED. `lanes` is the size of the hardware's warps, or of the program's. */
@@ -19,16 +19,16 @@ void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, 
 
 /* The nearest dominator of a block that lies in no loop but the block's own: all the lanes that run the block in one
  * iteration ran that one together. Takes any block but the entry and loop headers. */
-struct rh_block *rh_anchor_of(const struct rh_block *block);
+struct rh_basic_block *rh_anchor_of(const struct rh_basic_block *block);
 
 /* Whether lanes may leave the block by different edges. */
-bool rh_may_part(const struct rh_uniformity *uniformity, const struct rh_block *block);
+bool rh_may_part(const struct rh_uniformity *uniformity, const struct rh_basic_block *block);
 
 /* Whether lanes may have parted on the way from the block's anchor to it. */
-bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_block *block);
+bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_basic_block *block);
 
 /* Whether the lanes that run the block are those that ran its anchor. */
-bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_block *block);
+bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_basic_block *block);
 
 /* Whether the block's shape is known, and leaves no warp short of lanes. */
 bool rh_has_whole_warps(const struct rh_unit *unit, unsigned lanes);

@@ -6,24 +6,24 @@
 
 #include "compiler/ir/ir.h"
 
-void rh_blocks_add(struct rh_arena *arena, struct rh_blocks *blocks, struct rh_block *block)
+void rh_basic_blocks_add(struct rh_arena *arena, struct rh_basic_blocks *blocks, struct rh_basic_block *block)
 {
     RH_PUSH(arena, blocks->items, blocks->count, block);
 }
 
-struct rh_block *rh_cfg_block(const struct rh_cfg *cfg, LLVMBasicBlockRef ref)
+struct rh_basic_block *rh_cfg_block(const struct rh_cfg *cfg, LLVMBasicBlockRef ref)
 {
     return rh_map_get(&cfg->by_ref, ref).pointer;
 }
 
-struct rh_block *rh_cfg_block_of(const struct rh_cfg *cfg, LLVMValueRef instruction)
+struct rh_basic_block *rh_cfg_block_of(const struct rh_cfg *cfg, LLVMValueRef instruction)
 {
     return rh_cfg_block(cfg, LLVMGetInstructionParent(instruction));
 }
 
-static struct rh_block *add_block(struct rh_cfg *cfg, struct rh_arena *arena, LLVMBasicBlockRef ref)
+static struct rh_basic_block *add_block(struct rh_cfg *cfg, struct rh_arena *arena, LLVMBasicBlockRef ref)
 {
-    struct rh_block *block = RH_NEW(arena, struct rh_block, 1);
+    struct rh_basic_block *block = RH_NEW(arena, struct rh_basic_block, 1);
     block->ref = ref;
     rh_map_at(&cfg->by_ref, ref)->pointer = block;
     return block;
@@ -39,11 +39,11 @@ static void number(struct rh_cfg *cfg)
 static void search(struct rh_cfg *cfg, struct rh_arena *arena)
 {
     unsigned capacity = LLVMCountBasicBlocks(cfg->function), depth = 0, first = capacity;
-    struct rh_block **order = RH_NEW(arena, struct rh_block *, capacity);
-    struct rh_block **stack = RH_NEW(arena, struct rh_block *, capacity);
+    struct rh_basic_block **order = RH_NEW(arena, struct rh_basic_block *, capacity);
+    struct rh_basic_block **stack = RH_NEW(arena, struct rh_basic_block *, capacity);
     stack[depth++] = add_block(cfg, arena, LLVMGetEntryBasicBlock(cfg->function));
     while (depth) {
-        struct rh_block *block = stack[depth - 1];
+        struct rh_basic_block *block = stack[depth - 1];
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block->ref);
         unsigned count = LLVMGetNumSuccessors(terminator);
         if (block->successors.count == count) {
@@ -51,20 +51,20 @@ static void search(struct rh_cfg *cfg, struct rh_arena *arena)
             continue;
         }
         if (!block->successors.items)
-            block->successors.items = RH_NEW(arena, struct rh_block *, count);
+            block->successors.items = RH_NEW(arena, struct rh_basic_block *, count);
         unsigned position = count - ++block->successors.count;
         LLVMBasicBlockRef ref = LLVMGetSuccessor(terminator, position);
-        struct rh_block *successor = rh_cfg_block(cfg, ref);
+        struct rh_basic_block *successor = rh_cfg_block(cfg, ref);
         if (!successor)
             successor = stack[depth++] = add_block(cfg, arena, ref);
         block->successors.items[position] = successor;
-        rh_blocks_add(arena, &successor->predecessors, block);
+        rh_basic_blocks_add(arena, &successor->predecessors, block);
     }
-    cfg->blocks = (struct rh_blocks){order + first, capacity - first};
+    cfg->blocks = (struct rh_basic_blocks){order + first, capacity - first};
     number(cfg);
 }
 
-struct rh_block *rh_common_dominator(struct rh_block *a, struct rh_block *b)
+struct rh_basic_block *rh_common_dominator(struct rh_basic_block *a, struct rh_basic_block *b)
 {
     while (a != b) {
         if (a->index > b->index)
@@ -75,7 +75,7 @@ struct rh_block *rh_common_dominator(struct rh_block *a, struct rh_block *b)
     return a;
 }
 
-bool rh_dominates(const struct rh_block *block, const struct rh_block *later)
+bool rh_dominates(const struct rh_basic_block *block, const struct rh_basic_block *later)
 {
     while (later && later->index > block->index)
         later = later->dominator;
@@ -91,10 +91,10 @@ static void find_dominators(struct rh_cfg *cfg)
 }
 
 /* Walks back from the latches in `work` to the header, stepping over loops that are already known. */
-static void fill_loop(struct rh_arena *arena, struct rh_loop *loop, struct rh_blocks *work)
+static void fill_loop(struct rh_arena *arena, struct rh_loop *loop, struct rh_basic_blocks *work)
 {
     while (work->count) {
-        struct rh_block *block = work->items[--work->count];
+        struct rh_basic_block *block = work->items[--work->count];
         struct rh_loop *inner = block->loop;
         while (inner && inner->parent)
             inner = inner->parent;
@@ -107,18 +107,18 @@ static void fill_loop(struct rh_arena *arena, struct rh_loop *loop, struct rh_bl
             block->loop = loop;
         }
         RH_EACH_OF (predecessor, block->predecessors)
-            rh_blocks_add(arena, work, predecessor);
+            rh_basic_blocks_add(arena, work, predecessor);
     }
 }
 
 static void find_loops(struct rh_cfg *cfg, struct rh_arena *arena)
 {
     for (unsigned i = cfg->blocks.count; i--;) {
-        struct rh_block *header = cfg->blocks.items[i];
-        struct rh_blocks work = {0};
+        struct rh_basic_block *header = cfg->blocks.items[i];
+        struct rh_basic_blocks work = {0};
         RH_EACH_OF (predecessor, header->predecessors)
             if (predecessor->index >= i)
-                rh_blocks_add(arena, &work, predecessor);
+                rh_basic_blocks_add(arena, &work, predecessor);
         if (!work.count)
             continue;
         struct rh_loop *loop = header->loop = RH_NEW(arena, struct rh_loop, 1);
@@ -132,7 +132,7 @@ static void find_loops(struct rh_cfg *cfg, struct rh_arena *arena)
 static void gather_loops(struct rh_cfg *cfg, struct rh_arena *arena)
 {
     unsigned *sizes = RH_NEW(arena, unsigned, cfg->loop_count), outside = 0;
-    struct rh_block **order = RH_NEW(arena, struct rh_block *, cfg->blocks.count);
+    struct rh_basic_block **order = RH_NEW(arena, struct rh_basic_block *, cfg->blocks.count);
     RH_EACH_OF (block, cfg->blocks)
         for (struct rh_loop *loop = block->loop; loop; loop = loop->parent)
             sizes[loop->index]++;
@@ -156,10 +156,10 @@ static void find_exits(struct rh_cfg *cfg, struct rh_arena *arena)
         RH_EACH_OF (predecessor, block->predecessors)
             for (struct rh_loop *loop = predecessor->loop; loop && !rh_loop_has(loop, block); loop = loop->parent)
                 if (!loop->exits.count || loop->exits.items[loop->exits.count - 1] != block)
-                    rh_blocks_add(arena, &loop->exits, block);
+                    rh_basic_blocks_add(arena, &loop->exits, block);
 }
 
-struct rh_block *rh_cfg_init_any(struct rh_cfg *cfg, struct rh_arena *arena, LLVMValueRef function)
+struct rh_basic_block *rh_cfg_init_any(struct rh_cfg *cfg, struct rh_arena *arena, LLVMValueRef function)
 {
     *cfg = (struct rh_cfg){.function = function, .by_ref = {.arena = arena}};
     search(cfg, arena);

@@ -52,18 +52,18 @@ enum rh_form rh_form_of(struct rh_unit *unit, LLVMValueRef function, enum rh_for
 }
 
 /* Marks what `first` reaches, forwards or backwards, without passing an earlier block. */
-static bool *reach(struct rh_arena *arena, const struct rh_cfg *cfg, struct rh_block *first, bool forwards)
+static bool *reach(struct rh_arena *arena, const struct rh_cfg *cfg, struct rh_basic_block *first, bool forwards)
 {
     bool *reached = RH_NEW(arena, bool, cfg->blocks.count);
-    struct rh_blocks work = {0};
+    struct rh_basic_blocks work = {0};
     reached[first->index] = true;
-    for (rh_blocks_add(arena, &work, first); work.count;) {
-        struct rh_block *block = work.items[--work.count];
-        struct rh_blocks neighbours = forwards ? block->successors : block->predecessors;
+    for (rh_basic_blocks_add(arena, &work, first); work.count;) {
+        struct rh_basic_block *block = work.items[--work.count];
+        struct rh_basic_blocks neighbours = forwards ? block->successors : block->predecessors;
         RH_EACH_OF (next, neighbours)
             if (next->index > first->index && !reached[next->index]) {
                 reached[next->index] = true;
-                rh_blocks_add(arena, &work, next);
+                rh_basic_blocks_add(arena, &work, next);
             }
     }
     return reached;
@@ -74,7 +74,7 @@ static bool *reach(struct rh_arena *arena, const struct rh_cfg *cfg, struct rh_b
 void rh_make_reducible(struct rh_unit *unit, LLVMValueRef function)
 {
     struct rh_cfg cfg;
-    for (struct rh_block *first; (first = rh_cfg_init_any(&cfg, &unit->arena, function));) {
+    for (struct rh_basic_block *first; (first = rh_cfg_init_any(&cfg, &unit->arena, function));) {
         bool *after = reach(&unit->arena, &cfg, first, true), *before = reach(&unit->arena, &cfg, first, false);
         struct rh_edges edges = {0};
         RH_EACH_OF (to, cfg.blocks)

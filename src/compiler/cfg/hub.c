@@ -10,8 +10,8 @@ static bool has_edge(const struct rh_edges *edges, LLVMBasicBlockRef from, LLVMB
     return false;
 }
 
-void rh_edges_add(struct rh_arena *arena, struct rh_edges *edges, const struct rh_block *from,
-                  const struct rh_block *to)
+void rh_edges_add(struct rh_arena *arena, struct rh_edges *edges, const struct rh_basic_block *from,
+                  const struct rh_basic_block *to)
 {
     if (!has_edge(edges, from->ref, to->ref))
         RH_PUSH(arena, edges->items, edges->count, (struct rh_edge){from->ref, to->ref});
@@ -107,12 +107,13 @@ static LLVMValueRef keep_in_variable(struct rh_unit *unit, LLVMValueRef value)
     return variable;
 }
 
-static void mend_uses(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_block *home, LLVMValueRef value)
+static void mend_uses(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_basic_block *home,
+                      LLVMValueRef value)
 {
     LLVMValueRef variable = NULL;
     struct rh_map loads = {.arena = &unit->arena}; /* one in a block, for a phi that names it twice */
     RH_EACH_USE (use, value) {
-        const struct rh_block *block = rh_cfg_block(cfg, rh_block_of_use(use));
+        const struct rh_basic_block *block = rh_cfg_block(cfg, rh_block_of_use(use));
         if (!block || rh_dominates(home, block))
             continue;
         variable = variable ? variable : keep_in_variable(unit, value);

@@ -13,8 +13,8 @@ struct rh_edges {
 };
 
 /* Does nothing for an edge that is there already. */
-void rh_edges_add(struct rh_arena *arena, struct rh_edges *edges, const struct rh_block *from,
-                  const struct rh_block *to);
+void rh_edges_add(struct rh_arena *arena, struct rh_edges *edges, const struct rh_basic_block *from,
+                  const struct rh_basic_block *to);
 
 /* The new block, which it returns, goes on to where each edge led. It takes the place of a loop's latches, with their
  * pragma. Phis are mended, but a block may no longer dominate what it did. Spoils the cfg. */

@@ -122,7 +122,7 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
     if (*lanes)
         RH_RUN(unit, NOTE_LANE_WAITS, rh_note_lane_waits(unit));
     else
-        RH_RUN(unit, PRIVATE_COUNTERS, rh_mark_tallies(unit));
+        RH_RUN(unit, PRIVATE_COUNTERS, rh_mark_private_counters(unit));
     RH_RUN(unit, LOWER_PRIMITIVES, rh_lower_primitives(unit, in_rows));
     RH_RUN(unit, PLACE_SHARED, rh_lay_out_shared(unit, header));
     RH_RUN(unit, BIND_VARIABLES, reach_data_by_table(unit));
@@ -190,7 +190,7 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     if (!rh_processor_init(&processor, unit) || !lower(unit, &processor, &obstacle, &header))
         return false;
     /* Whether vector code will do shows only now, and all that was decided so far took it that it would. */
-    if (!obstacle && !request->facts.outline && (obstacle = rh_needs_lanes(unit))) {
+    if (!obstacle && !request->facts.outline && (obstacle = rh_needs_fibers(unit))) {
         rh_unit_restart(unit, request);
         if (!lower(unit, &processor, &obstacle, &header))
             return false;
@@ -200,7 +200,7 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
         RH_RUN(unit, OUTLINE, reduce_to_outline(unit, &header));
     } else if (obstacle) {
         rh_log("jit", "%s: a stack for each lane, because of %s", unit->request->kernel, obstacle);
-        RH_RUN(unit, LANE_STACKS, rh_compile_for_lanes(unit, &header));
+        RH_RUN(unit, LANE_STACKS, rh_compile_for_fibers(unit, &header));
     } else if (rh_vectorize(unit, &processor, &header)) {
         log_form(unit, &header);
     }

@@ -42,8 +42,8 @@ static void emit_function(struct rh_simd *simd, LLVMValueRef function, uint64_t 
         simd->header->tile_width = rh_choose_tile_width(simd, &analysis);
     /* Without a frame pointer LLVM cannot align the stack for spills, and each would straddle two cache lines. */
     if (rh_may_spill(simd, &analysis))
-        rh_add_string_attribute(rh_map_get(&simd->variants, function).pointer, "frame-pointer", "all");
-    rh_emit_variant(simd, &analysis, frame_size);
+        rh_add_string_attribute(rh_map_get(&simd->vector_functions, function).pointer, "frame-pointer", "all");
+    rh_emit_vector_function(simd, &analysis, frame_size);
 }
 
 /* Returns the size of its frame. */
@@ -55,15 +55,15 @@ static uint64_t vectorize_function(struct rh_simd *simd, LLVMValueRef function)
     simd->header->private_size += frame_size / simd->width;
     RH_RUN_ON(unit, function, WIDEN_SUMS, widen_sums(simd, function));
     rh_pass_require(unit, function, RH_FORM_CLOSED);
-    RH_RUN_ON(unit, rh_map_get(&simd->variants, function).pointer, VECTORISE,
+    RH_RUN_ON(unit, rh_map_get(&simd->vector_functions, function).pointer, VECTORISE,
               emit_function(simd, function, frame_size));
     return frame_size;
 }
 
-static void unroll_walks(struct rh_simd *simd, struct rh_analysis *trial)
+static void unroll_row_loops(struct rh_simd *simd, struct rh_analysis *trial)
 {
     struct rh_unit *unit = simd->unit;
-    if (!(simd->walks = rh_unroll_walks(simd, trial)))
+    if (!(simd->has_row_loops = rh_unroll_row_loops(simd, trial)))
         return;
     rh_pass_tidy(unit);
     rh_pass_require(unit, unit->kernel, RH_FORM_CLOSED);
@@ -74,7 +74,7 @@ static void unroll_walks(struct rh_simd *simd, struct rh_analysis *trial)
 static uint64_t vectorize_functions(struct rh_simd *simd, struct rh_analysis *trial)
 {
     struct rh_unit *unit = simd->unit;
-    RH_RUN_ON(unit, unit->kernel, UNROLL_ROW_LOOPS, unroll_walks(simd, trial));
+    RH_RUN_ON(unit, unit->kernel, UNROLL_ROW_LOOPS, unroll_row_loops(simd, trial));
     unsigned warp = unit->request->target.warp_size, width = rh_choose_width(simd, trial);
     simd->header->width = simd->width = width != warp && rh_pass_choose(unit, RH_PASS_FIT_WIDTH) ? width : warp;
 
@@ -82,7 +82,7 @@ static uint64_t vectorize_functions(struct rh_simd *simd, struct rh_analysis *tr
     uint64_t kernel_frame = 0;
     LLVMValueRef *functions = list_definitions(unit, &count);
     for (unsigned i = 0; i < count; i++)
-        rh_declare_variant(simd, functions[i]);
+        rh_declare_vector_function(simd, functions[i]);
     for (unsigned i = 0; i < count; i++) {
         uint64_t frame = vectorize_function(simd, functions[i]);
         kernel_frame = functions[i] == unit->kernel ? frame : kernel_frame;
@@ -96,14 +96,14 @@ static void leave_scalar(struct rh_simd *simd, const struct rh_analysis *trial)
     simd->header->flags |= RH_CPU_SCALAR;
     simd->header->width = simd->width = rh_scalar_width(simd);
     simd->header->tile_width = rh_choose_tile_width(simd, trial);
-    rh_declare_variant(simd, simd->unit->kernel);
+    rh_declare_vector_function(simd, simd->unit->kernel);
     rh_emit_scalar(simd);
 }
 
 bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header)
 {
     struct rh_simd simd = {.unit = unit, .processor = processor, .header = header};
-    simd.variants = simd.plain_atomics = (struct rh_map){.arena = &unit->arena};
+    simd.vector_functions = simd.plain_atomics = (struct rh_map){.arena = &unit->arena};
     struct rh_analysis trial;
     uint64_t kernel_frame = 0;
     rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);
@@ -112,7 +112,7 @@ bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, st
     else
         kernel_frame = vectorize_functions(&simd, &trial);
 
-    LLVMValueRef entry = rh_map_get(&simd.variants, unit->kernel).pointer;
+    LLVMValueRef entry = rh_map_get(&simd.vector_functions, unit->kernel).pointer;
     unit->kernel = NULL;
     LLVMStripModuleDebugInfo(unit->module);
     rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);

@@ -162,7 +162,7 @@ static bool commute(LLVMValueRef a, LLVMValueRef b)
            LLVMGetAtomicRMWBinOp(a) != LLVMAtomicRMWBinOpXchg && LLVMGetAtomicRMWBinOp(a) < LLVMAtomicRMWBinOpUIncWrap;
 }
 
-static bool share_a_loop(const struct rh_block *a, const struct rh_block *b)
+static bool share_a_loop(const struct rh_basic_block *a, const struct rh_basic_block *b)
 {
     const struct rh_loop *loop = a->loop;
     while (loop && loop->parent)
@@ -197,7 +197,7 @@ static void compare(struct search *search, size_t earlier, size_t later)
 }
 
 /* Takes the accesses since the last barrier at the block's start, and leaves those at its end. */
-static void walk_block(struct search *search, const struct rh_block *block, uint64_t *pending, bool compares)
+static void walk_block(struct search *search, const struct rh_basic_block *block, uint64_t *pending, bool compares)
 {
     for (size_t i = search->first_reach[block->index]; i < search->first_reach[block->index + 1]; i++) {
         if (!search->reaches[i].instruction) {
@@ -215,7 +215,7 @@ static void search_function(struct search *search, LLVMValueRef function)
 {
     rh_lanes_init(&search->lanes, search->unit, function);
     list_reaches(search);
-    struct rh_blocks blocks = search->lanes.cfg.blocks;
+    struct rh_basic_blocks blocks = search->lanes.cfg.blocks;
     size_t words = search->words;
     uint64_t *at_start = RH_NEW(&search->unit->arena, uint64_t, (blocks.count + 1) * words);
     uint64_t *pending = at_start + blocks.count * words;

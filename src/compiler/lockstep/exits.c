@@ -19,7 +19,7 @@ bool rh_pull_into_loop(struct rh_unit *unit, const struct rh_cfg *cfg, const str
     if (!edges.count)
         return false;
     RH_EACH_BLOCK (ref, cfg->function) {
-        const struct rh_block *block = rh_cfg_block(cfg, ref);
+        const struct rh_basic_block *block = rh_cfg_block(cfg, ref);
         if (rh_loop_has(loop, block))
             RH_EACH_OF (next, block->successors)
                 if (next == loop->header)
@@ -30,7 +30,7 @@ bool rh_pull_into_loop(struct rh_unit *unit, const struct rh_cfg *cfg, const str
     return true;
 }
 
-static bool interacts(const struct rh_map *interactions, const struct rh_block *block)
+static bool interacts(const struct rh_map *interactions, const struct rh_basic_block *block)
 {
     RH_EACH_INSTRUCTION (instruction, block->ref)
         if (rh_all_interactions(interactions, instruction) || LLVMIsAtomic(instruction))
@@ -43,28 +43,28 @@ static bool pull_exits(struct rh_unit *unit, const struct rh_map *interactions, 
 {
     bool *written_inside = RH_NEW(&unit->arena, bool, cfg->blocks.count);
     bool *inside = RH_NEW(&unit->arena, bool, cfg->blocks.count);
-    struct rh_blocks passed = {0}, pulled = {0};
+    struct rh_basic_blocks passed = {0}, pulled = {0};
     unsigned before_the_end = 0, left = rh_loop_blocks(cfg, loop).count;
     for (LLVMBasicBlockRef ref = loop->header->ref; ref && left; ref = LLVMGetNextBasicBlock(ref)) {
-        struct rh_block *block = rh_cfg_block(cfg, ref);
+        struct rh_basic_block *block = rh_cfg_block(cfg, ref);
         if (rh_loop_has(loop, block)) {
             before_the_end = passed.count;
             left--;
         } else if (block && rh_dominates(loop->header, block)) {
-            rh_blocks_add(&unit->arena, &passed, block);
+            rh_basic_blocks_add(&unit->arena, &passed, block);
         }
     }
     passed.count = before_the_end;
     RH_EACH_OF (block, passed) {
         written_inside[block->index] = true;
         if ((inside[block->index] = interacts(interactions, block)))
-            rh_blocks_add(&unit->arena, &pulled, block);
+            rh_basic_blocks_add(&unit->arena, &pulled, block);
     }
     for (unsigned i = 0; i < pulled.count; i++)
         RH_EACH_OF (from, pulled.items[i]->predecessors)
             if (written_inside[from->index] && !inside[from->index]) {
                 inside[from->index] = true;
-                rh_blocks_add(&unit->arena, &pulled, from);
+                rh_basic_blocks_add(&unit->arena, &pulled, from);
             }
     return rh_pull_into_loop(unit, cfg, loop, inside);
 }

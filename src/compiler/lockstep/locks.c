@@ -65,7 +65,7 @@ static bool is_unused(LLVMValueRef value)
     return true;
 }
 
-static LLVMValueRef find_release(const struct search *search, const struct rh_block *block)
+static LLVMValueRef find_release(const struct search *search, const struct rh_basic_block *block)
 {
     RH_EACH_INSTRUCTION (access, block->ref)
         if (rh_accessed_pointer(access) && !LLVMIsALoadInst(access) && is_unused(access) &&
@@ -75,7 +75,7 @@ static LLVMValueRef find_release(const struct search *search, const struct rh_bl
 }
 
 /* Whether lanes must be together for something in the block, ahead of `end`. */
-static bool needs_all_lanes(const struct search *search, const struct rh_block *block, LLVMValueRef end)
+static bool needs_all_lanes(const struct search *search, const struct rh_basic_block *block, LLVMValueRef end)
 {
     for (LLVMValueRef at = LLVMGetFirstInstruction(block->ref); at != end; at = LLVMGetNextInstruction(at))
         if (rh_all_interactions(&search->interactions, at) & RH_READS_LANES)
@@ -84,35 +84,35 @@ static bool needs_all_lanes(const struct search *search, const struct rh_block *
 }
 
 /* Marks the blocks on the way from the loop to its releases, and lists those that end the way. */
-static bool find_way(const struct search *search, bool *inside, struct rh_blocks *ends)
+static bool find_way(const struct search *search, bool *inside, struct rh_basic_blocks *ends)
 {
     struct rh_arena *arena = &search->unit->arena;
     bool *passed = RH_NEW(arena, bool, search->cfg.blocks.count);
-    struct rh_blocks work = {0};
+    struct rh_basic_blocks work = {0};
     RH_EACH_OF (exit, search->loop->exits)
-        rh_blocks_add(arena, &work, exit);
+        rh_basic_blocks_add(arena, &work, exit);
     while (work.count) {
-        struct rh_block *block = work.items[--work.count];
+        struct rh_basic_block *block = work.items[--work.count];
         if (passed[block->index] || inside[block->index] || !rh_dominates(search->loop->header, block))
             continue;
         if ((inside[block->index] = find_release(search, block))) {
-            rh_blocks_add(arena, ends, block);
+            rh_basic_blocks_add(arena, ends, block);
             continue;
         }
         passed[block->index] = true;
         RH_EACH_OF (next, block->successors)
-            rh_blocks_add(arena, &work, next);
+            rh_basic_blocks_add(arena, &work, next);
     }
     RH_EACH_OF (end, *ends)
-        rh_blocks_add(arena, &work, end);
+        rh_basic_blocks_add(arena, &work, end);
     while (work.count) {
-        struct rh_block *block = work.items[--work.count];
+        struct rh_basic_block *block = work.items[--work.count];
         if (needs_all_lanes(search, block, find_release(search, block)))
             return false;
         RH_EACH_OF (from, block->predecessors)
             if (passed[from->index] && !inside[from->index]) {
                 inside[from->index] = true;
-                rh_blocks_add(arena, &work, from);
+                rh_basic_blocks_add(arena, &work, from);
             }
     }
     return ends->count;
@@ -121,7 +121,7 @@ static bool find_way(const struct search *search, bool *inside, struct rh_blocks
 static bool release_inside(struct search *search)
 {
     struct rh_arena *arena = &search->unit->arena;
-    struct rh_blocks ends = {0};
+    struct rh_basic_blocks ends = {0};
     RH_EACH_OF (block, rh_loop_blocks(&search->cfg, search->loop))
         if (find_release(search, block))
             return false;
@@ -134,7 +134,7 @@ static bool release_inside(struct search *search)
     rh_cfg_init(&search->cfg, arena, search->cfg.function);
     search->loop = rh_cfg_block(&search->cfg, header)->loop;
     bool *inside = RH_NEW(arena, bool, search->cfg.blocks.count);
-    find_way(search, inside, &(struct rh_blocks){0});
+    find_way(search, inside, &(struct rh_basic_blocks){0});
     return rh_pull_into_loop(search->unit, &search->cfg, search->loop, inside);
 }
 

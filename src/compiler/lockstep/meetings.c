@@ -19,8 +19,8 @@ struct survey {
     const struct rh_exchanges *exchanges; /* NULL while any access may be part of one */
     struct rh_cfg cfg;
     bool *observes, *meets, *loop_observes;
-    const struct rh_block **wanted_by; /* by block: the last meeting whose lanes were found to reach it */
-    unsigned ahead;                    /* how many such blocks are still to be looked at */
+    const struct rh_basic_block **wanted_by; /* by block: the last meeting whose lanes were found to reach it */
+    unsigned ahead;                          /* how many such blocks are still to be looked at */
 };
 
 bool rh_is_meeting_mark(LLVMValueRef instruction)
@@ -47,7 +47,7 @@ static void survey_function(struct survey *survey, LLVMValueRef function)
     survey->observes = RH_NEW(arena, bool, survey->cfg.blocks.count);
     survey->meets = RH_NEW(arena, bool, survey->cfg.blocks.count);
     survey->loop_observes = RH_NEW(arena, bool, survey->cfg.loop_count);
-    survey->wanted_by = RH_NEW(arena, const struct rh_block *, survey->cfg.blocks.count);
+    survey->wanted_by = RH_NEW(arena, const struct rh_basic_block *, survey->cfg.blocks.count);
     RH_EACH_OF (block, survey->cfg.blocks) {
         RH_EACH_INSTRUCTION (instruction, block->ref) {
             survey->observes[block->index] = survey->observes[block->index] || observes_lanes(survey, instruction);
@@ -59,7 +59,7 @@ static void survey_function(struct survey *survey, LLVMValueRef function)
 }
 
 /* Notes that a meeting's lanes go on to a block. Returns true if that takes them round a loop that observes them. */
-static bool goes_round(struct survey *survey, const struct rh_block *meeting, const struct rh_block *next)
+static bool goes_round(struct survey *survey, const struct rh_basic_block *meeting, const struct rh_basic_block *next)
 {
     if (survey->wanted_by[next->index] == meeting)
         return false;
@@ -73,11 +73,11 @@ static bool goes_round(struct survey *survey, const struct rh_block *meeting, co
     return observes;
 }
 
-static bool matters(struct survey *survey, const struct rh_block *meeting)
+static bool matters(struct survey *survey, const struct rh_basic_block *meeting)
 {
     survey->ahead = 1;
     for (unsigned i = meeting->index; survey->ahead; i++) {
-        const struct rh_block *block = survey->cfg.blocks.items[i];
+        const struct rh_basic_block *block = survey->cfg.blocks.items[i];
         if (block != meeting && survey->wanted_by[i] != meeting)
             continue;
         if (!--survey->ahead && block != meeting && survey->meets[i] &&

@@ -36,9 +36,9 @@ static LLVMValueRef evaluate(const struct trip *trip, LLVMValueRef value, int de
 
 /* Follows the branches of a trip from the loop's header, for as long as the counter decides them. */
 static bool comes_to(const struct trip *trip, const struct rh_cfg *cfg, const struct rh_loop *loop,
-                     const struct rh_block *goal)
+                     const struct rh_basic_block *goal)
 {
-    for (const struct rh_block *at = loop->header; at != goal;) {
+    for (const struct rh_basic_block *at = loop->header; at != goal;) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(at->ref);
         bool leaves = at->successors.count == 2 && LLVMIsABranchInst(branch) &&
                       !(rh_loop_has(loop, at->successors.items[0]) && rh_loop_has(loop, at->successors.items[1]));
@@ -47,7 +47,7 @@ static bool comes_to(const struct trip *trip, const struct rh_cfg *cfg, const st
             at = test ? rh_cfg_block(cfg, LLVMGetSuccessor(branch, LLVMIsNull(test))) : NULL;
         } else {
             /* The next block that every way to the goal passes. */
-            const struct rh_block *next = goal;
+            const struct rh_basic_block *next = goal;
             while (next && next->dominator != at)
                 next = next->dominator;
             at = next;
@@ -60,11 +60,12 @@ static bool comes_to(const struct trip *trip, const struct rh_cfg *cfg, const st
 
 static bool counts_beyond(struct rh_unit *unit, const struct rh_cfg *cfg, LLVMValueRef note, LLVMValueRef counter)
 {
-    const struct rh_block *block = rh_cfg_block_of(cfg, note), *header = rh_cfg_block_of(cfg, counter);
+    const struct rh_basic_block *block = rh_cfg_block_of(cfg, note), *header = rh_cfg_block_of(cfg, counter);
     if (header->predecessors.count != 2)
         return false;
     bool second = rh_loop_has(header->loop, header->predecessors.items[1]);
-    const struct rh_block *latch = header->predecessors.items[second], *before = header->predecessors.items[!second];
+    const struct rh_basic_block *latch = header->predecessors.items[second],
+                                *before = header->predecessors.items[!second];
     struct trip trip = {unit->builder, counter, LLVMIsAConstantInt(rh_incoming(counter, before->ref))};
     for (int i = 0; i < WIDE && trip.value && rh_dominates(block, latch); i++) {
         if (!comes_to(&trip, cfg, header->loop, block))
@@ -83,7 +84,7 @@ static bool counts_beyond(struct rh_unit *unit, const struct rh_cfg *cfg, LLVMVa
 
 static bool reaches_beyond(struct rh_unit *unit, const struct rh_cfg *cfg, LLVMValueRef note)
 {
-    const struct rh_block *block = rh_cfg_block_of(cfg, note);
+    const struct rh_basic_block *block = rh_cfg_block_of(cfg, note);
     if (!block || LLVMIsAConstant(LLVMGetOperand(note, 0)))
         return block && is_beyond(LLVMIsAConstantInt(LLVMGetOperand(note, 0)));
     rh_position_before(unit->builder, note);

@@ -47,7 +47,7 @@ void rh_unpack_members(struct rh_unit *unit);
 void rh_contract(struct rh_unit *unit);
 
 /* Needs SROA and no facts applied. Returns the arguments that are worth making constant. */
-uint32_t rh_find_steering(struct rh_unit *unit);
+uint32_t rh_specialisable_arguments(struct rh_unit *unit);
 
 /* Applies all the request's facts but `distinct`, and states the ranges of coordinates. */
 void rh_apply_facts(struct rh_unit *unit);

@@ -41,7 +41,7 @@ bool rh_prepare(struct rh_unit *unit)
         RH_RUN(unit, UNPACK_MEMBERS, rh_unpack_members(unit));
     }
     RH_RUN(unit, FUSE, rh_contract(unit));
-    unit->info.steering = rh_find_steering(unit);
+    unit->info.specialisable = rh_specialisable_arguments(unit);
 
     /* Nothing above knows a fact, so every variant of a kernel rounds alike and names the same arguments. */
     RH_RUN(unit, APPLY_FACTS, rh_apply_facts(unit));

@@ -4,7 +4,8 @@
 
 #include "compiler/ir/unit.h"
 
-/* Needs unit->machine. Fills unit->module, unit->kernel, and the `steering`, `uses_services` and members of unit->info.
+/* Needs unit->machine. Fills unit->module, unit->kernel, and the `specialisable`, `uses_services` and members of
+ * unit->info.
  *
  * The module then has the machine's triple and data layout, and holds the kernel and what it reaches:
  * - The kernel is the only external definition. Its parameters are clang's: scalars, and `byref` aggregates. Each

@@ -87,19 +87,19 @@ static bool lives_through(const struct frame *frame, struct variable *variable, 
 static void follow_life(struct rh_arena *arena, const struct frame *frame, struct variable *variable)
 {
     bool *entered = RH_NEW(arena, bool, frame->cfg.blocks.count);
-    struct rh_blocks outlived = {0};
+    struct rh_basic_blocks outlived = {0};
     RH_EACH_USE (use, variable->alloca) {
         LLVMValueRef start = LLVMGetUser(use);
-        struct rh_block *block = rh_cfg_block_of(&frame->cfg, start);
+        struct rh_basic_block *block = rh_cfg_block_of(&frame->cfg, start);
         if (block && marked_by(frame, start, "llvm.lifetime.start") && lives_through(frame, variable, start))
-            rh_blocks_add(arena, &outlived, block);
+            rh_basic_blocks_add(arena, &outlived, block);
     }
     for (unsigned i = 0; i < outlived.count; i++)
         RH_EACH_OF (next, outlived.items[i]->successors)
             if (!entered[next->index]) {
                 entered[next->index] = true;
                 if (lives_through(frame, variable, LLVMGetFirstInstruction(next->ref)))
-                    rh_blocks_add(arena, &outlived, next);
+                    rh_basic_blocks_add(arena, &outlived, next);
             }
 }
 

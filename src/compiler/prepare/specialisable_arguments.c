@@ -92,7 +92,7 @@ static bool is_integer(LLVMValueRef value)
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
 }
 
-uint32_t rh_find_steering(struct rh_unit *unit)
+uint32_t rh_specialisable_arguments(struct rh_unit *unit)
 {
     struct rh_map sources = {.arena = &unit->arena};
     for (unsigned i = 0; i < RH_MIN(LLVMCountParams(unit->kernel), RH_FACT_ARGUMENTS); i++)
@@ -100,7 +100,7 @@ uint32_t rh_find_steering(struct rh_unit *unit)
             rh_map_at(&sources, LLVMGetParam(unit->kernel, i))->number = UINT64_C(1) << i;
 
     /* The second sweep sees what comes round a loop. This is a heuristic, so that is enough. */
-    uint64_t steering = 0;
+    uint64_t specialisable = 0;
     for (int sweep = 0; sweep < 2; sweep++)
         RH_EACH_BLOCK (block, unit->kernel)
             RH_EACH_INSTRUCTION (instruction, block) {
@@ -109,7 +109,7 @@ uint32_t rh_find_steering(struct rh_unit *unit)
                 uint64_t derived = derive(&sources, instruction);
                 rh_map_at(&sources, instruction)->number = derived;
                 if (sweep)
-                    steering |= steered_by(&sources, instruction);
+                    specialisable |= steered_by(&sources, instruction);
             }
-    return (uint32_t)steering;
+    return (uint32_t)specialisable;
 }

@@ -14,153 +14,153 @@
 enum { SEARCH_LIMIT = 256 };
 
 static struct {
-    struct rh_graph_block *first;
+    struct rh_graph_buffer *first;
     size_t mapped, peak;
 } heaps[RH_MAX_DEVICES];
 
-static const struct rh_virtual_memory *virtual_memory(const struct rh_graph_block *block)
+static const struct rh_virtual_memory *virtual_memory(const struct rh_graph_buffer *buffer)
 {
-    return block->device->backend->virtual_memory;
+    return buffer->device->backend->virtual_memory;
 }
 
-static void unmap(struct rh_graph_block *block)
+static void unmap(struct rh_graph_buffer *buffer)
 {
-    if (!block->mapping)
+    if (!buffer->mapping)
         return;
-    virtual_memory(block)->unmap(block->device->hardware, block->address, block->size);
-    heaps[block->device->ordinal].mapped -= block->size;
-    block->mapping = 0;
+    virtual_memory(buffer)->unmap(buffer->device->hardware, buffer->address, buffer->size);
+    heaps[buffer->device->ordinal].mapped -= buffer->size;
+    buffer->mapping = 0;
 }
 
-static hipError_t open_to_readers(const struct rh_graph_block *block)
+static hipError_t open_to_readers(const struct rh_graph_buffer *buffer)
 {
     hipError_t err = hipSuccess;
     for (int i = 0; i < rh_device_count() && !err; i++)
-        if (block->readers >> i & 1)
-            err = virtual_memory(block)->protect(rh_device_at(i)->hardware, block->address, block->size,
-                                                 hipMemAccessFlagsProtReadWrite);
+        if (buffer->readers >> i & 1)
+            err = virtual_memory(buffer)->protect(rh_device_at(i)->hardware, buffer->address, buffer->size,
+                                                  hipMemAccessFlagsProtReadWrite);
     return err;
 }
 
-hipError_t rh_graph_block_map(struct rh_graph_block *block)
+hipError_t rh_graph_buffer_map(struct rh_graph_buffer *buffer)
 {
     static uint64_t mappings;
-    if (block->mapping)
+    if (buffer->mapping)
         return hipSuccess;
-    struct rh_hardware *hardware = block->device->hardware;
+    struct rh_hardware *hardware = buffer->device->hardware;
     struct rh_pages *pages;
-    hipError_t err = virtual_memory(block)->create(hardware, block->size, false, &pages);
+    hipError_t err = virtual_memory(buffer)->create(hardware, buffer->size, false, &pages);
     if (err)
         return err;
-    err = virtual_memory(block)->map(hardware, block->address, block->size, pages);
-    virtual_memory(block)->destroy(hardware, pages); /* the mapping keeps them */
+    err = virtual_memory(buffer)->map(hardware, buffer->address, buffer->size, pages);
+    virtual_memory(buffer)->destroy(hardware, pages); /* the mapping keeps them */
     if (err)
         return err;
-    int ordinal = block->device->ordinal;
-    block->mapping = ++mappings;
-    heaps[ordinal].mapped += block->size;
+    int ordinal = buffer->device->ordinal;
+    buffer->mapping = ++mappings;
+    heaps[ordinal].mapped += buffer->size;
     heaps[ordinal].peak = RH_MAX(heaps[ordinal].peak, heaps[ordinal].mapped);
-    if ((err = open_to_readers(block)))
-        unmap(block);
+    if ((err = open_to_readers(buffer)))
+        unmap(buffer);
     return err;
 }
 
 static void give_back(const void *context)
 {
-    const struct rh_graph_block *block = context;
-    if (block->mapping)
-        virtual_memory(block)->unmap(block->device->hardware, block->address, block->size);
-    virtual_memory(block)->unreserve(block->device->hardware, block->address, block->size);
+    const struct rh_graph_buffer *buffer = context;
+    if (buffer->mapping)
+        virtual_memory(buffer)->unmap(buffer->device->hardware, buffer->address, buffer->size);
+    virtual_memory(buffer)->unreserve(buffer->device->hardware, buffer->address, buffer->size);
 }
 
-static void give_up_address(struct rh_graph_block *block)
+static void give_up_address(struct rh_graph_buffer *buffer)
 {
     struct rh_allocation allocation;
-    if (!block->address)
+    if (!buffer->address)
         return;
-    rh_memory_untrack(block->address, RH_ORIGIN_GRAPH, &allocation);
-    if (block->mapping) {
-        heaps[block->device->ordinal].mapped -= block->size;
-        rh_retire(give_back, block, sizeof *block);
+    rh_memory_untrack(buffer->address, RH_ORIGIN_GRAPH, &allocation);
+    if (buffer->mapping) {
+        heaps[buffer->device->ordinal].mapped -= buffer->size;
+        rh_retire(give_back, buffer, sizeof *buffer);
     } else {
-        give_back(block);
+        give_back(buffer);
     }
-    block->address = NULL;
-    block->mapping = 0;
+    buffer->address = NULL;
+    buffer->mapping = 0;
 }
 
-void rh_graph_block_release(struct rh_graph_block *block)
+void rh_graph_buffer_release(struct rh_graph_buffer *buffer)
 {
-    if (--block->references || rh_process_ending())
+    if (--buffer->references || rh_process_ending())
         return;
-    if (block->mapping && rh_check_kinds) /* which would take queued work for a use after the free */
+    if (buffer->mapping && rh_check_kinds) /* which would take queued work for a use after the free */
         rh_devices_wait(RH_ALL_DEVICES);
-    give_up_address(block);
-    *(block->previous ? &block->previous->next : &heaps[block->device->ordinal].first) = block->next;
-    if (block->next)
-        block->next->previous = block->previous;
-    free(block);
+    give_up_address(buffer);
+    *(buffer->previous ? &buffer->previous->next : &heaps[buffer->device->ordinal].first) = buffer->next;
+    if (buffer->next)
+        buffer->next->previous = buffer->previous;
+    free(buffer);
 }
 
-void rh_graph_block_set_live(struct rh_graph_block *block, bool live)
+void rh_graph_buffer_set_live(struct rh_graph_buffer *buffer, bool live)
 {
-    if (block->live == live)
+    if (buffer->live == live)
         return;
-    block->live = live;
+    buffer->live = live;
     if (live)
-        block->references++;
+        buffer->references++;
     else
-        rh_graph_block_release(block);
+        rh_graph_buffer_release(buffer);
 }
 
-static hipError_t create_block(struct rh_device *device, size_t size, uint32_t readers, struct rh_graph_block **result)
+static hipError_t create_block(struct rh_device *device, size_t size, uint32_t readers, struct rh_graph_buffer **result)
 {
-    struct rh_graph_block *block = malloc(sizeof *block);
-    if (!block)
+    struct rh_graph_buffer *buffer = malloc(sizeof *buffer);
+    if (!buffer)
         return hipErrorOutOfMemory;
-    *block = (struct rh_graph_block){.references = 1,
-                                     .device = device,
-                                     .size = rh_align_up(size, device->info.page_size),
-                                     .readers = readers,
-                                     .next = heaps[device->ordinal].first};
-    if (block->next)
-        block->next->previous = block;
-    heaps[device->ordinal].first = block;
+    *buffer = (struct rh_graph_buffer){.references = 1,
+                                       .device = device,
+                                       .size = rh_align_up(size, device->info.page_size),
+                                       .readers = readers,
+                                       .next = heaps[device->ordinal].first};
+    if (buffer->next)
+        buffer->next->previous = buffer;
+    heaps[device->ordinal].first = buffer;
 
     rh_process_commit();
     void *address;
     hipError_t err =
-        virtual_memory(block)->reserve(device->hardware, block->size, device->info.page_size, NULL, &address);
+        virtual_memory(buffer)->reserve(device->hardware, buffer->size, device->info.page_size, NULL, &address);
     if (!err) {
-        block->address = address;
+        buffer->address = address;
         err = rh_memory_track(&(struct rh_allocation){
             .range = {.start = address, .size = size},
             .kind = RH_MEMORY_DEVICE,
             .origin = RH_ORIGIN_GRAPH,
             .device = device,
             .access = hipMemAccessFlagsProtReadWrite,
-            .detail = block,
+            .detail = buffer,
         });
     }
     if (err)
-        rh_graph_block_release(block);
+        rh_graph_buffer_release(buffer);
     else
-        *result = block;
+        *result = buffer;
     return err;
 }
 
 static bool can_reuse(const struct rh_work *freeing, const struct rh_device *device, size_t size, uint32_t readers)
 {
-    const struct rh_graph_block *block = freeing->block;
+    const struct rh_graph_buffer *buffer = freeing->buffer;
     struct rh_allocation allocation;
-    return block && block->freer == freeing && block->device == device && block->readers == readers &&
-           rh_memory_find(block->address, &allocation) && allocation.range.size >= size &&
+    return buffer && buffer->freer == freeing && buffer->device == device && buffer->readers == readers &&
+           rh_memory_find(buffer->address, &allocation) && allocation.range.size >= size &&
            allocation.range.size / 2 <= size;
 }
 
-/* Searches breadth first for a block that one ancestor allocates and a later one frees. */
-static struct rh_graph_block *find_freed(const hipGraphNode_t *before, size_t count, const struct rh_device *device,
-                                         size_t size, uint32_t readers)
+/* Searches breadth first for a buffer that one ancestor allocates and a later one frees. */
+static struct rh_graph_buffer *find_freed(const hipGraphNode_t *before, size_t count, const struct rh_device *device,
+                                          size_t size, uint32_t readers)
 {
     struct rh_node *queue[SEARCH_LIMIT];
     size_t length = 0;
@@ -169,8 +169,8 @@ static struct rh_graph_block *find_freed(const hipGraphNode_t *before, size_t co
         queue[length] = rh_node_get(before[length]);
     for (size_t i = 0; i < length; i++) {
         const struct rh_node *node = queue[i];
-        if (can_reuse(node->work, device, size, readers) && node->work->block->graph == node->graph->handle)
-            return node->work->block;
+        if (can_reuse(node->work, device, size, readers) && node->work->buffer->graph == node->graph->handle)
+            return node->work->buffer;
         for (size_t j = 0; j < node->before.count && length < RH_COUNT(queue); j++)
             if (node->before.items[j]->mark != mark)
                 (queue[length++] = node->before.items[j])->mark = mark;
@@ -215,15 +215,15 @@ hipError_t rh_work_of_allocation(hipMemAllocNodeParams *params, const struct rh_
     struct rh_work *work = rh_work_create(hipGraphNodeTypeMemAlloc, device, 0, descriptions);
     if (!work)
         return hipErrorOutOfMemory;
-    if ((work->block = find_freed(before, count, device, params->bytesize, readers))) {
-        work->block->references++;
-    } else if ((err = create_block(device, params->bytesize, readers, &work->block))) {
+    if ((work->buffer = find_freed(before, count, device, params->bytesize, readers))) {
+        work->buffer->references++;
+    } else if ((err = create_block(device, params->bytesize, readers, &work->buffer))) {
         rh_work_release(work);
         return err;
     }
-    work->block->graph = graph->handle;
-    work->block->freer = NULL;
-    params->dptr = work->block->address;
+    work->buffer->graph = graph->handle;
+    work->buffer->freer = NULL;
+    params->dptr = work->buffer->address;
     memcpy(&work->params.alloc, params, sizeof *params);
     if (descriptions)
         work->params.alloc.accessDescs = memcpy(work->storage, params->accessDescs, descriptions);
@@ -231,7 +231,7 @@ hipError_t rh_work_of_allocation(hipMemAllocNodeParams *params, const struct rh_
     return hipSuccess;
 }
 
-static struct rh_graph_block *block_at(const void *address)
+static struct rh_graph_buffer *block_at(const void *address)
 {
     struct rh_allocation allocation;
     bool found = rh_memory_find(address, &allocation) && allocation.origin == RH_ORIGIN_GRAPH &&
@@ -241,38 +241,38 @@ static struct rh_graph_block *block_at(const void *address)
 
 hipError_t rh_work_of_free(void *address, struct rh_work **work)
 {
-    struct rh_graph_block *block = block_at(address);
-    if (!block || block->freer)
+    struct rh_graph_buffer *buffer = block_at(address);
+    if (!buffer || buffer->freer)
         return hipErrorInvalidValue;
-    if (!(*work = rh_work_create(hipGraphNodeTypeMemFree, block->device, 0, 0)))
+    if (!(*work = rh_work_create(hipGraphNodeTypeMemFree, buffer->device, 0, 0)))
         return hipErrorOutOfMemory;
     (*work)->params.free.dptr = address;
-    (*work)->block = block;
-    block->references++;
-    block->freer = *work;
+    (*work)->buffer = buffer;
+    buffer->references++;
+    buffer->freer = *work;
     return hipSuccess;
 }
 
 hipError_t rh_graph_memory_free(void *address)
 {
     RH_GRAPH_LOCK();
-    struct rh_graph_block *block = block_at(address);
-    if (!block || !block->live)
+    struct rh_graph_buffer *buffer = block_at(address);
+    if (!buffer || !buffer->live)
         return hipErrorInvalidValue;
-    rh_graph_block_set_live(block, false);
+    rh_graph_buffer_set_live(buffer, false);
     return hipSuccess;
 }
 
-/* Nothing says which blocks queued work uses, so a block stays while a device that can reach it has any. */
+/* Nothing says which buffers queued work uses, so a buffer stays while a device that can reach it has any. */
 hipError_t rh_graph_memory_trim(struct rh_device *device)
 {
     RH_GRAPH_LOCK();
     uint32_t busy = 0;
     for (int i = 0; i < rh_device_count(); i++)
         busy |= (uint32_t)(rh_device_wait(rh_device_at(i), false) == hipErrorNotReady) << i;
-    for (struct rh_graph_block *block = heaps[device->ordinal].first; block; block = block->next)
-        if (!block->live && !(busy & (block->readers | rh_device_bit(device))))
-            unmap(block);
+    for (struct rh_graph_buffer *buffer = heaps[device->ordinal].first; buffer; buffer = buffer->next)
+        if (!buffer->live && !(busy & (buffer->readers | rh_device_bit(device))))
+            unmap(buffer);
     return hipSuccess;
 }
 
@@ -292,10 +292,10 @@ void rh_graph_memory_forget_peak(const struct rh_device *device)
 void rh_graph_memory_reset(const struct rh_device *device)
 {
     RH_GRAPH_LOCK();
-    for (struct rh_graph_block *block = heaps[device->ordinal].first, *next; block; block = next) {
-        next = block->next;
-        give_up_address(block);
-        rh_graph_block_set_live(block, false);
+    for (struct rh_graph_buffer *buffer = heaps[device->ordinal].first, *next; buffer; buffer = next) {
+        next = buffer->next;
+        give_up_address(buffer);
+        rh_graph_buffer_set_live(buffer, false);
     }
     heaps[device->ordinal].peak = 0;
 }

@@ -1,11 +1,11 @@
-/* The memory of allocation nodes. A block has its address from the making of its node, and gets physical memory at
+/* The memory of allocation nodes. A buffer has its address from the making of its node, and gets physical memory at
  * the first launch, which it keeps until it is trimmed. All functions need the graph lock. */
 #ifndef RH_CORE_GRAPH_BUFFER_H
 #define RH_CORE_GRAPH_BUFFER_H
 
 #include "core/graph/graph.h"
 
-struct rh_graph_block {
+struct rh_graph_buffer {
     int references; /* of works, and one more while it is live */
     struct rh_device *device;
     void *address;     /* NULL after the device's reset */
@@ -16,7 +16,7 @@ struct rh_graph_block {
     hipGraph_t graph;  /* that allocates it */
     const void *freer; /* the work that frees it, until another allocation takes it over */
     uint64_t mark;     /* for whoever walks a plan */
-    struct rh_graph_block *previous, *next;
+    struct rh_graph_buffer *previous, *next;
 };
 
 /* `before` is what the new node will depend on: memory that is freed by then can serve again. Sets params->dptr. */
@@ -24,12 +24,12 @@ hipError_t rh_work_of_allocation(hipMemAllocNodeParams *params, const struct rh_
                                  const hipGraphNode_t *before, size_t count, struct rh_work **result);
 hipError_t rh_work_of_free(void *address, struct rh_work **work);
 
-void rh_graph_block_release(struct rh_graph_block *block);
+void rh_graph_buffer_release(struct rh_graph_buffer *buffer);
 /* Gives it physical memory, if it has none. */
-hipError_t rh_graph_block_map(struct rh_graph_block *block);
-void rh_graph_block_set_live(struct rh_graph_block *block, bool live);
+hipError_t rh_graph_buffer_map(struct rh_graph_buffer *buffer);
+void rh_graph_buffer_set_live(struct rh_graph_buffer *buffer, bool live);
 
-/* These take the lock themselves. The first is hipFree's part: it fails if no live block starts at the address. */
+/* These take the lock themselves. The first is hipFree's part: it fails if no live buffer starts at the address. */
 hipError_t rh_graph_memory_free(void *address);
 hipError_t rh_graph_memory_trim(struct rh_device *device);
 void rh_graph_memory_usage(const struct rh_device *device, size_t *current, size_t *peak);

@@ -84,7 +84,7 @@ hipError_t rh_exec_destroy(hipGraphExec_t handle)
 static bool allocates(const struct rh_plan *plan)
 {
     for (size_t i = 0; i < plan->step_count; i++)
-        if (plan->steps[i].work->block)
+        if (plan->steps[i].work->buffer)
             return true;
     return false;
 }

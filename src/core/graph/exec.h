@@ -26,7 +26,7 @@ struct rh_exec {
     struct rh_run *runs;
     size_t run_count;
     size_t *memory_steps, memory_step_count;
-    uint64_t mappings; /* the sum of its blocks', when the runs were made */
+    uint64_t mappings; /* the sum of its buffers', when the runs were made */
 
     /* Taken before the graph lock, by whatever launches or changes the executable graph. */
     pthread_mutex_t lock;
@@ -42,7 +42,7 @@ hipError_t rh_exec_create(struct rh_graph *graph, unsigned long long flags, hipG
 /* Needs no lock. Waits for the graph's launches only if it holds user objects or memory. */
 hipError_t rh_exec_destroy(hipGraphExec_t handle);
 
-/* Declares `exec`, which is NULL for a handle that is not alive, and holds its lock to the end of the block. */
+/* Declares `exec`, which is NULL for a handle that is not alive, and holds its lock to the end of the scope. */
 #define RH_EXEC_LOCK(exec, handle) __attribute__((cleanup(rh_exec_unlock))) struct rh_exec *exec = rh_exec_lock(handle)
 struct rh_exec *rh_exec_lock(hipGraphExec_t handle);
 void rh_exec_unlock(struct rh_exec *const *exec);

@@ -1,6 +1,6 @@
 /* Graphs as programs build them: nodes, edges, child graphs and user objects.
  *
- * One lock guards every graph, capture and block of graph memory. All functions here need it. */
+ * One lock guards every graph, capture and buffer of graph memory. All functions here need it. */
 #ifndef RH_CORE_GRAPH_GRAPH_H
 #define RH_CORE_GRAPH_GRAPH_H
 
@@ -12,7 +12,7 @@
 /* Far above real use. The functions that follow child graphs recurse. */
 #define RH_GRAPH_MAX_DEPTH 1000
 
-/* Holds the lock to the end of the enclosing block. A thread may take it again. */
+/* Holds the lock to the end of the enclosing scope. A thread may take it again. */
 #define RH_GRAPH_LOCK() __attribute__((cleanup(rh_graph_unlock))) int graph_lock = rh_graph_lock()
 int rh_graph_lock(void);
 void rh_graph_unlock(const int *guard);

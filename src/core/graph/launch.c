@@ -124,7 +124,7 @@ static hipError_t survey(struct rh_exec *exec)
     for (size_t i = 0; i < plan->step_count; i++) {
         if (rh_work_is_stale(plan->steps[i].work))
             return hipErrorContextIsDestroyed;
-        memory_count += plan->steps[i].work->block != NULL;
+        memory_count += plan->steps[i].work->buffer != NULL;
     }
     struct rh_run *runs = malloc((run_count + 1) * sizeof *runs);
     size_t *memory_steps = malloc((memory_count + 1) * sizeof *memory_steps);
@@ -141,7 +141,7 @@ static hipError_t survey(struct rh_exec *exec)
     exec->run_count = run_count;
     exec->memory_steps = memory_steps;
     for (size_t i = 0; i < plan->step_count; i++)
-        if (plan->steps[i].work->block)
+        if (plan->steps[i].work->buffer)
             memory_steps[exec->memory_step_count++] = i;
     exec->surveyed = true;
     return hipSuccess;
@@ -186,15 +186,15 @@ static const struct rh_work *memory_work(const struct rh_exec *exec, size_t inde
     return exec->plan.steps[exec->memory_steps[index]].work;
 }
 
-/* Needs the graph lock, which keeps the blocks from being trimmed. */
+/* Needs the graph lock, which keeps the buffers from being trimmed. */
 static hipError_t map_blocks(struct rh_exec *exec)
 {
     uint64_t mappings = 0;
     for (size_t i = 0; i < exec->memory_step_count; i++) {
-        hipError_t err = rh_graph_block_map(memory_work(exec, i)->block);
+        hipError_t err = rh_graph_buffer_map(memory_work(exec, i)->buffer);
         if (err)
             return err;
-        mappings += memory_work(exec, i)->block->mapping;
+        mappings += memory_work(exec, i)->buffer->mapping;
     }
     /* A back end may have resolved addresses to the memory that was behind them. */
     for (size_t i = 0; i < exec->run_count && mappings != exec->mappings; i++)
@@ -222,17 +222,17 @@ hipError_t rh_exec_upload(struct rh_exec *exec)
     return err ? err : make_replays(exec);
 }
 
-/* A block's first use in a launch must find it in the other state, unless the graph frees what it left allocated. */
+/* A buffer's first use in a launch must find it in the other state, unless the graph frees what it left allocated. */
 static bool may_use_memory(const struct rh_exec *exec)
 {
     uint64_t mark = rh_graph_new_mark();
     for (size_t i = 0; i < exec->memory_step_count; i++) {
         const struct rh_work *work = memory_work(exec, i);
         bool allocates = work->params.type == hipGraphNodeTypeMemAlloc;
-        if (work->block->mark != mark && work->block->live == allocates &&
+        if (work->buffer->mark != mark && work->buffer->live == allocates &&
             !(allocates && exec->flags & hipGraphInstantiateFlagAutoFreeOnLaunch))
             return false;
-        work->block->mark = mark;
+        work->buffer->mark = mark;
     }
     return true;
 }
@@ -387,8 +387,8 @@ static hipError_t launch_with_memory(struct rh_exec *exec, struct rh_stream *str
     if (err || (err = submit(exec, stream)))
         return err;
     for (size_t i = 0; i < exec->memory_step_count; i++)
-        rh_graph_block_set_live(memory_work(exec, i)->block,
-                                memory_work(exec, i)->params.type == hipGraphNodeTypeMemAlloc);
+        rh_graph_buffer_set_live(memory_work(exec, i)->buffer,
+                                 memory_work(exec, i)->params.type == hipGraphNodeTypeMemAlloc);
     return hipSuccess;
 }
 

@@ -36,10 +36,10 @@ void rh_work_release(struct rh_work *work)
 {
     if (!work || --work->references)
         return;
-    if (work->block && work->block->freer == work)
-        work->block->freer = NULL;
-    if (work->block)
-        rh_graph_block_release(work->block);
+    if (work->buffer && work->buffer->freer == work)
+        work->buffer->freer = NULL;
+    if (work->buffer)
+        rh_graph_buffer_release(work->buffer);
     free(work);
 }
 

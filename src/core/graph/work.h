@@ -13,9 +13,9 @@ struct rh_work {
     int priority;
     bool names_direction; /* a copy whose kind the program gave, and capture did not deduce */
 
-    struct rh_device *device;     /* where it runs; NULL if anywhere */
-    uint64_t life;                /* how often that device had been reset */
-    struct rh_graph_block *block; /* what a memory node allocates or frees */
+    struct rh_device *device;       /* where it runs; NULL if anywhere */
+    uint64_t life;                  /* how often that device had been reset */
+    struct rh_graph_buffer *buffer; /* what a memory node allocates or frees */
     void *storage;
     size_t command_count;
     struct rh_command commands[];

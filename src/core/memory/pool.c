@@ -8,23 +8,23 @@
 #include "core/stream/event.h"
 #include "core/stream/retire.h"
 
-/* Free blocks are listed by the logarithm of their size, and a request looks at only so many. */
+/* Free pieces are listed by the logarithm of their size, and a request looks at only so many. */
 enum { BIN_COUNT = 64, MAX_PROBES = 32, GRANULE = 256, MAX_CHECKED_BLOCKS = 256 };
 
-/* A small piece keeps its whole chunk from going back, so until memory is short none is cut from a block that is more
+/* A small piece keeps its whole chunk from going back, so until memory is short none is cut from one that is more
  * than 2^this times its size. */
 enum { MAX_CUT_BINS = 4 };
 
-/* A chunk is one allocation from the device. It is one block, until a request is cut from it. */
-struct block {
+/* A chunk is one allocation from the device. It is one piece, until a request is cut from it. */
+struct piece {
     struct rh_pool *pool;
     void *address;
     size_t size;
     uint64_t stream_id;     /* of the stream that freed it */
     struct rh_stamp *freed; /* NULL once that is known to have taken effect */
     bool is_free;
-    struct block *next, **link;
-    struct block *before, *after; /* in its chunk */
+    struct piece *next, **link;
+    struct piece *before, *after; /* in its chunk */
 };
 
 struct gauge {
@@ -40,7 +40,7 @@ struct rh_pool {
     struct gauge reserved, used;
     uint8_t access[RH_MAX_DEVICES];
     size_t cuts;
-    struct block *bins[BIN_COUNT], *lent;
+    struct piece *bins[BIN_COUNT], *lent;
     struct rh_pool *next;
 };
 
@@ -48,7 +48,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     struct rh_pool *pools;
     hipMemPool_t by_default, selected;
-    _Atomic size_t free_blocks;
+    _Atomic size_t free_pieces;
 } states[RH_MAX_DEVICES];
 RH_FORGET_AT_FORK(lock);
 RH_FORGET_AT_FORK(states);
@@ -59,18 +59,18 @@ static void raise_gauge(struct gauge *gauge, size_t size)
     gauge->peak = gauge->now > gauge->peak ? gauge->now : gauge->peak;
 }
 
-static void link_block(struct block *block, struct block **list)
+static void link_piece(struct piece *piece, struct piece **list)
 {
-    if ((block->next = *list))
-        block->next->link = &block->next;
-    block->link = list;
-    *list = block;
+    if ((piece->next = *list))
+        piece->next->link = &piece->next;
+    piece->link = list;
+    *list = piece;
 }
 
-static void unlink_block(struct block *block)
+static void unlink_piece(struct piece *piece)
 {
-    if ((*block->link = block->next))
-        block->next->link = block->link;
+    if ((*piece->link = piece->next))
+        piece->next->link = piece->link;
 }
 
 static int bin_for(size_t size)
@@ -78,66 +78,66 @@ static int bin_for(size_t size)
     return 63 - __builtin_clzl(size);
 }
 
-static void shelve(struct block *block)
+static void shelve(struct piece *piece)
 {
-    link_block(block, &block->pool->bins[bin_for(block->size)]);
-    block->is_free = true;
-    states[block->pool->device->ordinal].free_blocks++;
+    link_piece(piece, &piece->pool->bins[bin_for(piece->size)]);
+    piece->is_free = true;
+    states[piece->pool->device->ordinal].free_pieces++;
 }
 
-static void unshelve(struct block *block)
+static void unshelve(struct piece *piece)
 {
-    unlink_block(block);
-    block->is_free = false;
-    states[block->pool->device->ordinal].free_blocks--;
+    unlink_piece(piece);
+    piece->is_free = false;
+    states[piece->pool->device->ordinal].free_pieces--;
 }
 
-static void destroy_block(struct block *block)
+static void destroy_block(struct piece *piece)
 {
-    const struct rh_device *device = block->pool->device;
-    device->backend->free(device->hardware, RH_MEMORY_DEVICE, block->address, block->size);
-    block->pool->reserved.now -= block->size;
-    rh_stamp_release(block->freed);
-    free(block);
+    const struct rh_device *device = piece->pool->device;
+    device->backend->free(device->hardware, RH_MEMORY_DEVICE, piece->address, piece->size);
+    piece->pool->reserved.now -= piece->size;
+    rh_stamp_release(piece->freed);
+    free(piece);
 }
 
-static bool is_idle(struct block *block)
+static bool is_idle(struct piece *piece)
 {
-    if (block->freed && rh_stamp_wait(block->freed, false) != hipErrorNotReady) {
-        rh_stamp_release(block->freed);
-        block->freed = NULL;
+    if (piece->freed && rh_stamp_wait(piece->freed, false) != hipErrorNotReady) {
+        rh_stamp_release(piece->freed);
+        piece->freed = NULL;
     }
-    return !block->freed;
+    return !piece->freed;
 }
 
-static bool comes_after(const struct block *later, const struct block *earlier)
+static bool comes_after(const struct piece *later, const struct piece *earlier)
 {
     return !earlier->freed ||
            (later->freed && later->stream_id == earlier->stream_id &&
             (later->freed == earlier->freed || later->freed->covered.stamps >= earlier->freed->number));
 }
 
-/* Joins a free block and the next, if that is free too and one point stands for both frees. */
-static bool join(struct block *block)
+/* Joins a free piece and the next, if that is free too and one point stands for both frees. */
+static bool join(struct piece *piece)
 {
-    struct block *other = block ? block->after : NULL;
-    if (!other || !block->is_free || !other->is_free || !(comes_after(block, other) || comes_after(other, block)))
+    struct piece *other = piece ? piece->after : NULL;
+    if (!other || !piece->is_free || !other->is_free || !(comes_after(piece, other) || comes_after(other, piece)))
         return false;
-    unshelve(block);
+    unshelve(piece);
     unshelve(other);
-    if (!comes_after(block, other)) {
-        rh_stamp_release(block->freed);
-        block->freed = other->freed;
-        block->stream_id = other->stream_id;
+    if (!comes_after(piece, other)) {
+        rh_stamp_release(piece->freed);
+        piece->freed = other->freed;
+        piece->stream_id = other->stream_id;
     } else {
         rh_stamp_release(other->freed);
     }
-    block->size += other->size;
-    if ((block->after = other->after))
-        block->after->before = block;
+    piece->size += other->size;
+    if ((piece->after = other->after))
+        piece->after->before = piece;
     free(other);
-    block->pool->cuts--;
-    shelve(block);
+    piece->pool->cuts--;
+    shelve(piece);
     return true;
 }
 
@@ -145,10 +145,10 @@ static bool join(struct block *block)
 static void join_idle(struct rh_pool *pool)
 {
     for (int bin = 0; bin < BIN_COUNT && pool->cuts; bin++) {
-        for (struct block *block = pool->bins[bin]; block;) {
-            if (block->after && block->after->is_free && !is_idle(block))
-                is_idle(block->after);
-            block = join(block) ? pool->bins[bin] : block->next;
+        for (struct piece *piece = pool->bins[bin]; piece;) {
+            if (piece->after && piece->after->is_free && !is_idle(piece))
+                is_idle(piece->after);
+            piece = join(piece) ? pool->bins[bin] : piece->next;
         }
     }
 }
@@ -159,12 +159,12 @@ static void trim(struct rh_pool *pool, uint64_t kept_bytes, bool strictly)
     if (pool->reserved.now > kept_bytes)
         join_idle(pool);
     for (int bin = BIN_COUNT; bin-- && pool->reserved.now > kept_bytes;) {
-        for (struct block *block = pool->bins[bin], *next; block && pool->reserved.now > kept_bytes; block = next) {
-            next = block->next;
-            if ((strictly || pool->reserved.now - block->size >= kept_bytes) && !block->before && !block->after &&
-                is_idle(block)) {
-                unshelve(block);
-                destroy_block(block);
+        for (struct piece *piece = pool->bins[bin], *next; piece && pool->reserved.now > kept_bytes; piece = next) {
+            next = piece->next;
+            if ((strictly || pool->reserved.now - piece->size >= kept_bytes) && !piece->before && !piece->after &&
+                is_idle(piece)) {
+                unshelve(piece);
+                destroy_block(piece);
             }
         }
     }
@@ -196,7 +196,7 @@ static bool has_surplus(const struct rh_device *device)
 /* Memory that a busy device could not take back yet is more use in the pool. */
 void rh_pools_shrink(struct rh_device *device)
 {
-    if (!states[device->ordinal].free_blocks || !has_surplus(device) || rh_device_activity(device))
+    if (!states[device->ordinal].free_pieces || !has_surplus(device) || rh_device_activity(device))
         return;
     pthread_mutex_lock(&lock);
     shrink(device);
@@ -265,13 +265,13 @@ bool rh_pool_is_shareable(const struct rh_pool *pool)
 
 hipMemPool_t rh_pool_of(const struct rh_allocation *allocation)
 {
-    return allocation->origin == RH_ORIGIN_POOL ? ((const struct block *)allocation->detail)->pool->handle : NULL;
+    return allocation->origin == RH_ORIGIN_POOL ? ((const struct piece *)allocation->detail)->pool->handle : NULL;
 }
 
 struct rh_range rh_pool_chunk_of(const struct rh_allocation *allocation)
 {
     pthread_mutex_lock(&lock);
-    const struct block *first = allocation->detail, *last = first;
+    const struct piece *first = allocation->detail, *last = first;
     while (first->before)
         first = first->before;
     while (last->after)
@@ -308,65 +308,65 @@ void rh_pool_select(const struct rh_pool *pool)
     pthread_mutex_unlock(&lock);
 }
 
-static bool may_reuse(struct block *block, struct rh_stream *stream)
+static bool may_reuse(struct piece *piece, struct rh_stream *stream)
 {
-    const int *allowed = block->pool->reuse;
-    return block->stream_id == stream->id || !block->freed ||
-           (allowed[hipMemPoolReuseFollowEventDependencies - 1] && rh_stamp_is_followed(block->freed, stream)) ||
-           (allowed[hipMemPoolReuseAllowOpportunistic - 1] && is_idle(block));
+    const int *allowed = piece->pool->reuse;
+    return piece->stream_id == stream->id || !piece->freed ||
+           (allowed[hipMemPoolReuseFollowEventDependencies - 1] && rh_stamp_is_followed(piece->freed, stream)) ||
+           (allowed[hipMemPoolReuseAllowOpportunistic - 1] && is_idle(piece));
 }
 
-/* The smallest block that fits and that the stream may have. */
-static struct block *find_in_bin(struct block *block, size_t size, struct rh_stream *stream)
+/* The smallest piece that fits and that the stream may have. */
+static struct piece *find_in_bin(struct piece *piece, size_t size, struct rh_stream *stream)
 {
-    struct block *best = NULL;
-    for (int probes = 0; block && probes < MAX_PROBES && (!best || best->size != size); probes++, block = block->next)
-        if (block->size >= size && (!best || block->size < best->size) && may_reuse(block, stream))
-            best = block;
+    struct piece *best = NULL;
+    for (int probes = 0; piece && probes < MAX_PROBES && (!best || best->size != size); probes++, piece = piece->next)
+        if (piece->size >= size && (!best || piece->size < best->size) && may_reuse(piece, stream))
+            best = piece;
     return best;
 }
 
-/* Takes a free block, or the start of it. */
-static struct block *cut(struct block *block, size_t size)
+/* Takes a free piece, or the start of it. */
+static struct piece *cut(struct piece *piece, size_t size)
 {
-    unshelve(block);
-    struct block *rest = block->size > size ? malloc(sizeof *rest) : NULL;
+    unshelve(piece);
+    struct piece *rest = piece->size > size ? malloc(sizeof *rest) : NULL;
     if (!rest)
-        return block;
-    *rest = *block;
-    rest->address = (char *)block->address + size;
+        return piece;
+    *rest = *piece;
+    rest->address = (char *)piece->address + size;
     rest->size -= size;
-    rest->before = block;
+    rest->before = piece;
     if (rest->after)
         rest->after->before = rest;
     if (rest->freed)
         rest->freed->references++;
-    block->size = size;
-    block->after = rest;
-    block->pool->cuts++;
+    piece->size = size;
+    piece->after = rest;
+    piece->pool->cuts++;
     shelve(rest);
-    return block;
+    return piece;
 }
 
-static struct block *find_block(struct rh_pool *pool, size_t size, struct rh_stream *stream)
+static struct piece *find_block(struct rh_pool *pool, size_t size, struct rh_stream *stream)
 {
     for (int own = bin_for(size), bin = own; bin <= RH_MIN(own + MAX_CUT_BINS, BIN_COUNT - 1); bin++) {
-        struct block *block = find_in_bin(pool->bins[bin], size, stream);
-        if (block)
-            return cut(block, bin == own && !block->before && !block->after ? block->size : size);
+        struct piece *piece = find_in_bin(pool->bins[bin], size, stream);
+        if (piece)
+            return cut(piece, bin == own && !piece->before && !piece->after ? piece->size : size);
     }
     return NULL;
 }
 
-/* For when the device has no more: any block that fits, even if the stream must first wait for its free. */
-static struct block *find_last_resort(struct rh_pool *pool, size_t size, struct rh_stream *stream)
+/* For when the device has no more: any piece that fits, even if the stream must first wait for its free. */
+static struct piece *find_last_resort(struct rh_pool *pool, size_t size, struct rh_stream *stream)
 {
-    struct block *other = NULL;
+    struct piece *other = NULL;
     for (int bin = bin_for(size); bin < BIN_COUNT; bin++) {
-        for (struct block *block = pool->bins[bin]; block; block = block->next) {
-            if (block->size >= size && may_reuse(block, stream))
-                return cut(block, size);
-            other = other || block->size < size ? other : block;
+        for (struct piece *piece = pool->bins[bin]; piece; piece = piece->next) {
+            if (piece->size >= size && may_reuse(piece, stream))
+                return cut(piece, size);
+            other = other || piece->size < size ? other : piece;
         }
     }
     return other && pool->reuse[hipMemPoolReuseAllowInternalDependencies - 1] ? cut(other, size) : NULL;
@@ -386,41 +386,41 @@ static void trim_all(const struct rh_device *device)
         trim(pool, 0, true);
 }
 
-static hipError_t create_block(struct rh_pool *pool, size_t size, struct block **result)
+static hipError_t create_block(struct rh_pool *pool, size_t size, struct piece **result)
 {
-    struct block *block = malloc(sizeof *block);
-    if (!block)
+    struct piece *piece = malloc(sizeof *piece);
+    if (!piece)
         return hipErrorOutOfMemory;
-    *block = (struct block){.pool = pool, .size = size};
-    hipError_t err = take_memory(pool, size, &block->address);
+    *piece = (struct piece){.pool = pool, .size = size};
+    hipError_t err = take_memory(pool, size, &piece->address);
     if (err == hipErrorOutOfMemory) {
         trim_all(pool->device);
-        err = take_memory(pool, size, &block->address);
+        err = take_memory(pool, size, &piece->address);
     }
     if (err) {
-        free(block);
+        free(piece);
         return err;
     }
     raise_gauge(&pool->reserved, size);
-    *result = block;
+    *result = piece;
     return hipSuccess;
 }
 
-static hipError_t lend(struct block *block, size_t size)
+static hipError_t lend(struct piece *piece, size_t size)
 {
-    hipError_t err = rh_memory_track(&(struct rh_allocation){.range = {block->address, size},
+    hipError_t err = rh_memory_track(&(struct rh_allocation){.range = {piece->address, size},
                                                              .kind = RH_MEMORY_DEVICE,
                                                              .origin = RH_ORIGIN_POOL,
-                                                             .device = block->pool->device,
+                                                             .device = piece->pool->device,
                                                              .access = hipMemAccessFlagsProtReadWrite,
-                                                             .detail = block});
+                                                             .detail = piece});
     if (err) {
-        shelve(block);
-        join(block);
+        shelve(piece);
+        join(piece);
         return err;
     }
-    link_block(block, &block->pool->lent);
-    raise_gauge(&block->pool->used, size);
+    link_piece(piece, &piece->pool->lent);
+    raise_gauge(&piece->pool->used, size);
     return hipSuccess;
 }
 
@@ -431,9 +431,9 @@ static struct rh_stamp *hold_pending_free(const struct rh_device *device, size_t
     size_t pending = 0;
     for (const struct rh_pool *pool = states[device->ordinal].pools; pool; pool = pool->next) {
         for (int bin = 0; bin < BIN_COUNT; bin++) {
-            for (struct block *block = pool->bins[bin]; block; block = block->next) {
-                pending += block->size;
-                stamp = is_idle(block) ? stamp : block->freed;
+            for (struct piece *piece = pool->bins[bin]; piece; piece = piece->next) {
+                pending += piece->size;
+                stamp = is_idle(piece) ? stamp : piece->freed;
             }
         }
     }
@@ -468,18 +468,18 @@ static hipError_t allocate(struct rh_pool *pool, size_t size, struct rh_stream *
 {
     size_t rounded = (size + GRANULE - 1) / GRANULE * GRANULE;
     pthread_mutex_lock(&lock);
-    /* Using a block again would hide a use after its free, so under the checker they go back to the device. */
-    if (rh_check_kinds && states[pool->device->ordinal].free_blocks >= MAX_CHECKED_BLOCKS)
+    /* Using a piece again would hide a use after its free, so under the checker they go back to the device. */
+    if (rh_check_kinds && states[pool->device->ordinal].free_pieces >= MAX_CHECKED_BLOCKS)
         trim(pool, 0, true);
-    struct block *block = rh_check_kinds ? NULL : find_block(pool, rounded, stream);
-    hipError_t err = block ? hipSuccess : create_block(pool, rounded, &block);
-    if (err == hipErrorOutOfMemory && !rh_check_kinds && (block = find_last_resort(pool, rounded, stream))) {
+    struct piece *piece = rh_check_kinds ? NULL : find_block(pool, rounded, stream);
+    hipError_t err = piece ? hipSuccess : create_block(pool, rounded, &piece);
+    if (err == hipErrorOutOfMemory && !rh_check_kinds && (piece = find_last_resort(pool, rounded, stream))) {
         err = hipSuccess;
-        if (!may_reuse(block, stream))
-            (*awaited = block->freed)->references++;
+        if (!may_reuse(piece, stream))
+            (*awaited = piece->freed)->references++;
     }
-    if (!err && !(err = lend(block, size)))
-        *address = block->address;
+    if (!err && !(err = lend(piece, size)))
+        *address = piece->address;
     pthread_mutex_unlock(&lock);
     return err;
 }
@@ -500,15 +500,15 @@ hipError_t rh_pool_allocate(struct rh_pool *pool, size_t size, struct rh_stream 
 
 static void take_back(const struct rh_allocation *allocation, struct rh_stamp *freed, uint64_t stream_id)
 {
-    struct block *block = allocation->detail;
-    unlink_block(block);
-    block->pool->used.now -= allocation->range.size;
-    rh_stamp_release(block->freed);
-    block->freed = freed;
-    block->stream_id = stream_id;
-    shelve(block);
-    join(block);
-    join(block->before);
+    struct piece *piece = allocation->detail;
+    unlink_piece(piece);
+    piece->pool->used.now -= allocation->range.size;
+    rh_stamp_release(piece->freed);
+    piece->freed = freed;
+    piece->stream_id = stream_id;
+    shelve(piece);
+    join(piece);
+    join(piece->before);
 }
 
 hipError_t rh_pool_free(void *address, struct rh_stream *stream)

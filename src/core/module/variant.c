@@ -27,7 +27,7 @@ struct rh_variants {
     pthread_mutex_t lock; /* held while compiling, so that threads do not compile the same thing */
     struct rh_variant *specialised, *general, *outline, *flat;
     int plain_count, constant_count, put_off;
-    uint32_t steering; /* from every variant so far */
+    uint32_t specialisable; /* from every variant so far */
     struct rh_observer observer;
     struct rh_job *job;
 };
@@ -153,7 +153,7 @@ static hipError_t adopt(struct rh_variants *variants, const struct rh_facts *fac
     variant->status = err;
     variant->next = *list;
     *list = variant;
-    variants->steering |= variant->code.steering;
+    variants->specialisable |= variant->code.specialisable;
     return err;
 }
 
@@ -238,7 +238,7 @@ static hipError_t add_plain(struct rh_variants *variants, const struct rh_launch
         return hipSuccess;
     rh_observer_learn(&variants->observer, &variants->specialised->code, launch);
     /* If the cache has it with these very values, an earlier run found them steady. */
-    add_constants(variants, variants->specialised, variants->steering, false);
+    add_constants(variants, variants->specialised, variants->specialisable, false);
     return hipSuccess;
 }
 
@@ -295,7 +295,7 @@ static hipError_t specialise(struct rh_variants *variants, const struct rh_launc
         if (err || !(best = best_fit(variants)))
             return err;
     }
-    uint32_t steady = rh_observer_steady(&variants->observer, variants->steering & ~best->facts.constant);
+    uint32_t steady = rh_observer_steady(&variants->observer, variants->specialisable & ~best->facts.constant);
     bool gains = steady || rh_observer_knows_more(&variants->observer, &best->facts);
     if (gains && !variants->job && (waits || rh_job_possible()))
         add_constants(variants, best, steady | best->facts.constant, true);

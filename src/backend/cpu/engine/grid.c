@@ -31,7 +31,7 @@ struct grid {
     uint32_t across;             /* of them along x */
     uint32_t tile_width;
     bool is_shuffled;
-    size_t state_offset, tallies_offset, memory_size;
+    size_t state_offset, counters_offset, memory_size;
     _Atomic int status;
     _Alignas(64) _Atomic uint64_t started, resident; /* of blocks that poll */
     _Alignas(64) struct rh_grid_state cooperative_state;
@@ -62,7 +62,7 @@ static bool has_failed(const struct grid *grid)
 
 static size_t stacks_size(const struct grid *grid)
 {
-    return grid->header->flags & RH_CPU_LANES ? grid->pattern.threads * rh_lanes_stack_size(grid->header) : 0;
+    return grid->header->flags & RH_CPU_FIBERS ? grid->pattern.threads * rh_lanes_stack_size(grid->header) : 0;
 }
 
 static void furnish(const struct worker *worker, struct seat *seat, char *memory, const struct rh_region *stacks)
@@ -109,8 +109,8 @@ static bool enter_block(const struct grid *grid, struct seat *seat, bool resume)
 {
     const struct rh_engine_program *program = grid->launch->program;
     void *shared = seat->shared, *state = seat->memory + grid->state_offset;
-    return grid->header->flags & RH_CPU_LANES ? rh_lanes_run(program, &seat->block, shared, state, resume)
-                                              : program->entry.block(&seat->block, shared, state, resume);
+    return grid->header->flags & RH_CPU_FIBERS ? rh_lanes_run(program, &seat->block, shared, state, resume)
+                                               : program->entry.block(&seat->block, shared, state, resume);
 }
 
 /* Returns whether the block is waiting rather than done. */
@@ -230,15 +230,15 @@ static void run_blocks(void *context)
     const struct grid *grid = worker->grid;
     furnish(worker, &worker->first, thread->block_memory.start,
             stacks_size(grid) ? &thread->lane_stacks : &thread->deep_stack);
-    struct rh_cpu_tally *tallies = (struct rh_cpu_tally *)(thread->block_memory.start + grid->tallies_offset);
-    worker->first.block.tallies = memset(tallies, 0, grid->memory_size - grid->tallies_offset);
+    struct rh_cpu_counter *counters = (struct rh_cpu_counter *)(thread->block_memory.start + grid->counters_offset);
+    worker->first.block.counters = memset(counters, 0, grid->memory_size - grid->counters_offset);
     if (grid->header->flags & RH_CPU_POLLS)
         run_polling(worker);
     else
         run_independent(worker);
-    if (grid->header->flags & RH_CPU_TALLYING)
-        rh_tallies_add_up(tallies);
-    if (grid->header->flags & RH_CPU_STREAMS)
+    if (grid->header->flags & RH_CPU_PRIVATE_COUNTERS)
+        rh_counters_add_up(counters);
+    if (grid->header->flags & RH_CPU_NONTEMPORAL)
         atomic_thread_fence(memory_order_seq_cst);
 }
 
@@ -335,12 +335,12 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
                     .shared_size = (uint64_t)header->dynamic_offset + launch->dynamic_shared},
     };
     uint64_t warps = header->flags & RH_CPU_ROWS ? cut_into_tiles(&grid) : rh_divide_up(threads, header->width);
-    grid.pattern.state_size = header->flags & RH_CPU_LANES ? rh_lanes_state_size(threads) : warps * header->state_size;
+    grid.pattern.state_size = header->flags & RH_CPU_FIBERS ? rh_lanes_state_size(threads) : warps * header->state_size;
     grid.state_offset = rh_align_up(grid.pattern.shared_size + 2 * RH_CPU_SHARED_MARGIN, RH_CPU_ALIGNMENT);
-    grid.tallies_offset =
+    grid.counters_offset =
         rh_align_up(grid.state_offset + grid.pattern.state_size + RH_CPU_SHARED_MARGIN, RH_CACHE_LINE);
-    grid.memory_size =
-        grid.tallies_offset + (header->flags & RH_CPU_TALLYING ? RH_CPU_TALLIES * sizeof(struct rh_cpu_tally) : 0);
+    grid.memory_size = grid.counters_offset +
+                       (header->flags & RH_CPU_PRIVATE_COUNTERS ? RH_CPU_COUNTERS * sizeof(struct rh_cpu_counter) : 0);
     struct rh_ranges ranges;
     rh_ranges_init(grid.ranges = &ranges, grid.blocks);
     rh_workers_run(RH_MIN(grid.blocks, launch->most_workers ? launch->most_workers : UINT32_MAX), work, &grid);

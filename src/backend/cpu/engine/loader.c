@@ -158,7 +158,7 @@ static void announce(struct loader *loader, size_t name_offset, struct rh_engine
         Elf64_Sym *symbol = &loader->symbols[i];
         char *address = *slot_of(loader, i);
         if (address == program->entry.address && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
-            !(program->header.flags & RH_CPU_LANES))
+            !(program->header.flags & RH_CPU_FIBERS))
             symbol->st_name = name_offset - loader->name_section->sh_offset;
         if (symbol->st_shndx == SHN_UNDEF) {
             symbol->st_shndx = SHN_ABS;

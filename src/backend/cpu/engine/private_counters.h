@@ -5,6 +5,6 @@
 #include "abi/cpu.h"
 
 /* May fault, as the kernel would have. */
-void rh_tallies_add_up(const struct rh_cpu_tally *tallies);
+void rh_counters_add_up(const struct rh_cpu_counter *counters);
 
 #endif

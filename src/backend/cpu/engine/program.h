@@ -21,7 +21,7 @@ struct rh_engine_program {
     union {
         void *address;
         rh_cpu_block_entry block;
-        rh_cpu_lane_entry lane;
+        rh_cpu_fiber_entry lane;
     } entry;
 };
 

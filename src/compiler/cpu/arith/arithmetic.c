@@ -34,8 +34,8 @@ static LLVMValueRef convert(struct rh_emitter *e, LLVMValueRef cast, LLVMOpcode 
 
 static LLVMValueRef scalar_if_uniform(struct rh_emitter *e, LLVMValueRef operand)
 {
-    struct rh_fact fact = rh_fact_of(e->analysis, operand);
-    return rh_surely_uniform(&fact) ? rh_scalar(e, operand, 0) : rh_vector(e, operand);
+    struct rh_traits traits = rh_traits_of(e->analysis, operand);
+    return rh_surely_uniform(&traits) ? rh_scalar(e, operand, 0) : rh_vector(e, operand);
 }
 
 static LLVMValueRef address(struct rh_emitter *e, LLVMValueRef gep)

@@ -26,11 +26,11 @@ static bool inverts_root(LLVMValueRef instruction)
 static bool divider_is_the_limit(const struct rh_analysis *analysis, const struct rh_loop *loop)
 {
     int excess = 0;
-    struct rh_blocks blocks = loop ? rh_loop_blocks(&analysis->cfg, loop) : analysis->cfg.blocks;
+    struct rh_basic_blocks blocks = loop ? rh_loop_blocks(&analysis->cfg, loop) : analysis->cfg.blocks;
     RH_EACH_OF (block, blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref) {
-            struct rh_fact fact = rh_fact_of(analysis, instruction);
-            if (!rh_is_varying(&fact.shape) || LLVMIsAPHINode(instruction))
+            struct rh_traits traits = rh_traits_of(analysis, instruction);
+            if (!rh_is_varying(&traits.shape) || LLVMIsAPHINode(instruction))
                 continue;
             excess += is_root(instruction)                                ? ROOT_TIME
                       : inverts_root(instruction)                         ? DIVISION_TIME - REFINING_TIME

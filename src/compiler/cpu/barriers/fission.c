@@ -6,8 +6,8 @@
 #include "compiler/cpu/barriers/schedule.h"
 
 struct stretch {
-    struct rh_block *head, *end; /* all enter by the first and leave by the second's terminator */
-    struct rh_blocks blocks;
+    struct rh_basic_block *head, *end; /* all enter by the first and leave by the second's terminator */
+    struct rh_basic_blocks blocks;
     bool ends_at_barrier;
 };
 
@@ -21,7 +21,7 @@ struct fission {
 };
 
 /* The block where a block's paths meet, if nothing else leads there. */
-static struct rh_block *own_meeting(const struct rh_node *node)
+static struct rh_basic_block *own_meeting(const struct rh_node *node)
 {
     bool is_child = node->children.count && node->children.items[node->children.count - 1] == node->meeting;
     return is_child ? node->meeting : NULL;
@@ -31,14 +31,14 @@ static bool find_barriers(struct fission *f)
 {
     const struct rh_cfg *cfg = &f->analysis.cfg;
     for (unsigned i = 0; i < f->s->stop_count; i++) {
-        const struct rh_block *block = rh_cfg_block_of(cfg, f->s->stops[i]);
+        const struct rh_basic_block *block = rh_cfg_block_of(cfg, f->s->stops[i]);
         if (rh_node(&f->analysis, block)->masked)
             return false;
         f->barrier_before_meeting[block->index] = true;
     }
     for (unsigned i = cfg->blocks.count; i--;) {
         const struct rh_node *node = &f->analysis.nodes[i];
-        const struct rh_block *meeting = own_meeting(node);
+        const struct rh_basic_block *meeting = own_meeting(node);
         f->barrier_before_meeting[i] |= node->enters && f->barrier_below[node->enters->header->index];
         RH_EACH_OF (child, node->children)
             f->barrier_before_meeting[i] |= child != meeting && f->barrier_below[child->index];
@@ -47,7 +47,7 @@ static bool find_barriers(struct fission *f)
     return true;
 }
 
-static bool begin_stretch(struct fission *f, struct rh_block *head)
+static bool begin_stretch(struct fission *f, struct rh_basic_block *head)
 {
     struct stretch *stretch = RH_NEW(f->analysis.arena, struct stretch, 1);
     *stretch = (struct stretch){.head = head, .end = head};
@@ -74,7 +74,7 @@ static bool find_stretches(struct fission *f)
             f->stretch_of[block->index] = above;
         else if (!begin_stretch(f, block))
             return false;
-        rh_blocks_add(f->analysis.arena, &f->stretch_of[block->index]->blocks, block);
+        rh_basic_blocks_add(f->analysis.arena, &f->stretch_of[block->index]->blocks, block);
     }
     return true;
 }
@@ -85,13 +85,13 @@ struct homed_phi {
 };
 
 /* A phi between stretches is run once for the block, so one that differs between warps lives in their state. */
-static void home_phis(struct fission *f, const struct rh_analysis *same, const struct rh_block *head,
+static void home_phis(struct fission *f, const struct rh_analysis *same, const struct rh_basic_block *head,
                       struct homed_phi **all, size_t *total)
 {
     size_t first = *total;
     RH_EACH_PHI (phi, head->ref) {
-        struct rh_fact fact = rh_fact_of(same, phi);
-        if (!rh_surely_uniform(&fact))
+        struct rh_traits traits = rh_traits_of(same, phi);
+        if (!rh_surely_uniform(&traits))
             RH_PUSH(same->arena, *all, *total,
                     (struct homed_phi){.phi = phi, .slot = rh_add_slot(f->s, LLVMTypeOf(phi))});
     }
@@ -110,7 +110,7 @@ static void home_phis(struct fission *f, const struct rh_analysis *same, const s
 }
 
 /* All warps leave a loop of stretches together, so what they take out of it needs no phi. */
-static void fold_lone_phis(const struct rh_block *head)
+static void fold_lone_phis(const struct rh_basic_block *head)
 {
     for (LLVMValueRef phi; head->predecessors.count == 1 && LLVMIsAPHINode(phi = LLVMGetFirstInstruction(head->ref));)
         rh_replace(phi, LLVMGetIncomingValue(phi, 0));
@@ -137,7 +137,7 @@ static void save_state(struct fission *f)
     rh_save_live_values(f->s, &heads, &same);
 }
 
-static bool has_effect(const struct rh_block *block)
+static bool has_effect(const struct rh_basic_block *block)
 {
     RH_EACH_INSTRUCTION (instruction, block->ref)
         if (LLVMIsACallInst(instruction) ? !rh_is_pure_call(instruction) && !rh_op_of_call(instruction)

@@ -14,7 +14,7 @@ struct pass {
     const struct rh_map *boundaries;
     struct rh_map costs;
     LLVMValueRef *visited; /* by block: the last value that was searched for there */
-    struct rh_blocks work;
+    struct rh_basic_blocks work;
 };
 
 static bool is_vector(LLVMValueRef value)
@@ -77,7 +77,7 @@ static struct use *find_uses(struct rh_arena *arena, LLVMValueRef value, LLVMBas
     return uses;
 }
 
-static void visit(struct pass *pass, struct rh_block *block, LLVMValueRef value)
+static void visit(struct pass *pass, struct rh_basic_block *block, LLVMValueRef value)
 {
     if (block && block->ref != LLVMGetInstructionParent(value) && pass->visited[block->index] != value) {
         pass->visited[block->index] = value;
@@ -91,7 +91,7 @@ static bool lives_across(struct pass *pass, LLVMValueRef value, const struct use
     for (size_t i = 0; i < count; i++)
         visit(pass, rh_cfg_block(&pass->cfg, uses[i].block), value);
     while (pass->work.count) {
-        struct rh_block *block = pass->work.items[--pass->work.count];
+        struct rh_basic_block *block = pass->work.items[--pass->work.count];
         if (rh_map_get(pass->boundaries, block->ref).number)
             return true;
         RH_EACH_OF (predecessor, block->predecessors)
@@ -148,8 +148,8 @@ static void save(struct rh_schedule *s, LLVMValueRef value, const struct use *us
 
 static bool is_same_in_all(const struct rh_analysis *same, LLVMValueRef value)
 {
-    const struct rh_fact *fact = same ? rh_map_get(&same->facts, value).pointer : NULL;
-    return fact && rh_surely_uniform(fact);
+    const struct rh_traits *traits = same ? rh_map_get(&same->traits, value).pointer : NULL;
+    return traits && rh_surely_uniform(traits);
 }
 
 void rh_save_live_values(struct rh_schedule *s, const struct rh_map *boundaries, const struct rh_analysis *same)
@@ -158,7 +158,7 @@ void rh_save_live_values(struct rh_schedule *s, const struct rh_map *boundaries,
     struct pass pass = {.unit = s->unit, .boundaries = boundaries, .costs = {.arena = arena}};
     rh_cfg_init(&pass.cfg, arena, s->entry);
     pass.visited = RH_NEW(arena, LLVMValueRef, pass.cfg.blocks.count);
-    pass.work.items = RH_NEW(arena, struct rh_block *, pass.cfg.blocks.count);
+    pass.work.items = RH_NEW(arena, struct rh_basic_block *, pass.cfg.blocks.count);
 
     LLVMValueRef *values = NULL;
     size_t value_count = 0, count;

@@ -24,14 +24,14 @@ static void shuffle(struct rh_emitter *e, LLVMValueRef call)
 {
     LLVMValueRef source = LLVMGetOperand(call, 2), values = rh_vector(e, LLVMGetOperand(call, 1));
     values = rh_where_active(e, values, LLVMConstNull(LLVMTypeOf(values)));
-    struct rh_fact fact = rh_fact_of(e->analysis, source);
-    if (rh_surely_uniform(&fact)) {
+    struct rh_traits traits = rh_traits_of(e->analysis, source);
+    if (rh_surely_uniform(&traits)) {
         LLVMValueRef lane = LLVMBuildAnd(e->builder, rh_scalar(e, source, 0), rh_i32(e, e->width - 1), "");
         rh_define_uniform(e, call, LLVMBuildExtractElement(e->builder, values, lane, ""));
-    } else if (!fact.doubt && UINT64_C(1) << RH_MIN(fact.shape.align, 63) >= e->width) {
+    } else if (!traits.doubt && UINT64_C(1) << RH_MIN(traits.shape.align, 63) >= e->width) {
         int indices[RH_MAX_WIDTH];
         for (unsigned lane = 0; lane < e->width; lane++)
-            indices[lane] = (int)(fact.shape.lanes[lane] & (e->width - 1));
+            indices[lane] = (int)(traits.shape.lanes[lane] & (e->width - 1));
         rh_define_vector(e, call, rh_pick(e, values, indices, e->width));
     } else {
         rh_define_vector(e, call, permute(e, values, rh_vector(e, source)));
@@ -76,7 +76,7 @@ static LLVMValueRef uniform_primitive(struct rh_emitter *e, LLVMValueRef call, e
     }
 }
 
-static void call_variant(struct rh_emitter *e, LLVMValueRef call, LLVMValueRef variant)
+static void call_vector_function(struct rh_emitter *e, LLVMValueRef call, LLVMValueRef vector_function)
 {
     unsigned count = RH_CONTEXT_PARAMETERS + rh_input_count(call);
     LLVMValueRef *inputs = RH_NEW(e->analysis->arena, LLVMValueRef, count);
@@ -84,7 +84,9 @@ static void call_variant(struct rh_emitter *e, LLVMValueRef call, LLVMValueRef v
            RH_CONTEXT_PARAMETERS * sizeof *inputs);
     for (unsigned i = RH_CONTEXT_PARAMETERS; i < count; i++)
         inputs[i] = rh_vector(e, LLVMGetOperand(call, i - RH_CONTEXT_PARAMETERS));
-    rh_define_vector(e, call, LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(variant), variant, inputs, count, ""));
+    rh_define_vector(
+        e, call,
+        LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(vector_function), vector_function, inputs, count, ""));
 }
 
 /* Copying or filling the same bytes in every lane is doing it once. */
@@ -94,8 +96,8 @@ static bool emit_once(struct rh_emitter *e, LLVMValueRef call)
     if (!LLVMIsAMemIntrinsic(call))
         return false;
     for (unsigned i = 0; i < RH_COUNT(inputs); i++) {
-        struct rh_fact fact = rh_fact_of(e->analysis, LLVMGetOperand(call, i));
-        if (!rh_surely_uniform(&fact))
+        struct rh_traits traits = rh_traits_of(e->analysis, LLVMGetOperand(call, i));
+        if (!rh_surely_uniform(&traits))
             return false;
         inputs[i] = rh_scalar(e, LLVMGetOperand(call, i), 0);
     }
@@ -106,15 +108,15 @@ static bool emit_once(struct rh_emitter *e, LLVMValueRef call)
 void rh_emit_call(struct rh_emitter *e, LLVMValueRef call)
 {
     enum rh_op op = rh_op_of_call(call);
-    LLVMValueRef variant = rh_map_get(&e->simd->variants, rh_callee(call)).pointer;
+    LLVMValueRef vector_function = rh_map_get(&e->simd->vector_functions, rh_callee(call)).pointer;
     if (op == RH_OP_SHUFFLE)
         shuffle(e, call);
     else if (op == RH_OP_CPU_CHECK_ACCESS || op == RH_OP_CPU_CHECK_SYNC)
         rh_emit_check(e, call);
     else if (op)
         rh_define_uniform(e, call, uniform_primitive(e, call, op));
-    else if (variant)
-        call_variant(e, call, variant);
+    else if (vector_function)
+        call_vector_function(e, call, vector_function);
     else if (!emit_once(e, call))
         rh_define_vector(e, call, rh_serialize(e, call));
 }

@@ -155,7 +155,7 @@ static void check_access(struct rh_emitter *e, LLVMValueRef call)
                           .address = LLVMGetOperand(call, ADDRESS),
                           .number = LLVMConstIntGetZExtValue(LLVMGetOperand(call, SITE))};
     check.site = rh_check_site(e->simd->unit, check.number);
-    struct rh_shape shape = rh_fact_of(e->analysis, check.address).shape;
+    struct rh_shape shape = rh_traits_of(e->analysis, check.address).shape;
     find_stride(&check, &shape);
     LLVMValueRef within = !has_window(&check) ? NULL
                           : check.group == 1  ? lanes_are_within(&check)

@@ -46,7 +46,7 @@ struct flow {
     LLVMValueRef nearly_always_full; /* the kernel's own mask, where its code is not written twice for it */
 };
 
-static void emit_tree(struct flow *flow, struct rh_block *block, LLVMValueRef mask);
+static void emit_tree(struct flow *flow, struct rh_basic_block *block, LLVMValueRef mask);
 
 static void include(struct extent *extent, const struct extent *part)
 {
@@ -56,12 +56,12 @@ static void include(struct extent *extent, const struct extent *part)
     extent->has_barrier |= part->has_barrier;
 }
 
-static bool uses_mask(const struct rh_analysis *analysis, const struct rh_block *block)
+static bool uses_mask(const struct rh_analysis *analysis, const struct rh_basic_block *block)
 {
     RH_EACH_INSTRUCTION (instruction, block->ref) {
         if (!rh_accessed_pointer(instruction))
             continue;
-        struct rh_fact address = rh_fact_of(analysis, rh_accessed_pointer(instruction));
+        struct rh_traits address = rh_traits_of(analysis, rh_accessed_pointer(instruction));
         if (!rh_surely_uniform(&address))
             return true;
     }
@@ -87,7 +87,7 @@ static void measure(struct flow *flow)
     }
 }
 
-static bool may_copy(struct flow *flow, const struct rh_block *block)
+static bool may_copy(struct flow *flow, const struct rh_basic_block *block)
 {
     const struct extent *extent = &flow->extents[block->index];
     if (!extent->uses_mask || extent->size > flow->copies_left || flow->e->cold ||
@@ -98,7 +98,7 @@ static bool may_copy(struct flow *flow, const struct rh_block *block)
 }
 
 /* For a warp that may well not stay whole. Lanes that each make their own accesses gain little if it does. */
-static bool is_mostly_vectors(const struct flow *flow, const struct rh_block *block)
+static bool is_mostly_vectors(const struct flow *flow, const struct rh_basic_block *block)
 {
     const struct extent *extent = &flow->extents[block->index];
     return extent->scattered * SCATTERED_SIZE < extent->size;
@@ -107,13 +107,13 @@ static bool is_mostly_vectors(const struct flow *flow, const struct rh_block *bl
 static void make_variables(struct flow *flow, LLVMValueRef phi)
 {
     struct rh_emitter *e = flow->e;
-    struct rh_fact fact = rh_fact_of(e->analysis, phi);
-    struct rh_value *variables = &flow->variables[fact.index];
-    if (rh_is_varying(&fact.shape) || fact.doubt)
+    struct rh_traits traits = rh_traits_of(e->analysis, phi);
+    struct rh_value *variables = &flow->variables[traits.index];
+    if (rh_is_varying(&traits.shape) || traits.doubt)
         variables->vector = rh_variable(e, rh_wide(e, LLVMTypeOf(phi)));
-    if (fact.doubt)
+    if (traits.doubt)
         variables->guard = rh_variable(e, e->i1);
-    for (unsigned group = 0; !rh_is_varying(&fact.shape) && group < e->width / fact.shape.group; group++)
+    for (unsigned group = 0; !rh_is_varying(&traits.shape) && group < e->width / traits.shape.group; group++)
         variables->bases[group] = rh_variable(e, LLVMTypeOf(phi));
 }
 
@@ -145,12 +145,12 @@ static void write_phi(struct flow *flow, LLVMValueRef phi, LLVMValueRef incoming
     if (variables->guard)
         LLVMBuildStore(e->builder, rh_guard(e, incoming) ? rh_guard(e, incoming) : LLVMConstAllOnes(e->i1),
                        variables->guard);
-    unsigned lanes = variables->bases[0] ? rh_fact_of(e->analysis, phi).shape.group : 0;
+    unsigned lanes = variables->bases[0] ? rh_traits_of(e->analysis, phi).shape.group : 0;
     for (unsigned lane = 0; lanes && lane < e->width; lane += lanes)
         LLVMBuildStore(e->builder, rh_scalar(e, incoming, lane), variables->bases[lane / lanes]);
 }
 
-static void write_phis(struct flow *flow, const struct rh_block *from, const struct rh_block *to)
+static void write_phis(struct flow *flow, const struct rh_basic_block *from, const struct rh_basic_block *to)
 {
     RH_EACH_PHI (phi, to->ref)
         write_phi(flow, phi, rh_incoming(phi, from->ref), rh_node(flow->e->analysis, to)->joins);
@@ -163,7 +163,7 @@ static void forget(struct rh_emitter *e, LLVMValueRef variable)
 }
 
 /* Clearing a block's phis keeps their last values from looking alive all the way round an enclosing loop. */
-static void await(struct flow *flow, const struct rh_block *block)
+static void await(struct flow *flow, const struct rh_basic_block *block)
 {
     struct rh_emitter *e = flow->e;
     struct target *target = &flow->targets[block->index];
@@ -178,7 +178,7 @@ static void await(struct flow *flow, const struct rh_block *block)
     }
 }
 
-static bool is_written_in_place(const struct rh_block *block)
+static bool is_written_in_place(const struct rh_basic_block *block)
 {
     return block->predecessors.count == 1 && block->predecessors.items[0]->loop == block->loop;
 }
@@ -203,7 +203,7 @@ static void go_round(struct flow *flow, const struct open_loop *loop, LLVMValueR
     jump(e, loop->masked_head);
 }
 
-static void note_lanes(struct flow *flow, const struct rh_block *to, LLVMValueRef mask)
+static void note_lanes(struct flow *flow, const struct rh_basic_block *to, LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
     struct target *target = &flow->targets[to->index];
@@ -212,7 +212,7 @@ static void note_lanes(struct flow *flow, const struct rh_block *to, LLVMValueRe
     LLVMBuildStore(e->builder, LLVMBuildOr(e->builder, rh_read(e, target->pending), mask, ""), target->pending);
 }
 
-static void follow(struct flow *flow, struct rh_block *from, struct rh_block *to, LLVMValueRef mask)
+static void follow(struct flow *flow, struct rh_basic_block *from, struct rh_basic_block *to, LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
     e->mask = mask;
@@ -231,13 +231,13 @@ static void follow(struct flow *flow, struct rh_block *from, struct rh_block *to
 }
 
 /* A test of a thread's position, unlike one of its data, parts few warps. */
-static bool seldom_splits(const struct rh_emitter *e, const struct rh_block *block)
+static bool seldom_splits(const struct rh_emitter *e, const struct rh_basic_block *block)
 {
-    struct rh_fact fact = rh_fact_of(e->analysis, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)));
-    return !rh_is_varying(&fact.shape) && !rh_is_known(&fact.shape) && !fact.frail;
+    struct rh_traits traits = rh_traits_of(e->analysis, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)));
+    return !rh_is_varying(&traits.shape) && !rh_is_known(&traits.shape) && !traits.frail;
 }
 
-static void follow_if_any(struct flow *flow, struct rh_block *from, struct rh_block *to, LLVMValueRef mask)
+static void follow_if_any(struct flow *flow, struct rh_basic_block *from, struct rh_basic_block *to, LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
     if (mask == LLVMConstNull(e->mask_type))
@@ -252,7 +252,7 @@ static void follow_if_any(struct flow *flow, struct rh_block *from, struct rh_bl
     rh_end_if(e, &any);
 }
 
-static void follow_twice(struct flow *flow, struct rh_block *from, struct rh_block *to, LLVMValueRef mask)
+static void follow_twice(struct flow *flow, struct rh_basic_block *from, struct rh_basic_block *to, LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
     struct rh_if whole = rh_begin_if(e, rh_test_full(e, mask), RH_EVEN);
@@ -267,17 +267,17 @@ static void follow_twice(struct flow *flow, struct rh_block *from, struct rh_blo
 
 /* Edges that only note their lanes come first. Lanes that will not reach a barrier go before those that will, since
  * the others may be waiting for what they write. */
-static unsigned turn(const struct flow *flow, const struct rh_block *to)
+static unsigned turn(const struct flow *flow, const struct rh_basic_block *to)
 {
     if (rh_is_header(to))
         return 3;
     return is_written_in_place(to) ? 1 + flow->extents[to->index].has_barrier : 0;
 }
 
-static void split(struct flow *flow, struct rh_block *block, LLVMValueRef condition, LLVMValueRef mask)
+static void split(struct flow *flow, struct rh_basic_block *block, LLVMValueRef condition, LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
-    struct rh_block **sides = block->successors.items;
+    struct rh_basic_block **sides = block->successors.items;
     LLVMValueRef taken = rh_lanes_where(e, condition);
     LLVMValueRef masks[] = {LLVMBuildAnd(e->builder, taken, mask, ""),
                             LLVMBuildAnd(e->builder, LLVMBuildNot(e->builder, taken, ""), mask, "")};
@@ -301,13 +301,13 @@ static void emit_trips(struct flow *flow, const struct rh_loop *loop, LLVMBasicB
     LLVMBuildBr(flow->e->builder, flow->loops[loop->index].after);
 }
 
-static void finish_solo(struct flow *flow, const struct rh_loop *loop, LLVMValueRef mask)
+static void finish_in_tail(struct flow *flow, const struct rh_loop *loop, LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
     e->mask = mask;
     RH_EACH_PHI (phi, loop->header->ref)
         read_phi(flow, phi);
-    const LLVMValueRef *masks = rh_emit_solo(e, loop);
+    const LLVMValueRef *masks = rh_emit_scalar_tail(e, loop);
     RH_EACH_OF (exit, loop->exits) {
         e->mask = *masks++;
         RH_EACH_PHI (phi, exit->ref)
@@ -317,7 +317,7 @@ static void finish_solo(struct flow *flow, const struct rh_loop *loop, LLVMValue
 }
 
 /* Returns the block in which more lanes than `most` go on as a vector. */
-static LLVMBasicBlockRef go_solo_if_few(struct flow *flow, const struct rh_loop *loop, unsigned most)
+static LLVMBasicBlockRef to_tail_if_few(struct flow *flow, const struct rh_loop *loop, unsigned most)
 {
     struct rh_emitter *e = flow->e;
     const struct open_loop *open = &flow->loops[loop->index];
@@ -326,28 +326,29 @@ static LLVMBasicBlockRef go_solo_if_few(struct flow *flow, const struct rh_loop 
     LLVMValueRef count = rh_build_intrinsic(e->builder, "llvm.ctpop", RH_TYPES(e->mask_type), &mask, 1);
     struct rh_if few =
         rh_begin_if(e, LLVMBuildICmp(e->builder, LLVMIntULE, count, rh_integer(e->mask_type, most), ""), RH_UNLIKELY);
-    finish_solo(flow, loop, mask);
+    finish_in_tail(flow, loop, mask);
     jump(e, open->after);
     rh_end_if(e, &few);
     return LLVMGetInsertBlock(e->builder);
 }
 
-static void emit_loop(struct flow *flow, struct rh_block *preheader, const struct rh_loop *loop, LLVMValueRef mask)
+static void emit_loop(struct flow *flow, struct rh_basic_block *preheader, const struct rh_loop *loop,
+                      LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
     struct open_loop *open = &flow->loops[loop->index];
-    unsigned solo =
-        rh_solo_lanes(&(struct rh_function_plan){e->simd, e->analysis, &e->bundles, &e->trip_vectors}, loop);
+    unsigned tail =
+        rh_tail_lanes(&(struct rh_function_plan){e->simd, e->analysis, &e->bundles, &e->trip_vectors}, loop);
     write_phis(flow, preheader, loop->header);
-    if (solo && (solo == e->width || e->cold)) {
-        finish_solo(flow, loop, mask);
+    if (tail && (tail == e->width || e->cold)) {
+        finish_in_tail(flow, loop, mask);
         return;
     }
     *open = (struct open_loop){.masked_head = rh_new_block(e), .after = rh_new_block(e)};
     if (rh_loop_splits(e->analysis, loop)) {
         open->mask = rh_variable(e, e->mask_type);
         LLVMBuildStore(e->builder, mask, open->mask);
-        if (rh_is_full(e, mask) && 2 * solo < e->width && is_mostly_vectors(flow, loop->header) &&
+        if (rh_is_full(e, mask) && 2 * tail < e->width && is_mostly_vectors(flow, loop->header) &&
             may_copy(flow, loop->header))
             open->whole_head = rh_new_block(e);
     }
@@ -357,11 +358,11 @@ static void emit_loop(struct flow *flow, struct rh_block *preheader, const struc
         emit_trips(flow, loop, open->whole_head, mask);
         open->in_whole_copy = false;
     }
-    emit_trips(flow, loop, solo ? go_solo_if_few(flow, loop, solo) : open->masked_head, open->mask ? NULL : mask);
+    emit_trips(flow, loop, tail ? to_tail_if_few(flow, loop, tail) : open->masked_head, open->mask ? NULL : mask);
     rh_enter(e, open->after);
 }
 
-static void emit_terminator(struct flow *flow, struct rh_block *block, LLVMValueRef mask)
+static void emit_terminator(struct flow *flow, struct rh_basic_block *block, LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
     const struct rh_node *node = rh_node(e->analysis, block);
@@ -384,7 +385,7 @@ static void emit_terminator(struct flow *flow, struct rh_block *block, LLVMValue
     }
 }
 
-static void emit_if_pending(struct flow *flow, struct rh_block *block, LLVMValueRef dominator_mask)
+static void emit_if_pending(struct flow *flow, struct rh_basic_block *block, LLVMValueRef dominator_mask)
 {
     struct rh_emitter *e = flow->e;
     const struct target *target = &flow->targets[block->index];
@@ -397,7 +398,7 @@ static void emit_if_pending(struct flow *flow, struct rh_block *block, LLVMValue
 }
 
 /* Writes a block and all that it dominates. The child where all its paths meet comes last and needs no test. */
-static void emit_tree(struct flow *flow, struct rh_block *block, LLVMValueRef mask)
+static void emit_tree(struct flow *flow, struct rh_basic_block *block, LLVMValueRef mask)
 {
     struct rh_emitter *e = flow->e;
     while (block) {
@@ -427,7 +428,7 @@ static void emit_tree(struct flow *flow, struct rh_block *block, LLVMValueRef ma
 }
 
 /* Whether all that needs a mask lies behind the kernel's first branch, which is tested for a full warp anyway. */
-static bool begins_with_a_test(const struct flow *flow, const struct rh_block *entry)
+static bool begins_with_a_test(const struct flow *flow, const struct rh_basic_block *entry)
 {
     const struct rh_node *node = rh_node(flow->e->analysis, entry);
     if (!node->splits || node->enters || !seldom_splits(flow->e, entry) || uses_mask(flow->e->analysis, entry))
@@ -454,7 +455,7 @@ void rh_emit_body(struct rh_emitter *e, LLVMValueRef result)
         RH_EACH_PHI (phi, block->ref)
             make_variables(&flow, phi);
 
-    struct rh_block *entry = cfg->blocks.items[0];
+    struct rh_basic_block *entry = cfg->blocks.items[0];
     LLVMValueRef mask = e->mask;
     if (analysis->is_kernel && begins_with_a_test(&flow, entry))
         flow.nearly_always_full = mask;

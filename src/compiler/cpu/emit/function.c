@@ -30,25 +30,26 @@ static LLVMValueRef declare_callee(struct rh_simd *simd, LLVMValueRef function)
         types[i] =
             rh_wide_type(&unit->arena, LLVMTypeOf(LLVMGetParam(function, i - RH_CONTEXT_PARAMETERS)), simd->width);
     LLVMTypeRef result = rh_wide_type(&unit->arena, LLVMGetReturnType(LLVMGlobalGetValueType(function)), simd->width);
-    LLVMValueRef variant =
+    LLVMValueRef vector_function =
         LLVMAddFunction(unit->module, rh_name(function), LLVMFunctionType(result, types, count, false));
-    LLVMSetLinkage(variant, LLVMInternalLinkage);
-    return variant;
+    LLVMSetLinkage(vector_function, LLVMInternalLinkage);
+    return vector_function;
 }
 
-void rh_declare_variant(struct rh_simd *simd, LLVMValueRef function)
+void rh_declare_vector_function(struct rh_simd *simd, LLVMValueRef function)
 {
-    LLVMValueRef variant = function == simd->unit->kernel ? declare_entry(simd->unit) : declare_callee(simd, function);
-    rh_processor_mark(simd->processor, variant);
-    rh_add_attribute(variant, 1, "dereferenceable", sizeof(struct rh_cpu_block));
-    rh_add_attribute(variant, 1, "align", _Alignof(struct rh_cpu_block));
-    rh_add_attribute(variant, 2, "align", RH_CPU_ALIGNMENT);
-    rh_map_at(&simd->variants, function)->pointer = variant;
+    LLVMValueRef vector_function =
+        function == simd->unit->kernel ? declare_entry(simd->unit) : declare_callee(simd, function);
+    rh_processor_mark(simd->processor, vector_function);
+    rh_add_attribute(vector_function, 1, "dereferenceable", sizeof(struct rh_cpu_block));
+    rh_add_attribute(vector_function, 1, "align", _Alignof(struct rh_cpu_block));
+    rh_add_attribute(vector_function, 2, "align", RH_CPU_ALIGNMENT);
+    rh_map_at(&simd->vector_functions, function)->pointer = vector_function;
 }
 
 void rh_emit_instruction(struct rh_emitter *e, LLVMValueRef instruction)
 {
-    const struct rh_fact *fact = rh_map_get(&e->analysis->facts, instruction).pointer;
+    const struct rh_traits *traits = rh_map_get(&e->analysis->traits, instruction).pointer;
     e->scratch_used = 0;
     if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
         rh_emit_access(e, instruction);
@@ -58,7 +59,7 @@ void rh_emit_instruction(struct rh_emitter *e, LLVMValueRef instruction)
         rh_copy(e, instruction, NULL);
     } else if (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)) {
         rh_emit_call(e, instruction);
-    } else if (!rh_is_varying(&fact->shape)) {
+    } else if (!rh_is_varying(&traits->shape)) {
         rh_emit_bases(e, instruction);
     } else {
         LLVMValueRef vector = rh_widen(e, instruction);
@@ -115,10 +116,10 @@ static void begin_callee(struct rh_emitter *e, uint64_t frame_size)
     LLVMSetAlignment(e->frame, frame_size ? RH_CPU_ALIGNMENT : 1);
 }
 
-void rh_emit_variant(struct rh_simd *simd, const struct rh_analysis *analysis, uint64_t frame_size)
+void rh_emit_vector_function(struct rh_simd *simd, const struct rh_analysis *analysis, uint64_t frame_size)
 {
     struct rh_unit *unit = simd->unit;
-    LLVMValueRef function = rh_map_get(&simd->variants, analysis->function).pointer;
+    LLVMValueRef function = rh_map_get(&simd->vector_functions, analysis->function).pointer;
     struct rh_emitter e = {.simd = simd,
                            .analysis = analysis,
                            .builder = unit->builder,
@@ -139,7 +140,7 @@ void rh_emit_variant(struct rh_simd *simd, const struct rh_analysis *analysis, u
                            .unrolled_left = MOST_UNROLLED,
                            .nearby_left = MOST_NEARBY,
                            .trip_vectors = rh_find_trip_vectors(simd, analysis),
-                           .streams = rh_find_streams(simd, analysis),
+                           .nontemporal = rh_find_nontemporal_stores(simd, analysis),
                            .bundles = rh_find_bundles(analysis)};
     LLVMSetCurrentDebugLocation2(e.builder, NULL);
     rh_enter(&e, rh_new_block(&e));

@@ -37,7 +37,7 @@ static const char *obstacle(const struct rh_unit *unit, LLVMValueRef instruction
     return LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee)) ? "a variadic function" : NULL;
 }
 
-const char *rh_needs_lanes(struct rh_unit *unit)
+const char *rh_needs_fibers(struct rh_unit *unit)
 {
     RH_EACH_FUNCTION (function, unit->module)
         if (LLVMCountBasicBlocks(function) > MOST_VECTOR_BLOCKS)
@@ -174,7 +174,7 @@ static void wait_if_noted(struct rh_unit *unit, LLVMValueRef access)
                           RH_VALUES(LLVMConstAllOnes(LLVMInt64TypeInContext(unit->context))));
 }
 
-void rh_compile_for_lanes(struct rh_unit *unit, struct rh_cpu_header *header)
+void rh_compile_for_fibers(struct rh_unit *unit, struct rh_cpu_header *header)
 {
     rh_lower_each(unit, wait_if_noted);
     struct pass pass = {unit, rh_find_interactions(unit), LLVMInt32TypeInContext(unit->context), 0};
@@ -183,6 +183,6 @@ void rh_compile_for_lanes(struct rh_unit *unit, struct rh_cpu_header *header)
         if (!LLVMIsDeclaration(function))
             lower_function(&pass, function);
     add_entry(unit);
-    header->flags |= RH_CPU_LANES;
+    header->flags |= RH_CPU_FIBERS;
     header->width = unit->request->target.warp_size;
 }

@@ -24,8 +24,8 @@ void rh_build_prefetch(struct rh_unit *unit, LLVMValueRef pointer, int64_t dista
 
 /* private_counters.c. Needs the primitives. Notes the atomic additions that a worker may put off until its share is
  * done. */
-void rh_mark_tallies(struct rh_unit *unit);
-bool rh_is_tallied(LLVMValueRef atomic);
+void rh_mark_private_counters(struct rh_unit *unit);
+bool rh_is_private_counter(LLVMValueRef atomic);
 
 /* Turns small copies and fills into loads and stores, and removes hints that would only be in the way. */
 void rh_expand_memory_calls(struct rh_unit *unit);

@@ -1,11 +1,11 @@
 /* Cores that add to the same counters spend their time handing cache lines to one another. Where the kernel cannot see
  * a counter, and waits for nobody who can, the additions may happen at any time before it ends. So each worker keeps
- * tallies of its own, and the engine adds those up once. Only integers: their sum is the same in any order. */
+ * counters of its own, and the engine adds those up once. Only integers: their sum is the same in any order. */
 #include "compiler/analysis/effects.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/ir/ops.h"
 
-#define TALLIED "rh.tallied"
+#define PRIVATE_COUNTER "rh.private_counter"
 
 static bool only_counts(LLVMValueRef instruction)
 {
@@ -33,7 +33,7 @@ static bool is_unseen(const struct rh_unit *unit, LLVMValueRef counting)
     return true;
 }
 
-void rh_mark_tallies(struct rh_unit *unit)
+void rh_mark_private_counters(struct rh_unit *unit)
 {
     if (!unit->request->facts.long_rows || unit->request->target.checks)
         return;
@@ -50,11 +50,11 @@ void rh_mark_tallies(struct rh_unit *unit)
             if (!verdict->number)
                 verdict->number = is_unseen(unit, atomic) ? UNSEEN : SEEN;
             if (verdict->number == UNSEEN)
-                rh_set_metadata(atomic, TALLIED, LLVMMDNodeInContext2(unit->context, NULL, 0));
+                rh_set_metadata(atomic, PRIVATE_COUNTER, LLVMMDNodeInContext2(unit->context, NULL, 0));
         }
 }
 
-bool rh_is_tallied(LLVMValueRef atomic)
+bool rh_is_private_counter(LLVMValueRef atomic)
 {
-    return rh_metadata(atomic, TALLIED);
+    return rh_metadata(atomic, PRIVATE_COUNTER);
 }

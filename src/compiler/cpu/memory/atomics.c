@@ -5,7 +5,7 @@
 
 static LLVMValueRef call_plain(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef pointer, LLVMValueRef value)
 {
-    LLVMValueRef twin = rh_plain_twin(e, atomic);
+    LLVMValueRef twin = rh_unlocked_atomic(e, atomic);
     pointer = rh_reinterpret(e, pointer, LLVMTypeOf(LLVMGetOperand(atomic, 0)));
     return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(twin), twin, RH_VALUES(pointer, value), "");
 }
@@ -39,7 +39,7 @@ static const struct reduction {
     [LLVMAtomicRMWBinOpFAdd] = {"llvm.vector.reduce.fadd", false, true},
 };
 
-static bool can_combine(LLVMValueRef atomic, const struct rh_fact *address)
+static bool can_combine(LLVMValueRef atomic, const struct rh_traits *address)
 {
     size_t kind = LLVMGetAtomicRMWBinOp(atomic);
     LLVMTypeKind type = LLVMGetTypeKind(LLVMTypeOf(atomic));
@@ -106,7 +106,7 @@ static void fold_and_exchange(struct rh_emitter *e, LLVMValueRef atomic, LLVMVal
 void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction)
 {
     LLVMValueRef pointer = LLVMGetOperand(instruction, 0);
-    struct rh_fact address = rh_fact_of(e->analysis, pointer);
+    struct rh_traits address = rh_traits_of(e->analysis, pointer);
     bool folds = LLVMIsAAtomicRMWInst(instruction) && !rh_member_count(LLVMTypeOf(instruction));
     bool combines = folds && can_combine(instruction, &address);
     bool by_groups = combines && !LLVMGetFirstUse(instruction) && rh_is_flat(&address.shape);

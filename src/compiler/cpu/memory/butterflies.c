@@ -4,22 +4,22 @@
 
 enum { WORD = 4 };
 
-static bool counts_lanes(const struct rh_fact *fact, unsigned lanes)
+static bool counts_lanes(const struct rh_traits *traits, unsigned lanes)
 {
-    const struct rh_shape *shape = &fact->shape;
+    const struct rh_shape *shape = &traits->shape;
     for (unsigned lane = 0; lane < shape->width; lane++)
         if ((uint64_t)shape->lanes[lane] % lanes != lane % lanes ||
             rh_shape_offset(shape, lane, lane - lane % lanes) != lane % lanes)
             return false;
-    return !fact->doubt && shape->group >= lanes && shape->align >= __builtin_ctz(lanes);
+    return !traits->doubt && shape->group >= lanes && shape->align >= __builtin_ctz(lanes);
 }
 
 /* Finds the two sides of the index's exclusive or. */
 static bool find_partner(const struct rh_emitter *e, LLVMValueRef index, LLVMValueRef *own, LLVMValueRef *step)
 {
     for (unsigned side = 0; side < 2 && index && LLVMGetInstructionOpcode(index) == LLVMXor; side++) {
-        struct rh_fact position = rh_fact_of(e->analysis, *own = LLVMGetOperand(index, side));
-        struct rh_fact distance = rh_fact_of(e->analysis, *step = LLVMGetOperand(index, !side));
+        struct rh_traits position = rh_traits_of(e->analysis, *own = LLVMGetOperand(index, side));
+        struct rh_traits distance = rh_traits_of(e->analysis, *step = LLVMGetOperand(index, !side));
         if (counts_lanes(&position, e->simd->processor->vector_bytes / WORD) && rh_surely_uniform(&distance))
             return true;
     }

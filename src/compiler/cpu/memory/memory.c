@@ -39,10 +39,10 @@ static void store_uniform(struct rh_emitter *e, LLVMValueRef store)
 /* Whether the bytes between and around the lanes' addresses are the running block's own. */
 static bool is_owned(const struct rh_emitter *e, const struct rh_access *access)
 {
-    uint64_t span = rh_shape_widest_span(&access->fact.shape) + access->count * access->size;
-    if (access->fact.place == RH_PLACE_PRIVATE)
-        return access->fact.shape.group == e->width && span == e->width * access->count * access->size;
-    return access->fact.place == RH_PLACE_SHARED && span <= RH_CPU_SHARED_MARGIN;
+    uint64_t span = rh_shape_widest_span(&access->traits.shape) + access->count * access->size;
+    if (access->traits.place == RH_PLACE_PRIVATE)
+        return access->traits.shape.group == e->width && span == e->width * access->count * access->size;
+    return access->traits.place == RH_PLACE_SHARED && span <= RH_CPU_SHARED_MARGIN;
 }
 
 static bool can_mask(const struct rh_emitter *e, const struct rh_access *access)
@@ -81,7 +81,7 @@ static LLVMValueRef plan(struct rh_emitter *e, struct rh_access *access, enum rh
         return NULL;
     }
     LLVMValueRef full = rh_test_full(e, e->mask);
-    if (access->is_store || rh_shape_widest_span(&access->fact.shape) >= PAGE_SIZE / 2)
+    if (access->is_store || rh_shape_widest_span(&access->traits.shape) >= PAGE_SIZE / 2)
         return full;
     return LLVMBuildOr(e->builder, full, rh_within_pages(e, access), "");
 }
@@ -100,12 +100,12 @@ static void access_shaped(struct rh_emitter *e, struct rh_access *access)
         return;
     }
     struct rh_access fallback = *access;
-    bool often = access->fact.frail || (needed && access->is_store);
+    bool often = access->traits.frail || (needed && access->is_store);
     struct rh_if branch = rh_begin_if(e, condition, often ? RH_EVEN : RH_LIKELY);
     rh_access_pattern(e, access, masking);
     rh_else(e, &branch);
     bool was_cold = e->cold;
-    e->cold |= !access->fact.frail;
+    e->cold |= !access->traits.frail;
     rh_access_anywhere(e, &fallback);
     e->cold = was_cold;
     rh_end_if(e, &branch);
@@ -187,20 +187,21 @@ static void fetch_ahead(struct rh_emitter *e, const struct rh_access *access, co
     int64_t distance = 0;
     for (unsigned i = 0; !distance && i < bundle->count; i++)
         distance = rh_prefetch_distance(bundle->members[i]);
-    if (distance && !e->cold && !rh_map_get(&e->streams, access->anchor).number)
+    if (distance && !e->cold && !rh_map_get(&e->nontemporal, access->anchor).number)
         rh_prefetch(e, access, distance);
 }
 
 static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
 {
     LLVMValueRef anchor = bundle->members[bundle->anchor];
-    struct rh_fact fact = rh_fact_of(e->analysis, rh_accessed_pointer(anchor));
-    unsigned size = rh_element_size(e->analysis->layout, anchor), members = members_in_word(bundle, size, &fact.shape);
+    struct rh_traits traits = rh_traits_of(e->analysis, rh_accessed_pointer(anchor));
+    unsigned size = rh_element_size(e->analysis->layout, anchor),
+             members = members_in_word(bundle, size, &traits.shape);
     struct rh_access access = {.anchor = anchor,
                                .count = bundle->count / members,
                                .lead = bundle->anchor * size,
                                .pointer = rh_accessed_pointer(anchor),
-                               .fact = fact,
+                               .traits = traits,
                                .element = members == 1
                                               ? rh_accessed_type(anchor)
                                               : LLVMIntTypeInContext(e->simd->unit->context, 8 * size * members),
@@ -210,7 +211,7 @@ static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
                                .is_volatile = LLVMGetVolatile(anchor)};
     if (access.is_store)
         pack_members(e, &access, bundle, size);
-    if (is_regular(&fact.shape, access.size) && rh_pass_choose(e->simd->unit, RH_PASS_VECTOR_ACCESSES)) {
+    if (is_regular(&traits.shape, access.size) && rh_pass_choose(e->simd->unit, RH_PASS_VECTOR_ACCESSES)) {
         fetch_ahead(e, &access, bundle);
         access_shaped(e, &access);
     } else {
@@ -224,8 +225,8 @@ static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
 void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction)
 {
     const struct rh_bundle *bundle = rh_map_get(&e->bundles, instruction).pointer;
-    struct rh_fact address = rh_fact_of(e->analysis, rh_accessed_pointer(instruction));
-    struct rh_shape result = rh_fact_of(e->analysis, instruction).shape;
+    struct rh_traits address = rh_traits_of(e->analysis, rh_accessed_pointer(instruction));
+    struct rh_shape result = rh_traits_of(e->analysis, instruction).shape;
     if (bundle && rh_pass_choose(e->simd->unit, RH_PASS_COALESCE)) {
         if (bundle->members[bundle->anchor] == instruction)
             access_bundle(e, bundle);

@@ -7,10 +7,10 @@
 void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction);
 void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction);
 struct rh_access {
-    LLVMValueRef anchor;  /* of its bundle */
-    unsigned count, lead; /* elements in each lane, and the bytes of them before the anchor's */
-    LLVMValueRef pointer; /* the anchor's */
-    struct rh_fact fact;  /* of that pointer */
+    LLVMValueRef anchor;     /* of its bundle */
+    unsigned count, lead;    /* elements in each lane, and the bytes of them before the anchor's */
+    LLVMValueRef pointer;    /* the anchor's */
+    struct rh_traits traits; /* of that pointer */
     LLVMTypeRef element;
     unsigned size, alignment; /* of an element */
     bool is_store, is_volatile;
@@ -36,8 +36,9 @@ void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t d
 /* Whether no group's loads cross a page, so that one active lane proves them all readable. */
 LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access);
 /* nontemporal.c: the stores that may bypass the caches; and one that does, if it is among them and fills its lines. */
-struct rh_map rh_find_streams(const struct rh_simd *simd, const struct rh_analysis *analysis);
-bool rh_store_stream(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef value, LLVMValueRef address);
+struct rh_map rh_find_nontemporal_stores(const struct rh_simd *simd, const struct rh_analysis *analysis);
+bool rh_store_nontemporal(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef value,
+                          LLVMValueRef address);
 /* structs.c. `starts` has the address of the first member for each lane, and all are used. */
 bool rh_can_transpose(const struct rh_access *access);
 void rh_load_structs(struct rh_emitter *e, struct rh_access *access, const LLVMValueRef *starts);

@@ -12,9 +12,9 @@ enum { WORD = 4 };
 /* Where a guess of dense lanes often fails, as in the short steps of a butterfly, they are still close. */
 static bool may_be_near(const struct rh_emitter *e, const struct rh_access *access)
 {
-    const struct rh_shape *shape = &access->fact.shape;
-    return access->fact.frail ? rh_shape_widest_span(shape) < (uint64_t)access->size * shape->group
-                              : rh_may_lie_together(e->analysis, access->pointer);
+    const struct rh_shape *shape = &access->traits.shape;
+    return access->traits.frail ? rh_shape_widest_span(shape) < (uint64_t)access->size * shape->group
+                                : rh_may_lie_together(e->analysis, access->pointer);
 }
 
 static LLVMValueRef everywhere(struct rh_emitter *e, LLVMValueRef like, int64_t value)

@@ -19,37 +19,39 @@ static bool collect_stores(struct rh_arena *arena, LLVMValueRef pointer, LLVMVal
     return true;
 }
 
-struct rh_map rh_find_streams(const struct rh_simd *simd, const struct rh_analysis *analysis)
+struct rh_map rh_find_nontemporal_stores(const struct rh_simd *simd, const struct rh_analysis *analysis)
 {
     const struct rh_facts *facts = &simd->unit->request->facts;
-    struct rh_map streams = {.arena = analysis->arena};
-    if (!analysis->is_kernel || !simd->processor->streams || simd->header->tile_width != RH_LONG_TILE)
-        return streams;
+    struct rh_map nontemporal = {.arena = analysis->arena};
+    if (!analysis->is_kernel || !simd->processor->has_nontemporal_stores || simd->header->tile_width != RH_LONG_TILE)
+        return nontemporal;
     for (unsigned i = 0; i < RH_MIN(LLVMCountParams(analysis->function), RH_FACT_ARGUMENTS); i++) {
         LLVMValueRef *stores = NULL;
         size_t count = 0;
         if ((facts->huge & facts->distinct) >> i & 1 &&
             collect_stores(analysis->arena, LLVMGetParam(analysis->function, i), &stores, &count))
             while (count--)
-                rh_map_at(&streams, stores[count])->number = 1;
+                rh_map_at(&nontemporal, stores[count])->number = 1;
     }
-    return streams;
+    return nontemporal;
 }
 
-bool rh_store_stream(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef value, LLVMValueRef address)
+bool rh_store_nontemporal(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef value,
+                          LLVMValueRef address)
 {
     unsigned alignment = e->simd->processor->vector_bytes;
     uint64_t size = LLVMStoreSizeOfType(e->analysis->layout, LLVMTypeOf(value));
-    if (!rh_map_get(&e->streams, access->anchor).number || size != (uint64_t)e->width * access->size * access->count ||
-        size % RH_CACHE_LINE || !rh_pass_choose(e->simd->unit, RH_PASS_NONTEMPORAL))
+    if (!rh_map_get(&e->nontemporal, access->anchor).number ||
+        size != (uint64_t)e->width * access->size * access->count || size % RH_CACHE_LINE ||
+        !rh_pass_choose(e->simd->unit, RH_PASS_NONTEMPORAL))
         return false;
     LLVMValueRef low_bits = LLVMBuildAnd(e->builder, rh_reinterpret(e, address, e->i64), rh_i64(e, alignment - 1), "");
     struct rh_if aligned = rh_begin_if(e, LLVMBuildIsNull(e->builder, low_bits, ""), RH_LIKELY);
-    rh_store_in_order(e, value, address, alignment, RH_STORE_STREAMING);
+    rh_store_in_order(e, value, address, alignment, RH_STORE_NONTEMPORAL);
     rh_else(e, &aligned);
     /* Volatile, or the optimiser would merge the two stores into a plain one. */
     rh_store_in_order(e, value, address, access->alignment, RH_STORE_VOLATILE);
     rh_end_if(e, &aligned);
-    e->simd->header->flags |= RH_CPU_STREAMS;
+    e->simd->header->flags |= RH_CPU_NONTEMPORAL;
     return true;
 }

@@ -23,14 +23,14 @@ static struct piece piece_at(const struct rh_access *access, unsigned first, uns
 {
     struct piece piece = {.first = first, .lanes = lanes};
     unsigned most;
-    piece.length = rh_shape_span(&access->fact.shape, first, lanes, &piece.least, &most) / access->size;
+    piece.length = rh_shape_span(&access->traits.shape, first, lanes, &piece.least, &most) / access->size;
     piece.length += access->count;
     return piece;
 }
 
 static int position(const struct rh_access *access, const struct piece *piece, unsigned lane)
 {
-    return (int)(rh_shape_offset(&access->fact.shape, lane, piece->least) / (int64_t)access->size);
+    return (int)(rh_shape_offset(&access->traits.shape, lane, piece->least) / (int64_t)access->size);
 }
 
 /* For each element of the piece, finds `member * width + lane`, or -1 in a gap. Fails if there are several. */
@@ -42,7 +42,7 @@ static bool find_owners(const struct rh_access *access, const struct piece *piec
             int *owner = &owners[position(access, piece, lane) + member];
             if (*owner >= 0)
                 return false;
-            *owner = (int)(member * access->fact.shape.width + lane);
+            *owner = (int)(member * access->traits.shape.width + lane);
         }
     return true;
 }
@@ -51,7 +51,7 @@ static bool find_owners(const struct rh_access *access, const struct piece *piec
 static unsigned largest_fit(const struct rh_emitter *e, const struct rh_access *access, uint64_t stride, bool apart)
 {
     int owners[MAX_PIECE];
-    unsigned lanes = access->fact.shape.group;
+    unsigned lanes = access->traits.shape.group;
     for (unsigned first = 0; lanes > 1 && first < e->width;) {
         struct piece piece = piece_at(access, first, lanes);
         bool fits = piece.length <= stride * lanes && (!apart || find_owners(access, &piece, owners));
@@ -66,7 +66,7 @@ unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *acce
     unsigned tight = largest_fit(e, access, access->count, packing != RH_OVERLAPPING);
     /* A store to each register that the lanes reach beats one for each lane if several share it: more where it is
      * masked, and likely to cross lines, than where it is blended. */
-    unsigned sharing = access->fact.place == RH_PLACE_ANY ? 4 : 2;
+    unsigned sharing = access->traits.place == RH_PLACE_ANY ? 4 : 2;
     if (packing == RH_GAPPED && tight < RH_LEAST_PIECE)
         return largest_fit(e, access, e->simd->processor->vector_bytes / sharing / access->size, true);
     if (packing != RH_OVERLAPPING)
@@ -91,8 +91,8 @@ static LLVMValueRef group_start(struct rh_emitter *e, const struct rh_access *ac
 LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access)
 {
     LLVMValueRef within = NULL;
-    for (unsigned first = 0; first < e->width; first += access->fact.shape.group) {
-        struct piece group = piece_at(access, first, access->fact.shape.group);
+    for (unsigned first = 0; first < e->width; first += access->traits.shape.group) {
+        struct piece group = piece_at(access, first, access->traits.shape.group);
         LLVMValueRef offset = rh_reinterpret(e, group_start(e, access, &group, false), e->i64);
         offset = LLVMBuildAnd(e->builder, LLVMBuildFreeze(e->builder, offset, ""), rh_i64(e, PAGE_SIZE - 1), "");
         LLVMValueRef last = rh_i64(e, PAGE_SIZE - (int64_t)(group.length * access->size));
@@ -122,7 +122,7 @@ static unsigned register_count(const struct rh_emitter *e, const struct rh_acces
 static LLVMValueRef load_plain(struct rh_emitter *e, const struct rh_access *access, LLVMTypeRef type,
                                LLVMValueRef address)
 {
-    if (access->fact.place == RH_PLACE_ANY && !access->is_volatile)
+    if (access->traits.place == RH_PLACE_ANY && !access->is_volatile)
         return rh_load_in_order(e, type, address, access->alignment);
     LLVMValueRef load = rh_load(e, type, address, access->alignment);
     LLVMSetVolatile(load, access->is_volatile);
@@ -232,11 +232,11 @@ static void store_piece(struct rh_emitter *e, const struct rh_access *access, co
         store_masked(e, access, piece, address, value, owners);
         return;
     }
-    if (masking == RH_UNMASKED && rh_store_stream(e, access, value, address))
+    if (masking == RH_UNMASKED && rh_store_nontemporal(e, access, value, address))
         return;
     if (masking == RH_BLENDED)
         value = rh_blend(e, piece_mask(e, access, piece), value, load_plain(e, access, type, address));
-    if (access->fact.place == RH_PLACE_ANY && !access->is_volatile)
+    if (access->traits.place == RH_PLACE_ANY && !access->is_volatile)
         rh_store_in_order(e, value, address, access->alignment, RH_STORE_PLAIN);
     else
         LLVMSetVolatile(rh_store(e, value, address, access->alignment), access->is_volatile);
@@ -251,11 +251,11 @@ static bool is_better_transposed(const struct rh_emitter *e, const struct rh_acc
 static void access_structs(struct rh_emitter *e, struct rh_access *access)
 {
     LLVMValueRef starts[RH_MAX_WIDTH];
-    for (unsigned first = 0; first < e->width; first += access->fact.shape.group) {
-        struct piece group = piece_at(access, first, access->fact.shape.group);
+    for (unsigned first = 0; first < e->width; first += access->traits.shape.group) {
+        struct piece group = piece_at(access, first, access->traits.shape.group);
         LLVMValueRef start = group_start(e, access, &group, !access->is_store);
         for (unsigned lane = first; lane < first + group.lanes; lane++)
-            starts[lane] = rh_byte_offset(e, start, rh_shape_offset(&access->fact.shape, lane, group.least));
+            starts[lane] = rh_byte_offset(e, start, rh_shape_offset(&access->traits.shape, lane, group.least));
     }
     if (access->is_store)
         rh_store_structs(e, access, starts);
@@ -284,8 +284,8 @@ static void prefetch_lanes(struct rh_emitter *e, const struct rh_access *access,
 
 void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t distance)
 {
-    for (unsigned first = 0; first < e->width; first += access->fact.shape.group)
-        prefetch_lanes(e, access, distance, first, access->fact.shape.group);
+    for (unsigned first = 0; first < e->width; first += access->traits.shape.group)
+        prefetch_lanes(e, access, distance, first, access->traits.shape.group);
 }
 
 void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking)
@@ -294,7 +294,7 @@ void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_m
         access_structs(e, access);
         return;
     }
-    unsigned count = access->count, group_lanes = access->fact.shape.group;
+    unsigned count = access->count, group_lanes = access->traits.shape.group;
     unsigned lanes = rh_piece_lanes(e, access,
                                     access->has_gaps                           ? RH_GAPPED
                                     : access->is_store || masking == RH_MASKED ? RH_DENSE
@@ -312,7 +312,8 @@ void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_m
             start = group_start(e, access, &group, masking != RH_MASKED && !all_active);
         }
         struct piece piece = piece_at(access, first, lanes);
-        LLVMValueRef address = rh_byte_offset(e, start, rh_shape_offset(&access->fact.shape, piece.least, group.least));
+        LLVMValueRef address =
+            rh_byte_offset(e, start, rh_shape_offset(&access->traits.shape, piece.least, group.least));
         if (access->is_store) {
             store_piece(e, access, &piece, address, members, masking);
             continue;

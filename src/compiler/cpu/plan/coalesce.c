@@ -90,7 +90,7 @@ static bool commute(const struct rh_analysis *analysis, const struct reach *a, c
         return true;
     if (comparable(a, b))
         return a->offset + a->size <= b->offset || b->offset + b->size <= a->offset;
-    enum rh_place here = rh_fact_of(analysis, a->root).place, there = rh_fact_of(analysis, b->root).place;
+    enum rh_place here = rh_traits_of(analysis, a->root).place, there = rh_traits_of(analysis, b->root).place;
     return (here && there && here != there) || rh_rules_out(a->instruction, b->instruction) ||
            rh_rules_out(b->instruction, a->instruction);
 }
@@ -98,7 +98,7 @@ static bool commute(const struct rh_analysis *analysis, const struct reach *a, c
 /* How many members a bundle at this address may have without the lanes' shares overlapping. */
 static unsigned room(const struct rh_analysis *analysis, const struct reach *reach)
 {
-    struct rh_shape shape = rh_fact_of(analysis, rh_accessed_pointer(reach->instruction)).shape;
+    struct rh_shape shape = rh_traits_of(analysis, rh_accessed_pointer(reach->instruction)).shape;
     if (rh_is_varying(&shape))
         return RH_MAX_BUNDLE;
     int64_t stride = rh_shape_offset(&shape, 1, 0) / (int64_t)reach->size;

@@ -65,7 +65,7 @@ static unsigned vectors_of(const struct costing *c, LLVMTypeRef type)
 
 bool rh_shares_cache_sets(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access)
 {
-    struct rh_shape shape = rh_fact_of(analysis, rh_accessed_pointer(access)).shape;
+    struct rh_shape shape = rh_traits_of(analysis, rh_accessed_pointer(access)).shape;
     int64_t pitch = rh_is_varying(&shape) ? 0 : rh_shape_offset(&shape, 1, 0);
     return pitch && pitch % CONFLICTING_PITCH == 0 && !rh_map_get(bundles, access).pointer &&
            rh_cfg_block_of(&analysis->cfg, access)->loop;
@@ -73,7 +73,7 @@ bool rh_shares_cache_sets(const struct rh_analysis *analysis, const struct rh_ma
 
 static struct cost access_cost(const struct costing *c, LLVMValueRef access)
 {
-    struct rh_fact address = rh_fact_of(c->analysis, rh_accessed_pointer(access));
+    struct rh_traits address = rh_traits_of(c->analysis, rh_accessed_pointer(access));
     const struct rh_bundle *bundle = rh_map_get(c->bundles, access).pointer;
     if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) /* a lane's own atomic costs the same either way */
         return (struct cost){MISPREDICTION, rh_surely_uniform(&address) && !address.place ? MISPREDICTION : 2};
@@ -86,7 +86,7 @@ static struct cost access_cost(const struct costing *c, LLVMValueRef access)
     return (struct cost){c->analysis->width * (conflicts ? CONFLICTING_LANE : GATHERED_LANE) / sharing, 2};
 }
 
-static struct cost branch_cost(const struct costing *c, const struct rh_block *block)
+static struct cost branch_cost(const struct costing *c, const struct rh_basic_block *block)
 {
     if (block->successors.count < 2 || !rh_node(c->analysis, block)->splits)
         return (struct cost){1, 1};
@@ -96,16 +96,16 @@ static struct cost branch_cost(const struct costing *c, const struct rh_block *b
                          MISPREDICTION / (leaves ? 16 : 4)};
 }
 
-static struct cost cost_of(const struct costing *c, const struct rh_block *block, LLVMValueRef instruction)
+static struct cost cost_of(const struct costing *c, const struct rh_basic_block *block, LLVMValueRef instruction)
 {
     if (rh_accessed_pointer(instruction))
         return access_cost(c, instruction);
     if (LLVMIsATerminatorInst(instruction))
         return branch_cost(c, block);
-    struct rh_fact fact = rh_fact_of(c->analysis, instruction);
+    struct rh_traits traits = rh_traits_of(c->analysis, instruction);
     LLVMTypeRef type = LLVMTypeOf(instruction);
     unsigned each = is_free(instruction) ? 0 : divides(instruction) ? DIVISION : is_maths(instruction) ? MATHS_CALL : 1;
-    if (!rh_is_varying(&fact.shape))
+    if (!rh_is_varying(&traits.shape))
         return (struct cost){each, each};
     if (LLVMIsAPHINode(instruction))
         return (struct cost){rh_node(c->analysis, block)->joins ? 3 * vectors_of(c, type) : 0, 0};
@@ -146,7 +146,7 @@ static uint64_t recurrence(const struct rh_analysis *analysis, const struct rh_l
 }
 
 /* Lanes must have no way to tell that they are no longer in step. */
-static bool may_go_solo(const struct rh_analysis *analysis, const struct rh_loop *loop)
+static bool may_have_tail(const struct rh_analysis *analysis, const struct rh_loop *loop)
 {
     unsigned size = 0;
     RH_EACH_OF (block, rh_loop_blocks(&analysis->cfg, loop))
@@ -157,13 +157,13 @@ static bool may_go_solo(const struct rh_analysis *analysis, const struct rh_loop
                 ((loads || stores) && (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction))))
                 return false;
             if (!loads && rh_accessed_pointer(instruction) && rh_needs_trips_in_step(analysis->unit, instruction) &&
-                rh_fact_of(analysis, rh_accessed_pointer(instruction)).place != RH_PLACE_PRIVATE)
+                rh_traits_of(analysis, rh_accessed_pointer(instruction)).place != RH_PLACE_PRIVATE)
                 return false;
         }
     return loop->exits.count;
 }
 
-static struct cost block_cost(const struct costing *c, const struct rh_block *block)
+static struct cost block_cost(const struct costing *c, const struct rh_basic_block *block)
 {
     struct cost sum = {0};
     RH_EACH_INSTRUCTION (instruction, block->ref) {
@@ -194,7 +194,7 @@ static struct cost trip_cost(const struct costing *c, const struct rh_loop *loop
 
 static bool lanes_may_share_lines(const struct rh_analysis *analysis, LLVMValueRef pointer)
 {
-    struct rh_fact address = rh_fact_of(analysis, pointer);
+    struct rh_traits address = rh_traits_of(analysis, pointer);
     if (rh_is_varying(&address.shape))
         return rh_may_lie_together(analysis, pointer);
     return !rh_surely_uniform(&address) && llabs(rh_shape_offset(&address.shape, 1, 0)) < RH_CACHE_LINE;
@@ -216,17 +216,17 @@ static bool may_take_turns(const struct rh_function_plan *plan, const struct rh_
             accesses++;
         }
     RH_EACH_PHI (phi, loop->exits.items[0]->ref) {
-        struct rh_fact fact = rh_fact_of(plan->analysis, phi);
-        if (!rh_is_varying(&fact.shape))
+        struct rh_traits traits = rh_traits_of(plan->analysis, phi);
+        if (!rh_is_varying(&traits.shape))
             return false;
     }
     return loop->exits.count == 1 && rh_is_innermost(&plan->analysis->cfg, loop) && 5 * transposed < 2 * accesses;
 }
 
-unsigned rh_solo_lanes(const struct rh_function_plan *plan, const struct rh_loop *loop)
+unsigned rh_tail_lanes(const struct rh_function_plan *plan, const struct rh_loop *loop)
 {
     bool splits = rh_loop_splits(plan->analysis, loop);
-    if (!may_go_solo(plan->analysis, loop) || (!splits && !may_take_turns(plan, loop)))
+    if (!may_have_tail(plan->analysis, loop) || (!splits && !may_take_turns(plan, loop)))
         return 0;
     if (rh_map_get(plan->trip_vectors, loop).number)
         return plan->simd->width;

@@ -24,24 +24,24 @@ struct rh_simd {
     const struct rh_processor *processor;
     struct rh_cpu_header *header;
     unsigned width;
-    bool walks;                  /* the kernel has such loops as rh_unroll_walks() finds */
-    struct rh_map variants;      /* from each scalar function to its vector form */
-    struct rh_map plain_atomics; /* from each atomic to a function that does it without a lock */
+    bool has_row_loops;             /* the kernel has such loops as rh_unroll_row_loops() finds */
+    struct rh_map vector_functions; /* from each scalar function to its vector form */
+    struct rh_map plain_atomics;    /* from each atomic to a function that does it without a lock */
     struct rh_report *reports;
     size_t report_count;
 };
 
 /* Whether the kernel is better left scalar, by one of the two tests below. If so, rh_emit_scalar() moves its code into
- * its variant, in a loop over rh_scalar_width() threads, and only the scheduling remains. */
+ * its vector function, in a loop over rh_scalar_width() threads, and only the scheduling remains. */
 bool rh_stays_scalar(struct rh_simd *simd, const struct rh_analysis *analysis);
 bool rh_scalar_is_cheaper(const struct rh_simd *simd, const struct rh_analysis *analysis);
-bool rh_walks_are_vectors(struct rh_simd *simd, const struct rh_analysis *analysis);
+bool rh_row_loops_are_vectors(struct rh_simd *simd, const struct rh_analysis *analysis);
 unsigned rh_scalar_width(const struct rh_simd *simd);
 void rh_emit_scalar(struct rh_simd *simd);
 
-/* Marks the loops in which each lane walks along memory for unrolling, and returns whether there is one. Spoils the
- * analysis if so. */
-bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis);
+/* Marks the loops in which each lane walks along memory for unrolling, and returns whether there is one. Spoils
+ * the analysis if so. */
+bool rh_unroll_row_loops(struct rh_simd *simd, const struct rh_analysis *analysis);
 
 /* The number of lanes that run together. `analysis` is the kernel's, at the size of a warp. */
 unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis);
@@ -89,6 +89,6 @@ struct rh_function_plan {
 };
 
 /* With how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */
-unsigned rh_solo_lanes(const struct rh_function_plan *plan, const struct rh_loop *loop);
+unsigned rh_tail_lanes(const struct rh_function_plan *plan, const struct rh_loop *loop);
 
 #endif

@@ -18,8 +18,8 @@ enum {
 static bool needs_vectors(const struct rh_analysis *analysis, LLVMValueRef instruction)
 {
     if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction)) {
-        struct rh_fact address = rh_fact_of(analysis, LLVMGetOperand(instruction, 0));
-        return address.place != RH_PLACE_ANY || rh_is_flat(&address.shape) || rh_is_tallied(instruction);
+        struct rh_traits address = rh_traits_of(analysis, LLVMGetOperand(instruction, 0));
+        return address.place != RH_PLACE_ANY || rh_is_flat(&address.shape) || rh_is_private_counter(instruction);
     }
     enum rh_op op = rh_op_of_call(instruction);
     return op ? rh_op_effect(op) != RH_EFFECT_NONE
@@ -35,7 +35,7 @@ bool rh_stays_scalar(struct rh_simd *simd, const struct rh_analysis *analysis)
         RH_EACH_INSTRUCTION (instruction, block->ref)
             if (needs_vectors(analysis, instruction) || LLVMIsAAllocaInst(instruction))
                 return false;
-    return analysis->cfg.loop_count ? rh_walks_are_vectors(simd, analysis) : rh_scalar_is_cheaper(simd, analysis);
+    return analysis->cfg.loop_count ? rh_row_loops_are_vectors(simd, analysis) : rh_scalar_is_cheaper(simd, analysis);
 }
 
 unsigned rh_scalar_width(const struct rh_simd *simd)
@@ -69,7 +69,7 @@ void rh_emit_scalar(struct rh_simd *simd)
     struct rh_unit *unit = simd->unit;
     LLVMBuilderRef builder = unit->builder;
     LLVMTypeRef i32 = LLVMInt32TypeInContext(unit->context);
-    LLVMValueRef entry = rh_map_get(&simd->variants, unit->kernel).pointer;
+    LLVMValueRef entry = rh_map_get(&simd->vector_functions, unit->kernel).pointer;
     enum { START, HEAD, NEXT, DONE, PARTS };
     LLVMBasicBlockRef parts[PARTS];
     for (int i = 0; i < PARTS; i++)

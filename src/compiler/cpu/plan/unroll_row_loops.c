@@ -26,30 +26,30 @@ static unsigned share(const struct rh_analysis *analysis, const struct rh_map *b
 bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access)
 {
     LLVMValueRef pointer = rh_accessed_pointer(access);
-    struct rh_shape shape = rh_fact_of(analysis, pointer).shape;
+    struct rh_shape shape = rh_traits_of(analysis, pointer).shape;
     return !LLVMIsAAllocaInst(rh_root_of(pointer)) &&
            (rh_is_varying(&shape) ||
             rh_shape_widest_span(&shape) > UINT64_C(2) * share(analysis, bundles, access) * shape.group);
 }
 
-static int64_t slope_of(struct rh_walking *w, LLVMValueRef pointer)
+static int64_t slope_of(struct rh_row_loop *w, LLVMValueRef pointer)
 {
     const struct rh_facts *facts = &w->unit->request->facts;
-    bool small = rh_fact_of(w->analysis, pointer).place == RH_PLACE_SHARED ||
+    bool small = rh_traits_of(w->analysis, pointer).place == RH_PLACE_SHARED ||
                  (facts->small_arrays && rh_derives_from_argument(w->unit, pointer, facts->distinct));
     return rh_slope(small ? &w->small_slopes : &w->slopes, pointer);
 }
 
-static bool steps_on(struct rh_walking *w, LLVMValueRef access)
+static bool steps_on(struct rh_row_loop *w, LLVMValueRef access)
 {
     int64_t slope = slope_of(w, rh_accessed_pointer(access));
     return slope != RH_NO_SLOPE && slope && llabs(slope) == share(w->analysis, &w->bundles, access);
 }
 
 /* How many trips to join; less than LEAST_COPIES if that would not pay. */
-static unsigned choose_copies(struct rh_walking *w, const struct rh_loop *loop, const struct rh_trips *trips)
+static unsigned choose_copies(struct rh_row_loop *w, const struct rh_loop *loop, const struct rh_trips *trips)
 {
-    unsigned size = 0, copies = RH_MAX_BUNDLE, walks = 0, gathers = 0;
+    unsigned size = 0, copies = RH_MAX_BUNDLE, rows = 0, gathers = 0;
     RH_EACH_INSTRUCTION (instruction, loop->header->ref) {
         size++;
         bool plain = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
@@ -59,15 +59,15 @@ static unsigned choose_copies(struct rh_walking *w, const struct rh_loop *loop, 
             return 0;
         if (!plain || !rh_is_scattered(w->analysis, &w->bundles, instruction))
             continue;
-        bool walks_on = steps_on(w, instruction);
-        walks += walks_on;
-        gathers += !walks_on;
+        bool along_row = steps_on(w, instruction);
+        rows += along_row;
+        gathers += !along_row;
         unsigned most = RH_MIN(RH_CACHE_LINE, RH_MAX_BUNDLE * rh_element_size(w->analysis->layout, instruction));
-        while (walks_on && copies * share(w->analysis, &w->bundles, instruction) > most)
+        while (along_row && copies * share(w->analysis, &w->bundles, instruction) > most)
             copies /= 2;
     }
-    /* Where lanes leave at different times, trips are often few, and lanes that go solo do as well. */
-    if (!walks || (rh_loop_splits(w->analysis, loop) && (gathers || loop->depth > 1)))
+    /* Where lanes leave at different times, trips are often few, and a scalar tail does as well. */
+    if (!rows || (rh_loop_splits(w->analysis, loop) && (gathers || loop->depth > 1)))
         return 0;
     uint64_t usual = trips->count ? trips->count : rh_find_window(w->unit, &w->analysis->cfg, loop).trips;
     while (copies * size > UNROLLED_SIZE || (usual && copies > usual))
@@ -76,7 +76,7 @@ static unsigned choose_copies(struct rh_walking *w, const struct rh_loop *loop, 
 }
 
 /* A value with a slope, as it is on the first trip. */
-static LLVMValueRef at_start(struct rh_walking *w, LLVMValueRef value)
+static LLVMValueRef at_start(struct rh_row_loop *w, LLVMValueRef value)
 {
     if (rh_is_invariant(w->slopes.cfg, w->slopes.loop, value))
         return value;
@@ -92,7 +92,7 @@ static LLVMValueRef at_start(struct rh_walking *w, LLVMValueRef value)
     return rh_map_at(&w->starts, value)->pointer = copy;
 }
 
-static LLVMValueRef count_trips(const struct rh_walking *w, const struct rh_loop *loop)
+static LLVMValueRef count_trips(const struct rh_row_loop *w, const struct rh_loop *loop)
 {
     LLVMBuilderRef builder = w->unit->builder;
     LLVMTypeRef i64 = LLVMInt64TypeInContext(w->unit->context);
@@ -105,7 +105,7 @@ static LLVMValueRef count_trips(const struct rh_walking *w, const struct rh_loop
 }
 
 /* Spells each walk as its start plus a multiple of the trip's number, in which the copies show as neighbours. */
-static void restate_walks(struct rh_walking *w, const struct rh_loop *loop)
+static void restate_rows(struct rh_row_loop *w, const struct rh_loop *loop)
 {
     LLVMBuilderRef builder = w->unit->builder;
     LLVMTypeRef i8 = LLVMInt8TypeInContext(w->unit->context);
@@ -130,7 +130,7 @@ static void restate_walks(struct rh_walking *w, const struct rh_loop *loop)
     }
 }
 
-bool rh_enter_walk(struct rh_walking *w, const struct rh_loop *loop, struct rh_trips *trips)
+bool rh_enter_row_loop(struct rh_row_loop *w, const struct rh_loop *loop, struct rh_trips *trips)
 {
     const struct rh_cfg *cfg = &w->analysis->cfg;
     w->slopes = w->small_slopes = (struct rh_slopes){.unit = w->unit, .cfg = cfg, .loop = loop};
@@ -139,20 +139,20 @@ bool rh_enter_walk(struct rh_walking *w, const struct rh_loop *loop, struct rh_t
     return rh_is_innermost(cfg, loop) && rh_find_trips(cfg, loop, &w->counter, trips);
 }
 
-bool rh_unroll_walks(struct rh_simd *simd, const struct rh_analysis *analysis)
+bool rh_unroll_row_loops(struct rh_simd *simd, const struct rh_analysis *analysis)
 {
     const struct rh_cfg *cfg = &analysis->cfg;
-    struct rh_walking w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
+    struct rh_row_loop w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
     unsigned unrolled = 0;
     for (unsigned i = 0; i < cfg->loop_count && unrolled < MOST_LOOPS; i++) {
         const struct rh_loop *loop = cfg->loops[i];
         struct rh_trips trips;
-        if (rh_loop_blocks(cfg, loop).count > 1 || !rh_enter_walk(&w, loop, &trips))
+        if (rh_loop_blocks(cfg, loop).count > 1 || !rh_enter_row_loop(&w, loop, &trips))
             continue;
         unsigned copies = choose_copies(&w, loop, &trips);
         if (copies < LEAST_COPIES)
             continue;
-        restate_walks(&w, loop);
+        restate_rows(&w, loop);
         bool halves = copies > REMAINDER_COPIES && !rh_loop_splits(analysis, loop);
         rh_request_unrolling(w.unit, LLVMGetBasicBlockTerminator(loop->header->ref), copies,
                              halves ? REMAINDER_COPIES : 1);

@@ -6,7 +6,7 @@
 #include "compiler/cpu/shape/analysis.h"
 #include "compiler/cpu/shape/slopes.h"
 
-struct rh_walking {
+struct rh_row_loop {
     struct rh_unit *unit;
     const struct rh_analysis *analysis;
     struct rh_map bundles;
@@ -16,7 +16,7 @@ struct rh_walking {
 };
 
 /* Readies `w` for a loop, if that has a counter and no loop inside. */
-bool rh_enter_walk(struct rh_walking *w, const struct rh_loop *loop, struct rh_trips *trips);
+bool rh_enter_row_loop(struct rh_row_loop *w, const struct rh_loop *loop, struct rh_trips *trips);
 /* Whether the lanes of an access may be far apart. */
 bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access);
 

@@ -7,16 +7,16 @@
 enum {
     ACCUMULATIONS = 3, /* in one trip */
     LIGHT_TRIP = 20,   /* instructions */
-    LONG_WALK = 64,    /* trips, which make vectors enough by themselves */
+    LONG_ROW = 64,     /* trips, which make vectors enough by themselves */
 };
 
 /* Whether all that the loop does with a value is to combine others into it, and to choose between such results. */
-static bool only_accumulates(const struct rh_walking *w, LLVMValueRef value, unsigned depth)
+static bool only_accumulates(const struct rh_row_loop *w, LLVMValueRef value, unsigned depth)
 {
     RH_EACH_USE (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
         LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
-        const struct rh_block *block = rh_cfg_block_of(w->slopes.cfg, user);
+        const struct rh_basic_block *block = rh_cfg_block_of(w->slopes.cfg, user);
         if (!rh_loop_has(w->slopes.loop, block) || (opcode == LLVMPHI && block == w->slopes.loop->header))
             continue;
         bool combines = opcode == LLVMAdd || opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor ||
@@ -28,7 +28,7 @@ static bool only_accumulates(const struct rh_walking *w, LLVMValueRef value, uns
 }
 
 /* A counter, or integers that may be combined in any order and are only read afterwards. */
-static bool is_reduction(const struct rh_walking *w, LLVMValueRef phi)
+static bool is_reduction(const struct rh_row_loop *w, LLVMValueRef phi)
 {
     struct rh_counter counter;
     return rh_find_counter(w->slopes.cfg, w->slopes.loop, phi, &counter) ||
@@ -48,7 +48,7 @@ static bool is_same_address(LLVMValueRef a, LLVMValueRef b)
 }
 
 /* Whether no other trip can read or write what a store does. Without scopes, any might. */
-static bool stands_alone(const struct rh_walking *w, LLVMValueRef store)
+static bool stands_alone(const struct rh_row_loop *w, LLVMValueRef store)
 {
     LLVMValueRef pointer = rh_accessed_pointer(store);
     RH_EACH_OF (block, rh_loop_blocks(w->slopes.cfg, w->slopes.loop))
@@ -60,7 +60,7 @@ static bool stands_alone(const struct rh_walking *w, LLVMValueRef store)
     return LLVMIsAStoreInst(store) && rh_metadata(store, "alias.scope");
 }
 
-static bool spans_trips(struct rh_walking *w, const struct rh_block *block, LLVMValueRef instruction)
+static bool spans_trips(struct rh_row_loop *w, const struct rh_basic_block *block, LLVMValueRef instruction)
 {
     LLVMValueRef pointer = rh_accessed_pointer(instruction);
     if (LLVMIsAPHINode(instruction))
@@ -73,24 +73,24 @@ static bool spans_trips(struct rh_walking *w, const struct rh_block *block, LLVM
 }
 
 /* Whether all lanes do the same, and that is worth a vector. */
-static bool is_shared_sweep(struct rh_walking *w, const struct rh_trips *trips)
+static bool is_shared_sweep(struct rh_row_loop *w, const struct rh_trips *trips)
 {
     bool stores = false;
     RH_EACH_OF (block, rh_loop_blocks(w->slopes.cfg, w->slopes.loop))
         RH_EACH_INSTRUCTION (instruction, block->ref) {
-            struct rh_fact fact = rh_fact_of(w->analysis, instruction);
+            struct rh_traits traits = rh_traits_of(w->analysis, instruction);
             if (!spans_trips(w, block, instruction) ||
-                (LLVMTypeIsSized(LLVMTypeOf(instruction)) && !rh_surely_uniform(&fact)))
+                (LLVMTypeIsSized(LLVMTypeOf(instruction)) && !rh_surely_uniform(&traits)))
                 return false;
             stores |= LLVMIsAStoreInst(instruction) != NULL;
         }
-    return stores && (!trips->count || trips->count >= LONG_WALK);
+    return stores && (!trips->count || trips->count >= LONG_ROW);
 }
 
-static bool is_vector_of_trips(struct rh_walking *w, const struct rh_trips *trips, unsigned least_masked)
+static bool is_vector_of_trips(struct rh_row_loop *w, const struct rh_trips *trips, unsigned least_masked)
 {
-    struct rh_blocks blocks = rh_loop_blocks(w->slopes.cfg, w->slopes.loop);
-    unsigned walks = 0, size = 0;
+    struct rh_basic_blocks blocks = rh_loop_blocks(w->slopes.cfg, w->slopes.loop);
+    unsigned rows = 0, size = 0;
     RH_EACH_OF (block, blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref) {
             size++;
@@ -101,21 +101,21 @@ static bool is_vector_of_trips(struct rh_walking *w, const struct rh_trips *trip
             bool can_mask = least_masked && rh_element_size(w->analysis->layout, instruction) >= least_masked;
             if (blocks.count > 1 && (!can_mask || rh_may_lie_together(w->analysis, rh_accessed_pointer(instruction))))
                 return false;
-            walks += rh_is_scattered(w->analysis, &w->bundles, instruction);
+            rows += rh_is_scattered(w->analysis, &w->bundles, instruction);
         }
     /* A loop that may turn out to be short runs as scalar code, so it must have little to lose. One with branches has
      * less, since its trips cannot be bundled. */
     if (blocks.count > 1)
-        return walks && (trips->count ? trips->count >= RH_MAX_BUNDLE : size <= walks * LIGHT_TRIP);
-    return walks && (trips->count ? trips->count >= LONG_WALK : size <= LIGHT_TRIP);
+        return rows && (trips->count ? trips->count >= RH_MAX_BUNDLE : size <= rows * LIGHT_TRIP);
+    return rows && (trips->count ? trips->count >= LONG_ROW : size <= LIGHT_TRIP);
 }
 
-bool rh_walks_are_vectors(struct rh_simd *simd, const struct rh_analysis *analysis)
+bool rh_row_loops_are_vectors(struct rh_simd *simd, const struct rh_analysis *analysis)
 {
-    struct rh_walking w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
+    struct rh_row_loop w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
     for (unsigned i = 0; i < analysis->cfg.loop_count; i++) {
         struct rh_trips trips;
-        if (!rh_enter_walk(&w, analysis->cfg.loops[i], &trips) ||
+        if (!rh_enter_row_loop(&w, analysis->cfg.loops[i], &trips) ||
             !is_vector_of_trips(&w, &trips, simd->processor->least_masked))
             return false;
     }
@@ -124,12 +124,12 @@ bool rh_walks_are_vectors(struct rh_simd *simd, const struct rh_analysis *analys
 
 struct rh_map rh_find_trip_vectors(struct rh_simd *simd, const struct rh_analysis *analysis)
 {
-    struct rh_walking w = {.unit = simd->unit, .analysis = analysis, .bundles = {.arena = analysis->arena}};
+    struct rh_row_loop w = {.unit = simd->unit, .analysis = analysis, .bundles = {.arena = analysis->arena}};
     struct rh_map found = {.arena = analysis->arena};
     for (unsigned i = 0; i < analysis->cfg.loop_count; i++) {
         const struct rh_loop *loop = analysis->cfg.loops[i];
         struct rh_trips trips;
-        if (!rh_enter_walk(&w, loop, &trips))
+        if (!rh_enter_row_loop(&w, loop, &trips))
             continue;
         bool by_lane = rh_loop_blocks(&analysis->cfg, loop).count > 1 &&
                        is_vector_of_trips(&w, &trips, simd->processor->least_masked);

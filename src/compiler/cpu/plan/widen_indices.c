@@ -16,7 +16,7 @@ struct widening {
 
 static LLVMValueRef extend(const struct widening *w, LLVMValueRef value, bool is_signed, unsigned depth)
 {
-    struct rh_shape shape = rh_fact_of(w->analysis, value).shape;
+    struct rh_shape shape = rh_traits_of(w->analysis, value).shape;
     if (depth == MAX_DEPTH || !rh_cannot_wrap(value, is_signed) || rh_settled_group(&shape) == shape.group)
         return LLVMBuildIntCast2(w->builder, value, w->type, is_signed, "");
     LLVMValueRef a = extend(w, LLVMGetOperand(value, 0), is_signed, depth + 1);
@@ -29,7 +29,8 @@ bool rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis)
     bool widened = false;
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (extension, block->ref) {
-            if ((!LLVMIsASExtInst(extension) && !LLVMIsAZExtInst(extension)) || !rh_fact_of(analysis, extension).guess)
+            if ((!LLVMIsASExtInst(extension) && !LLVMIsAZExtInst(extension)) ||
+                !rh_traits_of(analysis, extension).guess)
                 continue;
             LLVMValueRef sum = LLVMGetOperand(extension, 0);
             bool is_signed = LLVMIsASExtInst(extension) || (LLVMGetNNeg(extension) && rh_cannot_wrap(sum, true));

@@ -53,9 +53,9 @@ static bool warps_keep_together(const struct rh_simd *simd)
 
 static unsigned lane_bytes(const struct rh_analysis *analysis, LLVMValueRef value)
 {
-    const struct rh_fact *fact = rh_map_get(&analysis->facts, value).pointer;
+    const struct rh_traits *traits = rh_map_get(&analysis->traits, value).pointer;
     LLVMTypeRef type = LLVMTypeOf(value);
-    if (!rh_is_varying(&fact->shape) || !LLVMTypeIsSized(type) || LLVMIsAGetElementPtrInst(value) ||
+    if (!rh_is_varying(&traits->shape) || !LLVMTypeIsSized(type) || LLVMIsAGetElementPtrInst(value) ||
         LLVMIsAAllocaInst(value))
         return 0;
     return RH_MAX(LLVMStoreSizeOfType(analysis->layout, type), 4);
@@ -63,14 +63,14 @@ static unsigned lane_bytes(const struct rh_analysis *analysis, LLVMValueRef valu
 
 static unsigned position(const struct rh_analysis *analysis, LLVMValueRef instruction)
 {
-    return ((const struct rh_fact *)rh_map_get(&analysis->facts, instruction).pointer)->index;
+    return ((const struct rh_traits *)rh_map_get(&analysis->traits, instruction).pointer)->index;
 }
 
 /* The most bytes a lane holds at once in a range of blocks, among the values made there. What comes from outside can
  * be read from memory at little cost. */
 static unsigned pressure(const struct rh_analysis *analysis, unsigned first, unsigned end)
 {
-    struct rh_block **blocks = analysis->cfg.blocks.items;
+    struct rh_basic_block **blocks = analysis->cfg.blocks.items;
     unsigned start = position(analysis, LLVMGetFirstInstruction(blocks[first]->ref));
     unsigned length = position(analysis, LLVMGetLastInstruction(blocks[end - 1]->ref)) + 1 - start;
     int *changes = RH_NEW(analysis->arena, int, length + 1), held = 0, most = 0;
@@ -137,7 +137,7 @@ static unsigned sweeping_stride(const struct rh_analysis *analysis)
                 operations += lane_bytes(analysis, instruction) != 0;
                 continue;
             }
-            struct rh_fact address = rh_fact_of(analysis, rh_accessed_pointer(instruction));
+            struct rh_traits address = rh_traits_of(analysis, rh_accessed_pointer(instruction));
             uint64_t step = rh_is_varying(&address.shape) ? 0 : llabs(rh_shape_offset(&address.shape, 1, 0));
             if (address.place == RH_PLACE_ANY && step) {
                 stride = RH_MAX(stride, RH_MIN(step, RH_CACHE_LINE));
@@ -155,8 +155,8 @@ static bool has_short_rows(const struct rh_analysis *analysis, unsigned width, u
         RH_EACH_INSTRUCTION (division, block->ref) {
             if (!rh_is_division(LLVMGetInstructionOpcode(division)))
                 continue;
-            struct rh_shape number = rh_fact_of(analysis, LLVMGetOperand(division, 0)).shape;
-            struct rh_shape row = rh_fact_of(analysis, LLVMGetOperand(division, 1)).shape;
+            struct rh_shape number = rh_traits_of(analysis, LLVMGetOperand(division, 0)).shape;
+            struct rh_shape row = rh_traits_of(analysis, LLVMGetOperand(division, 1)).shape;
             if (!rh_is_varying(&number) && rh_shape_offset(&number, 1, 0) == 1 && rh_is_constant(&row) &&
                 row.lanes[0] >= 2 * native && row.lanes[0] < RH_SAFE_PERIODS * width && row.lanes[0] % width)
                 return true;
@@ -171,7 +171,7 @@ static bool doubts_many_addresses(const struct rh_analysis *analysis)
     unsigned count = 0;
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (access, block->ref)
-            count += rh_accessed_pointer(access) && rh_fact_of(analysis, rh_accessed_pointer(access)).costly;
+            count += rh_accessed_pointer(access) && rh_traits_of(analysis, rh_accessed_pointer(access)).costly;
     return count >= MANY_DOUBTS;
 }
 
@@ -186,7 +186,7 @@ static unsigned count_long_accesses(const struct rh_analysis *analysis)
             LLVMValueRef pointer = rh_accessed_pointer(access);
             if (!pointer || LLVMIsAAllocaInst(rh_root_of(pointer)))
                 continue;
-            struct rh_shape shape = rh_fact_of(analysis, pointer).shape;
+            struct rh_shape shape = rh_traits_of(analysis, pointer).shape;
             bool is_long = rh_is_varying(&shape)
                                ? rh_may_lie_together(analysis, pointer)
                                : !block->loop && llabs(rh_shape_offset(&shape, 1, 0)) >= RH_CACHE_LINE;
@@ -226,8 +226,8 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
 
     unsigned native = processor->vector_bytes / 4, width = native * MOST_VECTORS;
     if (!processor->mask_registers && !analysis->cfg.loop_count && is_mostly_doubles(analysis))
-        width /= 2;  /* the masks would take half the registers */
-    if (simd->walks) /* each lane is a stream, and the processor follows only so many */
+        width /= 2;          /* the masks would take half the registers */
+    if (simd->has_row_loops) /* each lane reads its own row, and the processor follows only so many */
         width = native;
     if (doubts_many_addresses(analysis) || (native <= RH_CACHE_WAYS && crowds_cache_sets(analysis)))
         width = native;
@@ -261,7 +261,7 @@ static bool reuses_across_rows(const struct rh_analysis *analysis)
         RH_EACH_INSTRUCTION (instruction, block->ref) {
             if (!rh_accessed_pointer(instruction))
                 continue;
-            struct rh_fact address = rh_fact_of(analysis, rh_accessed_pointer(instruction));
+            struct rh_traits address = rh_traits_of(analysis, rh_accessed_pointer(instruction));
             if (address.place == RH_PLACE_ANY && !rh_surely_uniform(&address) &&
                 (block->loop || rh_is_varying(&address.shape) ||
                  rh_shape_widest_span(&address.shape) >= RH_CACHE_LINE * address.shape.group))

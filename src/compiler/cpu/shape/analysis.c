@@ -15,20 +15,20 @@ unsigned rh_shape_bits(LLVMTypeRef type)
                                                                                            : 0;
 }
 
-struct rh_fact rh_fact_of(const struct rh_analysis *analysis, LLVMValueRef value)
+struct rh_traits rh_traits_of(const struct rh_analysis *analysis, LLVMValueRef value)
 {
-    const struct rh_fact *stored = rh_map_get(&analysis->facts, value).pointer;
+    const struct rh_traits *stored = rh_map_get(&analysis->traits, value).pointer;
     if (stored)
         return *stored;
     unsigned width = analysis->width, bits = rh_shape_bits(LLVMTypeOf(value));
     if (LLVMIsAArgument(value) && !analysis->is_kernel)
-        return (struct rh_fact){.shape = rh_shape_varying(width)};
+        return (struct rh_traits){.shape = rh_shape_varying(width)};
     if (LLVMIsAConstantInt(value) && bits)
-        return (struct rh_fact){.shape = rh_shape_constant(width, bits, LLVMConstIntGetSExtValue(value))};
-    return (struct rh_fact){.shape = rh_shape_flat(width, bits ? bits : 64, width, 0)};
+        return (struct rh_traits){.shape = rh_shape_constant(width, bits, LLVMConstIntGetSExtValue(value))};
+    return (struct rh_traits){.shape = rh_shape_flat(width, bits ? bits : 64, width, 0)};
 }
 
-static void meet(struct rh_fact *into, const struct rh_fact *other)
+static void meet(struct rh_traits *into, const struct rh_traits *other)
 {
     if (!into->shape.width) {
         into->shape = other->shape;
@@ -40,46 +40,47 @@ static void meet(struct rh_fact *into, const struct rh_fact *other)
     into->frail |= other->frail;
 }
 
-static struct rh_fact merge(const struct rh_analysis *analysis, LLVMValueRef phi, const struct rh_fact *old, bool joins)
+static struct rh_traits merge(const struct rh_analysis *analysis, LLVMValueRef phi, const struct rh_traits *old,
+                              bool joins)
 {
-    struct rh_fact fact = *old;
+    struct rh_traits traits = *old;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         LLVMValueRef value = LLVMGetIncomingValue(phi, i);
-        struct rh_fact incoming = rh_fact_of(analysis, value);
+        struct rh_traits incoming = rh_traits_of(analysis, value);
         if (incoming.shape.width && !LLVMIsUndef(value))
-            meet(&fact, &incoming);
+            meet(&traits, &incoming);
     }
-    if (!fact.shape.width)
-        fact.shape = rh_fact_of(analysis, LLVMGetUndef(LLVMTypeOf(phi))).shape;
-    if (old->shape.width && fact.shape.align != old->shape.align && ++fact.lows > PATIENCE)
-        fact.shape = rh_shape_weaken(&fact.shape, analysis->width, 0);
+    if (!traits.shape.width)
+        traits.shape = rh_traits_of(analysis, LLVMGetUndef(LLVMTypeOf(phi))).shape;
+    if (old->shape.width && traits.shape.align != old->shape.align && ++traits.lows > PATIENCE)
+        traits.shape = rh_shape_weaken(&traits.shape, analysis->width, 0);
     if (joins)
-        fact.shape = rh_shape_varying(analysis->width);
-    if (rh_is_varying(&fact.shape))
-        fact.doubt = fact.frail = 0;
-    return fact;
+        traits.shape = rh_shape_varying(analysis->width);
+    if (rh_is_varying(&traits.shape))
+        traits.doubt = traits.frail = 0;
+    return traits;
 }
 
-static bool same(const struct rh_fact *a, const struct rh_fact *b)
+static bool same(const struct rh_traits *a, const struct rh_traits *b)
 {
     return rh_shape_equal(&a->shape, &b->shape) && a->doubt == b->doubt && a->place == b->place && a->frail == b->frail;
 }
 
-static bool sweep_block(struct rh_analysis *analysis, struct rh_block *block)
+static bool sweep_block(struct rh_analysis *analysis, struct rh_basic_block *block)
 {
     struct rh_node *node = rh_node(analysis, block);
     bool changed = false;
     RH_EACH_INSTRUCTION (instruction, block->ref) {
-        struct rh_fact *stored = rh_map_get(&analysis->facts, instruction).pointer;
-        struct rh_fact fact = LLVMIsAPHINode(instruction) ? merge(analysis, instruction, stored, node->joins)
-                                                          : rh_transfer(analysis, instruction);
-        fact.index = stored->index;
-        changed |= !same(&fact, stored);
-        *stored = fact;
+        struct rh_traits *stored = rh_map_get(&analysis->traits, instruction).pointer;
+        struct rh_traits traits = LLVMIsAPHINode(instruction) ? merge(analysis, instruction, stored, node->joins)
+                                                              : rh_transfer(analysis, instruction);
+        traits.index = stored->index;
+        changed |= !same(&traits, stored);
+        *stored = traits;
     }
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block->ref);
     if (block->successors.count > 1 && !node->splits) {
-        struct rh_fact condition = rh_fact_of(analysis, LLVMGetCondition(terminator));
+        struct rh_traits condition = rh_traits_of(analysis, LLVMGetCondition(terminator));
         if (!rh_surely_uniform(&condition)) {
             rh_mark_split(analysis, block);
             changed = true;
@@ -94,14 +95,14 @@ static void analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValu
     analysis->arena = &unit->arena;
     analysis->layout = LLVMGetModuleDataLayout(unit->module);
     analysis->function = function;
-    analysis->facts.arena = &unit->arena;
+    analysis->traits.arena = &unit->arena;
     rh_cfg_init(&analysis->cfg, analysis->arena, function);
     rh_init_nodes(analysis);
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref) {
-            struct rh_fact *fact = RH_NEW(analysis->arena, struct rh_fact, 1);
-            fact->index = analysis->instruction_count++;
-            rh_map_at(&analysis->facts, instruction)->pointer = fact;
+            struct rh_traits *traits = RH_NEW(analysis->arena, struct rh_traits, 1);
+            traits->index = analysis->instruction_count++;
+            rh_map_at(&analysis->traits, instruction)->pointer = traits;
         }
     for (bool changed = true; changed;) {
         changed = false;

@@ -26,7 +26,7 @@ enum { RH_SAFE_PERIODS = 8 }; /* a divisor this many times the lanes' span is se
 /* Memory that only the running block's own thread touches. */
 enum rh_place { RH_PLACE_ANY, RH_PLACE_SHARED, RH_PLACE_PRIVATE };
 
-struct rh_fact {
+struct rh_traits {
     struct rh_shape shape; /* its width is zero until the value has been visited */
     unsigned index;        /* dense over the function's instructions */
     uint8_t doubt;         /* the length of the chain of instructions back to a guess; 0 if the shape is certain */
@@ -40,16 +40,16 @@ struct rh_fact {
 /* The blocks of each loop, and those outside all loops, make a graph without cycles when an inner loop counts as
  * part of the block that enters it. These are a block's relations in that graph. */
 struct rh_node {
-    struct rh_loop *enters;    /* the loop whose preheader it is */
-    struct rh_block *meeting;  /* where all paths from it meet; NULL if one may first leave the loop or function */
-    struct rh_blocks children; /* the blocks that it immediately dominates, in order */
-    bool splits;               /* lanes may leave it by different ways, or at different times */
-    bool joins;                /* lanes may enter it so */
-    bool masked;               /* it may run without some of the lanes that entered the function */
+    struct rh_loop *enters;         /* the loop whose preheader it is */
+    struct rh_basic_block *meeting; /* where all paths from it meet; NULL if one may first leave the loop or function */
+    struct rh_basic_blocks children; /* the blocks that it immediately dominates, in order */
+    bool splits;                     /* lanes may leave it by different ways, or at different times */
+    bool joins;                      /* lanes may enter it so */
+    bool masked;                     /* it may run without some of the lanes that entered the function */
 
     /* Scratch, while the joins of one split are found. */
-    const struct rh_block *labelled_for;
-    struct rh_block *label;
+    const struct rh_basic_block *labelled_for;
+    struct rh_basic_block *label;
 };
 
 /* Between what values are compared. The same analysis finds what all the warps of a block agree on, in vector code. */
@@ -69,7 +69,7 @@ struct rh_analysis {
     unsigned width;
     struct rh_cfg cfg;
     struct rh_node *nodes; /* by block index */
-    struct rh_map facts;
+    struct rh_map traits;
     unsigned instruction_count;
 };
 
@@ -79,15 +79,15 @@ void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMVa
                       enum rh_subjects subjects);
 
 /* Takes any operand. */
-struct rh_fact rh_fact_of(const struct rh_analysis *analysis, LLVMValueRef value);
+struct rh_traits rh_traits_of(const struct rh_analysis *analysis, LLVMValueRef value);
 
 /* The shape holds in every warp, and is the same in all lanes. */
-static inline bool rh_surely_uniform(const struct rh_fact *fact)
+static inline bool rh_surely_uniform(const struct rh_traits *traits)
 {
-    return !fact->doubt && rh_is_uniform(&fact->shape);
+    return !traits->doubt && rh_is_uniform(&traits->shape);
 }
 
-static inline struct rh_node *rh_node(const struct rh_analysis *analysis, const struct rh_block *block)
+static inline struct rh_node *rh_node(const struct rh_analysis *analysis, const struct rh_basic_block *block)
 {
     return &analysis->nodes[block->index];
 }
@@ -98,10 +98,10 @@ bool rh_loop_splits(const struct rh_analysis *analysis, const struct rh_loop *lo
 /* divergence.c */
 void rh_init_nodes(struct rh_analysis *analysis);
 /* Records that lanes part at the end of a block, with all that follows from it. */
-void rh_mark_split(struct rh_analysis *analysis, struct rh_block *block);
+void rh_mark_split(struct rh_analysis *analysis, struct rh_basic_block *block);
 
-/* transfer.c: the fact of an instruction other than a phi, from those of its operands. */
-struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction);
+/* transfer.c: the traits of an instruction other than a phi, from those of its operands. */
+struct rh_traits rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction);
 /* The bits of an integer or pointer type that shapes can describe; 0 for any other type. */
 unsigned rh_shape_bits(LLVMTypeRef type);
 /* The opcode that computes an instruction in idle lanes too: an `or` of disjoint bits counts as `add`. */

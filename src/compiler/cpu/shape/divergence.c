@@ -4,7 +4,7 @@
 #include "compiler/cpu/shape/analysis.h"
 
 /* A loop's only predecessor from outside is its header's dominator. */
-static struct rh_block *preheader(const struct rh_loop *loop)
+static struct rh_basic_block *preheader(const struct rh_loop *loop)
 {
     return loop->header->dominator;
 }
@@ -14,19 +14,20 @@ bool rh_loop_splits(const struct rh_analysis *analysis, const struct rh_loop *lo
     return rh_node(analysis, preheader(loop))->splits;
 }
 
-static struct rh_blocks ways_out(const struct rh_analysis *analysis, const struct rh_block *block)
+static struct rh_basic_blocks ways_out(const struct rh_analysis *analysis, const struct rh_basic_block *block)
 {
     const struct rh_loop *entered = rh_node(analysis, block)->enters;
     return entered ? entered->exits : block->successors;
 }
 
 /* Whether an edge stays within one trip round the loop of its source. */
-static bool stays(const struct rh_block *from, const struct rh_block *to)
+static bool stays(const struct rh_basic_block *from, const struct rh_basic_block *to)
 {
     return to->loop == from->loop && to->index > from->index;
 }
 
-static struct rh_block *common_meeting(const struct rh_analysis *analysis, struct rh_block *a, struct rh_block *b)
+static struct rh_basic_block *common_meeting(const struct rh_analysis *analysis, struct rh_basic_block *a,
+                                             struct rh_basic_block *b)
 {
     while (a && b && a != b) {
         if (a->index < b->index)
@@ -37,10 +38,10 @@ static struct rh_block *common_meeting(const struct rh_analysis *analysis, struc
     return a == b ? a : NULL;
 }
 
-static struct rh_block *find_meeting(const struct rh_analysis *analysis, struct rh_block *block)
+static struct rh_basic_block *find_meeting(const struct rh_analysis *analysis, struct rh_basic_block *block)
 {
-    struct rh_blocks ways = ways_out(analysis, block);
-    struct rh_block *meeting = ways.count ? ways.items[0] : NULL;
+    struct rh_basic_blocks ways = ways_out(analysis, block);
+    struct rh_basic_block *meeting = ways.count ? ways.items[0] : NULL;
     RH_EACH_OF (way, ways)
         meeting = stays(block, way) ? common_meeting(analysis, meeting, way) : NULL;
     return meeting;
@@ -48,29 +49,29 @@ static struct rh_block *find_meeting(const struct rh_analysis *analysis, struct 
 
 void rh_init_nodes(struct rh_analysis *analysis)
 {
-    struct rh_blocks blocks = analysis->cfg.blocks;
+    struct rh_basic_blocks blocks = analysis->cfg.blocks;
     analysis->nodes = RH_NEW(analysis->arena, struct rh_node, blocks.count);
     RH_EACH_OF (block, blocks) {
-        struct rh_block *parent = block->dominator;
+        struct rh_basic_block *parent = block->dominator;
         if (rh_is_header(block)) {
             rh_node(analysis, parent)->enters = block->loop;
         } else if (parent) {
             while (parent->loop != block->loop)
                 parent = preheader(parent->loop);
-            rh_blocks_add(analysis->arena, &rh_node(analysis, parent)->children, block);
+            rh_basic_blocks_add(analysis->arena, &rh_node(analysis, parent)->children, block);
         }
     }
     for (unsigned i = blocks.count; i--;)
         analysis->nodes[i].meeting = find_meeting(analysis, blocks.items[i]);
 }
 
-static struct rh_block *label_of(const struct rh_node *node, const struct rh_block *split)
+static struct rh_basic_block *label_of(const struct rh_node *node, const struct rh_basic_block *split)
 {
     return node->labelled_for == split ? node->label : NULL;
 }
 
-static void pass_label(struct rh_analysis *analysis, const struct rh_block *split, struct rh_block *to,
-                       struct rh_block *label)
+static void pass_label(struct rh_analysis *analysis, const struct rh_basic_block *split, struct rh_basic_block *to,
+                       struct rh_basic_block *label)
 {
     struct rh_node *node = rh_node(analysis, to);
     if (label_of(node, split) && node->label != label) {
@@ -81,7 +82,7 @@ static void pass_label(struct rh_analysis *analysis, const struct rh_block *spli
     node->labelled_for = split;
 }
 
-static void mark_masked(struct rh_analysis *analysis, const struct rh_block *block)
+static void mark_masked(struct rh_analysis *analysis, const struct rh_basic_block *block)
 {
     struct rh_node *node = rh_node(analysis, block);
     if (node->masked)
@@ -91,25 +92,25 @@ static void mark_masked(struct rh_analysis *analysis, const struct rh_block *blo
         analysis->nodes[i].masked = true;
 }
 
-static void spread_labels(struct rh_analysis *analysis, struct rh_block *split)
+static void spread_labels(struct rh_analysis *analysis, struct rh_basic_block *split)
 {
-    const struct rh_block *meeting = rh_node(analysis, split)->meeting;
+    const struct rh_basic_block *meeting = rh_node(analysis, split)->meeting;
     unsigned end = meeting ? meeting->index : split->loop ? split->loop->end : analysis->cfg.blocks.count;
     for (unsigned i = split->index; i < end; i++) {
-        struct rh_block *block = analysis->cfg.blocks.items[i];
-        struct rh_block *label = label_of(&analysis->nodes[i], split);
+        struct rh_basic_block *block = analysis->cfg.blocks.items[i];
+        struct rh_basic_block *label = label_of(&analysis->nodes[i], split);
         if (!label && block != split)
             continue;
         if (label)
             mark_masked(analysis, block);
-        struct rh_blocks ways = ways_out(analysis, block);
+        struct rh_basic_blocks ways = ways_out(analysis, block);
         RH_EACH_OF (way, ways)
             if (stays(block, way))
                 pass_label(analysis, split, way, label ? label : way);
     }
 }
 
-void rh_mark_split(struct rh_analysis *analysis, struct rh_block *block)
+void rh_mark_split(struct rh_analysis *analysis, struct rh_basic_block *block)
 {
     for (;;) {
         struct rh_node *node = rh_node(analysis, block);

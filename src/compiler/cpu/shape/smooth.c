@@ -22,14 +22,14 @@ static bool scales(LLVMValueRef value, LLVMOpcode opcode)
 static bool may_be_smooth(struct search *search, LLVMValueRef value, bool may_load)
 {
     const struct rh_analysis *analysis = search->analysis;
-    struct rh_shape shape = rh_fact_of(analysis, value).shape;
+    struct rh_shape shape = rh_traits_of(analysis, value).shape;
     if (!rh_is_varying(&shape))
         return !rh_is_flat(&shape) && rh_shape_widest_span(&shape) < UINT64_C(2) * shape.group;
     if (!LLVMIsAInstruction(value) || search->seen.count > MOST_VISITS || rh_map_at(&search->seen, value)->number++)
         return false;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     if (opcode == LLVMLoad) {
-        shape = rh_fact_of(analysis, LLVMGetOperand(value, 0)).shape;
+        shape = rh_traits_of(analysis, LLVMGetOperand(value, 0)).shape;
         return may_load && !rh_is_varying(&shape) && rh_shape_widest_span(&shape) <= UINT64_C(16) * shape.group;
     }
     if (opcode == LLVMXor || opcode == LLVMICmp || opcode == LLVMFCmp || rh_accessed_pointer(value))

@@ -36,11 +36,11 @@ bool rh_is_pure_call(LLVMValueRef instruction)
 struct transfer {
     const struct rh_analysis *analysis;
     LLVMValueRef instruction;
-    unsigned bits;            /* of the result; 0 if it is no integer or pointer */
-    struct rh_fact inputs[3]; /* the first ones */
-    unsigned flat_group;      /* within which all inputs are the same */
+    unsigned bits;              /* of the result; 0 if it is no integer or pointer */
+    struct rh_traits inputs[3]; /* the first ones */
+    unsigned flat_group;        /* within which all inputs are the same */
     bool any_varying;
-    struct rh_fact result;
+    struct rh_traits result;
 };
 
 static struct rh_shape flat(const struct transfer *t)
@@ -51,7 +51,7 @@ static struct rh_shape flat(const struct transfer *t)
 static void add_index(void *context, LLVMValueRef index, int64_t scale)
 {
     struct transfer *t = context;
-    struct rh_shape term = rh_fact_of(t->analysis, index).shape;
+    struct rh_shape term = rh_traits_of(t->analysis, index).shape;
     struct rh_shape factor = rh_shape_constant(term.width, 64, scale);
     term = rh_shape_resize(&term, 64, true);
     term = rh_shape_binary(LLVMMul, &term, &factor);
@@ -245,7 +245,7 @@ static void read_inputs(struct transfer *t)
 {
     t->flat_group = t->analysis->width;
     for (unsigned i = 0; i < rh_input_count(t->instruction); i++) {
-        struct rh_fact input = rh_fact_of(t->analysis, LLVMGetOperand(t->instruction, i));
+        struct rh_traits input = rh_traits_of(t->analysis, LLVMGetOperand(t->instruction, i));
         t->flat_group = RH_MIN(t->flat_group, rh_flat_group(&input.shape));
         t->result.doubt = RH_MAX(t->result.doubt, input.doubt);
         t->any_varying |= rh_is_varying(&input.shape);
@@ -274,12 +274,12 @@ static unsigned least_useful_group(const struct transfer *t)
     return rh_is_division(opcode) ? RH_MAX(RH_MIN(t->inputs[0].shape.group, 16), RH_MIN_GROUP) : RH_MIN_GROUP;
 }
 
-struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction)
+struct rh_traits rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction)
 {
     LLVMTypeRef type = LLVMTypeOf(instruction);
     if (LLVMGetTypeKind(type) == LLVMVoidTypeKind ||
         (analysis->subjects != RH_OF_LANES && differs_between_warps(analysis, instruction)))
-        return (struct rh_fact){.shape = rh_shape_varying(analysis->width)};
+        return (struct rh_traits){.shape = rh_shape_varying(analysis->width)};
 
     struct transfer t = {.analysis = analysis, .instruction = instruction, .bits = rh_shape_bits(type)};
     read_inputs(&t);
@@ -288,7 +288,7 @@ struct rh_fact rh_transfer(const struct rh_analysis *analysis, LLVMValueRef inst
         guess(&t);
 
     /* A value with a shape is computed from its inputs' scalars, even a select whose two sides are one constant. */
-    struct rh_fact *result = &t.result;
+    struct rh_traits *result = &t.result;
     if (t.any_varying && !rh_op_of_call(instruction))
         result->shape = rh_shape_varying(analysis->width);
     result->doubt += result->doubt || result->guess;

@@ -295,7 +295,7 @@ void rh_store_in_order(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef po
         LLVMValueRef store = rh_store(e, each ? rh_slice(e, value, i * each, each) : value,
                                       rh_byte_offset(e, pointer, i * e->simd->processor->vector_bytes), alignment);
         LLVMSetVolatile(store, kind == RH_STORE_VOLATILE);
-        if (kind == RH_STORE_STREAMING)
+        if (kind == RH_STORE_NONTEMPORAL)
             rh_set_metadata(store, "nontemporal", LLVMMDNodeInContext2(e->simd->unit->context, &yes, 1));
     }
 }

@@ -18,8 +18,8 @@ static void add_term(void *context, LLVMValueRef index, int64_t scale)
 {
     struct terms *terms = context;
     struct rh_emitter *e = terms->e;
-    struct rh_fact fact = rh_fact_of(e->analysis, index);
-    if (rh_surely_uniform(&fact)) {
+    struct rh_traits traits = rh_traits_of(e->analysis, index);
+    if (rh_surely_uniform(&traits)) {
         LLVMValueRef wide = LLVMBuildIntCast2(e->builder, rh_scalar(e, index, 0), e->i64, true, "");
         wide = LLVMBuildMul(e->builder, wide, rh_i64(e, scale), "");
         terms->uniform = LLVMBuildAdd(e->builder, terms->uniform, wide, "");
@@ -86,21 +86,21 @@ static uint64_t reach_of(const struct terms *terms)
 struct rh_address rh_address_of(struct rh_emitter *e, LLVMValueRef pointer)
 {
     struct terms terms = {.e = e, .uniform = rh_i64(e, 0)};
-    struct rh_fact fact = rh_fact_of(e->analysis, pointer);
+    struct rh_traits traits = rh_traits_of(e->analysis, pointer);
     LLVMValueRef root = pointer;
-    while (!rh_surely_uniform(&fact) && (LLVMIsAGetElementPtrInst(root) || LLVMIsAAddrSpaceCastInst(root))) {
+    while (!rh_surely_uniform(&traits) && (LLVMIsAGetElementPtrInst(root) || LLVMIsAAddrSpaceCastInst(root))) {
         if (LLVMIsAGetElementPtrInst(root)) {
             LLVMValueRef constant = rh_i64(e, rh_walk_gep(e->analysis->layout, root, add_term, &terms));
             terms.uniform = LLVMBuildAdd(e->builder, terms.uniform, constant, "");
         }
         root = LLVMGetOperand(root, 0);
-        fact = rh_fact_of(e->analysis, root);
+        traits = rh_traits_of(e->analysis, root);
     }
-    if (!rh_surely_uniform(&fact) || terms.count > MAX_TERMS)
+    if (!rh_surely_uniform(&traits) || terms.count > MAX_TERMS)
         return (struct rh_address){.index = rh_reinterpret(e, rh_vector(e, pointer), rh_wide(e, e->pointer))};
 
     /* Shared and private memory are small enough for offsets of 32 bits. */
-    bool is_small = fact.place != RH_PLACE_ANY;
+    bool is_small = traits.place != RH_PLACE_ANY;
     struct rh_address address = terms.count == 1 && (!is_small || is_extended_word(&terms))
                                     ? narrow_index(e, terms.varying[0].index, terms.varying[0].scale)
                                     : sum_terms(&terms, is_small ? e->i32 : e->i64);
@@ -176,9 +176,9 @@ struct rh_spilled rh_spill_address(struct rh_emitter *e, struct rh_address addre
 
 struct rh_spilled rh_spill(struct rh_emitter *e, LLVMValueRef operand)
 {
-    struct rh_fact fact = rh_fact_of(e->analysis, operand);
+    struct rh_traits traits = rh_traits_of(e->analysis, operand);
     LLVMTypeRef type = LLVMTypeOf(operand);
-    if (rh_surely_uniform(&fact))
+    if (rh_surely_uniform(&traits))
         return (struct rh_spilled){.type = type, .scalar = rh_scalar(e, operand, 0)};
     if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
         return rh_spill_address(e, rh_address_of(e, operand), type);

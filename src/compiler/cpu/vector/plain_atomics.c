@@ -20,7 +20,7 @@ static LLVMValueRef begin_twin(struct rh_emitter *e, LLVMValueRef atomic, LLVMVa
 }
 
 /* LLVM writes its body. */
-LLVMValueRef rh_plain_twin(struct rh_emitter *e, LLVMValueRef atomic)
+LLVMValueRef rh_unlocked_atomic(struct rh_emitter *e, LLVMValueRef atomic)
 {
     LLVMValueRef twin = rh_map_get(&e->simd->plain_atomics, atomic).pointer, inputs[3];
     if (twin)
@@ -52,7 +52,7 @@ static LLVMValueRef cautious_twin(struct rh_emitter *e, LLVMValueRef atomic)
     LLVMContextRef context = e->simd->unit->context;
     LLVMBuilderRef b = e->builder;
     LLVMBasicBlockRef current = LLVMGetInsertBlock(b);
-    LLVMValueRef plain = rh_plain_twin(e, atomic), inputs[3], twin = begin_twin(e, atomic, inputs);
+    LLVMValueRef plain = rh_unlocked_atomic(e, atomic), inputs[3], twin = begin_twin(e, atomic, inputs);
     LLVMTypeRef type = LLVMTypeOf(inputs[1]);
     /* An atomic may be given poison, such as `1 << 40`, but a branch may not. */
     for (unsigned i = 1; i < rh_input_count(atomic); i++)
@@ -74,28 +74,29 @@ static LLVMValueRef cautious_twin(struct rh_emitter *e, LLVMValueRef atomic)
     return twin;
 }
 
-static void tally(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs)
+static void counter(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs)
 {
     LLVMBuilderRef b = e->builder;
-    e->simd->header->flags |= RH_CPU_TALLYING;
+    e->simd->header->flags |= RH_CPU_PRIVATE_COUNTERS;
     LLVMValueRef address = rh_reinterpret(e, inputs[0], e->i64);
-    /* With too many counters, finding a tally is a toss-up that the processor mispredicts. All then try the first. */
-    LLVMValueRef misses = rh_byte_offset(e, e->block, RH_BLOCK_FIELD(untallied)),
+    /* With too many counters, finding a slot is a toss-up that the processor mispredicts. All then try the first. */
+    LLVMValueRef misses = rh_byte_offset(e, e->block, RH_BLOCK_FIELD(direct_additions)),
                  missed = rh_load(e, e->i64, misses, 8);
-    LLVMValueRef pays = LLVMBuildICmp(b, LLVMIntULE, missed, rh_i64(e, 2 * RH_CPU_TALLIES), "");
+    LLVMValueRef pays = LLVMBuildICmp(b, LLVMIntULE, missed, rh_i64(e, 2 * RH_CPU_COUNTERS), "");
     LLVMValueRef index = LLVMBuildAnd(b, LLVMBuildLShr(b, address, rh_i64(e, 2), ""),
-                                      LLVMBuildSelect(b, pays, rh_i64(e, RH_CPU_TALLIES - 1), rh_i64(e, 0), ""), "");
-    LLVMValueRef tallies = rh_build_field(e->simd->unit, e->block, RH_BLOCK_FIELD(tallies), e->pointer);
-    LLVMValueRef place = LLVMBuildGEP2(b, LLVMArrayType2(e->i8, sizeof(struct rh_cpu_tally)), tallies, &index, 1, "");
-    LLVMValueRef sum = rh_byte_offset(e, place, offsetof(struct rh_cpu_tally, sum));
+                                      LLVMBuildSelect(b, pays, rh_i64(e, RH_CPU_COUNTERS - 1), rh_i64(e, 0), ""), "");
+    LLVMValueRef counters = rh_build_field(e->simd->unit, e->block, RH_BLOCK_FIELD(counters), e->pointer);
+    LLVMValueRef place =
+        LLVMBuildGEP2(b, LLVMArrayType2(e->i8, sizeof(struct rh_cpu_counter)), counters, &index, 1, "");
+    LLVMValueRef sum = rh_byte_offset(e, place, offsetof(struct rh_cpu_counter, sum));
     LLVMValueRef own =
-        LLVMBuildOr(b, address, rh_i64(e, LLVMTypeOf(atomic) == e->i64 ? (int64_t)RH_CPU_TALLY_WIDE : 0), "");
+        LLVMBuildOr(b, address, rh_i64(e, LLVMTypeOf(atomic) == e->i64 ? (int64_t)RH_CPU_COUNTER_WIDE : 0), "");
     LLVMValueRef holder = rh_load(e, e->i64, place, 8), addend = LLVMBuildZExt(b, inputs[1], e->i64, "");
 
     struct rh_if held = rh_begin_if(e, LLVMBuildICmp(b, LLVMIntEQ, holder, own, ""), RH_LIKELY);
     rh_store(e, LLVMBuildAdd(b, rh_load(e, e->i64, sum, 8), addend, ""), sum, 8);
     rh_else(e, &held);
-    /* A tally's first addition is done at once, so that a bad address faults in its own block. */
+    /* A counter's first addition is done at once, so that a bad address faults in its own block. */
     rh_copy(e, atomic, inputs);
     rh_store(e, LLVMBuildAdd(b, missed, rh_i64(e, 1), ""), misses, 8);
     struct rh_if unused = rh_begin_if(e, LLVMBuildIsNull(b, holder, ""), RH_EVEN);
@@ -106,9 +107,9 @@ static void tally(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *input
 
 static LLVMValueRef best_twin(struct rh_emitter *e, LLVMValueRef atomic)
 {
-    if (rh_fact_of(e->analysis, LLVMGetOperand(atomic, 0)).place != RH_PLACE_ANY &&
+    if (rh_traits_of(e->analysis, LLVMGetOperand(atomic, 0)).place != RH_PLACE_ANY &&
         rh_pass_choose(e->simd->unit, RH_PASS_UNLOCKED_ATOMICS))
-        return rh_plain_twin(e, atomic);
+        return rh_unlocked_atomic(e, atomic);
     return often_changes_nothing(atomic) && rh_pass_choose(e->simd->unit, RH_PASS_LOOK_BEFORE_ATOMICS)
                ? cautious_twin(e, atomic)
                : NULL;
@@ -116,8 +117,8 @@ static LLVMValueRef best_twin(struct rh_emitter *e, LLVMValueRef atomic)
 
 LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs)
 {
-    if (rh_is_tallied(atomic)) {
-        tally(e, atomic, inputs);
+    if (rh_is_private_counter(atomic)) {
+        counter(e, atomic, inputs);
         return LLVMGetPoison(LLVMTypeOf(atomic));
     }
     LLVMValueRef twin = best_twin(e, atomic);

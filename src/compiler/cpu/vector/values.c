@@ -7,8 +7,8 @@
 
 struct rh_value *rh_value_of(struct rh_emitter *e, LLVMValueRef instruction)
 {
-    const struct rh_fact *fact = rh_map_get(&e->analysis->facts, instruction).pointer;
-    return &e->values[fact->index];
+    const struct rh_traits *traits = rh_map_get(&e->analysis->traits, instruction).pointer;
+    return &e->values[traits->index];
 }
 
 void rh_define_vector(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef vector)
@@ -31,14 +31,14 @@ LLVMValueRef rh_scalar(struct rh_emitter *e, LLVMValueRef operand, unsigned lane
 {
     if (LLVMIsAArgument(operand))
         return rh_map_get(&e->parameters, operand).pointer;
-    const struct rh_fact *fact = rh_map_get(&e->analysis->facts, operand).pointer;
-    if (!fact)
+    const struct rh_traits *traits = rh_map_get(&e->analysis->traits, operand).pointer;
+    if (!traits)
         return operand;
-    const struct rh_shape *shape = &fact->shape;
+    const struct rh_shape *shape = &traits->shape;
     assert(!rh_is_varying(shape));
     if (rh_is_known(shape) && !is_pointer(operand))
         return rh_integer(LLVMTypeOf(operand), shape->lanes[lane]);
-    LLVMValueRef base = e->values[fact->index].bases[lane / shape->group];
+    LLVMValueRef base = e->values[traits->index].bases[lane / shape->group];
     int64_t offset = rh_shape_offset(shape, lane, lane - lane % shape->group);
     if (is_pointer(operand))
         return rh_byte_offset(e, base, offset);
@@ -115,17 +115,17 @@ static LLVMValueRef recompute(struct rh_emitter *e, LLVMValueRef instruction)
     return vector;
 }
 
-static LLVMValueRef make_vector(struct rh_emitter *e, LLVMValueRef instruction, const struct rh_fact *fact)
+static LLVMValueRef make_vector(struct rh_emitter *e, LLVMValueRef instruction, const struct rh_traits *traits)
 {
-    if (!fact->doubt)
-        return vector_from_shape(e, instruction, &fact->shape);
+    if (!traits->doubt)
+        return vector_from_shape(e, instruction, &traits->shape);
     LLVMValueRef otherwise = rh_value_of(e, instruction)->otherwise;
     if (otherwise)
-        return rh_blend(e, rh_guard(e, instruction), vector_from_shape(e, instruction, &fact->shape), otherwise);
-    if (!fact->costly || e->cold)
+        return rh_blend(e, rh_guard(e, instruction), vector_from_shape(e, instruction, &traits->shape), otherwise);
+    if (!traits->costly || e->cold)
         return recompute(e, instruction);
     struct rh_if branch = rh_begin_if(e, rh_guard(e, instruction), RH_LIKELY);
-    LLVMValueRef guessed = vector_from_shape(e, instruction, &fact->shape);
+    LLVMValueRef guessed = vector_from_shape(e, instruction, &traits->shape);
     rh_else(e, &branch);
     LLVMValueRef computed = recompute(e, instruction);
     rh_end_if(e, &branch);
@@ -134,14 +134,14 @@ static LLVMValueRef make_vector(struct rh_emitter *e, LLVMValueRef instruction, 
 
 LLVMValueRef rh_vector(struct rh_emitter *e, LLVMValueRef operand)
 {
-    const struct rh_fact *fact = rh_map_get(&e->analysis->facts, operand).pointer;
-    if (!fact) {
+    const struct rh_traits *traits = rh_map_get(&e->analysis->traits, operand).pointer;
+    if (!traits) {
         LLVMValueRef value = rh_scalar(e, operand, 0);
         return LLVMIsAArgument(operand) && !e->analysis->is_kernel ? value : spread(e, &value, 1);
     }
-    struct rh_value *value = &e->values[fact->index];
+    struct rh_value *value = &e->values[traits->index];
     if (!value->vector || (value->vector_in && value->vector_in != LLVMGetInsertBlock(e->builder))) {
-        value->vector = make_vector(e, operand, fact);
+        value->vector = make_vector(e, operand, traits);
         value->vector_in = LLVMGetInsertBlock(e->builder);
     }
     return value->vector;
@@ -154,14 +154,14 @@ static LLVMValueRef lanes_from_vector(struct rh_emitter *e, LLVMValueRef vector)
 
 LLVMValueRef rh_lanes_where(struct rh_emitter *e, LLVMValueRef condition)
 {
-    struct rh_fact fact = rh_fact_of(e->analysis, condition);
-    if (!rh_is_flat(&fact.shape) && !rh_is_known(&fact.shape))
+    struct rh_traits traits = rh_traits_of(e->analysis, condition);
+    if (!rh_is_flat(&traits.shape) && !rh_is_known(&traits.shape))
         return lanes_from_vector(e, rh_vector(e, condition));
-    if (!fact.doubt)
-        return lanes_from_shape(e, condition, &fact.shape);
+    if (!traits.doubt)
+        return lanes_from_shape(e, condition, &traits.shape);
 
     struct rh_if branch = rh_begin_if(e, rh_guard(e, condition), RH_EVEN);
-    LLVMValueRef guessed = lanes_from_shape(e, condition, &fact.shape);
+    LLVMValueRef guessed = lanes_from_shape(e, condition, &traits.shape);
     rh_else(e, &branch);
     LLVMValueRef computed = lanes_from_vector(e, rh_vector(e, condition));
     rh_end_if(e, &branch);
@@ -222,14 +222,14 @@ static LLVMValueRef keep_from_trapping(struct rh_emitter *e, LLVMValueRef divisi
     return rh_guard_division(e->builder, division);
 }
 
-static LLVMValueRef compute_in_lane(struct rh_emitter *e, LLVMValueRef instruction, const struct rh_fact *fact,
+static LLVMValueRef compute_in_lane(struct rh_emitter *e, LLVMValueRef instruction, const struct rh_traits *traits,
                                     unsigned lane)
 {
     unsigned count = rh_input_count(instruction);
     LLVMValueRef *inputs = RH_NEW(e->analysis->arena, LLVMValueRef, count);
     bool alike = true;
     for (unsigned i = 0; i < count; i++) {
-        struct rh_fact input = rh_fact_of(e->analysis, LLVMGetOperand(instruction, i));
+        struct rh_traits input = rh_traits_of(e->analysis, LLVMGetOperand(instruction, i));
         alike &= rh_surely_uniform(&input);
         inputs[i] = rh_scalar(e, LLVMGetOperand(instruction, i), lane);
     }
@@ -239,7 +239,7 @@ static LLVMValueRef compute_in_lane(struct rh_emitter *e, LLVMValueRef instructi
     if (rh_shape_opcode(instruction) == LLVMAdd && !alike)
         return LLVMBuildAdd(e->builder, inputs[0], inputs[1], "");
     result = rh_copy(e, instruction, inputs);
-    if (!alike || fact->doubt)
+    if (!alike || traits->doubt)
         drop_promises(result);
     return rh_is_division(LLVMGetInstructionOpcode(result)) ? keep_from_trapping(e, result) : result;
 }
@@ -262,40 +262,41 @@ static bool reads_signed(LLVMValueRef instruction)
 }
 
 /* Tests a guess in one group of lanes, from the two in which its subject is least and greatest. */
-static LLVMValueRef test_guess(struct rh_emitter *e, LLVMValueRef instruction, const struct rh_fact *fact,
+static LLVMValueRef test_guess(struct rh_emitter *e, LLVMValueRef instruction, const struct rh_traits *traits,
                                unsigned first)
 {
     LLVMBuilderRef b = e->builder;
-    if (fact->guess == RH_GUESS_SELECTED) {
+    if (traits->guess == RH_GUESS_SELECTED) {
         LLVMValueRef condition = rh_scalar(e, LLVMGetOperand(instruction, 0), first);
-        return fact->subject == 1 ? condition : LLVMBuildNot(b, condition, "");
+        return traits->subject == 1 ? condition : LLVMBuildNot(b, condition, "");
     }
-    LLVMValueRef subject = LLVMGetOperand(instruction, fact->subject);
-    struct rh_shape shape = rh_fact_of(e->analysis, subject).shape;
+    LLVMValueRef subject = LLVMGetOperand(instruction, traits->subject);
+    struct rh_shape shape = rh_traits_of(e->analysis, subject).shape;
     unsigned least, most;
-    uint64_t span = rh_shape_span(&shape, first, fact->shape.group, &least, &most);
+    uint64_t span = rh_shape_span(&shape, first, traits->shape.group, &least, &most);
 
-    if (fact->guess == RH_GUESS_LOW_BITS || fact->guess == RH_GUESS_UNEQUAL) {
-        LLVMValueRef other = rh_scalar(e, LLVMGetOperand(instruction, 1 - fact->subject), first);
+    if (traits->guess == RH_GUESS_LOW_BITS || traits->guess == RH_GUESS_UNEQUAL) {
+        LLVMValueRef other = rh_scalar(e, LLVMGetOperand(instruction, 1 - traits->subject), first);
         LLVMTypeRef type = LLVMTypeOf(other);
-        if (fact->guess == RH_GUESS_UNEQUAL) {
+        if (traits->guess == RH_GUESS_UNEQUAL) {
             type = LLVMIntTypeInContext(e->simd->unit->context, shape.bits);
             LLVMValueRef distance = LLVMBuildSub(b, rh_reinterpret(e, other, type),
                                                  rh_reinterpret(e, rh_scalar(e, subject, least), type), "");
             return LLVMBuildICmp(b, LLVMIntUGT, distance, rh_integer(type, (int64_t)span), "");
         }
         uint64_t differing = 0;
-        for (unsigned lane = first; lane < first + fact->shape.group; lane++)
+        for (unsigned lane = first; lane < first + traits->shape.group; lane++)
             differing |= (uint64_t)(shape.lanes[lane] ^ shape.lanes[first]);
         other = LLVMGetInstructionOpcode(instruction) == LLVMAnd ? LLVMBuildNot(b, other, "") : other;
         return LLVMBuildIsNull(b, LLVMBuildAnd(b, other, rh_integer(type, (int64_t)differing), ""), "");
     }
 
-    LLVMValueRef low = compute_in_lane(e, instruction, fact, least), high = compute_in_lane(e, instruction, fact, most);
-    if (fact->guess == RH_GUESS_FOLLOWS)
+    LLVMValueRef low = compute_in_lane(e, instruction, traits, least),
+                 high = compute_in_lane(e, instruction, traits, most);
+    if (traits->guess == RH_GUESS_FOLLOWS)
         low = LLVMBuildAdd(b, low, rh_integer(LLVMTypeOf(low), (int64_t)span), "");
     LLVMValueRef holds = LLVMBuildICmp(b, LLVMIntEQ, low, high, "");
-    if (LLVMIsACastInst(instruction) || rh_settled_group(&shape) >= fact->shape.group)
+    if (LLVMIsACastInst(instruction) || rh_settled_group(&shape) >= traits->shape.group)
         return holds;
     LLVMValueRef in_order = LLVMBuildICmp(b, reads_signed(instruction) ? LLVMIntSLE : LLVMIntULE,
                                           rh_scalar(e, subject, least), rh_scalar(e, subject, most), "");
@@ -304,21 +305,21 @@ static LLVMValueRef test_guess(struct rh_emitter *e, LLVMValueRef instruction, c
 
 void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction)
 {
-    const struct rh_fact *fact = rh_map_get(&e->analysis->facts, instruction).pointer;
+    const struct rh_traits *traits = rh_map_get(&e->analysis->traits, instruction).pointer;
     struct rh_value value = {0};
-    for (unsigned i = 0; fact->doubt && i < rh_input_count(instruction); i++)
+    for (unsigned i = 0; traits->doubt && i < rh_input_count(instruction); i++)
         value.guard = rh_both(e, value.guard, rh_guard(e, LLVMGetOperand(instruction, i)));
-    for (unsigned lane = 0; lane < e->width; lane += fact->shape.group) {
-        value.bases[lane / fact->shape.group] = compute_in_lane(e, instruction, fact, lane);
-        if (fact->guess && rh_pass_choose(e->simd->unit, RH_PASS_GUESS_SHAPES))
+    for (unsigned lane = 0; lane < e->width; lane += traits->shape.group) {
+        value.bases[lane / traits->shape.group] = compute_in_lane(e, instruction, traits, lane);
+        if (traits->guess && rh_pass_choose(e->simd->unit, RH_PASS_GUESS_SHAPES))
             value.guard =
-                rh_both(e, value.guard, LLVMBuildFreeze(e->builder, test_guess(e, instruction, fact, lane), ""));
+                rh_both(e, value.guard, LLVMBuildFreeze(e->builder, test_guess(e, instruction, traits, lane), ""));
     }
-    if (fact->costly && rh_is_division(LLVMGetInstructionOpcode(instruction))) {
+    if (traits->costly && rh_is_division(LLVMGetInstructionOpcode(instruction))) {
         struct rh_if fails = rh_begin_if(e, LLVMBuildNot(e->builder, value.guard, ""), RH_UNLIKELY);
         LLVMValueRef computed = recompute(e, instruction);
         rh_end_if(e, &fails);
         value.otherwise = rh_either(e, &fails, computed, LLVMGetPoison(LLVMTypeOf(computed)));
     }
-    e->values[fact->index] = value;
+    e->values[traits->index] = value;
 }

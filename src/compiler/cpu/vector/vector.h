@@ -37,8 +37,8 @@ struct rh_emitter {
     LLVMValueRef scratch; /* stack space for the length of one scalar instruction */
     unsigned scratch_used, scratch_size;
 
-    struct rh_value *values; /* by the index of the instruction's fact */
-    struct rh_map parameters, bundles, streams, trip_vectors;
+    struct rh_value *values; /* by the index of the instruction's traits */
+    struct rh_map parameters, bundles, nontemporal, trip_vectors;
     LLVMValueRef mask;
     unsigned unrolled_left; /* how many more instructions may become one for each lane, which is slow to compile */
     unsigned nearby_left;   /* likewise, for how many more registers of lanes a gather may have a second form */
@@ -100,7 +100,7 @@ void rh_store_masked(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef addr
 
 /* Unmasked, a register at a time and upwards. LLVM splits a long vector's access from the top down, and a processor's
  * prefetcher then loses the stream. */
-enum rh_store_kind { RH_STORE_PLAIN, RH_STORE_VOLATILE, RH_STORE_STREAMING };
+enum rh_store_kind { RH_STORE_PLAIN, RH_STORE_VOLATILE, RH_STORE_NONTEMPORAL };
 LLVMValueRef rh_load_in_order(struct rh_emitter *e, LLVMTypeRef type, LLVMValueRef pointer, unsigned alignment);
 void rh_store_in_order(struct rh_emitter *e, LLVMValueRef value, LLVMValueRef pointer, unsigned alignment,
                        enum rh_store_kind kind);
@@ -182,7 +182,7 @@ LLVMValueRef rh_copy_in_lane(struct rh_emitter *e, LLVMValueRef instruction, LLV
 LLVMValueRef rh_serialize(struct rh_emitter *e, LLVMValueRef instruction);
 
 /* plain_atomics.c: a function that does what an atomic does without being one. */
-LLVMValueRef rh_plain_twin(struct rh_emitter *e, LLVMValueRef atomic);
+LLVMValueRef rh_unlocked_atomic(struct rh_emitter *e, LLVMValueRef atomic);
 /* An atomic in one lane. */
 LLVMValueRef rh_scalar_atomic(struct rh_emitter *e, LLVMValueRef atomic, LLVMValueRef *inputs);
 

@@ -9,9 +9,9 @@
  * barrier between blocks, and loses by folding further. */
 enum { MAX_INSTRUCTIONS = 128, FOLDS = 8, FOLDS_WITH_SHARED_MEMORY = 2 };
 
-static struct rh_block *only_return(const struct rh_cfg *cfg)
+static struct rh_basic_block *only_return(const struct rh_cfg *cfg)
 {
-    struct rh_block *last = NULL;
+    struct rh_basic_block *last = NULL;
     RH_EACH_OF (block, cfg->blocks) {
         if (!LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block->ref)))
             continue;
@@ -23,7 +23,7 @@ static struct rh_block *only_return(const struct rh_cfg *cfg)
 }
 
 /* A thread that skipped a barrier or a shuffle would meet it again in the next block, while the others wait there. */
-static bool can_repeat(const struct rh_cfg *cfg, const struct rh_block *last)
+static bool can_repeat(const struct rh_cfg *cfg, const struct rh_basic_block *last)
 {
     size_t size = 0;
     RH_EACH_OF (block, cfg->blocks)
@@ -94,7 +94,7 @@ void rh_ptx_fold_grid(struct rh_unit *unit)
 {
     struct rh_cfg cfg;
     rh_cfg_init(&cfg, &unit->arena, unit->kernel);
-    struct rh_block *last = cfg.loop_count ? NULL : only_return(&cfg);
+    struct rh_basic_block *last = cfg.loop_count ? NULL : only_return(&cfg);
     LLVMValueRef block_id = LLVMGetNamedFunction(unit->module, "llvm.nvvm.read.ptx.sreg.ctaid.x");
     if (!last || unit->request->facts.flat || !block_id || !LLVMGetFirstUse(block_id) || !can_repeat(&cfg, last))
         return;

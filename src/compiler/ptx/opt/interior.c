@@ -46,13 +46,13 @@ static bool tests_bounds(const struct rh_interior *interior, LLVMValueRef condit
 }
 
 /* A guard leads either into code of its own, which loads, or past it. */
-static bool is_guard(const struct rh_interior *interior, const struct rh_block *block, bool *outcome)
+static bool is_guard(const struct rh_interior *interior, const struct rh_basic_block *block, bool *outcome)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->ref);
     if (!LLVMIsABranchInst(branch) || block->successors.count != 2)
         return false;
     bool second = block->successors.items[1]->index < block->successors.items[0]->index;
-    const struct rh_block *inside = block->successors.items[second], *past = block->successors.items[!second];
+    const struct rh_basic_block *inside = block->successors.items[second], *past = block->successors.items[!second];
     if (inside->predecessors.count != 1 || past->predecessors.count == 1 || inside->loop != block->loop ||
         past->loop != block->loop)
         return false;
@@ -65,7 +65,7 @@ static bool is_guard(const struct rh_interior *interior, const struct rh_block *
     return loads && tests_bounds(interior, LLVMGetCondition(branch), *outcome, 0);
 }
 
-static void note_guard(struct rh_interior *interior, const struct rh_block *block)
+static void note_guard(struct rh_interior *interior, const struct rh_basic_block *block)
 {
     bool outcome;
     if (is_guard(interior, block, &outcome))
@@ -73,8 +73,8 @@ static void note_guard(struct rh_interior *interior, const struct rh_block *bloc
                 (struct rh_guard){LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)), outcome});
 }
 
-void rh_interior_init(struct rh_interior *interior, struct rh_unit *unit, struct rh_block *first,
-                      struct rh_blocks between, struct rh_block *last)
+void rh_interior_init(struct rh_interior *interior, struct rh_unit *unit, struct rh_basic_block *first,
+                      struct rh_basic_blocks between, struct rh_basic_block *last)
 {
     *interior =
         (struct rh_interior){unit, first, last, between, {.arena = &unit->arena}, {.arena = &unit->arena}, NULL, 0};

@@ -9,8 +9,8 @@
 /* Code that is entered only by the terminator of `first`, and left only into `last`, which nothing else leads to. */
 struct rh_interior {
     struct rh_unit *unit;
-    struct rh_block *first, *last;
-    struct rh_blocks between;
+    struct rh_basic_block *first, *last;
+    struct rh_basic_blocks between;
     struct rh_map late;   /* for cfg/hoist.h */
     struct rh_map clones; /* for cfg/clone.h */
     struct rh_guard {
@@ -21,8 +21,8 @@ struct rh_interior {
 };
 
 /* Finds the guards, and changes nothing. */
-void rh_interior_init(struct rh_interior *interior, struct rh_unit *unit, struct rh_block *first,
-                      struct rh_blocks between, struct rh_block *last);
+void rh_interior_init(struct rh_interior *interior, struct rh_unit *unit, struct rh_basic_block *first,
+                      struct rh_basic_blocks between, struct rh_basic_block *last);
 
 /* Makes the copy. A warp takes it if its lanes pass the guards, and `condition`, which must be ready at the end of
  * `first`, is true. Blocks outside the region keep their place in the cfg. */

@@ -9,7 +9,7 @@ enum { LEAST_MEMBERS = 3 };
 struct group {
     struct rh_linear address; /* but for the constant */
     const struct rh_loop *loop;
-    struct rh_block *dominator; /* of all the members */
+    struct rh_basic_block *dominator; /* of all the members */
     bool spread;
     struct member {
         LLVMValueRef access;
@@ -48,7 +48,7 @@ static bool differ_by_a_constant(const struct rh_linear *a, const struct rh_line
     return same;
 }
 
-static void enlist(struct grouping *grouping, struct rh_block *block, LLVMValueRef access)
+static void enlist(struct grouping *grouping, struct rh_basic_block *block, LLVMValueRef access)
 {
     struct rh_arena *arena = &grouping->unit->arena;
     LLVMValueRef pointer = rh_accessed_pointer(access);

@@ -7,7 +7,7 @@
 
 struct copier {
     struct rh_unit *unit;
-    struct rh_blocks blocks;
+    struct rh_basic_blocks blocks;
     struct rh_map copies; /* of blocks and instructions, in the trip being written */
 };
 
@@ -23,7 +23,7 @@ static LLVMValueRef find_test(const struct rh_loop *loop, const struct rh_counte
 }
 
 /* What an inlined function promised of its `restrict` pointers holds within one trip, and not between copies. */
-static bool declares_scopes(struct rh_blocks blocks)
+static bool declares_scopes(struct rh_basic_blocks blocks)
 {
     RH_EACH_OF (block, blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref)

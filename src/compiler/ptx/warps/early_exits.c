@@ -9,18 +9,18 @@
 struct pass {
     struct rh_unit *unit;
     const struct rh_uniformity *uniformity;
-    bool *reaches_barrier;     /* by block */
-    bool *is_idle;             /* by block: nothing is done from there to the return */
-    bool *is_usual_end;        /* by block: lanes that did not part from the others reach it too */
-    struct rh_block **rejoins; /* by block: where the way out that it lies on will lead */
+    bool *reaches_barrier;           /* by block */
+    bool *is_idle;                   /* by block: nothing is done from there to the return */
+    bool *is_usual_end;              /* by block: lanes that did not part from the others reach it too */
+    struct rh_basic_block **rejoins; /* by block: where the way out that it lies on will lead */
     struct way {
-        struct rh_block *from, *to;
+        struct rh_basic_block *from, *to;
         int successor; /* -1 if the block itself returns */
     } *ways;
     size_t count;
 };
 
-static bool has_barrier(const struct rh_map *interactions, const struct rh_block *block)
+static bool has_barrier(const struct rh_map *interactions, const struct rh_basic_block *block)
 {
     RH_EACH_INSTRUCTION (instruction, block->ref) {
         enum rh_op op = rh_op_of_call(instruction);
@@ -35,21 +35,21 @@ static bool has_barrier(const struct rh_map *interactions, const struct rh_block
 static void find_barriers(struct pass *pass)
 {
     struct rh_map interactions = rh_find_interactions(pass->unit);
-    struct rh_blocks found = {0};
+    struct rh_basic_blocks found = {0};
     RH_EACH_OF (block, pass->uniformity->cfg.blocks)
         if ((pass->reaches_barrier[block->index] = has_barrier(&interactions, block)))
-            rh_blocks_add(&pass->unit->arena, &found, block);
+            rh_basic_blocks_add(&pass->unit->arena, &found, block);
     for (unsigned i = 0; i < found.count; i++)
         RH_EACH_OF (from, found.items[i]->predecessors)
             if (!pass->reaches_barrier[from->index]) {
                 pass->reaches_barrier[from->index] = true;
-                rh_blocks_add(&pass->unit->arena, &found, from);
+                rh_basic_blocks_add(&pass->unit->arena, &found, from);
             }
 }
 
 static void find_idle_blocks(struct pass *pass)
 {
-    struct rh_blocks blocks = pass->uniformity->cfg.blocks;
+    struct rh_basic_blocks blocks = pass->uniformity->cfg.blocks;
     for (unsigned i = blocks.count; i--;) {
         bool idle = true;
         RH_EACH_OF (next, blocks.items[i]->successors)
@@ -62,25 +62,25 @@ static void find_idle_blocks(struct pass *pass)
 }
 
 /* Where lanes that take an edge away from every barrier will seem to go; NULL if none are left behind. */
-static struct rh_block *rejoining(const struct pass *pass, struct rh_block *from, unsigned successor)
+static struct rh_basic_block *rejoining(const struct pass *pass, struct rh_basic_block *from, unsigned successor)
 {
     if (!pass->reaches_barrier[from->index])
         return pass->is_usual_end[from->index] ? NULL : pass->rejoins[from->index];
-    struct rh_block *other = from->successors.count == 2 ? from->successors.items[!successor] : NULL;
+    struct rh_basic_block *other = from->successors.count == 2 ? from->successors.items[!successor] : NULL;
     return other && pass->reaches_barrier[other->index] && rh_may_part(pass->uniformity, from) ? other : NULL;
 }
 
 static void find_ways_out(struct pass *pass)
 {
     RH_EACH_OF (block, pass->uniformity->cfg.blocks) {
-        struct rh_block *own = pass->is_usual_end[block->index] ? NULL : pass->rejoins[block->index];
+        struct rh_basic_block *own = pass->is_usual_end[block->index] ? NULL : pass->rejoins[block->index];
         if (own && LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block->ref)))
             RH_PUSH(&pass->unit->arena, pass->ways, pass->count, (struct way){block, own, -1});
         for (unsigned i = 0; i < block->successors.count; i++) {
-            struct rh_block *next = block->successors.items[i];
+            struct rh_basic_block *next = block->successors.items[i];
             if (pass->reaches_barrier[next->index] || next->index <= block->index)
                 continue;
-            struct rh_block *to = rejoining(pass, block, i);
+            struct rh_basic_block *to = rejoining(pass, block, i);
             if (to && pass->is_idle[next->index])
                 RH_PUSH(&pass->unit->arena, pass->ways, pass->count, (struct way){block, to, (int)i});
             else if (to)
@@ -119,7 +119,7 @@ bool rh_ptx_exit_early(struct rh_unit *unit, const struct rh_uniformity *uniform
                         .reaches_barrier = RH_NEW(&unit->arena, bool, blocks),
                         .is_idle = RH_NEW(&unit->arena, bool, blocks),
                         .is_usual_end = RH_NEW(&unit->arena, bool, blocks),
-                        .rejoins = RH_NEW(&unit->arena, struct rh_block *, blocks)};
+                        .rejoins = RH_NEW(&unit->arena, struct rh_basic_block *, blocks)};
     find_barriers(&pass);
     find_idle_blocks(&pass);
     find_ways_out(&pass);

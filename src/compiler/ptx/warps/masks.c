@@ -40,7 +40,7 @@ static bool asks_for_mask(const struct kind *kind, LLVMBasicBlockRef block)
     return false;
 }
 
-static enum source find_source(struct lockstep *lockstep, struct rh_block *block)
+static enum source find_source(struct lockstep *lockstep, struct rh_basic_block *block)
 {
     if (!block->dominator)
         return ENTRY;
@@ -57,28 +57,28 @@ static void plan(struct lockstep *lockstep, LLVMValueRef function)
     struct rh_arena *arena = &lockstep->unit->arena;
     rh_pass_require(lockstep->unit, function, RH_FORM_CLOSED);
     rh_uniformity_init(&lockstep->uniformity, lockstep->unit, function, lockstep->kind->lanes);
-    struct rh_blocks blocks = lockstep->uniformity.cfg.blocks, needed = {0};
+    struct rh_basic_blocks blocks = lockstep->uniformity.cfg.blocks, needed = {0};
     lockstep->sources = RH_NEW(arena, enum source, blocks.count);
     lockstep->masks = RH_NEW(arena, LLVMValueRef, blocks.count);
     lockstep->complete = true;
     RH_EACH_OF (block, blocks)
         if (asks_for_mask(lockstep->kind, block->ref))
-            rh_blocks_add(arena, &needed, block);
+            rh_basic_blocks_add(arena, &needed, block);
     for (unsigned i = 0; i < needed.count; i++) {
-        struct rh_block *block = needed.items[i];
+        struct rh_basic_block *block = needed.items[i];
         if (lockstep->sources[block->index])
             continue;
         enum source source = lockstep->sources[block->index] = find_source(lockstep, block);
         lockstep->complete &= source != HARDWARE;
         if (source == ANCHOR || source == VOTE)
-            rh_blocks_add(arena, &needed, rh_anchor_of(block));
+            rh_basic_blocks_add(arena, &needed, rh_anchor_of(block));
         if (source == HEADER)
             RH_EACH_OF (from, block->predecessors)
-                rh_blocks_add(arena, &needed, from);
+                rh_basic_blocks_add(arena, &needed, from);
     }
 }
 
-static LLVMValueRef mask_of_edge(struct lockstep *lockstep, struct rh_block *from, struct rh_block *to)
+static LLVMValueRef mask_of_edge(struct lockstep *lockstep, struct rh_basic_block *from, struct rh_basic_block *to)
 {
     struct rh_unit *unit = lockstep->unit;
     LLVMValueRef mask = lockstep->masks[from->index], branch = LLVMGetBasicBlockTerminator(from->ref);
@@ -99,7 +99,7 @@ static LLVMValueRef first_of_pair(struct rh_unit *unit, LLVMValueRef function)
                                                    : rh_ptx_build_whole_pair(unit);
 }
 
-static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_block *block)
+static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_basic_block *block)
 {
     struct rh_unit *unit = lockstep->unit;
     LLVMTypeRef i64 = LLVMInt64TypeInContext(unit->context);
@@ -139,7 +139,7 @@ static LLVMValueRef living_lanes(const struct lockstep *lockstep, LLVMValueRef m
 
 static void build_masks(struct lockstep *lockstep)
 {
-    struct rh_blocks blocks = lockstep->uniformity.cfg.blocks;
+    struct rh_basic_blocks blocks = lockstep->uniformity.cfg.blocks;
     RH_EACH_OF (block, blocks)
         if (lockstep->sources[block->index])
             lockstep->masks[block->index] = build_mask(lockstep, block);

@@ -70,7 +70,7 @@ static bool is_later(const struct search *search, LLVMValueRef instruction)
 
 /* Whether an exchange may follow an instruction before anything gathers the lanes. A wait further on may gather only
  * some of a pair's, and the vote that chooses those does not order memory. */
-static bool leads_to_exchange(const struct search *search, const struct rh_block *block, LLVMValueRef first)
+static bool leads_to_exchange(const struct search *search, const struct rh_basic_block *block, LLVMValueRef first)
 {
     for (LLVMValueRef at = first; at; at = LLVMGetNextInstruction(at))
         if (is_later(search, at) || (rh_ptx_has_pairs(search->unit) ? is_barrier(at) : gathers_lanes(at)))
@@ -83,7 +83,7 @@ static bool leads_to_exchange(const struct search *search, const struct rh_block
 
 /* Returns whether lanes may be apart at the block's end. They wait where they meet if that is marked, which is usually
  * outside the branches and loops that the exchange is in. */
-static bool walk_block(const struct search *search, const struct rh_block *block, bool adds_waits)
+static bool walk_block(const struct search *search, const struct rh_basic_block *block, bool adds_waits)
 {
     bool apart = search->apart[block->index], has_pairs = rh_ptx_has_pairs(search->unit);
     RH_EACH_INSTRUCTION (at, block->ref) {
@@ -108,7 +108,7 @@ static bool is_left_together(const struct rh_uniformity *uniformity, const struc
     return true;
 }
 
-static bool is_entered_apart(struct rh_uniformity *uniformity, struct rh_block *block)
+static bool is_entered_apart(struct rh_uniformity *uniformity, struct rh_basic_block *block)
 {
     if (!block->dominator || rh_is_header(block))
         return false;
@@ -132,7 +132,7 @@ static void wait_at_exchanges(struct rh_unit *unit, const struct rh_map *roles, 
 {
     struct search search = {.unit = unit, .roles = roles};
     rh_uniformity_init(&search.uniformity, unit, function, unit->request->target.warp_size);
-    struct rh_blocks blocks = search.uniformity.cfg.blocks;
+    struct rh_basic_blocks blocks = search.uniformity.cfg.blocks;
     search.apart = RH_NEW(&unit->arena, bool, blocks.count);
     search.leads_to_exchange = RH_NEW(&unit->arena, bool, blocks.count);
     for (bool changed = true; changed;) {

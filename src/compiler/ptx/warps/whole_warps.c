@@ -34,7 +34,7 @@ static bool has_any(LLVMValueRef function, bool (*test)(LLVMValueRef instruction
     return false;
 }
 
-static bool may_lack_lanes(struct rh_uniformity *uniformity, const bool *partial, struct rh_block *block)
+static bool may_lack_lanes(struct rh_uniformity *uniformity, const bool *partial, struct rh_basic_block *block)
 {
     if (!block->dominator)
         return false;
