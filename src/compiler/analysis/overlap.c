@@ -76,7 +76,7 @@ static struct term difference_of(const struct proof *proof, const struct rh_adde
     return term;
 }
 
-static const struct rh_addend *find_twin(const struct rh_sum *sum, const struct rh_addend *addend)
+static const struct rh_addend *find_twin(const struct rh_affine *sum, const struct rh_addend *addend)
 {
     for (const struct rh_addend *other = sum->addends; other < sum->addends + sum->count; other++)
         if (rh_addends_match(other, addend) && other->factor == addend->factor)
@@ -84,7 +84,7 @@ static const struct rh_addend *find_twin(const struct rh_sum *sum, const struct 
     return NULL;
 }
 
-static bool cancels(const struct proof *proof, const struct rh_addend *addend, const struct rh_sum *other)
+static bool cancels(const struct proof *proof, const struct rh_addend *addend, const struct rh_affine *other)
 {
     return !addend->is_column && rh_is_fixed(proof->lanes, addend->value) && find_twin(other, addend);
 }
@@ -104,7 +104,7 @@ static bool is_in(const struct rh_addend *addend, enum part part, LLVMValueRef r
 }
 
 /* Adds the terms of `a - b`. An unknown scale leaves nothing known of a term but its factor. */
-static void subtract(const struct proof *proof, const struct rh_sum *a, const struct rh_sum *b, enum part part,
+static void subtract(const struct proof *proof, const struct rh_affine *a, const struct rh_affine *b, enum part part,
                      LLVMValueRef row_length, struct equation *equation)
 {
     if (part != ROWS) {
@@ -112,7 +112,7 @@ static void subtract(const struct proof *proof, const struct rh_sum *a, const st
         equation->high += b->constant - a->constant;
     }
     for (int sign = 1; sign >= -1; sign -= 2) {
-        const struct rh_sum *own = sign > 0 ? a : b, *other = sign > 0 ? b : a;
+        const struct rh_affine *own = sign > 0 ? a : b, *other = sign > 0 ? b : a;
         for (const struct rh_addend *addend = own->addends; addend < own->addends + own->count; addend++) {
             const struct rh_addend *twin = find_twin(other, addend);
             if (!is_in(addend, part, row_length) || cancels(proof, addend, other) || (twin && sign < 0))
@@ -134,10 +134,12 @@ static void subtract(const struct proof *proof, const struct rh_sum *a, const st
 /* What follows from a value being the same in both lanes, but for a multiple of `period`. */
 static unsigned solve_congruence(struct proof *proof, LLVMValueRef value, bool is_signed, int64_t period)
 {
-    struct rh_sum a, b;
+    struct rh_affine a, b;
     struct equation equation = {0};
-    rh_sum_of_integer(proof->lanes, proof->a->block, value, is_signed, &a);
-    rh_sum_of_integer(proof->lanes, proof->b->block, value, is_signed, &b);
+    struct rh_affine_rules at_a = rh_rules_for_lanes(proof->lanes, proof->a->block),
+                           at_b = rh_rules_for_lanes(proof->lanes, proof->b->block);
+    rh_affine_integer(&at_a, value, is_signed, &a);
+    rh_affine_integer(&at_b, value, is_signed, &b);
     if (a.overflows || b.overflows || proof->depth == MAX_DEPTH)
         return 0;
     subtract(proof, &a, &b, ALL, NULL, &equation);
@@ -204,7 +206,7 @@ static unsigned solve_part(struct proof *proof, enum part part, LLVMValueRef row
 }
 
 /* The size of a column, if the address has just one that is counted upwards, and rows of at least as many. Else 0. */
-static int64_t column_size(const struct rh_sum *sum, LLVMValueRef row_length, bool *is_unsigned, bool *is_signed)
+static int64_t column_size(const struct rh_affine *sum, LLVMValueRef row_length, bool *is_unsigned, bool *is_signed)
 {
     int64_t size = 0, columns = 0;
     for (const struct rh_addend *addend = sum->addends; addend < sum->addends + sum->count; addend++) {
@@ -217,7 +219,7 @@ static int64_t column_size(const struct rh_sum *sum, LLVMValueRef row_length, bo
 }
 
 /* Whether the column hides no multiple of the row's length. */
-static bool has_all_rows(const struct rh_sum *by_columns, const struct rh_sum *whole, LLVMValueRef row_length)
+static bool has_all_rows(const struct rh_affine *by_columns, const struct rh_affine *whole, LLVMValueRef row_length)
 {
     for (const struct rh_addend *addend = whole->addends; addend < whole->addends + whole->count; addend++)
         if (counts_rows(addend, row_length) && !find_twin(by_columns, addend))
@@ -225,14 +227,22 @@ static bool has_all_rows(const struct rh_sum *by_columns, const struct rh_sum *w
     return true;
 }
 
+static void take_apart(struct rh_lanes *lanes, const struct rh_reach *reach, LLVMValueRef row_length,
+                       struct rh_affine *address)
+{
+    struct rh_affine_rules rules = rh_rules_for_lanes(lanes, reach->block);
+    rules.row_length = row_length;
+    rh_affine_address(&rules, reach->pointer, address);
+}
+
 /* Whether accesses in different rows of that length are apart: each stays within its column, and that within its row.
  */
 static bool stay_in_rows(const struct proof *proof, LLVMValueRef row_length)
 {
-    struct rh_sum a, b;
+    struct rh_affine a, b;
     bool is_unsigned = false, is_signed = false;
-    rh_sum_of_address(proof->lanes, proof->a->block, proof->a->pointer, row_length, &a);
-    rh_sum_of_address(proof->lanes, proof->b->block, proof->b->pointer, row_length, &b);
+    take_apart(proof->lanes, proof->a, row_length, &a);
+    take_apart(proof->lanes, proof->b, row_length, &b);
     int64_t size = column_size(&a, row_length, &is_unsigned, &is_signed), pitch = 0;
     if (!size || size != column_size(&b, row_length, &is_unsigned, &is_signed) || (is_unsigned && is_signed) ||
         !has_all_rows(&a, proof->a->address, row_length) || !has_all_rows(&b, proof->b->address, row_length))
@@ -250,7 +260,7 @@ static bool stay_in_rows(const struct proof *proof, LLVMValueRef row_length)
 }
 
 /* Tries each fixed value that scales the difference, or is left in it, as the length of a row. */
-static unsigned solve_by_rows(struct proof *proof, const struct rh_sum *own, const struct rh_sum *other)
+static unsigned solve_by_rows(struct proof *proof, const struct rh_affine *own, const struct rh_affine *other)
 {
     for (const struct rh_addend *addend = own->addends; addend < own->addends + own->count; addend++) {
         LLVMValueRef length = addend->scale ? addend->scale : addend->value;
@@ -261,11 +271,10 @@ static unsigned solve_by_rows(struct proof *proof, const struct rh_sum *own, con
     return 0;
 }
 
-static const struct rh_sum *address_of(struct rh_lanes *lanes, struct rh_reach *reach)
+static const struct rh_affine *address_of(struct rh_lanes *lanes, struct rh_reach *reach)
 {
     if (!reach->address)
-        rh_sum_of_address(lanes, reach->block, reach->pointer, NULL,
-                          reach->address = RH_NEW(&lanes->unit->arena, struct rh_sum, 1));
+        take_apart(lanes, reach, NULL, reach->address = RH_NEW(&lanes->unit->arena, struct rh_affine, 1));
     return reach->address;
 }
 
@@ -295,7 +304,7 @@ bool rh_lanes_may_overlap(struct rh_lanes *lanes, struct rh_reach *a, struct rh_
         return false;
     if (!a->size || !b->size || ++lanes->proofs > MOST_PROOFS)
         return true;
-    const struct rh_sum *first = address_of(lanes, a), *second = address_of(lanes, b);
+    const struct rh_affine *first = address_of(lanes, a), *second = address_of(lanes, b);
     if (first->overflows || second->overflows || first->root != second->root || !rh_is_fixed(lanes, first->root))
         return true;
     struct proof proof = {lanes, a, b, 0};

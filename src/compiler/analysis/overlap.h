@@ -2,8 +2,8 @@
 #ifndef RH_COMPILER_ANALYSIS_OVERLAP_H
 #define RH_COMPILER_ANALYSIS_OVERLAP_H
 
+#include "compiler/analysis/affine.h"
 #include "compiler/analysis/origins.h"
-#include "compiler/analysis/sums.h"
 #include "compiler/ir/ir.h"
 
 /* Some of the memory that an instruction touches. */
@@ -14,7 +14,7 @@ struct rh_reach {
     bool writes;
     struct rh_origins origins;
     const struct rh_basic_block *block;
-    struct rh_sum *address; /* worked out when it is first needed */
+    struct rh_affine *address; /* worked out when it is first needed */
 };
 
 /* They may be made on any trips of the loops around them. Returns true unless it finds a proof. */

@@ -17,11 +17,6 @@ struct test {
     bool is_less, is_strict, is_signed;
 };
 
-static unsigned bits_of(LLVMValueRef value)
-{
-    return LLVMGetIntTypeWidth(LLVMTypeOf(value));
-}
-
 static struct rh_bounds any_value(unsigned bits)
 {
     return (struct rh_bounds){INT64_MIN >> (64 - bits), INT64_MAX >> (64 - bits)};
@@ -92,7 +87,7 @@ static bool compute(struct query *q, LLVMValueRef value, int depth, struct rh_bo
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     struct rh_bounds a = bounds_of(q, LLVMGetOperand(value, 0), depth),
                      b = bounds_of(q, LLVMGetOperand(value, 1), depth);
-    struct rh_bounds any = *result = any_value(bits_of(value));
+    struct rh_bounds any = *result = any_value(rh_integer_bits(value));
     if (opcode == LLVMShl && (b.low < 0 || b.high > 62))
         return false;
     b = opcode == LLVMShl ? (struct rh_bounds){INT64_C(1) << b.low, INT64_C(1) << b.high} : b;
@@ -110,7 +105,7 @@ static bool compute(struct query *q, LLVMValueRef value, int depth, struct rh_bo
 /* A counter that goes one way stays on that side of its start, unless it wraps. */
 static struct rh_bounds of_counter(struct query *q, LLVMValueRef phi, int depth)
 {
-    struct rh_bounds any = any_value(bits_of(phi));
+    struct rh_bounds any = any_value(rh_integer_bits(phi));
     const struct rh_loop *loop = rh_cfg_block_of(q->cfg, phi)->loop;
     struct rh_counter counter;
     if (!loop || !rh_match_counter(q->cfg, loop, phi, &counter))
@@ -131,25 +126,29 @@ static struct rh_bounds of_division(struct query *q, LLVMValueRef value, int dep
                      b = bounds_of(q, LLVMGetOperand(value, 1), depth);
     bool shifts = opcode == LLVMLShr || opcode == LLVMAShr;
     if (b.low < 0 || (shifts && b.low > 62))
-        return any_value(bits_of(value));
+        return any_value(rh_integer_bits(value));
     if (opcode == LLVMURem || opcode == LLVMSRem)
         return (struct rh_bounds){opcode == LLVMSRem && a.low < 0 ? 1 - b.high : 0, b.high - 1};
     int64_t divisor = shifts ? INT64_C(1) << b.low : RH_MAX(b.low, 1);
-    return a.low < 0 ? any_value(bits_of(value)) : (struct rh_bounds){0, a.high / divisor};
+    if (a.low < 0 && divisor > 1 && (opcode == LLVMLShr || opcode == LLVMUDiv))
+        return (struct rh_bounds){0, (int64_t)((UINT64_MAX >> (64 - rh_integer_bits(value))) / (uint64_t)divisor)};
+    return a.low < 0 ? any_value(rh_integer_bits(value)) : (struct rh_bounds){0, a.high / divisor};
 }
 
 static struct rh_bounds of_cast(struct query *q, LLVMValueRef cast, int depth)
 {
     LLVMValueRef source = LLVMGetOperand(cast, 0);
-    struct rh_bounds any = any_value(bits_of(cast)), bounds = bits_of(source) <= 64 ? bounds_of(q, source, depth) : any;
+    struct rh_bounds any = any_value(rh_integer_bits(cast)),
+                     bounds = rh_integer_bits(source) <= 64 ? bounds_of(q, source, depth) : any;
     if (LLVMIsAZExtInst(cast) && bounds.low < 0)
-        return (struct rh_bounds){0, LLVMGetNNeg(cast) ? bounds.high : (int64_t)(UINT64_MAX >> (64 - bits_of(source)))};
+        return (struct rh_bounds){0, LLVMGetNNeg(cast) ? bounds.high
+                                                       : (int64_t)(UINT64_MAX >> (64 - rh_integer_bits(source)))};
     return bounds.low >= any.low && bounds.high <= any.high ? bounds : any;
 }
 
 static struct rh_bounds of_mask(struct query *q, LLVMValueRef value, int depth)
 {
-    struct rh_bounds bounds = any_value(bits_of(value));
+    struct rh_bounds bounds = any_value(rh_integer_bits(value));
     for (unsigned i = 0; i < 2; i++) {
         struct rh_bounds operand = bounds_of(q, LLVMGetOperand(value, i), depth);
         bounds = operand.low >= 0 ? (struct rh_bounds){0, RH_MIN(bounds.high, operand.high)} : bounds;
@@ -157,11 +156,35 @@ static struct rh_bounds of_mask(struct query *q, LLVMValueRef value, int depth)
     return bounds;
 }
 
+/* Of `|` and `^`, which set no bit above the highest of their operands. */
+static struct rh_bounds of_bits(struct query *q, LLVMValueRef value, int depth)
+{
+    struct rh_bounds a = bounds_of(q, LLVMGetOperand(value, 0), depth),
+                     b = bounds_of(q, LLVMGetOperand(value, 1), depth);
+    if (a.low < 0 || b.low < 0)
+        return any_value(rh_integer_bits(value));
+    return (struct rh_bounds){0, (int64_t)(UINT64_MAX >> __builtin_clzll((uint64_t)(a.high | b.high | 1)))};
+}
+
+static struct rh_bounds of_extremum(struct query *q, LLVMValueRef value, int depth)
+{
+    LLVMIntPredicate predicate = rh_extremum(value);
+    if (predicate == LLVMIntULT)
+        return of_mask(q, value, depth);
+    struct rh_bounds a = bounds_of(q, LLVMGetOperand(value, 0), depth),
+                     b = bounds_of(q, LLVMGetOperand(value, 1), depth);
+    if (predicate == LLVMIntSLT)
+        return (struct rh_bounds){RH_MIN(a.low, b.low), RH_MIN(a.high, b.high)};
+    return predicate == LLVMIntSGT || (a.low >= 0 && b.low >= 0)
+               ? (struct rh_bounds){RH_MAX(a.low, b.low), RH_MAX(a.high, b.high)}
+               : any_value(rh_integer_bits(value));
+}
+
 static struct rh_bounds as_stated(LLVMValueRef instruction)
 {
     LLVMValueRef range = rh_metadata(instruction, "range");
-    struct rh_bounds any = any_value(bits_of(instruction));
-    if (!range || LLVMGetNumOperands(range) != 2 || bits_of(instruction) == 64)
+    struct rh_bounds any = any_value(rh_integer_bits(instruction));
+    if (!range || LLVMGetNumOperands(range) != 2 || rh_integer_bits(instruction) == 64)
         return any;
     uint64_t low = LLVMConstIntGetZExtValue(LLVMGetOperand(range, 0)),
              end = LLVMConstIntGetZExtValue(LLVMGetOperand(range, 1));
@@ -172,12 +195,16 @@ static struct rh_bounds derive(struct query *q, LLVMValueRef value, int depth)
 {
     struct rh_bounds result;
     if (rh_is_linear(value))
-        return compute(q, value, depth, &result) || rh_cannot_wrap(value, true) ? result : any_value(bits_of(value));
+        return compute(q, value, depth, &result) || rh_cannot_wrap(value, true) ? result
+                                                                                : any_value(rh_integer_bits(value));
     switch (LLVMGetInstructionOpcode(value)) {
     case LLVMPHI:
         return of_counter(q, value, depth);
     case LLVMAnd:
         return of_mask(q, value, depth);
+    case LLVMOr:
+    case LLVMXor:
+        return of_bits(q, value, depth);
     case LLVMUDiv:
     case LLVMSDiv:
     case LLVMURem:
@@ -190,13 +217,13 @@ static struct rh_bounds derive(struct query *q, LLVMValueRef value, int depth)
     case LLVMTrunc:
         return of_cast(q, value, depth);
     default:
-        return as_stated(value);
+        return rh_extremum(value) ? of_extremum(q, value, depth) : as_stated(value);
     }
 }
 
 static struct rh_bounds bounds_of(struct query *q, LLVMValueRef value, int depth)
 {
-    struct rh_bounds bounds = any_value(bits_of(value));
+    struct rh_bounds bounds = any_value(rh_integer_bits(value));
     if (LLVMIsAConstantInt(value))
         return (struct rh_bounds){LLVMConstIntGetSExtValue(value), LLVMConstIntGetSExtValue(value)};
     if (LLVMIsAConstant(value) || !depth || ++q->steps > MOST_STEPS)
@@ -204,7 +231,7 @@ static struct rh_bounds bounds_of(struct query *q, LLVMValueRef value, int depth
     if (LLVMIsAInstruction(value))
         bounds = derive(q, value, depth - 1);
     struct rh_bounds tested = apply_tests(q, value, bounds, depth - 1);
-    return tested.low <= tested.high ? tested : any_value(bits_of(value)); /* the block is never reached */
+    return tested.low <= tested.high ? tested : any_value(rh_integer_bits(value)); /* the block is never reached */
 }
 
 struct rh_bounds rh_bounds_of(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value)

@@ -3,6 +3,7 @@
 #include <llvm-c/Target.h>
 
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/analysis/pointers.h"
 #include "compiler/instrument/steps.h"
 #include "compiler/ir/ops.h"

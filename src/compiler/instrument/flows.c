@@ -1,4 +1,4 @@
-/* Follows a pointer back to its variable, and a loaded value on to its uses. */
+/* Follows a loaded value on to its uses. */
 #include "compiler/instrument/steps.h"
 #include "compiler/ir/ops.h"
 
@@ -22,32 +22,6 @@ static struct walk start_walk(struct rh_arena *arena, LLVMValueRef value)
     struct walk walk = {.arena = arena, .seen = {.arena = arena}};
     visit(&walk, value);
     return walk;
-}
-
-static LLVMOpcode opcode_of(LLVMValueRef value)
-{
-    return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
-}
-
-LLVMValueRef rh_base_of(struct rh_arena *arena, LLVMValueRef pointer)
-{
-    struct walk walk = start_walk(arena, pointer);
-    LLVMValueRef base = NULL;
-    for (size_t i = 0; i < walk.count; i++) {
-        LLVMValueRef value = walk.values[i];
-        LLVMOpcode opcode = opcode_of(value);
-        if (opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast) {
-            visit(&walk, LLVMGetOperand(value, 0));
-        } else if (opcode == LLVMPHI || opcode == LLVMSelect) {
-            for (int j = opcode == LLVMSelect; j < LLVMGetNumOperands(value); j++)
-                visit(&walk, LLVMGetOperand(value, j));
-        } else if (!LLVMIsUndef(value)) {
-            if (base)
-                return NULL;
-            base = value;
-        }
-    }
-    return base;
 }
 
 void rh_check_note_loads(struct rh_unit *unit)

@@ -3,6 +3,7 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/instrument/steps.h"
 
 static bool is_plain_shared_load(struct rh_arena *arena, LLVMValueRef load)

@@ -48,8 +48,6 @@ void rh_sink_shared_loads(struct rh_unit *unit, LLVMValueRef function);
 void rh_find_safe_reads(struct rh_checks *checks);
 
 /* flows.c: where values come from and go to. These need code without instrumentation between a load and its uses. */
-/* The one variable or argument that a pointer is computed from; NULL if there may be several. */
-LLVMValueRef rh_base_of(struct rh_arena *arena, LLVMValueRef pointer);
 enum rh_check_need rh_need_of(struct rh_arena *arena, LLVMValueRef load);
 /* Whether a load only makes the first guess of a compare-and-swap. */
 bool rh_seeds_exchange(struct rh_arena *arena, LLVMValueRef load);

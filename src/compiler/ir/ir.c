@@ -35,6 +35,18 @@ LLVMOpcode rh_opcode_of(LLVMValueRef value)
     return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
 }
 
+unsigned rh_integer_bits(LLVMValueRef value)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(LLVMTypeOf(value)) : 0;
+}
+
+int64_t rh_small_constant(LLVMValueRef value)
+{
+    unsigned bits = rh_integer_bits(value);
+    int64_t number = bits && bits <= 64 && LLVMIsAConstantInt(value) ? LLVMConstIntGetSExtValue(value) : 0;
+    return number > -(INT64_C(1) << 40) && number < INT64_C(1) << 40 ? number : 0;
+}
+
 LLVMValueRef rh_root_of(LLVMValueRef pointer)
 {
     while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAAddrSpaceCastInst(pointer))
@@ -257,6 +269,20 @@ bool rh_cannot_wrap(LLVMValueRef value, bool is_signed)
 {
     return rh_is_linear(value) &&
            (LLVMGetInstructionOpcode(value) == LLVMOr || (is_signed ? LLVMGetNSW(value) : LLVMGetNUW(value)));
+}
+
+LLVMIntPredicate rh_extremum(LLVMValueRef instruction)
+{
+    static const struct {
+        const char *prefix;
+        LLVMIntPredicate predicate;
+    } kinds[] = {
+        {"llvm.smin.", LLVMIntSLT}, {"llvm.smax.", LLVMIntSGT}, {"llvm.umin.", LLVMIntULT}, {"llvm.umax.", LLVMIntUGT}};
+    LLVMValueRef callee = rh_callee(instruction);
+    for (size_t i = 0; callee && i < RH_COUNT(kinds); i++)
+        if (rh_name_starts(callee, kinds[i].prefix))
+            return kinds[i].predicate;
+    return (LLVMIntPredicate)0;
 }
 
 bool rh_is_division(LLVMOpcode opcode)

@@ -44,6 +44,11 @@ LLVMValueRef rh_function_of(LLVMValueRef instruction);
 /* Of an instruction or a constant expression; 0 for any other value. */
 LLVMOpcode rh_opcode_of(LLVMValueRef value);
 
+/* Zero for a value that is no integer. */
+unsigned rh_integer_bits(LLVMValueRef value);
+/* Read as signed. Zero if the value is no constant, or has more than 40 bits. */
+int64_t rh_small_constant(LLVMValueRef value);
+
 /* What a pointer is derived from by offsets and casts. */
 LLVMValueRef rh_root_of(LLVMValueRef pointer);
 
@@ -104,6 +109,8 @@ LLVMValueRef rh_integer(LLVMTypeRef type, int64_t value);
 /* Whether a value is a sum, difference, product or left shift; and one that promises not to wrap. */
 bool rh_is_linear(LLVMValueRef value);
 bool rh_cannot_wrap(LLVMValueRef value, bool is_signed);
+/* The predicate under which a minimum or maximum gives its first operand; 0 for any other instruction. */
+LLVMIntPredicate rh_extremum(LLVMValueRef instruction);
 /* Integer division or remainder. */
 bool rh_is_division(LLVMOpcode opcode);
 /* What a saturating conversion to one integer converts; NULL for any other value. */

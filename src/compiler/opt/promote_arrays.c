@@ -1,7 +1,8 @@
 #include "compiler/opt/promote_arrays.h"
 
+#include "compiler/analysis/affine.h"
 #include "compiler/analysis/effects.h"
-#include "compiler/analysis/linear.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/analysis/pointers.h"
 #include "compiler/pass/pass.h"
 
@@ -117,13 +118,13 @@ static bool resolve_merged(struct rh_unit *unit, LLVMValueRef access)
 }
 
 /* What all the terms are multiples of. A sum that might wrap keeps only the powers of two. */
-static int64_t common_factor(const struct rh_linear *address)
+static int64_t common_factor(const struct rh_affine *address)
 {
     uint64_t divisor = 0;
     bool might_wrap = false;
     for (unsigned i = 0; i < address->count; i++) {
-        struct rh_term term = address->terms[i];
-        uint64_t other = RH_MIN(term.factor, -term.factor);
+        struct rh_addend term = address->addends[i];
+        uint64_t other = (uint64_t)RH_MAX(term.factor, -term.factor);
         might_wrap |= LLVMGetIntTypeWidth(LLVMTypeOf(term.value)) > 32 || other > MOST_BYTES;
         while (other) {
             uint64_t rest = divisor % other;
@@ -134,10 +135,9 @@ static int64_t common_factor(const struct rh_linear *address)
     return (int64_t)RH_MIN(might_wrap ? divisor & -divisor : divisor, (uint64_t)INT32_MAX + 1);
 }
 
-static bool find_places(struct rh_unit *unit, struct choice *choice, const struct rh_linear *address)
+static bool find_places(struct rh_unit *unit, struct choice *choice, const struct rh_affine *address)
 {
-    int64_t size = accessed_size(unit, choice->access), stride = common_factor(address),
-            first = (int64_t)address->constant;
+    int64_t size = accessed_size(unit, choice->access), stride = common_factor(address), first = address->constant;
     int64_t alignment = RH_MIN(LLVMGetAlignment(choice->access), LLVMGetAlignment(address->root));
     if (stride < alignment) {
         stride = alignment;
@@ -158,20 +158,20 @@ struct choices {
 };
 
 /* Returns false if some use would keep the array in memory all the same. */
-static bool find_indexed(struct rh_unit *unit, struct choices *choices, LLVMValueRef pointer)
+static bool find_indexed(struct rh_unit *unit, struct choices *choices, LLVMValueRef array)
 {
-    struct rh_linear address;
-    bool fits = rh_linear_address(unit, pointer, &address);
-    RH_EACH_USE (use, pointer) {
-        LLVMValueRef user = LLVMGetUser(use), callee = rh_callee(user);
-        if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user)) {
-            fits = fits && find_indexed(unit, choices, user);
-        } else if (!rh_is_plain_access(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointer)) {
-            fits &=
-                !address.count && (LLVMIsAMemIntrinsic(user) || (callee && rh_name_starts(callee, "llvm.lifetime.")));
+    struct rh_derived derived = rh_derived_from(&unit->arena, array, RH_BY_OFFSETS);
+    bool fits = true;
+    for (LLVMUseRef *use = derived.uses; fits && use < derived.uses + derived.use_count; use++) {
+        LLVMValueRef user = LLVMGetUser(*use), callee = rh_callee(user);
+        struct rh_affine address;
+        rh_affine_address(&(struct rh_affine_rules){.unit = unit}, LLVMGetUsedValue(*use), &address);
+        if (address.overflows || !rh_is_address_use(*use) || !rh_is_plain_access(user)) {
+            fits = !address.overflows && !address.count &&
+                   (LLVMIsAMemIntrinsic(user) || (callee && rh_name_starts(callee, "llvm.lifetime.")));
         } else if (address.count) {
             RH_PUSH(&unit->arena, choices->items, choices->count, (struct choice){.access = user});
-            fits = fits && find_places(unit, &choices->items[choices->count - 1], &address);
+            fits = find_places(unit, &choices->items[choices->count - 1], &address);
         }
     }
     return fits;

@@ -5,6 +5,7 @@
  * pointer can be traced: a pointer read from memory may point anywhere. The attribute stays, or is added, only where
  * no other thread's write can become visible. */
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/pass/pass.h"
 #include "compiler/prepare/passes.h"
 
@@ -16,7 +17,7 @@
 struct aliasing {
     struct rh_unit *unit;
     uint32_t exclusive;
-    struct rh_map origins;
+    struct rh_map parameters;
     LLVMMetadataRef scopes[RH_FACT_ARGUMENTS];
     uint64_t read, written; /* the origins of all accesses */
 };
@@ -26,56 +27,24 @@ static bool is_pointer(LLVMValueRef value)
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
 }
 
-static uint64_t origin_of(const struct aliasing *aliasing, LLVMValueRef pointer)
+static uint64_t classify(const struct aliasing *aliasing, LLVMValueRef origin)
 {
-    while (LLVMIsAConstantExpr(pointer) &&
-           (LLVMGetConstOpcode(pointer) == LLVMGetElementPtr || LLVMGetConstOpcode(pointer) == LLVMAddrSpaceCast))
-        pointer = LLVMGetOperand(pointer, 0);
-    if (!LLVMIsAConstant(pointer))
-        return rh_map_get(&aliasing->origins, pointer).number;
-    if (LLVMIsNull(pointer) || LLVMIsUndef(pointer))
-        return ELSEWHERE;
+    if (LLVMIsAArgument(origin))
+        return rh_map_get(&aliasing->parameters, origin).number;
     /* An argument may be the address of a __device__ variable. */
-    return LLVMIsAGlobalVariable(pointer) && LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) != RH_SPACE_GLOBAL
+    return LLVMIsAAllocaInst(origin) ||
+                   (LLVMIsAGlobalVariable(origin) && LLVMGetPointerAddressSpace(LLVMTypeOf(origin)) != RH_SPACE_GLOBAL)
                ? ELSEWHERE
                : UNKNOWN;
 }
 
-static uint64_t derive(const struct aliasing *aliasing, LLVMValueRef instruction)
+static uint64_t origin_of(const struct aliasing *aliasing, LLVMValueRef pointer)
 {
-    uint64_t origin = 0;
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMAlloca:
-        return ELSEWHERE;
-    case LLVMGetElementPtr:
-    case LLVMAddrSpaceCast:
-    case LLVMFreeze:
-        return origin_of(aliasing, LLVMGetOperand(instruction, 0));
-    case LLVMPHI:
-    case LLVMSelect:
-        for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-            if (is_pointer(LLVMGetOperand(instruction, i)))
-                origin |= origin_of(aliasing, LLVMGetOperand(instruction, i));
-        return origin;
-    default:
-        return UNKNOWN;
-    }
-}
-
-static void trace_pointers(struct aliasing *aliasing)
-{
-    for (bool changed = true; changed;) {
-        changed = false;
-        RH_EACH_BLOCK (block, aliasing->unit->kernel)
-            RH_EACH_INSTRUCTION (instruction, block) {
-                if (!is_pointer(instruction))
-                    continue;
-                uint64_t origin = derive(aliasing, instruction);
-                union rh_word *known = rh_map_at(&aliasing->origins, instruction);
-                changed |= known->number != origin;
-                known->number = origin;
-            }
-    }
+    struct rh_origins origins = rh_origins_of(&aliasing->unit->arena, pointer);
+    uint64_t origin = origins.may_be_null || !origins.count ? ELSEWHERE : 0;
+    for (unsigned i = 0; i < origins.count; i++)
+        origin |= classify(aliasing, origins.items[i]);
+    return origin;
 }
 
 /* Adds to the scopes that inlining has left on the access. */
@@ -134,7 +103,7 @@ static void find_exclusive(struct aliasing *aliasing)
                          rh_pass_choose(unit, RH_PASS_ALIAS_SCOPES);
         /* The fact about another argument holds whatever the members point to. */
         uint64_t otherwise = rh_member_at(unit, i) ? UNKNOWN : ELSEWHERE;
-        rh_map_at(&aliasing->origins, parameter)->number = exclusive ? UINT64_C(1) << i : otherwise;
+        rh_map_at(&aliasing->parameters, parameter)->number = exclusive ? UINT64_C(1) << i : otherwise;
         if (exclusive) {
             aliasing->exclusive |= UINT32_C(1) << i;
             aliasing->scopes[i] = rh_distinct_node(&unit->arena, unit->context, &domain, 1);
@@ -156,9 +125,8 @@ static bool may_be_noalias(const struct aliasing *aliasing, unsigned index, unsi
 
 void rh_mark_aliasing(struct rh_unit *unit)
 {
-    struct aliasing aliasing = {.unit = unit, .origins = {.arena = &unit->arena}};
+    struct aliasing aliasing = {.unit = unit, .parameters = {.arena = &unit->arena}};
     find_exclusive(&aliasing);
-    trace_pointers(&aliasing);
     RH_EACH_BLOCK (block, unit->kernel)
         RH_EACH_INSTRUCTION (instruction, block) {
             LLVMValueRef pointer = rh_accessed_pointer(instruction);

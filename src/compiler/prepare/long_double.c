@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/dialect/builtins.h"
 #include "compiler/ir/compound.h"
 #include "compiler/ir/types.h"
@@ -112,18 +113,19 @@ static LLVMValueRef encode(struct rh_unit *unit, LLVMValueRef value)
     return rh_build_call(unit->builder, "__rh_to_long_double", bits_type(unit), RH_VALUES(value));
 }
 
-static bool is_only_accessed_whole(LLVMValueRef pointer)
+static bool is_only_accessed_whole(struct rh_arena *arena, LLVMValueRef slot)
 {
-    RH_EACH_USE (use, pointer) {
-        LLVMValueRef user = LLVMGetUser(use);
-        bool accepted = LLVMIsALoadInst(user) || LLVMIsAStoreInst(user) ? is_long_double(rh_accessed_type(user))
-                        : LLVMIsAAddrSpaceCastInst(user)
-                            ? is_only_accessed_whole(user)
-                            : rh_callee(user) && rh_name_starts(rh_callee(user), "llvm.lifetime.");
-        if (!accepted)
-            return false;
+    struct rh_derived derived = rh_derived_from(arena, slot, RH_BY_OFFSETS);
+    bool is_whole = true;
+    for (size_t i = 0; i < derived.pointer_count; i++)
+        is_whole &= !LLVMIsAGetElementPtrInst(derived.pointers[i]);
+    for (size_t i = 0; i < derived.use_count; i++) {
+        LLVMValueRef user = LLVMGetUser(derived.uses[i]);
+        is_whole &= rh_is_address_use(derived.uses[i])
+                        ? is_long_double(rh_accessed_type(user))
+                        : rh_callee(user) && rh_name_starts(rh_callee(user), "llvm.lifetime.");
     }
-    return true;
+    return is_whole;
 }
 
 /* A local variable whose bytes nobody sees, not even a debugger, can hold a double. */
@@ -132,7 +134,7 @@ static void find_plain_slots(struct rh_map *plain, LLVMValueRef function)
     if (LLVMIsDeclaration(function) || LLVMGetSubprogram(function))
         return;
     RH_EACH_INSTRUCTION (slot, LLVMGetEntryBasicBlock(function))
-        if (LLVMIsAAllocaInst(slot) && is_only_accessed_whole(slot))
+        if (LLVMIsAAllocaInst(slot) && is_only_accessed_whole(plain->arena, slot))
             rh_map_at(plain, slot)->number = true;
 }
 

@@ -97,11 +97,10 @@ static bool bypass_one(struct rh_unit *unit, LLVMValueRef function)
 
 static void mark_invariant(struct rh_unit *unit, LLVMValueRef pointer)
 {
-    RH_EACH_USE (use, pointer) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user))
-            mark_invariant(unit, user);
-        else if (LLVMIsALoadInst(user) && !LLVMGetVolatile(user) && !LLVMIsAtomic(user))
+    struct rh_derived derived = rh_derived_from(&unit->arena, pointer, RH_BY_OFFSETS);
+    for (size_t i = 0; i < derived.use_count; i++) {
+        LLVMValueRef user = LLVMGetUser(derived.uses[i]);
+        if (LLVMIsALoadInst(user) && !LLVMGetVolatile(user) && !LLVMIsAtomic(user))
             rh_set_metadata(user, "invariant.load", LLVMMDNodeInContext2(unit->context, NULL, 0));
     }
 }

@@ -1,4 +1,5 @@
 /* Conversions between 64-bit integers and floating point, where LLVM would take each lane out for a scalar one. */
+#include "compiler/analysis/ranges.h"
 #include "compiler/cpu/arith/arith.h"
 
 enum { FRACTION_BITS = 52, EXPONENT_BITS = 11, BIAS = 1023 };
@@ -65,14 +66,17 @@ LLVMValueRef rh_convert_longs(struct rh_emitter *e, LLVMValueRef cast)
     LLVMValueRef source = LLVMGetOperand(cast, 0);
     LLVMTypeRef from = LLVMTypeOf(source), to = LLVMTypeOf(cast);
     bool is_signed = opcode == LLVMSIToFP || opcode == LLVMFPToSI;
-    /* LLVM converts small ones as words. */
-    bool is_long = is_real(from) ? to == e->i64 : from == e->i64 && is_real(to) && rh_index_bound(source) > INT32_MAX;
+    bool is_long = is_real(from) ? to == e->i64 : from == e->i64 && is_real(to);
     if (!e->simd->processor->longs_by_parts || opcode == LLVMBitCast || !is_long ||
         !rh_pass_choose(e->simd->unit, RH_PASS_CONVERT_IN_PIECES))
         return NULL;
     if (is_real(from))
         return from_double(e, LLVMBuildFPCast(e->builder, rh_vector(e, source), doubles(e), ""), is_signed);
     LLVMValueRef value = rh_vector(e, source);
+    struct rh_bounds bounds = rh_bounds_of(&e->analysis->cfg, rh_cfg_block_of(&e->analysis->cfg, cast), source);
+    if (bounds.low >= (is_signed ? INT32_MIN : 0) && bounds.high <= INT32_MAX)
+        return LLVMBuildSIToFP(e->builder, LLVMBuildTrunc(e->builder, value, rh_wide(e, e->i32), ""), rh_wide(e, to),
+                               "");
     value = LLVMGetTypeKind(to) == LLVMFloatTypeKind ? fit_to_double(e, value, is_signed) : value;
     return LLVMBuildFPCast(e->builder, to_double(e, value, is_signed), rh_wide(e, to), "");
 }

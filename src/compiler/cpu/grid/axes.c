@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/slopes.h"
 #include "compiler/cpu/grid/grid.h"
-#include "compiler/cpu/shape/slopes.h"
 #include "compiler/ir/ir.h"
 
 enum { NEAR = 16 /* bytes between lanes */, LOOP_WEIGHT = 8 };

@@ -5,9 +5,9 @@
 
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/pointers.h"
+#include "compiler/analysis/slopes.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/shape/analysis.h"
-#include "compiler/cpu/shape/slopes.h"
 
 #define DISTANCE "rh.ahead"
 
@@ -26,8 +26,9 @@ struct marking {
     struct rh_unit *unit;
     bool in_rows;
     unsigned row_lead;
-    struct rh_slopes along_x, *by_trip;
-    bool *has_barrier; /* by loop, as those slopes are */
+    const struct rh_cfg *cfg;
+    struct rh_slopes along_x;
+    bool *has_barrier; /* by loop */
     unsigned *sizes;   /* likewise */
     struct {
         LLVMValueRef base;
@@ -39,11 +40,8 @@ struct marking {
 /* Returns false if a neighbour has taken the same lines, or there is no room. */
 static bool claim_lines(struct marking *marking, LLVMValueRef pointer)
 {
-    int64_t offset = 0;
-    for (; LLVMIsAGetElementPtrInst(pointer) && LLVMGetNumOperands(pointer) == 2 &&
-           LLVMIsAConstantInt(LLVMGetOperand(pointer, 1));
-         pointer = LLVMGetOperand(pointer, 0))
-        offset += rh_walk_gep(LLVMGetModuleDataLayout(marking->unit->module), pointer, NULL, NULL);
+    int64_t offset;
+    pointer = rh_constant_root(LLVMGetModuleDataLayout(marking->unit->module), pointer, &offset);
     for (unsigned i = 0; i < marking->count; i++)
         if (marking->marked[i].base == pointer && llabs(marking->marked[i].offset - offset) < RH_CACHE_LINE)
             return false;
@@ -55,9 +53,8 @@ static bool claim_lines(struct marking *marking, LLVMValueRef pointer)
 }
 
 /* So many steps of a slope that they cover the lead; 0 if there is no slope. */
-static int64_t ahead(struct rh_slopes *slopes, LLVMValueRef pointer, unsigned lead)
+static int64_t ahead(int64_t slope, unsigned lead)
 {
-    int64_t slope = rh_slope(slopes, pointer);
     return !slope || slope == RH_NO_SLOPE ? 0 : slope * (int64_t)rh_divide_up(lead, llabs(slope));
 }
 
@@ -68,7 +65,7 @@ static int64_t choose_distance(struct marking *marking, const struct rh_loop *lo
     /* A warp that goes down a column will be gone for long before its neighbour starts. If its trips are long, the
      * processor does not get as far as the next one's load, and waits even for a near cache. */
     if (marking->in_rows && loop && !marking->has_barrier[loop->index]) {
-        int64_t step = ahead(&marking->by_trip[loop->index], pointer, 1);
+        int64_t step = ahead(rh_slope_in_loop(marking->unit, marking->cfg, loop, pointer, true), 1);
         return llabs(step) < LEAST_PITCH                  ? 0
                : marking->sizes[loop->index] >= LONG_TRIP ? LONG_TRIPS_AHEAD * step
                : huge                                     ? TRIPS_AHEAD * step
@@ -79,8 +76,8 @@ static int64_t choose_distance(struct marking *marking, const struct rh_loop *lo
         return 0;
     while (loop && !marking->has_barrier[loop->index])
         loop = loop->parent;
-    int64_t distance = loop ? ahead(&marking->by_trip[loop->index], pointer, lead) : 0;
-    return distance ? distance : ahead(&marking->along_x, pointer, lead);
+    int64_t distance = loop ? ahead(rh_slope_in_loop(marking->unit, marking->cfg, loop, pointer, true), lead) : 0;
+    return distance ? distance : ahead(rh_slope(&marking->along_x, pointer), lead);
 }
 
 static void mark(struct marking *marking, const struct rh_loop *loop, LLVMValueRef access)
@@ -104,12 +101,11 @@ void rh_mark_prefetches(struct rh_unit *unit, const struct rh_processor *process
                               .in_rows = in_rows,
                               .row_lead = processor->distant_memory ? LONG_ROW_LEAD : ROW_LEAD,
                               .along_x = {.unit = unit, .op = in_rows ? RH_OP_CPU_THREAD : RH_OP_BLOCK_ID_X},
-                              .by_trip = RH_NEW(&unit->arena, struct rh_slopes, cfg.loop_count),
+                              .cfg = &cfg,
                               .has_barrier = RH_NEW(&unit->arena, bool, cfg.loop_count),
                               .sizes = RH_NEW(&unit->arena, unsigned, cfg.loop_count)};
     for (unsigned i = 0; i < cfg.loop_count; i++) {
         const struct rh_loop *loop = cfg.loops[i];
-        marking.by_trip[loop->index] = (struct rh_slopes){.unit = unit, .cfg = &cfg, .loop = loop, .wraps_far = true};
         RH_EACH_OF (block, rh_loop_blocks(&cfg, loop))
             RH_EACH_INSTRUCTION (instruction, block->ref) {
                 marking.has_barrier[loop->index] |= rh_op_of_call(instruction) == RH_OP_BARRIER;

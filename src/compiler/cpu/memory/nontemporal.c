@@ -1,22 +1,17 @@
 /* A store first reads its cache line from memory. An output that is swept in order, never read, and too large to stay
  * in the caches is written past them instead, which saves that read: a third of the traffic of `c = a + b`. */
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/cpu/memory/memory.h"
 
-static bool collect_stores(struct rh_arena *arena, LLVMValueRef pointer, LLVMValueRef **stores, size_t *count)
+static void mark_if_only_stored(struct rh_map *nontemporal, LLVMValueRef array)
 {
-    RH_EACH_USE (use, pointer) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user)) {
-            if (!collect_stores(arena, user, stores, count))
-                return false;
-        } else if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer) {
-            RH_PUSH(arena, *stores, *count, user);
-        } else {
-            return false;
-        }
-    }
-    return true;
+    struct rh_derived derived = rh_derived_from(nontemporal->arena, array, RH_BY_OFFSETS);
+    for (size_t i = 0; i < derived.use_count; i++)
+        if (!LLVMIsAStoreInst(LLVMGetUser(derived.uses[i])) || !rh_is_address_use(derived.uses[i]))
+            return;
+    for (size_t i = 0; i < derived.use_count; i++)
+        rh_map_at(nontemporal, LLVMGetUser(derived.uses[i]))->number = 1;
 }
 
 struct rh_map rh_find_nontemporal_stores(const struct rh_simd *simd, const struct rh_analysis *analysis)
@@ -25,14 +20,9 @@ struct rh_map rh_find_nontemporal_stores(const struct rh_simd *simd, const struc
     struct rh_map nontemporal = {.arena = analysis->arena};
     if (!analysis->is_kernel || !simd->processor->has_nontemporal_stores || simd->header->tile_width != RH_LONG_TILE)
         return nontemporal;
-    for (unsigned i = 0; i < RH_MIN(LLVMCountParams(analysis->function), RH_FACT_ARGUMENTS); i++) {
-        LLVMValueRef *stores = NULL;
-        size_t count = 0;
-        if ((facts->huge & facts->distinct) >> i & 1 &&
-            collect_stores(analysis->arena, LLVMGetParam(analysis->function, i), &stores, &count))
-            while (count--)
-                rh_map_at(&nontemporal, stores[count])->number = 1;
-    }
+    for (unsigned i = 0; i < RH_MIN(LLVMCountParams(analysis->function), RH_FACT_ARGUMENTS); i++)
+        if ((facts->huge & facts->distinct) >> i & 1)
+            mark_if_only_stored(&nontemporal, LLVMGetParam(analysis->function, i));
     return nontemporal;
 }
 

@@ -3,19 +3,18 @@
  * accesses that provably touch other memory may lie between. */
 #include <stdlib.h>
 
+#include "compiler/analysis/affine.h"
 #include "compiler/analysis/effects.h"
-#include "compiler/analysis/pointers.h"
 #include "compiler/cpu/plan/plan.h"
 
 enum { WINDOW = 96 }; /* accesses looked through for partners */
 
-/* An address as `root + index * scale + offset`. */
 struct reach {
-    LLVMValueRef instruction, root, index;
-    int64_t scale, offset;
-    unsigned size;  /* 0 for an instruction that nothing may move across */
-    unsigned terms; /* of the getelementptr being read */
-    bool is_unsigned, taken;
+    LLVMValueRef instruction;
+    const struct rh_affine *family; /* which the addresses share that differ from this one by a constant */
+    int64_t offset;
+    unsigned size; /* 0 for an instruction that nothing may move across */
+    bool taken;
     const struct reach *moved_here; /* the next of the accesses that are done in this one's place */
 };
 
@@ -27,59 +26,23 @@ unsigned rh_element_size(LLVMTargetDataRef layout, LLVMValueRef access)
     return regular && LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic ? bits / 8 : 0;
 }
 
-static void note_index(void *context, LLVMValueRef index, int64_t scale)
+static struct reach reach_of(const struct rh_analysis *analysis, struct rh_map *families, LLVMValueRef instruction)
 {
-    struct reach *reach = context;
-    reach->terms++;
-    reach->index = index;
-    reach->scale = scale;
-}
-
-static void strip_constant_addend(struct reach *reach)
-{
-    bool extended = LLVMIsASExtInst(reach->index) || LLVMIsAZExtInst(reach->index);
-    reach->is_unsigned = LLVMIsAZExtInst(reach->index) && !LLVMGetNNeg(reach->index);
-    reach->index = extended ? LLVMGetOperand(reach->index, 0) : reach->index;
-    LLVMValueRef sum = reach->index;
-    if (!extended && LLVMGetInstructionOpcode(sum) == LLVMSub && LLVMIsNull(LLVMGetOperand(sum, 0)) &&
-        LLVMGetIntTypeWidth(LLVMTypeOf(sum)) == 64) {
-        sum = reach->index = LLVMGetOperand(sum, 1);
-        reach->scale = -reach->scale;
-    }
-    if (!LLVMIsABinaryOperator(sum) || rh_shape_opcode(sum) != LLVMAdd || !LLVMIsAConstantInt(LLVMGetOperand(sum, 1)))
-        return;
-    int64_t addend = LLVMConstIntGetSExtValue(LLVMGetOperand(sum, 1));
-    bool exact = LLVMGetInstructionOpcode(sum) == LLVMOr || LLVMGetIntTypeWidth(LLVMTypeOf(sum)) == 64 ||
-                 (reach->is_unsigned ? LLVMGetNUW(sum) : LLVMGetNSW(sum));
-    if (exact && (addend >= 0 || !reach->is_unsigned) && llabs(addend) < INT32_MAX) {
-        reach->offset += addend * reach->scale;
-        reach->index = LLVMGetOperand(sum, 0);
-    }
-}
-
-static struct reach reach_of(LLVMTargetDataRef layout, LLVMValueRef instruction)
-{
-    struct reach reach = {.instruction = instruction};
     if ((!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction)) || LLVMGetVolatile(instruction))
-        return reach;
-    reach.size = rh_element_size(layout, instruction);
-    reach.root = rh_accessed_pointer(instruction);
-    while (LLVMIsAGetElementPtrInst(reach.root)) {
-        struct reach deeper = reach;
-        deeper.offset += rh_walk_gep(layout, reach.root, note_index, &deeper);
-        if (deeper.terms > 1)
-            break;
-        reach = deeper;
-        reach.root = LLVMGetOperand(reach.root, 0);
-    }
-    if (reach.index)
-        strip_constant_addend(&reach);
-    return reach;
+        return (struct reach){.instruction = instruction};
+    LLVMValueRef pointer = rh_accessed_pointer(instruction);
+    struct rh_affine_rules rules = {.unit = analysis->unit, .is_modular = rh_is_in_small_array(analysis, pointer)};
+    struct rh_affine address;
+    rh_affine_address(&rules, pointer, &address);
+    return (struct reach){.instruction = instruction,
+                          .family = rh_affine_family(families, &address),
+                          .offset = address.constant,
+                          .size = rh_element_size(analysis->layout, instruction)};
 }
 
-static bool comparable(const struct reach *a, const struct reach *b)
+static enum rh_place place_of(const struct rh_analysis *analysis, const struct reach *reach)
 {
-    return a->root == b->root && a->index == b->index && a->scale == b->scale && a->is_unsigned == b->is_unsigned;
+    return rh_traits_of(analysis, rh_accessed_pointer(reach->instruction)).place;
 }
 
 static bool commute(const struct rh_analysis *analysis, const struct reach *a, const struct reach *b)
@@ -88,9 +51,9 @@ static bool commute(const struct rh_analysis *analysis, const struct reach *a, c
         return false;
     if (LLVMIsALoadInst(a->instruction) && LLVMIsALoadInst(b->instruction))
         return true;
-    if (comparable(a, b))
-        return a->offset + a->size <= b->offset || b->offset + b->size <= a->offset;
-    enum rh_place here = rh_traits_of(analysis, a->root).place, there = rh_traits_of(analysis, b->root).place;
+    if (a->family == b->family) /* whose offsets may hold only modulo 2^32 */
+        return (uint32_t)(b->offset - a->offset) >= a->size && (uint32_t)(a->offset - b->offset) >= b->size;
+    enum rh_place here = place_of(analysis, a), there = place_of(analysis, b);
     return (here && there && here != there) || rh_rules_out(a->instruction, b->instruction) ||
            rh_rules_out(b->instruction, a->instruction);
 }
@@ -117,7 +80,7 @@ static struct reach *find_partner(const struct candidates *c, int64_t offset)
     const struct reach *anchor = &c->reaches[c->anchor];
     for (int i = c->anchor + c->step; i >= 0 && i < c->count && abs(i - c->anchor) < WINDOW; i += c->step) {
         struct reach *other = &c->reaches[i];
-        if (other->taken || other->size != anchor->size || other->offset != offset || !comparable(anchor, other) ||
+        if (other->taken || other->size != anchor->size || other->offset != offset || other->family != anchor->family ||
             LLVMGetInstructionOpcode(other->instruction) != LLVMGetInstructionOpcode(anchor->instruction))
             continue;
         for (int between = c->anchor + c->step; between != i; between += c->step)
@@ -156,10 +119,11 @@ static void grow_bundle(const struct candidates *c, struct rh_map *bundles)
 static void bundle_block(const struct rh_analysis *analysis, LLVMBasicBlockRef block, struct rh_map *bundles)
 {
     struct candidates c = {.analysis = analysis};
+    struct rh_map families = {.arena = analysis->arena};
     RH_EACH_INSTRUCTION (instruction, block)
         if (rh_accessed_pointer(instruction) || LLVMIsAFenceInst(instruction) ||
             (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)))
-            RH_PUSH(analysis->arena, c.reaches, c.count, reach_of(analysis->layout, instruction));
+            RH_PUSH(analysis->arena, c.reaches, c.count, reach_of(analysis, &families, instruction));
     for (c.step = 1; c.step >= -1; c.step -= 2)
         for (c.anchor = c.step > 0 ? 0 : c.count - 1; c.anchor >= 0 && c.anchor < c.count; c.anchor += c.step) {
             struct reach *reach = &c.reaches[c.anchor];

@@ -4,6 +4,7 @@
  * index that is the same in all lanes makes one vector access. Any other has a slab for each lane. Both are said in
  * scalar code, and the analysis of shapes does the rest. */
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/analysis/pointers.h"
 #include "compiler/cpu/plan/plan.h"
 #include "compiler/ir/ir.h"
@@ -14,49 +15,26 @@ struct variable {
     LLVMTargetDataRef layout;
     LLVMTypeRef i8, i32;
     LLVMValueRef alloca, start, lane;
-    struct rh_map derived; /* pointers into it */
-    LLVMValueRef *pointers, *accesses;
-    size_t pointer_count, access_count;
+    LLVMValueRef *accesses;
+    size_t access_count;
     unsigned element; /* the largest access */
 };
-
-static void add_pointer(struct variable *v, LLVMValueRef pointer)
-{
-    if (!rh_map_at(&v->derived, pointer)->number++)
-        RH_PUSH(&v->unit->arena, v->pointers, v->pointer_count, pointer);
-}
-
-static bool note_use(struct variable *v, LLVMValueRef pointer, LLVMValueRef user)
-{
-    if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user) || LLVMIsAPHINode(user) ||
-        LLVMIsASelectInst(user)) {
-        add_pointer(v, user);
-        return true;
-    }
-    if (!LLVMIsALoadInst(user) && (!LLVMIsAStoreInst(user) || LLVMGetOperand(user, 0) == pointer))
-        return LLVMIsAICmpInst(user);
-    unsigned size = rh_element_size(v->layout, user);
-    v->element = RH_MAX(v->element, size);
-    RH_PUSH(&v->unit->arena, v->accesses, v->access_count, user);
-    return size && LLVMGetAlignment(user) >= size;
-}
 
 /* Whether every pointer into the variable points nowhere else, and is only loaded, stored through or compared. */
 static bool stays_home(struct variable *v)
 {
-    add_pointer(v, v->alloca);
-    for (size_t i = 0; i < v->pointer_count; i++)
-        RH_EACH_USE (use, v->pointers[i])
-            if (!note_use(v, v->pointers[i], LLVMGetUser(use)))
-                return false;
-    for (size_t i = 0; i < v->pointer_count; i++) {
-        LLVMValueRef merge = v->pointers[i];
-        if (LLVMIsAPHINode(merge) || LLVMIsASelectInst(merge))
-            for (int j = !LLVMIsAPHINode(merge); j < LLVMGetNumOperands(merge); j++)
-                if (!rh_map_get(&v->derived, LLVMGetOperand(merge, j)).number)
-                    return false;
+    struct rh_derived derived = rh_derived_from(&v->unit->arena, v->alloca, RH_BY_CHOICES_TOO);
+    for (size_t i = 0; i < derived.use_count; i++) {
+        LLVMValueRef user = LLVMGetUser(derived.uses[i]);
+        if (LLVMIsAICmpInst(user))
+            continue;
+        unsigned size = rh_is_address_use(derived.uses[i]) ? rh_element_size(v->layout, user) : 0;
+        if (!size || LLVMGetAlignment(user) < size)
+            return false;
+        v->element = RH_MAX(v->element, size);
+        RH_PUSH(&v->unit->arena, v->accesses, v->access_count, user);
     }
-    return v->element;
+    return v->element && !derived.is_mixed;
 }
 
 static LLVMValueRef offset_of(const struct variable *v, LLVMValueRef pointer)
@@ -103,8 +81,7 @@ static uint64_t place(struct rh_simd *simd, LLVMValueRef alloca, uint64_t offset
                          .layout = LLVMGetModuleDataLayout(unit->module),
                          .i8 = LLVMInt8TypeInContext(unit->context),
                          .i32 = LLVMInt32TypeInContext(unit->context),
-                         .alloca = alloca,
-                         .derived = {.arena = &unit->arena}};
+                         .alloca = alloca};
     bool interleaved = stays_home(&v) && rh_pass_choose(unit, RH_PASS_INTERLEAVE_LOCALS);
     uint64_t alignment = RH_MAX(LLVMGetAlignment(alloca), interleaved ? v.element : 1);
     uint64_t size = LLVMABISizeOfType(v.layout, LLVMGetAllocatedType(alloca));

@@ -34,10 +34,7 @@ bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bu
 
 static int64_t slope_of(struct rh_row_loop *w, LLVMValueRef pointer)
 {
-    const struct rh_facts *facts = &w->unit->request->facts;
-    bool small = rh_traits_of(w->analysis, pointer).place == RH_PLACE_SHARED ||
-                 (facts->small_arrays && rh_derives_from_argument(w->unit, pointer, facts->distinct));
-    return rh_slope(small ? &w->small_slopes : &w->slopes, pointer);
+    return rh_slope_in_loop(w->unit, &w->analysis->cfg, w->loop, pointer, rh_is_in_small_array(w->analysis, pointer));
 }
 
 static bool steps_on(struct rh_row_loop *w, LLVMValueRef access)
@@ -78,7 +75,7 @@ static unsigned choose_copies(struct rh_row_loop *w, const struct rh_loop *loop,
 /* A value with a slope, as it is on the first trip. */
 static LLVMValueRef at_start(struct rh_row_loop *w, LLVMValueRef value)
 {
-    if (rh_is_invariant(w->slopes.cfg, w->slopes.loop, value))
+    if (rh_is_invariant(&w->analysis->cfg, w->loop, value))
         return value;
     if (LLVMIsAPHINode(value))
         return rh_incoming(value, w->counter.preheader->ref);
@@ -133,8 +130,7 @@ static void restate_rows(struct rh_row_loop *w, const struct rh_loop *loop)
 bool rh_enter_row_loop(struct rh_row_loop *w, const struct rh_loop *loop, struct rh_trips *trips)
 {
     const struct rh_cfg *cfg = &w->analysis->cfg;
-    w->slopes = w->small_slopes = (struct rh_slopes){.unit = w->unit, .cfg = cfg, .loop = loop};
-    w->small_slopes.wraps_far = true;
+    w->loop = loop;
     w->starts = (struct rh_map){.arena = w->analysis->arena};
     return rh_is_innermost(cfg, loop) && rh_find_trips(cfg, loop, &w->counter, trips);
 }

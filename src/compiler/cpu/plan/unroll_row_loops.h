@@ -3,14 +3,14 @@
 #define RH_COMPILER_CPU_PLAN_UNROLL_ROW_LOOPS_H
 
 #include "compiler/analysis/counters.h"
+#include "compiler/analysis/slopes.h"
 #include "compiler/cpu/shape/analysis.h"
-#include "compiler/cpu/shape/slopes.h"
 
 struct rh_row_loop {
     struct rh_unit *unit;
     const struct rh_analysis *analysis;
     struct rh_map bundles;
-    struct rh_slopes slopes, small_slopes; /* for any memory, and for that of less than 4 GiB */
+    const struct rh_loop *loop;
     struct rh_counter counter;
     struct rh_map starts;
 };

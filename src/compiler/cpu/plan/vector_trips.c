@@ -16,8 +16,8 @@ static bool only_accumulates(const struct rh_row_loop *w, LLVMValueRef value, un
     RH_EACH_USE (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
         LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
-        const struct rh_basic_block *block = rh_cfg_block_of(w->slopes.cfg, user);
-        if (!rh_loop_has(w->slopes.loop, block) || (opcode == LLVMPHI && block == w->slopes.loop->header))
+        const struct rh_basic_block *block = rh_cfg_block_of(&w->analysis->cfg, user);
+        if (!rh_loop_has(w->loop, block) || (opcode == LLVMPHI && block == w->loop->header))
             continue;
         bool combines = opcode == LLVMAdd || opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor ||
                         rh_extremum(user) || opcode == LLVMPHI || opcode == LLVMSelect;
@@ -31,7 +31,7 @@ static bool only_accumulates(const struct rh_row_loop *w, LLVMValueRef value, un
 static bool is_reduction(const struct rh_row_loop *w, LLVMValueRef phi)
 {
     struct rh_counter counter;
-    return rh_find_counter(w->slopes.cfg, w->slopes.loop, phi, &counter) ||
+    return rh_find_counter(&w->analysis->cfg, w->loop, phi, &counter) ||
            (rh_shape_bits(LLVMTypeOf(phi)) && only_accumulates(w, phi, ACCUMULATIONS));
 }
 
@@ -51,7 +51,7 @@ static bool is_same_address(LLVMValueRef a, LLVMValueRef b)
 static bool stands_alone(const struct rh_row_loop *w, LLVMValueRef store)
 {
     LLVMValueRef pointer = rh_accessed_pointer(store);
-    RH_EACH_OF (block, rh_loop_blocks(w->slopes.cfg, w->slopes.loop))
+    RH_EACH_OF (block, rh_loop_blocks(&w->analysis->cfg, w->loop))
         RH_EACH_INSTRUCTION (other, block->ref) {
             LLVMValueRef place = rh_accessed_pointer(other);
             if (place && !is_same_address(place, pointer) && rh_root_of(place) == rh_root_of(pointer))
@@ -64,19 +64,20 @@ static bool spans_trips(struct rh_row_loop *w, const struct rh_basic_block *bloc
 {
     LLVMValueRef pointer = rh_accessed_pointer(instruction);
     if (LLVMIsAPHINode(instruction))
-        return block != w->slopes.loop->header || is_reduction(w, instruction);
+        return block != w->loop->header || is_reduction(w, instruction);
     if (!pointer)
         return LLVMIsACallInst(instruction) ? rh_is_pure_call(instruction) && LLVMGetIntrinsicID(rh_callee(instruction))
                                             : !rh_is_division(LLVMGetInstructionOpcode(instruction));
     return (LLVMIsALoadInst(instruction) || stands_alone(w, instruction)) &&
-           rh_slope(&w->slopes, pointer) == rh_element_size(w->analysis->layout, instruction);
+           rh_slope_in_loop(w->unit, &w->analysis->cfg, w->loop, pointer, false) ==
+               rh_element_size(w->analysis->layout, instruction);
 }
 
 /* Whether all lanes do the same, and that is worth a vector. */
 static bool is_shared_sweep(struct rh_row_loop *w, const struct rh_trips *trips)
 {
     bool stores = false;
-    RH_EACH_OF (block, rh_loop_blocks(w->slopes.cfg, w->slopes.loop))
+    RH_EACH_OF (block, rh_loop_blocks(&w->analysis->cfg, w->loop))
         RH_EACH_INSTRUCTION (instruction, block->ref) {
             struct rh_traits traits = rh_traits_of(w->analysis, instruction);
             if (!spans_trips(w, block, instruction) ||
@@ -89,7 +90,7 @@ static bool is_shared_sweep(struct rh_row_loop *w, const struct rh_trips *trips)
 
 static bool is_vector_of_trips(struct rh_row_loop *w, const struct rh_trips *trips, unsigned least_masked)
 {
-    struct rh_basic_blocks blocks = rh_loop_blocks(w->slopes.cfg, w->slopes.loop);
+    struct rh_basic_blocks blocks = rh_loop_blocks(&w->analysis->cfg, w->loop);
     unsigned rows = 0, size = 0;
     RH_EACH_OF (block, blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref) {

@@ -122,3 +122,10 @@ void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMVa
     *analysis = (struct rh_analysis){.subjects = subjects, .is_kernel = true, .width = RH_MIN_GROUP};
     analyse(analysis, unit, entry);
 }
+
+bool rh_is_in_small_array(const struct rh_analysis *analysis, LLVMValueRef pointer)
+{
+    const struct rh_facts *facts = &analysis->unit->request->facts;
+    return rh_traits_of(analysis, pointer).place != RH_PLACE_ANY ||
+           (facts->small_arrays && rh_derives_from_argument(analysis->unit, pointer, facts->distinct));
+}

@@ -81,6 +81,9 @@ void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMVa
 /* Takes any operand. */
 struct rh_traits rh_traits_of(const struct rh_analysis *analysis, LLVMValueRef value);
 
+/* Whether a pointer is into at most RH_SMALL_ARRAY bytes, so that an index of 32 bits that wrapped would leave them. */
+bool rh_is_in_small_array(const struct rh_analysis *analysis, LLVMValueRef pointer);
+
 /* The shape holds in every warp, and is the same in all lanes. */
 static inline bool rh_surely_uniform(const struct rh_traits *traits)
 {
@@ -106,14 +109,9 @@ struct rh_traits rh_transfer(const struct rh_analysis *analysis, LLVMValueRef in
 unsigned rh_shape_bits(LLVMTypeRef type);
 /* The opcode that computes an instruction in idle lanes too: an `or` of disjoint bits counts as `add`. */
 LLVMOpcode rh_shape_opcode(LLVMValueRef instruction);
-/* The predicate under which a minimum or maximum gives its first operand; 0 for any other instruction. */
-LLVMIntPredicate rh_extremum(LLVMValueRef instruction);
 /* An instruction's operands, leaving out the function that it calls. */
 unsigned rh_input_count(LLVMValueRef instruction);
 /* An intrinsic or a SLEEF function: its result depends on its arguments alone. */
 bool rh_is_pure_call(LLVMValueRef instruction);
-
-/* bound.c. The greatest value that an integer can have as unsigned, or UINT32_MAX if it might be that or more. */
-uint64_t rh_index_bound(LLVMValueRef index);
 
 #endif

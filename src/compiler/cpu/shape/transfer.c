@@ -66,20 +66,6 @@ static struct rh_shape address(struct transfer *t)
     return rh_shape_binary(LLVMAdd, &t->result.shape, &constant);
 }
 
-LLVMIntPredicate rh_extremum(LLVMValueRef instruction)
-{
-    static const struct {
-        const char *prefix;
-        LLVMIntPredicate predicate;
-    } kinds[] = {
-        {"llvm.smin.", LLVMIntSLT}, {"llvm.smax.", LLVMIntSGT}, {"llvm.umin.", LLVMIntULT}, {"llvm.umax.", LLVMIntUGT}};
-    LLVMValueRef callee = rh_callee(instruction);
-    for (size_t i = 0; callee && i < RH_COUNT(kinds); i++)
-        if (rh_name_starts(callee, kinds[i].prefix))
-            return kinds[i].predicate;
-    return (LLVMIntPredicate)0;
-}
-
 static struct rh_shape primitive(struct transfer *t, enum rh_op op)
 {
     unsigned width = t->analysis->width;

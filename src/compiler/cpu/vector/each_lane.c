@@ -1,5 +1,6 @@
 /* Work that has no vector form is done in a loop over the active lanes, through scratch space. */
 #include "compiler/analysis/pointers.h"
+#include "compiler/analysis/ranges.h"
 #include "compiler/cpu/vector/vector.h"
 
 enum { MAX_TERMS = 4, BATCH = 8 };
@@ -70,15 +71,19 @@ static bool is_extended_word(const struct terms *terms)
     return terms->varying[0].scale == 4 && (LLVMIsASExtInst(index) || (LLVMIsAZExtInst(index) && LLVMGetNNeg(index)));
 }
 
-static uint64_t reach_of(const struct terms *terms)
+static uint64_t reach_of(const struct terms *terms, LLVMValueRef pointer)
 {
+    const struct rh_cfg *cfg = &terms->e->analysis->cfg;
     uint64_t reach = 0;
     for (unsigned i = 0; i < terms->count; i++) {
         LLVMValueRef index = terms->varying[i].index;
-        uint64_t most = rh_index_bound(index), scale = (uint64_t)terms->varying[i].scale;
-        if (most >> (RH_MIN(LLVMGetIntTypeWidth(LLVMTypeOf(index)), 32) - 1) || scale > INT16_MAX)
+        uint64_t scale = (uint64_t)terms->varying[i].scale;
+        if (rh_integer_bits(index) > 64 || scale > INT16_MAX)
             return 0;
-        reach += most * scale;
+        struct rh_bounds bounds = rh_bounds_of(cfg, rh_cfg_block_of(cfg, pointer), index);
+        if (bounds.low < 0 || bounds.high > INT32_MAX)
+            return 0;
+        reach += (uint64_t)bounds.high * scale;
     }
     return reach;
 }
@@ -104,7 +109,7 @@ struct rh_address rh_address_of(struct rh_emitter *e, LLVMValueRef pointer)
     struct rh_address address = terms.count == 1 && (!is_small || is_extended_word(&terms))
                                     ? narrow_index(e, terms.varying[0].index, terms.varying[0].scale)
                                     : sum_terms(&terms, is_small ? e->i32 : e->i64);
-    address.reach = reach_of(&terms);
+    address.reach = reach_of(&terms, pointer);
     address.base = rh_reinterpret(e, rh_scalar(e, root, 0), e->pointer);
     address.base = LLVMBuildGEP2(e->builder, e->i8, address.base, &terms.uniform, 1, "");
     return address;
