@@ -33,15 +33,22 @@ static LLVMValueRef permute(struct rh_emitter *e, LLVMValueRef words, LLVMValueR
     return rh_reinterpret(e, moved, LLVMTypeOf(words));
 }
 
-bool rh_access_partners(struct rh_emitter *e, struct rh_access *access, const struct rh_address *address)
+struct rh_offer rh_offer_partners(struct rh_emitter *e, struct rh_access *access)
+{
+    LLVMValueRef own, step;
+    return (struct rh_offer){.serves = rh_can_look_up(e, WORD) && access->count == 1 && !access->lead &&
+                                       access->size == WORD && !access->is_volatile && access->address.scale == WORD &&
+                                       find_partner(e, access->address.term, &own, &step) &&
+                                       rh_pass_choose(e->simd->unit, RH_PASS_PERMUTE_PARTNERS)};
+}
+
+void rh_access_partners(struct rh_emitter *e, struct rh_access *access)
 {
     LLVMBuilderRef b = e->builder;
-    LLVMValueRef own, step;
+    const struct rh_address *address = &access->address;
     unsigned lanes = e->simd->processor->vector_bytes / WORD;
-    if (!rh_can_look_up(e, WORD) || access->count > 1 || access->lead || access->size != WORD || access->is_volatile ||
-        address->scale != WORD || !find_partner(e, address->term, &own, &step) ||
-        !rh_pass_choose(e->simd->unit, RH_PASS_PERMUTE_PARTNERS))
-        return false;
+    LLVMValueRef own = NULL, step = NULL;
+    find_partner(e, address->term, &own, &step);
 
     LLVMValueRef numbers[RH_MAX_WIDTH], parts[RH_MAX_WIDTH];
     for (unsigned lane = 0; lane < lanes; lane++)
@@ -66,5 +73,4 @@ bool rh_access_partners(struct rh_emitter *e, struct rh_access *access, const st
     }
     if (!access->is_store)
         access->vectors[0] = rh_concat(e, parts, e->width / lanes);
-    return true;
 }

@@ -12,10 +12,17 @@ static LLVMValueRef pointers(struct rh_emitter *e, const struct rh_address *addr
     return LLVMBuildGEP2(e->builder, LLVMArrayType2(e->i8, RH_MAX(address->scale, 1)), address->base, &index, 1, "");
 }
 
-static void by_instruction(struct rh_emitter *e, struct rh_access *access, const struct rh_address *address)
+struct rh_offer rh_offer_gather(struct rh_emitter *e, struct rh_access *access)
+{
+    const struct rh_processor *processor = e->simd->processor;
+    return (struct rh_offer){.serves = (access->is_store ? processor->scatters : processor->gathers) &&
+                                       access->count == 1 && access->size >= 4 && !access->is_volatile};
+}
+
+void rh_access_by_gather(struct rh_emitter *e, struct rh_access *access)
 {
     LLVMTypeRef type = rh_wide(e, access->element), where = rh_wide(e, e->pointer);
-    LLVMValueRef places = rh_byte_offset(e, pointers(e, address), -(int64_t)access->lead),
+    LLVMValueRef places = rh_byte_offset(e, pointers(e, &access->address), -(int64_t)access->lead),
                  mask = rh_mask_vector(e, type);
     if (access->is_store)
         rh_build_intrinsic(e->builder, "llvm.masked.scatter", RH_TYPES(type, where),
@@ -75,9 +82,9 @@ static void store_unrolled(struct rh_emitter *e, struct rh_access *access, struc
     rh_store_structs(e, access, starts);
 }
 
-static void by_loop(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+void rh_access_in_loop(struct rh_emitter *e, struct rh_access *access)
 {
-    struct rh_spilled places = rh_spill_address(e, address, e->pointer), members[RH_MAX_BUNDLE];
+    struct rh_spilled places = rh_spill_address(e, access->address, e->pointer), members[RH_MAX_BUNDLE];
     unsigned count = access->count;
     for (unsigned i = 0; i < count; i++) {
         members[i] = rh_reserve(e, access->element);
@@ -100,54 +107,14 @@ static void by_loop(struct rh_emitter *e, struct rh_access *access, struct rh_ad
         access->vectors[i] = rh_fetch(e, &members[i], NULL);
 }
 
-static void by_lane(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+struct rh_offer rh_offer_unrolled(struct rh_emitter *e, struct rh_access *access)
 {
-    const struct rh_processor *processor = e->simd->processor;
-    bool native = access->is_store ? processor->scatters : processor->gathers;
-    bool unrollable = !access->is_store || (rh_is_full(e, e->mask) && rh_can_transpose(access));
-    if (native && access->count == 1 && access->size >= 4 && !access->is_volatile) {
-        by_instruction(e, access, &address);
-    } else if (unrollable && !access->is_volatile && !e->cold && e->unrolled_left) {
-        e->unrolled_left--;
-        (access->is_store ? store_unrolled : load_unrolled)(e, access, address);
-    } else {
-        by_loop(e, access, address);
-    }
+    bool is_possible = !access->is_store || (rh_is_full(e, e->mask) && rh_can_transpose(access));
+    return (struct rh_offer){.serves = is_possible && !access->is_volatile && !e->cold && e->unrolled_left};
 }
 
-static void nearby_or_by_lane(struct rh_emitter *e, struct rh_access *access, struct rh_address address)
+void rh_access_unrolled(struct rh_emitter *e, struct rh_access *access)
 {
-    struct rh_nearby near;
-    LLVMValueRef together = rh_test_nearby(e, access, &address, &near);
-    if (!together) {
-        by_lane(e, access, address);
-        return;
-    }
-    struct rh_if branch = rh_begin_if(e, together, RH_EVEN);
-    LLVMValueRef found = rh_access_nearby(e, access, &near);
-    rh_else(e, &branch);
-    by_lane(e, access, address);
-    rh_end_if(e, &branch);
-    if (found)
-        access->vectors[0] = rh_either(e, &branch, found, access->vectors[0]);
-}
-
-void rh_access_anywhere(struct rh_emitter *e, struct rh_access *access)
-{
-    struct rh_address address = rh_address_of(e, access->pointer);
-    if (rh_access_partners(e, access, &address))
-        return;
-    LLVMValueRef readable = rh_table_is_readable(e, access, &address);
-    if (!readable) {
-        nearby_or_by_lane(e, access, address);
-        return;
-    }
-    struct rh_if branch = rh_begin_if(e, readable, RH_LIKELY);
-    LLVMValueRef found = rh_load_from_table(e, access, &address);
-    rh_else(e, &branch);
-    e->cold = true;
-    by_lane(e, access, address);
-    e->cold = false;
-    rh_end_if(e, &branch);
-    access->vectors[0] = rh_either(e, &branch, found, access->vectors[0]);
+    e->unrolled_left--;
+    (access->is_store ? store_unrolled : load_unrolled)(e, access, access->address);
 }

@@ -1,10 +1,9 @@
-/* Chooses how each load and store is done, from the shape of its address, the mask and the processor. */
+/* Loads and stores: those that stay scalar, and the packing of the rest into accesses for ways.c. */
 #include "compiler/cpu/memory/memory.h"
 #include "compiler/analysis/effects.h"
 #include "compiler/cpu/lower/lower.h"
-#include "util/log.h"
 
-enum { PAGE_SIZE = 4096, WORD_SIZE = 4 };
+enum { WORD_SIZE = 4 };
 
 /* One scalar load for each group of lanes. A group with no active lane may hold any address. */
 static void load_flat(struct rh_emitter *e, LLVMValueRef load, const struct rh_shape *shape)
@@ -36,116 +35,12 @@ static void store_uniform(struct rh_emitter *e, LLVMValueRef store)
     rh_copy(e, store, inputs);
 }
 
-/* Whether the bytes between and around the lanes' addresses are the running block's own. */
-static bool is_owned(const struct rh_emitter *e, const struct rh_access *access)
-{
-    uint64_t span = rh_shape_widest_span(&access->traits.shape) + access->count * access->size;
-    if (access->traits.place == RH_PLACE_PRIVATE)
-        return access->traits.shape.group == e->width && span == e->width * access->count * access->size;
-    return access->traits.place == RH_PLACE_SHARED && span <= RH_CPU_SHARED_MARGIN;
-}
-
-static bool can_mask(const struct rh_emitter *e, const struct rh_access *access)
-{
-    unsigned least = e->simd->processor->least_masked;
-    return least && access->size >= least && !access->is_volatile &&
-           rh_piece_lanes(e, access, RH_DENSE) >= RH_LEAST_PIECE;
-}
-
-static bool can_store_around_gaps(const struct rh_emitter *e, const struct rh_access *access)
-{
-    return access->is_store && !e->cold &&
-           (is_owned(e, access) || (e->simd->processor->mask_registers && !access->is_volatile)) &&
-           rh_piece_lanes(e, access, RH_DENSE) < RH_LEAST_PIECE &&
-           rh_piece_lanes(e, access, RH_GAPPED) >= RH_LEAST_PIECE;
-}
-
-/* Decides how the pattern deals with idle lanes, and returns what must hold for it to be right, if anything. */
-static LLVMValueRef plan(struct rh_emitter *e, struct rh_access *access, enum rh_masking *masking)
-{
-    if ((access->has_gaps = can_store_around_gaps(e, access))) {
-        *masking = is_owned(e, access) ? RH_BLENDED : RH_MASKED;
-        return NULL;
-    }
-    *masking = RH_UNMASKED;
-    if (rh_is_full(e, e->mask) || (is_owned(e, access) && !access->is_store))
-        return NULL;
-    if (is_owned(e, access) && rh_piece_lanes(e, access, RH_DENSE) >= RH_LEAST_PIECE) {
-        *masking = RH_BLENDED;
-        return NULL;
-    }
-    if (e->cold && access->count > 1)
-        return LLVMConstNull(e->i1);
-    if (can_mask(e, access)) {
-        *masking = RH_MASKED;
-        return NULL;
-    }
-    LLVMValueRef full = rh_test_full(e, e->mask);
-    if (access->is_store || rh_shape_widest_span(&access->traits.shape) >= PAGE_SIZE / 2)
-        return full;
-    return LLVMBuildOr(e->builder, full, rh_within_pages(e, access), "");
-}
-
-static void access_shaped(struct rh_emitter *e, struct rh_access *access)
-{
-    enum rh_masking masking;
-    LLVMValueRef needed = plan(e, access, &masking);
-    if (needed && LLVMIsNull(needed)) {
-        rh_access_anywhere(e, access);
-        return;
-    }
-    LLVMValueRef condition = rh_both(e, rh_guard(e, access->pointer), needed);
-    if (!condition) {
-        rh_access_pattern(e, access, masking);
-        return;
-    }
-    struct rh_access fallback = *access;
-    bool often = access->traits.frail || (needed && access->is_store);
-    struct rh_if branch = rh_begin_if(e, condition, often ? RH_EVEN : RH_LIKELY);
-    rh_access_pattern(e, access, masking);
-    rh_else(e, &branch);
-    bool was_cold = e->cold;
-    e->cold |= !access->traits.frail;
-    rh_access_anywhere(e, &fallback);
-    e->cold = was_cold;
-    rh_end_if(e, &branch);
-    for (unsigned i = 0; !access->is_store && i < access->count; i++)
-        access->vectors[i] = rh_either(e, &branch, access->vectors[i], fallback.vectors[i]);
-}
-
-/* These are what a user can most usefully rewrite, so the log names the lines that have them, each once. */
-static void report_scattered(struct rh_simd *simd, const struct rh_access *access)
-{
-    unsigned length = 0;
-    const char *file = LLVMGetDebugLocFilename(access->anchor, &length);
-    struct rh_report report = {length ? file : NULL, length ? LLVMGetDebugLocLine(access->anchor) : 0,
-                               access->is_store};
-    for (const struct rh_report *old = simd->reports; old && old < simd->reports + simd->report_count; old++)
-        if (old->file == report.file && old->line == report.line && old->is_store == report.is_store)
-            return;
-    RH_PUSH(&simd->unit->arena, simd->reports, simd->report_count, report);
-    const char *kernel = simd->unit->request->kernel, *kind = access->is_store ? "scatter" : "gather";
-    if (length)
-        rh_log("jit", "%s: %.*s:%u: a %s", kernel, (int)length, file, report.line, kind);
-    else
-        rh_log("jit", "%s: a %s or several (compile with -g for the lines)", kernel, kind);
-}
-
-/* Patterns count in elements. */
-static bool is_regular(const struct rh_shape *shape, unsigned size)
-{
-    for (unsigned lane = 0; lane < shape->width; lane++)
-        if (rh_shape_offset(shape, lane, lane - lane % shape->group) % (int64_t)size)
-            return false;
-    return !rh_is_varying(shape) && rh_shape_widest_span(shape) < INT32_MAX;
-}
-
 /* How many of a bundle's members of `size` bytes move as one word. Shifts part them for less than shuffles would. */
 static unsigned members_in_word(const struct rh_bundle *bundle, unsigned size, const struct rh_shape *shape)
 {
     unsigned members = RH_MAX(WORD_SIZE / size, 1);
-    bool close = is_regular(shape, size) && rh_shape_widest_span(shape) < (uint64_t)RH_CACHE_LINE * shape->group / 4;
-    while (members > 1 && (bundle->count % members || (close && !is_regular(shape, members * size))))
+    bool close = rh_is_regular(shape, size) && rh_shape_widest_span(shape) < (uint64_t)RH_CACHE_LINE * shape->group / 4;
+    while (members > 1 && (bundle->count % members || (close && !rh_is_regular(shape, members * size))))
         members /= 2;
     return members;
 }
@@ -182,15 +77,6 @@ static void unpack_members(struct rh_emitter *e, const struct rh_access *access,
     }
 }
 
-static void fetch_ahead(struct rh_emitter *e, const struct rh_access *access, const struct rh_bundle *bundle)
-{
-    int64_t distance = 0;
-    for (unsigned i = 0; !distance && i < bundle->count; i++)
-        distance = rh_prefetch_distance(bundle->members[i]);
-    if (distance && !e->cold && !rh_map_get(&e->nontemporal, access->anchor).number)
-        rh_prefetch(e, access, distance);
-}
-
 static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
 {
     LLVMValueRef anchor = bundle->members[bundle->anchor];
@@ -211,13 +97,9 @@ static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
                                .is_volatile = LLVMGetVolatile(anchor)};
     if (access.is_store)
         pack_members(e, &access, bundle, size);
-    if (is_regular(&traits.shape, access.size) && rh_pass_choose(e->simd->unit, RH_PASS_VECTOR_ACCESSES)) {
-        fetch_ahead(e, &access, bundle);
-        access_shaped(e, &access);
-    } else {
-        report_scattered(e->simd, &access);
-        rh_access_anywhere(e, &access);
-    }
+    for (unsigned i = 0; !access.prefetch_distance && i < bundle->count; i++)
+        access.prefetch_distance = rh_prefetch_distance(bundle->members[i]);
+    rh_access_memory(e, &access);
     if (!access.is_store)
         unpack_members(e, &access, bundle, size);
 }

@@ -73,28 +73,31 @@ static LLVMValueRef test_spans(struct rh_emitter *e, const struct rh_access *acc
                    in_active_lanes(e, near, LLVMBuildOr(b, near->in_first, in_last, ""), index));
 }
 
-LLVMValueRef rh_test_nearby(struct rh_emitter *e, const struct rh_access *access, const struct rh_address *address,
-                            struct rh_nearby *near)
+struct rh_offer rh_offer_nearby(struct rh_emitter *e, struct rh_access *access)
 {
+    const struct rh_address *address = &access->address;
+    struct rh_nearby *near = &access->near;
     const struct rh_processor *processor = e->simd->processor;
     unsigned lanes = processor->vector_bytes / RH_MAX(access->size, WORD);
     bool can_mask = rh_is_full(e, e->mask) || access->size >= processor->least_masked;
     if (!processor->permute || lanes > e->width || access->count > 1 || access->lead || access->is_volatile ||
         !address->base || address->scale != access->size || e->cold || e->nearby_left < e->width / lanes ||
         !may_be_near(e, access))
-        return NULL;
+        return (struct rh_offer){0};
     LLVMTypeRef index_type = LLVMGetElementType(LLVMTypeOf(address->index));
     bool contiguous = access->is_store || (processor->slow_crossing && !rh_is_scaled(e->analysis, access->pointer));
     if ((index_type != e->i32 && index_type != e->i64) || (contiguous && !can_mask) ||
         !rh_pass_choose(e->simd->unit, RH_PASS_TEST_NEARBY))
-        return NULL;
+        return (struct rh_offer){0};
     e->nearby_left -= e->width / lanes;
     *near = (struct rh_nearby){.lanes = lanes,
                                .contiguous = contiguous,
                                .is_signed = address->is_signed,
                                .base = rh_reinterpret(e, address->base, e->i64),
                                .index = LLVMBuildFreeze(e->builder, address->index, "")};
-    return contiguous ? test_contiguous(e, near) : test_spans(e, access, near);
+    return (struct rh_offer){.serves = true,
+                             .condition = contiguous ? test_contiguous(e, near) : test_spans(e, access, near),
+                             .often_fails = true};
 }
 
 static LLVMValueRef place_of(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near,
@@ -185,10 +188,10 @@ static LLVMValueRef load_spans(struct rh_emitter *e, const struct rh_access *acc
     return rh_take_from_words(e, access, all, LLVMBuildMul(b, index, everywhere(e, index, access->size), ""));
 }
 
-LLVMValueRef rh_access_nearby(struct rh_emitter *e, const struct rh_access *access, const struct rh_nearby *near)
+void rh_access_nearby(struct rh_emitter *e, struct rh_access *access)
 {
-    if (!access->is_store)
-        return (near->contiguous ? load_contiguous : load_spans)(e, access, near);
-    store_contiguous(e, access, near);
-    return NULL;
+    if (access->is_store)
+        store_contiguous(e, access, &access->near);
+    else
+        access->vectors[0] = (access->near.contiguous ? load_contiguous : load_spans)(e, access, &access->near);
 }

@@ -288,8 +288,9 @@ void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t d
         prefetch_lanes(e, access, distance, first, access->traits.shape.group);
 }
 
-void rh_access_pattern(struct rh_emitter *e, struct rh_access *access, enum rh_masking masking)
+void rh_access_pattern(struct rh_emitter *e, struct rh_access *access)
 {
+    enum rh_masking masking = access->masking;
     if (masking == RH_UNMASKED && is_better_transposed(e, access)) {
         access_structs(e, access);
         return;

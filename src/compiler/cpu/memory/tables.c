@@ -47,28 +47,30 @@ static uint64_t table_bytes(const struct rh_emitter *e, const struct rh_access *
     return rh_align_up(address->reach + access->size, e->simd->processor->vector_bytes);
 }
 
-LLVMValueRef rh_table_is_readable(struct rh_emitter *e, const struct rh_access *access,
-                                  const struct rh_address *address)
+struct rh_offer rh_offer_table(struct rh_emitter *e, struct rh_access *access)
 {
+    const struct rh_address *address = &access->address;
     if (access->is_store || access->is_volatile || access->count > 1 || access->lead || access->size > WORD ||
         !address->reach || address->scale % access->size || e->cold ||
         !rh_can_look_up(e, table_bytes(e, access, address)) || !rh_pass_choose(e->simd->unit, RH_PASS_PERMUTE_TABLES))
-        return NULL;
+        return (struct rh_offer){0};
     /* The index may never get as far as it could, and the table end sooner. */
     LLVMValueRef offset =
         LLVMBuildAnd(e->builder, rh_reinterpret(e, address->base, e->i64), rh_i64(e, PAGE_SIZE - 1), "");
-    return LLVMBuildICmp(e->builder, LLVMIntULE, offset,
-                         rh_i64(e, PAGE_SIZE - (int64_t)table_bytes(e, access, address)), "");
+    LLVMValueRef is_readable = LLVMBuildICmp(e->builder, LLVMIntULE, offset,
+                                             rh_i64(e, PAGE_SIZE - (int64_t)table_bytes(e, access, address)), "");
+    return (struct rh_offer){.serves = true, .condition = is_readable, .leaves_cold = true};
 }
 
-LLVMValueRef rh_load_from_table(struct rh_emitter *e, const struct rh_access *access, const struct rh_address *address)
+void rh_access_table(struct rh_emitter *e, struct rh_access *access)
 {
+    const struct rh_address *address = &access->address;
     LLVMBuilderRef b = e->builder;
     LLVMValueRef table = rh_load(e, LLVMVectorType(e->i32, table_bytes(e, access, address) / WORD), address->base, 1);
     LLVMValueRef offsets = LLVMBuildIntCast2(b, address->index, rh_wide(e, e->i32), false, "");
     offsets = LLVMBuildMul(b, offsets, rh_integers(e, e->i32, address->scale), "");
     LLVMValueRef words = rh_look_up(e, table, LLVMBuildLShr(b, offsets, rh_integers(e, e->i32, 2), ""));
-    return rh_take_from_words(e, access, words, offsets);
+    access->vectors[0] = rh_take_from_words(e, access, words, offsets);
 }
 
 LLVMValueRef rh_take_from_words(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef words,
