@@ -250,7 +250,7 @@ static bool run(struct job *job, const char *path)
     if (job->form == PTX)
         return show_ptx(job, path);
     rh_engine_target(&job->request.target);
-    job->request.facts.long_rows = job->request.facts.small_grid;
+    job->request.facts.long_rows = job->request.facts.small_arrays = job->request.facts.small_grid;
     job->request.listing = job->form == IR ? RH_LISTING_IR : RH_LISTING_ASSEMBLY;
     return show_file(job, path);
 }
