@@ -1,5 +1,5 @@
-/* Code objects: what hipcc and hiprtc make and the runtime loads. docs/code-objects.md gives the stored form.
- * Reading one needs no LLVM. Link rh_toolchain. */
+/* Code objects: what hipcc and hiprtc make and the runtime loads. docs/internals/code-object-format.md gives the stored
+ * form. Reading one needs no LLVM. Link rh_toolchain. */
 #ifndef RH_FORMAT_CODE_OBJECT_H
 #define RH_FORMAT_CODE_OBJECT_H
 

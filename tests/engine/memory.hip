@@ -405,6 +405,38 @@ TEST(a_list_of_indices_that_wraps)
     CHECK_HIP(hipFree(array));
 }
 
+template <class Index> __global__ void read_pairs(const uint8_t *array, const Index *places, Index base, unsigned *out)
+{
+    Index at = places[thread_index()];
+    out[thread_index()] = array[Index(2u * at + 1u + base)] << 8 | array[Index(2u * at + base)];
+}
+
+// Neighbours by their indices, but for the one pair that lies at the two ends of the array.
+template <class Index> static void check_wrapping_pairs(uint8_t *array)
+{
+    enum { COUNT = 1 << 14, LAUNCHES = 40 };
+    constexpr unsigned least = std::is_signed<Index>::value ? 1u << 31 : 0;
+    Buffer<Index> places(COUNT, [](unsigned i) { return (Index)(i % 4); });
+    Buffer<unsigned> out(COUNT);
+    CHECK_HIP(hipMemset(array + (size_t(1) << 32) - 3, 2, 3));
+    CHECK_HIP(hipMemset(array + (size_t(1) << 32), 9, 8));
+    CHECK_HIP(hipMemset(array, 1, 8));
+    for (int launch = 0; launch < LAUNCHES; launch++)
+        read_pairs<Index><<<COUNT / 256, 256>>>(array + least, places, (Index)(least - 3), out);
+    CHECK_EACH(out, i % 4 == 0 ? 0x202u : i % 4 == 1 ? 0x102u : 0x101u);
+}
+
+TEST(neighbouring_indices_that_wrap)
+{
+    SKIP_UNDER_CHECKER("its shadow would be too large");
+    uint8_t *array;
+    if (hipMalloc(&array, (size_t(1) << 32) + 4096) == hipErrorOutOfMemory && hipGetLastError())
+        SKIP("it needs 4 GiB");
+    check_wrapping_pairs<unsigned>(array);
+    check_wrapping_pairs<int>(array);
+    CHECK_HIP(hipFree(array));
+}
+
 TEST(contiguous_accesses_at_the_edges_of_an_allocation)
 {
     check_edges<uint8_t, 1>();

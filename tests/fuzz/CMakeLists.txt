@@ -1,4 +1,4 @@
-# docs/reliability.md says how to run build/tests/fuzz/fuzz. ctest runs a quick round for each device and warp size.
+# docs/internals/testing.md says how to run build/tests/fuzz/fuzz. ctest runs a quick round for each device and warp size.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(fuzz EXCLUDE_FROM_ALL ${sources})
 set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

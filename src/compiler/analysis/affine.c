@@ -27,7 +27,7 @@ struct taking {
     bool is_shallow; /* only operations with a constant are taken apart */
 };
 
-struct rh_affine_rules rh_rules_for_lanes(struct rh_lanes *lanes, const struct rh_basic_block *block)
+struct rh_affine_rules rh_rules_for_lanes(const struct rh_uniformity *lanes, const struct rh_basic_block *block)
 {
     return (struct rh_affine_rules){.unit = lanes->unit, .cfg = &lanes->cfg, .lanes = lanes, .block = block};
 }
@@ -141,7 +141,7 @@ static bool add_trips(struct taking *t, LLVMValueRef phi, const struct rh_affine
 {
     const struct rh_addend *part = step->addends;
     bool is_scaled = t->rules->lanes && step->count == 1 && !step->constant && !part->scale && !weight.scale &&
-                     rh_is_fixed(t->rules->lanes, part->value);
+                     rh_is_uniform_value(t->rules->lanes, part->value);
     if (step->overflows || (step->count && !is_scaled))
         return false;
     t->sum->wraps |= step->wraps;
@@ -170,7 +170,7 @@ static bool take_counter(struct taking *t, LLVMValueRef phi, struct weight weigh
     const struct rh_loop *loop = counted_loop(rules, phi);
     struct rh_counter counter;
     if (!loop || !rh_match_counter(rules->cfg, loop, phi, &counter) ||
-        !(rules->lanes ? rh_is_fixed(rules->lanes, counter.step) : !!LLVMIsAConstantInt(counter.step)))
+        !(rules->lanes ? rh_is_uniform_value(rules->lanes, counter.step) : !!LLVMIsAConstantInt(counter.step)))
         return false;
     /* That the phi is not negative here says nothing of its other values, unless it only rises. */
     enum reading reading = rh_cannot_wrap(counter.next, false) ? weight.reading : RH_MIN(weight.reading, SIGNED);
@@ -189,10 +189,10 @@ static bool take_counter(struct taking *t, LLVMValueRef phi, struct weight weigh
 /* Makes a fixed factor the scale of the other. */
 static bool take_product(struct taking *t, LLVMValueRef product, struct weight weight)
 {
-    struct rh_lanes *lanes = t->rules->lanes;
-    unsigned side = rh_is_fixed(lanes, LLVMGetOperand(product, 1));
+    const struct rh_uniformity *lanes = t->rules->lanes;
+    unsigned side = rh_is_uniform_value(lanes, LLVMGetOperand(product, 1));
     LLVMValueRef scale = LLVMGetOperand(product, side), other = LLVMGetOperand(product, !side);
-    if (weight.scale || !rh_is_fixed(lanes, scale) || rh_is_fixed(lanes, other))
+    if (weight.scale || !rh_is_uniform_value(lanes, scale) || rh_is_uniform_value(lanes, other))
         return false;
     struct rh_affine parts = part_of(t, scale, weight.reading);
     if (parts.count == 1 && !parts.constant && !parts.overflows && !parts.addends->scale) {

@@ -3,8 +3,8 @@
 #ifndef RH_COMPILER_ANALYSIS_AFFINE_H
 #define RH_COMPILER_ANALYSIS_AFFINE_H
 
-#include "compiler/analysis/lanes.h"
 #include "compiler/analysis/ranges.h"
+#include "compiler/analysis/uniformity.h"
 
 enum { RH_MAX_ADDENDS = 12 };
 
@@ -39,14 +39,14 @@ struct rh_affine_rules {
     /* Count the trips of this loop, and leave whole what is the same on all of them. */
     const struct rh_cfg *cfg;
     const struct rh_loop *loop;
-    /* Or compare lanes: count the trips of every loop, let fixed values be scales, and find bounds as they are in
-     * `block`. A value that is below `row_length`, if that is given, is left whole. */
-    struct rh_lanes *lanes;
+    /* Or compare lanes, given their uniformity over time: count the trips of every loop, let fixed values be scales,
+     * and find bounds as they are in `block`. A value that is below `row_length`, if that is given, is left whole. */
+    const struct rh_uniformity *lanes;
     const struct rh_basic_block *block;
     LLVMValueRef row_length;
 };
 
-struct rh_affine_rules rh_rules_for_lanes(struct rh_lanes *lanes, const struct rh_basic_block *block);
+struct rh_affine_rules rh_rules_for_lanes(const struct rh_uniformity *lanes, const struct rh_basic_block *block);
 
 void rh_affine_address(const struct rh_affine_rules *rules, LLVMValueRef pointer, struct rh_affine *sum);
 void rh_affine_integer(const struct rh_affine_rules *rules, LLVMValueRef value, bool is_signed, struct rh_affine *sum);

@@ -30,7 +30,7 @@ struct equation {
 };
 
 struct proof {
-    struct rh_lanes *lanes;
+    const struct rh_uniformity *lanes;
     const struct rh_reach *a, *b;
     int depth;
 };
@@ -86,7 +86,7 @@ static const struct rh_addend *find_twin(const struct rh_affine *sum, const stru
 
 static bool cancels(const struct proof *proof, const struct rh_addend *addend, const struct rh_affine *other)
 {
-    return !addend->is_column && rh_is_fixed(proof->lanes, addend->value) && find_twin(other, addend);
+    return !addend->is_column && rh_is_uniform_value(proof->lanes, addend->value) && find_twin(other, addend);
 }
 
 /* Which addends an equation is about. */
@@ -155,7 +155,7 @@ static unsigned follow_equal(struct proof *proof, LLVMValueRef value)
     enum rh_op op = rh_op_of_call(value);
     if (op >= RH_OP_THREAD_ID_X && op <= RH_OP_THREAD_ID_Z)
         return 1u << (op - RH_OP_THREAD_ID_X);
-    if (!LLVMIsABinaryOperator(value) || !rh_is_fixed(proof->lanes, LLVMGetOperand(value, 1)))
+    if (!LLVMIsABinaryOperator(value) || !rh_is_uniform_value(proof->lanes, LLVMGetOperand(value, 1)))
         return op == RH_OP_LANE_ID ? SAME_LANE : 0;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     LLVMValueRef first = LLVMGetOperand(value, 0), second = LLVMIsAConstantInt(LLVMGetOperand(value, 1));
@@ -227,7 +227,7 @@ static bool has_all_rows(const struct rh_affine *by_columns, const struct rh_aff
     return true;
 }
 
-static void take_apart(struct rh_lanes *lanes, const struct rh_reach *reach, LLVMValueRef row_length,
+static void take_apart(const struct rh_uniformity *lanes, const struct rh_reach *reach, LLVMValueRef row_length,
                        struct rh_affine *address)
 {
     struct rh_affine_rules rules = rh_rules_for_lanes(lanes, reach->block);
@@ -264,14 +264,14 @@ static unsigned solve_by_rows(struct proof *proof, const struct rh_affine *own, 
 {
     for (const struct rh_addend *addend = own->addends; addend < own->addends + own->count; addend++) {
         LLVMValueRef length = addend->scale ? addend->scale : addend->value;
-        if (!own->wraps && !other->wraps && rh_is_fixed(proof->lanes, length) && !cancels(proof, addend, other) &&
-            stay_in_rows(proof, length))
+        if (!own->wraps && !other->wraps && rh_is_uniform_value(proof->lanes, length) &&
+            !cancels(proof, addend, other) && stay_in_rows(proof, length))
             return solve_part(proof, ROWS, length) | solve_part(proof, COLUMNS, length);
     }
     return 0;
 }
 
-static const struct rh_affine *address_of(struct rh_lanes *lanes, struct rh_reach *reach)
+static const struct rh_affine *address_of(const struct rh_uniformity *lanes, struct rh_reach *reach)
 {
     if (!reach->address)
         take_apart(lanes, reach, NULL, reach->address = RH_NEW(&lanes->unit->arena, struct rh_affine, 1));
@@ -288,7 +288,7 @@ static bool origins_may_meet(const struct rh_unit *unit, const struct rh_origins
 }
 
 /* The axes along which the lanes of a warp agree anyway. */
-static unsigned settled_axes(const struct rh_lanes *lanes)
+static unsigned settled_axes(const struct rh_uniformity *lanes)
 {
     const uint32_t *block = lanes->unit->request->facts.block;
     unsigned settled = lanes->along_x ? SAME_LANE & ~1 : 0;
@@ -297,15 +297,17 @@ static unsigned settled_axes(const struct rh_lanes *lanes)
     return block[0] && block[0] * block[1] % lanes->unit->request->target.warp_size == 0 ? settled | 4 : settled;
 }
 
-bool rh_lanes_may_overlap(struct rh_lanes *lanes, struct rh_reach *a, struct rh_reach *b)
+bool rh_lanes_may_overlap(struct rh_lanes *shared, struct rh_reach *a, struct rh_reach *b)
 {
+    const struct rh_uniformity *lanes = &shared->fixed;
     unsigned known = settled_axes(lanes);
     if (known == SAME_LANE || (a->pointer && b->pointer && !origins_may_meet(lanes->unit, &a->origins, &b->origins)))
         return false;
-    if (!a->size || !b->size || ++lanes->proofs > MOST_PROOFS)
+    if (!a->size || !b->size || ++shared->proofs > MOST_PROOFS)
         return true;
     const struct rh_affine *first = address_of(lanes, a), *second = address_of(lanes, b);
-    if (first->overflows || second->overflows || first->root != second->root || !rh_is_fixed(lanes, first->root))
+    if (first->overflows || second->overflows || first->root != second->root ||
+        !rh_is_uniform_value(lanes, first->root))
         return true;
     struct proof proof = {lanes, a, b, 0};
     known |= solve_part(&proof, ALL, NULL);

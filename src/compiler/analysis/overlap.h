@@ -6,6 +6,12 @@
 #include "compiler/analysis/origins.h"
 #include "compiler/ir/ir.h"
 
+/* What the proofs in one function share. */
+struct rh_lanes {
+    struct rh_uniformity fixed; /* over time */
+    uint64_t proofs;            /* attempts so far */
+};
+
 /* Some of the memory that an instruction touches. */
 struct rh_reach {
     LLVMValueRef instruction;
@@ -18,6 +24,6 @@ struct rh_reach {
 };
 
 /* They may be made on any trips of the loops around them. Returns true unless it finds a proof. */
-bool rh_lanes_may_overlap(struct rh_lanes *lanes, struct rh_reach *a, struct rh_reach *b);
+bool rh_lanes_may_overlap(struct rh_lanes *shared, struct rh_reach *a, struct rh_reach *b);
 
 #endif

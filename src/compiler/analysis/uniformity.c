@@ -1,8 +1,10 @@
 /* A divergence analysis (Coutinho et al., "Divergence Analysis and Optimizations"): values start as uniform and
- * spread until nothing changes. Calling a uniform value varying costs a vote, and nothing else. */
+ * spread until nothing changes. Calling a uniform value varying costs a vote or a wait, and nothing else. */
 #include "compiler/analysis/uniformity.h"
 
+#include "compiler/analysis/affine.h"
 #include "compiler/analysis/effects.h"
+#include "compiler/cfg/hoist.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 
@@ -16,6 +18,8 @@ static enum spread spread_of(const struct rh_uniformity *uniformity, LLVMValueRe
 {
     if (LLVMIsAArgument(value))
         return uniformity->cfg.function == uniformity->unit->kernel ? UNIFORM : VARYING;
+    if (uniformity->over_time && LLVMIsUndef(value))
+        return VARYING;
     return (enum spread)rh_map_get(&uniformity->spreads, value).number;
 }
 
@@ -30,36 +34,42 @@ static bool shifts_past_lanes(LLVMValueRef count, unsigned lanes)
     return constant_of(count, 0) >= (unsigned)__builtin_ctz(lanes);
 }
 
-static bool has_low_bits_clear(LLVMValueRef value, unsigned lanes)
+static bool has_low_bits_clear(const struct rh_uniformity *uniformity, LLVMValueRef value)
 {
-    LLVMOpcode opcode = LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : 0;
-    if (opcode == LLVMShl)
-        return shifts_past_lanes(LLVMGetOperand(value, 1), lanes);
-    return constant_of(opcode == LLVMMul ? LLVMGetOperand(value, 1) : value, 1) % lanes == 0;
+    struct rh_affine sum;
+    rh_affine_integer(&(struct rh_affine_rules){.unit = uniformity->unit, .is_modular = true}, value, true, &sum);
+    int64_t factors = sum.constant;
+    for (unsigned i = 0; i < sum.count; i++)
+        factors |= sum.addends[i].factor;
+    return !sum.overflows && factors % uniformity->lanes == 0;
 }
 
 /* Takes an operation on one LOW_BITS value, and on `other`, which is uniform. */
-static enum spread combine_low_bits(LLVMValueRef instruction, LLVMValueRef other, unsigned lanes)
+static enum spread combine_low_bits(const struct rh_uniformity *uniformity, LLVMValueRef instruction,
+                                    LLVMValueRef other)
 {
+    unsigned lanes = uniformity->lanes;
     bool on_right = other == LLVMGetOperand(instruction, 1);
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMOr:
     case LLVMXor:
         return LOW_BITS;
     case LLVMAnd:
-        return has_low_bits_clear(other, lanes) ? UNIFORM : LOW_BITS;
+        return has_low_bits_clear(uniformity, other) ? UNIFORM : LOW_BITS;
+    case LLVMSub:
+        return on_right && has_low_bits_clear(uniformity, other) ? LOW_BITS : VARYING;
     case LLVMAdd:
-        return has_low_bits_clear(other, lanes) ? LOW_BITS : VARYING;
+        return has_low_bits_clear(uniformity, other) ? LOW_BITS : VARYING;
     case LLVMLShr:
     case LLVMAShr:
         return on_right && shifts_past_lanes(other, lanes) ? UNIFORM : VARYING;
     case LLVMUDiv:
-        return on_right && has_low_bits_clear(other, lanes) ? UNIFORM : VARYING;
+        return on_right && has_low_bits_clear(uniformity, other) ? UNIFORM : VARYING;
     case LLVMICmp: {
         LLVMIntPredicate test = LLVMGetICmpPredicate(instruction);
         bool below = test == LLVMIntULT || test == LLVMIntSLT, above = test == LLVMIntUGT || test == LLVMIntSGT;
         bool between_warps =
-            (below && has_low_bits_clear(other, lanes)) || (above && constant_of(other, 0) % lanes == lanes - 1);
+            (below && has_low_bits_clear(uniformity, other)) || (above && constant_of(other, 0) % lanes == lanes - 1);
         return on_right && between_warps ? UNIFORM : VARYING;
     }
     default:
@@ -69,13 +79,14 @@ static enum spread combine_low_bits(LLVMValueRef instruction, LLVMValueRef other
 
 static enum spread of_operands(const struct rh_uniformity *uniformity, LLVMValueRef instruction)
 {
-    if (LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction))
+    if (LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction) ||
+        (LLVMIsATruncInst(instruction) && rh_integer_bits(instruction) >= 32))
         return spread_of(uniformity, LLVMGetOperand(instruction, 0));
     if (LLVMIsABinaryOperator(instruction) || LLVMIsAICmpInst(instruction))
         for (unsigned i = 0; i < 2; i++)
             if (spread_of(uniformity, LLVMGetOperand(instruction, i)) == LOW_BITS &&
                 spread_of(uniformity, LLVMGetOperand(instruction, !i)) == UNIFORM)
-                return combine_low_bits(instruction, LLVMGetOperand(instruction, !i), uniformity->lanes);
+                return combine_low_bits(uniformity, instruction, LLVMGetOperand(instruction, !i));
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         if (spread_of(uniformity, LLVMGetOperand(instruction, i)))
             return VARYING;
@@ -84,13 +95,11 @@ static enum spread of_operands(const struct rh_uniformity *uniformity, LLVMValue
 
 static enum spread of_call(const struct rh_uniformity *uniformity, LLVMValueRef call)
 {
-    const uint32_t *block = uniformity->unit->request->facts.block;
-    bool along_x = (block[0] && block[0] % uniformity->lanes == 0) || (block[1] == 1 && block[2] == 1);
     enum rh_op op = rh_op_of_call(call);
     if (op == RH_OP_THREAD_ID_X)
-        return along_x ? LOW_BITS : VARYING;
+        return uniformity->along_x ? LOW_BITS : VARYING;
     if (op == RH_OP_THREAD_ID_Y || op == RH_OP_THREAD_ID_Z)
-        return along_x ? UNIFORM : VARYING;
+        return uniformity->along_x ? UNIFORM : VARYING;
     if (op == RH_OP_ACTIVE_MASK || op == RH_OP_PAIR_MASK || op == RH_OP_BARRIER_COUNT)
         return UNIFORM;
     LLVMValueRef callee = rh_callee(call);
@@ -111,8 +120,23 @@ static bool is_read_alike(const struct rh_uniformity *uniformity, LLVMValueRef l
             LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == RH_SPACE_CONSTANT);
 }
 
+/* Whether an instruction gives the same for the same operands, whenever a lane comes to it. */
+static bool is_timeless(const struct rh_uniformity *uniformity, LLVMValueRef instruction)
+{
+    enum rh_op op = rh_op_of_call(instruction);
+    if (op)
+        return op >= RH_OP_THREAD_ID_X && op <= RH_OP_GRID_DIM_Z;
+    /* If another lane could write between two lanes' reads, those accesses are an exchange themselves. */
+    if (LLVMIsALoadInst(instruction))
+        return rh_is_plain_access(instruction) &&
+               (!rh_cfg_block_of(&uniformity->cfg, instruction)->loop || rh_metadata(instruction, "invariant.load"));
+    return LLVMIsABinaryOperator(instruction) || rh_is_speculatable(instruction);
+}
+
 static enum spread derive(const struct rh_uniformity *uniformity, LLVMValueRef instruction)
 {
+    if (uniformity->over_time && !is_timeless(uniformity, instruction))
+        return VARYING;
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMAlloca:
     case LLVMAtomicRMW:
@@ -120,7 +144,8 @@ static enum spread derive(const struct rh_uniformity *uniformity, LLVMValueRef i
     case LLVMVAArg:
         return VARYING;
     case LLVMLoad:
-        return is_read_alike(uniformity, instruction) ? of_operands(uniformity, instruction) : VARYING;
+        return uniformity->over_time || is_read_alike(uniformity, instruction) ? of_operands(uniformity, instruction)
+                                                                               : VARYING;
     case LLVMCall:
         return of_call(uniformity, instruction);
     default:
@@ -131,8 +156,8 @@ static enum spread derive(const struct rh_uniformity *uniformity, LLVMValueRef i
 static bool spread_through(struct rh_uniformity *uniformity, struct rh_basic_block *block)
 {
     bool changed = false;
-    bool parted = LLVMIsAPHINode(LLVMGetFirstInstruction(block->ref)) && !rh_is_header(block) &&
-                  rh_may_have_parted(uniformity, block);
+    bool parted = !uniformity->over_time && LLVMIsAPHINode(LLVMGetFirstInstruction(block->ref)) &&
+                  !rh_is_header(block) && rh_may_have_parted(uniformity, block);
     RH_EACH_INSTRUCTION (instruction, block->ref) {
         enum spread spread = parted && LLVMIsAPHINode(instruction) ? VARYING : derive(uniformity, instruction);
         if (spread > spread_of(uniformity, instruction)) {
@@ -143,9 +168,12 @@ static bool spread_through(struct rh_uniformity *uniformity, struct rh_basic_blo
     return changed;
 }
 
-void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function, unsigned lanes)
+static void analyse(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function)
 {
-    *uniformity = (struct rh_uniformity){.unit = unit, .lanes = lanes, .spreads = {.arena = &unit->arena}};
+    const uint32_t *block = unit->request->facts.block;
+    uniformity->unit = unit;
+    uniformity->spreads.arena = &unit->arena;
+    uniformity->along_x = block[0] && (block[0] % uniformity->lanes == 0 || block[1] * block[2] == 1);
     rh_cfg_init(&uniformity->cfg, &unit->arena, function);
     uniformity->seen = RH_NEW(&unit->arena, unsigned, uniformity->cfg.blocks.count);
     uniformity->stack = RH_NEW(&unit->arena, struct rh_basic_block *, uniformity->cfg.blocks.count + 1);
@@ -154,6 +182,23 @@ void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, 
         RH_EACH_OF (block, uniformity->cfg.blocks)
             changed |= spread_through(uniformity, block);
     }
+}
+
+void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function, unsigned lanes)
+{
+    *uniformity = (struct rh_uniformity){.lanes = lanes};
+    analyse(uniformity, unit, function);
+}
+
+void rh_uniformity_init_over_time(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function)
+{
+    *uniformity = (struct rh_uniformity){.lanes = unit->request->target.warp_size, .over_time = true};
+    analyse(uniformity, unit, function);
+}
+
+bool rh_is_uniform_value(const struct rh_uniformity *uniformity, LLVMValueRef value)
+{
+    return spread_of(uniformity, value) == UNIFORM;
 }
 
 struct rh_basic_block *rh_anchor_of(const struct rh_basic_block *block)

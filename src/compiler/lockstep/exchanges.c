@@ -133,7 +133,7 @@ static bool is_barrier(LLVMValueRef instruction)
 /* A barrier takes a place in the list too. */
 static void list_reaches(struct search *search)
 {
-    const struct rh_cfg *cfg = &search->lanes.cfg;
+    const struct rh_cfg *cfg = &search->lanes.fixed.cfg;
     search->reaches = NULL;
     search->count = 0;
     search->first_reach = RH_NEW(&search->unit->arena, size_t, cfg->blocks.count + 1);
@@ -213,9 +213,10 @@ static void walk_block(struct search *search, const struct rh_basic_block *block
 
 static void search_function(struct search *search, LLVMValueRef function)
 {
-    rh_lanes_init(&search->lanes, search->unit, function);
+    search->lanes.proofs = 0;
+    rh_uniformity_init_over_time(&search->lanes.fixed, search->unit, function);
     list_reaches(search);
-    struct rh_basic_blocks blocks = search->lanes.cfg.blocks;
+    struct rh_basic_blocks blocks = search->lanes.fixed.cfg.blocks;
     size_t words = search->words;
     uint64_t *at_start = RH_NEW(&search->unit->arena, uint64_t, (blocks.count + 1) * words);
     uint64_t *pending = at_start + blocks.count * words;

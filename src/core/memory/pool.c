@@ -9,7 +9,7 @@
 #include "core/stream/retire.h"
 
 /* Free pieces are listed by the logarithm of their size, and a request looks at only so many. */
-enum { BIN_COUNT = 64, MAX_PROBES = 32, GRANULE = 256, MAX_CHECKED_BLOCKS = 256 };
+enum { BIN_COUNT = 64, MAX_PROBES = 32, GRANULE = 256, MAX_CHECKED_PIECES = 256 };
 
 /* A small piece keeps its whole chunk from going back, so until memory is short none is cut from one that is more
  * than 2^this times its size. */
@@ -92,7 +92,7 @@ static void unshelve(struct piece *piece)
     states[piece->pool->device->ordinal].free_pieces--;
 }
 
-static void destroy_block(struct piece *piece)
+static void destroy_piece(struct piece *piece)
 {
     const struct rh_device *device = piece->pool->device;
     device->backend->free(device->hardware, RH_MEMORY_DEVICE, piece->address, piece->size);
@@ -164,7 +164,7 @@ static void trim(struct rh_pool *pool, uint64_t kept_bytes, bool strictly)
             if ((strictly || pool->reserved.now - piece->size >= kept_bytes) && !piece->before && !piece->after &&
                 is_idle(piece)) {
                 unshelve(piece);
-                destroy_block(piece);
+                destroy_piece(piece);
             }
         }
     }
@@ -348,7 +348,7 @@ static struct piece *cut(struct piece *piece, size_t size)
     return piece;
 }
 
-static struct piece *find_block(struct rh_pool *pool, size_t size, struct rh_stream *stream)
+static struct piece *find_piece(struct rh_pool *pool, size_t size, struct rh_stream *stream)
 {
     for (int own = bin_for(size), bin = own; bin <= RH_MIN(own + MAX_CUT_BINS, BIN_COUNT - 1); bin++) {
         struct piece *piece = find_in_bin(pool->bins[bin], size, stream);
@@ -386,7 +386,7 @@ static void trim_all(const struct rh_device *device)
         trim(pool, 0, true);
 }
 
-static hipError_t create_block(struct rh_pool *pool, size_t size, struct piece **result)
+static hipError_t create_piece(struct rh_pool *pool, size_t size, struct piece **result)
 {
     struct piece *piece = malloc(sizeof *piece);
     if (!piece)
@@ -469,10 +469,10 @@ static hipError_t allocate(struct rh_pool *pool, size_t size, struct rh_stream *
     size_t rounded = (size + GRANULE - 1) / GRANULE * GRANULE;
     pthread_mutex_lock(&lock);
     /* Using a piece again would hide a use after its free, so under the checker they go back to the device. */
-    if (rh_check_kinds && states[pool->device->ordinal].free_pieces >= MAX_CHECKED_BLOCKS)
+    if (rh_check_kinds && states[pool->device->ordinal].free_pieces >= MAX_CHECKED_PIECES)
         trim(pool, 0, true);
-    struct piece *piece = rh_check_kinds ? NULL : find_block(pool, rounded, stream);
-    hipError_t err = piece ? hipSuccess : create_block(pool, rounded, &piece);
+    struct piece *piece = rh_check_kinds ? NULL : find_piece(pool, rounded, stream);
+    hipError_t err = piece ? hipSuccess : create_piece(pool, rounded, &piece);
     if (err == hipErrorOutOfMemory && !rh_check_kinds && (piece = find_last_resort(pool, rounded, stream))) {
         err = hipSuccess;
         if (!may_reuse(piece, stream))
@@ -575,7 +575,7 @@ hipMemAccessFlags rh_pool_get_access(struct rh_pool *pool, const struct rh_devic
     return access;
 }
 
-/* Blocks are ordinary device memory, so opening them to a peer opens all of the device's. */
+/* Pieces are ordinary device memory, so opening them to a peer opens all of the device's. */
 hipError_t rh_pool_set_access(struct rh_pool *pool, struct rh_device *accessor, hipMemAccessFlags access)
 {
     if (accessor == pool->device ? access != hipMemAccessFlagsProtReadWrite

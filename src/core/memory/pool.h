@@ -1,4 +1,4 @@
-/* Stream-ordered allocation. A pool keeps the blocks that were freed, each with the point at which that takes effect,
+/* Stream-ordered allocation. A pool keeps the pieces that were freed, each with the point at which that takes effect,
  * and hands one out again to a stream that comes after the point, or to any stream once it is reached. */
 #ifndef RH_CORE_MEMORY_POOL_H
 #define RH_CORE_MEMORY_POOL_H

@@ -1,5 +1,5 @@
 // The source of format2.co and format2.o, which stand for what users have stored. Never make those again:
-// docs/code-objects.md says how they were made. This file is kept to be read.
+// docs/internals/code-object-format.md says how they were made. This file is kept to be read.
 #include <hip/hip_runtime.h>
 
 // Each lane stores the sum of its warp's lane numbers, a product of bytes, and a number for its chip.
