@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "abi/protocol.h"
+#include "compiler/ir/unit.h"
 #include "compiler/jobs.h"
 #include "system/channel.h"
 #include "util/macros.h"
@@ -176,6 +177,7 @@ int main(int argc, char **argv)
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
     mallopt(M_MMAP_THRESHOLD, KEPT_HEAP);
+    rh_start_llvm();
     if (!start_serving()) {
         fputs("it cannot start a thread\n", stderr);
         return EXIT_FAILURE;

@@ -1,6 +1,7 @@
 // Loads and stores: every pattern of addresses in global memory, and private arrays.
 // test-cpu-env: ROSEHIP_CPU_ISA=as-avx512
 // test-cpu-env: ROSEHIP_CPU_ISA=as-avx2
+#include <limits>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -435,6 +436,29 @@ TEST(neighbouring_indices_that_wrap)
     check_wrapping_pairs<unsigned>(array);
     check_wrapping_pairs<int>(array);
     CHECK_HIP(hipFree(array));
+}
+
+template <class Index> __global__ void read_around(const int *middle, const Index *places, Index step, int *out)
+{
+    Index at = places[thread_index()];
+    constexpr Index least = std::numeric_limits<Index>::min();
+    out[thread_index()] =
+        middle[at] + 3 * middle[Index(at + 1)] + 5 * middle[Index(at + step)] + 7 * middle[Index(at ^ least)];
+}
+
+template <class Index> static void check_short_indices()
+{
+    constexpr int count = 1 << 8 * sizeof(Index), step = 100;
+    Buffer<int> table(count, [](unsigned i) { return (int)i - count / 2; }), out(count);
+    Buffer<Index> places(count, [](unsigned i) { return (Index)i; });
+    read_around<Index><<<count / 256, 256>>>((int *)table + count / 2, places, step, out);
+    CHECK_EACH(out, Index(i) + 3 * Index(i + 1) + 5 * Index(i + step) + 7 * Index(i + count / 2));
+}
+
+TEST(short_signed_indices_that_wrap)
+{
+    check_short_indices<int8_t>();
+    check_short_indices<int16_t>();
 }
 
 TEST(contiguous_accesses_at_the_edges_of_an_allocation)

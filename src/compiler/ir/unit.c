@@ -1,5 +1,6 @@
 #include "compiler/ir/unit.h"
 
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -54,8 +55,12 @@ void rh_unit_restart(struct rh_unit *unit, const struct rh_compile_request *requ
     unit->info = (struct rh_code_info){0};
 }
 
-void rh_register_targets(void)
+void rh_start_llvm(void)
 {
+    /* The straight-line strength reduction of LLVM 22's GPU back ends takes `a[x + 1]` to follow `a[x]` even where a
+     * signed index wraps between them. It has no switch but this, which lets it make only a change that never comes. */
+    const char *options[] = {"rosehip-compiler", "-debug-counter=slsr-counter=1000000000000"};
+    LLVMParseCommandLineOptions(RH_COUNT(options), options, NULL);
     LLVMInitializeAllTargetInfos();
     LLVMInitializeAllTargets();
     LLVMInitializeAllTargetMCs();

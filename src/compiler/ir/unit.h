@@ -55,8 +55,8 @@ void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLV
 /* Generates code with the unit's machine. Assembly ends with a zero byte. */
 bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code *code);
 
-/* Comes before looking one up. */
-void rh_register_targets(void);
+/* Once in a process, before any job. */
+void rh_start_llvm(void);
 
 /* The member that a parameter of the prepared kernel stands for; NULL if the source has that parameter. */
 const struct rh_argument_member *rh_member_at(const struct rh_unit *unit, unsigned parameter);

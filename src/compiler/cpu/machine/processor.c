@@ -113,7 +113,6 @@ static bool imitate(struct rh_processor *processor, struct rh_unit *unit, const 
 
 bool rh_processor_init(struct rh_processor *processor, struct rh_unit *unit)
 {
-    rh_register_targets();
 
     const char *name = unit->request->target.processor;
     if (!*name)

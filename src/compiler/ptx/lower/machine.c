@@ -16,8 +16,6 @@ static const uint32_t versions[] = {63, 64, 65, 70, 71, 72, 73, 74, 75, 76, 77,
 bool rh_ptx_make_machine(struct rh_unit *unit)
 {
     static const char triple[] = "nvptx64-nvidia-cuda";
-    rh_register_targets();
-
     const struct rh_target *wanted = &unit->request->target;
     uint32_t sm = 0, ptx = 0;
     for (size_t i = 0; i < RH_COUNT(versions) && versions[i] <= wanted->ptx_version; i++)
