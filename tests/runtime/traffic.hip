@@ -50,7 +50,7 @@ __global__ void set(volatile unsigned *flag)
 
 using Kernel = void (*)(unsigned *, int);
 
-template <int... N> static std::array<Kernel, KERNELS> list_kernels(std::integer_sequence<int, N...>)
+template <int... N> static std::array<Kernel, KERNELS> list_kernels(std::integer_sequence<int, N...>) noexcept
 {
     return {stir<N>...};
 }

@@ -9,7 +9,7 @@ project() {
     mkdir -p src/{low,middle,top,aside}
     for layer in low middle top aside; do
         echo "int $layer(void);" >"src/$layer/$layer.h"
-        printf '#include "%s"\nint %s(void) { return 1; }\n' "$layer/$layer.h" $layer >"src/$layer/$layer.c"
+        printf '#include "%s"\nint %s(void) { return 1; }\n' "$layer/$layer.h" "$layer" >"src/$layer/$layer.c"
     done
     cat >CMakeLists.txt <<CMAKE
 cmake_minimum_required(VERSION 3.25)

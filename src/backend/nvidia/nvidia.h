@@ -122,8 +122,8 @@ hipError_t rh_gpu_end_wait(struct rh_gpu *gpu, hipError_t status);
 
 /* marker.c. The first gives the point that a marker stands for. The second makes it a new one, which will be recorded
  * by that backlog's next task, or else by the caller. */
-struct rh_gpu_point *rh_gpu_hold_point(struct rh_marker *marker);
-hipError_t rh_gpu_move_marker(struct rh_marker *marker, struct rh_backlog *backlog, struct rh_gpu_point **point);
+struct rh_gpu_point *rh_gpu_hold_point(struct rh_marker *handle);
+hipError_t rh_gpu_move_marker(struct rh_marker *handle, struct rh_backlog *backlog, struct rh_gpu_point **point);
 /* Accepts NULL, as does the next. */
 void rh_gpu_release_point(struct rh_gpu_point *point);
 void rh_gpu_release_replay(struct rh_gpu_replay *replay);
@@ -154,12 +154,12 @@ hipError_t rh_nvidia_import_memory(struct rh_hardware *hardware, const char hand
 void rh_nvidia_close_memory(struct rh_hardware *hardware, void *address, size_t size);
 extern const struct rh_virtual_memory rh_nvidia_virtual_memory;
 
-hipError_t rh_nvidia_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **queue);
-void rh_nvidia_queue_destroy(struct rh_queue *queue);
-hipError_t rh_nvidia_submit(struct rh_queue *queue, const struct rh_command *command);
-hipError_t rh_nvidia_queue_wait(struct rh_queue *queue, bool block);
-hipError_t rh_nvidia_marker_create(struct rh_hardware *hardware, unsigned flags, struct rh_marker **marker);
-void rh_nvidia_marker_destroy(struct rh_marker *marker);
+hipError_t rh_nvidia_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **result);
+void rh_nvidia_queue_destroy(struct rh_queue *handle);
+hipError_t rh_nvidia_submit(struct rh_queue *handle, const struct rh_command *command);
+hipError_t rh_nvidia_queue_wait(struct rh_queue *handle, bool block);
+hipError_t rh_nvidia_marker_create(struct rh_hardware *hardware, unsigned flags, struct rh_marker **result);
+void rh_nvidia_marker_destroy(struct rh_marker *handle);
 hipError_t rh_nvidia_marker_wait(struct rh_marker *marker, bool block);
 hipError_t rh_nvidia_marker_elapsed(struct rh_marker *start, struct rh_marker *end, float *milliseconds);
 
