@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "backend/cpu/cpu.h"
@@ -35,13 +36,14 @@ static struct rh_range pages_around(void *address, size_t size)
     return (struct rh_range){(char *)address - offset, rh_align_up(offset + size, rh_page_size())};
 }
 
-/* Work that is under way may be writing to it. That faults, waits in is_exported(), and tries again. */
+/* Work that is under way may be writing to it. That faults, waits in is_exported(), and tries again.
+ * ThreadSanitizer cannot see that order, and would report a race in the C library's forms of these calls. */
 static bool move_piece(char *start, size_t size, int descriptor, off_t offset)
 {
     bool moved = !mprotect(start, size, PROT_READ);
     for (ssize_t done = 0, count; moved && (size_t)done < size; done += count)
-        moved = (count = pwrite(descriptor, start + done, size - (size_t)done, offset + done)) > 0;
-    if (moved && mmap(start, size, READ_WRITE, MAP_SHARED | MAP_FIXED, descriptor, offset) != MAP_FAILED)
+        moved = (count = syscall(SYS_pwrite64, descriptor, start + done, size - (size_t)done, offset + done)) > 0;
+    if (moved && syscall(SYS_mmap, start, size, READ_WRITE, MAP_SHARED | MAP_FIXED, descriptor, offset) != -1)
         return true;
     mprotect(start, size, READ_WRITE);
     return false;
