@@ -232,6 +232,23 @@ SAME_AS_HOST(vectors_of_two_and_three, float)
     ((float3 *)(out + 2 * n))[i] = make_float3(b.x, a.y, a.z);
 }
 
+SAME_AS_HOST(one_index_for_elements_of_several_sizes, unsigned)
+{
+    unsigned at = in[i] % 200;
+    uint4 four = ((const uint4 *)in)[at];
+    uint3 three = ((const uint3 *)in)[at];
+    uint2 two = ((const uint2 *)in)[at];
+    out[i] = four.x * four.y + four.z * four.w + 3 * three.x * three.y + three.z + 5 * two.x * two.y + 7 * in[at];
+}
+
+SAME_AS_HOST(indices_of_one_byte, unsigned)
+{
+    uint8_t phase = in[i] >> 8;
+    const uint2 *pairs = (const uint2 *)in;
+    uint2 sine = pairs[phase], cosine = pairs[uint8_t(phase + 64)], next = pairs[uint8_t(phase + 1)];
+    out[i] = sine.x * cosine.y + sine.y * next.x + 3 * cosine.x * next.y + in[phase] + 5 * in[uint8_t(phase + 128)];
+}
+
 SAME_AS_HOST(vectors_of_bytes, uint8_t)
 {
     uchar4 pixel = ((const uchar4 *)in)[i];

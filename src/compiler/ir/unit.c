@@ -58,8 +58,8 @@ void rh_unit_restart(struct rh_unit *unit, const struct rh_compile_request *requ
 void rh_start_llvm(void)
 {
     /* The straight-line strength reduction of LLVM 22's GPU back ends takes `a[x + 1]` to follow `a[x]` even where a
-     * signed index wraps between them. It has no switch but this, which lets it make only a change that never comes. */
-    const char *options[] = {"rosehip-compiler", "-debug-counter=slsr-counter=1000000000000"};
+     * signed index wraps between them. */
+    const char *options[] = {"rosehip-compiler", "-opt-disable=slsr"};
     LLVMParseCommandLineOptions(RH_COUNT(options), options, NULL);
     LLVMInitializeAllTargetInfos();
     LLVMInitializeAllTargets();
