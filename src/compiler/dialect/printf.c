@@ -92,7 +92,7 @@ static bool matters_to(struct rh_map *seen, LLVMValueRef value, LLVMValueRef use
         return !LLVMIsAAllocaInst(variable) || (LLVMGetOperand(user, 0) == value && may_matter(seen, variable));
     }
     if (rh_callee(user))
-        return !rh_name_starts(rh_callee(user), "llvm.lifetime.");
+        return !rh_is_lifetime_mark(user);
     bool only_computes = LLVMIsACastInst(user) || LLVMIsALoadInst(user) || LLVMIsABinaryOperator(user) ||
                          LLVMIsACmpInst(user) || LLVMIsAPHINode(user);
     return !only_computes || may_matter(seen, user);

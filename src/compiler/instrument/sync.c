@@ -77,7 +77,7 @@ static bool does_nothing(LLVMBasicBlockRef block)
 {
     RH_EACH_INSTRUCTION (instruction, block) {
         LLVMValueRef callee = rh_callee(instruction);
-        if (rh_accessed_pointer(instruction) || (callee && !rh_name_starts(callee, "llvm.lifetime.")))
+        if (rh_accessed_pointer(instruction) || (callee && !rh_is_lifetime_mark(instruction)))
             return false;
     }
     return true;

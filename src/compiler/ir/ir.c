@@ -35,6 +35,11 @@ LLVMOpcode rh_opcode_of(LLVMValueRef value)
     return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
 }
 
+bool rh_is_lifetime_mark(LLVMValueRef value)
+{
+    return rh_callee(value) && rh_name_starts(rh_callee(value), "llvm.lifetime.");
+}
+
 unsigned rh_integer_bits(LLVMValueRef value)
 {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(LLVMTypeOf(value)) : 0;

@@ -44,6 +44,9 @@ LLVMValueRef rh_function_of(LLVMValueRef instruction);
 /* Of an instruction or a constant expression; 0 for any other value. */
 LLVMOpcode rh_opcode_of(LLVMValueRef value);
 
+/* Whether a value is a call that begins or ends the life of a local variable. */
+bool rh_is_lifetime_mark(LLVMValueRef value);
+
 /* Zero for a value that is no integer. */
 unsigned rh_integer_bits(LLVMValueRef value);
 /* Read as signed. Zero if the value is no constant, or has more than 40 bits. */

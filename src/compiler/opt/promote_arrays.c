@@ -163,12 +163,11 @@ static bool find_indexed(struct rh_unit *unit, struct choices *choices, LLVMValu
     struct rh_derived derived = rh_derived_from(&unit->arena, array, RH_BY_OFFSETS);
     bool fits = true;
     for (LLVMUseRef *use = derived.uses; fits && use < derived.uses + derived.use_count; use++) {
-        LLVMValueRef user = LLVMGetUser(*use), callee = rh_callee(user);
+        LLVMValueRef user = LLVMGetUser(*use);
         struct rh_affine address;
         rh_affine_address(&(struct rh_affine_rules){.unit = unit}, LLVMGetUsedValue(*use), &address);
         if (address.overflows || !rh_is_address_use(*use) || !rh_is_plain_access(user)) {
-            fits = !address.overflows && !address.count &&
-                   (LLVMIsAMemIntrinsic(user) || (callee && rh_name_starts(callee, "llvm.lifetime.")));
+            fits = !address.overflows && !address.count && (LLVMIsAMemIntrinsic(user) || rh_is_lifetime_mark(user));
         } else if (address.count) {
             RH_PUSH(&unit->arena, choices->items, choices->count, (struct choice){.access = user});
             fits = find_places(unit, &choices->items[choices->count - 1], &address);

@@ -121,9 +121,8 @@ static bool is_only_accessed_whole(struct rh_arena *arena, LLVMValueRef slot)
         is_whole &= !LLVMIsAGetElementPtrInst(derived.pointers[i]);
     for (size_t i = 0; i < derived.use_count; i++) {
         LLVMValueRef user = LLVMGetUser(derived.uses[i]);
-        is_whole &= rh_is_address_use(derived.uses[i])
-                        ? is_long_double(rh_accessed_type(user))
-                        : rh_callee(user) && rh_name_starts(rh_callee(user), "llvm.lifetime.");
+        is_whole &=
+            rh_is_address_use(derived.uses[i]) ? is_long_double(rh_accessed_type(user)) : rh_is_lifetime_mark(user);
     }
     return is_whole;
 }

@@ -6,11 +6,6 @@
 #include "compiler/ir/parameters.h"
 #include "compiler/prepare/passes.h"
 
-static bool is_lifetime_mark(LLVMValueRef user)
-{
-    return rh_callee(user) && rh_name_starts(rh_callee(user), "llvm.lifetime.");
-}
-
 static bool is_only_read(struct rh_map *seen, LLVMValueRef pointer, LLVMValueRef copy);
 
 /* A comparison with anything else would show that the copy has become its original. */
@@ -43,7 +38,7 @@ static bool is_only_read(struct rh_map *seen, LLVMValueRef pointer, LLVMValueRef
         LLVMValueRef user = LLVMGetUser(use);
         bool reads = LLVMIsALoadInst(user) ? !LLVMGetVolatile(user) && !LLVMIsAtomic(user)
                                            : LLVMIsAMemCpyInst(user) && LLVMGetOperand(user, 0) != pointer;
-        if (reads || user == copy || is_lifetime_mark(user) ||
+        if (reads || user == copy || rh_is_lifetime_mark(user) ||
             (is_generic &&
              (LLVMIsAICmpInst(user) ? compares_within(seen->arena, user) : callee_only_reads(seen, user, pointer))))
             continue;

@@ -55,7 +55,7 @@ static void find_idle_blocks(struct pass *pass)
         RH_EACH_OF (next, blocks.items[i]->successors)
             idle &= pass->is_idle[next->index];
         RH_EACH_INSTRUCTION (instruction, blocks.items[i]->ref)
-            idle &= rh_callee(instruction) ? rh_name_starts(rh_callee(instruction), "llvm.lifetime.")
+            idle &= rh_callee(instruction) ? rh_is_lifetime_mark(instruction)
                                            : !rh_accessed_pointer(instruction) && !rh_interactions(instruction);
         pass->is_idle[i] = idle;
     }
