@@ -25,12 +25,10 @@ enum rh_cpu_flag {
     RH_CPU_DEEP_STACK = 1 << 2,       /* it may need more stack than any host thread can spare */
     RH_CPU_ROWS = 1 << 3,             /* it runs a tile: the same columns of all rows of a row of blocks */
     RH_CPU_NONTEMPORAL = 1 << 4,      /* it has stores that only a full fence orders */
-    RH_CPU_SCALAR = 1 << 5,           /* its `width` threads run one after another */
-    RH_CPU_PRIVATE_COUNTERS = 1 << 6, /* it leaves additions in the block's `counters`, and does not poll */
-    RH_CPU_TURNED_BLOCKS = 1 << 7,    /* a block's x is the launch's y, and its y the launch's x */
-    RH_CPU_TURNED_GRID = 1 << 8,      /* so are the grid's */
-    RH_CPU_TURNED_TO_Z = 1 << 9,      /* those two exchange x with z instead */
-    RH_CPU_SCALAR_LOOPS = 1 << 10,    /* it has scalar loops that LLVM may vectorise */
+    RH_CPU_PRIVATE_COUNTERS = 1 << 5, /* it leaves additions in the block's `counters`, and does not poll */
+    RH_CPU_TURNED_BLOCKS = 1 << 6,    /* a block's x is the launch's y, and its y the launch's x */
+    RH_CPU_TURNED_GRID = 1 << 7,      /* so are the grid's */
+    RH_CPU_TURNED_TO_Z = 1 << 8,      /* those two exchange x with z instead */
 };
 
 struct rh_cpu_header {

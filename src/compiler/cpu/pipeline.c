@@ -84,12 +84,9 @@ static void optimise(struct rh_unit *unit)
         if (round < UNROLL_ROUNDS)
             RH_RUN(unit, UNROLL_SHORT_LOOPS, requested = rh_request_whole_loops(unit));
     }
-    if (!unit->lockstep.in_loops) /* or another lane may write between two trips */
-        rh_pass_run(unit, NULL, RH_PASS_FORWARD_STORES);
     if (unit->debugging)
         return;
     RH_RUN_ON(unit, unit->kernel, COUNT_BITS, rh_replace_bit_loops(unit));
-    RH_RUN_ON(unit, unit->kernel, SUM_SERIES, rh_sum_series(unit));
     RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));
 }
 
@@ -174,11 +171,7 @@ static void log_form(const struct rh_unit *unit, const struct rh_cpu_header *hea
                         : header->flags & RH_CPU_TURNED_GRID ? ", along columns of the grid"
                         : header->flags & RH_CPU_ROWS        ? ", along rows of the grid"
                                                              : "";
-    if (header->flags & RH_CPU_SCALAR)
-        rh_log("jit", "%s: one thread at a time, since lanes would only move data apart%s", unit->request->kernel,
-               order);
-    else
-        rh_log("jit", "%s: vector code, %u lanes wide%s", unit->request->kernel, header->width, order);
+    rh_log("jit", "%s: vector code, %u lanes wide%s", unit->request->kernel, header->width, order);
 }
 
 bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
@@ -214,8 +207,6 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     rh_pass_run(unit, NULL, RH_PASS_BLOCK);
 
     rh_pass_run(unit, NULL, RH_PASS_OPTIMISE_VECTORS);
-    if (header.flags & (RH_CPU_SCALAR | RH_CPU_SCALAR_LOOPS))
-        rh_pass_run(unit, NULL, RH_PASS_VECTORISE_THREADS);
     if (!obstacle) {
         RH_RUN(unit, CUT_LONG_BLOCKS, rh_cut_long_blocks(unit, processor.vector_bytes));
         RH_RUN(unit, ANCHOR_VECTORS, rh_anchor_vectors(unit));

@@ -91,26 +91,13 @@ static uint64_t vectorize_functions(struct rh_simd *simd, struct rh_analysis *tr
     return kernel_frame;
 }
 
-static void leave_scalar(struct rh_simd *simd, const struct rh_analysis *trial)
-{
-    simd->header->flags |= RH_CPU_SCALAR;
-    simd->header->width = simd->width = rh_scalar_width(simd);
-    simd->header->tile_width = rh_choose_tile_width(simd, trial);
-    rh_declare_vector_function(simd, simd->unit->kernel);
-    rh_emit_scalar(simd);
-}
-
 bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, struct rh_cpu_header *header)
 {
     struct rh_simd simd = {.unit = unit, .processor = processor, .header = header};
     simd.vector_functions = simd.plain_atomics = (struct rh_map){.arena = &unit->arena};
     struct rh_analysis trial;
-    uint64_t kernel_frame = 0;
     rh_analyse(&trial, unit, unit->kernel, unit->request->target.warp_size);
-    if (rh_stays_scalar(&simd, &trial) && rh_pass_choose(unit, RH_PASS_SCALAR_THREADS))
-        leave_scalar(&simd, &trial);
-    else
-        kernel_frame = vectorize_functions(&simd, &trial);
+    uint64_t kernel_frame = vectorize_functions(&simd, &trial);
 
     LLVMValueRef entry = rh_map_get(&simd.vector_functions, unit->kernel).pointer;
     unit->kernel = NULL;

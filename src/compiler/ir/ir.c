@@ -221,24 +221,15 @@ void rh_set_range(LLVMValueRef instruction, uint32_t least, uint32_t most)
 }
 
 /* A loop's properties are a node whose first operand is the node itself. */
-static void mark_loop(LLVMValueRef latch, const char *name)
+void rh_forbid_unrolling(LLVMValueRef latch)
 {
+    static const char name[] = "llvm.loop.unroll.disable";
     LLVMContextRef context = LLVMGetValueContext(latch);
     LLVMMetadataRef word = LLVMMDStringInContext2(context, name, strlen(name));
     LLVMMetadataRef items[] = {LLVMTemporaryMDNode(context, NULL, 0), LLVMMDNodeInContext2(context, &word, 1)};
     LLVMMetadataRef properties = LLVMMDNodeInContext2(context, items, RH_COUNT(items));
     LLVMMetadataReplaceAllUsesWith(items[0], properties);
     rh_set_metadata(latch, "llvm.loop", properties);
-}
-
-void rh_forbid_unrolling(LLVMValueRef latch)
-{
-    mark_loop(latch, "llvm.loop.unroll.disable");
-}
-
-void rh_keep_scalar(LLVMValueRef latch)
-{
-    mark_loop(latch, "llvm.loop.disable_nonforced");
 }
 
 void rh_mark_pure(LLVMValueRef function)

@@ -99,9 +99,8 @@ void rh_copy_attributes(struct rh_arena *arena, LLVMValueRef to, LLVMValueRef fr
  * parameters are left to the caller. */
 void rh_move_body(struct rh_arena *arena, LLVMValueRef to, LLVMValueRef from);
 
-/* Take the branch that closes a loop. The second forbids vectorising it too. */
+/* Takes the branch that closes a loop. */
 void rh_forbid_unrolling(LLVMValueRef latch);
-void rh_keep_scalar(LLVMValueRef latch);
 
 /* States that a function's result depends on its arguments alone. */
 void rh_mark_pure(LLVMValueRef function);

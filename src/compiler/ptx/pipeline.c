@@ -78,8 +78,6 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     LLVMStripModuleDebugInfo(unit->module);
     RH_RUN(unit, FIND_POLLING, unit->info.may_wait = may_wait(unit));
     RH_RUN(unit, SPELL_FLUSHES, rh_ptx_spell_flushes(unit));
-    if (!rh_ptx_has_pairs(unit))
-        rh_ptx_use_whole_warps(unit);
     RH_RUN(unit, PLACE_WAITS, rh_ptx_place_waits(unit));
     rh_unmark_meetings(unit);
     if (rh_ptx_has_pairs(unit))
@@ -97,10 +95,8 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     rh_ptx_unroll(unit);
     RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));
     RH_RUN_ON(unit, unit->kernel, GUARD_INTERIORS, rh_ptx_skip_guards(unit));
-    if (rh_ptx_has_pairs(unit)) {
-        rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED_MEETINGS);
+    if (rh_ptx_has_pairs(unit))
         RH_RUN(unit, CALL_PAIRS, rh_ptx_call_pairs(unit));
-    }
     rh_pass_run(unit, NULL, RH_PASS_FINISH);
     RH_RUN_ON(unit, unit->kernel, SHARE_POINTERS, rh_ptx_share_pointers(unit));
     RH_RUN(unit, LOAD_EARLY, rh_ptx_load_early(unit));

@@ -1,5 +1,5 @@
 /* The intrinsics that scale a float or double by a power of two, and that take one apart. Without an instruction for
- * them LLVM would call the C library for each lane. */
+ * them LLVM would call the C library for each lane, and on some vectors its code generator crashes. */
 #include <math.h>
 
 #include "compiler/cpu/arith/arith.h"
@@ -75,7 +75,7 @@ LLVMValueRef rh_widen_exponent(struct rh_emitter *e, LLVMValueRef call)
     if (!is_float && !rh_name_starts(callee, "llvm.ldexp.f64.i32") && !rh_name_starts(callee, "llvm.frexp.f64.i32"))
         return NULL;
     bool scales = rh_name_starts(callee, "llvm.ldexp.");
-    if ((scales && e->simd->processor->scales) || !rh_pass_choose(e->simd->unit, RH_PASS_EXPONENTS_BY_BITS))
+    if (scales && e->simd->processor->scales)
         return NULL;
     LLVMTypeRef real = LLVMTypeOf(LLVMGetOperand(call, 0));
     struct format format = is_float ? (struct format){real, e->i32, 23, 127} : (struct format){real, e->i64, 52, 1023};

@@ -7,7 +7,6 @@
  * Where a full warp branches, the side is written twice: for the warp staying whole, and under a mask. */
 #include "compiler/analysis/effects.h"
 #include "compiler/cpu/emit/emit.h"
-#include "compiler/cpu/plan/unroll_row_loops.h"
 #include "compiler/ir/ops.h"
 
 enum {
@@ -337,8 +336,7 @@ static void emit_loop(struct flow *flow, struct rh_basic_block *preheader, const
 {
     struct rh_emitter *e = flow->e;
     struct open_loop *open = &flow->loops[loop->index];
-    unsigned tail =
-        rh_tail_lanes(&(struct rh_function_plan){e->simd, e->analysis, &e->bundles, &e->trip_vectors}, loop);
+    unsigned tail = rh_tail_lanes(&(struct rh_function_plan){e->simd, e->analysis, &e->bundles}, loop);
     write_phis(flow, preheader, loop->header);
     if (tail && (tail == e->width || e->cold)) {
         finish_in_tail(flow, loop, mask);

@@ -139,7 +139,6 @@ void rh_emit_vector_function(struct rh_simd *simd, const struct rh_analysis *ana
                            .parameters = {.arena = &unit->arena},
                            .unrolled_left = MOST_UNROLLED,
                            .nearby_left = MOST_NEARBY,
-                           .trip_vectors = rh_find_trip_vectors(simd, analysis),
                            .nontemporal = rh_find_nontemporal_stores(simd, analysis),
                            .bundles = rh_find_bundles(analysis)};
     LLVMSetCurrentDebugLocation2(e.builder, NULL);

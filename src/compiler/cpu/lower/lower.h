@@ -13,9 +13,6 @@
  */
 bool rh_request_whole_loops(struct rh_unit *unit);
 
-/* series.c. Needs loops simplified and rotated. */
-void rh_sum_series(struct rh_unit *unit);
-
 /* prefetch.c. Needs loops simplified, and the primitives. Notes on accesses how many bytes on the same one will soon
  * be; rh_prefetch_distance() gives that, or 0. */
 void rh_mark_prefetches(struct rh_unit *unit, const struct rh_processor *processor, bool in_rows);

@@ -1,4 +1,4 @@
-/* What a trip round a loop, or a whole kernel, costs a vector, and one lane by itself. Costs are in quarters of a
+/* What a trip round a loop costs a vector, and one lane by itself. Costs are in quarters of a
  * cycle, and only their ratio matters. */
 #include <stdlib.h>
 
@@ -11,9 +11,7 @@
 enum {
     LARGEST_LOOP = 600, /* instructions */
     INNER_TRIPS = 4,    /* taken for each inner loop */
-    OUTER_TRIPS = 16,
-    NEXT_THREAD = 2,
-    LEAST_SHARE = 8, /* a copy for fewer than one in so many lanes is not worth compiling */
+    LEAST_SHARE = 8,    /* a copy for fewer than one in so many lanes is not worth compiling */
     MISPREDICTION = 60,
     GATHERED_LANE = 8, /* by an instruction too: that is little faster, and waits for its slowest lane */
     /* Rows this far apart, or a multiple, compete for a few sets of the caches, and are fetched again on every trip. */
@@ -228,25 +226,8 @@ unsigned rh_tail_lanes(const struct rh_function_plan *plan, const struct rh_loop
     bool splits = rh_loop_splits(plan->analysis, loop);
     if (!may_have_tail(plan->analysis, loop) || (!splits && !may_take_turns(plan, loop)))
         return 0;
-    if (rh_map_get(plan->trip_vectors, loop).number)
-        return plan->simd->width;
     struct cost trip = trip_cost(&(struct costing){plan->simd->processor, plan->analysis, plan->bundles}, loop);
     uint64_t lanes = trip.vector / RH_MAX(trip.scalar, 1);
     bool pays = lanes * (splits ? LEAST_SHARE : 1) >= plan->simd->width;
     return pays && rh_pass_choose(plan->simd->unit, RH_PASS_SCALAR_TAILS) ? RH_MIN(lanes, plan->simd->width) : 0;
-}
-
-bool rh_scalar_is_cheaper(const struct rh_simd *simd, const struct rh_analysis *analysis)
-{
-    struct rh_map bundles = rh_find_bundles(analysis);
-    struct costing c = {simd->processor, analysis, &bundles};
-    struct cost all = {0, NEXT_THREAD};
-    RH_EACH_OF (block, analysis->cfg.blocks) {
-        if (block->loop && (!rh_is_header(block) || block->loop->parent))
-            continue;
-        struct cost part = block->loop ? trip_cost(&c, block->loop) : block_cost(&c, block);
-        all.vector += (block->loop ? OUTER_TRIPS : 1) * part.vector;
-        all.scalar += (block->loop ? OUTER_TRIPS : 1) * part.scalar;
-    }
-    return all.vector > all.scalar * analysis->width;
 }

@@ -31,13 +31,8 @@ struct rh_simd {
     size_t report_count;
 };
 
-/* Whether the kernel is better left scalar, by one of the two tests below. If so, rh_emit_scalar() moves its code into
- * its vector function, in a loop over rh_scalar_width() threads, and only the scheduling remains. */
-bool rh_stays_scalar(struct rh_simd *simd, const struct rh_analysis *analysis);
-bool rh_scalar_is_cheaper(const struct rh_simd *simd, const struct rh_analysis *analysis);
-bool rh_row_loops_are_vectors(struct rh_simd *simd, const struct rh_analysis *analysis);
-unsigned rh_scalar_width(const struct rh_simd *simd);
-void rh_emit_scalar(struct rh_simd *simd);
+/* Whether the lanes of an access may be far apart. */
+bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access);
 
 /* Marks the loops in which each lane walks along memory for unrolling, and returns whether there is one. Spoils
  * the analysis if so. */
@@ -73,10 +68,6 @@ enum { RH_MAX_BUNDLE = 16 };
 unsigned rh_element_size(LLVMTargetDataRef layout, LLVMValueRef access);
 struct rh_map rh_find_bundles(const struct rh_analysis *analysis);
 
-/* vector_trips.c: the loops that are better vectorised across their trips, one lane after another. Tells `simd` if
- * there is such a loop, or one that all lanes share. */
-struct rh_map rh_find_trip_vectors(struct rh_simd *simd, const struct rh_analysis *analysis);
-
 /* cost.c: whether an access in a loop has its lanes in so few sets of the caches that more than RH_CACHE_WAYS evict one
  * another. */
 enum { RH_CACHE_WAYS = 8 };
@@ -85,7 +76,7 @@ bool rh_shares_cache_sets(const struct rh_analysis *analysis, const struct rh_ma
 struct rh_function_plan {
     struct rh_simd *simd;
     const struct rh_analysis *analysis;
-    const struct rh_map *bundles, *trip_vectors;
+    const struct rh_map *bundles;
 };
 
 /* With how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */

@@ -1,7 +1,8 @@
 /* A loop in which each lane walks along memory of its own, such as a row of a matrix, gathers one element a trip from
  * as many cache lines as there are lanes. Unrolled, the trips' accesses become a bundle: each lane moves a whole line
  * at once, and the lanes' lines are transposed. */
-#include "compiler/cpu/plan/unroll_row_loops.h"
+#include "compiler/analysis/counters.h"
+#include "compiler/analysis/slopes.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,15 @@ static unsigned share(const struct rh_analysis *analysis, const struct rh_map *b
     return rh_element_size(analysis->layout, access) * (bundle ? bundle->count : 1);
 }
 
+struct row_loop {
+    struct rh_unit *unit;
+    const struct rh_analysis *analysis;
+    struct rh_map bundles;
+    const struct rh_loop *loop;
+    struct rh_counter counter;
+    struct rh_map starts;
+};
+
 bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access)
 {
     LLVMValueRef pointer = rh_accessed_pointer(access);
@@ -32,19 +42,19 @@ bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bu
             rh_shape_widest_span(&shape) > UINT64_C(2) * share(analysis, bundles, access) * shape.group);
 }
 
-static int64_t slope_of(struct rh_row_loop *w, LLVMValueRef pointer)
+static int64_t slope_of(struct row_loop *w, LLVMValueRef pointer)
 {
     return rh_slope_in_loop(w->unit, &w->analysis->cfg, w->loop, pointer, rh_is_in_small_array(w->analysis, pointer));
 }
 
-static bool steps_on(struct rh_row_loop *w, LLVMValueRef access)
+static bool steps_on(struct row_loop *w, LLVMValueRef access)
 {
     int64_t slope = slope_of(w, rh_accessed_pointer(access));
     return slope != RH_NO_SLOPE && slope && llabs(slope) == share(w->analysis, &w->bundles, access);
 }
 
 /* How many trips to join; less than LEAST_COPIES if that would not pay. */
-static unsigned choose_copies(struct rh_row_loop *w, const struct rh_loop *loop, const struct rh_trips *trips)
+static unsigned choose_copies(struct row_loop *w, const struct rh_loop *loop, const struct rh_trips *trips)
 {
     unsigned size = 0, copies = RH_MAX_BUNDLE, rows = 0, gathers = 0;
     RH_EACH_INSTRUCTION (instruction, loop->header->ref) {
@@ -73,7 +83,7 @@ static unsigned choose_copies(struct rh_row_loop *w, const struct rh_loop *loop,
 }
 
 /* A value with a slope, as it is on the first trip. */
-static LLVMValueRef at_start(struct rh_row_loop *w, LLVMValueRef value)
+static LLVMValueRef at_start(struct row_loop *w, LLVMValueRef value)
 {
     if (rh_is_invariant(&w->analysis->cfg, w->loop, value))
         return value;
@@ -89,7 +99,7 @@ static LLVMValueRef at_start(struct rh_row_loop *w, LLVMValueRef value)
     return rh_map_at(&w->starts, value)->pointer = copy;
 }
 
-static LLVMValueRef count_trips(const struct rh_row_loop *w, const struct rh_loop *loop)
+static LLVMValueRef count_trips(const struct row_loop *w, const struct rh_loop *loop)
 {
     LLVMBuilderRef builder = w->unit->builder;
     LLVMTypeRef i64 = LLVMInt64TypeInContext(w->unit->context);
@@ -102,7 +112,7 @@ static LLVMValueRef count_trips(const struct rh_row_loop *w, const struct rh_loo
 }
 
 /* Spells each walk as its start plus a multiple of the trip's number, in which the copies show as neighbours. */
-static void restate_rows(struct rh_row_loop *w, const struct rh_loop *loop)
+static void restate_rows(struct row_loop *w, const struct rh_loop *loop)
 {
     LLVMBuilderRef builder = w->unit->builder;
     LLVMTypeRef i8 = LLVMInt8TypeInContext(w->unit->context);
@@ -127,7 +137,8 @@ static void restate_rows(struct rh_row_loop *w, const struct rh_loop *loop)
     }
 }
 
-bool rh_enter_row_loop(struct rh_row_loop *w, const struct rh_loop *loop, struct rh_trips *trips)
+/* Readies `w` for a loop, if that has a counter and no loop inside. */
+static bool enter_row_loop(struct row_loop *w, const struct rh_loop *loop, struct rh_trips *trips)
 {
     const struct rh_cfg *cfg = &w->analysis->cfg;
     w->loop = loop;
@@ -138,12 +149,12 @@ bool rh_enter_row_loop(struct rh_row_loop *w, const struct rh_loop *loop, struct
 bool rh_unroll_row_loops(struct rh_simd *simd, const struct rh_analysis *analysis)
 {
     const struct rh_cfg *cfg = &analysis->cfg;
-    struct rh_row_loop w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
+    struct row_loop w = {.unit = simd->unit, .analysis = analysis, .bundles = rh_find_bundles(analysis)};
     unsigned unrolled = 0;
     for (unsigned i = 0; i < cfg->loop_count && unrolled < MOST_LOOPS; i++) {
         const struct rh_loop *loop = cfg->loops[i];
         struct rh_trips trips;
-        if (rh_loop_blocks(cfg, loop).count > 1 || !rh_enter_row_loop(&w, loop, &trips))
+        if (rh_loop_blocks(cfg, loop).count > 1 || !enter_row_loop(&w, loop, &trips))
             continue;
         unsigned copies = choose_copies(&w, loop, &trips);
         if (copies < LEAST_COPIES)

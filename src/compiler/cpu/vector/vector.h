@@ -38,7 +38,7 @@ struct rh_emitter {
     unsigned scratch_used, scratch_size;
 
     struct rh_value *values; /* by the index of the instruction's traits */
-    struct rh_map parameters, bundles, nontemporal, trip_vectors;
+    struct rh_map parameters, bundles, nontemporal;
     LLVMValueRef mask;
     unsigned unrolled_left; /* how many more instructions may become one for each lane, which is slow to compile */
     unsigned nearby_left;   /* likewise, for how many more registers of lanes a gather may have a second form */

@@ -12,9 +12,6 @@ static inline bool rh_ptx_has_pairs(const struct rh_unit *unit)
     return unit->request->target.warp_size > RH_PTX_LANES;
 }
 
-/* Gives warp functions a constant mask where all the lanes of a warp are known to be present. */
-void rh_ptx_use_whole_warps(struct rh_unit *unit);
-
 /* Has lanes wait for one another at volatile accesses and fences, and ahead of an exchange where they may be apart. */
 void rh_ptx_place_waits(struct rh_unit *unit);
 
