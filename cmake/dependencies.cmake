@@ -16,3 +16,6 @@ target_include_directories(rh_llvm SYSTEM INTERFACE ${llvm_includedir})
 target_link_libraries(rh_llvm INTERFACE ${ROSEHIP_LLVM_LIBRARY})
 
 find_library(ROSEHIP_SLEEF_LIBRARY NAMES sleef REQUIRED)
+
+# The libraries look for it by its usual name first, and building them does not need it.
+find_library(ROSEHIP_OPENBLAS_LIBRARY NAMES libopenblas.so.0 openblas)

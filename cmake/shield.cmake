@@ -10,7 +10,7 @@ cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 # compiler, and HIP's own names, which a program can define to rename them.
 set(standard "assert|bool|true|false|NULL|nullptr|offsetof|static_assert|alignas|alignof|inline|restrict")
 set(operators "and|or|xor|not|defined") # which no macro can be called
-set(own "i?hip.*|HIP.*|ROSEHIP_.*|ROCM_.*|ROCTX_.*|roct.*|(make_)?(u?(char|short|int|long|longlong)|float|double|dim)[1-4]")
+set(own "i?hip.*|HIP.*|ROSEHIP_.*|ROCM_.*|ROC(TX|BLAS|SOLVER|FFT|RAND|SPARSE)_.*|roc(t|blas|solver|fft|rand|sparse).*|(make_)?(u?(char|short|int|long|longlong)|float|double|dim)[1-4]")
 set(kept "^(_.*|[0-9].*|${standard}|${operators}|${own}|[A-Z0-9]+_(MAX|MIN|BIT))$")
 
 # Writes only what has changed, so that what includes the file is not rebuilt.

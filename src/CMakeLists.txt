@@ -98,8 +98,16 @@ endif()
 set_target_properties(rosehip PROPERTIES OUTPUT_NAME amdhip64 SUFFIX .so.7 NO_SONAME ON)
 target_link_options(rosehip PRIVATE LINKER:-soname,librosehip.so.1)
 
-set(coverage ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR})
+# The maths libraries, which reach the runtime only through its API and abi/library.h.
+add_layer(libraries/generate ON util)
+add_layer(libraries/common ON abi system LINKS m)
+add_layer(libraries/blas ON libraries/common)
+add_layer(libraries/solver ON libraries/blas)
+add_subdirectory(libraries)
+
+set(coverage ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIBRARIES=${CMAKE_CURRENT_BINARY_DIR}/libraries/coverage.md)
 add_custom_target(coverage COMMAND ${coverage} -P ${CMAKE_CURRENT_SOURCE_DIR}/api/coverage.cmake)
+add_dependencies(coverage rosehip-library-tables)
 add_test(NAME runtime/coverage COMMAND ${coverage} -DCHECK=ON -P ${CMAKE_CURRENT_SOURCE_DIR}/api/coverage.cmake)
 
 add_subdirectory(tools)

@@ -1,5 +1,5 @@
-# The version is HIP's. Programs written for an earlier one are welcome.
-set(PACKAGE_VERSION @HIP_VERSION@)
+# Programs written for an earlier version are welcome.
+set(PACKAGE_VERSION @package_version@)
 if(NOT PACKAGE_FIND_VERSION VERSION_GREATER PACKAGE_VERSION)
     set(PACKAGE_VERSION_COMPATIBLE TRUE)
 endif()

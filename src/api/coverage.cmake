@@ -24,6 +24,7 @@ foreach(entry IN LISTS entries ITEMS "RH_GROUP(\"\")")
     endif()
 endforeach()
 
+file(READ ${LIBRARIES} libraries)
 set(page "# API coverage
 
 The library exports ${listed_in_all} functions of HIP 7.2, of which ${built_in_all} are built. The others return
@@ -32,7 +33,15 @@ The library exports ${listed_in_all} functions of HIP 7.2, of which ${built_in_a
 | group | built | not supported |
 |---|---|---|
 ${rows}
-`cmake --build build --target coverage` writes this page from `src/api/entry_points.def`.
+## The maths libraries
+
+A function of [these libraries](libraries.md) that is not built prints its name, and returns the library's own code for
+that. Each name below stands for a family: all its types, and its batched and 64-bit forms.
+
+| library | built | not supported |
+|---|---|---|
+${libraries}
+`cmake --build build --target coverage` writes this page from `src/api/entry_points.def` and the tables in `src/libraries`.
 ")
 
 if(NOT CHECK)

@@ -117,25 +117,35 @@ static bool runs_into_next(const struct rh_check_region *region, uintptr_t addre
     return next && next->start == region->start + region->size;
 }
 
+void rh_check_explain_stray(struct rh_check_fault *fault, const struct rh_check_region *region, uintptr_t start)
+{
+    bool is_freed = region && !region->is_live && region->sort;
+    fault->kind = is_freed ? RH_CHECK_USE_AFTER_FREE : RH_CHECK_OUT_OF_BOUNDS;
+    if (is_freed)
+        fault->problem = "of freed memory";
+    else if (region)
+        fault->problem = fault->address < start ? "before the start" : "past the end";
+    else if (is_mapped(fault->address) && !rh_check_is_closed(fault->address))
+        fault->problem = "of plain host memory";
+    else
+        fault->problem = "of unallocated memory";
+}
+
+const char *rh_check_explain_unwritten(size_t unwritten, size_t size)
+{
+    return unwritten == size ? "that nothing has written" : "of which some have not been written";
+}
+
 static void record_stray(const struct rh_check_block *state, const struct rh_check_probe *probe, uint32_t thread,
                          uintptr_t address, size_t size, uintptr_t origin)
 {
     const struct rh_check_region *region = probe->region;
-    struct rh_check_fault fault = {.kind = RH_CHECK_OUT_OF_BOUNDS, .size = size, .address = address};
+    struct rh_check_fault fault = {.size = size, .address = address};
     const struct rh_check_region *meant = probe->site->base == RH_BASE_ARGUMENT ? rh_check_region_find(origin) : NULL;
     /* Far out of bounds, an address may fall in the slot of an allocation that has nothing to do with it. */
     if (meant && (!region || meant->is_live || !rh_check_region_holds(region, address, size)))
         region = meant;
-    if (region && !region->is_live && region->sort) {
-        fault.kind = RH_CHECK_USE_AFTER_FREE;
-        fault.problem = "of freed memory";
-    } else if (region) {
-        uintptr_t start = region == probe->region ? probe->start : region->start;
-        fault.problem = address < start ? "before the start" : "past the end";
-    } else {
-        fault.problem =
-            is_mapped(address) && !rh_check_is_closed(address) ? "of plain host memory" : "of unallocated memory";
-    }
+    rh_check_explain_stray(&fault, region, !region || region == probe->region ? probe->start : region->start);
     if (region)
         fault.memory = rh_check_describe(region, origin, address);
     if (region && probe->site->base == RH_BASE_VARIABLE) {
@@ -193,8 +203,7 @@ static void check_marks(const struct rh_check_block *state, const struct rh_chec
     if (unwritten == site->size || (unwritten && site->need == RH_NEEDS_ALL))
         record(state, site, thread,
                (struct rh_check_fault){.kind = RH_CHECK_UNINITIALIZED,
-                                       .problem = unwritten == site->size ? "that nothing has written"
-                                                                          : "of which some have not been written",
+                                       .problem = rh_check_explain_unwritten(unwritten, site->size),
                                        .size = site->size,
                                        .memory = rh_check_describe(region, address, address)});
     if (site->action != RH_ACTION_READ)

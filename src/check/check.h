@@ -65,6 +65,8 @@ void rh_check_follow(struct rh_check_clock *later, const struct rh_check_clock *
  * memory ran out. */
 struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const struct rh_command *command,
                                     const struct rh_check_kernel *kernel);
+/* Whether the command is a routine that would touch memory out of bounds, and so must not run. */
+bool rh_check_withholds(const struct rh_check_run *run);
 void rh_check_end(struct rh_check_run *run, bool failed);
 
 /* block.c: for the engine. */

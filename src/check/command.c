@@ -97,8 +97,8 @@ static uintptr_t row_of(const struct rh_region *place, const struct rh_extent *e
            row % extent->height * place->row_pitch;
 }
 
-static void look_for_races(struct rh_check_run *run, enum rh_check_transfer transfer, struct rh_check_region *region,
-                           uintptr_t address, size_t size, const void *values)
+void rh_check_look_for_races(struct rh_check_run *run, enum rh_check_transfer transfer, struct rh_check_region *region,
+                             uintptr_t address, size_t size, const void *values)
 {
     if (region->cells.writes && run->command.end)
         rh_check_race_transfer(
@@ -115,10 +115,10 @@ static void check_copy(struct rh_check_run *run, const struct rh_copy *copy)
         uintptr_t target = row_of(&copy->to, &copy->extent, row), source = row_of(&copy->from, &copy->extent, row);
         bool reads = from && rh_check_region_holds(from, source, size);
         if (reads)
-            look_for_races(run, RH_TRANSFER_READ, from, source, size, NULL);
+            rh_check_look_for_races(run, RH_TRANSFER_READ, from, source, size, NULL);
         if (!to || !rh_check_region_holds(to, target, size))
             continue;
-        look_for_races(run, RH_TRANSFER_WRITE, to, target, size, (const void *)source);
+        rh_check_look_for_races(run, RH_TRANSFER_WRITE, to, target, size, (const void *)source);
         if (reads)
             rh_check_copy_marks(to, target - to->start, from, source - from->start, size);
         else
@@ -138,7 +138,8 @@ static void check_fill(struct rh_check_run *run, const struct rh_fill *fill)
         if (!rh_check_region_holds(to, target, size))
             continue;
         for (size_t at = 0; at < size; at += sizeof pattern)
-            look_for_races(run, RH_TRANSFER_WRITE, to, target + at, RH_MIN(size - at, sizeof pattern), pattern);
+            rh_check_look_for_races(run, RH_TRANSFER_WRITE, to, target + at, RH_MIN(size - at, sizeof pattern),
+                                    pattern);
         rh_check_mark(to, target - to->start, size);
     }
 }
@@ -155,16 +156,17 @@ static void retire(struct rh_check_run *run, const void *address)
     struct rh_check_region *region = rh_check_region_find((uintptr_t)address);
     if (!region || !region->is_live || region->start != (uintptr_t)address)
         return;
-    look_for_races(run, RH_TRANSFER_FREE, region, region->start, region->size, NULL);
+    rh_check_look_for_races(run, RH_TRANSFER_FREE, region, region->start, region->size, NULL);
     rh_check_region_end(region);
 }
 
-static const char *agent_of(enum rh_command_kind kind)
+static const char *agent_of(const struct rh_command *command)
 {
-    return kind == RH_COMMAND_COPY     ? "a copy"
-           : kind == RH_COMMAND_FILL   ? "a fill"
-           : kind == RH_COMMAND_RETIRE ? "a stream"
-                                       : NULL;
+    return command->kind == RH_COMMAND_COPY      ? "a copy"
+           : command->kind == RH_COMMAND_FILL    ? "a fill"
+           : command->kind == RH_COMMAND_RETIRE  ? "a stream"
+           : command->kind == RH_COMMAND_ROUTINE ? command->routine.name
+                                                 : NULL;
 }
 
 static unsigned open_box(const struct rh_region *place, const struct rh_extent *extent)
@@ -181,6 +183,7 @@ static unsigned open_memory(const struct rh_command *command)
 {
     switch (command->kind) {
     case RH_COMMAND_LAUNCH:
+    case RH_COMMAND_ROUTINE:
         rh_check_open(NULL, 0);
         return 1;
     case RH_COMMAND_COPY:
@@ -203,10 +206,9 @@ struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const 
     struct rh_check_run *run = malloc(sizeof *run);
     if (!run)
         return NULL;
-    *run =
-        (struct rh_check_run){.command = {.kernel = kernel, .agent = agent_of(command->kind), .place = ticket->place},
-                              .stream = ticket->stream,
-                              .work = command};
+    *run = (struct rh_check_run){.command = {.kernel = kernel, .agent = agent_of(command), .place = ticket->place},
+                                 .stream = ticket->stream,
+                                 .work = command};
     uint64_t ticks = kernel ? prepare_launch(run, &command->launch) : run->command.agent != NULL;
     rh_check_enter_history(run, ticket, rh_check_kinds & RH_CHECKS(RACE) ? ticks : 0);
     run->openings = open_memory(command);
@@ -216,6 +218,8 @@ struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const 
         check_copy(run, &command->copy);
     else if (command->kind == RH_COMMAND_FILL)
         check_fill(run, &command->fill);
+    else if (command->kind == RH_COMMAND_ROUTINE)
+        rh_check_routine(run, &command->routine);
     else if (command->kind == RH_COMMAND_RETIRE)
         retire(run, command->retired);
     else if (command->kind == RH_COMMAND_WRITE_VALUE)

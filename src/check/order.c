@@ -22,8 +22,8 @@ void rh_check_stream_init(struct rh_check_stream *stream)
 void rh_check_ticket_init(struct rh_check_ticket *ticket, struct rh_check_stream *stream,
                           const struct rh_command *command)
 {
-    bool accesses =
-        command->kind == RH_COMMAND_COPY || command->kind == RH_COMMAND_FILL || command->kind == RH_COMMAND_RETIRE;
+    bool accesses = command->kind == RH_COMMAND_COPY || command->kind == RH_COMMAND_FILL ||
+                    command->kind == RH_COMMAND_RETIRE || command->kind == RH_COMMAND_ROUTINE;
     struct rh_check_region *retired =
         command->kind == RH_COMMAND_RETIRE ? rh_check_region_find((uintptr_t)command->retired) : NULL;
     if (retired && retired->start == (uintptr_t)command->retired)

@@ -142,7 +142,7 @@ static void look_up(struct rh_check_place *place, void *frame)
     if (is_runtimes(frame) || !dladdr1(frame, &symbol, (void **)&object, RTLD_DL_LINKMAP))
         return;
     const char *name = object->l_name;
-    if (strstr(name, "/libc.so") || strstr(name, "/libstdc++.so"))
+    if (strstr(name, "/libc.so") || strstr(name, "/libstdc++.so") || strstr(name, "/librosehip-maths.so"))
         return;
     /* Under an emulator, /proc/PID/exe is the program only to the program itself. */
     int own = *name ? -1 : open("/proc/self/exe", O_RDONLY | O_CLOEXEC);

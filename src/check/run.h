@@ -50,6 +50,7 @@ struct rh_check_run {
     uint64_t era;     /* the tick that cells count from */
     uint64_t horizon; /* all earlier ticks come before this command */
     const struct rh_command *work;
+    bool is_withheld;          /* see rh_check_withholds() */
     unsigned openings;         /* of device memory */
     unsigned warp_size, warps; /* of a block */
     bool has_flags;            /* the kernel polls or has a fence, so its volatile variables may be flags */
@@ -63,7 +64,18 @@ struct rh_check_run {
     unsigned target_count;
 };
 
+enum rh_check_transfer { RH_TRANSFER_READ, RH_TRANSFER_WRITE, RH_TRANSFER_FREE };
+
+/* routine.c */
+void rh_check_routine(struct rh_check_run *run, const struct rh_routine *routine);
+
+/* access.c. Gives the kind and the problem of an access that is not inside a live region. `region` may be NULL. */
+void rh_check_explain_stray(struct rh_check_fault *fault, const struct rh_check_region *region, uintptr_t start);
+const char *rh_check_explain_unwritten(size_t unwritten, size_t size);
+
 /* command.c */
+void rh_check_look_for_races(struct rh_check_run *run, enum rh_check_transfer transfer, struct rh_check_region *region,
+                             uintptr_t address, size_t size, const void *values);
 bool rh_check_reads_can_race(const struct rh_check_run *run, const struct rh_check_region *region);
 
 /* order.c */
@@ -166,8 +178,6 @@ void rh_check_race(struct rh_check_block *state, const struct rh_check_site *sit
 /* The same for lanes that each have an address of their own. `sweep` has the thread and values of lane 0. */
 void rh_check_race_lanes(struct rh_check_block *state, const struct rh_check_site *site,
                          const struct rh_check_sweep *sweep, const uintptr_t *addresses, uint64_t lanes);
-
-enum rh_check_transfer { RH_TRANSFER_READ, RH_TRANSFER_WRITE, RH_TRANSFER_FREE };
 
 /* The same for a command that is no launch. */
 void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer transfer,

@@ -1,6 +1,6 @@
 #include "system/stack.h"
 
-#include <stdbool.h>
+#include <pthread.h>
 #include <stdint.h>
 
 extern void __asan_init(void) __attribute__((weak, visibility("default")));
@@ -45,4 +45,19 @@ void rh_stack_call(void *stack, size_t size, void (*body)(void *context), void *
     callee.uc_link = &caller;
     makecontext(&callee, (void (*)(void))start, 2, (unsigned)((uintptr_t)&call >> 32), (unsigned)(uintptr_t)&call);
     rh_stack_switch(&caller, &callee);
+}
+
+bool rh_stack_has_room(size_t size)
+{
+    static _Thread_local struct {
+        void *start;
+        size_t size;
+    } own;
+    pthread_attr_t attributes;
+    if (!own.start && !pthread_getattr_np(pthread_self(), &attributes)) {
+        pthread_attr_getstack(&attributes, &own.start, &own.size);
+        pthread_attr_destroy(&attributes);
+    }
+    size_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)own.start;
+    return left >= size && left <= own.size;
 }

@@ -60,7 +60,7 @@ test_installed_tree() {
     size=$(du -sk "$PREFIX" | cut -f1)
     ((size < 15000)) || grep -q 'CMAKE_BUILD_TYPE.*Deb' "$TREE/CMakeCache.txt" || fail "the tree takes $size KiB"
     equal "$(grep -rlIF -e "$TREE" -e "$PWD/first" "$PREFIX" || true)" ""
-    equal "$(nm -Dg --defined-only "$PREFIX/lib/librosehip.so" | grep -Ev ' (_*hip|roct|__trunc.fbf2|__jit_debug_|_Z[0-9]+hip|A )' || true)" ""
+    equal "$(nm -Dg --defined-only "$PREFIX/lib/librosehip.so" | grep -Ev ' (_*hip|__rosehip_library_interface|roct|__trunc.fbf2|__jit_debug_|_Z[0-9]+hip|A )' || true)" ""
 }
 
 test_packages() {

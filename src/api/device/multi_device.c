@@ -55,8 +55,8 @@ static hipError_t launch_kernels(const hipLaunchParams *launches, int count, uns
     hipError_t err = begin(&all, launches, count, flags);
     for (int i = 0; !err && i < count; i++) {
         const hipLaunchParams *launch = &launches[i];
-        struct rh_launch_request request = {NULL, launch->gridDim, launch->blockDim, launch->sharedMem, launch->args,
-                                            NULL, cooperative};
+        struct rh_launch_request request = {
+            NULL, launch->gridDim, launch->blockDim, launch->sharedMem, launch->args, NULL, cooperative, NULL};
         if (!(err = rh_function_find(launch->func, &request.function)))
             err = add(&all, &request, launch->stream);
     }

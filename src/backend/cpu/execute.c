@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "backend/cpu/cpu.h"
+#include "system/float_modes.h"
 #include "system/workers.h"
 #include "util/macros.h"
 
@@ -121,6 +122,14 @@ static hipError_t launch(const struct rh_cpu_device *device, const struct rh_lau
     }
 }
 
+static hipError_t run_routine(const struct rh_routine *routine)
+{
+    rh_float_modes modes = rh_float_modes_reset();
+    hipError_t err = routine->run(routine->arguments, NULL);
+    rh_float_modes_restore(&modes);
+    return err;
+}
+
 static void write_value(const struct rh_value *value)
 {
     if (value->size == 4)
@@ -140,11 +149,14 @@ static void wait_for_value(const struct rh_cpu_device *device, const struct rh_v
 static void execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers,
                     struct rh_check_run *check)
 {
-    int err, none = hipSuccess;
+    int err = hipSuccess, none = hipSuccess;
     switch (command->kind) {
     case RH_COMMAND_LAUNCH:
-        if ((err = launch(device, &command->launch, most_workers, check)))
-            atomic_compare_exchange_strong(&device->fault, &none, err);
+        err = launch(device, &command->launch, most_workers, check);
+        break;
+    case RH_COMMAND_ROUTINE:
+        if (!check || !rh_check_withholds(check))
+            err = run_routine(&command->routine);
         break;
     case RH_COMMAND_COPY:
         copy(&command->copy);
@@ -164,6 +176,8 @@ static void execute(struct rh_cpu_device *device, const struct rh_command *comma
     default: /* a prefetch has nowhere to move memory to */
         break;
     }
+    if (err)
+        atomic_compare_exchange_strong(&device->fault, &none, err);
 }
 
 static const struct rh_check_kernel *checks_of(const struct rh_command *command)

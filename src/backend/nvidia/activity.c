@@ -13,7 +13,8 @@
 
 struct rh_gpu_litter {
     struct rh_gpu_litter *next;
-    CUmodule module; /* or else */
+    void (*destroy)(void *address); /* of what a library kept; or else */
+    CUmodule module;                /* or else */
     enum rh_memory_kind kind;
     void *address;
     size_t size;
@@ -82,7 +83,9 @@ void rh_gpu_end_quiet(struct rh_gpu *gpu)
 
 static void dispose(struct rh_gpu *gpu, const struct rh_gpu_litter *litter)
 {
-    if (litter->module)
+    if (litter->destroy && !rh_gpu_enter(gpu))
+        litter->destroy(litter->address);
+    else if (litter->module)
         RH_GPU_CALL(gpu, ModuleUnload, litter->module);
     else if (litter->kind == RH_MEMORY_PINNED)
         RH_GPU_CALL(gpu, MemFreeHost, litter->address);
@@ -146,6 +149,12 @@ static void discard(struct rh_gpu *gpu, const struct rh_gpu_litter *description)
 void rh_gpu_discard_module(struct rh_gpu *gpu, CUmodule module)
 {
     discard(gpu, &(struct rh_gpu_litter){.module = module});
+}
+
+void rh_gpu_discard_state(struct rh_gpu *gpu, const struct rh_native_queue *native)
+{
+    discard(gpu,
+            &(struct rh_gpu_litter){.destroy = native->destroy, .kind = RH_MEMORY_DEVICE, .address = native->state});
 }
 
 void rh_nvidia_free(struct rh_hardware *hardware, enum rh_memory_kind kind, void *address, size_t size)

@@ -52,6 +52,7 @@ struct rh_gpu_queue {
     struct rh_backlog backlog; /* what the driver cannot be given yet */
     struct rh_gpu *gpu;
     CUstream stream;
+    struct rh_native_queue native;
     CUevent bell; /* for its backlog to sleep on; NULL until that is needed */
     /* Commands that the driver has been given, those known to have ended, and the last that may wait. */
     _Atomic uint64_t issued, drained, last_waiting;
@@ -107,6 +108,7 @@ void rh_gpu_end_quiet(struct rh_gpu *gpu);
 void rh_gpu_watch(struct rh_gpu_queue *queue);
 void rh_gpu_unwatch(struct rh_gpu_queue *queue);
 void rh_gpu_discard_module(struct rh_gpu *gpu, CUmodule module);
+void rh_gpu_discard_state(struct rh_gpu *gpu, const struct rh_native_queue *native);
 /* Frees what was discarded, if the GPU is idle; or whatever it is doing, and says whether there was anything. */
 void rh_gpu_tidy(struct rh_gpu *gpu);
 bool rh_gpu_sweep(struct rh_gpu *gpu);

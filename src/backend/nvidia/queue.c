@@ -126,7 +126,9 @@ static hipError_t hand_over(struct rh_gpu_queue *queue, const struct rh_command 
     bool waits = may_wait(gpu, command, point);
     if (waits)
         pthread_rwlock_rdlock(&gpu->quiet);
-    if (!point)
+    if (command->kind == RH_COMMAND_ROUTINE)
+        err = command->routine.run(command->routine.arguments, &queue->native);
+    else if (!point)
         err = rh_gpu_issue(gpu, queue->stream, command);
     else if (command->kind == RH_COMMAND_RECORD)
         err = RH_CU(EventRecord, point->event, queue->stream);
@@ -168,6 +170,8 @@ static bool needs_host(const struct rh_command *command)
     case RH_COMMAND_COPY:
         return !copy->eager && (copy->to.kind == RH_MEMORY_PAGEABLE || copy->from.kind == RH_MEMORY_PAGEABLE ||
                                 (copy->to.kind == RH_MEMORY_PINNED && copy->from.kind == RH_MEMORY_PINNED));
+    case RH_COMMAND_ROUTINE:
+        return command->routine.needs_host;
     case RH_COMMAND_WRITE_VALUE:
         return command->value.kind == RH_MEMORY_MANAGED;
     default:
@@ -344,6 +348,7 @@ hipError_t rh_nvidia_queue_create(struct rh_hardware *hardware, int priority, st
         free(queue);
         return err;
     }
+    queue->native.stream = queue->stream;
     rh_backlog_init(&queue->backlog, run_task, free_queue);
     rh_gpu_watch(queue);
     *result = (struct rh_queue *)queue;
@@ -354,6 +359,8 @@ void rh_nvidia_queue_destroy(struct rh_queue *handle)
 {
     struct rh_gpu_queue *queue = queue_of(handle);
     rh_gpu_unwatch(queue);
+    if (queue->native.state)
+        rh_gpu_discard_state(queue->gpu, &queue->native);
     if (queue->bell)
         RH_GPU_CALL(queue->gpu, EventDestroy, queue->bell);
     RH_GPU_CALL(queue->gpu, StreamDestroy, queue->stream);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "system/cores.h"
+#include "system/stack.h"
 #include "system/thread.h"
 #include "util/clock.h"
 #include "util/log.h"
@@ -91,10 +92,15 @@ static const struct rh_task *next_task(const struct rh_backlog *backlog)
     return backlog->batch ? backlog->batch : backlog->first;
 }
 
-/* A host function is left to the backlog's own thread, since the program's may hold a lock that it wants. */
+/* A host function is left to the backlog's own thread, since the program's may hold a lock that it wants. So
+ * is a library's routine if the program's thread has a small stack. */
 static bool may_take(const struct rh_task *task, bool is_guest)
 {
-    return task && !(is_guest && task->command.kind == RH_COMMAND_HOST_CALL);
+    enum { ROUTINE_STACK = 2 << 20 };
+    if (!task || !is_guest)
+        return task != NULL;
+    return task->command.kind == RH_COMMAND_ROUTINE ? rh_stack_has_room(ROUTINE_STACK)
+                                                    : task->command.kind != RH_COMMAND_HOST_CALL;
 }
 
 /* With the lock held, and nobody running the backlog. */

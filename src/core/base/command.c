@@ -9,6 +9,8 @@ size_t rh_command_baggage(const struct rh_command *command)
 {
     if (command->kind == RH_COMMAND_LAUNCH)
         return command->launch.argument_size + command->launch.argument_alignment - 1;
+    if (command->kind == RH_COMMAND_ROUTINE)
+        return command->routine.size + RH_ROUTINE_ALIGNMENT - 1;
     const struct rh_extent *extent = &command->copy.extent;
     return command->kind == RH_COMMAND_COPY && command->copy.eager ? extent->width * extent->height * extent->depth : 0;
 }
@@ -30,6 +32,9 @@ void rh_command_take_along(struct rh_command *command, void *room)
     if (command->kind == RH_COMMAND_LAUNCH)
         launch->arguments = memcpy((void *)rh_align_up((uintptr_t)room, launch->argument_alignment), launch->arguments,
                                    launch->argument_size);
+    else if (command->kind == RH_COMMAND_ROUTINE)
+        command->routine.arguments = memcpy((void *)rh_align_up((uintptr_t)room, RH_ROUTINE_ALIGNMENT),
+                                            command->routine.arguments, command->routine.size);
     else if (command->kind == RH_COMMAND_COPY && command->copy.eager)
         take_source_along(&command->copy, room);
 }

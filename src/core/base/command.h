@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "abi/library.h"
+
 enum rh_memory_kind {
     RH_MEMORY_PAGEABLE, /* the program's own; to a GPU, a CPU device's too */
     RH_MEMORY_PINNED,
@@ -89,6 +91,7 @@ enum rh_command_kind {
     RH_COMMAND_WRITE_VALUE,
     RH_COMMAND_WAIT_VALUE,
     RH_COMMAND_PREFETCH,
+    RH_COMMAND_ROUTINE,
     RH_COMMAND_RETIRE, /* tells the checker, which only the CPU has, that the memory at `retired` is now free */
     RH_COMMAND_REPLAY, /* after the earlier ones of the same replay, in whatever queue */
 };
@@ -105,12 +108,13 @@ struct rh_command {
         struct rh_marker *marker;
         struct rh_value value;
         struct rh_prefetch prefetch;
+        struct rh_routine routine;
         struct rh_replay *replay;
         const void *retired;
     };
 };
 
-/* The room that a command needs for what it points to and may not keep: a launch's arguments, or an eager source. */
+/* The room that a command needs for what it points to and may not keep: arguments, or an eager source. */
 size_t rh_command_baggage(const struct rh_command *command);
 void rh_command_take_along(struct rh_command *command, void *room);
 

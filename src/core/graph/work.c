@@ -149,6 +149,10 @@ static hipError_t describe(struct rh_work *work)
         work->params.type = hipGraphNodeTypeHost;
         work->params.host = (hipHostNodeParams){command->host_call.function, command->host_call.context};
         return hipSuccess;
+    case RH_COMMAND_ROUTINE: /* it has no function that a program could call */
+        work->params.type = hipGraphNodeTypeHost;
+        rh_command_take_along(&work->commands[0], work->storage);
+        return hipSuccess;
     case RH_COMMAND_WRITE_VALUE:
     case RH_COMMAND_WAIT_VALUE:
         work->params.type = hipGraphNodeTypeBatchMemOp;
@@ -161,6 +165,8 @@ static hipError_t describe(struct rh_work *work)
 
 static size_t storage_for(const struct rh_command *command)
 {
+    if (command->kind == RH_COMMAND_ROUTINE)
+        return rh_command_baggage(command);
     if (command->kind != RH_COMMAND_LAUNCH)
         return sizeof(hipStreamBatchMemOpParams);
     const struct rh_object_kernel *kernel = command->launch.function->kernel;

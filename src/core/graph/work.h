@@ -28,8 +28,8 @@ struct rh_work *rh_work_retain(struct rh_work *work);
 /* Needs the graph lock if the work is a memory node's. Accepts NULL. */
 void rh_work_release(struct rh_work *work);
 
-/* Takes a launch, copy, fill, host call, or a write of or wait for a value. Keeps nothing that it points to, and
- * derives the parameters from it. */
+/* Takes a launch, copy, fill, host call, routine, or a write of or wait for a value. Keeps nothing that it points to,
+ * and derives the parameters from it. */
 hipError_t rh_work_of_command(const struct rh_command *command, struct rh_device *device, struct rh_work **result);
 hipError_t rh_work_of_event(hipGraphNodeType type, hipEvent_t handle, struct rh_work **work);
 hipError_t rh_work_of_nothing(hipGraphNodeType type, struct rh_work **work);

@@ -60,7 +60,9 @@ void rh_modules_survey(void (*see)(const struct rh_object_list *list, void *cont
 static hipError_t read_image(struct rh_module *module, const char *image, size_t size,
                              const struct rh_object_list *list, const struct rh_chip_choice *choice)
 {
-    const struct rh_object_entry *entry = list->count ? rh_chip_pick(choice, list) : NULL;
+    const struct rh_object_entry *entry = !list->count          ? NULL
+                                          : module->is_portable ? list->entries
+                                                                : rh_chip_pick(choice, list);
     if (list->count && !entry)
         return hipErrorNoBinaryForGpu;
     const char *reason;
@@ -87,7 +89,7 @@ static hipError_t open_module(struct rh_module *module, const void *image, size_
     struct rh_object_list list;
     const struct rh_chip_choice *choice = NULL;
     rh_code_object_list(image, size, &list);
-    if (list.count && (err = rh_devices_settle(module->image ? NULL : &list, &choice)))
+    if (list.count && (err = rh_devices_settle(module->image || module->is_portable ? NULL : &list, &choice)))
         return err;
     pthread_mutex_lock(&module->lock);
     if (!module->opened) {
@@ -99,11 +101,12 @@ static hipError_t open_module(struct rh_module *module, const void *image, size_
     return err;
 }
 
-hipError_t rh_module_load(const void *image, size_t size, struct rh_module **result)
+static hipError_t load(const void *image, size_t size, bool is_portable, struct rh_module **result)
 {
     struct rh_module *module = rh_module_create(NULL);
     if (!module)
         return hipErrorOutOfMemory;
+    module->is_portable = is_portable;
     hipError_t err = open_module(module, image, size);
     if (!err && !(module->handle = rh_handle_create(RH_HANDLE_MODULE, module)))
         err = hipErrorOutOfMemory;
@@ -112,6 +115,16 @@ hipError_t rh_module_load(const void *image, size_t size, struct rh_module **res
     else
         *result = module;
     return err;
+}
+
+hipError_t rh_module_load(const void *image, size_t size, struct rh_module **result)
+{
+    return load(image, size, false, result);
+}
+
+hipError_t rh_module_load_portable(const void *image, struct rh_module **result)
+{
+    return load(image, RH_OBJECT_SIZE_UNKNOWN, true, result);
 }
 
 static void unload(struct rh_module *module, int ordinal)

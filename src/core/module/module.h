@@ -30,6 +30,7 @@ struct rh_managed {
 struct rh_module {
     const void *image; /* of a module that is part of the program: read at first use */
     hipModule_t handle;
+    bool is_portable; /* its kernels do not mind which chip the device answers as */
 
     pthread_mutex_t lock;
     atomic_bool opened;
@@ -52,6 +53,8 @@ struct rh_module {
 struct rh_module *rh_module_create(const void *image);
 /* Keeps nothing of the image, and gives the module a handle. */
 hipError_t rh_module_load(const void *image, size_t size, struct rh_module **result);
+/* For the libraries' own code objects, whose one entry runs as any chip. */
+hipError_t rh_module_load_portable(const void *image, struct rh_module **result);
 /* Waits for the current device, and for any other that may be running its kernels. */
 hipError_t rh_module_wait(const struct rh_module *module);
 /* No queued work uses it. */

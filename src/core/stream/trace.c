@@ -171,6 +171,8 @@ static const char *command_name(const struct rh_command *command)
     };
     if (command->kind == RH_COMMAND_LAUNCH)
         return command->launch.name;
+    if (command->kind == RH_COMMAND_ROUTINE)
+        return command->routine.name;
     return command->kind == RH_COMMAND_COPY ? copy_name(&command->copy) : names[command->kind];
 }
 
@@ -194,6 +196,8 @@ static struct work *describe(const struct rh_stream *stream, const struct rh_com
         work->kind = RH_SPAN_KERNEL;
         snprintf(work->detail, sizeof work->detail, "grid %ux%ux%u, block %ux%ux%u, %u bytes of dynamic shared memory",
                  grid[0], grid[1], grid[2], block[0], block[1], block[2], command->launch.dynamic_shared);
+    } else if (command->kind == RH_COMMAND_ROUTINE) {
+        work->kind = RH_SPAN_KERNEL;
     } else if (command->kind == RH_COMMAND_COPY) {
         work->kind = RH_SPAN_COPY;
         work->span.bytes = volume(&command->copy.extent);

@@ -3,18 +3,15 @@
 
 #include "backend/cpu/engine/thread.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#if defined(__x86_64__)
-#include <xmmintrin.h>
-#endif
 
 #include "backend/cpu/engine/excuse.h"
+#include "system/float_modes.h"
 #include "system/signals.h"
 #include "system/stack.h"
 #include "util/macros.h"
@@ -208,22 +205,12 @@ static enum rh_engine_status run_guarded(struct guard *guard, bool deep)
     }
 }
 
-/* The host may flush denormals or round another way, and a kernel's results must not depend on that. */
 enum rh_engine_status rh_thread_guard(struct rh_thread *thread, bool deep, void (*body)(void *context), void *context)
 {
     struct guard guard = {.thread = thread, .body = body, .context = context};
-#if defined(__x86_64__)
-    unsigned modes = _mm_getcsr(); /* far cheaper than fegetenv(), which saves the x87 unit too */
-    _mm_setcsr(_MM_MASK_MASK);
+    rh_float_modes modes = rh_float_modes_reset();
     enum rh_engine_status status = run_guarded(&guard, deep);
-    _mm_setcsr(modes);
-#else
-    fenv_t modes;
-    fegetenv(&modes);
-    fesetenv(FE_DFL_ENV);
-    enum rh_engine_status status = run_guarded(&guard, deep);
-    fesetenv(&modes);
-#endif
+    rh_float_modes_restore(&modes);
     pthread_setspecific(running_key, NULL);
     return status;
 }

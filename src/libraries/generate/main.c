@@ -1,0 +1,149 @@
+/* Writes what the tables of the libraries' functions yield: prototypes, entry points, and rows for docs/coverage.md.
+ *
+ * usage: generate TREE FOLDER TABLE... */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "libraries/generate/table.h"
+#include "util/file.h"
+
+enum { MOST_LIBRARIES = 16 };
+
+static struct library {
+    char *name, *title;
+    struct rh_buffer prototypes, entries, missing;
+    unsigned count, built;
+} libraries[MOST_LIBRARIES];
+
+static struct library *library_of(const struct rh_bindings *function)
+{
+    const char *name = rh_table_value(function, "library");
+    struct library *library = libraries;
+    while (library < libraries + MOST_LIBRARIES - 1 && library->name && strcmp(library->name, name) != 0)
+        library++;
+    if (library->name)
+        return library;
+    library->name = strdup(name);
+    library->title = strdup(rh_table_value(function, "title"));
+    rh_buffer_printf(&library->prototypes, "/* The functions of %s. Generated. */\n", library->title);
+    rh_buffer_printf(&library->entries,
+                     "/* The entry points of %s. Generated. */\n#include <%s/%s.h>\n\n#include \"%s\"\n",
+                     library->title, name, name, rh_table_value(function, "includes"));
+    rh_buffer_printf(&library->missing, " ");
+    return library;
+}
+
+static void append_name(struct rh_buffer *text, const char *field)
+{
+    static const char implied[] = ".address";
+    rh_buffer_printf(text, "__");
+    for (; *field && strcmp(field, implied) != 0; field++)
+        rh_buffer_append(text, *field == '.' ? "_" : field, 1);
+}
+
+/* A parameter is "TYPE", "TYPE @field" or "TYPE @field:converter". Its name is reserved, so no program's macro is. */
+static void read_parameters(char *list, struct rh_buffer *declared, struct rh_buffer *defined, struct rh_buffer *fields)
+{
+    unsigned index = 0;
+    for (char *parameter; (parameter = rh_table_split(&list, ','));) {
+        if (!*parameter || *parameter == '@')
+            continue;
+        const char *type = rh_table_split(&parameter, '@'), *field = rh_table_split(&parameter, ':');
+        const char *comma = index++ ? ", " : "", *space = type[strlen(type) - 1] == '*' ? "" : " ";
+        rh_buffer_printf(declared, "%s%s%s", comma, type, field ? space : "");
+        rh_buffer_printf(defined, "%s%s", comma, type);
+        if (strcmp(type, "void") != 0 && strcmp(type, "...") != 0)
+            rh_buffer_printf(defined, "%sp%u", space, index);
+        if (field) {
+            append_name(declared, field);
+            rh_buffer_printf(fields, ", .%s = %s(%sp%u)", field, parameter, strchr(type, '*') ? "(void *)" : "", index);
+        }
+    }
+}
+
+/* The bindings whose names start with a dot. Those of a parameter come later, and so hold. */
+static void list_fields(const struct rh_bindings *function, struct rh_buffer *fields)
+{
+    for (const struct rh_binding *at = function->items, *end = at + function->count; at < end; at++) {
+        bool holds = at->name[0] == '.';
+        for (const struct rh_binding *later = at + 1; holds && later < end; later++)
+            holds = strcmp(later->name, at->name) != 0;
+        const char *value = holds ? rh_table_value(function, at->name) : "";
+        if (*value)
+            rh_buffer_printf(fields, ", %s = %s", at->name, value);
+    }
+}
+
+static void note_missing(struct library *library, const char *name)
+{
+    char *word = rh_format(" `%s`,", name);
+    if (word && !strstr(library->missing.bytes, word))
+        rh_buffer_printf(&library->missing, "%s", word);
+    free(word);
+}
+
+static void add_function(const struct rh_bindings *function)
+{
+    struct library *library = library_of(function);
+    const char *symbol = rh_table_value(function, "symbol"), *result = rh_table_value(function, "result");
+    const char *handler = rh_table_value(function, "handler");
+    bool is_missing = !strcmp(handler, "none");
+    struct rh_buffer declared = {0}, defined = {0}, fields = {0};
+    rh_buffer_printf(&fields, ".name = \"%s\"", symbol);
+    if (!is_missing && strcmp(handler, "own") != 0)
+        list_fields(function, &fields);
+    read_parameters(rh_table_value(function, "parameters"), &declared, &defined, &fields);
+
+    rh_buffer_printf(&library->prototypes, "%s %s(%s);\n", result, symbol, declared.bytes);
+    library->count++;
+    library->built += !is_missing;
+    if (is_missing) {
+        note_missing(library, rh_table_value(function, "name"));
+        rh_buffer_printf(&library->entries,
+                         "\nRH_EXPORT %s %s(%s)\n{\n    return rh_%s_status(rh_not_built(\"%s\"));\n}\n", result,
+                         symbol, defined.bytes, library->name, symbol);
+    } else if (strcmp(handler, "own") != 0) {
+        rh_buffer_printf(&library->entries, "\nRH_EXPORT %s %s(%s)\n{\n    struct %s call = {%s};\n", result, symbol,
+                         defined.bytes, rh_table_value(function, "call"), fields.bytes);
+        rh_buffer_printf(&library->entries, "    return rh_%s_status(%s(&call));\n}\n", library->name, handler);
+    }
+    rh_buffer_finish(&declared);
+    rh_buffer_finish(&defined);
+    rh_buffer_finish(&fields);
+}
+
+/* Leaves a file alone if it has not changed, so that nothing is rebuilt. Frees the path. */
+static void save(char *path, const struct rh_buffer *text)
+{
+    struct rh_buffer before = {0};
+    if (!path || text->failed)
+        rh_table_fail("out of memory");
+    bool is_same = rh_file_read(path, text->size, &before) && before.size && !strcmp(before.bytes, text->bytes);
+    char *slash = strrchr(path, '/');
+    *slash = 0;
+    bool has_folder = rh_file_make_folders(path, 0777);
+    *slash = '/';
+    if (!is_same && !(has_folder && rh_file_replace(path, text->bytes, text->size, 0666)))
+        rh_table_fail("cannot write %s: %s", path, strerror(errno));
+    rh_buffer_finish(&before);
+    free(path);
+}
+
+int main(int argc, char **argv)
+{
+    struct rh_buffer rows = {0};
+    for (int i = 3; i < argc; i++)
+        rh_table_read(argv[i], add_function);
+    for (struct library *library = libraries; library->name; library++) {
+        save(rh_format("%s/include/%s/detail/functions.h", argv[1], library->name), &library->prototypes);
+        save(rh_format("%s/%s.c", argv[2], library->name), &library->entries);
+        library->missing.bytes[library->missing.size - 1] = 0;
+        rh_buffer_printf(&rows, "| %s | %u of %u |%s |\n", library->title, library->built, library->count,
+                         library->missing.bytes + (library->built < library->count));
+    }
+    if (rows.size)
+        save(rh_format("%s/coverage.md", argv[2]), &rows);
+    rh_buffer_finish(&rows);
+    return EXIT_SUCCESS;
+}
