@@ -39,3 +39,13 @@ add_header_names(hip/hip_cooperative_groups.h hip/amd_detail/hip_cooperative_gro
 add_header_names(hip/hip_ext.h hip/hip_hcc.h)
 add_header_names(roctracer/roctx.h roctx.h)
 add_header_names(rocm-core/rocm_version.h rocm_version.h)
+add_header_names(hipfft/hipfft.h hipfft/hipfftXt.h hipfft/hiplibxt.h hipfft/hipfft-version.h)
+add_header_names(rocfft/rocfft.h rocfft/rocfft-version.h)
+add_header_names(hipsolver/hipsolver.h hipsolver/internal/hipsolver-version.h)
+add_header_names(rocsolver/rocsolver.h rocsolver/rocsolver-version.h)
+add_header_names(hiprand/hiprand.h hiprand/hiprand_version.h)
+add_header_names(rocrand/rocrand.h rocrand/rocrand_version.h rocrand/rocrand_discrete_types.h)
+foreach(name common discrete log_normal mrg32k3a normal philox4x32_10 poisson scrambled_sobol32 scrambled_sobol64 sobol32
+             sobol64 uniform xorwow)
+    add_header_names(rocrand/rocrand_kernel.h rocrand/rocrand_${name}.h)
+endforeach()

@@ -65,8 +65,9 @@ struct rh_library_interface {
     hipError_t (*look_at)(hipStream_t stream, struct rh_stream_facts *facts);
     /* An awaited routine has ended when this returns. */
     hipError_t (*submit)(hipStream_t stream, const struct rh_routine *routine, bool awaited);
-    /* Runs a routine now, in a stream of the current device that waits for none of the program's work. */
-    hipError_t (*run_aside)(const struct rh_routine *routine);
+    /* Runs a routine now, in a stream of that device that waits for none of the program's work. */
+    hipError_t (*run_aside)(int device, const struct rh_routine *routine);
+    hipError_t (*wait)(int device);
     hipError_t (*launch)(hipStream_t stream, const struct rh_kernel_call *call);
     /* As hipMallocAsync, from a pool that the program does not see. */
     hipError_t (*borrow)(hipStream_t stream, size_t size, void **address);

@@ -1,7 +1,6 @@
 # One shared library holds all the maths libraries, in both spellings. cmake/libraries.cmake gives it ROCm's names.
-set(parts blas solver)
-set(parts_with_kernels blas solver)
-set(spellings hipblas rocblas hipsolver rocsolver)
+set(parts blas solver fft rand)
+set(spellings hipblas rocblas hipsolver rocsolver hipfft rocfft hiprand rocrand)
 
 add_executable(rh_generate)
 target_link_libraries(rh_generate PRIVATE rh_libraries_generate)
@@ -24,7 +23,7 @@ add_custom_target(rosehip-library-tables DEPENDS tables.stamp)
 
 # The compiler is no dependency as a whole, so that a change to a back end rebuilds no kernel.
 file(GLOB packer ${PROJECT_SOURCE_DIR}/src/compiler/pack/*)
-foreach(part IN LISTS parts_with_kernels)
+foreach(part IN LISTS parts)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${part}.co)
     add_custom_command(OUTPUT ${output} DEPENDS $<TARGET_FILE:hipcc> ${packer} DEPFILE ${output}.d VERBATIM COMMAND_EXPAND_LISTS
                        COMMAND hipcc --genco --offload-arch=gfx1030 -O3 -Wall -Wextra $<$<BOOL:${ROSEHIP_WERROR}>:-Werror>
@@ -41,9 +40,16 @@ endforeach()
 
 target_include_directories(rh_libraries_common PUBLIC ${PROJECT_BINARY_DIR}/include)
 target_compile_definitions(rh_libraries_common PUBLIC RH_KERNEL_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
+                           RH_SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
                            $<$<BOOL:${ROSEHIP_SANITIZE}>:RH_SANITIZED> PRIVATE RH_OPENBLAS_PATH="${ROSEHIP_OPENBLAS_LIBRARY}")
 add_dependencies(rh_libraries_common rosehip-library-tables rosehip-headers)
 set_source_files_properties(common/convert.c TARGET_DIRECTORY rh_libraries_common PROPERTIES COMPILE_OPTIONS -O3)
+
+target_compile_options(rh_libraries_fft_cpu PRIVATE -ffp-contract=fast -Wno-psabi)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set_source_files_properties(fft/cpu/vectors_32.c TARGET_DIRECTORY rh_libraries_fft_cpu PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+    set_source_files_properties(fft/cpu/vectors_64.c TARGET_DIRECTORY rh_libraries_fft_cpu PROPERTIES COMPILE_OPTIONS -mavx512f)
+endif()
 
 list(TRANSFORM parts PREPEND libraries/ OUTPUT_VARIABLE layers)
 add_layer_stack(rh_libraries ${layers})

@@ -31,13 +31,20 @@ static hipError_t submit(hipStream_t handle, const struct rh_routine *routine, b
     return err ? err : rh_stream_submit(stream, &command);
 }
 
-static hipError_t run_aside(const struct rh_routine *routine)
+static hipError_t run_aside(int ordinal, const struct rh_routine *routine)
 {
     struct rh_device *device;
     struct rh_stream *stream;
     struct rh_command command = {.kind = RH_COMMAND_ROUTINE, .awaited = true, .routine = *routine};
-    hipError_t err = rh_device_current(&device);
+    hipError_t err = rh_device_get(ordinal, &device);
     return err || (err = rh_stream_private(device, &stream)) ? err : rh_stream_submit(stream, &command);
+}
+
+static hipError_t wait_for(int ordinal)
+{
+    struct rh_device *device;
+    hipError_t err = rh_device_get(ordinal, &device);
+    return err ? err : rh_device_wait(device, true);
 }
 
 static hipError_t open_file(struct rh_kernel_file *file)
@@ -115,7 +122,7 @@ static void each(size_t count, void (*body)(void *context, size_t index), void *
 
 RH_EXPORT const struct rh_library_interface *__rosehip_library_interface(void)
 {
-    static const struct rh_library_interface interface = {look_at, submit, run_aside,      launch,
-                                                          borrow,  each,   rh_worker_count};
+    static const struct rh_library_interface interface = {look_at, submit, run_aside, wait_for,
+                                                          launch,  borrow, each,      rh_worker_count};
     return &interface;
 }

@@ -39,7 +39,8 @@ struct rh_blas_call {
     enum rh_blas_name routine;
     enum rh_number type, compute; /* an array or a scalar that has no type of its own takes one from these */
     int trans_a, trans_b, side, uplo, diag, algorithm;
-    bool is_list, is_async;
+    bool is_list; /* each array is, which rh_blas_complete_types() hands on to them */
+    bool is_async;
     bool answers_host; /* the result, or what rotg and its kin take, is in the host's memory */
     int64_t m, n, k, kl, ku, batch;
     struct rh_scalar alpha, beta;

@@ -54,6 +54,7 @@ void rh_blas_complete_types(struct rh_blas_call *call)
         if (array != &call->d || routine->kind != RH_KIND_PRODUCT)
             take_type(&array->type, call->type);
     }
+    call->is_list = false;
 }
 
 /* Whether `compute` holds every value of `type`. */

@@ -52,7 +52,7 @@ static struct rh_array item_of(struct rh_array array, int64_t item)
 /* The host's parameters travel in the plan, so each item has its own launch. */
 static void transform_by_hosts(struct rh_job *job, const struct rh_blas_call *call, const struct rh_blas_plan *whole)
 {
-    if (call->is_list) {
+    if (call->parameters.is_list) {
         rh_job_note(job, rh_unsupported(call->name, "parameters on the host"));
         return;
     }

@@ -75,7 +75,13 @@ void rh_job_run_aside(struct rh_job *job, struct rh_routine routine)
 {
     routine.name = job->name;
     if (!job->status)
-        rh_job_note(job, rh_status_of(runtime()->run_aside(&routine)));
+        rh_job_note(job, rh_status_of(runtime()->run_aside(job->facts.device, &routine)));
+}
+
+void rh_job_wait_for_device(struct rh_job *job)
+{
+    if (!job->status)
+        rh_job_note(job, rh_status_of(runtime()->wait(job->facts.device)));
 }
 
 void rh_job_launch(struct rh_job *job, struct rh_kernel_file *file, const char *kernel, enum rh_number type,

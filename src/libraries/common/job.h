@@ -41,6 +41,7 @@ void rh_job_submit(struct rh_job *job, struct rh_routine routine, bool awaited);
 
 /* Runs it now, apart from the job's stream. */
 void rh_job_run_aside(struct rh_job *job, struct rh_routine routine);
+void rh_job_wait_for_device(struct rh_job *job);
 
 /* How many things a kernel goes over, with RH_EACH_X and RH_EACH_Y. A block has RH_BLOCK threads. */
 struct rh_span {
@@ -57,11 +58,14 @@ void rh_job_launch(struct rh_job *job, struct rh_kernel_file *file, const char *
 void rh_each(size_t count, void (*body)(void *context, size_t index), void *context);
 unsigned rh_workers(void);
 
-/* Defines a struct rh_kernel_file with the code object that the build made from a file of kernels. */
-#define RH_KERNEL_FILE(variable, stem)                                                                                 \
-    __asm__(".pushsection .rodata\n.balign 64\n" #variable "_image:\n.incbin \"" RH_KERNEL_FOLDER "/" stem ".co\"\n"   \
-            ".popsection");                                                                                            \
-    extern const char variable##_image[] __attribute__((visibility("hidden")));                                        \
+/* Defines an array with the bytes of a file. */
+#define RH_EMBED(array, path)                                                                                          \
+    __asm__(".pushsection .rodata\n.balign 64\n" #array ":\n.incbin \"" path "\"\n.popsection");                       \
+    extern const unsigned char array[] __attribute__((visibility("hidden")))
+
+/* Defines a struct rh_kernel_file with the code object that the build made from a folder's kernels.hip. */
+#define RH_KERNEL_FILE(variable, folder)                                                                               \
+    RH_EMBED(variable##_image, RH_KERNEL_FOLDER "/" folder ".co");                                                     \
     static struct rh_kernel_file variable = {variable##_image, NULL}
 
 #endif

@@ -39,7 +39,8 @@ static void append_name(struct rh_buffer *text, const char *field)
     static const char implied[] = ".address";
     rh_buffer_printf(text, "__");
     for (; *field && strcmp(field, implied) != 0; field++)
-        rh_buffer_append(text, *field == '.' ? "_" : field, 1);
+        if (*field != ']')
+            rh_buffer_append(text, *field == '.' || *field == '[' ? "_" : field, 1);
 }
 
 /* A parameter is "TYPE", "TYPE @field" or "TYPE @field:converter". Its name is reserved, so no program's macro is. */

@@ -1,0 +1,72 @@
+/* hipRAND: fills arrays with random numbers. */
+#ifndef HIPRAND_H
+#define HIPRAND_H
+
+#include <rocrand/rocrand.h>
+
+#define HIPRAND_VERSION 300100
+#define HIPRAND_DEFAULT_MAX_BLOCK_SIZE 256
+#define HIPRAND_DEFAULT_MIN_WARPS_PER_EU 1
+
+typedef struct rocrand_generator_base_type hiprandGenerator_st, *hiprandGenerator_t;
+typedef struct rocrand_discrete_distribution_st hiprandDiscreteDistribution_st, *hiprandDiscreteDistribution_t;
+typedef unsigned int hiprandDirectionVectors32_t[32];
+typedef unsigned long long hiprandDirectionVectors64_t[64];
+
+typedef enum hiprandStatus {
+    HIPRAND_STATUS_SUCCESS = 0,
+    HIPRAND_STATUS_VERSION_MISMATCH = 100,
+    HIPRAND_STATUS_NOT_INITIALIZED = 101,
+    HIPRAND_STATUS_ALLOCATION_FAILED = 102,
+    HIPRAND_STATUS_TYPE_ERROR = 103,
+    HIPRAND_STATUS_OUT_OF_RANGE = 104,
+    HIPRAND_STATUS_LENGTH_NOT_MULTIPLE = 105,
+    HIPRAND_STATUS_DOUBLE_PRECISION_REQUIRED = 106,
+    HIPRAND_STATUS_LAUNCH_FAILURE = 201,
+    HIPRAND_STATUS_PREEXISTING_FAILURE = 202,
+    HIPRAND_STATUS_INITIALIZATION_FAILED = 203,
+    HIPRAND_STATUS_ARCH_MISMATCH = 204,
+    HIPRAND_STATUS_INTERNAL_ERROR = 999,
+    HIPRAND_STATUS_NOT_IMPLEMENTED = 1000,
+} hiprandStatus_t;
+
+typedef enum hiprandRngType {
+    HIPRAND_RNG_TEST = 0,
+    HIPRAND_RNG_PSEUDO_DEFAULT = 400,
+    HIPRAND_RNG_PSEUDO_XORWOW = 401,
+    HIPRAND_RNG_PSEUDO_MRG32K3A = 402,
+    HIPRAND_RNG_PSEUDO_MTGP32 = 403,
+    HIPRAND_RNG_PSEUDO_MT19937 = 404,
+    HIPRAND_RNG_PSEUDO_PHILOX4_32_10 = 405,
+    HIPRAND_RNG_QUASI_DEFAULT = 500,
+    HIPRAND_RNG_QUASI_SOBOL32 = 501,
+    HIPRAND_RNG_QUASI_SCRAMBLED_SOBOL32 = 502,
+    HIPRAND_RNG_QUASI_SOBOL64 = 503,
+    HIPRAND_RNG_QUASI_SCRAMBLED_SOBOL64 = 504,
+} hiprandRngType_t;
+
+typedef enum hiprandOrdering {
+    HIPRAND_ORDERING_PSEUDO_BEST = 100,
+    HIPRAND_ORDERING_PSEUDO_DEFAULT = 101,
+    HIPRAND_ORDERING_PSEUDO_SEEDED = 102,
+    HIPRAND_ORDERING_PSEUDO_LEGACY = 103,
+    HIPRAND_ORDERING_PSEUDO_DYNAMIC = 104,
+    HIPRAND_ORDERING_QUASI_DEFAULT = 201,
+} hiprandOrdering_t;
+
+typedef enum hiprandDirectionVectorSet {
+    HIPRAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+    HIPRAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6 = 102,
+    HIPRAND_DIRECTION_VECTORS_64_JOEKUO6 = 103,
+    HIPRAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6 = 104,
+} hiprandDirectionVectorSet_t;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#include <hiprand/detail/functions.h>
+#ifdef __cplusplus
+}
+#endif
+
+#endif
