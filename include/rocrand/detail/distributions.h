@@ -114,9 +114,10 @@ template <class Engine> __ROSEHIP_RAND double for_normal(Engine &engine, of_word
     return of_53_bits((uint64)engine.next() << 21 ^ low);
 }
 
+/* rocRAND rounds these to floats. */
 template <class Engine> __ROSEHIP_RAND double for_normal(Engine &engine, of_residues)
 {
-    return uniform_double(engine);
+    return uniform(engine);
 }
 
 template <class Engine> __ROSEHIP_RAND double2 normal_double2(Engine &engine)

@@ -162,7 +162,9 @@ static void describe(const void *arguments, struct rh_toucher *toucher)
 bool rh_openblas_add(struct rh_job *job, const struct rh_blas_call *call)
 {
     bool is_classic = rh_blas_is_classic(call);
-    if (!rh_blas_fits_32_bits(call) || (!is_classic && call->routine != RH_BLAS_GEMM))
+    /* OpenBLAS has these beyond the standard, and some of its releases get them wrong. */
+    bool is_doubtful = call->routine == RH_BLAS_GEMMT || (call->routine == RH_BLAS_SYR2 && rh_is_complex(call->type));
+    if (is_doubtful || !rh_blas_fits_32_bits(call) || (!is_classic && call->routine != RH_BLAS_GEMM))
         return false;
     if (!rh_job_note(job, rh_provider_open(RH_OPENBLAS, call->name)))
         return true;
