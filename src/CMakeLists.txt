@@ -106,6 +106,7 @@ add_layer(libraries/solver ON libraries/blas)
 add_layer(libraries/fft/cpu ON libraries/common)
 add_layer(libraries/fft ON libraries/fft/cpu)
 add_layer(libraries/rand ON libraries/common)
+add_layer(libraries/sparse ON libraries/blas)
 add_subdirectory(libraries)
 
 set(coverage ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIBRARIES=${CMAKE_CURRENT_BINARY_DIR}/libraries/coverage.md)

@@ -1,6 +1,6 @@
 # One shared library holds all the maths libraries, in both spellings. cmake/libraries.cmake gives it ROCm's names.
-set(parts blas solver fft rand)
-set(spellings hipblas rocblas hipsolver rocsolver hipfft rocfft hiprand rocrand)
+set(parts blas solver fft rand sparse)
+set(spellings hipblas rocblas hipsolver rocsolver hipfft rocfft hiprand rocrand hipsparse rocsparse)
 
 add_executable(rh_generate)
 target_link_libraries(rh_generate PRIVATE rh_libraries_generate)

@@ -43,7 +43,8 @@ static void append_name(struct rh_buffer *text, const char *field)
             rh_buffer_append(text, *field == '.' || *field == '[' ? "_" : field, 1);
 }
 
-/* A parameter is "TYPE", "TYPE @field" or "TYPE @field:converter". Its name is reserved, so no program's macro is. */
+/* A parameter is "TYPE", "TYPE @field", "TYPE @field:converter", or "TYPE @!field" for the converter RH_NEEDED. Its
+ * name is reserved, so no program's macro is. */
 static void read_parameters(char *list, struct rh_buffer *declared, struct rh_buffer *defined, struct rh_buffer *fields)
 {
     unsigned index = 0;
@@ -51,6 +52,10 @@ static void read_parameters(char *list, struct rh_buffer *declared, struct rh_bu
         if (!*parameter || *parameter == '@')
             continue;
         const char *type = rh_table_split(&parameter, '@'), *field = rh_table_split(&parameter, ':');
+        if (field && *field == '!') {
+            field++;
+            parameter = "RH_NEEDED";
+        }
         const char *comma = index++ ? ", " : "", *space = type[strlen(type) - 1] == '*' ? "" : " ";
         rh_buffer_printf(declared, "%s%s%s", comma, type, field ? space : "");
         rh_buffer_printf(defined, "%s%s", comma, type);
