@@ -137,7 +137,8 @@ static enum rh_status prepare_operands(struct rh_job *job, struct rh_sparse_call
     for (size_t i = 0; i < RH_COUNT(call->arrays); i++)
         if (is_lacking(&call->arrays[i], false) && call->m && call->n)
             return RH_BAD_POINTER;
-    if (is_lacking(&call->buffer, false) && call->a.count && call->a.rows)
+    const struct rh_matrix *a = call->a.format ? &call->a : call->d.format ? &call->d : &call->b;
+    if (is_lacking(&call->buffer, false) && a->rows && (a->format == RH_DENSE ? a->columns : a->count))
         return RH_BAD_POINTER;
     if (is_lacking(&call->mask.address, false) && call->mask_size)
         return RH_BAD_POINTER;

@@ -76,7 +76,7 @@ static enum rh_status to_hybrid(struct rh_job *job, struct rh_sparse_call *call)
                     ? (int64_t)rh_divide_up(count, call->m)
                     : rh_sparse_read(job, (struct rh_indices[]){count_overflow(job, &work)}, 0);
     /* At most half of ELL may be padding. */
-    if (count && (width < 0 || width > 2 * (count - 1) / call->m + 1))
+    if (count && (width < 0 || width * call->m > INT32_MAX || width > 2 * (count - 1) / call->m + 1))
         return RH_BAD_VALUE;
 
     struct rh_hybrid *hybrid = call->hybrid;
@@ -85,7 +85,7 @@ static enum rh_status to_hybrid(struct rh_job *job, struct rh_sparse_call *call)
     if (!count)
         return RH_OK;
     work.to.count = hybrid->width = (int)width;
-    hybrid->slots = width * call->m;
+    hybrid->slots = (int)(width * call->m);
     count_overflow(job, &work);
     hybrid->count = (int)rh_sparse_read_count(job, (struct rh_matrix[]){rh_sparse_scan(job, work.counts, call->m)});
     hybrid->ell_columns = rh_sparse_allocate(job, hybrid->slots * sizeof(int32_t));

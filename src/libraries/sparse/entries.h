@@ -80,7 +80,8 @@ RH_DEVICE Entry entry_in(const rh_matrix &a, const Row &row, i64 n)
     if (a.format == RH_DENSE)
         return {row.index, n, row.index * a.down + n * a.across};
     i64 block = block_of(n, a.block_columns), j = n - block * a.block_columns;
-    i64 k = a.format == RH_ELL ? n * a.rows + row.index : row.start + block, column = column_at(a, k);
+    i64 k = a.format == RH_ELL ? n * a.rows + row.index : row.start + block,
+        column = a.minor.address ? column_at(a, k) : 0;
     i64 i = row.index - block_of(row.index, a.block_rows) * a.block_rows;
     return {row.index, a.format == RH_ELL && column >= a.columns ? -1 : column * a.block_columns + j,
             slot_of(a, k, i, j)};

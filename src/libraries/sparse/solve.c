@@ -197,8 +197,6 @@ static enum rh_status solve_bands(struct rh_job *job, struct rh_sparse_call *cal
     struct rh_bands work = {.down = call->down ? call->down : 1, .across = call->across, .x = call->b};
     if (call->across == 1 && !call->down)
         work.down = call->n;
-    if (call->m < count / 2 + 1 || (call->across == 1 ? work.down < call->n : call->across && call->across < call->m))
-        return RH_BAD_SIZE;
     if (call->across) {
         work.x.down = work.down;
         work.x.across = work.across;
@@ -212,5 +210,8 @@ static enum rh_status solve_bands(struct rh_job *job, struct rh_sparse_call *cal
 
 enum rh_status rh_sparse_solve_bands(struct rh_sparse_call *call)
 {
+    bool overlap = call->across == 1 ? call->down && call->down < call->n : call->across && call->across < call->m;
+    if (call->handle && (call->m <= call->setting / 2 || overlap))
+        return RH_BAD_SIZE;
     return rh_sparse_perform(call, shape_bands, solve_bands);
 }

@@ -48,9 +48,7 @@ struct rh_descriptor {
 };
 
 struct rh_hybrid {
-    int rows, columns, partition;
-    int64_t slots;
-    int width;
+    int rows, columns, partition, slots, width;
     void *ell_columns, *ell_values;
     int count;
     void *coo_rows, *coo_columns, *coo_values;
