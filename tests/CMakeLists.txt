@@ -1,7 +1,7 @@
-# Every .c and .hip file in runtime/, language/, engine/ and tools/ is one program, which our hipcc builds and ctest
-# runs once for each device; with or without a GPU, its kernels also go to PTX. One with kernels does all that again
-# without the optional passes. The target `tests` builds them all, and `test-runtime-memory` builds
-# build/tests/runtime/memory.
+# Every .c and .hip file in runtime/, language/, engine/, libraries/ and tools/ is one program, which our hipcc builds
+# and ctest runs once for each device; with or without a GPU, its kernels also go to PTX. One with kernels does all that
+# again without the optional passes. Those in libraries/ are linked with the maths libraries. The target `tests` builds
+# them all, and `test-runtime-memory` builds build/tests/runtime/memory.
 #
 # Comment lines at the start of a line in the file ask for more:
 #   // test-flags: -std=c++20 -ffast-math      more arguments for hipcc; relative paths start at the file's folder
@@ -103,12 +103,16 @@ function(add_program source)
     list(JOIN flags " " flags)
     separate_arguments(flags UNIX_COMMAND "${flags}")
     list(PREPEND flags -D_GNU_SOURCE -DTEST_BINARY_DIR="${out}" -DTEST_SOURCE_DIR="${folder}")
-    add_hipcc_command(${out}/${stem} ${folder} ${flags} ${source} -lm)
+    set(libraries -lm)
+    if(group STREQUAL "libraries")
+        list(APPEND libraries -lhipblas) # each of their names leads to all of them
+    endif()
+    add_hipcc_command(${out}/${stem} ${folder} ${flags} ${source} ${libraries})
     set(outputs ${out}/${stem})
 
     read_requests(${source} chip chips)
     foreach(chip IN LISTS chips)
-        add_hipcc_command(${out}/${stem}-${chip} ${folder} --offload-arch=${chip} ${flags} ${source} -lm)
+        add_hipcc_command(${out}/${stem}-${chip} ${folder} --offload-arch=${chip} ${flags} ${source} ${libraries})
         list(APPEND outputs ${out}/${stem}-${chip})
         add_program_runs(${group}/${stem}-${chip} ${source} ${out}/${stem}-${chip} FALSE)
         add_ptx_check(${group}/${stem}-${chip} ${out}/${stem}-${chip})
@@ -128,6 +132,9 @@ function(add_program source)
 
     add_custom_target(test-${group}-${stem} DEPENDS ${outputs})
     add_dependencies(test-${group}-${stem} rosehip-tree)
+    if(group STREQUAL "libraries")
+        add_dependencies(test-${group}-${stem} rosehip-maths)
+    endif()
     add_dependencies(tests test-${group}-${stem})
     add_program_runs(${group}/${stem} ${source} ${out}/${stem} TRUE)
     if(source MATCHES "\\.hip$")
@@ -135,7 +142,7 @@ function(add_program source)
     endif()
 endfunction()
 
-foreach(group runtime language engine tools)
+foreach(group runtime language engine libraries tools)
     file(GLOB sources CONFIGURE_DEPENDS ${group}/*.c ${group}/*.hip)
     foreach(source IN LISTS sources)
         add_program(${source})
