@@ -164,6 +164,9 @@ bool rh_openblas_add(struct rh_job *job, const struct rh_blas_call *call)
     bool is_classic = rh_blas_is_classic(call);
     /* OpenBLAS has these beyond the standard, and some of its releases get them wrong. */
     bool is_doubtful = call->routine == RH_BLAS_GEMMT || (call->routine == RH_BLAS_SYR2 && rh_is_complex(call->type));
+    /* Its loops for complex dot products read one step beyond a vector whose elements do not touch. */
+    is_doubtful |= rh_routine_of(call)->kind == RH_KIND_DOT && rh_is_complex(call->type) &&
+                   (call->x.ld != 1 || call->y.ld != 1);
     if (is_doubtful || !rh_blas_fits_32_bits(call) || (!is_classic && call->routine != RH_BLAS_GEMM))
         return false;
     if (!rh_job_note(job, rh_provider_open(RH_OPENBLAS, call->name)))
