@@ -94,7 +94,8 @@ static inline struct array filled(struct array array)
 static inline struct array matrices(char type, long rows, long columns, long batch, long gap)
 {
     long ld = rows + gap;
-    return filled((struct array){type, rows, columns, batch, ld, 1, ld * columns + gap, .below = rows, .above = columns});
+    return filled(
+        (struct array){type, rows, columns, batch, ld, 1, ld * columns + gap, .below = rows, .above = columns});
 }
 
 static inline struct array vectors(char type, long length, long batch, long step, long gap)

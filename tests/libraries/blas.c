@@ -5,9 +5,33 @@
 
 #include "call.h"
 
-enum kind { SCALE, COPY, SWAP, AXPY, ROTATE, DOT, SUM, NORM, LARGEST, SMALLEST,
-            TIMES_VECTOR, MULTIPLY_VECTOR, SOLVE_VECTOR, RANK_1, RANK_2,
-            PRODUCT, TIMES_MATRIX, RANK_K, RANK_2K, RANK_KX, MULTIPLY, SOLVE, INVERT, ADD_MATRICES, TIMES_DIAGONAL };
+enum kind {
+    SCALE,
+    COPY,
+    SWAP,
+    AXPY,
+    ROTATE,
+    DOT,
+    SUM,
+    NORM,
+    LARGEST,
+    SMALLEST,
+    TIMES_VECTOR,
+    MULTIPLY_VECTOR,
+    SOLVE_VECTOR,
+    RANK_1,
+    RANK_2,
+    PRODUCT,
+    TIMES_MATRIX,
+    RANK_K,
+    RANK_2K,
+    RANK_KX,
+    MULTIPLY,
+    SOLVE,
+    INVERT,
+    ADD_MATRICES,
+    TIMES_DIAGONAL
+};
 enum property { GENERAL, CONJUGATED, SYMMETRIC, HERMITIAN, TRIANGULAR };
 
 /* In a name, % is the type's letter and # that of its real part. The arguments s, u, d, t and T are the side, the
@@ -179,7 +203,10 @@ static void make_operands(struct trial *t)
     if (takes(t, 'y'))
         t->y = vector(t, x_has_m ? t->n : t->m);
     if (reduces(t))
-        t->result = vectors(kind == DOT ? t->type : kind < LARGEST ? real_of(t->type) : "48"[t->is_wide], 1, t->batch, 1, 0);
+        t->result = vectors(kind == DOT      ? t->type
+                            : kind < LARGEST ? real_of(t->type)
+                                             : "48"[t->is_wide],
+                            1, t->batch, 1, 0);
     if (kind < TIMES_VECTOR)
         return;
     bool c_is_special = takes(t, 'u') && takes(t, 'k') && kind >= PRODUCT;
@@ -275,7 +302,8 @@ static void do_on_host(const struct trial *t, long item)
     case RANK_K:
     case RANK_2K:
     case RANK_KX:
-        return store(&t->c, item, sum(1, update(t, a, b.rows ? operated(b, t->first) : a, t->is.kind == RANK_2K), beta, c));
+        return store(&t->c, item,
+                     sum(1, update(t, a, b.rows ? operated(b, t->first) : a, t->is.kind == RANK_2K), beta, c));
     case MULTIPLY:
         return store(&t->c, item, scaled(alpha, from_side(t, a, b)));
     case SOLVE:
@@ -344,8 +372,7 @@ static void add_argument(struct trial *t, char letter)
     else if (strchr(arrays, letter))
         add_array(t, operands[strchr(arrays, letter) - arrays], letter);
     else
-        add_scalar(t, strchr("ab", letter) ? t->type : real_of(t->type),
-                   strchr("ar", letter) ? t->alpha : t->beta);
+        add_scalar(t, strchr("ab", letter) ? t->type : real_of(t->type), strchr("ar", letter) ? t->alpha : t->beta);
 }
 
 static void prepare(struct trial *t)
@@ -465,8 +492,10 @@ static void try_mixed_product(struct trial t, const char *types, bool in_words)
     if (t.form != LONE)
         ADD(t.batch);
     if (t.is_hip)
-        ADD(types[2] == 'h' ? HIPBLAS_COMPUTE_16F : types[2] == '4' ? HIPBLAS_COMPUTE_32I
-            : real_of(types[2]) == 's' ? HIPBLAS_COMPUTE_32F : HIPBLAS_COMPUTE_64F);
+        ADD(types[2] == 'h'            ? HIPBLAS_COMPUTE_16F
+            : types[2] == '4'          ? HIPBLAS_COMPUTE_32I
+            : real_of(types[2]) == 's' ? HIPBLAS_COMPUTE_32F
+                                       : HIPBLAS_COMPUTE_64F);
     else
         add_type(&t, types[2]);
     ADD(t.is_hip ? HIPBLAS_GEMM_DEFAULT : rocblas_gemm_algo_standard);

@@ -6,6 +6,12 @@
 
 #include "array.h"
 
+/* Compiling a kernel takes longer than all these calls, so each is compiled only once. */
+__attribute__((constructor)) static void keep_to_general_kernels(void)
+{
+    setenv("ROSEHIP_SPECIALIZE", "0", false);
+}
+
 enum form { LONE, LISTED, STRIDED };
 
 static struct {

@@ -1,6 +1,4 @@
 /* hipFFT and rocFFT, against the sums that define a transform. */
-// test-cpu-env: ROSEHIP_CPU_ISA=avx2
-// test-cpu-env: ROSEHIP_CPU_ISA=sse2
 #include <hipfft/hipfft.h>
 #include <hipfft/hipfftXt.h>
 #include <rocfft/rocfft.h>
@@ -62,7 +60,8 @@ static void lay_out(const struct trial *t, struct side *side, bool is_real, size
     size_t first = is_real && t->in_place ? 2 * (t->lengths[0] / 2 + 1 + gap) : side->lengths[0] + gap;
     side->strides[0] = step;
     for (int axis = 1; axis < 4; axis++)
-        side->strides[axis] = side->strides[axis - 1] * (axis == 1 ? first : side->lengths[axis - 1] + (axis <= t->rank ? gap : 0));
+        side->strides[axis] =
+            side->strides[axis - 1] * (axis == 1 ? first : side->lengths[axis - 1] + (axis <= t->rank ? gap : 0));
     long size = (long)(side->strides[3] * side->lengths[3] + t->offset) * width_of(t, side);
     for (int part = 0; part <= (t->is_planar && !is_real); part++)
         side->parts[part] = vectors(t->real, size, 1, 1, 0);
@@ -90,7 +89,8 @@ static void exchange(const struct trial *t, const struct side *side, struct matr
 
 static int run_hip(const struct trial *t)
 {
-    static const hipfftType types[][2] = {{HIPFFT_C2C, HIPFFT_Z2Z}, {HIPFFT_C2C, HIPFFT_Z2Z}, {HIPFFT_R2C, HIPFFT_D2Z}, {HIPFFT_C2R, HIPFFT_Z2D}};
+    static const hipfftType types[][2] = {
+        {HIPFFT_C2C, HIPFFT_Z2Z}, {HIPFFT_C2C, HIPFFT_Z2Z}, {HIPFFT_R2C, HIPFFT_D2Z}, {HIPFFT_C2R, HIPFFT_Z2D}};
     hipfftType type = types[t->kind][t->real == 'd'];
     int n[3], room[2][3], batch = (int)t->lengths[3];
     for (int axis = 0; axis < t->rank; axis++) {
@@ -99,7 +99,8 @@ static int run_hip(const struct trial *t)
             room[i][t->rank - 1 - axis] = (int)((&t->in)[i].strides[axis + 1] / (&t->in)[i].strides[axis]);
     }
     hipfftHandle plan;
-    int status = !t->is_dense   ? hipfftPlanMany(&plan, t->rank, n, room[0], (int)t->in.strides[0], (int)t->in.strides[3], room[1], (int)t->out.strides[0], (int)t->out.strides[3], type, batch)
+    int status = !t->is_dense ? hipfftPlanMany(&plan, t->rank, n, room[0], (int)t->in.strides[0], (int)t->in.strides[3],
+                                               room[1], (int)t->out.strides[0], (int)t->out.strides[3], type, batch)
                  : t->rank == 1 ? hipfftPlan1d(&plan, n[0], type, batch)
                  : batch > 1    ? hipfftPlanMany(&plan, t->rank, n, NULL, 1, 0, NULL, 1, 0, type, batch)
                  : t->rank == 2 ? hipfftPlan2d(&plan, n[0], n[1], type)
@@ -122,7 +123,8 @@ static rocfft_array_type array_type(const struct trial *t, const struct side *si
 {
     if (side->is_real)
         return rocfft_array_type_real;
-    return (t->kind >= FROM_REAL ? rocfft_array_type_hermitian_interleaved : rocfft_array_type_complex_interleaved) + t->is_planar;
+    return (t->kind >= FROM_REAL ? rocfft_array_type_hermitian_interleaved : rocfft_array_type_complex_interleaved) +
+           t->is_planar;
 }
 
 static int run_roc(const struct trial *t)
@@ -132,13 +134,20 @@ static int run_roc(const struct trial *t)
     size_t offsets[] = {t->offset, t->offset};
     CHECK(!rocfft_plan_description_create(&description));
     CHECK(!rocfft_plan_description_set_scale_factor(description, t->scale));
-    CHECK(t->is_dense || !rocfft_plan_description_set_data_layout(description, array_type(t, &t->in), array_type(t, &t->out), offsets, offsets, t->rank, t->in.strides, t->in.strides[3], t->rank, t->out.strides, t->out.strides[3]));
-    int status = rocfft_plan_create(&plan, t->in_place ? rocfft_placement_inplace : rocfft_placement_notinplace, (rocfft_transform_type)t->kind,
-        t->real == 's' ? rocfft_precision_single : t->real == 'd' ? rocfft_precision_double : rocfft_precision_half, t->rank, t->lengths, t->lengths[3], description);
+    CHECK(t->is_dense || !rocfft_plan_description_set_data_layout(
+                             description, array_type(t, &t->in), array_type(t, &t->out), offsets, offsets, t->rank,
+                             t->in.strides, t->in.strides[3], t->rank, t->out.strides, t->out.strides[3]));
+    int status = rocfft_plan_create(&plan, t->in_place ? rocfft_placement_inplace : rocfft_placement_notinplace,
+                                    (rocfft_transform_type)t->kind,
+                                    t->real == 's'   ? rocfft_precision_single
+                                    : t->real == 'd' ? rocfft_precision_double
+                                                     : rocfft_precision_half,
+                                    t->rank, t->lengths, t->lengths[3], description);
     CHECK(!rocfft_plan_description_destroy(description));
     if (status)
         return status;
-    status = rocfft_execute(plan, (void *[]){t->in.parts[0].device, t->in.parts[1].device}, (void *[]){t->out.parts[0].device, t->out.parts[1].device}, NULL);
+    status = rocfft_execute(plan, (void *[]){t->in.parts[0].device, t->in.parts[1].device},
+                            (void *[]){t->out.parts[0].device, t->out.parts[1].device}, NULL);
     CHECK(!rocfft_plan_destroy(plan));
     return status;
 }
@@ -162,8 +171,12 @@ static void pick_layouts(struct trial *t)
 static void try(struct trial t)
 {
     pick_layouts(&t);
-    NAME_CALL("%s %c %s %zux%zux%zu", t.is_hip ? "hipFFT" : "rocFFT", t.real, (const char *[]){"forward", "backward", "from real", "to real"}[t.kind], t.lengths[0], t.lengths[1], t.lengths[2]);
-    DESCRIBE_CALL("batch %zu, strides %zu %zu to %zu %zu, offset %zu, scale %g%s%s", t.lengths[3], t.in.strides[0], t.in.strides[3], t.out.strides[0], t.out.strides[3], t.offset, t.scale, t.in_place ? ", in place" : "", t.is_planar ? ", planar" : "");
+    NAME_CALL("%s %c %s %zux%zux%zu", t.is_hip ? "hipFFT" : "rocFFT", t.real,
+              (const char *[]){"forward", "backward", "from real", "to real"}[t.kind], t.lengths[0], t.lengths[1],
+              t.lengths[2]);
+    DESCRIBE_CALL("batch %zu, strides %zu %zu to %zu %zu, offset %zu, scale %g%s%s", t.lengths[3], t.in.strides[0],
+                  t.in.strides[3], t.out.strides[0], t.out.strides[3], t.offset, t.scale,
+                  t.in_place ? ", in place" : "", t.is_planar ? ", planar" : "");
     struct matrix signal = whole(vectors(t.kind >= FROM_REAL ? 'd' : 'z', count_of(t.lengths), 1, 1, 0));
     struct matrix spectrum = transformed(&t, signal, t.kind == BACKWARD ? 1 : -1);
     double size = (double)count_of(t.lengths) / (double)t.lengths[3];
@@ -199,7 +212,8 @@ static void try_shape(int rank, size_t first, size_t second, size_t third)
     for (int i = 0; i < 16; i++) {
         size_t batch = first * second * third > 500 ? 1 + pick(2) : (size_t[]){1, 3, 19}[pick(3)];
         if (first < 500 || i % 5 == (int)first % 5 || !pick(6))
-            try((struct trial){{first, second, third, batch}, rank, i % 4, "sd"[i / 4 % 2], pick(2), i / 8, .is_dense = pick(2)});
+            try((struct trial){
+                {first, second, third, batch}, rank, i % 4, "sd"[i / 4 % 2], pick(2), i / 8, .is_dense = pick(2)});
     }
 }
 
@@ -225,8 +239,8 @@ TEST(large_prime_factors)
 
 TEST(two_and_three_dimensions)
 {
-    static const size_t shapes[][3] = {{8, 8}, {32, 16}, {5, 12}, {18, 7}, {1, 9}, {6, 1}, {37, 67}, {64, 48},
-                                       {4, 4, 4}, {16, 8, 32}, {3, 5, 7}, {10, 1, 6}, {12, 17, 2}};
+    static const size_t shapes[][3] = {{8, 8},   {32, 16},  {5, 12},     {18, 7},   {1, 9},     {6, 1},     {37, 67},
+                                       {64, 48}, {4, 4, 4}, {16, 8, 32}, {3, 5, 7}, {10, 1, 6}, {12, 17, 2}};
     for (int i = 0; i < COUNT(shapes); i++)
         try_shape(shapes[i][2] ? 3 : 2, shapes[i][0], shapes[i][1], shapes[i][2] ? shapes[i][2] : 1);
 }
@@ -234,7 +248,8 @@ TEST(two_and_three_dimensions)
 TEST(halves)
 {
     for (int i = 0; i < 16; i++)
-        try((struct trial){{i % 3 ? 16 : 15, 1 + i / 8 * 3, 1, 2}, 1 + i / 8, i % 4, 'h', false, i / 4 % 2, .is_dense = pick(2)});
+        try((struct trial){
+            {i % 3 ? 16 : 15, 1 + i / 8 * 3, 1, 2}, 1 + i / 8, i % 4, 'h', false, i / 4 % 2, .is_dense = pick(2)});
 }
 
 /* Too long for the sums, but two impulses become two waves. */
@@ -249,7 +264,8 @@ TEST(long_transforms)
         data.values[12345] = I;
         send(&data);
         for (long k = 0; k < n; k++)
-            data.values[k] = cexp(-2 * M_PI * I * (double)k / (double)n) + I * cexp(-2 * M_PI * I * (double)(k * 12345 % n) / (double)n);
+            data.values[k] = cexp(-2 * M_PI * I * (double)k / (double)n) +
+                             I * cexp(-2 * M_PI * I * (double)(k * 12345 % n) / (double)n);
         hipfftHandle plan;
         NAME_CALL("hipfftXtExec %c %ld", data.type, n);
         DESCRIBE_CALL("in place");
@@ -260,3 +276,24 @@ TEST(long_transforms)
         release();
     }
 }
+
+#ifdef __x86_64__
+TEST_CHILD(all_lengths)
+{
+    test_case_powers_of_two();
+    test_case_mixed_radices();
+    test_case_large_prime_factors();
+    test_case_two_and_three_dimensions();
+    test_case_long_transforms();
+}
+
+TEST(narrower_vectors)
+{
+    static const char *const limits[] = {"ROSEHIP_CPU_ISA=x86-64", "ROSEHIP_CPU_ISA=x86-64-v3"};
+    char output[4096];
+    if (test_on_nvidia())
+        SKIP("they are the CPU's");
+    for (int i = 0; i < 1 + !!__builtin_cpu_supports("avx2"); i++)
+        CHECK_THAT(!test_child("all_lengths", limits[i], output, sizeof output), "with %s: %s", limits[i], output);
+}
+#endif

@@ -59,12 +59,25 @@ static void add_argument(struct problem *p, char letter)
 {
     static const char arrays[] = "ABXUVwefgpo", words[] = "mnkustdjiJKr12hSO0";
     bool is_roc = p->api == ROC, has_vectors = p->left != 'N';
-    uintptr_t values[] = {
-        p->m, p->n, p->k, p->triangle, p->side, p->operation, rocblas_diagonal_non_unit,
-        is_roc ? (has_vectors ? rocblas_evect_original : rocblas_evect_none) : HIPSOLVER_EIG_MODE_NOVECTOR + has_vectors,
-        (is_roc ? rocblas_eform_ax : HIPSOLVER_EIG_TYPE_1) + p->kind, job_of(p, p->left), job_of(p, p->right),
-        is_roc ? rocblas_erange_index : HIPSOLVER_EIG_RANGE_I, 1, 2, (uintptr_t)&p->count, (uintptr_t)p->settings,
-        rocblas_outofplace, 0};
+    uintptr_t values[] = {p->m,
+                          p->n,
+                          p->k,
+                          p->triangle,
+                          p->side,
+                          p->operation,
+                          rocblas_diagonal_non_unit,
+                          is_roc ? (has_vectors ? rocblas_evect_original : rocblas_evect_none)
+                                 : HIPSOLVER_EIG_MODE_NOVECTOR + has_vectors,
+                          (is_roc ? rocblas_eform_ax : HIPSOLVER_EIG_TYPE_1) + p->kind,
+                          job_of(p, p->left),
+                          job_of(p, p->right),
+                          is_roc ? rocblas_erange_index : HIPSOLVER_EIG_RANGE_I,
+                          1,
+                          2,
+                          (uintptr_t)&p->count,
+                          (uintptr_t)p->settings,
+                          rocblas_outofplace,
+                          0};
     if (strchr(arrays, letter)) {
         add_array(p, &p->a + (strchr(arrays, letter) - arrays), isupper(letter));
     } else if (strchr(words, letter)) {
@@ -85,7 +98,8 @@ static void name_call(const struct problem *p, const char *routine)
     bool changes = is_complex(p->type) && strcmp(routine, "sytrf") != 0;
     const char *start = !changes ? "" : !strncmp(routine, "sy", 2) ? "he" : !strncmp(routine, "or", 2) ? "un" : "";
     NAME_CALL("%s%c%s%s%s%s", prefixes[p->api], p->api == ROC ? p->type : toupper(p->type), start,
-              routine + strlen(start), ending_of(p->is_dense ? LISTED : p->form, p->api != ROC), p->is_wide ? "_64" : "");
+              routine + strlen(start), ending_of(p->is_dense ? LISTED : p->form, p->api != ROC),
+              p->is_wide ? "_64" : "");
     DESCRIBE_CALL("%ld of %ldx%ldx%ld, gap %ld, %c%c%c%c%c%d", p->batch, p->m, p->n, p->k, p->gap,
                   "LR"[p->side - rocblas_side_left], "UL"[p->triangle - rocblas_fill_upper],
                   "NTC"[p->operation - rocblas_operation_none], p->left, p->right, p->kind + 1);
@@ -108,12 +122,12 @@ static void run(struct problem *p, const char *routine, const char *rocs, const 
     for (struct array *array = &p->a; array <= &p->info; array++) {
         struct array now = array->type ? fetched(*array) : *array;
         EACH_ITEM(p)
-            store(array, item, load(&now, item));
+        store(array, item, load(&now, item));
         expect("what lies around an array", whole(now), whole(*array), tolerance_of(p->type));
     }
     EACH_ITEM(p)
-        if (strchr(arguments, 'o') && p->info.values[item] != p->failure)
-            report("gave the info", creal(p->info.values[item]));
+    if (strchr(arguments, 'o') && p->info.values[item] != p->failure)
+        report("gave the info", creal(p->info.values[item]));
 }
 
 static void agree(const struct problem *p, const char *what, struct matrix actual, struct matrix expected)
@@ -141,8 +155,10 @@ static struct array copy_of(struct array array)
 static struct array sound(const struct problem *p, bool is_hermitian)
 {
     struct array array = block(p, p->m, p->n);
-    EACH_ITEM(p) {
-        struct matrix a = sum(1 / sqrt((double)(p->m + p->n)), load(&array, item), 3, corner(identity(p->n), p->m, p->n));
+    EACH_ITEM(p)
+    {
+        struct matrix a =
+            sum(1 / sqrt((double)(p->m + p->n)), load(&array, item), 3, corner(identity(p->n), p->m, p->n));
         store(&array, item, is_hermitian ? sum(0.5, a, 0.5, adjoint(a)) : a);
     }
     return array;
@@ -154,7 +170,7 @@ static struct array half_of(const struct problem *p, struct array full, bool is_
     struct array half = block(p, p->n, p->n), view = half;
     keep_triangle(&view, p->triangle);
     EACH_ITEM(p)
-        store(&view, item, load(&full, item));
+    store(&view, item, load(&full, item));
     return is_kept ? view : half;
 }
 
@@ -164,8 +180,9 @@ static void try_all(void (*try)(struct problem *), unsigned apis, bool has_batch
         enum api api;
         enum form form;
         int batch;
-    } ways[] = {{ROC, LONE, 1},   {ROC, LONE, 1},    {HIP, LONE, 1},    {DN, LONE, 1},   {ROC, LISTED, 2},  {ROC, LISTED, 6},
-                {ROC, STRIDED, 2}, {ROC, STRIDED, 6}, {BLAS, LONE, 1}, {BLAS, LISTED, 6}, {BLAS, STRIDED, 6}};
+    } ways[] = {{ROC, LONE, 1},   {ROC, LONE, 1},    {HIP, LONE, 1},    {DN, LONE, 1},
+                {ROC, LISTED, 2}, {ROC, LISTED, 6},  {ROC, STRIDED, 2}, {ROC, STRIDED, 6},
+                {BLAS, LONE, 1},  {BLAS, LISTED, 6}, {BLAS, STRIDED, 6}};
     for (const char *type = "sdcz"; *type; type++)
         for (int i = 0; i < 4 * COUNT(ways); i++) {
             struct problem p = {ways[i / 4].api, ways[i / 4].form, ways[i / 4].batch, *type, .left = 'A', .right = 'A'};
@@ -182,13 +199,18 @@ static void try_all(void (*try)(struct problem *), unsigned apis, bool has_batch
         }
 }
 
-#define FOR(name, apis, has_batches) TEST(name) { try_all(try_##name, apis, has_batches); }
+#define FOR(name, apis, has_batches)                                                                                   \
+    TEST(name)                                                                                                         \
+    {                                                                                                                  \
+        try_all(try_##name, apis, has_batches);                                                                        \
+    }
 enum { ONLY_ROC = 1 << ROC, HIPS = 1 << HIP | 1 << DN, SOLVERS = ONLY_ROC | HIPS, ALL = SOLVERS | 1 << BLAS };
 
 static void check_lu(struct problem *p, struct array given)
 {
     long least = p->m < p->n ? p->m : p->n;
-    EACH_ITEM(p) {
+    EACH_ITEM(p)
+    {
         struct matrix a = load(&given, item), factors = load(&p->a, item), pivots = load(&p->pivots, item);
         for (long i = 0; i < pivots.rows; i++)
             for (long j = 0, other = labs((long)pivots.values[i] - 1) % p->m; j < p->n; j++) {
@@ -196,7 +218,8 @@ static void check_lu(struct problem *p, struct array given)
                 AT(a, i, j) = AT(a, other, j);
                 AT(a, other, j) = kept;
             }
-        struct matrix lower = sum(1, corner(band(factors, p->m, -1), p->m, least), 1, corner(identity(least), p->m, least));
+        struct matrix lower =
+            sum(1, corner(band(factors, p->m, -1), p->m, least), 1, corner(identity(least), p->m, least));
         agree(p, "L U", product(lower, corner(band(factors, 0, p->n), least, p->n)), a);
     }
 }
@@ -204,13 +227,13 @@ static void check_lu(struct problem *p, struct array given)
 static void check_solution(struct problem *p, struct array a, struct array x, struct array b)
 {
     EACH_ITEM(p)
-        agree(p, "A X", product(operated(load(&a, item), p->operation), load(&x, item)), load(&b, item));
+    agree(p, "A X", product(operated(load(&a, item), p->operation), load(&x, item)), load(&b, item));
 }
 
 static void check_inverse(struct problem *p, struct array a, struct array inverse)
 {
     EACH_ITEM(p)
-        agree(p, "A times its inverse", product(load(&a, item), load(&inverse, item)), identity(p->n));
+    agree(p, "A times its inverse", product(load(&a, item), load(&inverse, item)), identity(p->n));
 }
 
 /* Its rows are in an order that needs pivots. */
@@ -221,7 +244,7 @@ static struct array shuffled(const struct problem *p)
     for (long i = 0; i < p->m; i++)
         AT(turn, (i + 1) % p->m, i) = 1;
     EACH_ITEM(p)
-        store(&a, item, product(turn, load(&a, item)));
+    store(&a, item, product(turn, load(&a, item)));
     return a;
 }
 
@@ -251,7 +274,10 @@ static void try_lu_without_pivots(struct problem *p)
 {
     p->m = p->api == BLAS ? p->n : p->m;
     struct array a = copy_of(p->a = sound(p, false));
-    run(p, p->api == ROC ? "getrf_npvt" : "getrf", "mnAo", p->api != BLAS ? "mnAQ0o" : p->form == STRIDED ? "nA00o" : "nA0o");
+    run(p, p->api == ROC ? "getrf_npvt" : "getrf", "mnAo",
+        p->api != BLAS       ? "mnAQ0o"
+        : p->form == STRIDED ? "nA00o"
+                             : "nA0o");
     check_lu(p, a);
     if (p->api == ROC && p->m == p->n) {
         run(p, "getri_npvt", "nAo", NULL);
@@ -287,8 +313,8 @@ static void try_singular(struct problem *p)
     p->failure = 2;
     struct array a = sound(p, true);
     EACH_ITEM(p)
-        for (long i = 0; i < p->n; i++)
-            *place(&a, item, i, 1) = *place(&a, item, 1, i) = 0;
+    for (long i = 0; i < p->n; i++)
+        *place(&a, item, i, 1) = *place(&a, item, 1, i) = 0;
     p->pivots = row(p, '4', p->n);
     p->a = copy_of(a);
     run(p, "getrf", "mnApo", "mnAQpo");
@@ -312,7 +338,8 @@ static void try_cholesky(struct problem *p)
     struct array a = sound(p, true), b = copy_of(p->b = block(p, p->n, p->k = p->api == ROC ? p->k : 1));
     p->a = half_of(p, a, true);
     run(p, "potrf", "unAo", p->form == LISTED ? "unAPo" : "unAWo");
-    EACH_ITEM(p) {
+    EACH_ITEM(p)
+    {
         struct matrix lower = p->triangle == rocblas_fill_lower ? load(&p->a, item) : adjoint(load(&p->a, item));
         agree(p, "L L'", product(lower, adjoint(lower)), load(&a, item));
     }
@@ -321,7 +348,8 @@ static void try_cholesky(struct problem *p)
     if (p->api != ROC && p->form != LONE)
         return;
     run(p, "potri", "unAo", "unAWo");
-    EACH_ITEM(p) {
+    EACH_ITEM(p)
+    {
         struct matrix half = load(&p->a, item), full = sum(1, half, 1, adjoint(half));
         agree(p, "A times its inverse", product(load(&a, item), sum(1, full, -1, band(half, 0, 0))), identity(p->n));
     }
@@ -334,12 +362,14 @@ static void try_indefinite(struct problem *p)
     p->m = p->n;
     struct array a = sound(p, false);
     EACH_ITEM(p)
-        store(&a, item, sum(-0.5, load(&a, item), -0.5, flipped(load(&a, item), false)));
+    store(&a, item, sum(-0.5, load(&a, item), -0.5, flipped(load(&a, item), false)));
     p->a = half_of(p, a, true);
     p->pivots = row(p, '4', p->n);
     run(p, "sytrf", "unApo", "unApWo");
-    EACH_ITEM(p) {
-        struct matrix d = band(load(&p->a, item), 0, 0), l = sum(1, sum(1, load(&p->a, item), -1, d), 1, identity(p->n));
+    EACH_ITEM(p)
+    {
+        struct matrix d = band(load(&p->a, item), 0, 0),
+                      l = sum(1, sum(1, load(&p->a, item), -1, d), 1, identity(p->n));
         agree(p, "L D L^T", product(product(l, d), flipped(l, false)), load(&a, item));
     }
 }
@@ -370,7 +400,7 @@ static void try_qr(struct problem *p)
     p->tau = row(p, p->type, p->k = p->m < p->n ? p->m : p->n);
     run(p, "geqrf", "mnAf", p->api == BLAS ? "mnAfh" : "mnAfWo");
     EACH_ITEM(p)
-        agree(p, "Q R", product(reflections(p, item), band(load(&p->a, item), 0, p->n)), load(&a, item));
+    agree(p, "Q R", product(reflections(p, item), band(load(&p->a, item), 0, p->n)), load(&a, item));
     if (p->form != LONE || p->api == BLAS)
         return;
     struct matrix q = reflections(p, 0);
@@ -391,9 +421,11 @@ static void try_least_squares(struct problem *p)
 {
     struct array a = copy_of(p->a = sound(p, false)), b = copy_of(p->b = block(p, p->m > p->n ? p->m : p->n, p->k));
     run(p, "gels", "tmnkABo", "tmnkABho");
-    EACH_ITEM(p) {
+    EACH_ITEM(p)
+    {
         struct matrix m = operated(load(&a, item), p->operation), x = corner(load(&p->b, item), m.columns, p->k);
-        agree(p, "A' A X", product(adjoint(m), product(m, x)), product(adjoint(m), corner(load(&b, item), m.rows, p->k)));
+        agree(p, "A' A X", product(adjoint(m), product(m, x)),
+              product(adjoint(m), corner(load(&b, item), m.rows, p->k)));
     }
 }
 FOR(least_squares, ONLY_ROC | 1 << BLAS, true)
@@ -454,9 +486,9 @@ FOR(bidiagonal, SOLVERS, false)
 static void check_order(const struct problem *p, double sign)
 {
     EACH_ITEM(p)
-        for (long i = 1; i < p->w.rows; i++)
-            if (sign * creal(*place(&p->w, item, i, 0) - *place(&p->w, item, i - 1, 0)) < 0)
-                report("has values out of order, at", (double)i);
+    for (long i = 1; i < p->w.rows; i++)
+        if (sign * creal(*place(&p->w, item, i, 0) - *place(&p->w, item, i - 1, 0)) < 0)
+            report("has values out of order, at", (double)i);
 }
 
 static void try_eigenvalues(struct problem *p)
@@ -471,11 +503,16 @@ static void try_eigenvalues(struct problem *p)
     for (const char *job = "NA"; (p->left = *job); job++) {
         p->a = half_of(p, a, false);
         p->w = *job == 'N' ? row(p, real_of(p->type), p->n) : copy_of(values = p->w);
-        run(p, is_jacobi ? "syevj" : p->api == ROC && pick(2) ? "syev" : "syevd", "junAweo", is_jacobi ? "junAwWoS" : "junAwWo");
+        run(p,
+            is_jacobi                  ? "syevj"
+            : p->api == ROC && pick(2) ? "syev"
+                                       : "syevd",
+            "junAweo", is_jacobi ? "junAwWoS" : "junAwWo");
     }
     CHECK(!hipsolverDestroySyevjInfo(p->settings));
     check_order(p, 1);
-    EACH_ITEM(p) {
+    EACH_ITEM(p)
+    {
         struct matrix v = load(&p->a, item), w = load(&p->w, item);
         agree(p, "w, without vectors,", load(&values, item), w);
         agree(p, "A V", product(load(&a, item), v), product(v, diagonal(w)));
@@ -490,7 +527,8 @@ static void try_eigenvalues(struct problem *p)
     p->pivots = vectors('4', 1, p->batch, 1, 0);
     if (p->form != LONE)
         return;
-    run(p, "syevdx", "jrunA12pwXo", "jrunA12hwWo"); /* its two bounds are no integers, and a range of indices ignores them */
+    run(p, "syevdx", "jrunA12pwXo",
+        "jrunA12hwWo"); /* its two bounds are no integers, and a range of indices ignores them */
     struct matrix v = corner(load(p->api == ROC ? &p->x : &p->a, 0), p->n, 2), w = corner(load(&values, 0), 2, 1);
     agree(p, "w", load(&p->w, 0), w);
     agree(p, "A V", product(load(&a, 0), v), product(v, diagonal(w)));
@@ -509,10 +547,12 @@ static void try_pencils(struct problem *p)
     p->e = row(p, real_of(p->type), p->n);
     run(p, "sygvd", "ijunABweo", "ijunABwWo");
     check_order(p, 1);
-    EACH_ITEM(p) {
+    EACH_ITEM(p)
+    {
         struct matrix v = load(&p->a, item), stretched = product(v, diagonal(load(&p->w, item)));
         struct matrix first = load(p->kind == 2 ? &b : &a, item), second = load(p->kind == 2 ? &a : &b, item);
-        agree(p, "the equation", product(first, p->kind ? product(second, v) : v), p->kind ? stretched : product(second, stretched));
+        agree(p, "the equation", product(first, p->kind ? product(second, v) : v),
+              p->kind ? stretched : product(second, stretched));
         if (p->kind < 2)
             agree(p, "V' B V", product(adjoint(v), product(second, v)), identity(p->n));
     }
@@ -535,8 +575,10 @@ static void try_singular_values(struct problem *p)
     run(p, is_jacobi ? "gesvdj" : "gesvd", "JKmnAwUVeOo", is_jacobi ? "j0mnAwUVWoS" : "JKmnAwUVWeo");
     CHECK(!hipsolverDestroyGesvdjInfo(p->settings));
     check_order(p, -1);
-    EACH_ITEM(p) {
-        struct matrix m = load(&a, item), w = load(&p->w, item), s = diagonal(w), v = load(p->right == 'O' ? &p->a : &p->v, item);
+    EACH_ITEM(p)
+    {
+        struct matrix m = load(&a, item), w = load(&p->w, item), s = diagonal(w),
+                      v = load(p->right == 'O' ? &p->a : &p->v, item);
         struct matrix u = corner(load(p->left == 'O' ? &p->a : &p->u, item), p->m, least);
         struct matrix entries = {p->m * p->n, 1, m.values};
         v = corner(is_jacobi ? adjoint(v) : v, least, p->n);
