@@ -145,7 +145,7 @@ static inline void store(const struct array *array, long item, struct matrix m)
 static inline void *copy_to_device(const void *from, size_t size)
 {
     void *device = hold_on_device(size);
-    CHECK_HIP(hipMemcpy(device, from, size, hipMemcpyHostToDevice));
+    CHECK_HIP(hipMemcpy(device, from, size, hipMemcpyDefault));
     return device;
 }
 
@@ -174,7 +174,7 @@ static inline struct array fetched(struct array array)
 {
     long count = array.stride * array.batch;
     void *bytes = hold(count * size_of(array.type));
-    CHECK_HIP(hipMemcpy(bytes, array.device, count * size_of(array.type), hipMemcpyDeviceToHost));
+    CHECK_HIP(hipMemcpy(bytes, array.device, count * size_of(array.type), hipMemcpyDefault));
     array.values = hold(count * sizeof(number));
     for (long i = 0; i < count; i++)
         array.values[i] = decode(array.type, bytes, i);

@@ -160,7 +160,7 @@ static void pick_options(struct trial *t, long least, int spread)
 static struct array operand(const struct trial *t, rocblas_operation operation, long rows, long columns)
 {
     bool flips = operation != rocblas_operation_none;
-    return matrices(t->type, flips ? columns : rows, flips ? rows : columns, t->batch, pick(3));
+    return matrices(t->type, flips ? columns : rows, flips ? rows : columns, t->batch, pick(3) * pick(2));
 }
 
 static struct array special(const struct trial *t, long rows, long columns)
@@ -190,7 +190,7 @@ static struct array special(const struct trial *t, long rows, long columns)
 static struct array vector(const struct trial *t, long length)
 {
     bool goes_forward = t->is.kind == SCALE || (reduces(t) && t->is.kind != DOT) || pick(2);
-    return vectors(t->type, length, t->batch, (1 + pick(2)) * (goes_forward ? 1 : -1), pick(3));
+    return vectors(t->type, length, t->batch, (1 + pick(2)) * (goes_forward ? 1 : -1), pick(3) * pick(2));
 }
 
 static void make_operands(struct trial *t)

@@ -5,6 +5,7 @@
 #include <complex.h>
 #include <hip/hip_runtime_api.h>
 #include <math.h>
+#include <sys/mman.h>
 
 #include "test.h"
 
@@ -20,7 +21,8 @@ struct matrix {
 
 static struct held {
     struct held *next;
-    void *device;
+    char *device;
+    size_t mapped;
     number room[];
 } *held;
 
@@ -31,28 +33,37 @@ static inline void *hold(size_t size)
     return (held = block)->room;
 }
 
-static inline void *hold_on_device(size_t size)
-{
-    hold(0);
-    CHECK_HIP(hipMalloc(&held->device, size));
-    return held->device;
-}
-
-static inline void release(void)
-{
-    for (struct held *block; (block = held); free(block)) {
-        held = block->next;
-        if (block->device)
-            CHECK_HIP(hipFree(block->device));
-    }
-}
-
 /* From 0 to count - 1, and the same in every run. */
 static inline int pick(int count)
 {
     static uint64_t state = 1;
     state = state * 6364136223846793005u + 1442695040888963407u;
     return (int)(((state >> 32) * count) >> 32);
+}
+
+/* On the CPU it touches a fence on one side, so that a call that strays is killed. The checker has its own way. */
+static inline void *hold_on_device(size_t size)
+{
+    const size_t fence = 1 << 16, room = (size + fence - 1) / fence * fence, start = pick(3) ? room - size : 0;
+    hold(0);
+    if (test_on_nvidia() || getenv("ROSEHIP_CHECK")) {
+        CHECK_HIP(hipMalloc((void **)&held->device, size));
+        return held->device;
+    }
+    held->device = mmap(NULL, held->mapped = room + 2 * fence, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(!mprotect(held->device + fence, room, PROT_READ | PROT_WRITE));
+    return held->device + fence + start;
+}
+
+static inline void release(void)
+{
+    for (struct held *block; (block = held); free(block)) {
+        held = block->next;
+        if (block->mapped)
+            munmap(block->device, block->mapped);
+        else if (block->device)
+            CHECK_HIP(hipFree(block->device));
+    }
 }
 
 static inline struct matrix zeros(long rows, long columns)

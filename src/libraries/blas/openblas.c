@@ -29,7 +29,7 @@ static void run_reduction(const struct rh_blas_call *call, void *function, const
     rh_number_store(type, rh_array_item(&call->result, item), value);
 }
 
-void rh_openblas_run(const struct rh_blas_call *call, int64_t item)
+static void run_as_it_is(const struct rh_blas_call *call, int64_t item)
 {
     struct rh_blas_words words = {0};
     void *function = rh_blas_find(call, RH_OPENBLAS, RH_PLAIN);
@@ -38,6 +38,11 @@ void rh_openblas_run(const struct rh_blas_call *call, int64_t item)
         run_reduction(call, function, words.words.words, item);
     else
         rh_call_words(function, &words.words);
+}
+
+void rh_openblas_run(const struct rh_blas_call *call, int64_t item)
+{
+    rh_openblas_run_padded(call, item, run_as_it_is);
 }
 
 /* With alpha zero the inputs may not exist, and OpenBLAS does not always leave them alone. */
@@ -164,9 +169,6 @@ bool rh_openblas_add(struct rh_job *job, const struct rh_blas_call *call)
     bool is_classic = rh_blas_is_classic(call);
     /* OpenBLAS has these beyond the standard, and some of its releases get them wrong. */
     bool is_doubtful = call->routine == RH_BLAS_GEMMT || (call->routine == RH_BLAS_SYR2 && rh_is_complex(call->type));
-    /* Its loops for complex dot products read one step beyond a vector whose elements do not touch. */
-    is_doubtful |= rh_routine_of(call)->kind == RH_KIND_DOT && rh_is_complex(call->type) &&
-                   (call->x.ld != 1 || call->y.ld != 1);
     if (is_doubtful || !rh_blas_fits_32_bits(call) || (!is_classic && call->routine != RH_BLAS_GEMM))
         return false;
     if (!rh_job_note(job, rh_provider_open(RH_OPENBLAS, call->name)))

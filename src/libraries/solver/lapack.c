@@ -85,8 +85,12 @@ static int64_t length_in(enum rh_number type, const void *answer)
     return (int64_t)((double)rh_number_load(type, answer) * (1 + 0x1p-22)) + 1;
 }
 
-static hipError_t run_with_workspace(const struct rh_solver_call *call, int64_t item)
+static bool run_with_workspace(const struct rh_solver_call *call, int64_t item)
 {
+    if (!rh_solver_takes(call, 'W')) {
+        call_lapack(call, item, &(struct rh_solver_workspace){0});
+        return true;
+    }
     double _Complex answers[3] = {0};
     struct rh_solver_workspace workspace = {&answers[0], &answers[1], &answers[2], -1, -1, -1, 0};
     call_lapack(call, item, &workspace);
@@ -98,18 +102,20 @@ static hipError_t run_with_workspace(const struct rh_solver_call *call, int64_t 
                                : rh_most(length_in(real, &answers[1]), 7 * least);
     workspace.integer_count = rh_most(length_in(RH_I32, &answers[2]), 8 * least);
     if (workspace.element_count > INT32_MAX || workspace.element_count < 1)
-        return hipErrorOutOfMemory;
+        return false;
     size_t reals = workspace.element_count * rh_size_of(call->type),
            integers = reals + workspace.real_count * rh_size_of(real);
-    char *room = malloc(integers + workspace.integer_count * sizeof(int32_t));
+    /* The matrices that LAPACK keeps in it may be overrun too. */
+    size_t padding = rh_most(rh_most(most, call->k), call->a.ld) * rh_size_of(call->type);
+    char *room = malloc(integers + workspace.integer_count * sizeof(int32_t) + padding);
     if (!room)
-        return hipErrorOutOfMemory;
+        return false;
     workspace.elements = room;
     workspace.reals = room + reals;
     workspace.integers = room + integers;
     call_lapack(call, item, &workspace);
     free(room);
-    return hipSuccess;
+    return true;
 }
 
 struct batch {
@@ -125,9 +131,7 @@ static void run_item(void *context, size_t index)
     if (call->routine == RH_SOLVER_GETRF && !call->pivots.address) {
         struct rh_array a = {rh_array_item(&call->a, item), call->a.ld, 0, call->type, false};
         *(int32_t *)rh_array_item(&call->info, item) = factor_unpivoted(&a, call->m, call->n);
-    } else if (!rh_solver_takes(call, 'W')) {
-        call_lapack(call, item, &(struct rh_solver_workspace){0});
-    } else if (run_with_workspace(call, item)) {
+    } else if (!rh_lapack_run_padded(call, item, run_with_workspace)) {
         batch->status = hipErrorOutOfMemory;
     }
 }

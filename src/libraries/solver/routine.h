@@ -62,6 +62,10 @@ void rh_solver_spell(const struct rh_solver_call *call, const char *arguments, b
 bool rh_lapack_add(struct rh_job *job, const struct rh_solver_call *call);
 bool rh_cusolver_add(struct rh_job *job, const struct rh_solver_call *call);
 
+/* padding.c. Does an item with `run`. Both return whether there was memory enough. */
+bool rh_lapack_run_padded(const struct rh_solver_call *call, int64_t item,
+                          bool (*run)(const struct rh_solver_call *call, int64_t item));
+
 /* settings.c. What hipSOLVER's Jacobi methods report. */
 struct rh_solver_settings {
     bool has_run, was_batched;
