@@ -1,5 +1,6 @@
 # ROCm's names for the maths libraries: their files, CMake packages and pkg-config files.
 function(add_maths_library package namespace package_version abi)
+    set(maths_library_targets ${maths_library_targets} ${namespace}::${package} PARENT_SCOPE)
     set(package_title ${package})
     set(package_flags "-l${package} -lrosehip")
     set(dependencies ${ARGN})

@@ -375,6 +375,17 @@ static void add_argument(struct trial *t, char letter)
         add_scalar(t, strchr("ab", letter) ? t->type : real_of(t->type), strchr("ar", letter) ? t->alpha : t->beta);
 }
 
+/* Returns where the results go, if that is on the host. */
+static void *add_ending(const struct trial *t)
+{
+    void *answers = reduces(t) && !t->on_device ? hold(t->batch * sizeof(number)) : NULL;
+    if (t->form != LONE)
+        ADD(t->batch);
+    if (reduces(t))
+        ADD(answers ? answers : t->result.device);
+    return answers;
+}
+
 static void prepare(struct trial *t)
 {
     for (struct array *array = &t->a; array <= &t->result; array++)
@@ -403,12 +414,7 @@ static void try(struct trial t, long least, int spread)
     begin_call(&t, "");
     for (const char *letter = t.is.arguments; *letter; letter++)
         add_argument(&t, *letter);
-    if (t.form != LONE)
-        ADD(t.batch);
-    void *answers = reduces(&t) && !t.on_device ? hold(t.batch * sizeof(number)) : NULL;
-    if (reduces(&t))
-        ADD(answers ? answers : t.result.device);
-    finish_call(&t, answers);
+    finish_call(&t, add_ending(&t));
 }
 
 /* Providers get a batch as one, item by item or not at all, by its count and the size of its items. */
@@ -512,4 +518,64 @@ TEST(mixed_products)
         for (int i = 0; i < 6 * COUNT(batches); i++)
             try_mixed_product((struct trial){gemm, *mixes[mix], batches[i / 6].form, .batch = batches[i / 6].batch},
                               mixes[mix], i % 2);
+}
+
+/* Halves and bfloat16s, whose sums are floats. */
+TEST(mixed_level_1)
+{
+    static const struct routine mixed[] = {ROW("scal", "", "nax", SCALE), ROW("axpy", "", "naxy", AXPY),
+                                           ROW("dot", "", "nxy", DOT), ROW("nrm2", "", "nx", NORM)};
+    for (int i = 0; i < 4 * COUNT(mixed) * COUNT(batches); i++) {
+        int way = i % COUNT(batches);
+        struct trial t = {mixed[i / COUNT(batches) % COUNT(mixed)], "hbsd"[pick(4)], batches[way].form,
+                          .batch = batches[way].batch};
+        char sums = t.type == 'd' ? 'd' : 's';
+        pick_options(&t, 1, 20);
+        make_operands(&t);
+        prepare(&t);
+        begin_call(&t, t.is_hip ? "Ex" : "_ex");
+        ADD(t.n);
+        if (takes(&t, 'a')) {
+            add_scalar(&t, sums, t.alpha);
+            add_type(&t, sums);
+        }
+        add_typed(&t, &t.x);
+        if (takes(&t, 'y'))
+            add_typed(&t, &t.y);
+        void *answers = add_ending(&t);
+        if (reduces(&t))
+            add_type(&t, t.type);
+        add_type(&t, sums);
+        finish_call(&t, answers);
+    }
+}
+
+/* What rotg and rotmg make must turn their vector onto the first axis. */
+TEST(rotations)
+{
+    rocblas_handle handle;
+    REQUIRE(!rocblas_create_handle(&handle));
+    for (int on_device = 0; on_device < 2; on_device++) {
+        struct {
+            double a, b, c, s, d1, d2, x1, y1, h[5];
+        } given = {3, 4, 0, 0, 2, 3, 5, 7, {0}}, *p = &given;
+        double pair[] = {given.x1, given.y1}, *vector = copy_to_device(pair, sizeof pair);
+        if (on_device)
+            p = copy_to_device(&given, sizeof given);
+        CHECK(!rocblas_set_pointer_mode(handle, on_device ? rocblas_pointer_mode_device : rocblas_pointer_mode_host));
+        CHECK(!rocblas_drotg(handle, &p->a, &p->b, &p->c, &p->s));
+        CHECK(!rocblas_drotmg(handle, &p->d1, &p->d2, &p->x1, &p->y1, p->h));
+        CHECK(!rocblas_drotm(handle, 1, vector, 1, vector + 1, 1, p->h));
+        CHECK_HIP(hipMemcpy(pair, vector, sizeof pair, hipMemcpyDefault));
+        if (on_device)
+            CHECK_HIP(hipMemcpy(&given, p, sizeof given, hipMemcpyDefault));
+        CHECK_NEAR(given.a, 5, 1e-14);
+        CHECK_NEAR(given.c, 0.6, 1e-14);
+        CHECK_NEAR(given.s, 0.8, 1e-14);
+        CHECK_NEAR(pair[0], given.x1, 1e-13);
+        CHECK_NEAR(pair[1], 0, 1e-13);
+        CHECK_NEAR(given.d1 * given.x1 * given.x1, 2 * 5 * 5 + 3 * 7 * 7, 1e-12);
+        release();
+    }
+    CHECK(!rocblas_destroy_handle(handle));
 }

@@ -61,7 +61,9 @@ static inline bool succeeded(int status)
     hipError_t later = hipDeviceSynchronize();
     if (status || later)
         report(status ? "returned" : "left the error", status ? status : (int)later);
-    return !status && !later;
+    if (later) /* a fault spoils the device for all that follows */
+        exit(1);
+    return !status;
 }
 
 /* An integer or a pointer takes one word on x86-64 and AArch64, and a function ignores words that it does not have. */

@@ -123,7 +123,9 @@ static void run(struct problem *p, const char *routine, const char *rocs, const 
         struct array now = array->type ? fetched(*array) : *array;
         EACH_ITEM(p)
         store(array, item, load(&now, item));
-        expect("what lies around an array", whole(now), whole(*array), tolerance_of(p->type));
+        if (array->type &&
+            memcmp((void *)now.values, (void *)array->values, now.stride * now.batch * sizeof(number)) != 0)
+            report("wrote outside the elements of array", (double)(array - &p->a));
     }
     EACH_ITEM(p)
     if (strchr(arguments, 'o') && p->info.values[item] != p->failure)

@@ -69,9 +69,10 @@ test_packages() {
     "$PREFIX/llvm/bin/clang++" hello.hip
     equal "$(./a.out | sort | xargs)" "thread 0 thread 1 thread 2 thread 3"
     contains "$("$PREFIX/lib/llvm/bin/amdgpu-arch") $(rocminfo) $(<"$PREFIX/.info/version")" '*** Done *** 7.'
-    equal "$(cd "$PREFIX/lib" && find . -maxdepth 1 -type f)" ./libamdhip64.so.7
+    equal "$(cd "$PREFIX/lib" && find . -maxdepth 1 -type f | sort | xargs)" './libamdhip64.so.7 ./librosehip-maths.so.1'
     [[ -n $(compgen -G '*.deb') ]] || skip "this build makes no .deb"
     contains "$(dpkg-deb -f ./*.deb Depends)" libllvm
+    contains "$(dpkg-deb -f ./*.deb Depends)" libopenblas0
     dpkg-deb -x ./*.deb root
     use_tree "$(pwd -P)/root/opt/rosehip"
     check_hipcc
@@ -96,6 +97,19 @@ test_cmake_package() {
     build_with_cmake -DWAY=package -DCMAKE_CXX_COMPILER=hipcc
 }
 
+test_cmake_libraries() {
+    install_tree 'a prefix'
+    build_with_cmake -DWAY=libraries
+}
+
+test_pkg_config_libraries() {
+    install_tree prefix
+    export PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig
+    # shellcheck disable=SC2046 # lists of flags
+    "${CC:-cc}" "$HERE/project/maths.c" $(pkg-config --cflags --libs {hip,roc}{blas,solver,fft,rand})
+    equal "$(./a.out)" 42
+}
+
 test_cmake_find_module() {
     unpack_tree 'a prefix'
     build_with_cmake -DWAY=module
@@ -108,6 +122,7 @@ test_cmake_fetch_content() {
     commit=$(git -C "$HERE" rev-parse HEAD) || skip "this is no git checkout"
     PATH=${PATH#*:} PREFIX=$(sed -n 's/^CMAKE_PREFIX_PATH:[A-Z]*=//p' "$TREE/CMakeCache.txt")
     build_with_cmake -DWAY=fetch -DREPOSITORY="file://$(cd "$HERE/../.." && pwd)" -DCOMMIT="$commit"
+    equal "$(build/maths)" 42
 }
 
 test_python_ctypes() {
