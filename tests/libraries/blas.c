@@ -109,10 +109,7 @@ struct trial {
     enum form form;
     bool is_hip, is_wide, on_device;
     long m, n, k, batch;
-    rocblas_side side;
-    rocblas_fill triangle;
-    rocblas_diagonal diagonal;
-    rocblas_operation first, second;
+    int side, triangle, diagonal, first, second; /* the last two are operations */
     number alpha, beta;
     struct array a, b, c, x, y, result;
 };

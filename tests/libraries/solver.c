@@ -19,9 +19,7 @@ struct problem {
     char type;
     long m, n, k, gap;
     bool is_wide, is_dense;
-    rocblas_fill triangle;
-    rocblas_side side;
-    rocblas_operation operation;
+    int triangle, side, operation;
     char left, right; /* which vectors are wanted, as LAPACK's letters */
     int kind, failure, count;
     void *settings;

@@ -78,7 +78,7 @@ enum rh_status rh_blas_check(struct rh_blas_call *call, const struct rh_blas_han
 void rh_blas_launch(struct rh_job *job, struct rh_blas_plan *plan);
 
 /* padding.c. Does an item with `run`, on its own vectors if there is no room for copies. */
-void rh_openblas_run_padded(const struct rh_blas_call *call, int64_t item,
+void rh_openblas_run_padded(const struct rh_blas_call *given, int64_t item,
                             void (*run)(const struct rh_blas_call *call, int64_t item));
 
 /* providers.c. Whether all its types are those of a routine of the reference BLAS. */

@@ -63,7 +63,7 @@ bool rh_lapack_add(struct rh_job *job, const struct rh_solver_call *call);
 bool rh_cusolver_add(struct rh_job *job, const struct rh_solver_call *call);
 
 /* padding.c. Does an item with `run`. Both return whether there was memory enough. */
-bool rh_lapack_run_padded(const struct rh_solver_call *call, int64_t item,
+bool rh_lapack_run_padded(const struct rh_solver_call *given, int64_t item,
                           bool (*run)(const struct rh_solver_call *call, int64_t item));
 
 /* settings.c. What hipSOLVER's Jacobi methods report. */
