@@ -29,7 +29,7 @@ static void run_reduction(const struct rh_blas_call *call, void *function, const
     rh_number_store(type, rh_array_item(&call->result, item), value);
 }
 
-void rh_openblas_run(const struct rh_blas_call *call, int64_t item)
+static void run_as_it_is(const struct rh_blas_call *call, int64_t item)
 {
     struct rh_blas_words words = {0};
     void *function = rh_blas_find(call, RH_OPENBLAS, RH_PLAIN);
@@ -38,6 +38,11 @@ void rh_openblas_run(const struct rh_blas_call *call, int64_t item)
         run_reduction(call, function, words.words.words, item);
     else
         rh_call_words(function, &words.words);
+}
+
+void rh_openblas_run(const struct rh_blas_call *call, int64_t item)
+{
+    rh_openblas_run_padded(call, item, run_as_it_is);
 }
 
 /* With alpha zero the inputs may not exist, and OpenBLAS does not always leave them alone. */
