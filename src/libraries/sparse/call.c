@@ -84,6 +84,7 @@ static void simplify_format(struct rh_matrix *a)
         a->columns = a->rows;
         a->rows = rows;
         a->is_transposed = true;
+        a->style.is_upper = !a->style.is_upper;
     } else if (a->format == RH_COO_PAIRS) {
         a->minor = a->major;
         a->minor.address = a->major.address ? (char *)a->major.address + rh_size_of(a->major.type) : NULL;
