@@ -2,6 +2,7 @@
 #ifndef HIPRAND_KERNEL_H
 #define HIPRAND_KERNEL_H
 
+#ifdef __cplusplus
 #include <hiprand/hiprand.h>
 #include <rocrand/rocrand_kernel.h>
 
@@ -91,5 +92,6 @@ __ROSEHIP_RAND void hiprand_mtgp32_set_params(hiprandStateMtgp32_t *state, const
 {
     state->set_params(sets);
 }
+#endif
 
 #endif

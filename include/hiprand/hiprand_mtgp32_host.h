@@ -2,6 +2,7 @@
 #ifndef HIPRAND_MTGP32_HOST_H
 #define HIPRAND_MTGP32_HOST_H
 
+#ifdef __cplusplus
 #include <hiprand/hiprand_kernel.h>
 
 inline hiprandStatus_t hiprandMakeMTGP32Constants(const mtgp32_params_fast_t sets[], mtgp32_kernel_params_t *copy)
@@ -15,5 +16,6 @@ inline hiprandStatus_t hiprandMakeMTGP32KernelState(hiprandStateMtgp32_t *states
     return rocrand_make_state_mtgp32(states, sets, count, seed) ? HIPRAND_STATUS_ALLOCATION_FAILED
                                                                 : HIPRAND_STATUS_SUCCESS;
 }
+#endif
 
 #endif

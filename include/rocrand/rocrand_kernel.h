@@ -2,6 +2,7 @@
 #ifndef ROCRAND_KERNEL_H
 #define ROCRAND_KERNEL_H
 
+#ifdef __cplusplus
 #include <rocrand/detail/distributions.h>
 #include <rocrand/rocrand_mtgp32.h>
 
@@ -182,5 +183,6 @@ __ROSEHIP_RAND uint4 rocrand_discrete4(rocrand_state_philox4x32_10 *state,
     return uint4{rocrand_discrete(state, table), rocrand_discrete(state, table), rocrand_discrete(state, table),
                  rocrand_discrete(state, table)};
 }
+#endif
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef ROCRAND_MTGP32_H
 #define ROCRAND_MTGP32_H
 
+#ifdef __cplusplus
 #include <rocrand/detail/engines.h>
 #include <rocrand/rocrand.h>
 #include <stdint.h>
@@ -138,5 +139,6 @@ __ROSEHIP_RAND void rocrand_mtgp32_set_params(rocrand_state_mtgp32 *state, const
 {
     state->set_params(sets);
 }
+#endif
 
 #endif

@@ -16,6 +16,7 @@ words() {
     find "$HERE/../../include" -name '*.h' -exec sed '/^#include/d' {} + | sed 's/^ *#/ /' | gcc -w -fpreprocessed -E -x c++ - |
         sed '/^#/d; s/"[^"]*"//g' | grep -oE '\b[A-Za-z][A-Za-z0-9_]*' | sort -u | grep -vxFf standard |
         grep -vE '^(i?hip|HIP|AMD_|ROSEHIP_|ROCM_|ROCTX_|roct|OCML_|CUDA_|GENERIC_|NDEBUG$|(make_)?[a-z]+[1-4]$)' |
+        grep -vE '^(roc(blas|solver|fft|rand|sparse)|ROC(BLAS|SOLVER|FFT|RAND|SPARSE)_|MTGP_|DISABLE_WARNING_|MAX_HIP_)' |
         grep -vxE 'and|or|xor|not|define|defined|undef|ifn?def|endif|elif|pragma|inline|nullptr|align(as|of)'
 }
 

@@ -3,6 +3,7 @@
 #define ROCBLAS_TYPES_H
 
 #include <float.h>
+#include <hip/api/base.h>
 #include <math.h>
 #include <rocblas/internal/rocblas-complex-types.h>
 #include <stdbool.h>
@@ -12,8 +13,6 @@
 #define ROCBLAS_EXPORT
 
 typedef struct _rocblas_handle *rocblas_handle;
-typedef struct ihipStream_t *hipStream_t;
-typedef struct ihipEvent_t *hipEvent_t;
 struct rocblas_device_malloc_base;
 typedef int32_t rocblas_int;
 typedef int64_t rocblas_stride;
