@@ -1,5 +1,5 @@
 # `bench-programs` builds build/bench, which needs only build/lib beside it to run elsewhere. `bench` also runs it,
-# with the arguments in the environment's BENCH_ARGS. Neither is part of the default build.
+# with the arguments in the environment's BENCH_ARGS, which leave out the libraries. Neither is part of the default build.
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-march=native has_march_native)
 if(has_march_native)
@@ -48,7 +48,27 @@ if(ROSEHIP_BENCH_NVCC)
                        DEPENDS ${texts} VERBATIM)
 endif()
 
+# hipcc links it by ROCm's names for the libraries, as it would a user's program.
+file(GLOB library_sources CONFIGURE_DEPENDS libraries/*.c)
+add_library(rosehip-bench-library-objects OBJECT EXCLUDE_FROM_ALL ${library_sources})
+target_include_directories(rosehip-bench-library-objects PRIVATE ${PROJECT_BINARY_DIR}/include)
+add_dependencies(rosehip-bench-library-objects rosehip-library-tables rosehip-headers)
+if(OpenMP_C_FOUND)
+    target_link_libraries(rosehip-bench-library-objects PRIVATE OpenMP::OpenMP_C)
+else()
+    target_compile_options(rosehip-bench-library-objects PRIVATE -Wno-unknown-pragmas)
+endif()
+set(library_objects $<TARGET_OBJECTS:rosehip-bench-library-objects>)
+add_custom_command(OUTPUT rosehip-bench-libraries
+                   COMMAND ${hipcc} ${library_objects} -lhipblas -lhipsolver -lhipfft -lhiprand -lhipsparse
+                           ${OpenMP_C_LIBRARIES} ${sanitizer_flags} -lm -ldl -Wl,-rpath,$ORIGIN/../lib
+                           -o rosehip-bench-libraries
+                   DEPENDS ${library_objects} ${hipcc} VERBATIM COMMAND_EXPAND_LISTS)
+add_custom_target(bench-libraries-program DEPENDS rosehip-bench-libraries)
+add_dependencies(bench-libraries-program rosehip-bench-library-objects rosehip-maths rosehip-tree)
+
 add_custom_target(bench-programs DEPENDS ${outputs})
-add_dependencies(bench-programs rosehip-bench rosehip-check-cost rosehip-tree)
-add_custom_target(bench COMMAND sh -c "exec ./rosehip-bench $BENCH_ARGS" USES_TERMINAL VERBATIM)
+add_dependencies(bench-programs rosehip-bench rosehip-check-cost bench-libraries-program rosehip-tree)
+add_custom_target(bench COMMAND sh -c "exec ./rosehip-bench $BENCH_ARGS"
+                  COMMAND sh -c "test -n \"$BENCH_ARGS\" || exec ./rosehip-bench-libraries" USES_TERMINAL VERBATIM)
 add_dependencies(bench bench-programs)
