@@ -45,6 +45,7 @@ target_compile_definitions(rh_libraries_common PUBLIC RH_KERNEL_FOLDER="${CMAKE_
 add_dependencies(rh_libraries_common rosehip-library-tables rosehip-headers)
 set_source_files_properties(common/convert.c TARGET_DIRECTORY rh_libraries_common PROPERTIES COMPILE_OPTIONS -O3)
 
+set_source_files_properties(blas/small.c TARGET_DIRECTORY rh_libraries_blas PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-Wno-psabi")
 target_compile_options(rh_libraries_fft_cpu PRIVATE -ffp-contract=fast -Wno-psabi)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     set_source_files_properties(fft/cpu/vectors_32.c TARGET_DIRECTORY rh_libraries_fft_cpu PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")

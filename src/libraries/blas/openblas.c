@@ -1,16 +1,18 @@
 /* BLAS on the CPU. OpenBLAS shares a large problem among threads of its own, and the workers share a batch of small
  * ones. */
+#include <math.h>
 #include <stdatomic.h>
 
 #include "libraries/blas/routine.h"
 #include "libraries/common/touch.h"
 
 /* In multiplications. OpenBLAS keeps to one thread up to about the first two, for gemm and for the rest. */
-#define SMALL_PRODUCT (TILE * TILE * TILE)
+#define SMALL_PRODUCT (64.0 * 64 * 64)
 #define SMALL_WORK 9000.0
-#define MIDDLING_PRODUCT (256.0 * 256 * 256) /* below this, its threads wait for one another more than they work */
+#define MIDDLING_PRODUCT (256.0 * 256 * 256) /* up to this, its threads wait for one another more than they work */
 #define SHARED_WORK 20000.0                  /* is worth waking the workers for */
-enum { TILE = 64 };
+#define PIECE 4096.0                         /* is worth a worker's taking */
+#define ITEM_WORK 64.0                       /* is what starting an item costs */
 
 typedef const void *word;
 
@@ -57,50 +59,26 @@ static void scale_output(const struct rh_blas_call *call)
             }
 }
 
-static void move_to(struct rh_array *array, int64_t item, int operation, int64_t i, int64_t j)
-{
-    int64_t offset = operation == RH_AS_IS ? i + j * array->ld : j + i * array->ld;
-    *array = (struct rh_array){rh_array_item(array, item) + offset * rh_size_of(array->type), array->ld, 0, array->type,
-                               false};
-}
-
-/* In pieces that OpenBLAS does on the calling thread. */
-static void multiply_in_tiles(const struct rh_blas_call *call, int64_t item)
-{
-    for (int64_t j = 0; j < call->n; j += TILE)
-        for (int64_t i = 0; i < call->m; i += TILE)
-            for (int64_t k = 0; k < call->k; k += TILE) {
-                struct rh_blas_call tile = *call;
-                tile.m = rh_least(call->m - i, TILE);
-                tile.n = rh_least(call->n - j, TILE);
-                tile.k = rh_least(call->k - k, TILE);
-                move_to(&tile.a, item, call->trans_a, i, k);
-                move_to(&tile.b, item, call->trans_b, k, j);
-                move_to(&tile.c, item, RH_AS_IS, i, j);
-                if (k)
-                    tile.beta = (struct rh_scalar){.re = 1, .type = call->beta.type};
-                rh_openblas_run(&tile, 0);
-            }
-}
-
 struct batch {
     struct rh_blas_call call;
-    bool is_classic, is_tiled;
+    bool is_classic, is_small_product;
+    int64_t piece; /* items that a worker takes at a time */
     _Atomic hipError_t status;
 };
 
-static void run_item(void *context, size_t item)
+static void run_piece(void *context, size_t index)
 {
     struct batch *batch = context;
-    hipError_t err = hipSuccess;
-    if (!batch->is_classic)
-        err = rh_multiply_widened(&batch->call, (int64_t)item);
-    else if (batch->is_tiled)
-        multiply_in_tiles(&batch->call, (int64_t)item);
-    else
-        rh_openblas_run(&batch->call, (int64_t)item);
-    if (err)
-        batch->status = err;
+    int64_t first = (int64_t)index * batch->piece, end = rh_least(first + batch->piece, batch->call.batch);
+    if (batch->is_classic && batch->is_small_product) {
+        rh_multiply_small(&batch->call, first, end);
+        return;
+    }
+    for (int64_t item = first; item < end; item++)
+        if (batch->is_classic)
+            rh_openblas_run(&batch->call, item);
+        else if (!rh_multiply_widened(&batch->call, item, batch->is_small_product))
+            batch->status = hipErrorOutOfMemory;
 }
 
 static bool ignores_inputs(const struct rh_blas_call *call)
@@ -118,7 +96,7 @@ static bool lacks_input(const struct rh_blas_call *call)
 static hipError_t run(const void *arguments, struct rh_native_queue *queue)
 {
     (void)queue;
-    struct batch batch = {*(const struct rh_blas_call *)arguments, rh_blas_is_classic(arguments), false, hipSuccess};
+    struct batch batch = {.call = *(const struct rh_blas_call *)arguments, .is_classic = rh_blas_is_classic(arguments)};
     struct rh_blas_call *call = &batch.call;
     rh_scalar_fetch(&call->alpha);
     rh_scalar_fetch(&call->beta);
@@ -128,15 +106,12 @@ static hipError_t run(const void *arguments, struct rh_native_queue *queue)
     }
     if (lacks_input(call))
         return hipErrorIllegalAddress;
-    double work = call->batch > 1 ? rh_blas_work(call) : 0;
-    bool is_product = call->routine == RH_BLAS_GEMM, is_small = work <= (is_product ? SMALL_PRODUCT : SMALL_WORK);
-    batch.is_tiled = is_product && !is_small && batch.is_classic && work < MIDDLING_PRODUCT &&
-                     call->batch >= rh_workers() && rh_least(rh_least(call->m, call->n), call->k) >= TILE / 2;
-    if ((is_small || batch.is_tiled) && work * (double)call->batch >= SHARED_WORK)
-        rh_each(call->batch, run_item, &batch);
-    else
-        for (int64_t item = 0; item < call->batch; item++)
-            run_item(&batch, item);
+    double work = call->batch > 1 ? rh_blas_work(call) : INFINITY;
+    batch.is_small_product =
+        call->routine == RH_BLAS_GEMM && work <= (call->batch >= rh_workers() ? MIDDLING_PRODUCT : SMALL_PRODUCT);
+    bool is_shared = (batch.is_small_product || work <= SMALL_WORK) && work * (double)call->batch >= SHARED_WORK;
+    batch.piece = is_shared ? (int64_t)(PIECE / (work + ITEM_WORK)) + 1 : call->batch;
+    rh_each(rh_divide_up(call->batch, batch.piece), run_piece, &batch);
     return batch.status;
 }
 

@@ -99,7 +99,10 @@ void rh_blas_spell(const struct rh_blas_call *call, const char *arguments, enum 
 bool rh_openblas_add(struct rh_job *job, const struct rh_blas_call *call);
 bool rh_cublas_add(struct rh_job *job, struct rh_blas_call *call);
 
-/* widen.c. One item of a gemm on narrow types, on the CPU. */
-hipError_t rh_multiply_widened(const struct rh_blas_call *call, int64_t item);
+/* small.c. Those items of a classic gemm whose scalars are fetched, on the calling thread. */
+void rh_multiply_small(const struct rh_blas_call *call, int64_t first, int64_t end);
+
+/* widen.c. One item of a gemm on narrow types, on the CPU. Returns false if memory ran out. */
+bool rh_multiply_widened(const struct rh_blas_call *call, int64_t item, bool is_small);
 
 #endif

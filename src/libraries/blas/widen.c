@@ -1,10 +1,38 @@
 /* Products of halves, bfloat16 or bytes on the CPU. The matrices are widened, to floats or to doubles, which hold any
- * sum of products of bytes exactly, and OpenBLAS multiplies those. */
+ * sum of products of bytes exactly, and those are multiplied. */
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "libraries/blas/routine.h"
 
-enum { PIECE = 1 << 15 }; /* elements that a worker converts at a time */
+enum {
+    PIECE = 1 << 15,     /* elements that a worker converts at a time */
+    MOST_KEPT = 1 << 28, /* bytes */
+};
+
+/* One that is not small is kept for the next product, since fresh pages cost more than the conversions do. */
+struct room {
+    size_t size;
+    _Alignas(64) char bytes[];
+};
+
+static struct room *_Atomic kept;
+
+static struct room *take_room(size_t size, bool is_small)
+{
+    struct room *room = is_small ? NULL : atomic_exchange(&kept, NULL);
+    if (room && room->size >= size)
+        return room;
+    free(room);
+    if ((room = aligned_alloc(_Alignof(struct room), rh_align_up(sizeof *room + size, _Alignof(struct room)))))
+        room->size = size;
+    return room;
+}
+
+static void give_back(struct room *room, bool is_small)
+{
+    free(is_small || room->size > MOST_KEPT ? room : atomic_exchange(&kept, room));
+}
 
 struct conversion {
     struct rh_array narrow, wide;
@@ -15,14 +43,15 @@ struct conversion {
 static void convert_piece(void *context, size_t index)
 {
     const struct conversion *c = context;
-    int64_t first = (int64_t)index * c->piece;
-    for (int64_t j = first; j < rh_least(first + c->piece, c->columns); j++) {
+    int64_t first = (int64_t)index * c->piece, end = rh_least(first + c->piece, c->columns);
+    int64_t run = c->narrow.ld == c->rows ? end - first : 1; /* columns that touch */
+    for (int64_t j = first; j < end; j += run) {
         char *narrow = (char *)c->narrow.address + j * c->narrow.ld * rh_size_of(c->narrow.type);
         char *wide = (char *)c->wide.address + j * c->wide.ld * rh_size_of(c->wide.type);
         if (c->widens)
-            rh_numbers_widen(c->narrow.type, narrow, wide, c->rows);
+            rh_numbers_widen(c->narrow.type, narrow, wide, run * c->rows);
         else
-            rh_numbers_narrow(c->narrow.type, wide, narrow, c->rows);
+            rh_numbers_narrow(c->narrow.type, wide, narrow, run * c->rows);
     }
 }
 
@@ -44,7 +73,7 @@ static struct conversion plan_conversion(const struct rh_array *array, int64_t i
     return c;
 }
 
-hipError_t rh_multiply_widened(const struct rh_blas_call *call, int64_t item)
+bool rh_multiply_widened(const struct rh_blas_call *call, int64_t item, bool is_small)
 {
     enum rh_number type = rh_is_integer(call->type) ? RH_F64 : RH_F32;
     struct conversion parts[] = {plan_conversion(&call->a, item, type, call->trans_a, call->m, call->k),
@@ -53,20 +82,23 @@ hipError_t rh_multiply_widened(const struct rh_blas_call *call, int64_t item)
     size_t offsets[RH_COUNT(parts) + 1] = {0};
     for (size_t i = 0; i < RH_COUNT(parts); i++)
         offsets[i + 1] = offsets[i] + (parts[i].wide.address ? 0 : parts[i].rows * parts[i].columns * rh_size_of(type));
-    char *room = malloc(offsets[RH_COUNT(parts)]);
+    struct room *room = take_room(offsets[RH_COUNT(parts)], is_small);
     if (!room)
-        return hipErrorOutOfMemory;
+        return false;
 
     struct rh_blas_call wide = *call;
     wide.type = wide.compute = wide.alpha.type = wide.beta.type = type;
     for (size_t i = 0; i < RH_COUNT(parts); i++) {
-        parts[i].wide.address = parts[i].wide.address ? parts[i].wide.address : room + offsets[i];
+        parts[i].wide.address = parts[i].wide.address ? parts[i].wide.address : room->bytes + offsets[i];
         wide.arrays[i] = parts[i].wide;
         if (i < 2 || !rh_scalar_is(&call->beta, 0))
             convert(&parts[i], true);
     }
-    rh_openblas_run(&wide, 0);
+    if (is_small)
+        rh_multiply_small(&wide, 0, 1);
+    else
+        rh_openblas_run(&wide, 0);
     convert(&parts[2], false);
-    free(room);
-    return hipSuccess;
+    give_back(room, is_small);
+    return true;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "libraries/common/vectors.h"
 #include "libraries/fft/cpu/cpu.h"
 #include "libraries/fft/cpu/lines.h"
 
@@ -12,16 +13,11 @@ struct rh_cpu_fft {
     struct rh_fft_room room;
 };
 
-/* ROSEHIP_CPU_ISA holds it back, as it does kernels. */
 static const struct rh_fft_engine *choose_engines(void)
 {
 #ifdef __x86_64__
-    const char *limit = getenv("ROSEHIP_CPU_ISA");
-    bool is_free = !limit || !*limit || !strcmp(limit, "x86-64-v4");
-    if (is_free && __builtin_cpu_supports("avx512f"))
-        return rh_fft_engines_64;
-    if ((is_free || !strcmp(limit, "x86-64-v3")) && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return rh_fft_engines_32;
+    if (rh_vector_bytes() > 16)
+        return rh_vector_bytes() == 64 ? rh_fft_engines_64 : rh_fft_engines_32;
 #endif
     return rh_fft_engines_16;
 }
