@@ -133,16 +133,34 @@ __ROSEHIP_RAND double rough_quantile(double p)
     return p < 1 ? copysign(sqrt(2 * (sqrt(middle * middle - logarithm / 0.147) - middle)), p - 0.5) : 0;
 }
 
-/* Of the middle of the word's interval. Two of Halley's steps make it exact. */
-template <class Word> __ROSEHIP_RAND double quantile(Word word)
+#ifdef __HIP_DEVICE_COMPILE__
+__ROSEHIP_RAND float lower_quantile(float p)
 {
-    bool is_upper = word >> (8 * sizeof word - 1);
-    double p = ((double)(Word)(is_upper ? ~word : word) + 0.5) / 2 / (double)((Word)1 << (8 * sizeof word - 1)),
-           x = rough_quantile(p);
+    return -1.4142135f * erfcinvf(2 * p);
+}
+__ROSEHIP_RAND double lower_quantile(double p)
+{
+    return -1.4142135623730951 * erfcinv(2 * p);
+}
+#else
+/* The host has no erfcinv(). Two of Halley's steps make the approximation exact. */
+__ROSEHIP_RAND double lower_quantile(double p)
+{
+    double x = rough_quantile(p);
     for (int i = 0; i < 2; i++) {
         double error = (erfc(-x * 0.7071067811865476) / 2 - p) * 2.5066282746310002 * exp(x * x / 2);
         x -= error / (1 + x * error / 2);
     }
+    return x;
+}
+#endif
+
+/* Of the middle of the word's interval. */
+template <class Real, class Word> __ROSEHIP_RAND Real quantile(Word word)
+{
+    bool is_upper = word >> (8 * sizeof word - 1);
+    Real p = ((Real)(Word)(is_upper ? ~word : word) + (Real)0.5) / 2 / (Real)((Word)1 << (8 * sizeof word - 1));
+    Real x = (Real)lower_quantile(p);
     return is_upper ? -x : x;
 }
 
@@ -166,11 +184,11 @@ template <class Engine, class Kind> __ROSEHIP_RAND double normal_double(Engine &
 
 template <class Engine> __ROSEHIP_RAND float normal(Engine &engine, of_points)
 {
-    return (float)quantile(engine.next());
+    return quantile<float>(engine.next());
 }
 template <class Engine> __ROSEHIP_RAND double normal_double(Engine &engine, of_points)
 {
-    return quantile(engine.next());
+    return quantile<double>(engine.next());
 }
 
 /* Stirling's series, after a shift that makes it exact. */

@@ -74,8 +74,18 @@ template <class Bits, int Count> struct alignas(sizeof(Bits) * Count) Group {
     Bits items[Count];
 };
 
+/* Words that have been drawn already. */
+template <int Count> struct Ready {
+    using kind = of_words;
+    unsigned words[Count];
+    int used = 0;
+
+    __device__ unsigned next() { return words[used++]; }
+};
+
 /* XORWOW or MRG32k3a, in registers. */
 template <class Engine, int Words> struct Light : Engine {
+    static constexpr int run = 0;
     const rh_draw &draw;
     uint32_t *state;
 
@@ -107,9 +117,21 @@ template <class Engine, int Words> struct Light : Engine {
     }
 };
 
+/* A step of MT19937, as twist() is one of MTGP32. */
+RH_DEVICE unsigned twist_classic(unsigned first, unsigned second, unsigned middle, unsigned *word)
+{
+    unsigned joined = (first & 0x80000000u) | (second & 0x7fffffffu);
+    unsigned number = *word = middle ^ joined >> 1 ^ (joined % 2 ? 0x9908b0dfu : 0);
+    number ^= number >> 11;
+    number ^= number << 7 & 0x9d2c5680u;
+    number ^= number << 15 & 0xefc60000u;
+    return number ^ number >> 18;
+}
+
 /* A Mersenne Twister, whose words stay in memory as a ring. The row after them says where that starts. */
-template <int Words> struct Twister {
+template <int Words, int Run = 0> struct Twister {
     using kind = of_words;
+    static constexpr int run = Run; /* words that it takes at once, where it can */
     const rh_draw &draw;
     uint32_t *state;
     unsigned start = 0;
@@ -117,10 +139,10 @@ template <int Words> struct Twister {
     __device__ Twister(const rh_draw &whole, int64_t index) : draw(whole), state(whole.states + index) {}
     __device__ unsigned &word(unsigned k)
     {
-        return state[(start + k - (start + k < Words ? 0 : Words)) * draw.engines];
+        return state[(start + k - (start + k < Words ? 0 : Words)) * RH_TWISTER_ROW];
     }
-    __device__ void load() { start = state[Words * draw.engines]; }
-    __device__ void save() { state[Words * draw.engines] = start; }
+    __device__ void load() { start = state[Words * RH_TWISTER_ROW]; }
+    __device__ void save() { state[Words * RH_TWISTER_ROW] = start; }
 
     /* With a period so long, states that are drawn at random never meet. */
     __device__ void seed(int64_t index)
@@ -130,23 +152,30 @@ template <int Words> struct Twister {
             word(k) = source.next();
     }
 
-    __device__ unsigned next()
+    /* All the loads come first, so that a GPU waits for memory once. */
+    template <int Count> __device__ Ready<Count> take()
     {
         static constexpr mtgp32_fast_params set = __ROSEHIP_MTGP32_SET;
-        unsigned number;
-        if constexpr (Words == RH_MTGP_WORDS) {
-            number = twist(set, word(0), word(1), word(set.pos - 1), word(set.pos), &word(0));
-        } else {
-            unsigned joined = (word(0) & 0x80000000u) | (word(1) & 0x7fffffffu);
-            number = word(0) = word(397) ^ joined >> 1 ^ (joined % 2 ? 0x9908b0dfu : 0);
-            number ^= number >> 11;
-            number ^= number << 7 & 0x9d2c5680u;
-            number ^= number << 15 & 0xefc60000u;
-            number ^= number >> 18;
+        constexpr int middle = Words == RH_MTGP_WORDS ? set.pos : 397;
+        static_assert(middle + Count <= Words, "none of the new words may be needed");
+        unsigned firsts[Count + 1], middles[Count + 1];
+#pragma unroll
+        for (int k = 0; k <= Count; k++) {
+            firsts[k] = word(k);
+            middles[k] = word(middle - 1 + k);
         }
-        start = start + 1 < Words ? start + 1 : 0;
-        return number;
+        Ready<Count> ready;
+#pragma unroll
+        for (int k = 0; k < Count; k++)
+            if constexpr (Words == RH_MTGP_WORDS)
+                ready.words[k] = twist(set, firsts[k], firsts[k + 1], middles[k], middles[k + 1], &word(k));
+            else
+                ready.words[k] = twist_classic(firsts[k], firsts[k + 1], middles[k + 1], &word(k));
+        start += start + Count < Words ? Count : Count - Words;
+        return ready;
     }
+
+    __device__ unsigned next() { return take<1>().next(); }
 };
 
 /* As in rocRAND, whole groups are aligned, and the engine that comes next makes the numbers before and after them. */
@@ -162,6 +191,15 @@ template <class Engine, rh_distribution D> RH_DEVICE void take_turns(const rh_dr
     Engine engine(draw, (thread + draw.first_engine) & (draw.engines - 1));
     Group<Bits, width> group;
     engine.load();
+    if constexpr (constexpr int goes = Engine::run / Traits<D>::inputs; goes && D != RH_POISSON && D != RH_LONGS)
+        while (i + (goes - 1) * draw.engines < groups) {
+            auto ready = engine.template take<Engine::run>();
+#pragma unroll
+            for (int k = 0; k < goes; k++, i += draw.engines) {
+                sample<D>(draw, ready, group.items);
+                ((Group<Bits, width> *)(out + head))[i] = group;
+            }
+        }
     for (; i < groups; i += draw.engines) {
         sample<D>(draw, engine, group.items);
         ((Group<Bits, width> *)(out + head))[i] = group;
@@ -178,14 +216,6 @@ template <class Engine, rh_distribution D> RH_DEVICE void take_turns(const rh_dr
     engine.save();
 }
 
-struct FourWords {
-    using kind = of_words;
-    unsigned words[4];
-    int used = 0;
-
-    __device__ unsigned next() { return words[used++]; }
-};
-
 template <rh_distribution D> RH_DEVICE void count_through(const rh_draw &draw)
 {
     using Bits = typename Traits<D>::Bits;
@@ -197,7 +227,7 @@ template <rh_distribution D> RH_DEVICE void count_through(const rh_draw &draw)
         if (draw.position % 4)
             block = philox4x32_10_engine::splice(block, philox4x32_10_engine::encrypt(draw.seed, counter + 1, 0),
                                                  draw.position % 4);
-        FourWords source = {{block.x, block.y, block.z, block.w}};
+        Ready<4> source = {{block.x, block.y, block.z, block.w}};
         Group<Bits, width> group;
 #pragma unroll
         for (int k = 0; k < goes; k++)
@@ -225,11 +255,11 @@ template <rh_distribution D, class Word> RH_DEVICE auto of_point(const rh_draw &
     else if constexpr (D == RH_UNIFORM_DOUBLES)
         return as_double(point);
     else if constexpr (D == RH_NORMAL_HALVES)
-        return (_Float16)shaped(draw, (float)quantile(point));
+        return (_Float16)shaped(draw, quantile<float>(point));
     else if constexpr (D == RH_NORMAL_FLOATS)
-        return shaped(draw, (float)quantile(point));
+        return shaped(draw, quantile<float>(point));
     else if constexpr (D == RH_NORMAL_DOUBLES)
-        return shaped(draw, quantile(point));
+        return shaped(draw, quantile<double>(point));
     else
         return poisson_of(draw, point, of_points());
 }
@@ -268,6 +298,9 @@ using xorwow = Light<xorwow_engine, 6>;
 using mrg32k3a = Light<mrg32k3a_engine, 6>;
 using mt19937 = Twister<RH_MT_WORDS>;
 using mtgp32 = Twister<RH_MTGP_WORDS>;
+/* The same sequences, for GPUs. Runs make the CPU several times slower. */
+using mt19937_runs = Twister<RH_MT_WORDS, 16>;
+using mtgp32_runs = Twister<RH_MTGP_WORDS, 16>;
 
 #define KERNEL(name, ...)                                                                                              \
     RH_PLAIN_KERNEL name(const rh_draw draw)                                                                           \
@@ -285,6 +318,8 @@ ENGINE(xorwow)
 ENGINE(mrg32k3a)
 ENGINE(mt19937)
 ENGINE(mtgp32)
+ENGINE(mt19937_runs)
+ENGINE(mtgp32_runs)
 RH_DISTRIBUTIONS(COUNTS, )
 RH_DISTRIBUTIONS(POINTS, 32)
 RH_DISTRIBUTIONS(POINTS, 64)

@@ -7,7 +7,6 @@ RH_KERNEL_FILE(kernels, "rand");
 
 enum {
     LIGHT_ENGINES = 1 << 17, /* as many as rocRAND has, on which its sequences depend */
-    TWISTERS = 1 << 14,
     MOST_THREADS = 1 << 19,
     POINTS_FOR_EACH_THREAD = 32,
 };
@@ -20,8 +19,8 @@ static const struct method {
 } methods[] = {
     [RH_XORWOW] = {"xorwow", .engines = LIGHT_ENGINES, .words = 6},
     [RH_MRG32K3A] = {"mrg32k3a", .engines = LIGHT_ENGINES, .words = 6},
-    [RH_MTGP32] = {"mtgp32", .engines = TWISTERS, .words = RH_MTGP_WORDS + 1},
-    [RH_MT19937] = {"mt19937", .engines = TWISTERS, .words = RH_MT_WORDS + 1},
+    [RH_MTGP32] = {"mtgp32", .engines = RH_TWISTERS, .words = RH_MTGP_WORDS + 1},
+    [RH_MT19937] = {"mt19937", .engines = RH_TWISTERS, .words = RH_MT_WORDS + 1},
     [RH_PHILOX] = {.name = "philox"},
     [RH_SOBOL_32] = {"sobol32", .bits = 32},
     [RH_SCRAMBLED_SOBOL_32] = {"sobol32", .bits = 32, .is_scrambled = true},
@@ -42,7 +41,8 @@ static void launch(struct rh_job *job, const struct method *method, const char *
                    const struct rh_draw *draw)
 {
     char name[64];
-    snprintf(name, sizeof name, "%s_%s", method->name, what);
+    bool takes_runs = method->engines == RH_TWISTERS && !rh_job_is_on_cpu(job);
+    snprintf(name, sizeof name, "%s_%s%s", method->name, takes_runs ? "runs_" : "", what);
     rh_job_launch(job, &kernels, name, RH_NO_NUMBER, span, draw);
 }
 
@@ -76,10 +76,11 @@ static void start(struct rh_job *job, rocrand_generator generator)
 {
     const struct method *method = &methods[generator->kind];
     size_t directions = directions_size(generator), scrambles = generator->dimensions * method->bits / 8;
+    size_t row = method->engines == RH_TWISTERS ? RH_TWISTER_ROW : method->engines;
     if (generator->has_started)
         return;
     generator->position = generator->offset;
-    allocate(job, &generator->memory, directions + scrambles + sizeof(uint32_t) * method->engines * method->words);
+    allocate(job, &generator->memory, directions + scrambles + sizeof(uint32_t) * row * method->words);
     if (job->status)
         return;
     struct rh_draw draw = draw_of(generator);
