@@ -96,7 +96,7 @@ void rh_blas_spell(const struct rh_blas_call *call, const char *arguments, enum 
                    enum rh_blas_variant variant, int64_t item, struct rh_blas_words *to);
 
 /* openblas.c and cublas.c. Each returns false, having done nothing, for a call that is left to the kernels. */
-bool rh_openblas_add(struct rh_job *job, const struct rh_blas_call *call);
+bool rh_openblas_add(struct rh_job *job, struct rh_blas_call *call);
 bool rh_cublas_add(struct rh_job *job, struct rh_blas_call *call);
 
 /* small.c. Those items of a classic gemm whose scalars are fetched, on the calling thread. */
