@@ -221,6 +221,7 @@ template <rh_distribution D> RH_DEVICE void count_through(const rh_draw &draw)
     using Bits = typename Traits<D>::Bits;
     constexpr int goes = 4 / Traits<D>::inputs, width = goes * Traits<D>::width;
     Bits *out = (Bits *)draw.out;
+    int64_t whole_groups = (uintptr_t)out % sizeof(Group<Bits, width>) ? 0 : draw.count / width;
     RH_EACH_X (i, (draw.count + width - 1) / width) {
         uint64_t counter = draw.position / 4 + i;
         uint4 block = philox4x32_10_engine::encrypt(draw.seed, counter, 0);
@@ -232,14 +233,14 @@ template <rh_distribution D> RH_DEVICE void count_through(const rh_draw &draw)
 #pragma unroll
         for (int k = 0; k < goes; k++)
             sample<D>(draw, source, group.items + k * Traits<D>::width);
-        if ((uintptr_t)out % sizeof group == 0 && (i + 1) * width <= draw.count) {
+        if (i < whole_groups) {
             ((Group<Bits, width> *)out)[i] = group;
-            continue;
-        }
+        } else {
 #pragma unroll
-        for (int k = 0; k < width; k++)
-            if (i * width + k < draw.count)
-                out[i * width + k] = group.items[k];
+            for (int k = 0; k < width; k++)
+                if (i * width + k < draw.count)
+                    out[i * width + k] = group.items[k];
+        }
     }
 }
 
