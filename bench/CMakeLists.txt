@@ -51,6 +51,7 @@ endif()
 # hipcc links it by ROCm's names for the libraries, as it would a user's program.
 file(GLOB library_sources CONFIGURE_DEPENDS libraries/*.c)
 add_library(rosehip-bench-library-objects OBJECT EXCLUDE_FROM_ALL ${library_sources})
+set_source_files_properties(libraries/sparse.c PROPERTIES COMPILE_OPTIONS "${host_flags}")
 target_include_directories(rosehip-bench-library-objects PRIVATE ${PROJECT_BINARY_DIR}/include)
 add_dependencies(rosehip-bench-library-objects rosehip-library-tables rosehip-headers)
 if(OpenMP_C_FOUND)

@@ -77,6 +77,7 @@ void bench_blas(void);
 void bench_solver(void);
 void bench_fft(void);
 void bench_rand(void);
+void bench_sparse(void);
 
 /* How many cores the program may use. */
 int count_cores(void);

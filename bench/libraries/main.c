@@ -11,7 +11,8 @@
 static const struct {
     const char *name;
     void (*run)(void);
-} parts[] = {{"blas", bench_blas}, {"solver", bench_solver}, {"fft", bench_fft}, {"rand", bench_rand}};
+} parts[] = {
+    {"blas", bench_blas}, {"solver", bench_solver}, {"fft", bench_fft}, {"rand", bench_rand}, {"sparse", bench_sparse}};
 
 enum { PARTS = sizeof parts / sizeof *parts };
 
