@@ -116,6 +116,22 @@ static int add_vectors(const void *problem, enum side side)
         handles[side], p->n, &one, p->a.data, step, p->c.data, step);
 }
 
+static int dot_floats(const void *problem, enum side side)
+{
+    const struct problem *p = problem;
+    typedef float sdot(const int *, const void *, const int *, const void *, const int *);
+    if (side == THEIRS && !on_gpu) {
+        *(float *)p->c.data = PEER(OPENBLAS, "sdot_", sdot)(&p->n, p->a.data, &step, p->b.data, &step);
+        return 0;
+    }
+    __typeof__(&hipblasSetPointerMode) set_mode =
+        side == OURS ? hipblasSetPointerMode : PEER(CUBLAS, "cublasSetPointerMode_v2", hipblasSetPointerMode);
+    return set_mode(handles[side], HIPBLAS_POINTER_MODE_DEVICE) ||
+           (side == OURS ? hipblasSdot : PEER(CUBLAS, "cublasSdot_v2", hipblasSdot))(
+               handles[side], p->n, p->a.data, step, p->b.data, step, p->c.data) ||
+           set_mode(handles[side], HIPBLAS_POINTER_MODE_HOST);
+}
+
 static void compare(const char *name, int (*run)(const void *, enum side), struct problem p, bool is_small)
 {
     bool is_loop = p.batch > 1 && !on_gpu;
@@ -127,7 +143,7 @@ static void compare(const char *name, int (*run)(const void *, enum side), struc
                               .run = run,
                               .result = p.c,
                               .tolerance = p.c.type == HALVES   ? 2e-3
-                                           : p.c.type == FLOATS ? 1e-5
+                                           : p.c.type == FLOATS ? (p.c.count == 1 ? 1e-3 : 1e-5)
                                                                 : 1e-13,
                               .least_speed = is_small || is_loop ? 0 : LARGE_GOAL,
                               .most_seconds = is_small ? SMALL_GOAL : 0};
@@ -163,6 +179,10 @@ void bench_blas(void)
     compare("dgemm", multiply_doubles, make_product(DOUBLES, n, 1), false);
     compare("dgemv", multiply_vector, make_problem(DOUBLES, tall, 1, (size_t)tall * tall, tall), false);
     compare("daxpy", add_vectors, make_problem(DOUBLES, length, 1, length, length), false);
+    compare("sdot", dot_floats,
+            (struct problem){length, 1, random_array(FLOATS, length, 1), random_array(FLOATS, length, 2),
+                             random_array(FLOATS, 1, 3)},
+            false);
     compare("small sgemm", multiply_floats, make_product(FLOATS, 8, 1), true);
     compare("small daxpy", add_vectors, make_problem(DOUBLES, 64, 1, 64, 64), true);
     compare("batched sgemm", multiply_batch, make_product(FLOATS, 8, 32768), false);

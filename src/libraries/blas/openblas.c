@@ -75,7 +75,9 @@ static void run_piece(void *context, size_t index)
         return;
     }
     for (int64_t item = first; item < end; item++)
-        if (batch->is_classic)
+        if (rh_is_long_sum(&batch->call))
+            rh_sum_in_pieces(&batch->call, item);
+        else if (batch->is_classic)
             rh_openblas_run(&batch->call, item);
         else if (!rh_multiply_widened(&batch->call, item, batch->is_small_product))
             batch->status = hipErrorOutOfMemory;
@@ -154,7 +156,11 @@ bool rh_openblas_add(struct rh_job *job, struct rh_blas_call *call)
     bool is_classic = rh_blas_is_classic(call);
     /* OpenBLAS has these beyond the standard, and some of its releases get them wrong. */
     bool is_doubtful = call->routine == RH_BLAS_GEMMT || (call->routine == RH_BLAS_SYR2 && rh_is_complex(call->type));
-    if (is_doubtful || !rh_blas_fits_32_bits(call) || (!is_classic && call->routine != RH_BLAS_GEMM))
+    /* Some read one step past the end of a complex vector that has gaps, and so may fault. */
+    is_doubtful |=
+        rh_routine_of(call)->kind == RH_KIND_DOT && rh_is_complex(call->type) && (call->x.ld != 1 || call->y.ld != 1);
+    if (is_doubtful || !rh_blas_fits_32_bits(call) ||
+        (!is_classic && call->routine != RH_BLAS_GEMM && !rh_is_long_sum(call)))
         return false;
     if (!rh_job_note(job, rh_provider_open(RH_OPENBLAS, call->name)))
         return true;

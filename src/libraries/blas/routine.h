@@ -102,6 +102,10 @@ bool rh_cublas_add(struct rh_job *job, struct rh_blas_call *call);
 /* small.c. Those items of a classic gemm whose scalars are fetched, on the calling thread. */
 void rh_multiply_small(const struct rh_blas_call *call, int64_t first, int64_t end);
 
+/* sums.c. The second does one item of a call for which the first holds, on the CPU. */
+bool rh_is_long_sum(const struct rh_blas_call *call);
+void rh_sum_in_pieces(const struct rh_blas_call *call, int64_t item);
+
 /* widen.c. One item of a gemm on narrow types, on the CPU. Returns false if memory ran out. */
 bool rh_multiply_widened(const struct rh_blas_call *call, int64_t item, bool is_small);
 
