@@ -169,6 +169,26 @@ static void compare_halves_with_floats(int n)
     free_arrays();
 }
 
+/* The problem is a batch, followed by a product that is just large enough for OpenBLAS's threads. */
+static int multiply_batch_after_product(const void *problem, enum side side)
+{
+    return (side == OURS && multiply_floats((const struct problem *)problem + 1, OURS)) ||
+           multiply_batch(problem, OURS);
+}
+
+/* OpenBLAS's threads spin after a call, on the cores that Rosehip's workers then need. */
+static void compare_with_threads_awake(void)
+{
+    struct problem both[] = {make_product(FLOATS, 64, 4096), make_product(FLOATS, 128, 1)};
+    hold_contest((struct contest){.peer = "the batch alone",
+                                  .peer_is_ours = true,
+                                  .problem = both,
+                                  .run = multiply_batch_after_product,
+                                  .result = both[0].c},
+                 "sgemm 128, then batched sgemm 64, 4096 times");
+    free_arrays();
+}
+
 void bench_blas(void)
 {
     REQUIRE(hipblasCreate(&handles[OURS]));
@@ -188,9 +208,11 @@ void bench_blas(void)
     compare("batched sgemm", multiply_batch, make_product(FLOATS, 8, 32768), false);
     compare("batched sgemm", multiply_batch, make_product(FLOATS, 32, 4096), false);
     compare("batched sgemm", multiply_batch, make_product(FLOATS, 128, 256), false);
-    if (on_gpu)
+    if (on_gpu) {
         compare("gemm of halves", multiply_halves, make_product(HALVES, n, 1), false);
-    else
+    } else {
+        compare_with_threads_awake();
         compare_halves_with_floats(n);
+    }
     REQUIRE(hipblasDestroy(handles[OURS]));
 }
