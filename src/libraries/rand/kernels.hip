@@ -273,8 +273,7 @@ template <class Word, rh_distribution D> RH_DEVICE void walk_points(const rh_dra
     RH_EACH_Y (dimension, draw.dimensions)
         RH_EACH_X (thread, draw.threads) {
             const Word *directions = (const Word *)draw.directions + dimension * bits;
-            Word index = (Word)(draw.position + thread),
-                 point = draw.scrambles ? ((const Word *)draw.scrambles)[dimension] : 0;
+            Word index = draw.position + thread, point = draw.scrambles ? ((const Word *)draw.scrambles)[dimension] : 0;
             for (int k = 0; k < bits; k++)
                 point ^= (index ^ index >> 1) >> k & 1 ? directions[k] : 0;
             Word low = directions[__builtin_ctzll(draw.threads) - 1];
