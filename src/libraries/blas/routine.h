@@ -100,10 +100,17 @@ void rh_blas_spell(const struct rh_blas_call *call, const char *arguments, enum 
                    enum rh_blas_variant variant, int64_t item, struct rh_blas_words *to);
 
 /* openblas.c and cublas.c. Each returns false, having done nothing, for a call that is left to the kernels. */
-bool rh_openblas_add(struct rh_job *job, const struct rh_blas_call *call);
+bool rh_openblas_add(struct rh_job *job, struct rh_blas_call *call);
 bool rh_cublas_add(struct rh_job *job, struct rh_blas_call *call);
 
-/* widen.c. One item of a gemm on narrow types, on the CPU. */
-hipError_t rh_multiply_widened(const struct rh_blas_call *call, int64_t item);
+/* small.c. Those items of a classic gemm whose scalars are fetched, on the calling thread. */
+void rh_multiply_small(const struct rh_blas_call *call, int64_t first, int64_t end);
+
+/* sums.c. The second does one item of a call for which the first holds, on the CPU. */
+bool rh_is_long_sum(const struct rh_blas_call *call);
+void rh_sum_in_pieces(const struct rh_blas_call *call, int64_t item);
+
+/* widen.c. One item of a gemm on narrow types, on the CPU. Returns false if memory ran out. */
+bool rh_multiply_widened(const struct rh_blas_call *call, int64_t item, bool is_small);
 
 #endif
