@@ -12,6 +12,8 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 #define AT(m, i, j) (m).values[(i) + (j) * (m).rows]
 
+enum { FENCE = 1 << 16 };
+
 typedef double _Complex number;
 
 struct matrix {
@@ -44,25 +46,28 @@ static inline int pick(int count)
 /* On the CPU it touches a fence on one side, so that a call that strays is killed. The checker has its own way. */
 static inline void *hold_on_device(size_t size)
 {
-    const size_t fence = 1 << 16, room = (size + fence - 1) / fence * fence, start = pick(3) ? room - size : 0;
+    const size_t room = (size + FENCE - 1) / FENCE * FENCE, start = pick(3) ? room - size : 0;
     hold(0);
     if (test_on_nvidia() || getenv("ROSEHIP_CHECK")) {
         CHECK_HIP(hipMalloc((void **)&held->device, size));
         return held->device;
     }
-    held->device = mmap(NULL, held->mapped = room + 2 * fence, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    CHECK(!mprotect(held->device + fence, room, PROT_READ | PROT_WRITE));
-    return held->device + fence + start;
+    held->device = mmap(NULL, held->mapped = room + 2 * FENCE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(!mprotect(held->device + FENCE, room, PROT_READ | PROT_WRITE));
+    CHECK_HIP(hipHostRegister(held->device + FENCE, room, 0));
+    return held->device + FENCE + start;
 }
 
 static inline void release(void)
 {
     for (struct held *block; (block = held); free(block)) {
         held = block->next;
-        if (block->mapped)
+        if (block->mapped) {
+            CHECK_HIP(hipHostUnregister(block->device + FENCE));
             munmap(block->device, block->mapped);
-        else if (block->device)
+        } else if (block->device) {
             CHECK_HIP(hipFree(block->device));
+        }
     }
 }
 
