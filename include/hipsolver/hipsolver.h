@@ -6,6 +6,7 @@
 #include <hip/hip_runtime_api.h>
 #include <hip/library_types.h>
 #include <hipblas-common/hipblas-common.h>
+#include <hipsparse/hipsparse-types.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,7 +21,6 @@ typedef void *hipsolverGesvdjInfo_t;
 typedef void *hipsolverSyevjInfo_t;
 typedef void *hipsolverRfHandle_t;
 typedef void *hipsolverSpHandle_t;
-typedef void *hipsparseMatDescr_t;
 typedef hipblasOperation_t hipsolverOperation_t;
 typedef hipblasFillMode_t hipsolverFillMode_t;
 typedef hipblasSideMode_t hipsolverSideMode_t;

@@ -39,8 +39,10 @@ static int run_once(const struct task *task, const struct rh_blas_call *call, vo
         rh_blas_spell(call, "b", RH_CUBLAS, task->variant, item, &to);
         spell_typed(&call->c, task->variant, item, &to.words);
     }
+    /* The program's own place on the host may not be aligned as cuBLAS needs. */
+    bool answers_host = rh_is_reduction(call) && call->answers_host;
     if (rh_is_reduction(call))
-        rh_add_pointer(&to.words, rh_array_item(&call->result, item));
+        rh_add_pointer(&to.words, answers_host ? (void *)&to.alpha : rh_array_item(&call->result, item));
     if (task->variant)
         rh_add_word(&to.words, call->batch);
     if (!is_classic) {
@@ -49,7 +51,10 @@ static int run_once(const struct task *task, const struct rh_blas_call *call, vo
                                                          : COMPUTE_32I);
         rh_add_word(&to.words, (uintptr_t)DEFAULT_ALGORITHM);
     }
-    return rh_call_words(task->function, &to.words);
+    int status = rh_call_words(task->function, &to.words);
+    if (answers_host && !status)
+        memcpy(rh_array_item(&call->result, item), &to.alpha, rh_size_of(call->result.type));
+    return status;
 }
 
 static hipError_t run(const void *arguments, struct rh_native_queue *queue)
@@ -68,13 +73,13 @@ static hipError_t run(const void *arguments, struct rh_native_queue *queue)
     return err ? err : rh_cuda_result(call.name, RH_CUBLAS, status);
 }
 
-/* cuBLAS multiplies bytes only in words. */
+/* cuBLAS multiplies bytes only in words, and only by a B that is not transposed. */
 static bool suits_bytes(const struct rh_blas_call *call)
 {
     uintptr_t bits = call->m | call->n | call->k;
     for (const struct rh_array *array = &call->a; array <= &call->c; array++)
         bits |= array->is_list ? 1 : (uintptr_t)array->address | array->ld | array->stride;
-    return bits % 4 == 0 && (call->trans_a != RH_AS_IS || call->trans_b == RH_AS_IS);
+    return bits % 4 == 0 && call->trans_b == RH_AS_IS;
 }
 
 static void *find(const struct rh_blas_call *call, enum rh_blas_variant variant)
@@ -89,10 +94,22 @@ static void *find(const struct rh_blas_call *call, enum rh_blas_variant variant)
     return rh_provider_find(RH_CUBLAS, &slots[variant][fits], "cublasGemm%sEx%s", forms[variant], fits ? "" : "_64");
 }
 
+/* rocBLAS's complex numbers are aligned only as their parts are. */
+static bool is_misaligned(const struct rh_blas_call *call)
+{
+    uintptr_t bits = (uintptr_t)call->alpha.address | (uintptr_t)call->beta.address;
+    bits = rh_is_complex(call->alpha.type) ? bits : 0;
+    for (int i = 0; i < RH_BLAS_ARRAYS; i++)
+        bits |= call->arrays[i].is_list ? 0 : (uintptr_t)call->arrays[i].address;
+    if (rh_is_complex(call->result.type) && !call->answers_host)
+        bits |= (uintptr_t)call->result.address;
+    return rh_is_complex(call->type) && bits % rh_size_of(call->type);
+}
+
 /* Whether cuBLAS would refuse what rocBLAS allows, or do something else with it. */
 static bool is_unusual(const struct rh_blas_call *call)
 {
-    bool is_unusual = rh_blas_takes(call, 'a') && rh_scalar_is(&call->alpha, 0);
+    bool is_unusual = is_misaligned(call) || (rh_blas_takes(call, 'a') && rh_scalar_is(&call->alpha, 0));
     for (const char *letter = "ABCxyP"; *letter; letter++) {
         const struct rh_array *array = *letter == 'x'   ? &call->x
                                        : *letter == 'y' ? &call->y

@@ -92,7 +92,7 @@ void *rh_blas_find(const struct rh_blas_call *call, enum rh_provider provider, e
 
 struct rh_blas_words {
     struct rh_words words;
-    double _Complex alpha, beta;
+    _Alignas(16) double _Complex alpha, beta; /* as cuBLAS's type is */
 };
 
 /* Adds the arguments for one item, or with a variant for all. */

@@ -133,6 +133,18 @@ static void add_batched(struct rh_job *job, const struct rh_solver_call *given)
         rh_blas_copy(job, operands.a, a, call.batch, NULL);
 }
 
+/* cuSOLVER's orgtr overwrites the gaps between the columns. */
+static void add_without_gaps(struct rh_job *job, const struct rh_solver_call *given)
+{
+    struct rh_solver_call call = *given;
+    struct rh_view a = rh_view_of_matrix(call.a, call.n, call.n);
+    struct rh_view copy = rh_job_matrices(job, call.type, call.n, call.n, call.batch);
+    rh_blas_copy(job, copy, a, call.batch, NULL);
+    call.a = copy.array;
+    submit(job, run_each, &call, false);
+    rh_blas_copy(job, a, copy, call.batch, NULL);
+}
+
 static bool suits_batched(const struct rh_solver_call *call)
 {
     if (!rh_solver_routines[call->routine].batched || call->batch <= FEW_ITEMS || call->n > SMALL_ORDER)
@@ -158,6 +170,8 @@ bool rh_cusolver_add(struct rh_job *job, const struct rh_solver_call *call)
         return true;
     if (is_batched)
         add_batched(job, call);
+    else if (call->routine == RH_SOLVER_ORGTR && call->a.ld != call->n)
+        add_without_gaps(job, call);
     else if (suits_jacobi(call))
         submit(job, run_jacobi, call, false);
     else /* those for eigenvalues and singular values wait for their own work */

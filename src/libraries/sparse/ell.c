@@ -44,7 +44,7 @@ void rh_hybrid_parts(const struct rh_hybrid *hybrid, struct rh_style style, stru
                               hybrid->width,
                               1,
                               1,
-                              .minor = {hybrid->ell_columns, RH_I32},
+                              .minor = {hybrid->ell_columns, RH_I32, false},
                               .values = hybrid->ell_values,
                               .batch = 1};
     *coo = *ell;

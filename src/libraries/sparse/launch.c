@@ -36,8 +36,12 @@ struct rh_matrix rh_sparse_scan(struct rh_job *job, int64_t *counts, int64_t row
     int64_t *room = rows < RH_SCAN_RUN ? NULL : rh_job_scratch(job, 2 * (rows / RH_SCAN_RUN + 1) * sizeof *room);
     if (!job->status)
         scan(job, (struct rh_scan){counts, NULL, rows + 1}, room);
-    return (struct rh_matrix){
-        .format = RH_CSR, .rows = rows, .block_rows = 1, .block_columns = 1, .major = {counts, RH_I64}, .batch = 1};
+    return (struct rh_matrix){.format = RH_CSR,
+                              .rows = rows,
+                              .block_rows = 1,
+                              .block_columns = 1,
+                              .major = {counts, RH_I64, false},
+                              .batch = 1};
 }
 
 void rh_sparse_sort_rows(struct rh_job *job, const struct rh_matrix *a)
