@@ -441,6 +441,11 @@ TEST(level_1)
 TEST(level_2)
 {
     try_kinds(TIMES_VECTOR, RANK_2, 520);
+    /* Providers have other code for the smallest sizes. Half of these go backwards through x. */
+    for (const struct routine *r = routines; r < routines + COUNT(routines); r++)
+        for (const char *type = r->types; r->kind >= TIMES_VECTOR && r->kind <= RANK_2 && *type; type++)
+            for (int i = 0; i < 6; i++)
+                try((struct trial){*r, *type, batches[0].form, .batch = 1}, 60, 50);
 }
 
 TEST(level_3)

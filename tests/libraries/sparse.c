@@ -35,6 +35,7 @@ static void *shared(long count, size_t size)
 
 static void begin(void)
 {
+    setenv("ROSEHIP_SPECIALIZE", "0", false); /* so that each kernel is compiled only once */
     if (!hip && OK(hipsparseCreate(&hip)) && OK(rocsparse_create_handle(&roc)))
         buffer = shared(4096, 1);
 }

@@ -12,23 +12,6 @@
 #include "compiler/ptx/opt/opt.h"
 #include "compiler/ptx/warps/warps.h"
 
-static void set_thread_local(struct rh_unit *unit, bool is_local)
-{
-    RH_EACH_GLOBAL (variable, unit->module)
-        if (rh_name_starts(variable, RH_DATA_PREFIX) ||
-            LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED)
-            LLVMSetThreadLocal(variable, is_local);
-}
-
-/* A table cannot hold the address of a shared variable or of one in the data segment. LLVM knows that only of
- * thread-local variables, so for the moment they pass as such. */
-static void tabulate_switches(struct rh_unit *unit)
-{
-    set_thread_local(unit, true);
-    rh_pass_tidy(unit);
-    set_thread_local(unit, false);
-}
-
 static bool check_resolved(struct rh_unit *unit)
 {
     RH_EACH_FUNCTION (function, unit->module)
@@ -91,7 +74,6 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
 
     rh_pass_run(unit, NULL, RH_PASS_SIMPLIFY);
     rh_pass_run(unit, NULL, RH_PASS_DROP_OTHER_GPUS);
-    RH_RUN(unit, TABULATE_SWITCHES, tabulate_switches(unit));
     rh_ptx_unroll(unit);
     RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));
     RH_RUN_ON(unit, unit->kernel, GUARD_INTERIORS, rh_ptx_skip_guards(unit));

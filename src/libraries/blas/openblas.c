@@ -160,7 +160,8 @@ bool rh_openblas_add(struct rh_job *job, struct rh_blas_call *call)
 {
     bool is_classic = rh_blas_is_classic(call);
     /* OpenBLAS has these beyond the standard, and some of its releases get them wrong. */
-    bool is_doubtful = call->routine == RH_BLAS_GEMMT || (call->routine == RH_BLAS_SYR2 && rh_is_complex(call->type));
+    bool is_doubtful = call->routine == RH_BLAS_GEMMT ||
+                       (rh_is_complex(call->type) && (call->routine == RH_BLAS_SYR2 || call->routine == RH_BLAS_SPR));
     if (is_doubtful || !rh_blas_fits_32_bits(call) ||
         (!is_classic && call->routine != RH_BLAS_GEMM && !rh_is_long_sum(call)))
         return false;

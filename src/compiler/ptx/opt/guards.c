@@ -55,7 +55,7 @@ void rh_ptx_skip_guards(struct rh_unit *unit)
                          last);
         if (interior.guard_count < LEAST_GUARDS)
             continue;
-        rh_interior_split(&interior, LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context)));
+        rh_interior_split(&interior);
         changed = true;
     }
     if (changed)

@@ -125,11 +125,12 @@ static void merge_values(struct rh_interior *interior, LLVMBasicBlockRef block, 
     }
 }
 
-void rh_interior_split(struct rh_interior *interior, LLVMValueRef condition)
+void rh_interior_split(struct rh_interior *interior)
 {
     struct rh_unit *unit = interior->unit;
     LLVMBuilderRef builder = unit->builder;
     LLVMBasicBlockRef first = interior->first->ref;
+    LLVMValueRef condition = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
     rh_position_before(builder, LLVMGetBasicBlockTerminator(first));
     for (size_t i = 0; i < interior->guard_count; i++)
         condition = require(interior, condition, interior->guards[i].condition, interior->guards[i].outcome, 0);

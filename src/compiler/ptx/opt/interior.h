@@ -24,9 +24,9 @@ struct rh_interior {
 void rh_interior_init(struct rh_interior *interior, struct rh_unit *unit, struct rh_basic_block *first,
                       struct rh_basic_blocks between, struct rh_basic_block *last);
 
-/* Makes the copy. A warp takes it if its lanes pass the guards, and `condition`, which must be ready at the end of
- * `first`, is true. Blocks outside the region keep their place in the cfg. */
-void rh_interior_split(struct rh_interior *interior, LLVMValueRef condition);
+/* Makes the copy. A warp takes it if its lanes pass the guards. Blocks outside the region keep their place in the cfg.
+ */
+void rh_interior_split(struct rh_interior *interior);
 
 /* Whether an instruction may be in such a region. */
 bool rh_interior_allows(LLVMValueRef instruction);

@@ -25,9 +25,5 @@ void rh_ptx_widen_indices(struct rh_unit *unit, const struct rh_cfg *cfg, const 
 struct rh_counter;
 bool rh_ptx_unroll_strides(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop,
                            const struct rh_counter *counter, unsigned copies);
-/* Gives loops over a window that an edge may clip a second path with a constant count, for warps that it does not. */
-void rh_ptx_fix_windows(struct rh_unit *unit);
-/* Whether an instruction counts in the size of a loop. */
-bool rh_ptx_takes_time(LLVMValueRef instruction);
 
 #endif

@@ -23,7 +23,8 @@ struct body {
     bool loads, indexes_private, interacts, calls;
 };
 
-bool rh_ptx_takes_time(LLVMValueRef instruction)
+/* Whether it counts in the size of a loop. */
+static bool takes_time(LLVMValueRef instruction)
 {
     return !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction) && !LLVMIsACastInst(instruction);
 }
@@ -34,7 +35,7 @@ static struct body measure(const struct rh_cfg *cfg, const struct rh_loop *loop)
     for (unsigned i = loop->header->index; i < loop->end; i++)
         RH_EACH_INSTRUCTION (instruction, cfg->blocks.items[i]->ref) {
             LLVMValueRef pointer = rh_accessed_pointer(instruction), callee = rh_callee(instruction);
-            body.size += rh_ptx_takes_time(instruction);
+            body.size += takes_time(instruction);
             body.indexes_private |= pointer && rh_is_private_element(pointer);
             body.loads |= LLVMIsALoadInst(instruction) != NULL;
             body.interacts |= rh_interactions(instruction) != 0;
@@ -136,8 +137,6 @@ void rh_ptx_unroll(struct rh_unit *unit)
         if (LLVMIsDeclaration(function))
             continue;
         RH_RUN_ON(unit, function, UNROLL_WHOLLY, unroll_wholly(unit, function));
-        if (function == unit->kernel)
-            RH_RUN_ON(unit, function, WINDOW_INTERIORS, rh_ptx_fix_windows(unit));
         RH_RUN_ON(unit, function, UNROLL_PARTLY, request_parts(unit, function));
     }
     rh_pass_run(unit, NULL, RH_PASS_UNROLL_REQUESTED);
