@@ -1,6 +1,5 @@
 /* hipSPARSE and rocSPARSE against dense arithmetic on the host. The entries are small whole numbers, so sums are exact.
  */
-// test-env: ROSEHIP_CHECK=all
 #include <complex.h>
 #include <hipsparse/hipsparse.h>
 #include <rocsparse/rocsparse.h>

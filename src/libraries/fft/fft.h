@@ -39,10 +39,10 @@ enum rh_status rh_hipfft_get_version(struct rh_hipfft_call *call);
 /* rocfft.c. Its axes run from the fastest. */
 struct rh_rocfft_call {
     const char *name;
-    void *plan, *object, *out, *stream;
-    int placement, kind, precision;
+    void *plan, *object, *out, *stream, *field, *brick;
+    int placement, kind, precision, device, side;
     size_t rank, batch, size;
-    const size_t *lengths;
+    const size_t *lengths, *lower, *upper;
     struct rh_rocfft_side {
         int type;
         const size_t *offsets, *strides;
@@ -64,5 +64,13 @@ enum rh_status rh_rocfft_destroy_settings(struct rh_rocfft_call *call);
 enum rh_status rh_rocfft_set_scale(struct rh_rocfft_call *call);
 enum rh_status rh_rocfft_set_layout(struct rh_rocfft_call *call);
 enum rh_status rh_rocfft_set_stream(struct rh_rocfft_call *call);
+enum rh_status rh_rocfft_add_field(struct rh_rocfft_call *call);
+
+/* field.c */
+enum rh_status rh_rocfft_brick_create(struct rh_rocfft_call *call);
+enum rh_status rh_rocfft_brick_destroy(struct rh_rocfft_call *call);
+enum rh_status rh_rocfft_field_create(struct rh_rocfft_call *call);
+enum rh_status rh_rocfft_field_destroy(struct rh_rocfft_call *call);
+enum rh_status rh_rocfft_field_add_brick(struct rh_rocfft_call *call);
 
 #endif

@@ -26,7 +26,7 @@ void rh_fft_complete(struct rh_fft_shape *shape, bool in_place)
     }
 }
 
-static struct rh_fft_data data_of(const struct rh_fft_shape *shape, const struct rh_fft_layout *layout,
+struct rh_fft_data rh_fft_data_of(const struct rh_fft_shape *shape, const struct rh_fft_layout *layout,
                                   char *const arrays[2])
 {
     bool is_interleaved = rh_is_complex(layout->type) && !layout->is_planar;
@@ -164,7 +164,7 @@ static struct rh_fft_data scratch_for(struct rh_job *job, const struct rh_fft_sh
 {
     size_t size = layout->strides[RH_BATCH_AXIS] * shape->lengths[RH_BATCH_AXIS] * rh_size_of(layout->type);
     char *array = rh_job_scratch(job, size);
-    return array ? data_of(shape, layout, (char *[]){array, NULL}) : (struct rh_fft_data){0};
+    return array ? rh_fft_data_of(shape, layout, (char *[]){array, NULL}) : (struct rh_fft_data){0};
 }
 
 enum rh_status rh_fft_execute(struct rh_fft_plan *plan, const char *name, hipStream_t stream,
@@ -174,8 +174,8 @@ enum rh_status rh_fft_execute(struct rh_fft_plan *plan, const char *name, hipStr
         return RH_OK;
     struct rh_job job;
     rh_job_begin(&job, name, stream);
-    struct rh_fft_task given = {name, NULL, data_of(shape, &shape->in, in), data_of(shape, &shape->out, out),
-                                is_inverse};
+    struct rh_fft_task given = {name, NULL, rh_fft_data_of(shape, &shape->in, in),
+                                rh_fft_data_of(shape, &shape->out, out), is_inverse};
     struct rh_fft_task task = given;
     bool is_aligned = ((uintptr_t)in[0] | (uintptr_t)out[0]) % rh_size_of(rh_complex_of(shape->in.type)) == 0;
     bool is_copied = !runs_as_it_is(&job, shape, in[0] == out[0]) || (!is_aligned && !rh_job_is_on_cpu(&job));

@@ -27,6 +27,9 @@ struct rh_fft_plan {
 
 /* Fills in each stride that is 0, so that the data touch. In place, real rows are padded to hold their results. */
 void rh_fft_complete(struct rh_fft_shape *shape, bool in_place);
+/* The second array is read if the side is planar. */
+struct rh_fft_data rh_fft_data_of(const struct rh_fft_shape *shape, const struct rh_fft_layout *layout,
+                                  char *const arrays[2]);
 /* Does now what the first run would have to, on the current device. */
 enum rh_status rh_fft_prepare(struct rh_fft_plan *plan, const char *name, const struct rh_fft_shape *shape,
                               bool in_place);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "libraries/fft/fft.h"
-#include "libraries/fft/plan.h"
+#include "libraries/fft/field.h"
 
 /* A description of a plan, or of a run. */
 struct settings {
@@ -13,11 +13,13 @@ struct settings {
         size_t offsets[2];
         int64_t strides[RH_FFT_AXES];
     } sides[2];
+    struct rh_fft_field fields[2]; /* with bricks, one stands in for its side's strides */
     double scale;
     hipStream_t stream;
 };
 
-static const struct settings usual = {{{.type = rocfft_array_type_unset}, {.type = rocfft_array_type_unset}}, 1, NULL};
+static const struct settings usual = {{{.type = rocfft_array_type_unset}, {.type = rocfft_array_type_unset}},
+                                      .scale = 1};
 
 struct rocfft_plan_t {
     struct rh_fft_plan plan;
@@ -58,8 +60,27 @@ enum rh_status rh_rocfft_create_settings(struct rh_rocfft_call *call)
     return settings ? RH_OK : RH_NO_MEMORY;
 }
 
+static void forget_fields(struct settings *settings)
+{
+    free(settings->fields[0].bricks);
+    free(settings->fields[1].bricks);
+}
+
+enum rh_status rh_rocfft_add_field(struct rh_rocfft_call *call)
+{
+    struct settings *settings = call->object;
+    const struct rh_fft_field *field = call->field;
+    if (!settings || !field || !field->count)
+        return RH_BAD_VALUE;
+    if (settings->fields[call->side].count)
+        return rh_unsupported(call->name, "a second field on one side");
+    return rh_fft_field_copy(&settings->fields[call->side], field);
+}
+
 enum rh_status rh_rocfft_destroy_settings(struct rh_rocfft_call *call)
 {
+    if (call->object)
+        forget_fields(call->object);
     free(call->object);
     return RH_OK;
 }
@@ -139,8 +160,29 @@ static enum rh_status read_plan(const struct rh_rocfft_call *call, rocfft_plan p
         return RH_BAD_TYPE;
     if (volume >= RH_MOST_POINTS)
         return RH_BAD_SIZE;
-    rh_fft_complete(shape, plan->in_place);
     return RH_OK;
+}
+
+static bool has_fields(const struct rocfft_plan_t *plan)
+{
+    return plan->settings.fields[0].count || plan->settings.fields[1].count;
+}
+
+/* A side with a field is transformed in a dense copy. */
+static enum rh_status complete_plan(const char *name, rocfft_plan plan)
+{
+    struct rh_fft_layout *layouts[] = {&plan->shape.in, &plan->shape.out};
+    for (int i = 0; i < 2; i++) {
+        const struct rh_fft_field *field = &plan->settings.fields[i];
+        if (field->count ? layouts[i]->is_planar : plan->in_place && has_fields(plan))
+            return rh_unsupported(name, "a planar field, or a transform in place with only one");
+        if (field->count)
+            *layouts[i] = (struct rh_fft_layout){.type = layouts[i]->type};
+        if (field->count && !rh_fft_field_covers(field, &plan->shape, layouts[i]))
+            return RH_BAD_VALUE;
+    }
+    rh_fft_complete(&plan->shape, plan->in_place && !has_fields(plan));
+    return rh_fft_prepare(&plan->plan, name, &plan->shape, plan->in_place && !has_fields(plan));
 }
 
 enum rh_status rh_rocfft_plan_create(struct rh_rocfft_call *call)
@@ -152,8 +194,11 @@ enum rh_status rh_rocfft_plan_create(struct rh_rocfft_call *call)
         return RH_NO_MEMORY;
     *plan = (struct rocfft_plan_t){.plan.lock = PTHREAD_MUTEX_INITIALIZER,
                                    .settings = call->object ? *(struct settings *)call->object : usual};
-    enum rh_status status = read_plan(call, plan);
-    if (status || (status = rh_fft_prepare(&plan->plan, call->name, &plan->shape, plan->in_place)))
+    struct rh_fft_field *fields = plan->settings.fields;
+    bool has_copies = !rh_fft_field_copy(&fields[0], &fields[0]);
+    has_copies &= !rh_fft_field_copy(&fields[1], &fields[1]);
+    enum rh_status status = has_copies ? read_plan(call, plan) : RH_NO_MEMORY;
+    if (status || (status = complete_plan(call->name, plan)))
         rh_rocfft_plan_destroy(call);
     *(rocfft_plan *)call->out = status ? NULL : plan;
     return status;
@@ -162,8 +207,10 @@ enum rh_status rh_rocfft_plan_create(struct rh_rocfft_call *call)
 enum rh_status rh_rocfft_plan_destroy(struct rh_rocfft_call *call)
 {
     rocfft_plan plan = call->plan;
-    if (plan)
+    if (plan) {
         rh_fft_finish(&plan->plan);
+        forget_fields(&plan->settings);
+    }
     free(plan);
     return RH_OK;
 }
@@ -185,10 +232,38 @@ static bool find_arrays(const struct side *side, const struct rh_fft_layout *lay
     return true;
 }
 
+static enum rh_status execute_on_fields(const struct rh_rocfft_call *call, rocfft_plan plan, hipStream_t stream)
+{
+    const struct rh_fft_shape *shape = &plan->shape;
+    const struct rh_fft_field *fields = plan->settings.fields;
+    const struct rh_fft_layout *layouts[] = {&shape->in, &shape->out};
+    void **buffers[] = {call->in.buffers, plan->in_place ? call->in.buffers : call->to.buffers};
+    char *arrays[2][2] = {0};
+    struct rh_job job;
+    rh_job_begin(&job, call->name, stream);
+    for (int i = 0; i < 2; i++) {
+        int64_t count = layouts[i]->strides[RH_BATCH_AXIS] * shape->lengths[RH_BATCH_AXIS];
+        if (fields[i].count)
+            arrays[i][0] = rh_job_scratch(&job, count * rh_size_of(layouts[i]->type));
+        else if (!find_arrays(&plan->settings.sides[i], layouts[i], buffers[i], arrays[i]))
+            rh_job_note(&job, RH_FAILED);
+    }
+    for (int i = 0; i < 2 && !job.status; i++) {
+        struct rh_fft_data whole = rh_fft_data_of(shape, layouts[i], arrays[i]);
+        if (i)
+            rh_job_note(&job,
+                        rh_fft_execute(&plan->plan, call->name, stream, shape, plan->is_inverse, arrays[0], arrays[1]));
+        rh_fft_field_move(&job, &fields[i], buffers[i], &whole, !i);
+    }
+    return rh_job_end(&job);
+}
+
 enum rh_status rh_rocfft_execute(struct rh_rocfft_call *call)
 {
     rocfft_plan plan = call->plan;
     const struct settings *info = call->object ? call->object : &usual;
+    if (plan && has_fields(plan))
+        return execute_on_fields(call, plan, info->stream);
     char *in[2] = {0}, *out[2] = {0};
     if (!plan || !find_arrays(&plan->settings.sides[0], &plan->shape.in, call->in.buffers, in) ||
         !find_arrays(&plan->settings.sides[1], &plan->shape.out, plan->in_place ? call->in.buffers : call->to.buffers,
