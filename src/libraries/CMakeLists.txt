@@ -41,7 +41,7 @@ endforeach()
 target_include_directories(rh_libraries_common PUBLIC ${PROJECT_BINARY_DIR}/include)
 target_compile_definitions(rh_libraries_common PUBLIC RH_KERNEL_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
                            RH_SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
-                           $<$<BOOL:${ROSEHIP_SANITIZE}>:RH_SANITIZED> PRIVATE RH_OPENBLAS_PATH="${ROSEHIP_OPENBLAS_LIBRARY}")
+                           PRIVATE RH_OPENBLAS_PATH="${ROSEHIP_OPENBLAS_LIBRARY}")
 add_dependencies(rh_libraries_common rosehip-library-tables rosehip-headers)
 set_source_files_properties(common/convert.c TARGET_DIRECTORY rh_libraries_common PROPERTIES COMPILE_OPTIONS -O3)
 
@@ -60,7 +60,11 @@ set_source_files_properties(${entry_points} PROPERTIES COMPILE_OPTIONS
     "-O1;-Wno-unused-parameter;-Wno-override-init;$<IF:$<C_COMPILER_ID:GNU>,-Wno-discarded-qualifiers,-Wno-incompatible-pointer-types-discards-qualifiers>")
 target_link_libraries(rosehip-maths PRIVATE rh_libraries rosehip)
 # Queued work and graphs hold the addresses of its functions, so it is never unloaded.
-target_link_options(rosehip-maths PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions
-                    $<$<NOT:$<BOOL:${ROSEHIP_SANITIZE}>>:LINKER:--no-undefined>)
+target_link_options(rosehip-maths PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+if(ROSEHIP_SANITIZE)
+    target_compile_definitions(rh_libraries_common PUBLIC RH_SANITIZED)
+else()
+    target_link_options(rosehip-maths PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(rosehip-maths PROPERTIES SOVERSION 1 INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS rosehip-maths LIBRARY DESTINATION lib)
