@@ -200,7 +200,7 @@ WITH_EACH_HOLD(host_functions_and_shared_events_run)
     CHECK_HIP(hipStreamWaitEvent(follower, event, 0));
     CHECK_HIP(hipStreamWriteValue32(follower, words, 1, 0));
     usleep(20000);
-    CHECK_EQ(*words, 0);
+    CHECK_EQ(__atomic_load_n(words, __ATOMIC_RELAXED), 0);
     CHECK_HIP(hipLaunchHostFunc(other, [](void *self) { ((Hold *)self)->release(); }, &hold));
     CHECK_HIP(hipStreamSynchronize(follower));
     CHECK_HIP(hipStreamSynchronize(other));
@@ -397,7 +397,7 @@ TEST(held_work_keeps_what_it_was_given)
     CHECK_HIP(hipEventDestroy(event));
     append_digit<<<1, 1, 0, follower>>>(words, 3);
     usleep(20000);
-    CHECK_EQ(*words, 0);
+    CHECK_EQ(__atomic_load_n(words, __ATOMIC_RELAXED), 0);
     hold.release();
     CHECK_HIP(hipDeviceSynchronize());
     CHECK_EQ(*words, 123);
