@@ -47,6 +47,8 @@ struct rh_descriptor {
     struct rh_sparse_info info;
 };
 
+/* Its fields lie where hipSPARSE's tests read them to check a conversion. Only those need `slots`, which is ELL's size.
+ */
 struct rh_hybrid {
     int rows, columns, partition, slots, width;
     void *ell_columns, *ell_values;
