@@ -19,11 +19,6 @@ static LLVMValueRef goes_on(LLVMBuilderRef builder, const struct rh_window *wind
                : LLVMBuildNot(builder, test, "");
 }
 
-LLVMValueRef rh_window_goes_on(LLVMBuilderRef builder, const struct rh_window *window, unsigned trip)
-{
-    return goes_on(builder, window, window->counter.start, window->limit, trip);
-}
-
 static unsigned usual_trips(struct rh_unit *unit, const struct rh_window *window)
 {
     unsigned votes[MOST_TRIPS + 2] = {0}, best = 0;

@@ -12,7 +12,4 @@ struct rh_window {
 
 struct rh_window rh_find_window(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop);
 
-/* Builds whether the loop goes on after a trip, of which the first has number 1. */
-LLVMValueRef rh_window_goes_on(LLVMBuilderRef builder, const struct rh_window *window, unsigned trip);
-
 #endif
