@@ -10,7 +10,7 @@ if(NOT ROSEHIP_SANITIZE MATCHES address)
 endif()
 
 # Compiled again, with the counters that guide the fuzzer.
-add_library(parsers STATIC EXCLUDE_FROM_ALL ${sources} ${src}/core/jit/cache.c ${src}/devlib/host/format.c)
+add_library(parsers STATIC EXCLUDE_FROM_ALL ${sources} ${src}/devlib/host/format.c)
 target_compile_definitions(parsers PRIVATE $<TARGET_PROPERTY:rh_toolchain,COMPILE_DEFINITIONS>)
 target_compile_options(parsers PUBLIC -fsanitize=fuzzer-no-link)
 target_link_libraries(parsers PUBLIC rh_system)

@@ -1,8 +1,9 @@
 /* Entries of the cache: whatever has happened to the file, a load gives what was stored or nothing. */
 #include <sys/stat.h>
 
-#include "core/jit/cache.h"
+#include "abi/request.h"
 #include "target.h"
+#include "toolchain/cache.h"
 #include "util/file.h"
 
 static const struct rh_digest key = {{1}};
@@ -18,7 +19,7 @@ enum { CHANGE, CUT, EXTEND, REPLACE, KINDS };
 static bool loads_as(const struct rh_code *stored)
 {
     struct rh_code code;
-    if (!rh_cache_load(&key, &code))
+    if (!rh_cache_load(&key, &code.info, sizeof code.info, &code.bytes, &code.size))
         return false;
     HOLDS(code.size == stored->size && !memcmp(code.bytes, stored->bytes, code.size));
     HOLDS(!memcmp(&code.info, &stored->info, sizeof code.info));
@@ -36,7 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct damage *damage = (const void *)data;
     struct rh_code code = {{.private_size = damage->value}, (void *)(damage + 1), size - sizeof *damage};
     remove(path);
-    rh_cache_store(&key, &code);
+    rh_cache_store(&key, &code.info, sizeof code.info, code.bytes, code.size);
     HOLDS(loads_as(&code));
 
     struct rh_buffer file = {0};

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "core/base/lifetime.h"
-#include "core/jit/cache.h"
 #include "system/thread.h"
 #include "system/timeline.h"
+#include "toolchain/cache.h"
 #include "toolchain/compiler.h"
 #include "toolchain/passes.h"
 #include "util/clock.h"
@@ -143,7 +143,7 @@ bool rh_code_find(const struct rh_recipe *recipe, struct rh_code *code)
         return false;
     uint64_t start = rh_clock_now();
     struct rh_digest key = key_of(recipe);
-    if (!rh_cache_load(&key, code))
+    if (!rh_cache_load(&key, &code->info, sizeof code->info, &code->bytes, &code->size))
         return false;
     report(recipe, "read from the cache", start);
     return true;
@@ -186,7 +186,7 @@ hipError_t rh_code_compile(const struct rh_recipe *recipe, struct rh_code *code)
     }
     report(recipe, "compiled", start);
     struct rh_digest key = key_of(recipe);
-    rh_cache_store(&key, code);
+    rh_cache_store(&key, &code->info, sizeof code->info, code->bytes, code->size);
     return hipSuccess;
 }
 

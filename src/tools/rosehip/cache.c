@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/jit/cache.h"
+#include "toolchain/cache.h"
 #include "tools/rosehip/commands.h"
 #include "util/log.h"
 

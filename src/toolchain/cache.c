@@ -1,4 +1,4 @@
-#include "core/jit/cache.h"
+#include "toolchain/cache.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -24,9 +24,8 @@ enum {
     TOUCH_SECONDS = 3600,     /* an entry's time says when it was last used, to this precision */
 };
 
-/* An entry is the code and then this, so that loading it moves nothing. */
+/* An entry is its bytes, its label and then this, so that loading it moves nothing. */
 struct trailer {
-    struct rh_code_info info;
     struct rh_digest key;
     struct rh_digest checksum; /* of all that comes before */
 };
@@ -103,21 +102,18 @@ static bool read_entry(int directory, const char *name, struct rh_buffer *conten
     return ok;
 }
 
-static bool unwrap(const struct rh_buffer *contents, const struct rh_digest *key, struct rh_code *code)
+static bool is_whole(const struct rh_buffer *contents, const struct rh_digest *key, size_t label_size)
 {
     struct trailer trailer;
-    if (contents->size <= sizeof trailer)
+    if (contents->size <= label_size + sizeof trailer)
         return false;
     size_t size = contents->size - sizeof trailer;
     memcpy(&trailer, contents->bytes + size, sizeof trailer);
     struct rh_digest checksum = rh_hash_bytes(contents->bytes, size + offsetof(struct trailer, checksum));
-    if (memcmp(&trailer.key, key, sizeof *key) != 0 || memcmp(&trailer.checksum, &checksum, sizeof checksum) != 0)
-        return false;
-    *code = (struct rh_code){trailer.info, contents->bytes, size};
-    return true;
+    return !memcmp(&trailer.key, key, sizeof *key) && !memcmp(&trailer.checksum, &checksum, sizeof checksum);
 }
 
-bool rh_cache_load(const struct rh_digest *key, struct rh_code *code)
+bool rh_cache_load(const struct rh_digest *key, void *label, size_t label_size, void **bytes, size_t *size)
 {
     const char *problem;
     int directory = open_folder(false, &problem);
@@ -126,9 +122,15 @@ bool rh_cache_load(const struct rh_digest *key, struct rh_code *code)
     char name[NAME_SIZE];
     name_entry(key, name);
     struct rh_buffer contents = {0};
-    bool ok = read_entry(directory, name, &contents) && unwrap(&contents, key, code);
-    if (!ok)
+    bool ok = read_entry(directory, name, &contents) && is_whole(&contents, key, label_size);
+    if (ok) {
+        *bytes = contents.bytes;
+        *size = contents.size - label_size - sizeof(struct trailer);
+        if (label_size)
+            memcpy(label, contents.bytes + *size, label_size);
+    } else {
         rh_buffer_finish(&contents);
+    }
     close(directory);
     return ok;
 }
@@ -184,14 +186,16 @@ static bool trim(int directory, uint64_t limit)
     return ok;
 }
 
-static bool write_entry(const struct rh_digest *key, const struct rh_code *code)
+static bool write_entry(const struct rh_digest *key, const void *label, size_t label_size, const void *bytes,
+                        size_t size)
 {
     char name[NAME_SIZE], path[PATH_MAX];
     name_entry(key, name);
     snprintf(path, sizeof path, "%s/%s", folder, name);
-    struct trailer trailer = {.info = code->info, .key = *key};
+    struct trailer trailer = {.key = *key};
     struct rh_buffer contents = {0};
-    rh_buffer_append(&contents, code->bytes, code->size);
+    rh_buffer_append(&contents, bytes, size);
+    rh_buffer_append(&contents, label, label_size);
     if (rh_buffer_append(&contents, &trailer, offsetof(struct trailer, checksum))) {
         trailer.checksum = rh_hash_bytes(contents.bytes, contents.size);
         rh_buffer_append(&contents, &trailer.checksum, sizeof trailer.checksum);
@@ -201,7 +205,7 @@ static bool write_entry(const struct rh_digest *key, const struct rh_code *code)
     return ok;
 }
 
-void rh_cache_store(const struct rh_digest *key, const struct rh_code *code)
+void rh_cache_store(const struct rh_digest *key, const void *label, size_t label_size, const void *bytes, size_t size)
 {
     static _Atomic uint64_t written = TRIM_INTERVAL;
     const char *problem;
@@ -210,9 +214,9 @@ void rh_cache_store(const struct rh_digest *key, const struct rh_code *code)
         rh_log("jit", "not cached: %s", problem);
         return;
     }
-    if (!write_entry(key, code))
+    if (!write_entry(key, label, label_size, bytes, size))
         rh_log("jit", "not cached: cannot write to %s", folder);
-    if ((written += code->size) >= TRIM_INTERVAL) {
+    if ((written += size) >= TRIM_INTERVAL) {
         written = 0;
         trim(directory, RH_CACHE_LIMIT);
     }
