@@ -5,8 +5,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/layers.cmake)
 add_layer(util STATIC LINKS Threads::Threads ${CMAKE_DL_LIBS})
 add_layer(system STATIC ON util)
 add_layer(abi HEADERS)
-add_layer(format STATIC ON util)
-add_layer(toolchain STATIC ON abi format system)
+add_layer(format STATIC ON abi util)
+add_layer(toolchain STATIC ON format system)
 target_compile_definitions(rh_toolchain PRIVATE RH_CLANG_PATH="${ROSEHIP_CLANG_PATH}")
 
 # Device code, of which the host's code sees only headers.
@@ -97,6 +97,7 @@ endif()
 # ever gets ROCm's runtime. All other names are links, so the loader sees one library.
 set_target_properties(rosehip PROPERTIES OUTPUT_NAME amdhip64 SUFFIX .so.7 NO_SONAME ON)
 target_link_options(rosehip PRIVATE LINKER:-soname,librosehip.so.1)
+set_target_properties(rosehip PROPERTIES INSTALL_RPATH $ORIGIN) # where a shipped program has its SLEEF
 
 # The maths libraries, which reach the runtime only through its API and abi/library.h.
 add_layer(libraries/generate ON util)

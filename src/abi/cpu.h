@@ -1,9 +1,12 @@
-/* What compiled CPU code and the engine agree on. It needs no LLVM header. Nothing here outlives a build: code
- * that follows it is only ever cached, never shipped. */
+/* What compiled CPU code and the engine agree on. It needs no LLVM header. */
 #ifndef RH_ABI_CPU_H
 #define RH_ABI_CPU_H
 
 #include <stdint.h>
+
+/* Shipped code records this. Any change here raises it, and the engine goes on running the code of every earlier one:
+ * see docs/internals/code-object-format.md. */
+#define RH_CPU_ABI_VERSION 1
 
 /* The two symbols that an object defines. Its undefined ones are the data segment's, maths, and the engine's. */
 #define RH_CPU_ENTRY "rh_entry"

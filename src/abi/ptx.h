@@ -6,6 +6,10 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Shipped code records this. Any change here raises it, and the back end goes on running the code of every earlier
+ * one: see docs/internals/code-object-format.md. */
+#define RH_PTX_ABI_VERSION 1
+
 /* A module's one entry keeps the kernel's name, for profilers to show, unless PTX does not allow that name. */
 static inline const char *rh_ptx_entry_name(const char *kernel)
 {

@@ -78,6 +78,7 @@ struct rh_code_info {
     uint32_t recurses;         /* NVIDIA: some function can reach itself */
     uint32_t may_wait;         /* NVIDIA: for the host, a clock or other threads */
     uint32_t reads_arguments;  /* NVIDIA: they are too large to be parameters (see abi/ptx.h) */
+    uint32_t thread_axes;      /* those along which it reads threadIdx; bit 0 is x */
     uint32_t member_count;
     struct rh_argument_member members[RH_FACT_ARGUMENTS]; /* the same in every variant */
 };

@@ -18,7 +18,7 @@ struct span {
 
 struct parser {
     struct rh_code_object *object;
-    struct span sections[RH_SECTION_COUNT];
+    struct span sections[RH_SECTION_COUNT], shipped;
     enum rh_object_status status;
     const char *reason;
 };
@@ -117,6 +117,16 @@ static bool read_chip(const struct rh_stored_chip *stored, const struct rh_chip 
     return *chip || !*stored->name;
 }
 
+static bool place_section(struct parser *parser, uint64_t size, size_t record_size, uint64_t *offset, struct span *span)
+{
+    *offset = rh_align_up(*offset, RH_STORED_ALIGNMENT);
+    if (!fits(*offset, size, parser->object->size) || size % record_size)
+        return invalid(parser, "a section's length is wrong");
+    *span = (struct span){(const char *)parser->object->bytes + *offset, size};
+    *offset += size;
+    return true;
+}
+
 static bool parse_header(struct parser *parser)
 {
     static const size_t record_sizes[RH_SECTION_COUNT] = {
@@ -148,14 +158,13 @@ static bool parse_header(struct parser *parser)
     object->data_alignment = (uint32_t)header->data_alignment;
 
     uint64_t offset = rh_stored_headers_size(header->preamble.version);
-    for (int i = 0; i < RH_SECTION_COUNT; i++) {
-        uint64_t size = header->section_sizes[i];
-        offset = rh_align_up(offset, RH_STORED_ALIGNMENT);
-        if (!fits(offset, size, object->size) || size % record_sizes[i])
-            return invalid(parser, "a section's length is wrong");
-        parser->sections[i] = (struct span){(const char *)object->bytes + offset, size};
-        offset += size;
-    }
+    for (int i = 0; i < RH_SECTION_COUNT; i++)
+        if (!place_section(parser, header->section_sizes[i], record_sizes[i], &offset, &parser->sections[i]))
+            return false;
+    const struct rh_stored_extension *extension = (const void *)((const char *)header + rh_stored_headers_size(2));
+    if (header->preamble.version > 2 && extension->shipped_size &&
+        !place_section(parser, extension->shipped_size, 1, &offset, &parser->shipped))
+        return false;
     return offset == object->size || invalid(parser, "its sections do not fill it");
 }
 
@@ -261,6 +270,8 @@ static bool parse_contents(struct parser *parser)
     for (size_t i = 0; i < object->relocation_count; i++)
         if (!fits(object->relocations[i].offset, 8, object->image_size))
             return invalid(parser, "a relocation lies outside its image");
+    if (!rh_shipped_code_parse(parser->shipped.bytes, parser->shipped.size, object, &object->shipped))
+        return invalid(parser, "its table of shipped code is wrong");
     return starts(sections[RH_SECTION_BITCODE], "BC\xc0\xde") || invalid(parser, "it holds no bitcode");
 }
 
@@ -292,6 +303,7 @@ void rh_code_object_list(const void *bytes, size_t size, struct rh_object_list *
         struct {
             struct rh_stored_header header;
             struct rh_stored_chip chip;
+            struct rh_stored_extension extension;
         } start = {0};
         const struct rh_stored_preamble *preamble = &start.header.preamble;
         size_t got = bytes && offset < size

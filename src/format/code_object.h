@@ -8,10 +8,11 @@
 #include <stdint.h>
 
 #include "format/chips.h"
+#include "format/shipped_code.h"
 #include "util/buffer.h"
 #include "util/hash.h"
 
-#define RH_OBJECT_VERSION 2
+#define RH_OBJECT_VERSION 3
 
 /* Limits, far above real use. */
 #define RH_OBJECT_MAX_SIZE (UINT64_C(1) << 32)
@@ -93,6 +94,7 @@ struct rh_code_object {
 
     const void *bitcode;
     size_t bitcode_size;
+    struct rh_shipped_code shipped; /* writing takes only its bytes */
 
     /* A parsed object's own copy of its stored form, which the pointers above lead into. */
     void *bytes;

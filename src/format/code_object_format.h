@@ -1,4 +1,4 @@
-/* The stored form of a code object, versions 1 and 2. Users keep these files: change nothing here without a new
+/* The stored form of a code object, versions 1 to 3. Users keep these files: change nothing here without a new
  * version. Numbers are little-endian, and no record has padding. */
 #ifndef RH_FORMAT_CODE_OBJECT_FORMAT_H
 #define RH_FORMAT_CODE_OBJECT_FORMAT_H
@@ -29,8 +29,8 @@ enum rh_stored_section {
     RH_SECTION_COUNT,
 };
 
-/* The sections follow it, and from version 2 on a struct rh_stored_chip, in order, each at the next multiple of
- * RH_STORED_ALIGNMENT. */
+/* The sections follow it, from version 2 on a struct rh_stored_chip, and from version 3 on a struct
+ * rh_stored_extension. They are in order, each at the next multiple of RH_STORED_ALIGNMENT. */
 struct rh_stored_header {
     struct rh_stored_preamble preamble;
     uint32_t llvm_major; /* that wrote the bitcode: later ones read it, earlier ones do not */
@@ -46,6 +46,12 @@ struct rh_stored_chip {
     uint32_t following; /* objects in the file after this one */
 };
 
+/* Shipped code, unless there is none, is one more section after the bitcode. */
+struct rh_stored_extension {
+    uint64_t shipped_size;
+    uint64_t reserved; /* zero */
+};
+
 /* Kernels take their names, and then globals theirs, from the names in turn; likewise their arguments. */
 struct rh_stored_kernel {
     uint32_t argument_count, argument_alignment, max_threads;
@@ -56,6 +62,54 @@ struct rh_stored_global {
     uint32_t alignment, kind;
 };
 
+/* Starts the section of shipped code. The targets (struct rh_shipped_target) follow, the variants, and their code. */
+struct rh_stored_shipment {
+    uint32_t target_count, variant_count;
+};
+
+enum rh_stored_fact {
+    RH_STORED_SMALL_GRID = 1 << 0,
+    RH_STORED_LONG_ROWS = 1 << 1,
+    RH_STORED_SMALL_ARRAYS = 1 << 2,
+    RH_STORED_FLAT = 1 << 3,
+    RH_STORED_FEW_BLOCKS = 1 << 4,
+};
+
+enum rh_stored_trait {
+    RH_STORED_USES_SERVICES = 1 << 0,
+    RH_STORED_ASSUMES_64_LANES = 1 << 1,
+    RH_STORED_RECURSES = 1 << 2,
+    RH_STORED_MAY_WAIT = 1 << 3,
+    RH_STORED_READS_ARGUMENTS = 1 << 4,
+};
+
+#define RH_STORED_MEMBERS 32
+
+struct rh_stored_member {
+    uint16_t offset;
+    uint8_t size, is_pointer;
+};
+
+/* Sorted by target, and then by kernel. The fields mean what those of struct rh_facts and struct rh_code_info do. */
+struct rh_stored_variant {
+    uint32_t target, kernel;
+    uint64_t code_offset, code_size; /* in the section; variants may share their code */
+
+    uint32_t block[3];
+    uint32_t facts; /* enum rh_stored_fact */
+    uint32_t aligned, distinct, huge, long_axes;
+
+    uint32_t static_shared, own_shared, private_size, specialisable, folds;
+    uint32_t traits; /* enum rh_stored_trait */
+    uint32_t member_count;
+    uint32_t reserved; /* zero */
+    struct rh_stored_member members[RH_STORED_MEMBERS];
+};
+
+_Static_assert(sizeof(struct rh_stored_extension) == 16 && sizeof(struct rh_stored_shipment) == 8 &&
+                   sizeof(struct rh_shipped_target) == 48 && sizeof(struct rh_stored_variant) == 216 &&
+                   RH_STORED_MEMBERS == RH_FACT_ARGUMENTS,
+               "the stored form is fixed");
 _Static_assert(sizeof(struct rh_stored_header) == 144 && sizeof(struct rh_stored_kernel) == 12 &&
                    sizeof(struct rh_object_argument) == 12 && sizeof(struct rh_stored_global) == 32 &&
                    sizeof(struct rh_object_relocation) == 16 && sizeof(struct rh_stored_chip) == 16,
@@ -63,7 +117,8 @@ _Static_assert(sizeof(struct rh_stored_header) == 144 && sizeof(struct rh_stored
 
 static inline size_t rh_stored_headers_size(uint32_t version)
 {
-    return sizeof(struct rh_stored_header) + (version > 1 ? sizeof(struct rh_stored_chip) : 0);
+    return sizeof(struct rh_stored_header) + (version > 1 ? sizeof(struct rh_stored_chip) : 0) +
+           (version > 2 ? sizeof(struct rh_stored_extension) : 0);
 }
 
 static inline uint64_t rh_stored_check(const struct rh_stored_preamble *preamble)

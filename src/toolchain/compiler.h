@@ -9,7 +9,7 @@
 
 #define RH_COMPILER_PROGRAM "lib/rosehip/rosehip-compiler"
 
-/* For Rosehip's own programs, with one thread, before any job. The process is then their child, and is waited for at
+/* For Rosehip's own programs, before any thread or job. The process is then their child, and is waited for at
  * the exit. As an orphan it would stay a zombie in a container that reaps none, once for each file of a build. */
 void rh_compiler_adopt(void);
 

@@ -9,12 +9,12 @@
 #include "toolchain/compiler.h"
 #include "util/file.h"
 
-/* The last byte is the version. In the first, code saw no chip. */
-#define RECORD_MAGIC "\177RHUNIT2"
+/* A byte for the version follows. In the first, code saw no chip. A record of flags has a letter there. */
+#define RECORD_MAGIC "\177RHUNIT"
 #define OUT_OF_MEMORY "there is not enough memory"
 #define DAMAGED "its device code is damaged, or was not made by this version of Rosehip"
 
-enum { RECORD_ALIGNMENT = 16 };
+enum { RECORD_ALIGNMENT = 16, BITCODE = '2', OLD_BITCODE = '1', FLAGS = 'F' };
 
 /* Users keep these in their libraries. The bitcode follows, padded to RECORD_ALIGNMENT; `ld -r` strings them together.
  */
@@ -24,13 +24,23 @@ struct record {
     struct rh_digest digest;
 };
 
+static bool wrap(char version, const void *bytes, size_t size, struct rh_buffer *record)
+{
+    struct record header = {RECORD_MAGIC, size, rh_hash_bytes(bytes, size)};
+    header.magic[sizeof header.magic - 1] = version;
+    rh_buffer_append(record, &header, sizeof header);
+    rh_buffer_append(record, bytes, size);
+    return rh_buffer_align(record, RECORD_ALIGNMENT);
+}
+
 bool rh_relocatable_wrap(const void *bitcode, size_t size, struct rh_buffer *record)
 {
-    struct record header = {.size = size, .digest = rh_hash_bytes(bitcode, size)};
-    memcpy(header.magic, RECORD_MAGIC, sizeof header.magic);
-    rh_buffer_append(record, &header, sizeof header);
-    rh_buffer_append(record, bitcode, size);
-    return rh_buffer_align(record, RECORD_ALIGNMENT);
+    return wrap(BITCODE, bitcode, size, record);
+}
+
+bool rh_relocatable_wrap_flags(const char *flags, struct rh_buffer *record)
+{
+    return wrap(FLAGS, flags, strlen(flags), record);
 }
 
 size_t rh_device_link_count(const struct rh_device_link *link)
@@ -55,6 +65,16 @@ static const char *add_bitcode(struct rh_device_link *link, const void *bytes, s
     return OUT_OF_MEMORY;
 }
 
+static const char *add_flags(struct rh_device_link *link, const char *bytes, size_t size)
+{
+    char *text = strndup(bytes, size);
+    if (!text)
+        return OUT_OF_MEMORY;
+    rh_words_split(&link->flags, text);
+    free(text);
+    return link->flags.failed ? OUT_OF_MEMORY : NULL;
+}
+
 static const char *add_records(struct rh_device_link *link, const char *bytes, size_t size)
 {
     const char *reason = NULL;
@@ -65,13 +85,14 @@ static const char *add_records(struct rh_device_link *link, const char *bytes, s
         memcpy(&header, bytes + at, sizeof header);
         at += sizeof header;
         char version = header.magic[sizeof header.magic - 1];
-        if (memcmp(header.magic, RECORD_MAGIC, sizeof header.magic - 1) != 0 || (version != '1' && version != '2') ||
-            header.size > size - at)
+        if (memcmp(header.magic, RECORD_MAGIC, sizeof header.magic - 1) != 0 ||
+            (version != OLD_BITCODE && version != BITCODE && version != FLAGS) || header.size > size - at)
             return DAMAGED;
         struct rh_digest digest = rh_hash_bytes(bytes + at, header.size);
         if (memcmp(&digest, &header.digest, sizeof digest) != 0)
             return DAMAGED;
-        reason = add_bitcode(link, bytes + at, header.size, digest, version == '1');
+        reason = version == FLAGS ? add_flags(link, bytes + at, header.size)
+                                  : add_bitcode(link, bytes + at, header.size, digest, version == OLD_BITCODE);
         at += rh_align_up(header.size, RECORD_ALIGNMENT);
     }
     return reason;
@@ -146,5 +167,6 @@ void rh_device_link_finish(struct rh_device_link *link)
         free((void *)((struct rh_bitcode *)link->inputs.bytes)[i].bytes);
     rh_buffer_finish(&link->inputs);
     rh_buffer_finish(&link->digests);
+    rh_words_finish(&link->flags);
     rh_words_finish(&link->symbols);
 }

@@ -11,6 +11,7 @@ struct rh_device_link {
     struct rh_buffer inputs;  /* struct rh_bitcode, each owning its bytes */
     struct rh_buffer digests; /* struct rh_digest, one for each input */
     size_t seen;              /* files of bitcode that were offered, repeats included */
+    struct rh_words flags;    /* that the sources were compiled with, and that concern the link */
     struct rh_words symbols;  /* that the host objects expect to be the code object, or its handle */
 };
 
@@ -19,6 +20,8 @@ struct rh_device_link {
 
 /* Appends the record that stores one file's bitcode in a host object. */
 bool rh_relocatable_wrap(const void *bitcode, size_t size, struct rh_buffer *record);
+/* Likewise for flags, which are separated by spaces. */
+bool rh_relocatable_wrap_flags(const char *flags, struct rh_buffer *record);
 
 /* Takes the device code of a file: bitcode, a host object, or an archive of those. Other files, and code that was
  * taken before, add nothing. `path` finds the members of a thin archive, and may be NULL. Returns NULL, or why the

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,19 +18,27 @@ static void drop_last_part(char *path)
         *slash = 0;
 }
 
-/* Programs and libraries lie one folder below the root, but for those in lib/rosehip. */
+static bool ends_with(const char *path, const char *ending)
+{
+    size_t length = strlen(path), own = strlen(ending);
+    return length >= own && !strcmp(path + length - own, ending);
+}
+
+/* Programs and libraries lie one folder below the root, but for those in lib/rosehip. A library that was shipped beside
+ * a program is in no tree, and the folder above it may be anyone's: nothing must be run from there. */
 static void find_root(void)
 {
     Dl_info info;
     struct link_map *map = NULL;
     dladdr1(root, &info, (void **)&map, RTLD_DL_LINKMAP);
-    if (!realpath(map && *map->l_name ? map->l_name : "/proc/self/exe", root))
+    bool is_library = map && *map->l_name;
+    if (!realpath(is_library ? map->l_name : "/proc/self/exe", root))
         *root = 0;
     drop_last_part(root);
-    size_t length = strlen(root), private_length = strlen("/lib/rosehip");
-    if (length >= private_length && !strcmp(root + length - private_length, "/lib/rosehip"))
+    if (ends_with(root, "/lib/rosehip"))
         drop_last_part(root);
-    drop_last_part(root);
+    if (!is_library || ends_with(root, "/lib") || ends_with(root, "/lib64"))
+        drop_last_part(root);
 }
 
 const char *rh_tree_root(void)

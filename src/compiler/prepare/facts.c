@@ -70,6 +70,7 @@ static void apply_shape(struct rh_unit *unit, int axis)
     uint32_t least = facts->block[axis] ? facts->block[axis] : 1;
     uint32_t most = facts->block[axis] ? facts->block[axis] : rh_launch_bound(unit->kernel);
     uint32_t blocks = facts->small_grid ? MAX_GRID / least : MAX_GRID;
+    unit->info.thread_axes |= (uint32_t)(rh_first_call(unit->module, RH_OP_THREAD_ID_X + axis) != NULL) << axis;
     if (facts->small_grid)
         mark_indices(unit, axis);
     bound_op(unit, RH_OP_BLOCK_DIM_X + axis, least, most);

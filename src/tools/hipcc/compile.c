@@ -170,7 +170,17 @@ static bool pack(struct job *job, const struct rh_device_link *link, struct rh_b
         fail("out of memory");
     rh_buffer_append(image, object.bytes, object.size);
     free((void *)object.bytes);
-    return packed;
+    return packed && ship(&job->options->shipment, image);
+}
+
+/* The kernels are compiled at the link, which may not be told the targets again. */
+static bool pass_on_shipment(const struct job *job, struct rh_buffer *image)
+{
+    struct rh_buffer flags = {0};
+    shipment_print(&job->options->shipment, &flags);
+    bool passed = !flags.failed && (!flags.size || rh_relocatable_wrap_flags(flags.bytes, image));
+    rh_buffer_finish(&flags);
+    return passed || fail("out of memory");
 }
 
 /* What the host object carries: a code object, or the bitcode for a later link. */
@@ -189,7 +199,8 @@ static bool make_image(struct job *job, bool relocatable, struct rh_buffer *imag
                    fail("out of memory");
         rh_buffer_finish(&bitcode);
     }
-    made = made && (relocatable || (pack(job, &link, image) && save_temporary(job, "-device.co", image)));
+    made = made && (relocatable ? pass_on_shipment(job, image)
+                                : pack(job, &link, image) && save_temporary(job, "-device.co", image));
     rh_device_link_finish(&link);
     return made;
 }

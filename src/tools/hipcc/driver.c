@@ -72,6 +72,11 @@ void driver_finish(struct driver *driver)
     }
 }
 
+bool driver_is_interrupted(void)
+{
+    return interruption;
+}
+
 const char *driver_temporary(struct driver *driver, const char *name)
 {
     return rh_words_printf(&driver->paths, "%s/%zu-%.200s", driver->scratch, driver->paths.count, name);

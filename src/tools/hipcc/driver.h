@@ -31,6 +31,7 @@ bool fail(const char *format, ...) RH_PRINTF(1, 2);
 /* Catches the signals that interrupt a build, so that driver_finish can tidy up before it dies of them. */
 bool driver_init(struct driver *driver, int argc, char **argv);
 void driver_finish(struct driver *driver);
+bool driver_is_interrupted(void);
 
 /* A new name in the scratch folder, ending with `name`. */
 const char *driver_temporary(struct driver *driver, const char *name);

@@ -18,7 +18,7 @@
 /* Finding the device code */
 
 /* A file that cannot be read is the linker's to report. Mapping it reads only the headers of a plain library. */
-static bool scan_file(struct rh_device_link *link, const char *path)
+static bool scan_file(const struct driver *driver, struct rh_device_link *link, const char *path)
 {
     struct stat status;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -30,6 +30,7 @@ static bool scan_file(struct rh_device_link *link, const char *path)
     if (bytes == MAP_FAILED)
         return true;
     const char *reason = rh_device_link_add(link, path, bytes, size);
+    shipment_check_input(&driver->options.shipment, path, bytes, size);
     munmap(bytes, size);
     return !reason || fail("%s: %s", path, reason);
 }
@@ -87,9 +88,11 @@ static bool scan_inputs(struct driver *driver, struct rh_device_link *link)
             archives_only = strstr(word, "static");
         else if (rh_word_matches(word, "-l*"))
             path = find_library(driver, &words, word + strlen("-l"), archives_only);
-        scanned = !path || scan_file(link, path);
+        scanned = !path || scan_file(driver, link, path);
     }
     rh_words_finish(&words);
+    for (size_t i = 0; scanned && i < link->flags.count; i++)
+        scanned = shipment_take(&driver->options.shipment, link->flags.items[i]);
     return scanned;
 }
 
@@ -126,13 +129,15 @@ static bool pack_to(struct driver *driver, const struct rh_device_link *link, co
     struct rh_bitcode object = {0};
     char *error = NULL;
     bool packed = rh_device_link_pack(link, &object, &error);
+    struct rh_buffer file = {.bytes = (char *)object.bytes, .size = object.size};
     if (packed)
-        packed = driver_write(driver, path, &(struct rh_buffer){.bytes = (char *)object.bytes, .size = object.size});
+        packed =
+            (driver->options.dry_run || ship(&driver->options.shipment, &file)) && driver_write(driver, path, &file);
     else if (error && strstr(error, ": error: "))
         fprintf(stderr, "%s\n", error);
     else
         fail("linking device code: %s", error ? error : "out of memory");
-    free((void *)object.bytes);
+    rh_buffer_finish(&file);
     free(error);
     return packed;
 }
@@ -160,12 +165,14 @@ bool link_device_only(struct driver *driver)
     return linked;
 }
 
-/* The runtime comes last, and the program finds it where it is now. */
-static void add_runtime(struct rh_words *command)
+/* The runtime comes last, and the program finds it where it is now. One that is shipped then looks beside itself. */
+static void add_runtime(const struct options *options, struct rh_words *command)
 {
     rh_words_printf(command, "-L%s/lib", rh_tree_root());
     RH_WORDS_ADD(command, "-Xlinker", "-rpath", "-Xlinker");
     rh_words_printf(command, "%s/lib", rh_tree_root());
+    if (options->shipment.target_count)
+        RH_WORDS_ADD(command, "-Xlinker", "-rpath", "-Xlinker", "$ORIGIN");
     rh_words_add(command, "-lrosehip");
 }
 
@@ -203,7 +210,7 @@ bool link_inputs(struct driver *driver)
         return false;
     }
     if (!options->no_runtime) {
-        add_runtime(&command);
+        add_runtime(options, &command);
         add_builtins(driver, &command);
     }
     if (options->output)

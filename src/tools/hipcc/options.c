@@ -246,12 +246,15 @@ static bool read_words(struct reader *reader, size_t first)
         options->arguments = arguments;
     if (!arguments || words->failed)
         return fail("out of memory");
-    for (size_t i = first; i < words->count; i++) {
+    bool is_sound = true;
+    for (size_t i = first; is_sound && i < words->count; i++) {
         const char *word = words->items[i];
         if (!*word)
             continue;
         if (*word != '-' || !word[1])
             add_input(reader, word);
+        else if (is_shipment_flag(word))
+            is_sound = shipment_take(&options->shipment, word);
         else if (!rh_clang_takes_value(word))
             add_flag(reader, (struct argument){.text = word});
         else if (++i < words->count)
@@ -259,7 +262,7 @@ static bool read_words(struct reader *reader, size_t first)
         else
             return fail("the argument to '%s' is missing", word);
     }
-    return true;
+    return is_sound;
 }
 
 static bool read_variable(struct reader *reader, const char *name, size_t *budget)

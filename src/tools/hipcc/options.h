@@ -3,6 +3,7 @@
 #define RH_TOOLS_HIPCC_OPTIONS_H
 
 #include "format/chips.h"
+#include "tools/hipcc/ship.h"
 #include "util/words.h"
 
 enum step {
@@ -35,10 +36,11 @@ struct options {
     const char *output;
     unsigned passes;                /* STEP_DEVICE, STEP_HOST or both */
     struct rh_chip_request request; /* has a chip at least */
-    const char *openmp;             /* the value of _OPENMP, or NULL */
-    const char *unit_id;            /* -cuid= */
-    const char *save_temps;         /* NULL, "cwd" or "obj" */
-    bool as_clang; /* called by clang's name: only .hip and .cu are HIP, and the host's default is -O0 */
+    struct shipment shipment;
+    const char *openmp;     /* the value of _OPENMP, or NULL */
+    const char *unit_id;    /* -cuid= */
+    const char *save_temps; /* NULL, "cwd" or "obj" */
+    bool as_clang;          /* called by clang's name: only .hip and .cu are HIP, and the host's default is -O0 */
     bool relocatable, emit_llvm, no_prelude, no_runtime;
     bool in_turn;         /* the host pass must wait for the code object, since its output cannot be amended */
     bool names_platform;  /* the user defines __HIP_PLATFORM_AMD__, perhaps to another value */
