@@ -9,6 +9,7 @@
 #include "abi/ptx.h"
 #include "core/base/lifetime.h"
 #include "core/jit/code.h"
+#include "core/jit/shipped.h"
 #include "core/module/observer.h"
 #include "core/stream/stream.h"
 #include "toolchain/passes.h"
@@ -30,6 +31,11 @@ struct rh_variants {
     uint32_t specialisable; /* from every variant so far */
     struct rh_observer observer;
     struct rh_job *job;
+    struct rh_shipped shipped;
+    struct rh_offer {
+        struct rh_facts facts;
+        bool was_taken;
+    } offers[]; /* one for each that is shipped */
 };
 
 static bool enabled, waits, strict;
@@ -60,10 +66,15 @@ static hipError_t variants_of(struct rh_function *function, struct rh_device *de
                      function->kernel->name);
         return hipErrorNoBinaryForGpu;
     }
-    struct rh_variants *variants = malloc(sizeof *variants);
+    const struct rh_module *module = function->module;
+    struct rh_shipped shipped = rh_shipped_find(device, &module->object, function->kernel, module->is_portable);
+    struct rh_variants *variants = malloc(sizeof *variants + shipped.count * sizeof *variants->offers);
     if (!variants)
         return hipErrorOutOfMemory;
     *variants = (struct rh_variants){.function = function, .device = device, .lock = PTHREAD_MUTEX_INITIALIZER};
+    variants->shipped = shipped;
+    for (size_t i = 0; i < shipped.count; i++)
+        variants->offers[i] = (struct rh_offer){rh_shipped_facts(&shipped, i), false};
     variants->observer.on_cpu = device->info.target.kind == RH_TARGET_CPU && !device->info.target.checks;
     variants->observer.cpu_cache = variants->observer.on_cpu ? share_of_cache(&device->info.properties) : 0;
     if (device->info.target.kind == RH_TARGET_NVIDIA)
@@ -161,14 +172,36 @@ static hipError_t build(struct rh_variants *variants, const struct rh_facts *fac
 {
     struct rh_recipe recipe = recipe_for(variants, facts);
     struct rh_code code;
-    hipError_t status = rh_code_find(&recipe, &code) ? hipSuccess : rh_code_compile(&recipe, &code);
+    hipError_t status = !rh_jit_is_available()         ? rh_shipped_refuse(&variants->shipped)
+                        : rh_code_find(&recipe, &code) ? hipSuccess
+                                                       : rh_code_compile(&recipe, &code);
     return adopt(variants, facts, status, &code, list);
+}
+
+static hipError_t take_offer(struct rh_variants *variants, size_t index, struct rh_variant **list)
+{
+    struct rh_code code;
+    hipError_t status = rh_shipped_get(&variants->shipped, index, &code);
+    hipError_t err = adopt(variants, &variants->offers[index].facts, status, &code, list);
+    variants->offers[index].was_taken = true;
+    if (!err)
+        (*list)->is_shipped = true;
+    return err;
+}
+
+static hipError_t add_general(struct rh_variants *variants, bool flat, struct rh_variant **list)
+{
+    struct rh_facts facts = {.flat = flat};
+    for (size_t i = 0; i < variants->shipped.count; i++)
+        if (!memcmp(&variants->offers[i].facts, &facts, sizeof facts))
+            return take_offer(variants, i, list);
+    return build(variants, &facts, list);
 }
 
 static hipError_t general_locked(struct rh_variants *variants, bool flat, const struct rh_variant **variant)
 {
     struct rh_variant **list = flat ? &variants->flat : &variants->general;
-    hipError_t err = *list ? (*list)->status : build(variants, &(struct rh_facts){.flat = flat}, list);
+    hipError_t err = *list ? (*list)->status : add_general(variants, flat, list);
     *variant = *list;
     return err;
 }
@@ -193,7 +226,7 @@ static const struct rh_variant *best_fit(const struct rh_variants *variants)
 static bool was_tried(const struct rh_variants *variants, const struct rh_facts *facts)
 {
     for (const struct rh_variant *variant = variants->specialised; variant; variant = variant->next)
-        if (!memcmp(&variant->facts, facts, sizeof *facts))
+        if (!variant->is_shipped && !memcmp(&variant->facts, facts, sizeof *facts))
             return true;
     return false;
 }
@@ -240,6 +273,36 @@ static hipError_t add_plain(struct rh_variants *variants, const struct rh_launch
     /* If the cache has it with these very values, an earlier run found them steady. */
     add_constants(variants, variants->specialised, variants->specialisable, false);
     return hipSuccess;
+}
+
+/* Loads the strongest shipped variant that fits the launch, unless `best` is as strong. */
+static const struct rh_variant *add_shipped(struct rh_variants *variants, const struct rh_launch *launch,
+                                            const struct rh_variant *best)
+{
+    const struct rh_offer *chosen = NULL;
+    int least = best ? strength(&best->facts) : 0;
+    for (const struct rh_offer *offer = variants->offers; offer < variants->offers + variants->shipped.count; offer++)
+        if (!offer->was_taken && rh_observer_confirms(&variants->observer, &offer->facts) &&
+            strength(&offer->facts) > least) {
+            chosen = offer;
+            least = strength(&offer->facts);
+        }
+    if (!chosen || take_offer(variants, (size_t)(chosen - variants->offers), &variants->specialised))
+        return best;
+    rh_observer_learn(&variants->observer, &variants->specialised->code, launch);
+    return best_fit(variants);
+}
+
+/* No launch waits for this, since it has shipped code. */
+static void start_plain(struct rh_variants *variants)
+{
+    struct rh_facts facts = rh_observer_lasting(&variants->observer);
+    if (variants->plain_count >= MAX_SHAPED)
+        memset(facts.block, 0, sizeof facts.block);
+    if (variants->job || variants->plain_count == MAX_PLAIN || !rh_job_possible() || was_tried(variants, &facts))
+        return;
+    struct rh_recipe recipe = recipe_for(variants, &facts);
+    variants->plain_count += (variants->job = rh_job_start(&recipe)) != NULL;
 }
 
 static void collect_job(struct rh_variants *variants)
@@ -290,7 +353,15 @@ static hipError_t specialise(struct rh_variants *variants, const struct rh_launc
     rh_observer_see(&variants->observer, launch);
     collect_job(variants);
     const struct rh_variant *best = best_fit(variants);
-    if (!best || best->facts.long_rows < variants->observer.latest.long_rows) {
+    bool wants_plain = !best || best->is_shipped || best->facts.long_rows < variants->observer.latest.long_rows;
+    if (wants_plain && (!rh_jit_is_available() || (variants->shipped.count && !waits))) {
+        best = add_shipped(variants, launch, best);
+        if (rh_jit_is_available())
+            start_plain(variants);
+        *chosen = best && holds_as_many(variants, best, launch) ? best : NULL;
+        return hipSuccess;
+    }
+    if (wants_plain) {
         hipError_t err = add_plain(variants, launch);
         if (err || !(best = best_fit(variants)))
             return err;
@@ -350,7 +421,7 @@ hipError_t rh_variant_outline(struct rh_function *function, struct rh_device *de
     if (err)
         return err;
     pthread_mutex_lock(&variants->lock);
-    if (enabled && variants->observer.on_cpu && !variants->outline)
+    if (enabled && variants->observer.on_cpu && !variants->outline && !variants->shipped.count && rh_jit_is_available())
         build(variants, &(struct rh_facts){.outline = true}, &variants->outline);
     if (!(*variant = variants->outline) || variants->outline->status)
         err = general_locked(variants, false, variant);

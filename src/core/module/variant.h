@@ -8,6 +8,7 @@
 struct rh_variant {
     struct rh_facts facts; /* what it assumes */
     hipError_t status;     /* a failure is remembered, so that it is not compiled again */
+    bool is_shipped;
     struct rh_program *program;
     struct rh_code_info code;
     struct rh_program_info info;
