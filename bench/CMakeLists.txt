@@ -48,6 +48,19 @@ if(ROSEHIP_BENCH_NVCC)
                        DEPENDS ${texts} VERBATIM)
 endif()
 
+# The peer `shipped`. Where there is an nvcc there is a libdevice, which the GPU's code needs.
+set(targets armv8-a)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set(targets x86-64-v3,x86-64-v4)
+endif()
+if(ROSEHIP_BENCH_NVCC)
+    string(APPEND targets ,sm_70,sm_90)
+endif()
+set(ROSEHIP_BENCH_AOT ${targets} CACHE STRING "hipcc's --aot for the benchmarks of shipped code")
+list(APPEND outputs shipped.co)
+add_custom_command(OUTPUT shipped.co COMMAND ${hipcc} --genco -O3 --aot=${ROSEHIP_BENCH_AOT} ${module} -o shipped.co
+                   DEPENDS kernels.co rosehip-compiler VERBATIM)
+
 # hipcc links it by ROCm's names for the libraries, as it would a user's program.
 file(GLOB library_sources CONFIGURE_DEPENDS libraries/*.c)
 add_library(rosehip-bench-library-objects OBJECT EXCLUDE_FROM_ALL ${library_sources})

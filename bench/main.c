@@ -14,14 +14,15 @@
 static const char usage[] =
     "usage: rosehip-bench [OPTION...] [BENCHMARK...]\n"
     "  --device cpu|nvidia  default: ROSEHIP_DEVICE, or else the CPU and then the GPU if there is one\n"
-    "  --peers A,B,...      from pocl, intel, openmp and nvcc, or none; default: all\n"
+    "  --peers A,B,...      from pocl, intel, openmp, nvcc and shipped, or none; default: all\n"
     "  --intel FOLDER       where Intel's OpenCL runtime is installed, if not system-wide\n"
     "  --scale N            multiplies the work, 1 to 32; default: 1 on up to 4 cores, 4 on more, 8 on a GPU\n"
     "  --rounds N           timings of each peer, of which the best counts; default: 5\n"
     "  --csv FILE           also writes the times there\n"
     "  --list               names the benchmarks\n";
 
-static const struct peer *const peers[] = {&rosehip_peer, &pocl_peer, &intel_peer, &openmp_peer, &nvcc_peer, NULL};
+static const struct peer *const peers[] = {&rosehip_peer, &pocl_peer,    &intel_peer, &openmp_peer,
+                                           &nvcc_peer,    &shipped_peer, NULL};
 
 struct options {
     const char *device, *peers, *intel_prefix;
@@ -49,7 +50,7 @@ static void note_failure(struct run *run, int k, int benchmark, const struct rep
 {
     printf("%s failed %s: %s\n", run->workers[k].peer->name, suite[benchmark]->name, reply->text);
     *figure = (struct figure){.failed = true};
-    run->failed |= k == 0;
+    run->failed |= k == 0 || run->workers[k].peer == &shipped_peer;
 }
 
 static bool takes_part(const struct worker *worker, int benchmark)
@@ -138,7 +139,7 @@ static bool start_peers(struct run *run, bool gpu)
 {
     for (int k = 0; peers[k]; k++) {
         bool chosen = !run->options->peers || in_list(run->options->peers, peers[k]->name);
-        if (k > 0 && (!chosen || gpu != (peers[k] == &nvcc_peer)))
+        if (k > 0 && (!chosen || (peers[k] != &shipped_peer && gpu != (peers[k] == &nvcc_peer))))
             continue;
         struct worker worker = {.peer = peers[k]};
         struct reply reply = worker_start(&worker, &run->setting);

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-/* The OpenMP loops are shown for scale, but run other code than the kernel's text. */
+/* The OpenMP loops are shown for scale, but run other code than the kernel's text. Shipped code is Rosehip's. */
 static bool is_rival(const struct report *report, int k)
 {
-    return k > 0 && report->peers[k] != &openmp_peer;
+    return k > 0 && report->peers[k] != &openmp_peer && report->peers[k] != &shipped_peer;
 }
 
 static double least_of(double a, double b)
@@ -18,6 +18,10 @@ static void add(struct mean *mean, const char *name, double ours, double theirs)
     if (ours <= 0 || theirs <= 0)
         return;
     mean->logarithms += log(theirs / ours);
+    if (theirs / ours > mean->most) {
+        mean->most = theirs / ours;
+        mean->best = name;
+    }
     if (mean->count++ == 0 || theirs / ours < mean->least) {
         mean->least = theirs / ours;
         mean->worst = name;
@@ -108,7 +112,8 @@ static void report_probe(struct report *report, const struct problem *problem, c
     bool streams = problem->bytes > 0;
     int best = 0;
     for (int k = 1; k < report->peer_count; k++)
-        if (figures[k].seconds > 0 && (best == 0 || figures[k].seconds < figures[best].seconds))
+        if (figures[k].seconds > 0 && report->peers[k] != &shipped_peer &&
+            (best == 0 || figures[k].seconds < figures[best].seconds))
             best = k;
     printf(streams ? "memory bandwidth: " : "single-precision FMA peak: ");
     if (best == 0) {
@@ -168,4 +173,8 @@ void report_means(const struct report *report)
         print_mean("all kernels", report->peers[k]->name, &report->all[k]);
     print_mean("all kernels", faster, &report->all[0]);
     print_mean("first launches", faster, &report->first_launch);
+    for (const struct mean *mean = report->all + 1; mean < report->all + report->peer_count; mean++)
+        if (report->peers[mean - report->all] == &shipped_peer && mean->count > 0)
+            printf("Shipped code takes %.2f times as long as specialised code, and at most %.2f times (%s).\n",
+                   exp(mean->logarithms / mean->count), mean->most, mean->best);
 }

@@ -6,7 +6,7 @@
 
 #include "peers/peer.h"
 
-enum { MAX_PEERS = 4 };
+enum { MAX_PEERS = 5 };
 
 struct figure {
     double seconds; /* 0 where there is no figure */
@@ -16,9 +16,9 @@ struct figure {
 };
 
 struct mean {
-    double logarithms, least;
+    double logarithms, least, most;
     int count;
-    const char *worst;
+    const char *worst, *best;
 };
 
 struct report {

@@ -24,7 +24,7 @@ struct peer {
     bool (*replay)(void);
 };
 
-extern const struct peer rosehip_peer, pocl_peer, intel_peer, oclgrind_peer, nvcc_peer, openmp_peer;
+extern const struct peer rosehip_peer, shipped_peer, pocl_peer, intel_peer, oclgrind_peer, nvcc_peer, openmp_peer;
 
 /* Records why, and returns false. */
 __attribute__((format(printf, 1, 2))) bool peer_fail(const char *format, ...);

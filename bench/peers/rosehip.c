@@ -1,9 +1,12 @@
-/* Rosehip, on the device that ROSEHIP_DEVICE names, running what `hipcc --genco` made of the kernels. */
+/* Rosehip, on the device that ROSEHIP_DEVICE names, running what `hipcc --genco` made of the kernels. The peer
+ * `shipped` runs what `--aot` added to that, with no compiler. */
 #include <hip/hip_runtime_api.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "peer.h"
 
+static const char *file = "kernels.co";
 static hipModule_t module;
 static hipFunction_t kernel;
 static hipStream_t graph_stream;
@@ -23,10 +26,18 @@ static bool open_device(char *description, size_t capacity)
     return true;
 }
 
+static bool open_without_compiler(char *description, size_t capacity)
+{
+    file = "shipped.co";
+    setenv("ROSEHIP_JIT", "0", 1);
+    setenv("ROSEHIP_CACHE_DIR", "", 1);
+    return open_device(description, capacity);
+}
+
 static bool load(const struct benchmark *benchmark)
 {
     static char *image;
-    if (!image && !(image = peer_read("kernels.co")))
+    if (!image && !(image = peer_read(file)))
         return false;
     return (module || succeeded(hipModuleLoadData(&module, image))) &&
            succeeded(hipModuleGetFunction(&kernel, module, kernel_name(benchmark)));
@@ -88,3 +99,5 @@ static bool replay(void)
 
 const struct peer rosehip_peer = {"rosehip", open_device,     load,    allocate, release, upload, download,
                                   launch,    wait_for_device, capture, replay};
+const struct peer shipped_peer = {"shipped", open_without_compiler, load,    allocate, release, upload, download,
+                                  launch,    wait_for_device,       capture, replay};
