@@ -239,6 +239,10 @@ bool rh_aot_describe(const struct rh_facts *facts, struct rh_buffer *text)
         rh_buffer_printf(text, "block %ux%ux%u", facts->block[0], facts->block[1], facts->block[2]);
     else
         rh_buffer_printf(text, "%s", facts->flat ? "flat" : facts->small_grid ? "any block" : "general");
-    return rh_buffer_printf(text, "%s%s%s", facts->long_rows ? ", long rows" : "", facts->distinct ? ", distinct" : "",
-                            facts->huge ? ", huge" : "");
+    rh_buffer_printf(text, "%s%s%s", facts->long_rows ? ", long rows" : "", facts->long_axes ? " and columns" : "",
+                     facts->distinct ? ", distinct" : "");
+    for (int i = 0; i < RH_FACT_ARGUMENTS; i++)
+        if (facts->distinct >> i & 1)
+            rh_buffer_printf(text, " #%d", i);
+    return !text->failed;
 }

@@ -19,7 +19,8 @@ struct rh_shipped {
 struct rh_shipped rh_shipped_find(const struct rh_device *device, const struct rh_code_object *object,
                                   const struct rh_object_kernel *kernel, bool is_portable);
 
-/* `index` is below the count. They have no constants, and say nothing of the members of structs. */
+/* `index` is below the count. They have no constants. One with facts about the members of structs has a twin without.
+ */
 struct rh_facts rh_shipped_facts(const struct rh_shipped *shipped, size_t index);
 /* Ready to load, which on NVIDIA takes the driver's assembler. The caller frees code->bytes. */
 hipError_t rh_shipped_get(const struct rh_shipped *shipped, size_t index, struct rh_code *code);

@@ -5,7 +5,7 @@
 
 #include "format/code_object.h"
 
-enum { MAX_TARGETS = 32, MAX_BLOCKS = 16, MAX_GUESSES = 4 * MAX_BLOCKS + 4 };
+enum { MAX_TARGETS = 32, MAX_BLOCKS = 16, MAX_GUESSES = 5 * MAX_BLOCKS + 1 };
 
 struct block {
     uint32_t size[3];

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "core/device/device.h"
+#include "core/jit/shipped.h"
+#include "toolchain/aot_targets.h"
 #include "tools/rosehip/commands.h"
 #include "util/tree.h"
 
@@ -15,6 +17,8 @@ static void print_device(const struct rh_device *device)
            properties->multiProcessorCount, properties->warpSize, (double)properties->totalGlobalMem / GIB,
            properties->sharedMemPerBlock / 1024);
     printf("    answers as the chip that a program is compiled for, by default %s\n", properties->gcnArchName);
+    struct rh_shipped_target best = rh_aot_advice(&device->info.target);
+    printf("    to ship code for it: --aot=%s\n", best.name);
     if (device->info.target.kind == RH_TARGET_NVIDIA)
         printf("    sm_%u; libdevice: %s\n", device->info.target.sm,
                device->info.libdevice ? device->info.libdevice
@@ -41,6 +45,8 @@ int rh_command_info(int argc, char **argv)
                                 "usage: rosehip info\n"
                                 "Lists the devices that a program would see. The status is 1 if there is none.\n");
     printf("Rosehip " RH_VERSION " (HIP %d.%d) in %s\n", HIP_VERSION_MAJOR, HIP_VERSION_MINOR, rh_tree_root());
+    if (!rh_jit_is_available())
+        printf("no compiler: only kernels that were built with --aot will run\n");
     fflush(stdout);
     if (rh_device_count() && rh_devices_settle(NULL, NULL))
         return EXIT_FAILURE;

@@ -7,6 +7,7 @@
 
 #include "backend/cpu/engine/engine.h"
 #include "format/code_object.h"
+#include "toolchain/aot_targets.h"
 #include "toolchain/compiler.h"
 #include "toolchain/process.h"
 #include "tools/rosehip/commands.h"
@@ -22,7 +23,7 @@ static const char usage[] =
     "  --asm            assembly for the same\n"
     "  --ptx            PTX, which ptxas checks where it is installed\n"
     "Options:\n"
-    "  --kernel TEXT    only kernels whose name, mangled or not, holds TEXT\n"
+    "  --kernel TEXT    only kernels whose name, mangled or not, holds TEXT; a list then has each shipped variant\n"
     "  --block X,Y,Z    as specialised for a large grid of that block, with aligned and distinct pointers\n"
     "  --sm N           with --ptx: for compute capability N/10 (default 90)\n"
     "  --check          with --ptx: print a count instead\n";
@@ -95,13 +96,32 @@ static void compile_kernel(struct job *job, const char *name)
     free(code.bytes);
 }
 
-static void list_kernel(struct job *job, const struct rh_object_kernel *kernel, const char *name)
+static void list_variants(const struct rh_code_object *object, const struct rh_object_kernel *kernel, bool in_full)
+{
+    const struct rh_shipped_code *shipped = &object->shipped;
+    for (uint32_t target = 0; target < shipped->target_count; target++) {
+        size_t first, count = rh_shipped_code_find(shipped, target, (uint32_t)(kernel - object->kernels), &first);
+        printf("            shipped for %s: %zu variant%s\n", shipped->targets[target].name, count,
+               count == 1 ? "" : "s");
+        for (size_t i = first; in_full && i < first + count; i++) {
+            struct rh_shipped_variant variant = rh_shipped_code_variant(shipped, i);
+            struct rh_buffer text = {0};
+            if (rh_aot_describe(&variant.facts, &text))
+                printf("              %s: %zu bytes\n", text.bytes, variant.code.size);
+            rh_buffer_finish(&text);
+        }
+    }
+}
+
+static void list_kernel(struct job *job, const struct rh_code_object *object, const struct rh_object_kernel *kernel,
+                        const char *name)
 {
     printf("  kernel    %s\n", name);
     if (strcmp(name, kernel->name) != 0)
         printf("            symbol %s\n", kernel->name);
     printf("            arguments: %u, in %u bytes; up to %u threads a block\n", kernel->argument_count,
            kernel->argument_size, kernel->max_threads);
+    list_variants(object, kernel, *job->filter);
     job->shown++;
 }
 
@@ -118,14 +138,14 @@ static void list_variables(const struct rh_code_object *object)
     }
 }
 
-static void show_kernel(struct job *job, const struct rh_object_kernel *kernel)
+static void show_kernel(struct job *job, const struct rh_code_object *object, const struct rh_object_kernel *kernel)
 {
     char *name = rh_demangle(kernel->name);
     job->request.kernel = kernel->name;
     job->failed += !name;
     if (name && (strstr(kernel->name, job->filter) || strstr(name, job->filter))) {
         if (job->form == TABLE)
-            list_kernel(job, kernel, name);
+            list_kernel(job, object, kernel, name);
         else
             compile_kernel(job, name);
     }
@@ -155,7 +175,7 @@ static void show_object(struct job *job, const void *bytes, size_t size)
         printf("code object %u: %zu bytes, for %s%swarps of %u lanes\n", job->objects, size,
                object.chip ? object.chip->name : "", object.chip ? " with " : "", object.wavefront_size);
     for (size_t i = 0; i < object.kernel_count; i++)
-        show_kernel(job, &object.kernels[i]);
+        show_kernel(job, &object, &object.kernels[i]);
     if (job->form == TABLE && !*job->filter)
         list_variables(&object);
     rh_code_object_finish(&object);
