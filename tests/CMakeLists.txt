@@ -1,6 +1,6 @@
 # Every .c and .hip file in runtime/, language/, engine/, libraries/ and tools/ is one program, which our hipcc builds
 # and ctest runs once for each device; with or without a GPU, its kernels also go to PTX. One with kernels does all that
-# again without the optional passes. Those in libraries/ are linked with the maths libraries. The target `tests` builds
+# again without the optional passes, and with quick code. Those in libraries/ are linked with the maths libraries. The target `tests` builds
 # them all, and `test-runtime-memory` builds build/tests/runtime/memory.
 #
 # Comment lines at the start of a line in the file ask for more:
@@ -66,6 +66,12 @@ function(add_program_runs name source program is_first)
     read_requests(${source} module modules)
     if(source MATCHES "\\.hip$" OR modules)
         list(APPEND everywhere ROSEHIP_SKIP=all)
+        # ROSEHIP_LOG=verify has launches wait for optimised code. These run the tiers below that.
+        if(name MATCHES "^(engine|language)/")
+            list(APPEND cpu_only ROSEHIP_SPECIALIZE=quick)
+        elseif(NOT name STREQUAL runtime/tiers)
+            list(APPEND everywhere ROSEHIP_SPECIALIZE=1)
+        endif()
     endif()
     foreach(variables "" ${everywhere} ${cpu_only})
         add_run(${name} cpu ${program} ${timeout} "${variables}")

@@ -9,7 +9,7 @@
 
 #include "abi/request.h"
 
-enum rh_order_kind { RH_ORDER_NOTHING, RH_ORDER_PACK, RH_ORDER_COMPILE };
+enum rh_order_kind { RH_ORDER_NOTHING, RH_ORDER_PACK, RH_ORDER_COMPILE, RH_ORDER_IDENTIFY };
 
 struct rh_order {
     uint32_t kind;        /* enum rh_order_kind */

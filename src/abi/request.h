@@ -40,7 +40,7 @@ struct rh_facts {
     uint32_t huge;         /* CPU, with long rows: pointer arguments whose memory will not stay in its caches */
     uint32_t long_axes;    /* CPU, with long rows: several vectors of threads along y too (bit 1), or z (bit 2) */
     uint32_t small_arrays; /* CPU: the distinct arguments point into allocations of at most RH_SMALL_ARRAY bytes */
-    uint32_t outline;      /* CPU: no launch runs it, so the code need only say what the kernel uses */
+    uint32_t quick;        /* CPU: no fact, but a wish for code that is cheap to make */
     uint32_t flat;       /* NVIDIA: no fact, but a need: the launch has a shape that the GPU refuses (see abi/ptx.h) */
     uint32_t few_blocks; /* NVIDIA: a multiprocessor gets one block at most, or RH_FEW_THREADS threads */
     uint64_t values[RH_FACT_ARGUMENTS]; /* zero-extended; zero where `constant` has no bit */
@@ -76,7 +76,9 @@ struct rh_code_info {
     uint32_t assumes_64_lanes; /* it has 32, and shuffles further */
     uint32_t folds;            /* NVIDIA: how many blocks one real block may run in turn (see abi/ptx.h), or 0 */
     uint32_t recurses;         /* NVIDIA: some function can reach itself */
-    uint32_t may_wait;         /* NVIDIA: for the host, a clock or other threads */
+    uint32_t may_wait;         /* for the host, a clock or other threads */
+    uint32_t is_delicate;      /* it has fast maths, so its variants may round differently */
+    uint32_t instructions;     /* before optimisation: a measure of what compiling it costs */
     uint32_t reads_arguments;  /* NVIDIA: they are too large to be parameters (see abi/ptx.h) */
     uint32_t thread_axes;      /* those along which it reads threadIdx; bit 0 is x */
     uint32_t member_count;

@@ -4,6 +4,7 @@
 
 #include "compiler/pack/pack.h"
 #include "compiler/pass/pass.h"
+#include "compiler/prepare/prepare.h"
 #include "compiler/targets.h"
 
 struct packing {
@@ -31,7 +32,7 @@ static bool run_compile(struct rh_unit *unit, void *code)
         return false;
     struct rh_compile_request *general = RH_NEW(&unit->arena, struct rh_compile_request, 1);
     *general = *unit->request;
-    general->facts = (struct rh_facts){.outline = general->facts.outline, .flat = general->facts.flat};
+    general->facts = (struct rh_facts){.quick = general->facts.quick, .flat = general->facts.flat};
     if (memcmp(&general->facts, &unit->request->facts, sizeof general->facts) != 0 &&
         !rh_pass_choose(unit, RH_PASS_SPECIALISE))
         unit->request = general;
@@ -41,4 +42,14 @@ static bool run_compile(struct rh_unit *unit, void *code)
 bool rh_run_compilation(const struct rh_compile_request *request, struct rh_code *code, char **error)
 {
     return rh_unit_run(request, run_compile, code, error);
+}
+
+static bool run_identify(struct rh_unit *unit, void *digest)
+{
+    return rh_passes_init(unit) && rh_identify_kernel(unit, digest);
+}
+
+bool rh_run_identification(const struct rh_compile_request *request, struct rh_digest *digest, char **error)
+{
+    return rh_unit_run(request, run_identify, digest, error);
 }

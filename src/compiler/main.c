@@ -107,7 +107,10 @@ static bool carry_out(const struct rh_order *order, char *const *texts, struct r
                                          .target = order->target,
                                          .facts = order->facts,
                                          .listing = order->listing};
-    return rh_run_compilation(&request, code, error);
+    if (order->kind == RH_ORDER_COMPILE)
+        return rh_run_compilation(&request, code, error);
+    code->bytes = malloc(code->size = sizeof(struct rh_digest));
+    return code->bytes && rh_run_identification(&request, code->bytes, error);
 }
 
 static void serve(const struct rh_order *order)

@@ -6,7 +6,7 @@
 #include "core/base/lifetime.h"
 #include "core/graph/capture.h"
 #include "core/graph/exec.h"
-#include "core/jit/code.h"
+#include "core/jit/job.h"
 #include "core/memory/array.h"
 #include "core/memory/ipc.h"
 #include "core/memory/memory.h"
@@ -31,7 +31,7 @@ static void finish_work(void)
             rh_device_wait(rh_device_at(i), true);
         rh_services_collect(rh_device_at(i), hipSuccess);
     }
-    rh_job_wait_for_any();
+    rh_jobs_end(NULL, NULL);
 }
 
 /* For what those destructors have started. */

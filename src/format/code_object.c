@@ -317,7 +317,7 @@ void rh_code_object_list(const void *bytes, size_t size, struct rh_object_list *
         if (preamble->version == 1)
             start.chip = (struct rh_stored_chip){0};
         struct rh_object_entry *entry = &list->entries[list->count];
-        *entry = (struct rh_object_entry){offset, NULL, start.header.wavefront_size,
+        *entry = (struct rh_object_entry){offset, preamble->size, NULL, start.header.wavefront_size,
                                           start.header.section_sizes[RH_SECTION_KERNELS] != 0};
         list->count += read_chip(&start.chip, &entry->chip);
         if (!start.chip.following)

@@ -116,7 +116,7 @@ enum rh_object_status rh_code_object_parse(const void *bytes, size_t size, struc
 void rh_code_object_finish(struct rh_code_object *object);
 
 struct rh_object_entry {
-    size_t offset; /* in the file */
+    size_t offset, size; /* in the file */
     const struct rh_chip *chip;
     uint32_t wavefront_size;
     bool has_kernels;

@@ -81,6 +81,7 @@ enum rh_stored_trait {
     RH_STORED_RECURSES = 1 << 2,
     RH_STORED_MAY_WAIT = 1 << 3,
     RH_STORED_READS_ARGUMENTS = 1 << 4,
+    RH_STORED_DELICATE = 1 << 5,
 };
 
 #define RH_STORED_MEMBERS 32

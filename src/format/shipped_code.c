@@ -92,6 +92,7 @@ struct rh_shipped_variant rh_shipped_code_variant(const struct rh_shipped_code *
                       .uses_services = has(record->traits, RH_STORED_USES_SERVICES),
                       .assumes_64_lanes = has(record->traits, RH_STORED_ASSUMES_64_LANES),
                       .recurses = has(record->traits, RH_STORED_RECURSES),
+                      .is_delicate = has(record->traits, RH_STORED_DELICATE),
                       .may_wait = has(record->traits, RH_STORED_MAY_WAIT),
                       .reads_arguments = has(record->traits, RH_STORED_READS_ARGUMENTS),
                       .member_count = record->member_count},
@@ -155,6 +156,7 @@ static struct rh_stored_variant record_for(const struct rh_shipped_variant *vari
         .traits = flag_if(info->uses_services, RH_STORED_USES_SERVICES) |
                   flag_if(info->assumes_64_lanes, RH_STORED_ASSUMES_64_LANES) |
                   flag_if(info->recurses, RH_STORED_RECURSES) | flag_if(info->may_wait, RH_STORED_MAY_WAIT) |
+                  flag_if(info->is_delicate, RH_STORED_DELICATE) |
                   flag_if(info->reads_arguments, RH_STORED_READS_ARGUMENTS),
         .member_count = info->member_count,
     };

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,10 +17,11 @@
 #include "toolchain/passes.h"
 #include "toolchain/process.h"
 #include "util/buffer.h"
+#include "util/environment.h"
 #include "util/tree.h"
 
 /* One stays for launches and one for what is compiled meanwhile. */
-enum { MAX_HELPERS = 16, LASTING_HELPERS = 2, TEXT_SIZE = 1024 };
+enum { MAX_HELPERS = 16, LASTING_HELPERS = 2, TEXT_SIZE = 1024, HEED_MILLISECONDS = 4 };
 
 struct helper {
     bool is_running, is_busy;
@@ -33,6 +35,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t freed = PTHREAD_COND_INITIALIZER;
 static struct helper helpers[MAX_HELPERS];
 static bool has_children;
+static _Thread_local const _Atomic bool *heeded;
 
 struct job {
     struct rh_order order;
@@ -154,10 +157,10 @@ static void send_order(struct helper *helper, const struct job *job)
     int socket = helper->socket;
     struct rh_order order = job->order;
     order.is_spare = helper >= helpers + LASTING_HELPERS;
-    if (order.kind == RH_ORDER_COMPILE && !memcmp(&helper->digest, &job->digest, sizeof job->digest))
+    if (job->kernel && !memcmp(&helper->digest, &job->digest, sizeof job->digest))
         order.input_count = 0;
     helper->digest = job->digest;
-    bool sent = rh_channel_send(socket, &order, sizeof order) && send_text(socket, getenv("ROSEHIP_LOG")) &&
+    bool sent = rh_channel_send(socket, &order, sizeof order) && send_text(socket, rh_getenv("ROSEHIP_LOG")) &&
                 send_text(socket, rh_skipped_passes()) && send_text(socket, job->kernel) &&
                 send_text(socket, job->libdevice);
     for (const struct rh_bitcode *input = job->inputs; sent && order.input_count--; input++)
@@ -165,10 +168,22 @@ static void send_order(struct helper *helper, const struct job *job)
                rh_channel_send_parcel(socket, input->bytes, input->size);
 }
 
+void rh_compiler_heed(const _Atomic bool *abandoned)
+{
+    heeded = abandoned;
+}
+
+static bool is_abandoned(int socket)
+{
+    while (heeded && !*heeded && !poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, HEED_MILLISECONDS))
+        continue;
+    return heeded && *heeded;
+}
+
 /* Passes on what the helper prints, up to its answer. */
 static bool relay(int socket, struct job *job)
 {
-    for (char text[4 * TEXT_SIZE];;) {
+    for (char text[4 * TEXT_SIZE]; !is_abandoned(socket);) {
         ssize_t count = recv(socket, text, sizeof text - 1, MSG_PEEK);
         if (count < 0 && errno == EINTR)
             continue;
@@ -187,6 +202,7 @@ static bool relay(int socket, struct job *job)
         else
             snprintf(job->complaint + used, TEXT_SIZE - used, "%.*s", (int)length, text);
     }
+    return false;
 }
 
 static enum rh_outcome converse(struct helper *helper, struct job *job)
@@ -203,7 +219,7 @@ static enum rh_outcome converse(struct helper *helper, struct job *job)
 static enum rh_outcome entrust(struct helper *helper, struct job *job)
 {
     enum rh_outcome outcome = RH_OUTCOME_LOST;
-    for (bool is_new = false; outcome == RH_OUTCOME_LOST && !job->was_taken && !is_new;) {
+    for (bool is_new = false; outcome == RH_OUTCOME_LOST && !job->was_taken && !is_new && !(heeded && *heeded);) {
         if ((is_new = !is_connected(helper))) {
             pthread_mutex_lock(&lock);
             dismiss(helper);
@@ -269,11 +285,11 @@ enum rh_outcome rh_compiler_pack(const struct rh_bitcode *inputs, size_t count, 
     return outcome;
 }
 
-enum rh_outcome rh_compiler_compile(const struct rh_compile_request *request, const struct rh_digest *digest,
-                                    struct rh_code *code, char **error)
+static enum rh_outcome order_for_kernel(enum rh_order_kind kind, const struct rh_compile_request *request,
+                                        const struct rh_digest *digest, struct rh_code *code, char **error)
 {
     struct rh_bitcode input = {.bytes = request->bitcode, .size = request->bitcode_size};
-    struct job job = {.order = {.kind = RH_ORDER_COMPILE,
+    struct job job = {.order = {.kind = kind,
                                 .input_count = 1,
                                 .listing = request->listing,
                                 .target = request->target,
@@ -284,6 +300,23 @@ enum rh_outcome rh_compiler_compile(const struct rh_compile_request *request, co
                       .digest = *digest};
     enum rh_outcome outcome = run(&job, error);
     *code = (struct rh_code){job.head.info, job.result, job.size};
+    return outcome;
+}
+
+enum rh_outcome rh_compiler_compile(const struct rh_compile_request *request, const struct rh_digest *digest,
+                                    struct rh_code *code, char **error)
+{
+    return order_for_kernel(RH_ORDER_COMPILE, request, digest, code, error);
+}
+
+enum rh_outcome rh_compiler_identify(const struct rh_compile_request *request, const struct rh_digest *digest,
+                                     struct rh_digest *identity, char **error)
+{
+    struct rh_code answer;
+    enum rh_outcome outcome = order_for_kernel(RH_ORDER_IDENTIFY, request, digest, &answer, error);
+    if (outcome == RH_OUTCOME_DONE)
+        memcpy(identity, answer.bytes, sizeof *identity);
+    free(answer.bytes);
     return outcome;
 }
 

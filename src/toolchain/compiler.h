@@ -19,6 +19,11 @@ enum rh_outcome rh_compiler_pack(const struct rh_bitcode *inputs, size_t count, 
 /* `digest` tells the request's bitcode from any other, so that it need not be sent for each kernel. */
 enum rh_outcome rh_compiler_compile(const struct rh_compile_request *request, const struct rh_digest *digest,
                                     struct rh_code *code, char **error);
+/* Gives a hash of all that compiling the request would read from its bitcode. */
+enum rh_outcome rh_compiler_identify(const struct rh_compile_request *request, const struct rh_digest *digest,
+                                     struct rh_digest *identity, char **error);
+/* Once the flag is set, this thread's jobs soon end as RH_OUTCOME_LOST. NULL has them run to their end again. */
+void rh_compiler_heed(const _Atomic bool *abandoned);
 /* Only finds out whether it starts. */
 enum rh_outcome rh_compiler_try(char **error);
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/environment.h"
+
 const struct rh_pass_info rh_passes[RH_PASS_COUNT] = {
 #define RH_PASS(name, kind, form, llvm, summary) {#name, RH_PASS_KIND_##kind, RH_FORM_##form, llvm, summary},
 #include "toolchain/passes.def"
@@ -60,13 +62,13 @@ size_t rh_pass_parts(enum rh_pass pass, struct rh_pass_part parts[static RH_MAX_
 
 const char *rh_skipped_passes(void)
 {
-    const char *list = getenv("ROSEHIP_SKIP");
+    const char *list = rh_getenv("ROSEHIP_SKIP");
     return list ? list : "";
 }
 
 static const char *list_of(enum rh_switch which)
 {
-    const char *list = which == RH_SKIP ? rh_skipped_passes() : getenv("ROSEHIP_LOG");
+    const char *list = which == RH_SKIP ? rh_skipped_passes() : rh_getenv("ROSEHIP_LOG");
     return list ? list : "";
 }
 

@@ -16,6 +16,7 @@
 
 #include "system/cores.h"
 #include "util/buffer.h"
+#include "util/environment.h"
 
 /* A command that is ready to start. */
 struct spawn {
@@ -31,7 +32,7 @@ struct spawn {
 /* Clang waits for programs of its own, which it cannot do if it inherits an ignored SIGCHLD. */
 static void spawn_init(struct spawn *spawn, char *const *arguments, short flags)
 {
-    *spawn = (struct spawn){.arguments = arguments, .environment = environ};
+    *spawn = (struct spawn){.arguments = arguments, .environment = rh_environment()};
     posix_spawn_file_actions_init(&spawn->actions);
     posix_spawnattr_init(&spawn->attributes);
     sigset_t signals;
@@ -161,7 +162,7 @@ int rh_process_run(const struct rh_words *command, const char *output, const cha
 bool rh_process_start_server(char *const *arguments, int socket, pid_t *child)
 {
     struct rh_buffer environment = {0};
-    for (char **entry = environ; entry && *entry; entry++)
+    for (char *const *entry = rh_environment(); entry && *entry; entry++)
         if (strncmp(*entry, "LD_PRELOAD=", strlen("LD_PRELOAD=")) != 0)
             rh_buffer_append(&environment, entry, sizeof *entry);
     struct spawn spawn;

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/environment.h"
+
 static void print_line(const char *topic, const char *format, va_list arguments)
 {
     flockfile(stderr);
@@ -43,7 +45,7 @@ static bool list_has(const char *list, const char *word)
 
 bool rh_log_enabled(const char *topic)
 {
-    const char *list = getenv("ROSEHIP_LOG");
+    const char *list = rh_getenv("ROSEHIP_LOG");
     return list && (list_has(list, topic) || list_has(list, "all"));
 }
 

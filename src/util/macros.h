@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#define RH_CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer) - offsetof(type, member)))
 #define RH_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define RH_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define RH_MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -373,6 +373,9 @@ TEST(specialisation_changes_no_bit)
 {
     char general[4096];
     REQUIRE(CHECK_EQ(test_child("print_sensitive_digests", "ROSEHIP_SPECIALIZE=0", general, sizeof general), 0));
+    char quick[sizeof general];
+    REQUIRE(CHECK_EQ(test_child("print_sensitive_digests", "ROSEHIP_SPECIALIZE=quick", quick, sizeof quick), 0));
+    CHECK_STR(quick, general);
     for (int launch = 0; launch < STEADY_LAUNCHES; launch++) {
         REQUIRE(CHECK_CONTAINS(general, run_sensitive_kernel().c_str()));
         wait_for_specialised_code();

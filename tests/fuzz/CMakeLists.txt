@@ -18,6 +18,7 @@ foreach(device cpu nvidia)
     add_run(fuzz ${device} "${fuzz};--without;many-branches;200;1001" 600 ROSEHIP_CHIP=gfx90a)
     add_run(fuzz ${device} "${fuzz};--without;many-branches;60;2001" 600 ROSEHIP_SKIP=all)
 endforeach()
+add_run(fuzz cpu "${fuzz};--without;many-branches;200;4001" 600 ROSEHIP_SPECIALIZE=quick)
 # Recursion in divergent code that NVIDIA's assembler gets wrong when it optimises; and that needs over 1 KiB of stack.
 # Then warp functions in lanes that return ahead of a barrier, and their last store to shared memory.
 foreach(seed 28 670 1965 1300 1470 800)

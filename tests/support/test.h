@@ -57,10 +57,17 @@
             SKIP(reason);                                                                                              \
     } while (0)
 
+/* Whether launches may run quick code. */
+static inline int test_is_tiered(void)
+{
+    const char *mode = getenv("ROSEHIP_SPECIALIZE");
+    return mode && (!strcmp(mode, "quick") || !strcmp(mode, "1"));
+}
+
 /* For a case, or the rest of one, that asserts that an optimisation happened. */
 #define SKIP_WITHOUT_PASSES(reason)                                                                                    \
     do {                                                                                                               \
-        if (getenv("ROSEHIP_SKIP"))                                                                                    \
+        if (getenv("ROSEHIP_SKIP") || test_is_tiered())                                                                \
             SKIP(reason);                                                                                              \
     } while (0)
 

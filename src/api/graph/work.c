@@ -48,6 +48,7 @@ static struct rh_made make_kernel(const hipKernelNodeParams *params, struct rh_k
         .parameters = params->kernelParams,
         .extra = params->kernelParams ? NULL : params->extra, /* programs leave it unset beside kernelParams */
         .cooperative = attributes.cooperative,
+        .is_kept = true,
     };
     struct rh_made made = {rh_function_find(params->func, &request.function), NULL};
     if (made.status)

@@ -47,7 +47,7 @@ static hipError_t compile(const void *kernel, struct compiled *compiled)
     hipError_t err = rh_function_find(kernel, &compiled->function);
     if (err || (err = rh_device_current(&compiled->device)))
         return err;
-    return rh_variant_outline(compiled->function, compiled->device, &compiled->variant);
+    return rh_variant_for_query(compiled->function, compiled->device, &compiled->variant);
 }
 
 /* The module functions take only handles. */

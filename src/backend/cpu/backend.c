@@ -4,6 +4,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "system/workers.h"
+#include "util/log.h"
 #include "util/macros.h"
 
 /* The limits of AMD's GPUs, so that what runs here fits there. A multiprocessor is a worker. */
@@ -106,7 +107,10 @@ static hipError_t program_load(struct rh_hardware *hardware, const struct rh_pro
     struct rh_cpu_program *program = malloc(sizeof *program);
     if (!program)
         return hipErrorOutOfMemory;
-    *program = (struct rh_cpu_program){.name = source->name, .static_shared = source->code->info.static_shared};
+    *program = (struct rh_cpu_program){.name = source->name,
+                                       .static_shared = source->code->info.static_shared,
+                                       .uses_services = source->code->info.uses_services,
+                                       .is_logged = rh_log_enabled("jit")};
     enum rh_engine_status status = rh_engine_load(source->code, source->name, source->data, &program->code);
     if (status == RH_ENGINE_OK && rh_check_kinds && !(program->check = rh_engine_checks(program->code, source->name))) {
         rh_engine_unload(program->code);
@@ -143,6 +147,7 @@ static hipError_t occupancy(struct rh_hardware *hardware, struct rh_program *pro
 
 const struct rh_backend rh_cpu_backend = {
     .name = "cpu",
+    .takes_prospects = true,
     .probe = probe,
     .open = open_device,
     .reset = reset,

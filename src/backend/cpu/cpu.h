@@ -16,6 +16,7 @@ struct rh_cpu_program {
     struct rh_engine_program *code;
     const char *name;
     size_t static_shared;
+    bool uses_services, is_logged;
     struct rh_check_kernel *check; /* NULL unless the checker is on */
 };
 
@@ -54,6 +55,9 @@ void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *comma
                     const struct rh_check_ticket *ticket);
 /* For the checker: whether the command may last until the host or another stream has done something. */
 bool rh_cpu_may_wait(const struct rh_command *command);
+
+/* handover.c: runs a launch that has a prospect. `work` describes it to the engine, and is spoilt. */
+enum rh_engine_status rh_cpu_run_with_prospect(struct rh_engine_launch *work, const struct rh_launch *launch);
 
 /* queue.c */
 hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **result);

@@ -101,6 +101,7 @@ static hipError_t launch(const struct rh_cpu_device *device, const struct rh_lau
         .arguments = launch->arguments,
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
         .block = {launch->block[0], launch->block[1], launch->block[2]},
+        .box = {.count = {launch->grid[0], launch->grid[1], launch->grid[2]}},
         .dynamic_shared = launch->dynamic_shared,
         .services = launch->services,
         .cooperative = launch->cooperative,
@@ -110,7 +111,7 @@ static hipError_t launch(const struct rh_cpu_device *device, const struct rh_lau
         .most_workers = most_workers,
         .check = check,
     };
-    switch (rh_engine_run(&work)) {
+    switch (launch->prospect ? rh_cpu_run_with_prospect(&work, launch) : rh_engine_run(&work)) {
     case RH_ENGINE_OK:
         return hipSuccess;
     case RH_ENGINE_OUT_OF_MEMORY:

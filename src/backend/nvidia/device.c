@@ -51,6 +51,7 @@ static hipError_t open_gpu(int index, struct rh_hardware_info *info, struct rh_h
 static hipError_t retain_context(struct rh_gpu *gpu, CUcontext *context)
 {
     hipError_t err = hipSuccess;
+    gpu->is_in_use = true;
     pthread_mutex_lock(&gpu->lock);
     *context = atomic_load(&gpu->context);
     if (!*context)
@@ -66,6 +67,11 @@ hipError_t rh_gpu_enter(struct rh_gpu *gpu)
     CUcontext context = atomic_load_explicit(&gpu->context, memory_order_acquire);
     hipError_t err = context ? hipSuccess : retain_context(gpu, &context);
     return err == hipSuccess ? RH_CU(CtxSetCurrent, context) : err;
+}
+
+static bool is_in_use(struct rh_hardware *hardware)
+{
+    return rh_gpu_of(hardware)->is_in_use;
 }
 
 static hipError_t set_stack_size(struct rh_hardware *hardware, size_t size)
@@ -168,6 +174,7 @@ const struct rh_backend rh_nvidia_backend = {
     .marker_wait = rh_nvidia_marker_wait,
     .marker_elapsed = rh_nvidia_marker_elapsed,
     .assemble = rh_nvidia_assemble,
+    .is_in_use = is_in_use,
     .program_load = rh_nvidia_program_load,
     .program_unload = rh_nvidia_program_unload,
     .occupancy = rh_nvidia_occupancy,

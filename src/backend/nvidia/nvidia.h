@@ -29,6 +29,7 @@ struct rh_gpu {
     atomic_bool has_failed;     /* some wait has, so all others may */
     atomic_int fault;           /* the hipError_t of a command that failed after it was submitted */
     pthread_mutex_t lock;       /* for the next two */
+    atomic_bool is_in_use;      /* the context is there, or is being made */
     _Atomic(CUcontext) context; /* the device's primary one, which CUDA libraries in the process use too */
     struct rh_gpu_queue *queues;
     atomic_flag is_staging; /* guards the next */

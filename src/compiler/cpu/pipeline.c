@@ -23,6 +23,14 @@
 
 enum { UNROLL_ROUNDS = 3 };
 
+/* What quick code does without: the passes that copy code, and those that work on vectors. */
+static const enum rh_pass dear_passes[] = {
+    RH_PASS_UNROLL_SHORT_LOOPS, RH_PASS_PREFETCH,         RH_PASS_UNROLL_ROW_LOOPS,
+    RH_PASS_GUESS_SHAPES,       RH_PASS_WIDEN_SUMS,       RH_PASS_COPY_FOR_FULL_WARPS,
+    RH_PASS_SCALAR_TAILS,       RH_PASS_TEST_NEARBY,      RH_PASS_OPTIMISE_VECTORS,
+    RH_PASS_ANCHOR_VECTORS,     RH_PASS_WIDEN_CONDITIONS, RH_PASS_SPLIT_AT_BARRIERS,
+};
+
 static void mark_functions(struct rh_unit *unit, const struct rh_processor *processor)
 {
     RH_EACH_FUNCTION (function, unit->module) {
@@ -137,22 +145,7 @@ static void add_header(struct rh_unit *unit, const struct rh_cpu_header *header)
     LLVMSetGlobalConstant(variable, true);
     LLVMSetAlignment(variable, _Alignof(struct rh_cpu_header));
     unit->info.private_size = header->private_size;
-}
-
-/* Leaves an entry that traps. Vector code takes most of the time to compile, and adds nothing that a query reports. */
-static void reduce_to_outline(struct rh_unit *unit, struct rh_cpu_header *header)
-{
-    header->width = unit->request->target.warp_size;
-    header->private_size = rh_private_bytes(unit);
-    LLVMValueRef entry = LLVMAddFunction(unit->module, RH_CPU_ENTRY,
-                                         LLVMFunctionType(LLVMVoidTypeInContext(unit->context), NULL, 0, false));
-    LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, entry, ""));
-    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
-    rh_build_intrinsic(unit->builder, "llvm.trap", NULL, 0, NULL, 0);
-    LLVMBuildUnreachable(unit->builder);
-    LLVMSetLinkage(unit->kernel, LLVMInternalLinkage);
-    unit->kernel = NULL;
-    rh_pass_tidy(unit);
+    unit->info.may_wait = header->flags & RH_CPU_POLLS ? 1 : 0;
 }
 
 static bool emit(struct rh_unit *unit, struct rh_code *code)
@@ -180,18 +173,18 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     struct rh_cpu_header header;
     const struct rh_compile_request *request = unit->request;
     const char *obstacle = NULL;
+    for (size_t i = 0; request->facts.quick && i < RH_COUNT(dear_passes); i++)
+        rh_pass_forgo(unit, dear_passes[i]);
     if (!rh_processor_init(&processor, unit) || !lower(unit, &processor, &obstacle, &header))
         return false;
     /* Whether vector code will do shows only now, and all that was decided so far took it that it would. */
-    if (!obstacle && !request->facts.outline && (obstacle = rh_needs_fibers(unit))) {
+    if (!obstacle && (obstacle = rh_needs_fibers(unit))) {
         rh_unit_restart(unit, request);
         if (!lower(unit, &processor, &obstacle, &header))
             return false;
     }
 
-    if (unit->request->facts.outline) {
-        RH_RUN(unit, OUTLINE, reduce_to_outline(unit, &header));
-    } else if (obstacle) {
+    if (obstacle) {
         rh_log("jit", "%s: a stack for each lane, because of %s", unit->request->kernel, obstacle);
         RH_RUN(unit, LANE_STACKS, rh_compile_for_fibers(unit, &header));
     } else if (rh_vectorize(unit, &processor, &header)) {
@@ -202,6 +195,7 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     RH_RUN(unit, SPELL_DOTS, rh_spell_dots(unit));
     if (!unit->debugging)
         LLVMStripModuleDebugInfo(unit->module);
+    header.flags |= request->facts.quick ? RH_CPU_DEEP_STACK : 0; /* it keeps every value there */
     add_header(unit, &header);
     rh_check_add_table(unit);
     rh_pass_run(unit, NULL, RH_PASS_BLOCK);

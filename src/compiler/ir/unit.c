@@ -37,8 +37,6 @@ bool rh_unit_run(const struct rh_compile_request *request, bool (*job)(struct rh
 
     LLVMDisposeBuilder(unit.builder);
     LLVMContextDispose(unit.context); /* and with it, its modules */
-    if (unit.machine)
-        LLVMDisposeTargetMachine(unit.machine);
     rh_arena_finish(&unit.arena);
     *error = unit.error;
     return succeeded;

@@ -25,7 +25,7 @@ struct rh_unit {
     LLVMBuilderRef builder;
     LLVMModuleRef module;
     LLVMModuleRef library;        /* the device library, once rh_prepare_provides() has read it */
-    LLVMTargetMachineRef machine; /* NULL until a back end makes it */
+    LLVMTargetMachineRef machine; /* NULL until a back end chooses it */
     LLVMValueRef kernel;
     struct rh_code_info info;
     struct rh_lockstep lockstep; /* once the kernel is prepared */

@@ -27,7 +27,7 @@ struct rh_runner {
     unsigned used; /* a bit for each switch */
     struct running stack[MAX_NESTING];
     unsigned depth;
-    enum answer { UNASKED, ALLOWED, TAKEN, DECLINED } answers[RH_PASS_COUNT]; /* of choices */
+    enum answer { UNASKED, ALLOWED, TAKEN, DECLINED } answers[RH_PASS_COUNT];
 };
 
 bool rh_passes_init(struct rh_unit *unit)
@@ -129,7 +129,7 @@ bool rh_pass_begin(struct rh_unit *unit, LLVMValueRef function, enum rh_pass pas
 {
     struct rh_runner *runner = unit->runner;
     struct running running = describe(unit, function, pass);
-    if (unit->failed || is_on(unit, RH_SKIP, &running))
+    if (unit->failed || runner->answers[pass] == DECLINED || is_on(unit, RH_SKIP, &running))
         return false;
     rh_pass_require(unit, function, rh_passes[pass].form);
     if (unit->failed)
@@ -205,6 +205,12 @@ void rh_pass_run(struct rh_unit *unit, LLVMValueRef function, enum rh_pass pass)
 void rh_pass_idle(struct rh_unit *unit)
 {
     unit->runner->stack[unit->runner->depth - 1].is_idle = true;
+}
+
+void rh_pass_forgo(struct rh_unit *unit, enum rh_pass pass)
+{
+    assert(rh_passes[pass].kind == RH_PASS_KIND_OPTIONAL);
+    unit->runner->answers[pass] = DECLINED;
 }
 
 bool rh_pass_may_choose(struct rh_unit *unit, enum rh_pass choice)

@@ -25,6 +25,9 @@ bool rh_pass_choose(struct rh_unit *unit, enum rh_pass choice);
 /* What that would answer, with no remark: for a trial, or an analysis whose result may go unused. */
 bool rh_pass_may_choose(struct rh_unit *unit, enum rh_pass choice);
 
+/* Leaves an optional pass or a choice out of this compilation. */
+void rh_pass_forgo(struct rh_unit *unit, enum rh_pass pass);
+
 /* For a pass that has spoilt the form and needs it again. */
 void rh_pass_require(struct rh_unit *unit, LLVMValueRef function, enum rh_form form);
 

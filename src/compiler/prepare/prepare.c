@@ -9,6 +9,18 @@
 /* NVIDIA's limit, which the CPU keeps too so that a kernel that passes there also runs on a GPU. */
 enum { MAX_PRIVATE_BYTES = 512 << 10 };
 
+static void survey(struct rh_unit *unit)
+{
+    const LLVMFastMathFlags inexact = LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal | LLVMFastMathApproxFunc;
+    RH_EACH_FUNCTION (function, unit->module)
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (instruction, block) {
+                unit->info.instructions++;
+                if (LLVMCanValueUseFastMathFlags(instruction) && LLVMGetFastMathFlags(instruction) & inexact)
+                    unit->info.is_delicate = true;
+            }
+}
+
 bool rh_prepare(struct rh_unit *unit)
 {
     RH_RUN(unit, EXTRACT, rh_extract_kernel(unit));
@@ -42,6 +54,7 @@ bool rh_prepare(struct rh_unit *unit)
     }
     RH_RUN(unit, FUSE, rh_contract(unit));
     unit->info.specialisable = rh_specialisable_arguments(unit);
+    survey(unit);
 
     /* Nothing above knows a fact, so every variant of a kernel rounds alike and names the same arguments. */
     RH_RUN(unit, APPLY_FACTS, rh_apply_facts(unit));

@@ -3,9 +3,10 @@
 #define RH_COMPILER_PREPARE_PREPARE_H
 
 #include "compiler/ir/unit.h"
+#include "util/hash.h"
 
-/* Needs unit->machine. Fills unit->module, unit->kernel, and the `specialisable`, `uses_services` and members of
- * unit->info.
+/* Needs unit->machine. Fills unit->module, unit->kernel, and those parts of unit->info that do not
+ * depend on the device.
  *
  * The module then has the machine's triple and data layout, and holds the kernel and what it reaches:
  * - The kernel is the only external definition. Its parameters are clang's: scalars, and `byref` aggregates. Each
@@ -23,6 +24,9 @@
  * - SROA has run, but no pass that reshapes loops. Where lanes must meet there are marks (lockstep/lockstep.h).
  * Under unit->debugging, functions with debug information are neither inlined nor optimised. */
 bool rh_prepare(struct rh_unit *unit);
+
+/* Instead of that: a hash of all that it would read from the request's bitcode. */
+bool rh_identify_kernel(struct rh_unit *unit, struct rh_digest *digest);
 
 /* The bytes of a thread's variables that are in memory, along the deepest chain of calls without recursion. */
 uint64_t rh_private_bytes(struct rh_unit *unit);

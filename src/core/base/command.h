@@ -15,11 +15,22 @@ enum rh_memory_kind {
     RH_MEMORY_MANAGED,
 };
 
+/* A better program for some launches, which may still be compiling. */
+struct rh_prospect {
+    struct rh_program *_Atomic program; /* NULL so far */
+    struct rh_prospect *lesser;         /* another that suits the same launches, or NULL */
+    /* Says how long `instead` has run for want of it, summed over the cores. Any thread may call it. */
+    void (*charge)(struct rh_prospect *prospect, const struct rh_program *instead, uint64_t nanoseconds);
+    _Atomic uint64_t block_time; /* the back end's */
+};
+
 struct rh_launch {
     struct rh_function *function; /* the core's: what `program` is a variant of */
     const char *name;
     struct rh_program *program;
-    const void *arguments; /* laid out as the code object's table says */
+    struct rh_prospect *prospect; /* NULL unless the back end `takes_prospects` */
+    bool is_makeshift;            /* the prospect is so much better that it should take over in mid-launch */
+    const void *arguments;        /* laid out as the code object's table says */
     uint32_t argument_size, argument_alignment;
     uint32_t grid[3], block[3];
     uint32_t dynamic_shared;

@@ -79,6 +79,8 @@ struct rh_virtual_memory {
 
 struct rh_backend {
     const char *name; /* as ROSEHIP_DEVICE spells it */
+    /* It heeds a launch's prospect when the launch runs. Loading a program then never waits for anything. */
+    bool takes_prospects;
 
     /* Called once. Returns the number of devices; with none, `reason` says why and what to install.
      * RH_DEVICES_UNUSABLE stands for none where the user would expect some. */
@@ -141,6 +143,9 @@ struct rh_backend {
 
     /* Optional. Prepares the compiler's output to load faster. It may replace it, and the cache keeps the result. */
     hipError_t (*assemble)(struct rh_hardware *hardware, const char *name, struct rh_code *code);
+    /* With it: whether the program has begun to use the device. Until then, assembling would have to set the device up.
+     */
+    bool (*is_in_use)(struct rh_hardware *hardware);
     /* Keeps nothing of the code. */
     hipError_t (*program_load)(struct rh_hardware *hardware, const struct rh_program_source *source,
                                struct rh_program_info *info, struct rh_program **program);

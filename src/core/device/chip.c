@@ -21,8 +21,9 @@ static _Atomic enum state state;
 static struct rh_chip_choice settled;
 static const char *cause; /* of the choice, for a message */
 
-static void vote(const struct rh_object_list *list, void *context)
+static void vote(const struct rh_object_list *list, const void *image, void *context)
 {
+    (void)image;
     struct poll *poll = context;
     for (const struct rh_object_entry *entry = list->entries; entry < list->entries + list->count; entry++) {
         size_t *votes = entry->chip ? poll->votes[entry->chip - rh_chips] : poll->old_votes;
@@ -68,7 +69,7 @@ static bool choose(const struct rh_object_list *loading)
     rh_modules_survey(vote, &poll);
     poll.weight = 1; /* so that it cannot outvote the program's own */
     if (loading)
-        vote(loading, &poll);
+        vote(loading, NULL, &poll);
     unsigned wanted = wanted_warp_size();
     cause = named ? "as ROSEHIP_CHIP says" : "like other code in this program";
     if (!elect(&poll, named, wanted)) {

@@ -15,7 +15,7 @@ struct rh_chip_choice {
 const struct rh_chip_choice *rh_chip_settle(const struct rh_object_list *loading);
 
 /* Shows the objects of each module that is part of the program. core/module implements it. */
-void rh_modules_survey(void (*see)(const struct rh_object_list *list, void *context), void *context);
+void rh_modules_survey(void (*see)(const struct rh_object_list *list, const void *image, void *context), void *context);
 
 /* NULL while it is open. */
 const struct rh_chip_choice *rh_chip_if_settled(void);

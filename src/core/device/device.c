@@ -110,6 +110,8 @@ static void start(void)
         start_status = hipErrorNoDevice;
     for (int i = 0; i < device_count; i++)
         devices[i].ordinal = i;
+    if (device_count)
+        rh_modules_guess(devices);
 }
 
 hipError_t rh_runtime_start(void)

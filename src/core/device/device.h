@@ -65,4 +65,7 @@ void rh_properties_init(hipDeviceProp_t *properties);
 void rh_properties_answer_as(const struct rh_chip_choice *choice, struct rh_hardware_info *info);
 void rh_settings_init(struct rh_settings *settings);
 
+/* Called as the runtime starts, to begin compiling what the program is likely to launch. core/module implements it. */
+void rh_modules_guess(const struct rh_device *device);
+
 #endif

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/jit/cache.h"
 #include "toolchain/aot_targets.h"
+#include "toolchain/cache.h"
 #include "toolchain/compiler.h"
 #include "toolchain/passes.h"
 #include "util/demangle.h"
@@ -93,13 +93,13 @@ static hipError_t assemble(const struct rh_shipped *shipped, size_t index, const
 {
     const struct rh_device *device = shipped->device;
     struct rh_digest key = key_of(shipped, index);
-    if (rh_cache_load(&key, code))
+    if (rh_cache_load(&key, &code->info, sizeof code->info, &code->bytes, &code->size))
         return hipSuccess;
     hipError_t err = copy_code(stored, code);
     if (!err && (err = device->backend->assemble(device->hardware, shipped->kernel->name, code)))
         free(code->bytes);
     if (!err)
-        rh_cache_store(&key, code);
+        rh_cache_store(&key, &code->info, sizeof code->info, code->bytes, code->size);
     return err;
 }
 

@@ -86,16 +86,18 @@ static hipError_t check_resources(const struct rh_launch *launch, const struct r
     return err;
 }
 
-static hipError_t find_program(struct rh_launch *launch, struct rh_device *device)
+static hipError_t find_program(struct rh_launch *launch, struct rh_device *device, bool is_kept)
 {
     const struct rh_variant *variant;
-    hipError_t err = rh_variant_choose(launch, device, &variant);
+    hipError_t err = rh_variant_choose(launch, device, is_kept, &variant);
     if (err)
         return err;
     /* Programs size their launches by the general kernel, and a specialised one can need more registers. */
     if ((err = check_resources(launch, device, variant)) && err != hipErrorInvalidValue && !variant->facts.flat &&
-        !(err = rh_variant_general(launch->function, device, &variant)))
+        !(err = rh_variant_general(launch->function, device, &variant))) {
+        launch->prospect = NULL;
         err = check_resources(launch, device, variant);
+    }
     if (err)
         return err;
     launch->program = variant->program;
@@ -121,7 +123,7 @@ hipError_t rh_launch_prepare(const struct rh_launch_request *request, struct rh_
     hipError_t err = check_shape(&command->launch, &device->info.properties);
     if (err || (err = gather_arguments(request, arguments)))
         return err;
-    return find_program(&command->launch, device);
+    return find_program(&command->launch, device, request->is_kept);
 }
 
 hipError_t rh_launch_submit(const struct rh_launch_request *request, struct rh_stream *stream)
@@ -132,7 +134,9 @@ hipError_t rh_launch_submit(const struct rh_launch_request *request, struct rh_s
     if (!arguments)
         return hipErrorOutOfMemory;
     struct rh_command command;
-    hipError_t err = rh_launch_prepare(request, stream->device, arguments, &command);
+    struct rh_launch_request own = *request;
+    own.is_kept = rh_is_capturing(stream);
+    hipError_t err = rh_launch_prepare(&own, stream->device, arguments, &command);
     command.launch.is_alone = rh_check_kinds && rh_stream_is_alone(stream);
     if (!err)
         err = rh_stream_submit(stream, &command);

@@ -12,6 +12,7 @@ struct rh_launch_request {
     void **parameters; /* a pointer to each argument, or */
     void **extra;      /* HIP_LAUNCH_PARAM_BUFFER_POINTER and its kin */
     bool cooperative;
+    bool is_kept;     /* in a graph */
     const char *name; /* for the timeline; NULL for the kernel's own */
 };
 

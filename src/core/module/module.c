@@ -5,6 +5,7 @@
 #include "core/base/checker.h"
 #include "core/base/fork.h"
 #include "core/base/handle.h"
+#include "core/jit/job.h"
 #include "core/memory/memory.h"
 #include "core/memory/transfer.h"
 #include "core/module/variant.h"
@@ -41,18 +42,18 @@ static hipError_t list_functions(struct rh_module *module)
     struct rh_variants *_Atomic *slots = (void *)(functions + count);
     for (size_t i = 0; i < count; i++)
         functions[i] =
-            (struct rh_function){module, &module->object.kernels[i], NULL, NULL, slots + i * devices, -1, -1};
+            (struct rh_function){module, &module->object.kernels[i], NULL, NULL, slots + i * devices, -1, -1, false};
     module->functions = functions;
     return hipSuccess;
 }
 
-void rh_modules_survey(void (*see)(const struct rh_object_list *list, void *context), void *context)
+void rh_modules_survey(void (*see)(const struct rh_object_list *list, const void *image, void *context), void *context)
 {
     pthread_mutex_lock(&list_lock);
     for (const struct rh_module *module = modules; module; module = module->next) {
         struct rh_object_list list;
         rh_code_object_list(module->image, RH_OBJECT_SIZE_UNKNOWN, &list);
-        see(&list, context);
+        see(&list, module->image, context);
     }
     pthread_mutex_unlock(&list_lock);
 }
@@ -129,6 +130,7 @@ hipError_t rh_module_load_portable(const void *image, struct rh_module **result)
 
 static void unload(struct rh_module *module, int ordinal)
 {
+    rh_jobs_end(&module->object, rh_device_at(ordinal));
     for (size_t i = 0; module->functions && i < module->object.kernel_count; i++)
         rh_variants_destroy(atomic_exchange(&module->functions[i].variants[ordinal], NULL));
     rh_memory_release(module->segments[ordinal].block, RH_ORIGIN_RUNTIME);
@@ -363,6 +365,7 @@ hipError_t rh_module_wait(const struct rh_module *module)
 
 void rh_modules_reset(struct rh_device *device)
 {
+    rh_jobs_end(NULL, device);
     pthread_mutex_lock(&list_lock);
     for (struct rh_module *module = modules; module; module = module->next) {
         bool everywhere = drop_managed(module, device);

@@ -15,6 +15,7 @@ struct rh_function {
     struct rh_variants *_Atomic *variants; /* one for each device */
     _Atomic int max_dynamic_shared;        /* as set by the program, or -1 */
     _Atomic int carveout;
+    atomic_bool was_guessed; /* see guess.h */
 };
 
 /* A __managed__ variable, which all devices share. */

@@ -171,10 +171,10 @@ void rh_observer_see(struct rh_observer *observer, const struct rh_launch *launc
     see_arguments(observer, launch);
 }
 
-void rh_observer_learn(struct rh_observer *observer, const struct rh_code_info *code, const struct rh_launch *launch)
+bool rh_observer_learn(struct rh_observer *observer, const struct rh_code_info *code, const struct rh_launch *launch)
 {
     if (observer->member_count == code->member_count)
-        return;
+        return false;
     observer->member_count = code->member_count;
     for (uint32_t i = 0; i < code->member_count; i++) {
         struct rh_argument_member member = code->members[i];
@@ -183,6 +183,7 @@ void rh_observer_learn(struct rh_observer *observer, const struct rh_code_info *
         observer->member_pointers |= (uint32_t)member.is_pointer << (launch->function->kernel->argument_count + i);
     }
     see_arguments(observer, launch);
+    return true;
 }
 
 bool rh_observer_confirms(const struct rh_observer *observer, const struct rh_facts *facts)

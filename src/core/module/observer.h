@@ -29,8 +29,8 @@ struct rh_observer {
 };
 
 void rh_observer_see(struct rh_observer *observer, const struct rh_launch *launch);
-/* Watches the code's members too, from the latest launch on, which is the one given. */
-void rh_observer_learn(struct rh_observer *observer, const struct rh_code_info *code, const struct rh_launch *launch);
+/* Watches the code's members too, from the latest launch on, which is the one given. Says whether they are news. */
+bool rh_observer_learn(struct rh_observer *observer, const struct rh_code_info *code, const struct rh_launch *launch);
 bool rh_observer_confirms(const struct rh_observer *observer, const struct rh_facts *facts);
 /* The facts about the shape and the pointers that are worth compiling for: those that no launch has broken. */
 struct rh_facts rh_observer_lasting(const struct rh_observer *observer);

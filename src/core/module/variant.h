@@ -7,12 +7,9 @@
 /* It lasts until its module is unloaded or its device is reset. */
 struct rh_variant {
     struct rh_facts facts; /* what it assumes */
-    hipError_t status;     /* a failure is remembered, so that it is not compiled again */
-    bool is_shipped;
     struct rh_program *program;
     struct rh_code_info code;
     struct rh_program_info info;
-    struct rh_variant *next;
 };
 
 /* The shared memory that the source declares. */
@@ -21,18 +18,19 @@ static inline size_t rh_variant_shared(const struct rh_variant *variant)
     return variant->code.static_shared - variant->code.own_shared;
 }
 
-/* One whose facts hold for the launch, of which it reads the function, the shape and the arguments. */
-hipError_t rh_variant_choose(const struct rh_launch *launch, struct rh_device *device,
+/* One whose facts hold for the launch, of which it reads the function, the shape and the arguments. It may
+ * give the launch a prospect. A launch `is_kept` if it becomes part of a graph. */
+hipError_t rh_variant_choose(struct rh_launch *launch, struct rh_device *device, bool is_kept,
                              const struct rh_variant **variant);
 /* The one that assumes nothing. */
 hipError_t rh_variant_general(struct rh_function *function, struct rh_device *device,
                               const struct rh_variant **variant);
 
-/* One that describes the general variant, and may be quicker to make. It must not be launched. */
-hipError_t rh_variant_outline(struct rh_function *function, struct rh_device *device,
-                              const struct rh_variant **variant);
+/* One that assumes nothing either, and may be quicker to make. */
+hipError_t rh_variant_for_query(struct rh_function *function, struct rh_device *device,
+                                const struct rh_variant **variant);
 
-/* Accepts NULL. */
+/* Accepts NULL. Their jobs have ended. */
 void rh_variants_destroy(struct rh_variants *variants);
 
 #endif

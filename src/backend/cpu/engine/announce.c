@@ -9,6 +9,7 @@
 
 #include "backend/cpu/engine/program.h"
 #include "util/demangle.h"
+#include "util/environment.h"
 #include "util/macros.h"
 
 /* The JIT interface of gdb's manual, which lldb reads too. A debugger finds these two names in each library, so they
@@ -63,8 +64,8 @@ void rh_retract_image(struct rh_announcement *announcement)
  */
 static bool wants_map(void)
 {
-    const char *text = getenv("ROSEHIP_PERF_MAP");
-    return text && *text ? strcmp(text, "0") != 0 : getenv("PERF_BUILDID_DIR") != NULL;
+    const char *text = rh_getenv("ROSEHIP_PERF_MAP");
+    return text && *text ? strcmp(text, "0") != 0 : rh_getenv("PERF_BUILDID_DIR") != NULL;
 }
 
 void rh_announce_function(const char *name, const void *start, size_t size)

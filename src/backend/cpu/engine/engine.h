@@ -22,11 +22,17 @@ enum rh_engine_status {
 
 struct rh_engine_program;
 
+/* Some of a grid's blocks. */
+struct rh_engine_box {
+    uint32_t first[3], count[3];
+};
+
 struct rh_engine_launch {
     const struct rh_engine_program *program;
     const char *name;      /* for messages */
     const void *arguments; /* laid out as the code object's table says, at a multiple of their largest alignment */
     uint32_t grid[3], block[3];
+    struct rh_engine_box box; /* the blocks to run */
     uint32_t dynamic_shared;
     void *services;
     bool cooperative;
@@ -47,6 +53,12 @@ struct rh_check_kernel *rh_engine_checks(const struct rh_engine_program *program
 /* Returns when the grid has ended, and logs the reason if it failed. The caller works on the grid too, so a launch
  * makes progress whatever the others do. Kernels run on stacks of the engine's, so any thread may call. */
 enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch);
+
+/* Whether the launch's program can run its box apart from the rest of the grid. It can if the box starts at a multiple
+ * of RH_ENGINE_BOX_STEP along each axis, unless its blocks may wait for one another. */
+#define RH_ENGINE_BOX_STEP 64
+bool rh_engine_can_run_box(const struct rh_engine_launch *launch);
+bool rh_engine_can_run_any_box(const struct rh_engine_launch *launch);
 
 /* Fills in the CPU's target from the environment, and returns text that differs between any two processors that
  * would get different code. Neither needs LLVM. */

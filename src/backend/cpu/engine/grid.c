@@ -28,7 +28,7 @@ struct grid {
     const struct rh_cpu_header *header;
     struct rh_cpu_block pattern; /* of every block */
     uint64_t blocks;             /* or tiles */
-    uint32_t across;             /* of them along x */
+    uint32_t first[3], end[3];   /* of their ids */
     uint32_t tile_width;
     bool is_shuffled;
     size_t state_offset, counters_offset, memory_size;
@@ -93,16 +93,17 @@ static bool fit_lane_stacks(const struct grid *grid, struct rh_thread *thread)
 
 static void locate(const struct grid *grid, struct rh_cpu_block *block, uint64_t number)
 {
-    uint64_t row = number / grid->across;
-    block->block_id[0] = number - row * grid->across;
-    block->block_id[1] = row % block->grid_dim[1];
-    block->block_id[2] = row / block->grid_dim[1];
+    uint32_t across = grid->end[0] - grid->first[0], down = grid->end[1] - grid->first[1];
+    uint64_t row = number / across;
+    block->block_id[0] = grid->first[0] + (number - row * across);
+    block->block_id[1] = grid->first[1] + row % down;
+    block->block_id[2] = grid->first[2] + row / down;
 }
 
 static void advance(const struct grid *grid, struct rh_cpu_block *block)
 {
-    for (int axis = 0; axis < 3 && ++block->block_id[axis] == (axis ? block->grid_dim[axis] : grid->across); axis++)
-        block->block_id[axis] = 0;
+    for (int axis = 0; axis < 3 && ++block->block_id[axis] == grid->end[axis]; axis++)
+        block->block_id[axis] = grid->first[axis];
 }
 
 static bool enter_block(const struct grid *grid, struct seat *seat, bool resume)
@@ -133,7 +134,8 @@ static void run_independent(struct worker *worker)
 {
     struct grid *grid = worker->grid;
     struct rh_cpu_block *block = &worker->first.block;
-    uint32_t columns = block->grid_dim[0] * block->block_dim[0];
+    const struct rh_engine_box *box = &grid->launch->box;
+    uint32_t margin = box->first[0] * block->block_dim[0], columns = margin + box->count[0] * block->block_dim[0];
     for (struct rh_claim claim = {.range = worker->number}; rh_ranges_claim(grid->ranges, &claim);) {
         locate(grid, block, claim.first);
         for (uint64_t left = claim.end - claim.first; left; left--) {
@@ -141,7 +143,7 @@ static void run_independent(struct worker *worker)
                 return;
             if (grid->is_shuffled)
                 locate(grid, block, rh_shuffle_block(claim.end - left, grid->blocks));
-            block->first_column = block->block_id[0] * grid->tile_width;
+            block->first_column = margin + block->block_id[0] * grid->tile_width;
             block->end_column = RH_MIN(block->first_column + grid->tile_width, columns);
             run_block(grid, &worker->first, false);
             advance(grid, block);
@@ -294,35 +296,61 @@ static uint64_t cut_into_tiles(struct grid *grid)
 {
     const struct rh_engine_launch *launch = grid->launch;
     uint32_t width = grid->header->width, rows = launch->block[1] * launch->block[2];
-    uint64_t columns = (uint64_t)launch->grid[0] * launch->block[0], strips = grid->blocks / launch->grid[0];
+    uint64_t columns = (uint64_t)launch->box.count[0] * launch->block[0], strips = grid->blocks / launch->box.count[0];
     uint64_t across = rh_divide_up((uint64_t)TILES_PER_WORKER * rh_worker_count(), strips);
     uint64_t most =
         RH_MIN(grid->header->tile_width, MAX_TILE_STATE / RH_MAX(grid->header->state_size, 1) / rows * width);
     across = RH_MAX(across, rh_divide_up(columns, RH_MAX(most, width)));
     grid->tile_width = rh_align_up(rh_divide_up(columns, across), width);
-    grid->across = rh_divide_up(columns, grid->tile_width);
-    grid->blocks = strips * grid->across;
+    grid->first[0] = 0;
+    grid->end[0] = rh_divide_up(columns, grid->tile_width);
+    grid->blocks = strips * grid->end[0];
     return (uint64_t)grid->tile_width / width * rows;
+}
+
+/* The launch with its axes as its program has them, which may be written to `turned`. */
+static const struct rh_engine_launch *turn(const struct rh_engine_launch *launch, struct rh_engine_launch *turned)
+{
+    const struct rh_cpu_header *header = &launch->program->header;
+    if (!(header->flags & RH_CPU_TURNED_BLOCKS))
+        return launch;
+    *turned = *launch;
+    exchange_axes(header, turned->block);
+    if (header->flags & RH_CPU_TURNED_GRID) {
+        exchange_axes(header, turned->grid);
+        exchange_axes(header, turned->box.first);
+        exchange_axes(header, turned->box.count);
+    }
+    return turned;
+}
+
+bool rh_engine_can_run_box(const struct rh_engine_launch *launch)
+{
+    const struct rh_cpu_header *header = &launch->program->header;
+    struct rh_engine_launch turned;
+    launch = turn(launch, &turned);
+    return !(header->flags & RH_CPU_POLLS) && !launch->cooperative &&
+           (!(header->flags & RH_CPU_ROWS) || launch->box.first[0] * launch->block[0] % header->width == 0);
+}
+
+bool rh_engine_can_run_any_box(const struct rh_engine_launch *launch)
+{
+    return !(launch->program->header.flags & RH_CPU_ROWS) && rh_engine_can_run_box(launch);
 }
 
 enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
 {
     const struct rh_cpu_header *header = &launch->program->header;
-    struct rh_engine_launch exchanged;
-    if (header->flags & RH_CPU_TURNED_BLOCKS) {
-        exchanged = *launch;
-        if (header->flags & RH_CPU_TURNED_GRID)
-            exchange_axes(header, exchanged.grid);
-        exchange_axes(header, exchanged.block);
-        launch = &exchanged;
-    }
-    const uint32_t *shape = launch->block, *size = launch->grid;
+    struct rh_engine_launch turned;
+    launch = turn(launch, &turned);
+    const uint32_t *shape = launch->block, *size = launch->grid, *first = launch->box.first, *count = launch->box.count;
     uint32_t threads = shape[0] * shape[1] * shape[2];
     struct grid grid = {
         .launch = launch,
         .header = header,
-        .blocks = (uint64_t)size[0] * size[1] * size[2],
-        .across = size[0],
+        .blocks = (uint64_t)count[0] * count[1] * count[2],
+        .first = {first[0], first[1], first[2]},
+        .end = {first[0] + count[0], first[1] + count[1], first[2] + count[2]},
         .cooperative_state = {.rank = launch->grid_rank, .multi_grid = launch->multi_grid},
         .is_shuffled = rh_shuffle_is_on(),
         .pattern = {.arguments = launch->arguments,

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "compiler/ir/ir.h"
+#include "compiler/ir/machine.h"
+#include <stdlib.h>
 
 /* Baselines that a user can ask for in place of the host's own processor. */
 static const struct baseline {
@@ -72,27 +74,22 @@ static struct rh_processor describe(const struct baseline *cpu)
 
 static bool create_machine(struct rh_processor *processor, struct rh_unit *unit, const struct baseline *cpu)
 {
-    LLVMTargetRef target;
-    char *error = NULL;
-    if (LLVMGetTargetFromTriple(cpu->triple, &target, &error)) {
-        rh_unit_fail(unit, "%s", error);
-        LLVMDisposeMessage(error);
-        return false;
-    }
     *processor = describe(cpu);
-    unit->machine = LLVMCreateTargetMachine(target, cpu->triple, cpu->processor, cpu->features, LLVMCodeGenLevelDefault,
-                                            LLVMRelocPIC, LLVMCodeModelSmall);
-    return true;
+    LLVMCodeGenOptLevel level = unit->request->facts.quick ? (getenv("CG") ? atoi(getenv("CG")) : LLVMCodeGenLevelNone)
+                                                           : LLVMCodeGenLevelDefault;
+    return rh_use_machine(unit, &(struct rh_machine_kind){cpu->triple, cpu->processor, cpu->features, level,
+                                                          LLVMRelocPIC, LLVMCodeModelSmall});
 }
 
+/* Asking the processor is slow in a virtual machine. */
 static bool create_for_host(struct rh_processor *processor, struct rh_unit *unit)
 {
-    char *triple = LLVMGetDefaultTargetTriple(), *name = LLVMGetHostCPUName(), *features = LLVMGetHostCPUFeatures();
-    bool created = create_machine(processor, unit, &(struct baseline){name, triple, name, features});
-    LLVMDisposeMessage(triple);
-    LLVMDisposeMessage(name);
-    LLVMDisposeMessage(features);
-    return created;
+    static struct baseline host;
+    if (!host.triple)
+        host = (struct baseline){.triple = LLVMGetDefaultTargetTriple(),
+                                 .processor = LLVMGetHostCPUName(),
+                                 .features = LLVMGetHostCPUFeatures()};
+    return create_machine(processor, unit, &host);
 }
 
 /* Makes the choices of other features, and leaves LLVM to spell them for the host: slow, but it tests them on any
@@ -113,7 +110,6 @@ static bool imitate(struct rh_processor *processor, struct rh_unit *unit, const 
 
 bool rh_processor_init(struct rh_processor *processor, struct rh_unit *unit)
 {
-
     const char *name = unit->request->target.processor;
     if (!*name)
         return create_for_host(processor, unit);

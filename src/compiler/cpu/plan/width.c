@@ -226,7 +226,9 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
 
     unsigned native = processor->vector_bytes / 4, width = native * MOST_VECTORS;
     if (!processor->mask_registers && !analysis->cfg.loop_count && is_mostly_doubles(analysis))
-        width /= 2;          /* the masks would take half the registers */
+        width /= 2; /* the masks would take half the registers */
+    if (simd->unit->request->facts.quick)
+        width = native;
     if (simd->has_row_loops) /* each lane reads its own row, and the processor follows only so many */
         width = native;
     if (doubts_many_addresses(analysis) || (native <= RH_CACHE_WAYS && crowds_cache_sets(analysis)))

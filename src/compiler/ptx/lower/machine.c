@@ -2,6 +2,7 @@
  * that it does. */
 #include <stdio.h>
 
+#include "compiler/ir/machine.h"
 #include "compiler/ptx/lower/lower.h"
 
 /* Each GPU with the first PTX version that can name it. Older ones cannot schedule a warp's threads apart, which the
@@ -27,16 +28,9 @@ bool rh_ptx_make_machine(struct rh_unit *unit)
         return rh_unit_fail(unit, "sm_%u with PTX %u.%u is too old", wanted->sm, wanted->ptx_version / 10,
                             wanted->ptx_version % 10);
 
-    LLVMTargetRef target;
-    char *message, processor[16], features[16];
-    if (LLVMGetTargetFromTriple(triple, &target, &message)) {
-        rh_unit_fail(unit, "%s", message);
-        LLVMDisposeMessage(message);
-        return false;
-    }
+    char processor[16], features[16];
     snprintf(processor, sizeof processor, "sm_%u", sm);
     snprintf(features, sizeof features, "+ptx%u", ptx);
-    unit->machine = LLVMCreateTargetMachine(target, triple, processor, features, LLVMCodeGenLevelAggressive,
-                                            LLVMRelocDefault, LLVMCodeModelDefault);
-    return true;
+    return rh_use_machine(unit, &(struct rh_machine_kind){triple, processor, features, LLVMCodeGenLevelAggressive,
+                                                          LLVMRelocDefault, LLVMCodeModelDefault});
 }
