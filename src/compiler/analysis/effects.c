@@ -96,6 +96,49 @@ unsigned rh_all_interactions(const struct rh_map *functions, LLVMValueRef instru
     return rh_interactions(instruction) | (callee ? (unsigned)rh_map_get(functions, callee).number : 0);
 }
 
+/* NVIDIA's intrinsics that read a thread's own registers claim to be pure. */
+bool rh_is_pure_call(LLVMValueRef instruction)
+{
+    LLVMValueRef callee = rh_callee(instruction);
+    if (!callee || !LLVMIsDeclaration(callee) || rh_op_of_function(callee) || rh_name_starts(callee, "llvm.nvvm."))
+        return false;
+    LLVMAttributeRef memory = rh_attribute(callee, LLVMAttributeFunctionIndex, "memory");
+    return memory && LLVMGetEnumAttributeValue(memory) == RH_MEMORY_NONE;
+}
+
+static enum rh_agreement agreement_of_op(enum rh_op op)
+{
+    if (op <= RH_OP_THREAD_ID_Z || op == RH_OP_LANE_ID || op == RH_OP_CPU_THREAD)
+        return RH_AGREE_NEVER;
+    if (op == RH_OP_ACTIVE_MASK || op == RH_OP_PAIR_MASK || op == RH_OP_BALLOT || op == RH_OP_PAIR_BALLOT ||
+        op == RH_OP_BARRIER_COUNT || op == RH_OP_PROCESSOR_ID)
+        return RH_AGREE_IN_A_WARP;
+    return rh_op_effect(op) == RH_EFFECT_NONE && op < RH_OP_CPU_BLOCK ? RH_AGREE_ALWAYS : RH_AGREE_IN_A_VECTOR;
+}
+
+enum rh_agreement rh_agreement_of(LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMAlloca:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+    case LLVMVAArg:
+        return RH_AGREE_NEVER;
+    case LLVMLoad:
+        if (!rh_is_plain_access(instruction))
+            return RH_AGREE_IN_A_VECTOR;
+        return rh_metadata(instruction, "invariant.load") ||
+                       LLVMGetPointerAddressSpace(LLVMTypeOf(rh_root_of(LLVMGetOperand(instruction, 0)))) ==
+                           RH_SPACE_CONSTANT
+                   ? RH_AGREE_ALWAYS
+                   : RH_AGREE_UNLESS_WRITTEN;
+    case LLVMCall:
+        return rh_is_pure_call(instruction) ? RH_AGREE_ALWAYS : agreement_of_op(rh_op_of_call(instruction));
+    default:
+        return RH_AGREE_ALWAYS;
+    }
+}
+
 LLVMTypeRef rh_accessed_type(LLVMValueRef access)
 {
     return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);

@@ -25,6 +25,21 @@ struct rh_map rh_find_interactions_without(struct rh_unit *unit, const char *att
 /* Those of an instruction, with those that such a map gives the function that it calls. */
 unsigned rh_all_interactions(const struct rh_map *functions, LLVMValueRef instruction);
 
+/* Which threads of a block get the same result from an instruction, if they give it the same operands. Each answer
+ * includes those before it. */
+enum rh_agreement {
+    RH_AGREE_NEVER,
+    RH_AGREE_IN_A_VECTOR,    /* lanes for which the processor runs it only once: a volatile load, or a clock */
+    RH_AGREE_IN_A_WARP,      /* lanes that run it together, even if they wait for one another to do so: a vote */
+    RH_AGREE_UNLESS_WRITTEN, /* any, unless memory changes between them: a plain load */
+    RH_AGREE_ALWAYS,
+};
+
+/* Takes any instruction but a phi, whose result also depends on the way that lanes came. */
+enum rh_agreement rh_agreement_of(LLVMValueRef instruction);
+/* An intrinsic or a maths function whose result depends on its arguments alone. */
+bool rh_is_pure_call(LLVMValueRef instruction);
+
 /* The pointer of a load, store or atomic; NULL for any other instruction. */
 LLVMValueRef rh_accessed_pointer(LLVMValueRef instruction);
 /* What a load or store moves. */

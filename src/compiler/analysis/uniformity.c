@@ -4,7 +4,6 @@
 
 #include "compiler/analysis/affine.h"
 #include "compiler/analysis/effects.h"
-#include "compiler/cfg/hoist.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 
@@ -93,77 +92,45 @@ static enum spread of_operands(const struct rh_uniformity *uniformity, LLVMValue
     return UNIFORM;
 }
 
-static enum spread of_call(const struct rh_uniformity *uniformity, LLVMValueRef call)
+/* The least agreement that is enough for an instruction. */
+static enum rh_agreement needed_for(const struct rh_uniformity *uniformity, const struct rh_basic_block *block,
+                                    LLVMValueRef instruction)
 {
-    enum rh_op op = rh_op_of_call(call);
-    if (op == RH_OP_THREAD_ID_X)
-        return uniformity->along_x ? LOW_BITS : VARYING;
-    if (op == RH_OP_THREAD_ID_Y || op == RH_OP_THREAD_ID_Z)
-        return uniformity->along_x ? UNIFORM : VARYING;
-    if (op == RH_OP_ACTIVE_MASK || op == RH_OP_PAIR_MASK || op == RH_OP_BARRIER_COUNT)
-        return UNIFORM;
-    LLVMValueRef callee = rh_callee(call);
-    bool is_arithmetic = callee && LLVMGetIntrinsicID(callee) && !rh_name_starts(callee, "llvm.nvvm.") &&
-                         rh_attribute(callee, LLVMAttributeFunctionIndex, "speculatable");
-    bool is_constant = op && op != RH_OP_LANE_ID && rh_op_effect(op) == RH_EFFECT_NONE;
-    return is_arithmetic || is_constant || op == RH_OP_BALLOT || op == RH_OP_PAIR_BALLOT ? of_operands(uniformity, call)
-                                                                                         : VARYING;
-}
-
-/* Lanes may read at different times, and so see different values of what others write. The halves of a pair always
- * do, and must not hang over a race that the program can bear. */
-static bool is_read_alike(const struct rh_uniformity *uniformity, LLVMValueRef load)
-{
-    LLVMValueRef root = rh_root_of(LLVMGetOperand(load, 0));
-    return !rh_interactions(load) &&
-           (uniformity->lanes <= uniformity->unit->target->hardware_lanes || rh_metadata(load, "invariant.load") ||
-            LLVMGetPointerAddressSpace(LLVMTypeOf(root)) == RH_SPACE_CONSTANT);
-}
-
-/* Whether an instruction gives the same for the same operands, whenever a lane comes to it. */
-static bool is_timeless(const struct rh_uniformity *uniformity, LLVMValueRef instruction)
-{
-    enum rh_op op = rh_op_of_call(instruction);
-    if (op)
-        return op >= RH_OP_THREAD_ID_X && op <= RH_OP_GRID_DIM_Z;
     /* If another lane could write between two lanes' reads, those accesses are an exchange themselves. */
-    if (LLVMIsALoadInst(instruction))
-        return rh_is_plain_access(instruction) &&
-               (!rh_cfg_block_of(&uniformity->cfg, instruction)->loop || rh_metadata(instruction, "invariant.load"));
-    return LLVMIsABinaryOperator(instruction) || rh_is_speculatable(instruction);
+    if (uniformity->over_time)
+        return block->loop ? RH_AGREE_ALWAYS : RH_AGREE_UNLESS_WRITTEN;
+    /* The halves of a pair read at different times, and must not hang over a race that the program can bear. */
+    bool is_pair = uniformity->lanes > uniformity->unit->target->hardware_lanes;
+    return is_pair && LLVMIsALoadInst(instruction) ? RH_AGREE_ALWAYS : RH_AGREE_IN_A_WARP;
 }
 
-static enum spread derive(const struct rh_uniformity *uniformity, LLVMValueRef instruction)
+static enum spread derive(const struct rh_uniformity *uniformity, const struct rh_basic_block *block,
+                          LLVMValueRef instruction)
 {
-    if (uniformity->over_time && !is_timeless(uniformity, instruction))
+    if (LLVMIsAPHINode(instruction))
+        return uniformity->over_time || uniformity->nodes[block->index].joins ? VARYING
+                                                                              : of_operands(uniformity, instruction);
+    enum rh_op op = rh_op_of_call(instruction);
+    if (op >= RH_OP_THREAD_ID_X && op <= RH_OP_THREAD_ID_Z && uniformity->along_x)
+        return op == RH_OP_THREAD_ID_X ? LOW_BITS : UNIFORM;
+    if (rh_agreement_of(instruction) < needed_for(uniformity, block, instruction))
         return VARYING;
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMAlloca:
-    case LLVMAtomicRMW:
-    case LLVMAtomicCmpXchg:
-    case LLVMVAArg:
-        return VARYING;
-    case LLVMLoad:
-        return uniformity->over_time || is_read_alike(uniformity, instruction) ? of_operands(uniformity, instruction)
-                                                                               : VARYING;
-    case LLVMCall:
-        return of_call(uniformity, instruction);
-    default:
-        return of_operands(uniformity, instruction);
-    }
+    return op == RH_OP_BARRIER_COUNT ? UNIFORM : of_operands(uniformity, instruction);
 }
 
 static bool spread_through(struct rh_uniformity *uniformity, struct rh_basic_block *block)
 {
     bool changed = false;
-    bool parted = !uniformity->over_time && LLVMIsAPHINode(LLVMGetFirstInstruction(block->ref)) &&
-                  !rh_is_header(block) && rh_may_have_parted(uniformity, block);
     RH_EACH_INSTRUCTION (instruction, block->ref) {
-        enum spread spread = parted && LLVMIsAPHINode(instruction) ? VARYING : derive(uniformity, instruction);
+        enum spread spread = derive(uniformity, block, instruction);
         if (spread > spread_of(uniformity, instruction)) {
             rh_map_at(&uniformity->spreads, instruction)->number = spread;
             changed = true;
         }
+    }
+    if (!uniformity->over_time && rh_may_part(uniformity, block) && !uniformity->nodes[block->index].splits) {
+        rh_mark_split(&uniformity->cfg, uniformity->nodes, block);
+        changed = true;
     }
     return changed;
 }
@@ -175,8 +142,7 @@ static void analyse(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVM
     uniformity->spreads.arena = &unit->arena;
     uniformity->along_x = block[0] && (block[0] % uniformity->lanes == 0 || block[1] * block[2] == 1);
     rh_cfg_init(&uniformity->cfg, &unit->arena, function);
-    uniformity->seen = RH_NEW(&unit->arena, unsigned, uniformity->cfg.blocks.count);
-    uniformity->stack = RH_NEW(&unit->arena, struct rh_basic_block *, uniformity->cfg.blocks.count + 1);
+    uniformity->nodes = uniformity->over_time ? NULL : rh_make_nodes(&unit->arena, &uniformity->cfg);
     for (bool changed = true; changed;) {
         changed = false;
         RH_EACH_OF (block, uniformity->cfg.blocks)
@@ -201,62 +167,9 @@ bool rh_is_uniform_value(const struct rh_uniformity *uniformity, LLVMValueRef va
     return spread_of(uniformity, value) == UNIFORM;
 }
 
-struct rh_basic_block *rh_anchor_of(const struct rh_basic_block *block)
-{
-    struct rh_basic_block *anchor = block->dominator;
-    while (anchor->loop && !rh_loop_has(anchor->loop, block))
-        anchor = anchor->loop->header->dominator;
-    return anchor;
-}
-
 bool rh_may_part(const struct rh_uniformity *uniformity, const struct rh_basic_block *block)
 {
     return block->successors.count > 1 && spread_of(uniformity, LLVMGetBasicBlockTerminator(block->ref));
-}
-
-static void visit(struct rh_uniformity *uniformity, const struct rh_basic_blocks *blocks, unsigned *depth)
-{
-    RH_EACH_OF (block, *blocks)
-        if (uniformity->seen[block->index] != uniformity->walk) {
-            uniformity->seen[block->index] = uniformity->walk;
-            uniformity->stack[(*depth)++] = block;
-        }
-}
-
-bool rh_may_have_parted(struct rh_uniformity *uniformity, struct rh_basic_block *block)
-{
-    struct rh_basic_block *anchor = rh_anchor_of(block);
-    unsigned depth = 0;
-    uniformity->walk++;
-    for (visit(uniformity, &block->predecessors, &depth); depth;) {
-        struct rh_basic_block *earlier = uniformity->stack[--depth];
-        if (rh_may_part(uniformity, earlier))
-            return true;
-        if (earlier != anchor)
-            visit(uniformity, &earlier->predecessors, &depth);
-    }
-    return false;
-}
-
-/* Whether every lane that runs the block's anchor goes on to run the block, unless it ends the launch. */
-static bool all_arrive(struct rh_uniformity *uniformity, struct rh_basic_block *block)
-{
-    struct rh_basic_block *anchor = rh_anchor_of(block);
-    unsigned depth = 0;
-    uniformity->seen[block->index] = ++uniformity->walk;
-    for (visit(uniformity, &anchor->successors, &depth); depth;) {
-        struct rh_basic_block *later = uniformity->stack[--depth];
-        bool next_iteration = later->index <= anchor->index;
-        if (next_iteration || LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(later->ref)))
-            return false;
-        visit(uniformity, &later->successors, &depth);
-    }
-    return true;
-}
-
-bool rh_has_anchor_lanes(struct rh_uniformity *uniformity, struct rh_basic_block *block)
-{
-    return !rh_may_have_parted(uniformity, block) || all_arrive(uniformity, block);
 }
 
 bool rh_has_whole_warps(const struct rh_unit *unit, unsigned lanes)

@@ -1,12 +1,18 @@
 #include "compiler/analysis/window.h"
 
+#include "compiler/analysis/counters.h"
 #include "compiler/analysis/samples.h"
 #include "compiler/ir/ir.h"
 
 enum { SAMPLES = 30, LEAST_VOTES = SAMPLES / 4, MOST_TRIPS = 16 };
 
-static LLVMValueRef goes_on(LLVMBuilderRef builder, const struct rh_window *window, LLVMValueRef start,
-                            LLVMValueRef limit, unsigned trip)
+struct window {
+    struct rh_counter counter; /* steps by 1 or -1 */
+    LLVMValueRef branch, limit;
+};
+
+static LLVMValueRef goes_on(LLVMBuilderRef builder, const struct window *window, LLVMValueRef start, LLVMValueRef limit,
+                            unsigned trip)
 {
     LLVMValueRef test = LLVMGetCondition(window->branch);
     unsigned side = LLVMGetOperand(test, 0) == window->limit;
@@ -19,7 +25,7 @@ static LLVMValueRef goes_on(LLVMBuilderRef builder, const struct rh_window *wind
                : LLVMBuildNot(builder, test, "");
 }
 
-static unsigned usual_trips(struct rh_unit *unit, const struct rh_window *window)
+static unsigned usual_trips(struct rh_unit *unit, const struct window *window)
 {
     unsigned votes[MOST_TRIPS + 2] = {0}, best = 0;
     for (unsigned i = 0; i < SAMPLES; i++) {
@@ -36,16 +42,15 @@ static unsigned usual_trips(struct rh_unit *unit, const struct rh_window *window
     return best;
 }
 
-struct rh_window rh_find_window(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop)
+unsigned rh_window_trips(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop)
 {
-    struct rh_window window = {0};
+    struct window window;
     struct rh_trips trips;
     if (!rh_find_trips(cfg, loop, &window.counter, &trips))
-        return window;
+        return 0;
     window.branch = LLVMGetBasicBlockTerminator(window.counter.latch->ref);
     LLVMValueRef test = LLVMGetCondition(window.branch), step = window.counter.step;
     window.limit = LLVMGetOperand(test, !rh_is_invariant(cfg, loop, LLVMGetOperand(test, 0)));
-    if (!trips.count && (step == rh_integer(LLVMTypeOf(step), 1) || step == rh_integer(LLVMTypeOf(step), -1)))
-        window.trips = usual_trips(unit, &window);
-    return window;
+    bool by_one = step == rh_integer(LLVMTypeOf(step), 1) || step == rh_integer(LLVMTypeOf(step), -1);
+    return !trips.count && by_one ? usual_trips(unit, &window) : 0;
 }

@@ -2,14 +2,10 @@
 #ifndef RH_COMPILER_ANALYSIS_WINDOW_H
 #define RH_COMPILER_ANALYSIS_WINDOW_H
 
-#include "compiler/analysis/counters.h"
+#include "compiler/cfg/cfg.h"
+#include "compiler/ir/unit.h"
 
-struct rh_window {
-    struct rh_counter counter; /* steps by 1 or -1 */
-    LLVMValueRef branch, limit;
-    unsigned trips; /* a guess at that number; 0 if the loop is no window, or its count is constant */
-};
-
-struct rh_window rh_find_window(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop);
+/* A guess at that number; 0 if the loop is no such window, or its count is constant. */
+unsigned rh_window_trips(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop);
 
 #endif

@@ -124,7 +124,7 @@ static void save_state(struct fission *f)
     size_t count = 0;
     for (unsigned i = 0; i < f->count; i++)
         fold_lone_phis(f->stretches[i]->head);
-    rh_analyse_warps(&same, f->s->unit, f->s->entry, RH_OF_RACING_WARPS);
+    rh_analyse_warps(&same, f->s->unit, f->s->entry, RH_AGREE_ALWAYS);
     for (unsigned i = 0; i < f->count; i++) {
         rh_map_at(&heads, f->stretches[i]->head->ref)->number = 1;
         home_phis(f, &same, f->stretches[i]->head, &phis, &count);
@@ -193,7 +193,7 @@ static void wrap(const struct fission *f, const struct stretch *stretch)
 bool rh_split_at_barriers(struct rh_schedule *s)
 {
     struct fission f = {.s = s};
-    rh_analyse_warps(&f.analysis, s->unit, s->entry, RH_OF_WARPS);
+    rh_analyse_warps(&f.analysis, s->unit, s->entry, RH_AGREE_UNLESS_WRITTEN);
     const struct rh_cfg *cfg = &f.analysis.cfg;
     f.barrier_before_meeting = RH_NEW(&s->unit->arena, bool, cfg->blocks.count);
     f.barrier_below = RH_NEW(&s->unit->arena, bool, cfg->blocks.count);

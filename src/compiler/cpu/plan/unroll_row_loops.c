@@ -76,7 +76,7 @@ static unsigned choose_copies(struct row_loop *w, const struct rh_loop *loop, co
     /* Where lanes leave at different times, trips are often few, and a scalar tail does as well. */
     if (!rows || (rh_loop_splits(w->analysis, loop) && (gathers || loop->depth > 1)))
         return 0;
-    uint64_t usual = trips->count ? trips->count : rh_find_window(w->unit, &w->analysis->cfg, loop).trips;
+    uint64_t usual = trips->count ? trips->count : rh_window_trips(w->unit, &w->analysis->cfg, loop);
     while (copies * size > UNROLLED_SIZE || (usual && copies > usual))
         copies /= 2;
     return copies;

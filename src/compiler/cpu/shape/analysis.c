@@ -82,7 +82,7 @@ static bool sweep_block(struct rh_analysis *analysis, struct rh_basic_block *blo
     if (block->successors.count > 1 && !node->splits) {
         struct rh_traits condition = rh_traits_of(analysis, LLVMGetCondition(terminator));
         if (!rh_surely_uniform(&condition)) {
-            rh_mark_split(analysis, block);
+            rh_mark_split(&analysis->cfg, analysis->nodes, block);
             changed = true;
         }
     }
@@ -97,7 +97,7 @@ static void analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValu
     analysis->function = function;
     analysis->traits.arena = &unit->arena;
     rh_cfg_init(&analysis->cfg, analysis->arena, function);
-    rh_init_nodes(analysis);
+    analysis->nodes = rh_make_nodes(analysis->arena, &analysis->cfg);
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref) {
             struct rh_traits *traits = RH_NEW(analysis->arena, struct rh_traits, 1);
@@ -113,13 +113,14 @@ static void analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValu
 
 void rh_analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef function, unsigned width)
 {
-    *analysis = (struct rh_analysis){.is_kernel = function == unit->kernel, .width = width};
+    *analysis =
+        (struct rh_analysis){.least = RH_AGREE_IN_A_VECTOR, .is_kernel = function == unit->kernel, .width = width};
     analyse(analysis, unit, function);
 }
 
-void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef entry, enum rh_subjects subjects)
+void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef entry, enum rh_agreement least)
 {
-    *analysis = (struct rh_analysis){.subjects = subjects, .is_kernel = true, .width = RH_MIN_GROUP};
+    *analysis = (struct rh_analysis){.least = least, .is_kernel = true, .width = RH_MIN_GROUP};
     analyse(analysis, unit, entry);
 }
 

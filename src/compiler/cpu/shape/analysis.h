@@ -5,7 +5,8 @@
 
 #include <llvm-c/Target.h>
 
-#include "compiler/cfg/cfg.h"
+#include "compiler/analysis/divergence.h"
+#include "compiler/analysis/effects.h"
 #include "compiler/cpu/shape/shape.h"
 #include "compiler/ir/unit.h"
 #include "compiler/pass/pass.h"
@@ -37,31 +38,9 @@ struct rh_traits {
     uint8_t lows; /* how often a phi's shape was lowered */
 };
 
-/* The blocks of each loop, and those outside all loops, make a graph without cycles when an inner loop counts as
- * part of the block that enters it. These are a block's relations in that graph. */
-struct rh_node {
-    struct rh_loop *enters;         /* the loop whose preheader it is */
-    struct rh_basic_block *meeting; /* where all paths from it meet; NULL if one may first leave the loop or function */
-    struct rh_basic_blocks children; /* the blocks that it immediately dominates, in order */
-    bool splits;                     /* lanes may leave it by different ways, or at different times */
-    bool joins;                      /* lanes may enter it so */
-    bool masked;                     /* it may run without some of the lanes that entered the function */
-
-    /* Scratch, while the joins of one split are found. */
-    const struct rh_basic_block *labelled_for;
-    struct rh_basic_block *label;
-};
-
-/* Between what values are compared. The same analysis finds what all the warps of a block agree on, in vector code. */
-enum rh_subjects {
-    RH_OF_LANES,
-    RH_OF_WARPS,        /* taking a load from one address to give all the same, as it does unless there is a race */
-    RH_OF_RACING_WARPS, /* not even that */
-};
-
 struct rh_analysis {
     struct rh_unit *unit;
-    enum rh_subjects subjects;
+    enum rh_agreement least; /* that an instruction needs for its result to have a shape */
     struct rh_arena *arena;
     LLVMTargetDataRef layout;
     LLVMValueRef function;
@@ -75,8 +54,8 @@ struct rh_analysis {
 
 /* Needs no switches, and reducible loops in simplified and LCSSA form. */
 void rh_analyse(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef function, unsigned width);
-void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef entry,
-                      enum rh_subjects subjects);
+/* Compares the warps of a block instead, in vector code. */
+void rh_analyse_warps(struct rh_analysis *analysis, struct rh_unit *unit, LLVMValueRef entry, enum rh_agreement least);
 
 /* Takes any operand. */
 struct rh_traits rh_traits_of(const struct rh_analysis *analysis, LLVMValueRef value);
@@ -96,12 +75,10 @@ static inline struct rh_node *rh_node(const struct rh_analysis *analysis, const 
 }
 
 /* Lanes may leave the loop on different trips, or by different exits. */
-bool rh_loop_splits(const struct rh_analysis *analysis, const struct rh_loop *loop);
-
-/* divergence.c */
-void rh_init_nodes(struct rh_analysis *analysis);
-/* Records that lanes part at the end of a block, with all that follows from it. */
-void rh_mark_split(struct rh_analysis *analysis, struct rh_basic_block *block);
+static inline bool rh_loop_splits(const struct rh_analysis *analysis, const struct rh_loop *loop)
+{
+    return rh_node(analysis, loop->header->dominator)->splits;
+}
 
 /* transfer.c: the traits of an instruction other than a phi, from those of its operands. */
 struct rh_traits rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction);
@@ -111,7 +88,5 @@ unsigned rh_shape_bits(LLVMTypeRef type);
 LLVMOpcode rh_shape_opcode(LLVMValueRef instruction);
 /* An instruction's operands, leaving out the function that it calls. */
 unsigned rh_input_count(LLVMValueRef instruction);
-/* An intrinsic or a SLEEF function: its result depends on its arguments alone. */
-bool rh_is_pure_call(LLVMValueRef instruction);
 
 #endif

@@ -24,15 +24,6 @@ unsigned rh_input_count(LLVMValueRef instruction)
                                         : (unsigned)LLVMGetNumOperands(instruction);
 }
 
-bool rh_is_pure_call(LLVMValueRef instruction)
-{
-    LLVMValueRef callee = rh_callee(instruction);
-    if (!callee || !LLVMIsDeclaration(callee) || rh_op_of_function(callee))
-        return false;
-    LLVMAttributeRef memory = rh_attribute(callee, LLVMAttributeFunctionIndex, "memory");
-    return memory && LLVMGetEnumAttributeValue(memory) == RH_MEMORY_NONE;
-}
-
 struct transfer {
     const struct rh_analysis *analysis;
     LLVMValueRef instruction;
@@ -66,14 +57,13 @@ static struct rh_shape address(struct transfer *t)
     return rh_shape_binary(LLVMAdd, &t->result.shape, &constant);
 }
 
+/* A vector runs a primitive once for all its lanes, whatever their operands. */
 static struct rh_shape primitive(struct transfer *t, enum rh_op op)
 {
     unsigned width = t->analysis->width;
     t->result.place = op == RH_OP_CPU_SHARED  ? RH_PLACE_SHARED
                       : op == RH_OP_CPU_FRAME ? RH_PLACE_PRIVATE
                                               : RH_PLACE_ANY;
-    if (op == RH_OP_CPU_THREAD)
-        return rh_shape_counting(width, t->bits);
     if (op == RH_OP_SHUFFLE && !rh_surely_uniform(&t->inputs[2]))
         return rh_shape_varying(width);
     t->result.doubt = 0;
@@ -91,7 +81,7 @@ static struct rh_shape call(struct transfer *t)
         struct rh_shape picks_first = rh_shape_compare(rh_extremum(t->instruction), a, b);
         return rh_shape_select(&picks_first, a, b);
     }
-    return rh_is_pure_call(t->instruction) ? flat(t) : rh_shape_varying(t->analysis->width);
+    return flat(t);
 }
 
 static struct rh_shape prove(struct transfer *t)
@@ -103,10 +93,6 @@ static struct rh_shape prove(struct transfer *t)
     switch (opcode) {
     case LLVMCall:
         return call(t);
-    case LLVMAlloca:
-    case LLVMAtomicRMW:
-    case LLVMAtomicCmpXchg:
-        return rh_shape_varying(t->analysis->width);
     case LLVMLoad:
         return t->result.doubt ? rh_shape_varying(t->analysis->width) : flat(t);
     case LLVMSelect:
@@ -242,14 +228,6 @@ static void read_inputs(struct transfer *t)
     }
 }
 
-static bool differs_between_warps(const struct rh_analysis *analysis, LLVMValueRef instruction)
-{
-    if (!LLVMIsALoadInst(instruction))
-        return rh_op_of_call(instruction);
-    return LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction) ||
-           (analysis->subjects == RH_OF_RACING_WARPS && !rh_metadata(instruction, "invariant.load"));
-}
-
 /* A proof for smaller groups would cut every access through the result into pieces: 1,000 is a multiple of 8, but
  * `i / 1000` is far more often level than that shows. */
 static unsigned least_useful_group(const struct transfer *t)
@@ -263,9 +241,11 @@ static unsigned least_useful_group(const struct transfer *t)
 struct rh_traits rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction)
 {
     LLVMTypeRef type = LLVMTypeOf(instruction);
-    if (LLVMGetTypeKind(type) == LLVMVoidTypeKind ||
-        (analysis->subjects != RH_OF_LANES && differs_between_warps(analysis, instruction)))
-        return (struct rh_traits){.shape = rh_shape_varying(analysis->width)};
+    if (LLVMGetTypeKind(type) == LLVMVoidTypeKind || rh_agreement_of(instruction) < analysis->least) {
+        bool counts = analysis->least == RH_AGREE_IN_A_VECTOR && rh_op_of_call(instruction) == RH_OP_CPU_THREAD;
+        return (struct rh_traits){.shape = counts ? rh_shape_counting(analysis->width, rh_shape_bits(type))
+                                                  : rh_shape_varying(analysis->width)};
+    }
 
     struct transfer t = {.analysis = analysis, .instruction = instruction, .bits = rh_shape_bits(type)};
     read_inputs(&t);

@@ -28,8 +28,9 @@ struct lockstep {
     struct rh_uniformity uniformity;
     enum source *sources; /* by block */
     LLVMValueRef *masks;
-    bool complete; /* no block has to ask the hardware */
-    bool exits;    /* lanes may end where the control flow does not show it, so that a mask still names them */
+    struct rh_basic_block **sought; /* by block: the goal of the last search that came to it */
+    bool complete;                  /* no block has to ask the hardware */
+    bool exits; /* lanes may end where the control flow does not show it, so that a mask still names them */
 };
 
 static bool asks_for_mask(const struct kind *kind, LLVMBasicBlockRef block)
@@ -40,15 +41,41 @@ static bool asks_for_mask(const struct kind *kind, LLVMBasicBlockRef block)
     return false;
 }
 
+static struct rh_basic_block *anchor_of(const struct lockstep *lockstep, const struct rh_basic_block *block)
+{
+    return lockstep->uniformity.nodes[block->index].anchor;
+}
+
+/* Whether every lane that runs the block's anchor goes on to run the block, unless it ends the launch. */
+static bool all_arrive(struct lockstep *lockstep, struct rh_basic_block *block)
+{
+    struct rh_basic_block *anchor = anchor_of(lockstep, block);
+    struct rh_basic_blocks work = {0};
+    lockstep->sought[block->index] = block;
+    for (rh_basic_blocks_add(&lockstep->unit->arena, &work, anchor); work.count;) {
+        struct rh_basic_block *from = work.items[--work.count];
+        if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(from->ref)))
+            return false;
+        RH_EACH_OF (next, from->successors) {
+            if (next->index <= anchor->index) /* the next trip round a loop */
+                return false;
+            if (lockstep->sought[next->index] != block)
+                rh_basic_blocks_add(&lockstep->unit->arena, &work, next);
+            lockstep->sought[next->index] = block;
+        }
+    }
+    return true;
+}
+
 static enum source find_source(struct lockstep *lockstep, struct rh_basic_block *block)
 {
     if (!block->dominator)
         return ENTRY;
     if (rh_is_header(block))
         return HEADER;
-    if (rh_has_anchor_lanes(&lockstep->uniformity, block))
+    if (!lockstep->uniformity.nodes[block->index].narrows || all_arrive(lockstep, block))
         return ANCHOR;
-    return block->predecessors.count == 1 && block->dominator == rh_anchor_of(block) ? VOTE : HARDWARE;
+    return block->predecessors.count == 1 && block->dominator == anchor_of(lockstep, block) ? VOTE : HARDWARE;
 }
 
 /* Finds the source of each mask that is asked for, and of those that they are computed from. */
@@ -60,6 +87,7 @@ static void plan(struct lockstep *lockstep, LLVMValueRef function)
     struct rh_basic_blocks blocks = lockstep->uniformity.cfg.blocks, needed = {0};
     lockstep->sources = RH_NEW(arena, enum source, blocks.count);
     lockstep->masks = RH_NEW(arena, LLVMValueRef, blocks.count);
+    lockstep->sought = RH_NEW(arena, struct rh_basic_block *, blocks.count);
     lockstep->complete = true;
     RH_EACH_OF (block, blocks)
         if (asks_for_mask(lockstep->kind, block->ref))
@@ -71,7 +99,7 @@ static void plan(struct lockstep *lockstep, LLVMValueRef function)
         enum source source = lockstep->sources[block->index] = find_source(lockstep, block);
         lockstep->complete &= source != HARDWARE;
         if (source == ANCHOR || source == VOTE)
-            rh_basic_blocks_add(arena, &needed, rh_anchor_of(block));
+            rh_basic_blocks_add(arena, &needed, anchor_of(lockstep, block));
         if (source == HEADER)
             RH_EACH_OF (from, block->predecessors)
                 rh_basic_blocks_add(arena, &needed, from);
@@ -106,7 +134,7 @@ static LLVMValueRef build_mask(struct lockstep *lockstep, struct rh_basic_block 
     LLVMValueRef first = LLVMGetFirstInstruction(block->ref), all = LLVMConstInt(i64, UINT32_MAX, false);
     enum source source = lockstep->sources[block->index];
     if (source == ANCHOR)
-        return lockstep->masks[rh_anchor_of(block)->index];
+        return lockstep->masks[anchor_of(lockstep, block)->index];
     if (source == VOTE)
         return mask_of_edge(lockstep, block->dominator, block);
     while (source != HEADER && LLVMIsAPHINode(first))

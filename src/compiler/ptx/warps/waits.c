@@ -98,26 +98,6 @@ static bool walk_block(const struct search *search, const struct rh_basic_block 
     return apart;
 }
 
-static bool is_left_together(const struct rh_uniformity *uniformity, const struct rh_loop *loop)
-{
-    RH_EACH_OF (exit, loop->exits)
-        RH_EACH_OF (from, exit->predecessors)
-            if (from->loop != loop || rh_may_part(uniformity, from) ||
-                !rh_dominates(from, uniformity->cfg.blocks.items[loop->end - 1]))
-                return false;
-    return true;
-}
-
-static bool is_entered_apart(struct rh_uniformity *uniformity, struct rh_basic_block *block)
-{
-    if (!block->dominator || rh_is_header(block))
-        return false;
-    const struct rh_loop *left = block->predecessors.items[0]->loop;
-    if (left != block->loop)
-        return left->parent != block->loop || !is_left_together(uniformity, left);
-    return block->predecessors.count > 1 && rh_may_have_parted(uniformity, block);
-}
-
 static bool has_exchange(const struct rh_map *roles, LLVMValueRef function)
 {
     RH_EACH_BLOCK (block, function)
@@ -143,7 +123,7 @@ static void wait_at_exchanges(struct rh_unit *unit, const struct rh_map *roles, 
                 changed = search.leads_to_exchange[i] = true;
     }
     RH_EACH_OF (block, blocks)
-        search.apart[block->index] = is_entered_apart(&search.uniformity, block);
+        search.apart[block->index] = search.uniformity.nodes[block->index].joins;
     for (bool changed = true; changed;) {
         changed = false;
         RH_EACH_OF (block, blocks)
