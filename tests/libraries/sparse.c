@@ -271,6 +271,13 @@ TEST(products_of_sparse_matrices)
     OK(hipsparseSpGEMM_copy(hip, 0, 0, &one, A, B, &zero, C, HIP_C_64F, 0, method));
     CHECK(same_sparse(c, wanted));
 
+    c = blank(200, 300, 1);
+    C = sparse(compressed(c), CSR);
+    OK(hipsparseSpGEMMreuse_nnz(hip, 0, 0, A, B, C, 0, method, &size, buffer, &size, buffer, &size, buffer));
+    OK(hipsparseSpGEMMreuse_copy(hip, 0, 0, A, B, C, 0, method, &size, buffer));
+    OK(hipsparseSpGEMMreuse_compute(hip, 0, 0, &one, A, B, &zero, C, HIP_C_64F, 0, method));
+    CHECK(same_sparse(c, wanted));
+
     rocsparse_mat_info with_addend = info();
     rocsparse_operation none = rocsparse_operation_none;
     wanted = product(one, a, b, beta, &d);
@@ -522,4 +529,36 @@ TEST(bad_arguments_write_nothing)
     CHECK_EQ(hipsparseSpMV(hip, 0, &one, sparse(a, CSR), vector(x), &one, vector(y), HIP_R_32F, 0, NULL),
              HIPSPARSE_STATUS_NOT_SUPPORTED);
     CHECK(same_dense(y, x));
+}
+
+/* These calls do not say how many entries their result has, so they must count them to know that they need its arrays.
+ */
+TEST(conversions_that_lack_an_array_write_nothing)
+{
+    begin();
+    struct matrix a = any(4, 4, 0, 50), c = blank(4, 4, 0), empty = blank(4, 4, 0);
+    rocsparse_mat_descr s = style(0);
+    rocsparse_hyb_mat hybrid;
+    int *lengths = shared(4, sizeof *lengths);
+    const rocsparse_status refused = rocsparse_status_invalid_pointer;
+    OK(rocsparse_create_hyb_mat(&hybrid));
+    OK(rocsparse_zcsr2hyb(roc, 4, 4, s, CSR_OF(a), hybrid, 0, rocsparse_hyb_partition_auto));
+    for (int i = 0; i < 3; i++) {
+        void *values = i == 0 ? NULL : c.values;
+        int *starts = i == 1 ? NULL : c.starts, *indices = i == 2 ? NULL : c.indices;
+        CHECK_EQ(rocsparse_zdense2csr(roc, 4, 4, s, Z(a.dense), 4, lengths, values, starts, indices), refused);
+        CHECK_EQ(rocsparse_zdense2csc(roc, 4, 4, s, Z(a.dense), 4, lengths, values, starts, indices), refused);
+        CHECK_EQ(rocsparse_zdense2coo(roc, 4, 4, s, Z(a.dense), 4, lengths, values, starts, indices), refused);
+        CHECK_EQ(rocsparse_zcsr2csr_compress(roc, 4, 4, s, CSR_OF(a), a.count, lengths, values, starts, indices,
+                                             (rocsparse_double_complex){0, 0}),
+                 refused);
+        CHECK_EQ(rocsparse_zbsr2csr(roc, rocsparse_direction_row, 4, 4, s, CSR_OF(a), 1, s, values, starts, indices),
+                 refused);
+        CHECK_EQ(rocsparse_zhyb2csr(roc, s, hybrid, values, starts, indices, buffer), refused);
+        CHECK(agree(c.values, empty.values, 16) && !memcmp(c.indices, empty.indices, 16 * sizeof(int)) &&
+              !memcmp(c.starts, empty.starts, 5 * sizeof(int)));
+    }
+    OK(rocsparse_zdense2csr(roc, 4, 4, style(1), Z(empty.dense), 4, lengths, NULL, c.starts, NULL));
+    CHECK(same_sparse(c, compressed(blank(4, 4, 1))));
+    OK(rocsparse_destroy_hyb_mat(hybrid));
 }

@@ -69,6 +69,7 @@ struct rh_sparse_call {
     enum rh_number type; /* to compute in */
     enum rh_stage stage;
     bool asks_without_buffer; /* a null buffer asks for its size */
+    bool prepares_too;        /* the stage includes RH_PREPARE */
     int64_t m, n, k;
     union {
         struct {

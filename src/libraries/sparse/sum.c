@@ -20,11 +20,18 @@ static struct rh_matrix count_entries(struct rh_job *job, enum rh_number type, s
     return rh_sparse_scan(job, sum.counts, rows);
 }
 
+/* That is a fault only if it turns out to have entries. */
+static bool lacks_arrays(const struct rh_sparse_call *call, const struct rh_matrix *c)
+{
+    return call->stage != RH_PREPARE && (!c->minor.address || (!c->values && call->stage != RH_FIND_PATTERN) ||
+                                         (c->format == RH_COO && !c->major.address));
+}
+
 static enum rh_status prepare(struct rh_job *job, struct rh_sparse_call *call, struct rh_sum *sum)
 {
     struct rh_matrix *c = &sum->c;
     struct rh_layout work = {.from = count_entries(job, call->type, *sum), .to = *c};
-    if (call->given[2] || (call->out && !call->handle->has_scalars_on_device)) {
+    if (call->given[2] || lacks_arrays(call, c) || (call->out && !call->handle->has_scalars_on_device)) {
         c->count = rh_sparse_read_count(job, &work.from);
         if (c->major.type == RH_I32 && c->count + c->style.base > INT32_MAX)
             return RH_BAD_SIZE;
@@ -35,6 +42,8 @@ static enum rh_status prepare(struct rh_job *job, struct rh_sparse_call *call, s
         call->given[2]->matrix.count = c->count;
     else if (call->given[2] && c->count > call->given[2]->matrix.count)
         return RH_BAD_SIZE;
+    if (lacks_arrays(call, c) && c->count)
+        return RH_BAD_POINTER;
     if (call->out)
         rh_sparse_give(job, call, call->out, (int64_t *)work.from.major.address + c->rows, sizeof(int32_t));
 
@@ -55,7 +64,7 @@ static enum rh_status fill(struct rh_job *job, struct rh_sparse_call *call, stru
     c->format = RH_CSR;
     if (!c->rows || !c->columns || !c->major.address)
         return RH_OK;
-    if (!c->minor.address || (!c->values && call->stage != RH_FIND_PATTERN))
+    if (lacks_arrays(call, c))
         return rh_sparse_read_count(job, c) ? RH_BAD_POINTER : RH_OK;
     if (rh_sum_is_copy(&sum) && call->stage != RH_FIND_VALUES) {
         rh_sparse_launch(job, "copy_terms", call->type, c->rows, 1, &sum);
@@ -102,15 +111,13 @@ enum rh_status rh_sparse_add_up(struct rh_job *job, struct rh_sparse_call *call,
     sum.a = rh_sparse_by_rows(job, &sum.a);
     sum.b = rh_sparse_by_rows(job, &sum.b);
     sum.d = rh_sparse_by_rows(job, &sum.d);
-    if (call->stage == RH_PREPARE || call->stage == RH_PREPARE_AND_COMPUTE)
+    if (call->stage == RH_PREPARE || call->stage == RH_PREPARE_AND_COMPUTE || call->prepares_too)
         rh_job_note(job, prepare(job, call, &sum));
     if (job->status || call->stage == RH_PREPARE || !rh_job_note(job, fill(job, call, sum)) || call->c.format != RH_COO)
         return RH_OK;
 
     struct rh_layout work = {.from = sum.c, .to = {.format = RH_COO, .major = call->c.major, .style = call->c.style}};
     work.from.count = rh_sparse_read_count(job, &sum.c);
-    if (work.from.count && !work.to.major.address)
-        return RH_BAD_POINTER;
     rh_sparse_launch(job, "write_entries", RH_NO_NUMBER, work.from.count, 1, &work);
     return RH_OK;
 }
@@ -202,11 +209,7 @@ static enum rh_status update_product(struct rh_job *job, struct rh_sparse_call *
     sum.gamma = call->beta;
     if (call->setting)
         return check_sum(call, &sum);
-    if (call->stage == RH_FIND_PATTERN) {
-        call->stage = RH_PREPARE;
-        rh_job_note(job, rh_sparse_add_up(job, call, sum));
-        call->stage = RH_FIND_PATTERN;
-    }
+    call->prepares_too = call->stage == RH_FIND_PATTERN;
     return rh_sparse_add_up(job, call, sum);
 }
 
