@@ -372,6 +372,12 @@ static void add_argument(struct trial *t, char letter)
         add_scalar(t, strchr("ab", letter) ? t->type : real_of(t->type), strchr("ar", letter) ? t->alpha : t->beta);
 }
 
+static void add_letters(struct trial *t, const char *letters)
+{
+    while (*letters)
+        add_argument(t, *letters++);
+}
+
 /* Returns where the results go, if that is on the host. */
 static void *add_ending(const struct trial *t)
 {
@@ -409,8 +415,7 @@ static void try(struct trial t, long least, int spread)
     make_operands(&t);
     prepare(&t);
     begin_call(&t, "");
-    for (const char *letter = t.is.arguments; *letter; letter++)
-        add_argument(&t, *letter);
+    add_letters(&t, t.is.arguments);
     finish_call(&t, add_ending(&t));
 }
 
@@ -488,8 +493,7 @@ static void try_mixed_product(struct trial t, const char *types, bool in_words)
     send(&input);
     prepare(&t);
     begin_call(&t, t.is_hip ? "Ex" : "_ex");
-    for (const char *letter = "tTmnk"; *letter; letter++)
-        add_argument(&t, *letter);
+    add_letters(&t, "tTmnk");
     add_scalar(&t, types[2], t.alpha);
     add_typed(&t, &t.a);
     add_typed(&t, &t.b);
@@ -550,6 +554,70 @@ TEST(mixed_level_1)
         add_type(&t, sums);
         finish_call(&t, answers);
     }
+}
+
+TEST(mixed_rotations)
+{
+    for (const char *type = "hbsdcz"; *type; type++)
+        for (int i = 0; i < COUNT(batches); i++) {
+            struct trial t = {ROW("rot", "", "nxyre", ROTATE), *type, batches[i].form, .batch = batches[i].batch};
+            pick_options(&t, 1, 20);
+            make_operands(&t);
+            prepare(&t);
+            begin_call(&t, t.is_hip ? "Ex" : "_ex");
+            ADD(t.n);
+            add_typed(&t, &t.x);
+            add_typed(&t, &t.y);
+            add_letters(&t, "re");
+            add_type(&t, real_of(t.type));
+            add_ending(&t);
+            add_type(&t, strchr("hb", t.type) ? 's' : t.type);
+            finish_call(&t, NULL);
+        }
+}
+
+/* The types are those of the factor, the result and the sums. */
+TEST(mixed_rank_updates)
+{
+    static const char *const mixes[] = {"hhs", "hss", "bbs", "bss", "ssd", "sdd"};
+    for (int i = 0; i < 4 * COUNT(mixes); i++) {
+        const char *types = mixes[i / 4];
+        struct trial t = {ROW("syrk", "", "utnkaAbC", RANK_K, SYMMETRIC), types[0], LONE, .batch = 1};
+        pick_options(&t, 1, 12);
+        t.is_wide = false;
+        make_operands(&t);
+        t.c.type = types[1];
+        prepare(&t);
+        begin_call(&t, t.is_hip ? "Ex" : "_ex");
+        add_letters(&t, "utnk");
+        add_scalar(&t, types[2], t.alpha);
+        add_typed(&t, &t.a);
+        add_scalar(&t, types[2], t.beta);
+        add_typed(&t, &t.c);
+        add_type(&t, types[2]);
+        finish_call(&t, NULL);
+    }
+}
+
+/* With no inverses of the diagonal blocks. */
+TEST(solving_with_the_type_as_an_argument)
+{
+    for (const char *type = "sdcz"; *type; type++)
+        for (int i = 0; i < COUNT(batches); i++) {
+            struct trial t = {ROW("trsm", "", "sutdmnaAC", SOLVE, TRIANGULAR), *type, batches[i].form,
+                              .batch = batches[i].batch};
+            pick_options(&t, 1, 12);
+            t.is_wide = false;
+            make_operands(&t);
+            prepare(&t);
+            begin_call(&t, t.is_hip ? "Ex" : "_ex");
+            add_letters(&t, t.is.arguments);
+            add_ending(&t);
+            for (int word = 0; word < 2 + (t.form == STRIDED); word++)
+                ADD(0);
+            add_type(&t, t.type);
+            finish_call(&t, NULL);
+        }
 }
 
 /* What rotg and rotmg make must turn their vector onto the first axis. */

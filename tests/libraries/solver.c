@@ -19,6 +19,7 @@ struct problem {
     char type;
     long m, n, k, gap;
     bool is_wide, is_dense;
+    const char *types; /* what its name has for the type, if not that letter */
     int triangle, side, operation;
     char left, right; /* which vectors are wanted, as LAPACK's letters */
     int kind, failure, count;
@@ -52,7 +53,7 @@ static int job_of(const struct problem *p, char letter)
 }
 
 /* An array has the first letter of its field, in capitals if it has a leading dimension; f and g are the taus, and o is
- * the info. W is a workspace and its length, of which Dn has neither for P and only the first for Q. */
+ * the info. W is a workspace and its length, of which Dn has neither for P and only the first for Q. T is the type. */
 static void add_argument(struct problem *p, char letter)
 {
     static const char arrays[] = "ABXUVwefgpo", words[] = "mnkustdjiJKr12hSO0";
@@ -80,6 +81,8 @@ static void add_argument(struct problem *p, char letter)
         add_array(p, &p->a + (strchr(arrays, letter) - arrays), isupper(letter));
     } else if (strchr(words, letter)) {
         ADD(values[strchr(words, letter) - words]);
+    } else if (letter == 'T') {
+        ADD(((int[]){HIP_R_32F, HIP_R_64F, HIP_C_32F, HIP_C_64F})[(real_of(p->type) == 'd') + 2 * is_complex(p->type)]);
     } else if (letter == 'q') {
         ADD(p->side == rocblas_side_left ? rocblas_column_wise : rocblas_row_wise);
     } else {
@@ -95,9 +98,9 @@ static void name_call(const struct problem *p, const char *routine)
     static const char *const prefixes[] = {"rocsolver_", "hipsolver", "hipsolverDn", "hipblas"};
     bool changes = is_complex(p->type) && strcmp(routine, "sytrf") != 0;
     const char *start = !changes ? "" : !strncmp(routine, "sy", 2) ? "he" : !strncmp(routine, "or", 2) ? "un" : "";
-    NAME_CALL("%s%c%s%s%s%s", prefixes[p->api], p->api == ROC ? p->type : toupper(p->type), start,
-              routine + strlen(start), ending_of(p->is_dense ? LISTED : p->form, p->api != ROC),
-              p->is_wide ? "_64" : "");
+    char letter[] = {(char)(p->api == ROC ? p->type : toupper(p->type)), 0};
+    NAME_CALL("%s%s%s%s%s%s", prefixes[p->api], p->types ? p->types : letter, start, routine + strlen(start),
+              ending_of(p->is_dense ? LISTED : p->form, p->api != ROC), p->is_wide ? "_64" : "");
     DESCRIBE_CALL("%ld of %ldx%ldx%ld, gap %ld, %c%c%c%c%c%d", p->batch, p->m, p->n, p->k, p->gap,
                   "LR"[p->side - rocblas_side_left], "UL"[p->triangle - rocblas_fill_upper],
                   "NTC"[p->operation - rocblas_operation_none], p->left, p->right, p->kind + 1);
@@ -429,6 +432,55 @@ static void try_least_squares(struct problem *p)
     }
 }
 FOR(least_squares, ONLY_ROC | 1 << BLAS, true)
+
+/* Those such as DDgesv, which leave B as it is. */
+static void try_refining_drivers(struct problem *p)
+{
+    p->types = (char[]){(char)toupper(p->type), (char)toupper(p->type), 0};
+    p->m = p->m > p->n ? p->m : p->n;
+    p->operation = rocblas_operation_none;
+    struct array a = copy_of(p->a = shuffled(p)), b = copy_of(p->b = block(p, p->m, p->k));
+    p->x = block(p, p->n, p->k);
+    p->pivots = row(p, '4', p->n);
+    run(p, p->m == p->n ? "gesv" : "gels", NULL, p->m == p->n ? "nkApBXWho" : "mnkABXWho");
+    struct matrix m = load(&a, 0);
+    agree(p, "A' A X", product(adjoint(m), product(m, load(&p->x, 0))), product(adjoint(m), load(&b, 0)));
+    if (p->m == p->n)
+        agree(p, "B, which should stay,", whole(p->b), whole(b));
+    p->types = NULL;
+}
+FOR(refining_drivers, HIPS, false)
+
+/* Those such as Xgetrf, whose sizes and pivots have 64 bits. */
+static void try_types_as_arguments(struct problem *p)
+{
+    p->types = "X";
+    CHECK(!hipsolverDnCreateParams((hipsolverDnParams_t *)&p->settings));
+    long columns = p->k;
+    struct array a = copy_of(p->a = block(p, p->m, p->n));
+    p->tau = row(p, p->type, p->k = p->m < p->n ? p->m : p->n);
+    run(p, "geqrf", NULL, "SmnTATfTW00o");
+    agree(p, "Q R", product(reflections(p, 0), band(load(&p->a, 0), 0, p->n)), load(&a, 0));
+
+    a = copy_of(p->a = shuffled(p));
+    p->pivots = row(p, '8', p->k);
+    run(p, "getrf", NULL, "SmnTApTW00o");
+    check_lu(p, a);
+    if (p->m == p->n) {
+        struct array b = copy_of(p->b = block(p, p->n, p->k = columns));
+        run(p, "getrs", NULL, "StnkTApTBo");
+        check_solution(p, a, p->b, b);
+
+        p->operation = rocblas_operation_none;
+        p->a = half_of(p, a = sound(p, true), true);
+        p->b = copy_of(b);
+        run(p, "potrf", NULL, "SunTATW00o");
+        run(p, "potrs", NULL, "SunkTATBo");
+        check_solution(p, a, p->b, b);
+    }
+    CHECK(!hipsolverDnDestroyParams(p->settings));
+}
+FOR(types_as_arguments, 1 << DN, false)
 
 /* w on the diagonal, and e over it or on both sides. */
 static struct matrix condensed(const struct problem *p, long item, bool has_both)
