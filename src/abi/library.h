@@ -69,6 +69,8 @@ struct rh_library_interface {
     hipError_t (*run_aside)(int device, const struct rh_routine *routine);
     hipError_t (*wait)(int device);
     hipError_t (*launch)(hipStream_t stream, const struct rh_kernel_call *call);
+    /* Makes `file` stand for the program's module that has a kernel. Fails as rh_modules_find_kernel() does. */
+    hipError_t (*find_kernel)(int device, const char *kernel, struct rh_kernel_file *file);
     /* As hipMallocAsync, from a pool that the program does not see. */
     hipError_t (*borrow)(hipStream_t stream, size_t size, void **address);
     /* Calls body(context, i) for each i below count, on the caller and on the CPU's idle workers. */

@@ -71,6 +71,14 @@ static hipError_t launch(hipStream_t handle, const struct rh_kernel_call *call)
     return rh_launch_submit(&request, stream);
 }
 
+static hipError_t find_kernel(int ordinal, const char *kernel, struct rh_kernel_file *file)
+{
+    struct rh_module *module;
+    hipError_t err = rh_modules_find_kernel(ordinal, kernel, &module);
+    file->module = module;
+    return err;
+}
+
 /* A reset destroys the pool, and its handle then names nothing. */
 static hipError_t scratch_pool(struct rh_device *device, hipMemPool_t *result)
 {
@@ -122,7 +130,7 @@ static void each(size_t count, void (*body)(void *context, size_t index), void *
 
 RH_EXPORT const struct rh_library_interface *__rosehip_library_interface(void)
 {
-    static const struct rh_library_interface interface = {look_at, submit, run_aside, wait_for,
-                                                          launch,  borrow, each,      rh_worker_count};
+    static const struct rh_library_interface interface = {look_at,     submit, run_aside, wait_for,       launch,
+                                                          find_kernel, borrow, each,      rh_worker_count};
     return &interface;
 }

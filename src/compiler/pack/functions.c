@@ -1,10 +1,16 @@
 /* Function pointers. Kernels are compiled apart, so a code address would mean nothing in the next kernel; a number
- * that depends only on the function's name means the same in all of them, and in other modules too. */
+ * that depends only on the function's name means the same in all of them, and in other modules too.
+ *
+ * The FFT library must find a callback's module from its number, and two may have different functions of one name. So
+ * part of such a number is the module's stamp, which dispatchers ignore. */
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #include "compiler/pack/steps.h"
 #include "util/hash.h"
+
+#define STAMP_BITS UINT64_C(0xfffffff0)
 
 /* The functions of one type whose address is taken, and the function that calls one of them by its number. */
 struct family {
@@ -16,15 +22,23 @@ struct family {
 
 struct numbering {
     struct rh_unit *unit;
+    uint64_t stamp;
     struct family *families;
     size_t count;
 };
 
+static bool could_be_callback(const struct rh_unit *unit, LLVMValueRef function)
+{
+    return rh_pack_callback_element(unit, LLVMGlobalGetValueType(function));
+}
+
 /* Never null. The low bits are clear because a pointer to a member uses one to mean "virtual". */
-static LLVMValueRef number_of(struct rh_unit *unit, LLVMValueRef function)
+static LLVMValueRef number_of(struct rh_unit *unit, LLVMValueRef function, uint64_t stamp)
 {
     const char *name = rh_name(function);
     uint64_t number = (rh_hash_64(name, strlen(name)) & ~UINT64_C(15)) | UINT64_C(1) << 62;
+    if (could_be_callback(unit, function))
+        number = (number & ~STAMP_BITS) | stamp;
     return LLVMConstInt(LLVMInt64TypeInContext(unit->context), number, false);
 }
 
@@ -56,22 +70,36 @@ static bool is_address_taken(LLVMValueRef function)
     return false;
 }
 
+uint64_t rh_pack_make_stamp(struct rh_unit *unit)
+{
+    RH_EACH_FUNCTION (function, unit->module)
+        if (could_be_callback(unit, function) && is_address_taken(function)) {
+            LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(unit->module);
+            uint64_t hash = rh_hash_64(LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+            LLVMDisposeMemoryBuffer(bitcode);
+            return hash & STAMP_BITS;
+        }
+    return 0;
+}
+
 static void number_function(struct numbering *numbering, LLVMValueRef function)
 {
     struct rh_unit *unit = numbering->unit;
-    LLVMValueRef *calls = NULL;
+    LLVMValueRef number = number_of(unit, function, numbering->stamp), *calls = NULL;
     size_t call_count = 0;
     RH_EACH_USE (use, function)
         if (is_call_of(use))
             RH_PUSH(&unit->arena, calls, call_count, LLVMGetUser(use));
     /* Nothing else reaches into constants, so replace every use and then put the direct calls back. */
-    LLVMReplaceAllUsesWith(function, LLVMConstIntToPtr(number_of(unit, function), LLVMTypeOf(function)));
+    LLVMReplaceAllUsesWith(function, LLVMConstIntToPtr(number, LLVMTypeOf(function)));
     for (size_t i = 0; i < call_count; i++)
         LLVMSetOperand(calls[i], callee_position(calls[i]), function);
 
     if (LLVMGetFunctionCallConv(function) != LLVMAMDGPUKERNELCallConv) {
         struct family *family = family_of(numbering, LLVMGlobalGetValueType(function));
         RH_PUSH(&unit->arena, family->members, family->count, function);
+        if (could_be_callback(unit, function) && !LLVMIsDeclaration(function))
+            rh_pack_add_callback_kernel(unit, function, LLVMConstIntGetZExtValue(number));
     }
 }
 
@@ -91,11 +119,13 @@ static void build_dispatch(struct rh_unit *unit, const struct family *family)
     LLVMBuildUnreachable(builder);
     LLVMPositionBuilderAtEnd(builder, entry);
     LLVMValueRef number = LLVMBuildPtrToInt(builder, arguments[count], LLVMInt64TypeInContext(unit->context), "");
+    if (rh_pack_callback_element(unit, family->type))
+        number = LLVMBuildAnd(builder, number, LLVMConstInt(LLVMTypeOf(number), ~STAMP_BITS, false), "");
     LLVMValueRef choice = LLVMBuildSwitch(builder, number, unknown, (unsigned)family->count);
 
     for (size_t i = 0; i < family->count; i++) {
         LLVMBasicBlockRef block = LLVMAppendBasicBlockInContext(unit->context, dispatcher, "");
-        LLVMAddCase(choice, number_of(unit, family->members[i]), block);
+        LLVMAddCase(choice, number_of(unit, family->members[i], 0), block);
         LLVMPositionBuilderAtEnd(builder, block);
         LLVMValueRef result = LLVMBuildCall2(builder, family->type, family->members[i], arguments, count, "");
         LLVMSetInstructionCallConv(result, LLVMGetFunctionCallConv(family->members[i]));
@@ -149,9 +179,9 @@ static void dispatch_call(struct numbering *numbering, LLVMValueRef call)
     LLVMInstructionEraseFromParent(call);
 }
 
-void rh_pack_number_functions(struct rh_unit *unit)
+void rh_pack_number_functions(struct rh_unit *unit, uint64_t stamp)
 {
-    struct numbering numbering = {.unit = unit};
+    struct numbering numbering = {.unit = unit, .stamp = stamp};
     RH_EACH_FUNCTION (function, unit->module)
         if (is_address_taken(function))
             number_function(&numbering, function);

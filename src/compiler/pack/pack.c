@@ -72,7 +72,6 @@ static bool internalize(struct rh_unit *unit)
 
 static bool write_object(struct rh_unit *unit, struct rh_code_object *contents, struct rh_buffer *file)
 {
-    LLVMSetSourceFileName(unit->module, "", 0); /* it may be a temporary file's */
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(unit->module);
     contents->bitcode = LLVMGetBufferStart(bitcode);
     contents->bitcode_size = LLVMGetBufferSize(bitcode);
@@ -94,11 +93,13 @@ static bool pack_for_chip(struct rh_unit *unit, const struct rh_pack_input *inpu
             return false;
     if (!internalize(unit))
         return false;
+    LLVMSetSourceFileName(unit->module, "", 0); /* it may be a temporary file's */
+    uint64_t stamp = rh_pack_make_stamp(unit);
     rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);
 
     RH_RUN(unit, NUMBER_LABELS, rh_pack_number_labels(unit));
     /* A function whose address is taken is unused after this, unless some call could go to it. */
-    RH_RUN(unit, NUMBER_FUNCTIONS, rh_pack_number_functions(unit));
+    RH_RUN(unit, NUMBER_FUNCTIONS, rh_pack_number_functions(unit, stamp));
     rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);
     if (unit->failed || !rh_pack_check(unit))
         return false;

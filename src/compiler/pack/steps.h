@@ -30,8 +30,14 @@ struct rh_pack_input *rh_pack_sort(struct rh_unit *unit, const struct rh_bitcode
 /* Needs code as clang writes it, with one computed jump in a function at most. */
 void rh_pack_number_labels(struct rh_unit *unit);
 
+/* What tells this module's callbacks from those of the same name in others. Needs unused code still there. */
+uint64_t rh_pack_make_stamp(struct rh_unit *unit);
 /* Replaces function addresses by numbers, and indirect calls by calls to dispatchers. */
-void rh_pack_number_functions(struct rh_unit *unit);
+void rh_pack_number_functions(struct rh_unit *unit, uint64_t stamp);
+
+/* What a function of that type loads or stores, if it could be an FFT callback; else NULL. */
+LLVMTypeRef rh_pack_callback_element(const struct rh_unit *unit, LLVMTypeRef type);
+void rh_pack_add_callback_kernel(struct rh_unit *unit, LLVMValueRef callback, uint64_t pointer);
 
 /* Fails on the first thing in the module that no back end could compile. Needs unused code gone. */
 bool rh_pack_check(struct rh_unit *unit);

@@ -170,6 +170,23 @@ hipError_t rh_module_function(struct rh_module *module, const char *name, struct
     return hipSuccess;
 }
 
+hipError_t rh_modules_find_kernel(int ordinal, const char *name, struct rh_module **result)
+{
+    int with_variables = 0;
+    *result = NULL;
+    pthread_mutex_lock(&list_lock);
+    for (struct rh_module *module = modules; module; module = module->next) {
+        if (!module->opened || module->status || !rh_code_object_kernel(&module->object, name))
+            continue;
+        pthread_mutex_lock(&module->lock);
+        if (module->segments[ordinal].data ? !with_variables++ : !*result)
+            *result = module;
+        pthread_mutex_unlock(&module->lock);
+    }
+    pthread_mutex_unlock(&list_lock);
+    return !*result ? hipErrorNotFound : with_variables > 1 ? hipErrorInvalidValue : hipSuccess;
+}
+
 hipError_t rh_function_handle(struct rh_function *function, hipFunction_t *handle)
 {
     pthread_mutex_lock(&function->module->lock);

@@ -66,6 +66,10 @@ hipError_t rh_module_function(struct rh_module *module, const char *name, struct
 hipError_t rh_module_global(struct rh_module *module, struct rh_device *device, const char *name, void **address,
                             size_t *size);
 
+/* Searches the modules that have been used, and prefers one that has variables on the device. Gives hipErrorNotFound,
+ * or hipErrorInvalidValue if two have. */
+hipError_t rh_modules_find_kernel(int ordinal, const char *name, struct rh_module **result);
+
 /* The address of the data segment on a device; NULL if it is empty. */
 hipError_t rh_module_data(struct rh_module *module, struct rh_device *device, void **data);
 /* Moves a variable of the program's to managed memory, and aims *host_pointer at it. */

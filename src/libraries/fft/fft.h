@@ -18,7 +18,8 @@ struct rh_hipfft_call {
         int64_t stride, distance;
         enum rh_number type;
     } in, to;
-    size_t *work_size;
+    size_t *work_size, shared_size;
+    void **functions, **data; /* of callbacks */
     double scale;
     hipStream_t stream;
 };
@@ -32,6 +33,8 @@ enum rh_status rh_hipfft_execute(struct rh_hipfft_call *call);
 enum rh_status rh_hipfft_destroy(struct rh_hipfft_call *call);
 enum rh_status rh_hipfft_set_stream(struct rh_hipfft_call *call);
 enum rh_status rh_hipfft_set_scale(struct rh_hipfft_call *call);
+enum rh_status rh_hipfft_set_callback(struct rh_hipfft_call *call);
+enum rh_status rh_hipfft_set_shared_size(struct rh_hipfft_call *call);
 enum rh_status rh_hipfft_get_size(struct rh_hipfft_call *call);
 enum rh_status rh_hipfft_accept(struct rh_hipfft_call *call);
 enum rh_status rh_hipfft_get_version(struct rh_hipfft_call *call);
@@ -43,6 +46,7 @@ struct rh_rocfft_call {
     int placement, kind, precision, device, side;
     size_t rank, batch, size;
     const size_t *lengths, *lower, *upper;
+    void **functions, **data; /* of callbacks */
     struct rh_rocfft_side {
         int type;
         const size_t *offsets, *strides;
@@ -64,6 +68,7 @@ enum rh_status rh_rocfft_destroy_settings(struct rh_rocfft_call *call);
 enum rh_status rh_rocfft_set_scale(struct rh_rocfft_call *call);
 enum rh_status rh_rocfft_set_layout(struct rh_rocfft_call *call);
 enum rh_status rh_rocfft_set_stream(struct rh_rocfft_call *call);
+enum rh_status rh_rocfft_set_callback(struct rh_rocfft_call *call);
 enum rh_status rh_rocfft_add_field(struct rh_rocfft_call *call);
 
 /* field.c */

@@ -12,6 +12,7 @@ struct hipfftHandle_t {
         shape; /* its strides are 0 where they follow from the placement; its rank is 0 until it is made */
     double scale;
     hipStream_t stream;
+    struct rh_fft_callback callbacks[2];
 };
 
 int rh_hipfft_status(enum rh_status status)
@@ -161,9 +162,9 @@ enum rh_status rh_hipfft_execute(struct rh_hipfft_call *call)
         (is_complex && call->direction != HIPFFT_FORWARD && call->direction != HIPFFT_BACKWARD))
         return RH_BAD_VALUE;
     rh_fft_complete(&shape, call->input == call->output);
-    return rh_fft_execute(&handle->plan, call->name, handle->stream, &shape,
-                          is_complex ? call->direction == HIPFFT_BACKWARD : rh_is_complex(shape.in.type),
-                          (char *[]){call->input, NULL}, (char *[]){call->output, NULL});
+    return rh_fft_execute_with(handle->callbacks, &handle->plan, call->name, handle->stream, &shape,
+                               is_complex ? call->direction == HIPFFT_BACKWARD : rh_is_complex(shape.in.type),
+                               (char *[]){call->input, NULL}, (char *[]){call->output, NULL});
 }
 
 enum rh_status rh_hipfft_destroy(struct rh_hipfft_call *call)
@@ -190,6 +191,28 @@ enum rh_status rh_hipfft_set_scale(struct rh_hipfft_call *call)
         return handle && !handle->shape.rank ? RH_BAD_VALUE : RH_BAD_HANDLE;
     handle->scale = call->scale;
     return RH_OK;
+}
+
+enum rh_status rh_hipfft_set_callback(struct rh_hipfft_call *call)
+{
+    static const enum rh_number elements[HIPFFT_CB_ST_COMPLEX] = {RH_C32, RH_C64, RH_F32, RH_F64};
+    hipfftHandle handle = call->plan;
+    if (!handle)
+        return RH_BAD_HANDLE;
+    bool stores = call->type >= HIPFFT_CB_ST_COMPLEX;
+    if ((unsigned)call->type >= HIPFFT_CB_UNDEFINED ||
+        elements[call->type % HIPFFT_CB_ST_COMPLEX] != (stores ? handle->shape.out : handle->shape.in).type)
+        return RH_BAD_VALUE;
+    handle->callbacks[stores] = rh_fft_callback_of(call->functions, call->data);
+    return RH_OK;
+}
+
+/* ROCm gives a callback no shared memory. */
+enum rh_status rh_hipfft_set_shared_size(struct rh_hipfft_call *call)
+{
+    if (!call->plan)
+        return RH_BAD_HANDLE;
+    return (unsigned)call->type >= HIPFFT_CB_UNDEFINED || call->shared_size ? RH_BAD_VALUE : RH_OK;
 }
 
 enum rh_status rh_hipfft_get_version(struct rh_hipfft_call *call)

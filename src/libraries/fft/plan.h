@@ -47,6 +47,18 @@ struct rh_fft_task {
     bool is_inverse;
 };
 
+/* callbacks.c */
+struct rh_fft_callback {
+    void *function, *data; /* the first is NULL if there is none */
+};
+
+/* Takes the first of each array, which may be NULL. */
+struct rh_fft_callback rh_fft_callback_of(void *const *functions, void *const *data);
+/* As rh_fft_execute, with a callback that loads and one that stores. */
+enum rh_status rh_fft_execute_with(const struct rh_fft_callback callbacks[2], struct rh_fft_plan *plan,
+                                   const char *name, hipStream_t stream, const struct rh_fft_shape *shape,
+                                   bool is_inverse, char *const in[2], char *const out[2]);
+
 /* launch.c */
 void rh_fft_copy(struct rh_job *job, const struct rh_fft_data *to, const struct rh_fft_data *from, double scale);
 

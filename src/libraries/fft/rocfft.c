@@ -16,6 +16,7 @@ struct settings {
     struct rh_fft_field fields[2]; /* with bricks, one stands in for its side's strides */
     double scale;
     hipStream_t stream;
+    struct rh_fft_callback callbacks[2];
 };
 
 static const struct settings usual = {{{.type = rocfft_array_type_unset}, {.type = rocfft_array_type_unset}},
@@ -96,6 +97,16 @@ enum rh_status rh_rocfft_set_stream(struct rh_rocfft_call *call)
 {
     return call->object ? RH_GIVE(hipStream_t, &((struct settings *)call->object)->stream, call->stream)
                         : RH_BAD_HANDLE;
+}
+
+/* ROCm gives a callback no shared memory. */
+enum rh_status rh_rocfft_set_callback(struct rh_rocfft_call *call)
+{
+    struct settings *settings = call->object;
+    if (!settings || call->size)
+        return RH_BAD_VALUE;
+    settings->callbacks[call->side] = rh_fft_callback_of(call->functions, call->data);
+    return RH_OK;
 }
 
 static bool is_planar(rocfft_array_type type)
@@ -263,7 +274,9 @@ enum rh_status rh_rocfft_execute(struct rh_rocfft_call *call)
     rocfft_plan plan = call->plan;
     const struct settings *info = call->object ? call->object : &usual;
     if (plan && has_fields(plan))
-        return execute_on_fields(call, plan, info->stream);
+        return info->callbacks[0].function || info->callbacks[1].function
+                   ? rh_unsupported(call->name, "a callback with fields")
+                   : execute_on_fields(call, plan, info->stream);
     char *in[2] = {0}, *out[2] = {0};
     if (!plan || !find_arrays(&plan->settings.sides[0], &plan->shape.in, call->in.buffers, in) ||
         !find_arrays(&plan->settings.sides[1], &plan->shape.out, plan->in_place ? call->in.buffers : call->to.buffers,
@@ -271,5 +284,6 @@ enum rh_status rh_rocfft_execute(struct rh_rocfft_call *call)
         return RH_FAILED;
     if (plan->in_place && in[0] != out[0])
         return rh_unsupported(call->name, "a transform in place whose offsets differ");
-    return rh_fft_execute(&plan->plan, call->name, info->stream, &plan->shape, plan->is_inverse, in, out);
+    return rh_fft_execute_with(info->callbacks, &plan->plan, call->name, info->stream, &plan->shape, plan->is_inverse,
+                               in, out);
 }
