@@ -55,6 +55,34 @@ TEST(sequences_are_rocrands)
     }
 }
 
+/* Hashes the words of calls of these lengths. */
+static uint64_t hash_of_calls(rocrand_rng_type type, const long *lengths, long total)
+{
+    rocrand_generator generator;
+    unsigned *out = hold_on_device(total * sizeof *out), *words = hold(total * sizeof *out);
+    uint64_t hash = 0;
+    CHECK(!rocrand_create_generator(&generator, type));
+    for (long done = 0; done < total; done += *lengths++)
+        CHECK(!rocrand_generate(generator, out + done, *lengths));
+    CHECK_HIP(hipMemcpy(words, out, total * sizeof *out, hipMemcpyDefault));
+    for (long i = 0; i < total; i++)
+        hash = (hash ^ hash >> 29) * 1099511628211u + words[i];
+    CHECK(!rocrand_destroy_generator(generator));
+    release();
+    return hash;
+}
+
+/* The hashes are those of the CPU's kernels for short calls. A GPU, and a long call on the CPU, have other kernels. */
+TEST(twisters_give_one_sequence_on_every_device_in_calls_of_any_length)
+{
+    enum { LONG = 1 << 25, TOTAL = LONG + 1000000 };
+    static const long lengths[][5] = {{LONG / 2, LONG / 2, TOTAL - LONG}, {5, 100000, LONG + 7, 20000, 879988}};
+    for (int i = 0; i < COUNT(lengths); i++) {
+        CHECK_EQ(hash_of_calls(ROCRAND_RNG_PSEUDO_MTGP32, lengths[i], TOTAL), 1214281513872124293u);
+        CHECK_EQ(hash_of_calls(ROCRAND_RNG_PSEUDO_MT19937, lengths[i], TOTAL), 1799234247876294514u);
+    }
+}
+
 /* Each bound is some six standard errors. */
 static void check_moments(const char *what, hiprandStatus_t status, struct array out, double mean, double variance)
 {

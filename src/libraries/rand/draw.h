@@ -31,6 +31,7 @@ enum {
     RH_LARGEST_TABULATED_MEAN = 4000,  /* beyond it, Poisson's distribution is taken to be normal */
     RH_TWISTERS = 1 << 14,             /* that run side by side */
     RH_TWISTER_ROW = RH_TWISTERS + 32, /* so that the rows fall into different sets of a cache */
+    RH_TEAM = 16,                      /* threads that share a twister's work */
     RH_MT_WORDS = 624,
     RH_MTGP_WORDS = 351,
 };

@@ -85,7 +85,6 @@ template <int Count> struct Ready {
 
 /* XORWOW or MRG32k3a, in registers. */
 template <class Engine, int Words> struct Light : Engine {
-    static constexpr int run = 0;
     const rh_draw &draw;
     uint32_t *state;
 
@@ -129,9 +128,10 @@ RH_DEVICE unsigned twist_classic(unsigned first, unsigned second, unsigned middl
 }
 
 /* A Mersenne Twister, whose words stay in memory as a ring. The row after them says where that starts. */
-template <int Words, int Run = 0> struct Twister {
+template <int Words> struct Twister {
     using kind = of_words;
-    static constexpr int run = Run; /* words that it takes at once, where it can */
+    static constexpr mtgp32_fast_params set = __ROSEHIP_MTGP32_SET;
+    static constexpr int words = Words, middle = Words == RH_MTGP_WORDS ? set.pos : 397;
     const rh_draw &draw;
     uint32_t *state;
     unsigned start = 0;
@@ -152,68 +152,158 @@ template <int Words, int Run = 0> struct Twister {
             word(k) = source.next();
     }
 
-    /* All the loads come first, so that a GPU waits for memory once. */
-    template <int Count> __device__ Ready<Count> take()
+    /* Gives the word that follows the state, and returns the number that goes with it. */
+    static __device__ unsigned step(unsigned first, unsigned second, unsigned before_middle, unsigned at_middle,
+                                    unsigned *word)
     {
-        static constexpr mtgp32_fast_params set = __ROSEHIP_MTGP32_SET;
-        constexpr int middle = Words == RH_MTGP_WORDS ? set.pos : 397;
-        static_assert(middle + Count <= Words, "none of the new words may be needed");
-        unsigned firsts[Count + 1], middles[Count + 1];
-#pragma unroll
-        for (int k = 0; k <= Count; k++) {
-            firsts[k] = word(k);
-            middles[k] = word(middle - 1 + k);
-        }
-        Ready<Count> ready;
-#pragma unroll
-        for (int k = 0; k < Count; k++)
-            if constexpr (Words == RH_MTGP_WORDS)
-                ready.words[k] = twist(set, firsts[k], firsts[k + 1], middles[k], middles[k + 1], &word(k));
-            else
-                ready.words[k] = twist_classic(firsts[k], firsts[k + 1], middles[k + 1], &word(k));
-        start += start + Count < Words ? Count : Count - Words;
-        return ready;
+        if constexpr (Words == RH_MTGP_WORDS)
+            return twist(set, first, second, before_middle, at_middle, word);
+        else
+            return twist_classic(first, second, at_middle, word);
     }
 
-    __device__ unsigned next() { return take<1>().next(); }
+    __device__ unsigned next()
+    {
+        unsigned number = step(word(0), word(1), word(middle - 1), word(middle), &word(0));
+        start = start + 1 < Words ? start + 1 : 0;
+        return number;
+    }
 };
 
 /* As in rocRAND, whole groups are aligned, and the engine that comes next makes the numbers before and after them. */
+template <rh_distribution D> struct Output {
+    using Bits = typename Traits<D>::Bits;
+    static constexpr int width = Traits<D>::width;
+    const rh_draw &draw;
+    int64_t head, groups;
+
+    __device__ Output(const rh_draw &whole)
+        : draw(whole), head(rh_least(-((uintptr_t)draw.out / sizeof(Bits)) % width, draw.count)),
+          groups((draw.count - head) / width)
+    {
+    }
+
+    template <class Engine> __device__ void make_group(Engine &engine, int64_t i) const
+    {
+        Group<Bits, width> group;
+        sample<D>(draw, engine, group.items);
+        ((Group<Bits, width> *)((Bits *)draw.out + head))[i] = group;
+    }
+
+    template <class Engine> __device__ void make_ends(Engine &engine) const
+    {
+        Group<Bits, width> group;
+#pragma nounroll
+        for (int end = 0; width > 1 && end < 2; end++) {
+            int64_t first = end ? head + groups * width : 0, count = end ? draw.count - first : head;
+            if (count)
+                sample<D>(draw, engine, group.items);
+            for (int k = 0; k < width; k++)
+                if (k < count)
+                    ((Bits *)draw.out)[first + k] = group.items[k];
+        }
+    }
+};
+
 template <class Engine, rh_distribution D> RH_DEVICE void take_turns(const rh_draw &draw)
 {
-    using Bits = typename Traits<D>::Bits;
-    constexpr int width = Traits<D>::width;
-    Bits *out = (Bits *)draw.out;
-    int64_t head = rh_least(-((uintptr_t)out / sizeof *out) % width, draw.count), groups = (draw.count - head) / width;
-    int64_t thread = (int64_t)blockIdx.x * blockDim.x + threadIdx.x, i = thread;
-    if (thread >= draw.engines || thread > groups)
+    Output<D> output(draw);
+    int64_t i = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= draw.engines || i > output.groups)
         return;
-    Engine engine(draw, (thread + draw.first_engine) & (draw.engines - 1));
-    Group<Bits, width> group;
+    Engine engine(draw, (i + draw.first_engine) & (draw.engines - 1));
     engine.load();
-    if constexpr (constexpr int goes = Engine::run / Traits<D>::inputs; goes && D != RH_POISSON && D != RH_LONGS)
-        while (i + (goes - 1) * draw.engines < groups) {
-            auto ready = engine.template take<Engine::run>();
-#pragma unroll
-            for (int k = 0; k < goes; k++, i += draw.engines) {
-                sample<D>(draw, ready, group.items);
-                ((Group<Bits, width> *)(out + head))[i] = group;
-            }
-        }
-    for (; i < groups; i += draw.engines) {
-        sample<D>(draw, engine, group.items);
-        ((Group<Bits, width> *)(out + head))[i] = group;
-    }
-#pragma nounroll
-    for (int end = 0; width > 1 && i == groups && end < 2; end++) {
-        int64_t first = end ? head + groups * width : 0, count = end ? draw.count - first : head;
-        if (count)
-            sample<D>(draw, engine, group.items);
-        for (int k = 0; k < width; k++)
-            if (k < count)
-                out[first + k] = group.items[k];
-    }
+    for (; i < output.groups; i += draw.engines)
+        output.make_group(engine, i);
+    if (i == output.groups)
+        output.make_ends(engine);
     engine.save();
+}
+
+/* A block's twisters in shared memory, a column each. A ring is made of tiles, and a thread twists one tile at a time,
+ * so its words lie at fixed distances from a few addresses. A tile's spare row moves the next into other banks. */
+template <class Engine> struct Ring {
+    static constexpr int tile = 12, tiles = (Engine::words + tile - 1) / tile, columns = block_size / RH_TEAM;
+    static_assert(Engine::middle + RH_TEAM * tile <= Engine::words, "a team's step may need none of its own words");
+    unsigned cells[tiles][tile + 1][columns];
+
+    /* Word k from the start of a tile. */
+    __device__ unsigned &at(unsigned first_tile, unsigned k, unsigned column)
+    {
+        unsigned own = first_tile + k / tile;
+        return cells[own < tiles ? own : own - tiles][k % tile][column];
+    }
+
+    /* Reads what `steps` need. All the loads come first, so that a GPU waits for memory once. */
+    __device__ void fill(Engine &engine, unsigned steps, unsigned member, unsigned column)
+    {
+        constexpr int share = (Engine::words + RH_TEAM - 1) / RH_TEAM;
+        unsigned words[share];
+#pragma unroll
+        for (unsigned i = 0, k = member; i < share; i++, k += RH_TEAM)
+            words[i] = engine.word(k < Engine::words && (k <= steps || k - (Engine::middle - 1) <= steps) ? k : 0);
+#pragma unroll
+        for (unsigned i = 0; i < share; i++)
+            at(0, member + i * RH_TEAM, column) = words[i];
+    }
+};
+
+/* Gives what take_turns() would, with a team of threads for each twister, and its state read and written only once. */
+template <class Engine, rh_distribution D> RH_DEVICE void twist_in_teams(const rh_draw &draw)
+{
+    using Words = Ring<Engine>;
+    constexpr int tile = Words::tile, inputs = Traits<D>::inputs, middle = Engine::middle;
+    __shared__ Words ring;
+    Output<D> output(draw);
+    unsigned column = threadIdx.x % Words::columns, member = threadIdx.x / Words::columns;
+    int64_t leader = (int64_t)blockIdx.x * Words::columns, turn = leader + column;
+    auto words_for = [&](int64_t i) { return (output.groups - i + RH_TWISTERS - 1) / RH_TWISTERS * inputs; };
+    int64_t count = words_for(turn);
+    unsigned few = (unsigned)rh_least(count, Engine::words);
+    Engine engine(draw, (turn + draw.first_engine) % RH_TWISTERS);
+    engine.load();
+    ring.fill(engine, few, member, column);
+
+    unsigned own = member;
+    for (int64_t done = 0; done < words_for(leader); done += RH_TEAM * tile) {
+        Ready<tile> ready;
+        unsigned fresh[tile];
+        int64_t first = done + member * tile;
+        int left = (int)rh_least(count - first, tile);
+        __syncthreads();
+#pragma unroll
+        for (int k = 0; k < tile; k++)
+            ready.words[k] =
+                Engine::step(ring.at(own, k, column), ring.at(own, k + 1, column), ring.at(own, middle + k - 1, column),
+                             ring.at(own, middle + k, column), &fresh[k]);
+        __syncthreads();
+        auto keep = [&](int most) {
+#pragma unroll
+            for (int k = 0; k < tile; k++)
+                if (k < most)
+                    ring.at(own, Engine::words + k, column) = fresh[k];
+#pragma unroll
+            for (int k = 0; k < tile / inputs; k++)
+                if (ready.used = k * inputs; ready.used < most)
+                    output.make_group(ready, turn + (first / inputs + k) * RH_TWISTERS);
+        };
+        if (left == tile) /* then it has no tests */
+            keep(tile);
+        else if (left > 0)
+            keep(left);
+        own += own + RH_TEAM < Words::tiles ? RH_TEAM : RH_TEAM - Words::tiles;
+    }
+    __syncthreads();
+
+    engine.start = (unsigned)((engine.start + count) % Engine::words);
+    unsigned oldest = (unsigned)(count % (Words::tiles * tile));
+    for (unsigned k = Engine::words - few + member; k < Engine::words; k += RH_TEAM)
+        engine.word(k) = ring.at(0, oldest + k, column);
+    __syncthreads();
+    if (!member && turn == output.groups % RH_TWISTERS)
+        output.make_ends(engine);
+    if (!member)
+        engine.save();
 }
 
 template <rh_distribution D> RH_DEVICE void count_through(const rh_draw &draw)
@@ -299,9 +389,6 @@ using xorwow = Light<xorwow_engine, 6>;
 using mrg32k3a = Light<mrg32k3a_engine, 6>;
 using mt19937 = Twister<RH_MT_WORDS>;
 using mtgp32 = Twister<RH_MTGP_WORDS>;
-/* The same sequences, for GPUs. Runs make the CPU several times slower. */
-using mt19937_runs = Twister<RH_MT_WORDS, 16>;
-using mtgp32_runs = Twister<RH_MTGP_WORDS, 16>;
 
 #define KERNEL(name, ...)                                                                                              \
     RH_PLAIN_KERNEL name(const rh_draw draw)                                                                           \
@@ -309,6 +396,7 @@ using mtgp32_runs = Twister<RH_MTGP_WORDS, 16>;
         __VA_ARGS__(draw);                                                                                             \
     }
 #define TURNS(name, size, count, words, Engine) KERNEL(Engine##_##name, take_turns<Engine, RH_##name>)
+#define TEAMS(name, size, count, words, Engine) KERNEL(Engine##_teams_##name, twist_in_teams<Engine, RH_##name>)
 #define COUNTS(name, ...) KERNEL(philox_##name, count_through<RH_##name>)
 #define POINTS(name, size, count, words, bits) KERNEL(sobol##bits##_##name, walk_points<word##bits, RH_##name>)
 #define ENGINE(Engine) KERNEL(Engine##_seed, seed_engines<Engine>) RH_DISTRIBUTIONS(TURNS, Engine)
@@ -319,8 +407,8 @@ ENGINE(xorwow)
 ENGINE(mrg32k3a)
 ENGINE(mt19937)
 ENGINE(mtgp32)
-ENGINE(mt19937_runs)
-ENGINE(mtgp32_runs)
+RH_DISTRIBUTIONS(TEAMS, mt19937)
+RH_DISTRIBUTIONS(TEAMS, mtgp32)
 RH_DISTRIBUTIONS(COUNTS, )
 RH_DISTRIBUTIONS(POINTS, 32)
 RH_DISTRIBUTIONS(POINTS, 64)

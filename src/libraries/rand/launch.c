@@ -9,6 +9,7 @@ enum {
     LIGHT_ENGINES = 1 << 17, /* as many as rocRAND has, on which its sequences depend */
     MOST_THREADS = 1 << 19,
     POINTS_FOR_EACH_THREAD = 32,
+    CPU_TEAM_WORDS = 1 << 25, /* from which teams repay MTGP32 on the CPU: by 1.0 to 2.4 times in CPU time */
 };
 
 static const struct method {
@@ -37,12 +38,11 @@ static const struct {
 #undef X
 };
 
-static void launch(struct rh_job *job, const struct method *method, const char *what, struct rh_span span,
-                   const struct rh_draw *draw)
+static void launch(struct rh_job *job, const struct method *method, const char *way, const char *what,
+                   struct rh_span span, const struct rh_draw *draw)
 {
     char name[64];
-    bool takes_runs = method->engines == RH_TWISTERS && !rh_job_is_on_cpu(job);
-    snprintf(name, sizeof name, "%s_%s%s", method->name, takes_runs ? "runs_" : "", what);
+    snprintf(name, sizeof name, "%s_%s%s", method->name, way, what);
     rh_job_launch(job, &kernels, name, RH_NO_NUMBER, span, draw);
 }
 
@@ -89,7 +89,7 @@ static void start(struct rh_job *job, rocrand_generator generator)
                     hipMemcpyHostToDevice);
     if (method->is_scrambled)
         rh_job_copy(job, (void *)draw.scrambles, rh_sobol_scrambles(method->bits), scrambles, hipMemcpyHostToDevice);
-    launch(job, method, "seed", (struct rh_span){method->engines, 1}, &draw);
+    launch(job, method, "", "seed", (struct rh_span){method->engines, 1}, &draw);
     generator->has_started = !job->status;
 }
 
@@ -124,12 +124,15 @@ static uint64_t fill(struct rh_job *job, const struct method *method, enum rh_di
     int64_t words = goes * distributions[distribution].inputs, points = draw->count / draw->dimensions;
     struct rh_span span = {
         method->engines ? rh_least(goes + 1, method->engines) : rh_least((words + 3) / 4, MOST_THREADS), 1};
+    bool has_teams = rh_job_is_on_cpu(job) ? method == &methods[RH_MTGP32] && words >= CPU_TEAM_WORDS
+                                           : method->engines == RH_TWISTERS;
+    span.x *= has_teams ? RH_TEAM : 1;
     if (method->bits) {
         for (draw->threads = RH_BLOCK; draw->threads * POINTS_FOR_EACH_THREAD < points && draw->threads < MOST_THREADS;)
             draw->threads *= 2;
         span = (struct rh_span){draw->threads, draw->dimensions};
     }
-    launch(job, method, distributions[distribution].name, span, draw);
+    launch(job, method, has_teams ? "teams_" : "", distributions[distribution].name, span, draw);
     return method->bits ? points : method->engines ? goes : words;
 }
 
