@@ -61,6 +61,15 @@ list(APPEND outputs shipped.co)
 add_custom_command(OUTPUT shipped.co COMMAND ${hipcc} --genco -O3 --aot=${ROSEHIP_BENCH_AOT} ${module} -o shipped.co
                    DEPENDS kernels.co rosehip-compiler VERBATIM)
 
+foreach(workload few branchy stencils)
+    string(TOUPPER ${workload} macro)
+    list(APPEND outputs start-${workload})
+    add_custom_command(OUTPUT start-${workload}
+                       COMMAND ${hipcc} -O3 -D${macro} ${CMAKE_CURRENT_SOURCE_DIR}/start.hip -Wl,-rpath,$ORIGIN/../lib
+                               -o start-${workload}
+                       DEPENDS start.hip ${hipcc} VERBATIM)
+endforeach()
+
 # hipcc links it by ROCm's names for the libraries, as it would a user's program.
 file(GLOB library_sources CONFIGURE_DEPENDS libraries/*.c)
 add_library(rosehip-bench-library-objects OBJECT EXCLUDE_FROM_ALL ${library_sources})
@@ -84,5 +93,6 @@ add_dependencies(bench-libraries-program rosehip-bench-library-objects rosehip-m
 add_custom_target(bench-programs DEPENDS ${outputs})
 add_dependencies(bench-programs rosehip-bench rosehip-check-cost bench-libraries-program rosehip-tree)
 add_custom_target(bench COMMAND sh -c "exec ./rosehip-bench $BENCH_ARGS"
+                  COMMAND sh -c "test -n \"$BENCH_ARGS\" || (./start-few && ./start-branchy && ./start-stencils)"
                   COMMAND sh -c "test -n \"$BENCH_ARGS\" || exec ./rosehip-bench-libraries" USES_TERMINAL VERBATIM)
 add_dependencies(bench bench-programs)

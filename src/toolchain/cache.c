@@ -105,7 +105,7 @@ static bool read_entry(int directory, const char *name, struct rh_buffer *conten
 static bool is_whole(const struct rh_buffer *contents, const struct rh_digest *key, size_t label_size)
 {
     struct trailer trailer;
-    if (contents->size <= label_size + sizeof trailer)
+    if (contents->size < label_size + sizeof trailer)
         return false;
     size_t size = contents->size - sizeof trailer;
     memcpy(&trailer, contents->bytes + size, sizeof trailer);

@@ -99,9 +99,11 @@ TEST_CHILD(run_on_a_read_only_disk)
     check_that_a_kernel_runs();
 }
 
+enum { ENTRIES = 2 }; /* of a kernel: its identity, and its code */
+
 TEST_CHILD(run_with_a_limit_on_files)
 {
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){50, 50});
     check_that_a_kernel_runs();
 }
 
@@ -145,7 +147,7 @@ TEST(a_missing_folder_is_made_and_a_missing_home_is_done_without)
     struct stat status;
     CHECK(!rmdir(folder));
     output_of("run", NULL);
-    CHECK(!stat(folder, &status) && (status.st_mode & 0777) == 0700 && count_files(".code", false) == 1);
+    CHECK(!stat(folder, &status) && (status.st_mode & 0777) == 0700 && count_files(".code", false) == ENTRIES);
     end_cache();
 }
 
@@ -179,7 +181,7 @@ TEST(sixteen_processes_compile_one_kernel)
     for (int status; wait(&status) > 0;)
         passed += status == 0;
     CHECK_EQ(passed, 16);
-    CHECK_EQ(count_files("", false), 1);
+    CHECK_EQ(count_files("", false), ENTRIES);
     CHECK_CONTAINS(output_of("run", NULL), "read from the cache");
     end_cache();
 }

@@ -298,8 +298,9 @@ static size_t live_blocks(void)
     return count;
 }
 
-/* The table of handles, the default pool, and the note of an export, which goes at the next. */
-enum { LASTING_BLOCKS = 3, NOT_REACHED = 3, FAILED_CALL = 4 };
+/* The table of handles, the default pool, the copy of the environment, and the note of an export, which goes at the
+ * next. */
+enum { LASTING_BLOCKS = 4, NOT_REACHED = 3, FAILED_CALL = 4 };
 
 static int run_with_refusal(long number)
 {

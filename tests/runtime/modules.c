@@ -283,7 +283,7 @@ static const char *log_of(const char *child, const char *variable)
 static int damage_entry(int folder, const char *name)
 {
     int file = openat(folder, name, O_WRONLY);
-    ssize_t written = pwrite(file, "damage", 6, 100);
+    ssize_t written = pwrite(file, "damage", 6, 10);
     close(file);
     return written != 6;
 }
@@ -295,7 +295,7 @@ TEST(a_warm_run_needs_no_compiler_and_a_bad_cache_only_costs_time)
     const char *warm = log_of("sum_once", NULL);
     CHECK(strstr(warm, "read from the cache") && !strstr(warm, "the compiler was started"));
     CHECK_CONTAINS(log_of("sum_once", "ROSEHIP_SPECIALIZE=0"), "sum (general): compiled");
-    CHECK_EQ(each_entry(damage_entry), 2);
+    CHECK_EQ(each_entry(damage_entry), 3); /* with the kernel's identity */
     CHECK_CONTAINS(log_of("sum_once", NULL), "the compiler was started");
     CHECK_CONTAINS(log_of("sum_once", NULL), "read from the cache");
     CHECK(!chmod(cache, 0777));
@@ -317,7 +317,7 @@ TEST(a_full_cache_loses_its_oldest_entries_and_nothing_else)
         close(file);
     }
     log_of("sum_once", NULL);
-    CHECK_EQ(each_entry(NULL), 4);
+    CHECK_EQ(each_entry(NULL), 5);
     snprintf(path, sizeof path, "%s/%064d.code", cache, 0);
     CHECK(access(path, F_OK));
     remove_cache();

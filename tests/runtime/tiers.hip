@@ -76,7 +76,7 @@ enum { COLUMN = 560 };
 
 extern "C" __global__ void by_columns(unsigned *out, dim3, unsigned trips)
 {
-    unsigned at = (blockIdx.x * blockDim.x + threadIdx.x) * COLUMN + blockIdx.y * blockDim.y + threadIdx.y;
+    unsigned at = (blockIdx.x * blockDim.x + threadIdx.x) * COLUMN + (blockIdx.y * blockDim.y + threadIdx.y);
     out[at] += churn(at, trips);
 }
 

@@ -169,7 +169,7 @@ test_mpi() {
     [[ $(id -u) != 0 ]] || flags+=(--allow-run-as-root)
     export ROSEHIP_DEVICE=cpu ROSEHIP_CACHE_DIR=$PWD/cache ROSEHIP_SPECIALIZE=0
     contains "$(mpirun "${flags[@]}" -n 2 ./a.out)" "PASSED with 2 ranks"
-    contains "$(rosehip cache)" "entries: 1"
+    contains "$(rosehip cache)" "entries: 2"
 }
 
 # workers [COMMAND...]    Prints how many workers a program has under the command.

@@ -113,7 +113,7 @@ test_specialising_at_the_launch() {
 test_a_failed_specialisation_is_an_error_only_under_verify() {
     build
     equal "$(ROSEHIP_LOG='' ./program wide 2>&1 | grep -v '^launched')" right
-    ROSEHIP_LOG=jit ./program wide >/dev/null 2>log
+    ROSEHIP_SPECIALIZE="wait" ROSEHIP_LOG=jit ./program wide >/dev/null 2>log
     contains "$(<log)" 'rosehip: jit: cannot specialise wide: '
     contains "$(<log)" 'wide (general): compiled'
     refused 'rosehip: error: cannot specialise wide: ' ./program wide
