@@ -8,7 +8,7 @@
 #   make bench      run the benchmarks
 #   make lint       check the format and run the linters; `make format` fixes the format
 #   make install    copy the tree to PREFIX
-#   make package    make a .deb and a tarball in build/packages
+#   make package    make .debs and tarballs in build/packages: the whole, and the runtime alone
 #   make clean
 
 BUILD ?= build
@@ -61,6 +61,7 @@ install: all
 	env cmake --install '$(BUILD)' --prefix '$(PREFIX)'
 
 package: all
+	$(BUILD_TARGET) rosehip-maths-shipped
 	scripts/package '$(BUILD)'
 
 clean:

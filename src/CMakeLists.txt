@@ -96,7 +96,7 @@ endif()
 # The file has ROCm's name, which tools look for among a process's mappings. Programs record Rosehip's, so that none
 # ever gets ROCm's runtime. All other names are links, so the loader sees one library.
 set_target_properties(rosehip PROPERTIES OUTPUT_NAME amdhip64 SUFFIX .so.7 NO_SONAME ON)
-target_link_options(rosehip PRIVATE LINKER:-soname,librosehip.so.1)
+target_link_options(rosehip PRIVATE LINKER:-soname,librosehip.so.1 LINKER:--build-id)
 set_target_properties(rosehip PROPERTIES INSTALL_RPATH $ORIGIN) # where a shipped program has its SLEEF
 
 # The maths libraries, which reach the runtime only through its API and abi/library.h.

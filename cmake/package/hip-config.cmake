@@ -7,6 +7,7 @@ _rosehip_add_target(hip::host)
 _rosehip_add_target(hip::device)
 # A compiler that is not clang could only refuse the flag; what it compiles is then host code.
 set_target_properties(hip::device PROPERTIES INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-x hip>")
+_rosehip_forward_aot(hip::device CXX)
 
 # The chips to compile as. Projects also read the variable, to choose their kernels. The default needs no flag, and one
 # would add to the chips that a project names in flags of its own.

@@ -9,6 +9,7 @@ cmake_policy(VERSION 3.25)
 get_filename_component(_rosehip_hipcc "${CMAKE_CURRENT_LIST_DIR}/../../../bin/hipcc" ABSOLUTE)
 set_property(GLOBAL PROPERTY ROSEHIP_HIPCC "${_rosehip_hipcc}")
 unset(_rosehip_hipcc)
+include("${CMAKE_CURRENT_LIST_DIR}/rosehip-aot.cmake")
 
 function(_rosehip_flags target options result)
     string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
@@ -18,7 +19,8 @@ function(_rosehip_flags target options result)
     set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
     set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
     set(standard "$<TARGET_PROPERTY:${target},CXX_STANDARD>")
-    set(${result} -fPIC "$<$<BOOL:${standard}>:-std=gnu++${standard}>"
+    _rosehip_aot_flags(${target}, 1 aot)
+    set(${result} -fPIC ${aot} "$<$<BOOL:${standard}>:-std=gnu++${standard}>"
         "$<$<BOOL:${includes}>:-I$<JOIN:${includes},$<SEMICOLON>-I>>"
         "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>" ${flags} PARENT_SCOPE)
 endfunction()
@@ -72,6 +74,8 @@ endmacro()
 function(_rosehip_finish_target target)
     _rosehip_define_linker()
     set_target_properties(${target} PROPERTIES LINKER_LANGUAGE ROSEHIP)
+    _rosehip_aot_flags(${target}, 1 aot)
+    set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS ${aot})
     # Not target_link_libraries(), which would decide for the project which of its two forms it may use.
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES hip::host)
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES hip::host)

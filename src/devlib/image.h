@@ -1,5 +1,5 @@
 /* What a hipTextureObject_t or hipSurfaceObject_t points to, in device memory. Device code samples it in software on
- * every device. Only the device library reads it, so it is no part of the code-object format. */
+ * every device. Shipped code reads it, so it has the versions of abi/cpu.h and abi/ptx.h. */
 #ifndef RH_DEVLIB_IMAGE_H
 #define RH_DEVLIB_IMAGE_H
 

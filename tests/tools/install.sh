@@ -22,7 +22,7 @@ install_tree() {
 unpack_tree() {
     "$HERE/../../scripts/package" "$TREE" "$PWD" >/dev/null
     mkdir "$1"
-    tar -xf rosehip-*.tar.gz --strip-components=1 -C "$1"
+    tar -xf rosehip-[0-9]*.tar.gz --strip-components=1 -C "$1"
     use_tree "$(pwd -P)/$1"
 }
 
@@ -70,10 +70,10 @@ test_packages() {
     equal "$(./a.out | sort | xargs)" "thread 0 thread 1 thread 2 thread 3"
     contains "$("$PREFIX/lib/llvm/bin/amdgpu-arch") $(rocminfo) $(<"$PREFIX/.info/version")" '*** Done *** 7.'
     equal "$(cd "$PREFIX/lib" && find . -maxdepth 1 -type f | sort | xargs)" './libamdhip64.so.7 ./librosehip-maths.so.1'
-    [[ -n $(compgen -G '*.deb') ]] || skip "this build makes no .deb"
-    contains "$(dpkg-deb -f ./*.deb Depends)" libllvm
-    contains "$(dpkg-deb -f ./*.deb Depends)" libopenblas0
-    dpkg-deb -x ./*.deb root
+    [[ -n $(compgen -G 'rosehip_*.deb') ]] || skip "this build makes no .deb"
+    contains "$(dpkg-deb -f rosehip_*.deb Depends)" libllvm
+    contains "$(dpkg-deb -f rosehip_*.deb Depends)" libopenblas0
+    dpkg-deb -x rosehip_*.deb root
     use_tree "$(pwd -P)/root/opt/rosehip"
     check_hipcc
 }

@@ -50,7 +50,7 @@ static bool prefers_compiler(const struct rh_target *target)
 struct rh_shipped rh_shipped_find(const struct rh_device *device, const struct rh_code_object *object,
                                   const struct rh_object_kernel *kernel, bool is_portable)
 {
-    struct rh_shipped shipped = {device, object, kernel, 0, 0};
+    struct rh_shipped shipped = {device, object, kernel, is_portable, 0, 0};
     const struct rh_target *wanted = &device->info.target;
     const struct rh_shipped_target *target = rh_aot_best(&object->shipped, wanted);
     if (target && !special_need(wanted) && !prefers_compiler(wanted) &&
@@ -93,13 +93,14 @@ static hipError_t assemble(const struct rh_shipped *shipped, size_t index, const
 {
     const struct rh_device *device = shipped->device;
     struct rh_digest key = key_of(shipped, index);
-    if (rh_cache_load(&key, &code->info, sizeof code->info, &code->bytes, &code->size))
+    *code = *stored;
+    if (rh_cache_load(&key, &(char){0}, 0, &code->bytes, &code->size))
         return hipSuccess;
     hipError_t err = copy_code(stored, code);
     if (!err && (err = device->backend->assemble(device->hardware, shipped->kernel->name, code)))
         free(code->bytes);
     if (!err)
-        rh_cache_store(&key, &code->info, sizeof code->info, code->bytes, code->size);
+        rh_cache_store(&key, "", 0, code->bytes, code->size);
     return err;
 }
 
@@ -118,9 +119,10 @@ hipError_t rh_shipped_get(const struct rh_shipped *shipped, size_t index, struct
                                               : copy_code(&variant.code, code);
 }
 
-static void explain_targets(const struct rh_shipped_code *all, const struct rh_target *wanted, struct rh_buffer *text)
+static void explain_targets(const struct rh_shipped *shipped, struct rh_buffer *text)
 {
-    struct rh_shipped_target advice = rh_aot_advice(wanted);
+    const struct rh_shipped_code *all = &shipped->object->shipped;
+    struct rh_shipped_target advice = rh_aot_advice(&shipped->device->info.target);
     bool is_newer = false;
     rh_buffer_printf(text, "it was %scompiled ahead of time", all->target_count ? "" : "not ");
     for (size_t i = 0; i < all->target_count; i++) {
@@ -129,6 +131,10 @@ static void explain_targets(const struct rh_shipped_code *all, const struct rh_t
     }
     if (is_newer)
         rh_buffer_printf(text, ", by a newer Rosehip. Install that release's runtime");
+    else if (shipped->is_portable)
+        rh_buffer_printf(text,
+                         ". It is the maths libraries': use a rosehip-runtime-maths with %s in its ROSEHIP_MATHS_AOT",
+                         advice.name);
     else
         rh_buffer_printf(text, ". Add --aot=%s to hipcc's options", advice.name);
 }
@@ -143,7 +149,7 @@ hipError_t rh_shipped_refuse(const struct rh_shipped *shipped)
         rh_buffer_printf(&text, "it was compiled ahead of time for warps of %u lanes. Unset ROSEHIP_WARP_SIZE",
                          shipped->object->wavefront_size);
     else
-        explain_targets(&shipped->object->shipped, wanted, &text);
+        explain_targets(shipped, &text);
     char *name = rh_demangle(shipped->kernel->name);
     rh_log_error("cannot run the kernel %.200s: %s, and %s, or %s", name ? name : shipped->kernel->name,
                  is_allowed ? "there is no compiler here" : "ROSEHIP_JIT=0 allows no compiler",

@@ -10,6 +10,7 @@ struct rh_shipped {
     const struct rh_device *device;
     const struct rh_code_object *object;
     const struct rh_object_kernel *kernel;
+    bool is_portable;
     size_t first;
     size_t count; /* unless it is 0, the general variant is among them, and on NVIDIA the flat one too */
 };

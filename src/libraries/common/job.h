@@ -63,9 +63,11 @@ unsigned rh_workers(void);
     __asm__(".pushsection .rodata\n.balign 64\n" #array ":\n.incbin \"" path "\"\n.popsection");                       \
     extern const unsigned char array[] __attribute__((visibility("hidden")))
 
-/* Defines a struct rh_kernel_file with the code object that the build made from a folder's kernels.hip. */
+/* Defines a struct rh_kernel_file with the code object that the build made from a folder's kernels.hip. Its bytes
+ * come at the link, since the library is linked a second time, with shipped code. */
 #define RH_KERNEL_FILE(variable, folder)                                                                               \
-    RH_EMBED(variable##_image, RH_KERNEL_FOLDER "/" folder ".co");                                                     \
+    extern const unsigned char variable##_image[] __asm__("rh_kernels_of_" folder)                                     \
+        __attribute__((visibility("hidden")));                                                                         \
     static struct rh_kernel_file variable = {variable##_image, NULL}
 
 #endif

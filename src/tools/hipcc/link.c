@@ -165,14 +165,14 @@ bool link_device_only(struct driver *driver)
     return linked;
 }
 
-/* The runtime comes last, and the program finds it where it is now. One that is shipped then looks beside itself. */
+/* The runtime comes last, and the program finds it where it is now. One that is shipped looks beside itself first. */
 static void add_runtime(const struct options *options, struct rh_words *command)
 {
     rh_words_printf(command, "-L%s/lib", rh_tree_root());
-    RH_WORDS_ADD(command, "-Xlinker", "-rpath", "-Xlinker");
-    rh_words_printf(command, "%s/lib", rh_tree_root());
     if (options->shipment.target_count)
         RH_WORDS_ADD(command, "-Xlinker", "-rpath", "-Xlinker", "$ORIGIN");
+    RH_WORDS_ADD(command, "-Xlinker", "-rpath", "-Xlinker");
+    rh_words_printf(command, "%s/lib", rh_tree_root());
     rh_words_add(command, "-lrosehip");
 }
 
