@@ -15,6 +15,12 @@ static void use(const struct rh_code_object *object)
         HOLDS(rh_code_object_global(object, global->name) == global);
         HOLDS((unsigned __int128)global->offset + global->size <= object->data_size);
     }
+    for (size_t i = 0, first; i < object->shipped.variant_count; i++) {
+        struct rh_shipped_variant variant = rh_shipped_code_variant(&object->shipped, i);
+        size_t count = rh_shipped_code_find(&object->shipped, variant.target, variant.kernel, &first);
+        HOLDS(first <= i && i < first + count && variant.kernel < object->kernel_count);
+        free(copy_of(variant.code.bytes, variant.code.size));
+    }
     void *image = copy_of(object->image, object->image_size);
     rh_code_object_relocate(object, UINT64_C(1) << 40, image);
     free(image);
@@ -36,8 +42,14 @@ static void seal(struct rh_stored_header *header, size_t size)
     uint64_t offset = rh_stored_headers_size(header->preamble.version);
     for (int i = 0; i < RH_SECTION_BITCODE; i++)
         offset = rh_align_up(offset + header->section_sizes[i], RH_STORED_ALIGNMENT);
+    uint64_t *last = &header->section_sizes[RH_SECTION_BITCODE];
+    struct rh_stored_extension *extension = (void *)((char *)header + rh_stored_headers_size(2));
+    if (header->preamble.version > 2 && size >= rh_stored_headers_size(3) && extension->shipped_size) {
+        offset = rh_align_up(offset + *last, RH_STORED_ALIGNMENT);
+        last = &extension->shipped_size;
+    }
     if (offset <= size)
-        header->section_sizes[RH_SECTION_BITCODE] = size - offset;
+        *last = size - offset;
     header->preamble.size = size;
     header->preamble.check = rh_stored_check(&header->preamble);
     header->preamble.digest = rh_stored_digest(header, size);

@@ -1,11 +1,11 @@
 /* What an earlier release made must load and run: code objects, and host objects with relocatable device code. */
-// test-flags: stored/format1.o stored/format2.o
+// test-flags: stored/format1.o stored/format2.o stored/format3.o
 // test-processor: x86_64
 #include <hip/hip_runtime_api.h>
 
 #include "test.h"
 
-void launch_stored(int *out), launch_stored_for_chips(int *out);
+void launch_stored(int *out), launch_stored_for_chips(int *out), launch_shipped(int *out);
 
 static void check_output(int *out)
 {
@@ -96,4 +96,85 @@ TEST(relocatable_object_of_format_2)
     launch_stored_for_chips(out);
     CHECK_HIP(hipGetLastError());
     check_sums(out, 496 + 10);
+}
+
+static int *zeros(size_t count)
+{
+    int *values = NULL;
+    if (!CHECK_HIP(hipMalloc((void **)&values, count * sizeof *values)))
+        exit(1);
+    CHECK_HIP(hipMemset(values, 0, count * sizeof *values));
+    return values;
+}
+
+static int value_at(const int *address)
+{
+    int value = 0;
+    CHECK_HIP(hipMemcpy(&value, address, sizeof value, hipMemcpyDeviceToHost));
+    return value;
+}
+
+static hipFunction_t kernel_named(hipModule_t module, const char *name)
+{
+    hipFunction_t kernel = NULL;
+    CHECK_HIP(hipModuleGetFunction(&kernel, module, name));
+    return kernel;
+}
+
+/* Leaves three times its index in each element. The launches take different variants. */
+static void run_tally(hipModule_t module, int *out, int side)
+{
+    struct {
+        int *values;
+        int side;
+    } in = {zeros((size_t)side * side), side};
+    int *counts = zeros(4), launches = 0;
+    for (unsigned block = 16; launches < 3; block = ++launches < 2 ? 16 : 4) {
+        CHECK_HIP(hipMemset(out, 0, (size_t)side * side * sizeof *out));
+        CHECK_HIP(hipModuleLaunchKernel(kernel_named(module, "tally"), side / block, side / block, 1, block, block, 1,
+                                        0, NULL, (void *[]){&in, &out, &counts}, NULL));
+        for (int i = 1; i < side * side; i += 381)
+            CHECK_EQ(value_at(out + i), 3 * i);
+    }
+    CHECK_EQ(value_at(counts + 3), launches * side * side / 4);
+    CHECK_HIP(hipFree(in.values));
+    CHECK_HIP(hipFree(counts));
+}
+
+static void run_gather(hipModule_t module, int *in)
+{
+    int *out = zeros(4);
+    hipTextureObject_t texture;
+    hipResourceDesc resource = {.resType = hipResourceTypeLinear,
+                                .res.linear = {in, {32, 0, 0, 0, hipChannelFormatKindSigned}, 64 * sizeof *in}};
+    REQUIRE(CHECK_HIP(hipCreateTextureObject(&texture, &resource, &(hipTextureDesc){0}, NULL)));
+    CHECK_HIP(hipModuleLaunchCooperativeKernel(kernel_named(module, "gather"), 3, 1, 1, 64, 1, 1, 64 * sizeof(int),
+                                               NULL, (void *[]){&out, &texture}));
+    for (int block = 0; block < 3; block++)
+        CHECK_EQ(value_at(out + 1 + block), 3 * (3 * 2016 + 64) + 32);
+    CHECK_HIP(hipDestroyTextureObject(texture));
+    CHECK_HIP(hipFree(out));
+}
+
+TEST_CHILD(run_shipped_code)
+{
+    enum { SIDE = 128 };
+    hipModule_t module;
+    int *out = zeros((size_t)SIDE * SIDE), n = 10;
+    REQUIRE(CHECK_HIP(hipModuleLoad(&module, TEST_SOURCE_DIR "/stored/format3.co")));
+    run_tally(module, out, SIDE);
+    run_gather(module, out);
+    CHECK_HIP(hipModuleLaunchKernel(kernel_named(module, "recurse"), 1, 1, 1, 2, 1, 1, 0, NULL, (void *[]){&n}, NULL));
+    launch_shipped(out);
+    CHECK_HIP(hipGetLastError());
+    check_sums(out, 42);
+}
+
+TEST(both_objects_of_format_3_with_and_without_a_compiler)
+{
+    char output[2000];
+    for (int jit = 0; jit < 2; jit++) {
+        CHECK_EQ(test_child("run_shipped_code", jit ? NULL : "ROSEHIP_JIT=0", output, sizeof output), 0);
+        CHECK_STR(output, "stored 89\n");
+    }
 }

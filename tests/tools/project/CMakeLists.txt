@@ -43,3 +43,7 @@ else()
     hip_add_executable(program main.c)
     target_link_libraries(program kernels)
 endif()
+
+if(PROGRAM_AOT)
+    set_property(TARGET program PROPERTY ROSEHIP_AOT ${PROGRAM_AOT})
+endif()
