@@ -121,6 +121,21 @@ static hipError_t get_first_tier(struct rh_variants *set, struct rh_slot **slot)
     return err == hipErrorSharedObjectInitFailed ? err : hipSuccess;
 }
 
+/* Facts number the members of structs as one compiler lists them, and shipped code may be another release's. So where
+ * there is a compiler, only its list counts. */
+static bool learn_members(struct rh_variants *set, const struct rh_slot *slot, const struct rh_launch *launch)
+{
+    return (!slot->is_shipped || set->mode == RH_JIT_NONE) &&
+           rh_observer_learn(&set->observer, &slot->variant.code, launch);
+}
+
+static bool is_usable(const struct rh_variants *set, const struct rh_offer *offer)
+{
+    uint32_t members =
+        (offer->facts.aligned | offer->facts.distinct | offer->facts.huge) & set->observer.member_pointers;
+    return !offer->was_taken && !offer->facts.flat && (!members || set->mode == RH_JIT_NONE);
+}
+
 static hipError_t add_plain(struct rh_variants *set, const struct rh_launch *launch, struct rh_slot *ready)
 {
     struct rh_facts facts;
@@ -129,7 +144,7 @@ static hipError_t add_plain(struct rh_variants *set, const struct rh_launch *lau
         return hipSuccess;
     struct rh_slot *slot = rh_slot_from_cache(set, &facts);
     hipError_t err = slot || ready || set->mode != RH_JIT_TIERED ? hipSuccess : get_first_tier(set, &ready);
-    if (!slot && ready && rh_observer_learn(&set->observer, &ready->variant.code, launch)) {
+    if (!slot && ready && learn_members(set, ready, launch)) {
         if (!find_plain_facts(set, &facts))
             return hipSuccess;
         slot = rh_slot_from_cache(set, &facts);
@@ -153,13 +168,13 @@ static bool add_shipped(struct rh_variants *set, const struct rh_launch *launch,
     struct rh_offer *chosen = NULL;
     int least = ready ? strength(&ready->variant.facts) : -1;
     for (struct rh_offer *offer = set->offers; offer < set->offers + set->shipped.count; offer++)
-        if (!offer->was_taken && strength(&offer->facts) > least && !offer->facts.flat &&
-            rh_observer_confirms(&set->observer, &offer->facts))
+        if (is_usable(set, offer) && rh_observer_confirms(&set->observer, &offer->facts) &&
+            strength(&offer->facts) > least)
             least = strength(&(chosen = offer)->facts);
     struct rh_slot *slot;
     if (!chosen || rh_slot_from_offer(set, chosen, &slot))
         return false;
-    rh_observer_learn(&set->observer, &slot->variant.code, launch);
+    learn_members(set, slot, launch);
     return true;
 }
 
@@ -262,6 +277,8 @@ static hipError_t find_fit(struct rh_variants *set, const struct rh_launch *laun
         *fit = best_fit(set);
     if (set->mode == RH_JIT_NONE)
         return hipSuccess;
+    if (set->shipped.count && fit->ready)
+        learn_members(set, fit->ready, launch);
     if (!fit->wanted || is_makeshift(set, fit->wanted)) {
         err = add_plain(set, launch, fit->ready);
         *fit = best_fit(set);
