@@ -125,19 +125,17 @@ static hipFunction_t kernel_named(hipModule_t module, const char *name)
 static void run_tally(hipModule_t module, int *out, int side)
 {
     struct {
-        int *values;
-        int side;
-    } in = {zeros((size_t)side * side), side};
-    int *counts = zeros(4), launches = 0;
-    for (unsigned block = 16; launches < 3; block = ++launches < 2 ? 16 : 4) {
+        int start, side;
+    } shape = {0, side};
+    int *counts = zeros(4);
+    for (unsigned block = 16; block >= 8; block /= 2) {
         CHECK_HIP(hipMemset(out, 0, (size_t)side * side * sizeof *out));
         CHECK_HIP(hipModuleLaunchKernel(kernel_named(module, "tally"), side / block, side / block, 1, block, block, 1,
-                                        0, NULL, (void *[]){&in, &out, &counts}, NULL));
+                                        0, NULL, (void *[]){&shape, &out, &counts}, NULL));
         for (int i = 1; i < side * side; i += 381)
             CHECK_EQ(value_at(out + i), 3 * i);
     }
-    CHECK_EQ(value_at(counts + 3), launches * side * side / 4);
-    CHECK_HIP(hipFree(in.values));
+    CHECK_EQ(value_at(counts + 3), 2 * side * side / 4);
     CHECK_HIP(hipFree(counts));
 }
 

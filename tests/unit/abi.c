@@ -57,7 +57,7 @@ static void check_version(const char *macro, size_t version, struct rh_buffer *t
 
 TEST(the_cpu_abi_changes_only_with_its_version)
 {
-    static const uint64_t hashes[] = {0xC};
+    static const uint64_t hashes[] = {0x2f52a11443dea784};
     struct rh_buffer text = {0};
     add_text(&text, (const char *[]){"abi/cpu.h", SHARED_HEADERS, NULL});
     add_symbols(&text);
@@ -67,7 +67,7 @@ TEST(the_cpu_abi_changes_only_with_its_version)
 /* On a GPU, kernels of different releases share one heap. */
 TEST(the_ptx_abi_changes_only_with_its_version)
 {
-    static const uint64_t hashes[] = {0xD};
+    static const uint64_t hashes[] = {0x8ced2b8c62b7d4a7};
     struct rh_buffer text = {0};
     add_text(&text, (const char *[]){"abi/ptx.h", SHARED_HEADERS, "devlib/heap/blocks.h", "devlib/heap/joining.h",
                                      "devlib/heap/heap.h", NULL});
@@ -78,7 +78,7 @@ TEST(the_ptx_abi_changes_only_with_its_version)
 TEST(no_field_is_forgotten)
 {
     CHECK_EQ(sizeof(struct rh_facts), 312);
-    CHECK_EQ(sizeof(struct rh_code_info), 176);
+    CHECK_EQ(sizeof(struct rh_code_info), 184);
 }
 
 TEST(a_variant_comes_back_as_it_was_stored)
@@ -87,7 +87,7 @@ TEST(a_variant_comes_back_as_it_was_stored)
     struct rh_code_object object = {.kernels = &kernel, .kernel_count = 1};
     struct rh_shipped_target target;
     REQUIRE(rh_aot_target_named("sm_80", &target));
-    for (int flag = 0; flag < 5; flag++) {
+    for (int flag = 0; flag < 6; flag++) {
         struct rh_shipped_variant variant = {.facts = {.block = {2, 3, 4},
                                                        .aligned = 5,
                                                        .distinct = 6,
@@ -108,6 +108,7 @@ TEST(a_variant_comes_back_as_it_was_stored)
                                                            .recurses = flag == 2,
                                                            .may_wait = flag == 3,
                                                            .reads_arguments = flag == 4,
+                                                           .is_delicate = flag == 5,
                                                            .member_count = 2,
                                                            .members = {{16, 8, true}, {60, 4, false}}},
                                              .code.bytes = "text",
@@ -124,6 +125,33 @@ TEST(a_variant_comes_back_as_it_was_stored)
             CHECK(!rh_shipped_code_parse(section.bytes, cut, &object, &shipped));
         rh_buffer_finish(&section);
     }
+}
+
+TEST(damaged_tables_stay_in_bounds)
+{
+    struct rh_buffer file = load("../tests/tools/stored/format3.co");
+    struct rh_code_object object;
+    const char *reason;
+    REQUIRE(rh_code_object_parse(file.bytes, file.size, &object, &reason) == RH_OBJECT_OK);
+    REQUIRE(CHECK_EQ(object.shipped.target_count, 2));
+    char *bytes = (char *)object.shipped.bytes;
+    size_t size = object.shipped.size, refused = 0;
+    size_t tables = (size_t)((char *)rh_shipped_code_variant(&object.shipped, 0).code.bytes - bytes);
+    for (size_t change = 0; change < 8 * tables; change++) {
+        struct rh_shipped_code shipped;
+        bytes[change / 8] = (char)(bytes[change / 8] ^ 1 << change % 8);
+        bool is_sound = rh_shipped_code_parse(bytes, size, &object, &shipped);
+        for (size_t i = 0; is_sound && i < shipped.variant_count; i++) {
+            struct rh_shipped_variant variant = rh_shipped_code_variant(&shipped, i);
+            CHECK(variant.kernel < object.kernel_count && variant.code.info.member_count <= RH_FACT_ARGUMENTS &&
+                  (size_t)((char *)variant.code.bytes - bytes) + variant.code.size <= size);
+        }
+        refused += !is_sound;
+        bytes[change / 8] = (char)(bytes[change / 8] ^ 1 << change % 8);
+    }
+    CHECK(refused > tables / 2);
+    rh_code_object_finish(&object);
+    rh_buffer_finish(&file);
 }
 
 TEST(code_that_needs_more_is_passed_over)

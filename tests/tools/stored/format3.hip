@@ -16,18 +16,17 @@ extern "C" void launch_shipped(int *out)
     answer<<<1, 64>>>(out);
 }
 #else
-struct View {
-    const int *values;
-    int side;
+struct Shape {
+    int start, side;
 };
 
 __device__ int step = 3;
 
 // Runs along the grid's columns, with a struct's members, a variable, and counters.
-extern "C" __global__ void tally(View in, int *out, int *counts)
+extern "C" __global__ void tally(Shape shape, int *out, int *counts)
 {
-    int i = (blockIdx.x * blockDim.x + threadIdx.x) * in.side + blockIdx.y * blockDim.y + threadIdx.y;
-    out[i] = in.values[i] + step * i;
+    int i = (blockIdx.x * blockDim.x + threadIdx.x) * shape.side + blockIdx.y * blockDim.y + threadIdx.y;
+    out[i] = shape.start + step * i;
     atomicAdd(&counts[i % 4], 1);
 }
 
