@@ -171,11 +171,12 @@ static struct rh_stored_variant record_for(const struct rh_shipped_variant *vari
 static size_t first_twin(const struct rh_shipped_variant *variants, size_t index)
 {
     const struct rh_shipped_variant *own = &variants[index];
-    size_t twin = index;
-    for (size_t i = index; i-- && variants[i].kernel == own->kernel && variants[i].target == own->target;)
-        if (variants[i].code.size == own->code.size && !memcmp(variants[i].code.bytes, own->code.bytes, own->code.size))
-            twin = i;
-    return twin;
+    const struct rh_shipped_variant *other = own;
+    while (other > variants && other[-1].kernel == own->kernel && other[-1].target == own->target)
+        other--;
+    while (other->code.size != own->code.size || memcmp(other->code.bytes, own->code.bytes, own->code.size) != 0)
+        other++;
+    return (size_t)(other - variants);
 }
 
 bool rh_shipped_code_write(const struct rh_shipped_target *targets, size_t target_count,

@@ -43,7 +43,7 @@ test_where_there_is_no_llvm() {
     chroot / true 2>/dev/null || enter=(unshare -r chroot root)
     "${enter[@]/#root//}" true 2>/dev/null || skip "chroot is not allowed"
     unpack rosehip-runtime root/app
-    build_shipped_program $OWN
+    build_shipped_program "$OWN"
     mv root/app/module.co root
     for library in $(ldd root/app/program | grep -o '/[^ ]*' | grep -v rosehip); do
         cp -L --parents "$library" root
@@ -62,7 +62,7 @@ test_the_runtime_beside_a_program() {
     unpack rosehip-runtime app
     echo '__global__ void g(int *p) { *p = int(tgammaf(float(*p & 1) * 0.0f + 4) + 0.5f); }' >g.hip
     echo 'int main() { printf("%d", run(g)); }' >>g.hip
-    hipcc -include hip/hip_runtime.h -include "$HERE/light.h" --aot=$OWN --aot-blocks=none g.hip -o app/program
+    hipcc -include hip/hip_runtime.h -include "$HERE/light.h" --aot="$OWN" --aot-blocks=none g.hip -o app/program
     light a.hip -Wl,-rpath,"$PWD/app" -o app/plain
     # The folder above is not the program's, so a compiler there must not be run.
     mkdir -p lib/rosehip
@@ -97,7 +97,7 @@ test_the_packages_are_small() {
     contains "$(dpkg-deb -f packages/rosehip_*.deb Provides)" rosehip-runtime
     dpkg-deb -x "${deb[0]}" root
     write_program
-    light --aot=$OWN a.hip
+    light --aot="$OWN" a.hip
     equal "$(PATH=/nowhere LD_LIBRARY_PATH=root/opt/rosehip/lib ./a.out 2>&1)" 42
 }
 
@@ -105,7 +105,7 @@ test_the_maths_package() {
     [[ -f $TREE/src/libraries/shipped/librosehip-maths.so.1 ]] || skip "only \`make package\` builds it"
     unpack rosehip-runtime app
     unpack rosehip-runtime-maths app
-    hipcc --aot=$OWN "$HERE/project/maths.c" -lhipblas -o app/program
+    hipcc --aot="$OWN" "$HERE/project/maths.c" -lhipblas -o app/program
     equal "$(PATH=/nowhere ROSEHIP_BLAS=kernels app/program 2>&1)" 42
     equal "$(PATH=/nowhere ROSEHIP_BLAS=kernels ROSEHIP_CHIP=gfx90a app/program 2>&1)" 42
 }
@@ -126,7 +126,7 @@ test_the_best_gpu_is_taken() {
     export LD_LIBRARY_PATH=$TREE/tests/reliability/mock ROSEHIP_DEVICE=nvidia
     [[ -f $LD_LIBRARY_PATH/libcuda.so.1 ]] || skip "the mock of the driver is not built"
     write_program
-    light --aot=sm_80,sm_120,sm_90,$OWN a.hip
+    light --aot=sm_80,sm_120,sm_90,"$OWN" a.hip
     contains "$(MOCK_SM=86 alone ./a.out)" ".version 8.0;.target sm_80;"
     contains "$(MOCK_SM=100 alone ./a.out)" ".version 8.0;.target sm_90;"
     contains "$(MOCK_SM=121 alone ./a.out)" ".version 8.7;.target sm_120;"
@@ -139,12 +139,12 @@ test_the_best_gpu_is_taken() {
 
 test_what_has_no_code_says_what_to_do() {
     write_program
-    light --aot=$OTHER a.hip
+    light --aot="$OTHER" a.hip
     contains "$(alone ./a.out)" "cannot run the kernel k(int*): ROSEHIP_JIT=0 allows no compiler, and it was compiled \
 ahead of time only for $OTHER. Add $(rosehip info | grep -o -- '--aot=.*') to hipcc's options"
     contains "$(alone ./a.out)" -209
     equal "$(./a.out)" 42
-    light --aot=$OWN a.hip
+    light --aot="$OWN" a.hip
     contains "$(ROSEHIP_WARP_SIZE=64 alone ./a.out)" "for warps of 32 lanes. Unset ROSEHIP_WARP_SIZE"
     contains "$(ROSEHIP_CPU_MODE=lanes alone ./a.out)" "ROSEHIP_CPU_MODE needs one"
     equal "$(ROSEHIP_WARP_SIZE=64 ./a.out) $(ROSEHIP_CPU_MODE=lanes ./a.out)" "42 42"
@@ -153,13 +153,13 @@ ahead of time only for $OTHER. Add $(rosehip info | grep -o -- '--aot=.*') to hi
 test_a_debugger_needs_no_compiler() {
     command -v gdb >/dev/null || skip "there is no gdb"
     write_program
-    light -g -O0 --aot=$OWN a.hip
+    light -g -O0 --aot="$OWN" a.hip
     contains "$(alone gdb -nx -batch -ex run ./a.out)" "42["
 }
 
 test_each_chip_has_its_code() {
     echo '__global__ void k(int *p) { *p = __AMDGCN_WAVEFRONT_SIZE; } int main() { printf("%d", run(k)); }' >a.hip
-    light --aot=$OWN --offload-arch=gfx1030,gfx90a a.hip
+    light --aot="$OWN" --offload-arch=gfx1030,gfx90a a.hip
     equal "$(alone ./a.out) $(ROSEHIP_CHIP=gfx90a alone ./a.out)" "32 64"
 }
 
@@ -168,20 +168,20 @@ test_libraries_and_separate_compilation() {
     echo 'int answer(); int main() { printf("%d", answer()); }' >main.hip
     light -c main.hip
     local flags
-    for flags in '' -fgpu-rdc --save-temps; do
-        light --aot=$OWN $flags -fPIC -c k.hip
+    for flags in -O2 -fgpu-rdc --save-temps; do
+        light --aot="$OWN" "$flags" -fPIC -c k.hip
         ar rcs "libstatic$flags.a" k.o
         hipcc main.o "libstatic$flags.a"
         equal "$(alone ./a.out)" 42
     done
     light -fgpu-rdc -fPIC -c k.hip
-    light --aot=$OWN -fgpu-rdc -shared k.o -o libshared.so
+    light --aot="$OWN" -fgpu-rdc -shared k.o -o libshared.so
     hipcc main.o ./libshared.so
     equal "$(alone ./a.out)" 42
-    light --aot=$OWN --genco k.o -o k.co
+    light --aot="$OWN" --genco k.o -o k.co
     contains "$(rosehip inspect k.co)" "shipped for $OWN: 1 variant"
     light -c k.hip
-    contains "$(hipcc --aot=$OWN main.o k.o 2>&1)" "warning: k.o was compiled without --aot=$OWN"
+    contains "$(hipcc --aot="$OWN" main.o k.o 2>&1)" "warning: k.o was compiled without --aot=$OWN"
 }
 
 test_guesses() {
@@ -201,7 +201,7 @@ int main(int count, char **words)
     return hipFree(p);
 }
 END
-    hipcc -w --aot=$OWN a.hip
+    hipcc -w --aot="$OWN" a.hip
     lacks "$(rosehip inspect --kernel line a.out)" "block 128x"
     lacks "$(rosehip inspect --kernel plane a.out)" "block 32x32"
     export ROSEHIP_LOG=jit ROSEHIP_CACHE_DIR=''
@@ -214,7 +214,7 @@ plane (general)"
     # With a compiler, shipped code runs first, and specialised code follows.
     local launches said
     for launches in 1000 10000 100000 1000000; do
-        said=$(./a.out $launches 2>&1)
+        said=$(./a.out "$launches" 2>&1)
         [[ $said != *"line (block 96x1x1, small grid"*"compiled in"* ]] || break
     done
     contains "$(head -n 1 <<<"$said")" "shipped for $OWN"
@@ -225,7 +225,7 @@ plane (general)"
 test_facts_about_members_serve_only_without_a_compiler() {
     cat >a.hip <<'END'
 #include <hip/hip_runtime.h>
-struct View { int *p; };
+struct View { int *p; long unused; };
 extern "C" __global__ void k(View view) { view.p[blockIdx.x * 64 + threadIdx.x] = 1; }
 int main()
 {
@@ -235,7 +235,7 @@ int main()
     return hipFree(view.p);
 }
 END
-    hipcc -w --aot=$OWN --aot-blocks=64 a.hip
+    hipcc -w --aot="$OWN" --aot-blocks=64 a.hip
     export ROSEHIP_LOG=jit ROSEHIP_CACHE_DIR=''
     contains "$(alone ./a.out)" "distinct #1): shipped"
     local said
@@ -246,7 +246,7 @@ END
 
 test_the_output_is_the_same_on_any_number_of_cores() {
     write_program
-    ROSEHIP_THREADS=1 light --aot=$OWN,sm_70 --aot-blocks=64,8x8 -c a.hip -o one.o
+    ROSEHIP_THREADS=1 light --aot="$OWN",sm_70 --aot-blocks=64,8x8 -c a.hip -o one.o
     ROSEHIP_THREADS=3 light "--aot=$OWN, sm_70" '--aot-blocks=64;8x8' -c a.hip -o three.o
     cmp one.o three.o
 }
@@ -255,12 +255,12 @@ test_wrong_options() {
     write_program
     local name
     for name in avx2 sm_60 sm_90a sm_ sm_080 gfx90a; do
-        refused "'$name' is none of the targets x86-64," hipcc --aot=native,$name a.hip
+        refused "'$name' is none of the targets x86-64," hipcc --aot=native,"$name" a.hip
     done
     refused "--aot needs a list" hipcc --aot a.hip
     refused "--aot= needs a list" hipcc --aot= a.hip
     for name in 0 1025 32x33 16x 1x1x1x1 big; do
-        refused "'$name' is not none, or a block" hipcc --aot=native --aot-blocks=$name a.hip
+        refused "'$name' is not none, or a block" hipcc --aot=native --aot-blocks="$name" a.hip
     done
     echo '__global__ void k(float *p) { *p = tgammaf(*p); }' >b.hip
     ROSEHIP_LIBDEVICE=$PWD/absent refused "--aot=sm_80: cannot compile the kernel _Z1kPf: it needs" \
@@ -283,11 +283,11 @@ test_cmake_language() {
 }
 
 test_cmake_package() {
-    build_with_cmake package -DCMAKE_CXX_COMPILER=hipcc -DPROGRAM_AOT=$OWN
+    build_with_cmake package -DCMAKE_CXX_COMPILER=hipcc -DPROGRAM_AOT="$OWN"
 }
 
 test_cmake_find_module() {
-    build_with_cmake module -DROSEHIP_AOT=$OWN
+    build_with_cmake module -DROSEHIP_AOT="$OWN"
 }
 
 run_cases "$@"

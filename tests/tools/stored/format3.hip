@@ -22,7 +22,7 @@ struct Shape {
 
 __device__ int step = 3;
 
-// Runs along the grid's columns, with a struct's members, a variable, and counters.
+// Runs along the grid's rows, with a struct's members, a variable, and counters.
 extern "C" __global__ void tally(Shape shape, int *out, int *counts)
 {
     int i = (blockIdx.x * blockDim.x + threadIdx.x) * shape.side + blockIdx.y * blockDim.y + threadIdx.y;
