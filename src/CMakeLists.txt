@@ -7,7 +7,8 @@ add_layer(system STATIC ON util)
 add_layer(abi HEADERS)
 add_layer(format STATIC ON abi util)
 add_layer(toolchain STATIC ON format system)
-target_compile_definitions(rh_toolchain PRIVATE RH_CLANG_PATH="${ROSEHIP_CLANG_PATH}")
+target_compile_definitions(rh_toolchain PRIVATE RH_CLANG_PATH="${ROSEHIP_CLANG_PATH}"
+                                                RH_LLVM_LIBRARY="${ROSEHIP_LLVM_LIBRARY}")
 
 # Device code, of which the host's code sees only headers.
 add_layer(devlib HEADERS)

@@ -6,11 +6,13 @@
 
 #include "core/device/chip.h"
 #include "rtc/program.h"
+#include "rtc/saved.h"
 #include "toolchain/clang.h"
 #include "toolchain/process.h"
 #include "toolchain/relocatable.h"
 #include "util/file.h"
 #include "util/hash.h"
+#include "util/log.h"
 
 /* Clang sees the program's headers here, through an overlay, so that their names need no care. */
 #define HEADER_FOLDER "/hiprtc"
@@ -23,6 +25,8 @@ struct job {
     char *scratch;
     struct rh_words paths, flags;
     struct rh_chip_request request;
+    const char *odd_flag; /* that keeps the program out of the cache */
+    struct rh_rtc_entry entry;
     hiprtcResult result;
 };
 
@@ -38,6 +42,11 @@ static bool fail(struct job *job, hiprtcResult result, const char *what, const c
 static const char *path_of(struct job *job, const char *name)
 {
     return rh_words_printf(&job->paths, "%s/.%s", job->scratch, name);
+}
+
+static const char *path_of_header(struct job *job, size_t index)
+{
+    return rh_words_printf(&job->paths, "%s/.header%zu", job->scratch, index);
 }
 
 static bool write_file(struct job *job, const char *path, const char *bytes, size_t size)
@@ -96,7 +105,7 @@ static bool write_headers(struct job *job)
     bool written = true;
     rh_buffer_printf(&overlay, "{\"version\": 0, \"use-external-names\": false, \"roots\": [\n");
     for (size_t i = 0; written && i < program->headers.count; i++) {
-        const char *path = rh_words_printf(&job->paths, "%s/.header%zu", job->scratch, i);
+        const char *path = path_of_header(job, i);
         written = write_file(job, path, program->headers.items[i], strlen(program->headers.items[i]));
         rh_buffer_printf(&overlay, "%s", i ? ",\n" : "");
         add_overlay_entry(&overlay, program->header_names.items[i], path);
@@ -118,9 +127,12 @@ static bool read_options(struct job *job, const char *const *options, size_t cou
             return fail(job, HIPRTC_ERROR_INVALID_OPTION, "hiprtc cannot take this option", flag);
         if (rh_word_matches(flag, "-fgpu-rdc -fno-gpu-rdc"))
             job->program->relocatable = !strcmp(flag, "-fgpu-rdc");
-        if (!rh_chip_request_take(&job->request, flag, value) && !rh_clang_ignores(flag, value) &&
-            !rh_word_matches(flag, "-save-temps* --save-temps* -hip-pch -Xarch_gfx*"))
-            rh_words_add_all(&job->flags, (const char *[]){flag, value}, value ? 2 : 1);
+        if (rh_chip_request_take(&job->request, flag, value) || rh_clang_ignores(flag, value) ||
+            rh_word_matches(flag, "-save-temps* --save-temps* -hip-pch -Xarch_gfx*"))
+            continue;
+        rh_words_add_all(&job->flags, (const char *[]){flag, value}, value ? 2 : 1);
+        if (!rh_rtc_may_save(flag))
+            job->odd_flag = flag;
     }
     return true;
 }
@@ -175,7 +187,7 @@ static void add_unit_id(const struct job *job, struct rh_words *command)
     rh_words_printf(command, "-cuid=%s", text);
 }
 
-static bool try_bitcode(struct job *job, struct rh_buffer *bitcode)
+static struct rh_words make_command(struct job *job)
 {
     struct rh_words command = {0};
     rh_clang_begin(&job->clang, &command);
@@ -189,7 +201,16 @@ static bool try_bitcode(struct job *job, struct rh_buffer *bitcode)
     rh_clang_add_device_pass(&command);
     /* The same program must give the same bytes, or the code cache would never know its kernels. */
     rh_words_printf(&command, "-ffile-prefix-map=%s=" HEADER_FOLDER, job->scratch);
+    if (!job->odd_flag)
+        RH_WORDS_ADD(&command, "-Xclang", "-dependency-file", "-Xclang", path_of(job, "inputs"), "-Xclang", "-MT",
+                     "-Xclang", "x", "-Xclang", "-sys-header-deps");
     RH_WORDS_ADD(&command, "-c", "-x", "hip", path_of(job, "source"));
+    return command;
+}
+
+static bool try_bitcode(struct job *job, struct rh_buffer *bitcode)
+{
+    struct rh_words command = make_command(job);
     return run(job, &command, "device.bc", bitcode);
 }
 
@@ -250,7 +271,7 @@ static bool pack(struct job *job, const struct rh_buffer *bitcode)
     struct rh_bitcode object = {0};
     char *error = NULL;
     bool packed =
-        !rh_device_link_add(&link, NULL, bitcode->bytes, bitcode->size) && rh_device_link_pack(&link, &object, &error);
+        !rh_device_link_add(&link, NULL, bitcode->bytes, bitcode->size) && rh_rtc_pack(&link, &object, &error);
     if (packed)
         job->program->code = (struct rh_buffer){.bytes = (char *)object.bytes, .size = object.size};
     else
@@ -258,6 +279,53 @@ static bool pack(struct job *job, const struct rh_buffer *bitcode)
     free(error);
     rh_device_link_finish(&link);
     return packed;
+}
+
+static bool load(struct job *job, struct rh_buffer *bitcode)
+{
+    if (job->odd_flag) {
+        rh_log("jit", "%s: not cached: it has the option %s", job->program->name, job->odd_flag);
+        return false;
+    }
+    struct rh_words command = make_command(job);
+    struct rh_buffer plan = {0};
+    const char *path = path_of(job, "plan");
+    RH_WORDS_ADD(&command, "-###", "-o", path_of(job, "device.bc"));
+    command.failed |= job->paths.failed;
+    if (!rh_process_run(&command, path, path) && rh_file_read(path, SIZE_MAX, &plan) && plan.size)
+        rh_rtc_entry_init(&job->entry, job->program, job->scratch, plan.bytes);
+    rh_buffer_finish(&plan);
+    rh_words_finish(&command);
+    return rh_rtc_load(&job->entry, job->program, bitcode);
+}
+
+/* Clang lists what it read as a rule for make. */
+static void save(struct job *job, const struct rh_buffer *bitcode)
+{
+    struct rh_buffer rule = {0};
+    struct rh_words read = {0};
+    if (job->entry.command.count && rh_file_read(path_of(job, "inputs"), SIZE_MAX, &rule) && rule.size > 2) {
+        for (char *join = rule.bytes; (join = strstr(join, "\\\n"));)
+            *join = ' ';
+        rh_words_split(&read, rule.bytes + strlen("x:"));
+        for (size_t i = 0; i < job->program->headers.count; i++)
+            rh_words_add(&read, path_of_header(job, i));
+        if (!read.failed && !job->paths.failed)
+            rh_rtc_save(&job->entry, job->program, &read, bitcode);
+    }
+    rh_words_finish(&read);
+    rh_buffer_finish(&rule);
+}
+
+static bool get_bitcode(struct job *job, struct rh_buffer *bitcode)
+{
+    bool loaded = load(job, bitcode);
+    if (!loaded && !(compile_bitcode(job, bitcode) && lower_names(job)))
+        return false;
+    if (!loaded)
+        save(job, bitcode);
+    rh_log("jit", "%s: hiprtc %s", job->program->name, loaded ? "found it in the cache" : "ran clang");
+    return true;
 }
 
 static bool compile(struct job *job)
@@ -270,9 +338,9 @@ static bool compile(struct job *job)
     if (!write_source(job) || !write_headers(job))
         return false;
     if (job->program->relocatable)
-        return compile_bitcode(job, &job->program->code) && lower_names(job);
+        return get_bitcode(job, &job->program->code);
     struct rh_buffer bitcode = {0};
-    bool compiled = compile_bitcode(job, &bitcode) && lower_names(job) && pack(job, &bitcode);
+    bool compiled = get_bitcode(job, &bitcode) && pack(job, &bitcode);
     rh_buffer_finish(&bitcode);
     return compiled;
 }
@@ -287,6 +355,7 @@ hiprtcResult rh_rtc_compile(struct rh_rtc_program *program, const char *const *o
 
     program->compiled = read_options(&job, options, count) && choose_chip(&job) && compile(&job);
 
+    rh_rtc_entry_finish(&job.entry);
     rh_scratch_destroy(job.scratch);
     rh_words_finish(&job.paths);
     rh_words_finish(&job.flags);

@@ -7,6 +7,7 @@
 
 #include "core/base/handle.h"
 #include "format/code_object.h"
+#include "rtc/saved.h"
 #include "toolchain/relocatable.h"
 #include "util/file.h"
 #include "util/log.h"
@@ -132,8 +133,7 @@ static hiprtcResult complete(struct link *link, void **code, size_t *size)
 {
     struct rh_bitcode object = {0};
     char *error = NULL;
-    if (rh_device_link_pack(&link->inputs, &object, &error) &&
-        rh_buffer_append(&link->results, &object, sizeof object)) {
+    if (rh_rtc_pack(&link->inputs, &object, &error) && rh_buffer_append(&link->results, &object, sizeof object)) {
         *code = (void *)object.bytes;
         *size = object.size;
         return HIPRTC_SUCCESS;
