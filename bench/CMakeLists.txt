@@ -1,5 +1,6 @@
 # `bench-programs` builds build/bench, which needs only build/lib beside it to run elsewhere. `bench` also runs it,
-# with the arguments in the environment's BENCH_ARGS, which leave out the libraries. Neither is part of the default build.
+# with the arguments in the environment's BENCH_ARGS, which leave out the libraries and growth/.
+# Neither is part of the default build.
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-march=native has_march_native)
 if(has_march_native)
@@ -28,6 +29,11 @@ add_executable(rosehip-check-cost EXCLUDE_FROM_ALL checker/main.c data.c peers/p
 set_target_properties(rosehip-check-cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(rosehip-check-cost PRIVATE -Wno-unknown-pragmas)
 target_link_libraries(rosehip-check-cost PRIVATE rosehip m ${CMAKE_DL_LIBS})
+
+add_executable(rosehip-bench-growth EXCLUDE_FROM_ALL growth/main.c)
+set_target_properties(rosehip-bench-growth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(rosehip-bench-growth PRIVATE BENCH_FAMILIES="${CMAKE_CURRENT_SOURCE_DIR}/growth/families.hip")
+target_link_libraries(rosehip-bench-growth PRIVATE rh_toolchain)
 
 file(GLOB texts CONFIGURE_DEPENDS kernels/*)
 set(module ${CMAKE_CURRENT_SOURCE_DIR}/kernels/all.hip)
@@ -91,8 +97,9 @@ add_custom_target(bench-libraries-program DEPENDS rosehip-bench-libraries)
 add_dependencies(bench-libraries-program rosehip-bench-library-objects rosehip-maths rosehip-tree)
 
 add_custom_target(bench-programs DEPENDS ${outputs})
-add_dependencies(bench-programs rosehip-bench rosehip-check-cost bench-libraries-program rosehip-tree)
+add_dependencies(bench-programs rosehip-bench rosehip-bench-growth rosehip-check-cost bench-libraries-program rosehip-tree)
 add_custom_target(bench COMMAND sh -c "exec ./rosehip-bench $BENCH_ARGS"
                   COMMAND sh -c "test -n \"$BENCH_ARGS\" || (./start-few && ./start-branchy && ./start-stencils)"
+                  COMMAND sh -c "test -n \"$BENCH_ARGS\" || exec ./rosehip-bench-growth"
                   COMMAND sh -c "test -n \"$BENCH_ARGS\" || exec ./rosehip-bench-libraries" USES_TERMINAL VERBATIM)
 add_dependencies(bench bench-programs)
