@@ -86,11 +86,11 @@ struct statement *any_long_stretch(struct generator *g, const struct context *c)
     return make_copies(g, count, append(body, assign(g, counter, make_index(g, INDEX_ADD, position, 1))));
 }
 
-/* MOST_VECTOR_BLOCKS in cpu/fibers/fibers.c. A kernel just below it takes most of a minute to compile. */
+/* LONG_FUNCTION in cpu/finish/optimise.c, and the weights of cpu/finish/cuts.c. */
 struct statement *any_many_branches(struct generator *g, const struct context *c)
 {
     (void)c;
-    return any_branches(g, chance(g, 8) ? 1300 + pick(g, 150) : 1520 + pick(g, 200));
+    return any_branches(g, chance(g, 80) ? 150 + pick(g, 450) : 1300 + pick(g, 400));
 }
 
 /* MAX_PRIVATE_BYTES in prepare/prepare.c. One array always fits, and its inlined copies together may not. */

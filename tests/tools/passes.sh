@@ -56,7 +56,7 @@ test_print_time_and_remarks() {
     equal "$(named ir-prepare,ir-hoist-scalars)" 'hoist-scalars prepare'
     equal "$(named ir-stages)" 'block emit final load prepare scalar warp'
     equal "$(named ir-optimise-scalars/gvn)" optimise-scalars/gvn
-    equal "$(named time-adce)" 'optimise-scalars/adce optimise-vectors/adce'
+    equal "$(named time-adce)" 'finish-vectors/adce optimise-scalars/adce'
     log time-generate | grep -cE '^rosehip: time: sums: generate: [0-9]+\.[0-9]{3} ms$'
     contains "$(named time)" 'count-bits '
     contains "$(named remarks)" 'optimise-scalars '
@@ -69,7 +69,7 @@ test_skip() {
     ROSEHIP_SKIP=count-bits,rows log remarks >said
     contains "$(<said)" ': specialise'
     lacks "$(<said)" ': rows'
-    equal "$(ROSEHIP_SKIP=optimise-scalars/adce named time-adce)" optimise-vectors/adce
+    equal "$(ROSEHIP_SKIP=optimise-scalars/adce named time-adce)" finish-vectors/adce
     equal "$(ROSEHIP_SKIP=adce named time-adce,time-link)" link
     contains "$(ROSEHIP_SKIP=sroa named time-sroa)" canonicalise/sroa # within a required pass
     ROSEHIP_SKIP=all log time,remarks | sed -nE 's/^rosehip: [a-z]+: sums: ([^:/]+).*/\1/p' | sort -u >ran

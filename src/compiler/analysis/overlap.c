@@ -31,7 +31,7 @@ struct equation {
 
 struct proof {
     const struct rh_uniformity *lanes;
-    const struct rh_reach *a, *b;
+    struct rh_reach *a, *b;
     int depth;
 };
 
@@ -235,21 +235,30 @@ static void take_apart(const struct rh_uniformity *lanes, const struct rh_reach 
     rh_affine_address(&rules, reach->pointer, address);
 }
 
+static const struct rh_affine *in_rows(const struct rh_uniformity *lanes, struct rh_reach *reach,
+                                       LLVMValueRef row_length)
+{
+    if (!reach->in_rows)
+        reach->in_rows = RH_NEW(&lanes->unit->arena, struct rh_affine, 1);
+    if (reach->row_length != row_length)
+        take_apart(lanes, reach, reach->row_length = row_length, reach->in_rows);
+    return reach->in_rows;
+}
+
 /* Whether accesses in different rows of that length are apart: each stays within its column, and that within its row.
  */
 static bool stay_in_rows(const struct proof *proof, LLVMValueRef row_length)
 {
-    struct rh_affine a, b;
+    const struct rh_affine *a = in_rows(proof->lanes, proof->a, row_length);
+    const struct rh_affine *b = in_rows(proof->lanes, proof->b, row_length);
     bool is_unsigned = false, is_signed = false;
-    take_apart(proof->lanes, proof->a, row_length, &a);
-    take_apart(proof->lanes, proof->b, row_length, &b);
-    int64_t size = column_size(&a, row_length, &is_unsigned, &is_signed), pitch = 0;
-    if (!size || size != column_size(&b, row_length, &is_unsigned, &is_signed) || (is_unsigned && is_signed) ||
-        !has_all_rows(&a, proof->a->address, row_length) || !has_all_rows(&b, proof->b->address, row_length))
+    int64_t size = column_size(a, row_length, &is_unsigned, &is_signed), pitch = 0;
+    if (!size || size != column_size(b, row_length, &is_unsigned, &is_signed) || (is_unsigned && is_signed) ||
+        !has_all_rows(a, proof->a->address, row_length) || !has_all_rows(b, proof->b->address, row_length))
         return false;
     struct equation rows = {0}, within = overlap_of(proof);
-    subtract(proof, &a, &b, ROWS, row_length, &rows);
-    subtract(proof, &a, &b, WITHIN_A_COLUMN, row_length, &within);
+    subtract(proof, a, b, ROWS, row_length, &rows);
+    subtract(proof, a, b, WITHIN_A_COLUMN, row_length, &within);
     for (unsigned i = 0; i < rows.count; i++)
         pitch = gcd(rows.terms[i].factor, pitch);
     for (unsigned i = 0; i < within.count; i++) {

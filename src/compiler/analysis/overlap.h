@@ -21,6 +21,8 @@ struct rh_reach {
     struct rh_origins origins;
     const struct rh_basic_block *block;
     struct rh_affine *address; /* worked out when it is first needed */
+    struct rh_affine *in_rows; /* likewise, for rows of the length that was last tried */
+    LLVMValueRef row_length;
 };
 
 /* They may be made on any trips of the loops around them. Returns true unless it finds a proof. */

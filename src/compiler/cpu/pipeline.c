@@ -29,6 +29,7 @@ static const enum rh_pass dear_passes[] = {
     RH_PASS_GUESS_SHAPES,       RH_PASS_WIDEN_SUMS,       RH_PASS_COPY_FOR_FULL_WARPS,
     RH_PASS_SCALAR_TAILS,       RH_PASS_TEST_NEARBY,      RH_PASS_OPTIMISE_VECTORS,
     RH_PASS_ANCHOR_VECTORS,     RH_PASS_WIDEN_CONDITIONS, RH_PASS_SPLIT_AT_BARRIERS,
+    RH_PASS_CUT_LONG_FUNCTIONS,
 };
 
 static void mark_functions(struct rh_unit *unit, const struct rh_processor *processor)
@@ -200,7 +201,7 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     rh_check_add_table(unit);
     rh_pass_run(unit, NULL, RH_PASS_BLOCK);
 
-    rh_pass_run(unit, NULL, RH_PASS_OPTIMISE_VECTORS);
+    RH_RUN(unit, OPTIMISE_VECTORS, rh_optimise_vectors(unit));
     if (!obstacle) {
         RH_RUN(unit, CUT_LONG_BLOCKS, rh_cut_long_blocks(unit, processor.vector_bytes));
         RH_RUN(unit, ANCHOR_VECTORS, rh_anchor_vectors(unit));
@@ -209,6 +210,8 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     }
     if (processor.vector_bytes == 64)
         RH_RUN(unit, RESPELL_BYTE_SHUFFLES, rh_respell_byte_shuffles(unit, &processor));
+    if (!obstacle)
+        RH_RUN(unit, CUT_LONG_FUNCTIONS, rh_cut_long_functions(unit, processor.vector_bytes));
     rh_pass_run(unit, NULL, RH_PASS_FINAL);
     RH_RUN(unit, GENERATE, emit(unit, code));
     return !unit->failed && code->bytes;

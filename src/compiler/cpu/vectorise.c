@@ -2,6 +2,7 @@
 #include "compiler/cpu/vectorise.h"
 #include "compiler/cpu/barriers/schedule.h"
 #include "compiler/cpu/emit/emit.h"
+#include "compiler/cpu/finish/finish.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -104,7 +105,7 @@ bool rh_vectorize(struct rh_unit *unit, const struct rh_processor *processor, st
     LLVMStripModuleDebugInfo(unit->module);
     rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);
     rh_pass_run(unit, NULL, RH_PASS_EMIT);
-    rh_pass_run(unit, NULL, RH_PASS_TIDY_VECTORS);
+    RH_RUN(unit, TIDY_VECTORS, rh_tidy_vectors(unit));
     rh_pass_run(unit, NULL, RH_PASS_WARP);
     RH_RUN_ON(unit, entry, SCHEDULE_WARPS, rh_schedule_warps(&simd, entry, kernel_frame));
     return !unit->failed;

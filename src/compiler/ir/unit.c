@@ -55,9 +55,19 @@ void rh_unit_restart(struct rh_unit *unit, const struct rh_compile_request *requ
 
 void rh_start_llvm(void)
 {
-    /* The straight-line strength reduction of LLVM 22's GPU back ends takes `a[x + 1]` to follow `a[x]` even where a
-     * signed index wraps between them. */
-    const char *options[] = {"rosehip-compiler", "-opt-disable=slsr"};
+    const char *options[] = {
+        "rosehip-compiler",
+        /* The straight-line strength reduction of LLVM 22's GPU back ends takes `a[x + 1]` to follow `a[x]` even where
+         * a signed index wraps between them. */
+        "-opt-disable=slsr",
+        /* Otherwise the preparation for code generation starts again at the top after each block that it changes. */
+        "-cgpp-huge-func=0",
+        /* Otherwise the constants of all the cases of a switch are loaded ahead of its loop, and live through it. */
+        "-disable-hoisting-to-hotter-blocks=all",
+        "-block-freq-ratio-threshold=1",
+        /* Otherwise each step of a long sum is written out with all its terms, up to 500. */
+        "-scev-addops-inline-threshold=64",
+    };
     LLVMParseCommandLineOptions(RH_COUNT(options), options, NULL);
     LLVMInitializeAllTargetInfos();
     LLVMInitializeAllTargets();

@@ -3,12 +3,22 @@
 
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/overlap.h"
+#include "compiler/analysis/pointers.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
 
 #define ORDER_FREE "rh.order_free"
 
 enum { READS = 1 << 0, WRITES = 1 << 1, MOST_REACHES = 4 /* of one instruction */, WORD_BITS = 64 };
+
+enum { LEAST_RUN = 8 };
+
+/* Accesses at constant distances from one pointer, such as those that copy a struct. One proof may serve them all. */
+struct run {
+    struct rh_reach whole;
+    const struct run *other; /* with which it was last compared */
+    bool may_overlap;
+};
 
 struct search {
     struct rh_unit *unit;
@@ -19,6 +29,7 @@ struct search {
     size_t count, words;      /* a set of them takes that many words */
     size_t *first_reach;      /* by block */
     unsigned *roles;          /* by reach */
+    struct run **runs;        /* by reach, or NULL */
 };
 
 /* Other lanes cannot write it, or see what is written. */
@@ -154,6 +165,43 @@ static void list_reaches(struct search *search)
     search->roles = RH_NEW(&search->unit->arena, unsigned, search->count);
 }
 
+/* Returns where it ends. */
+static size_t find_run(struct search *search, size_t first)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(search->unit->module);
+    struct rh_reach whole = search->reaches[first];
+    int64_t low, high = INT64_MIN, offset;
+    size_t end = first;
+    LLVMValueRef root = whole.size ? rh_constant_root(layout, whole.pointer, &low) : NULL;
+    for (; root && end < search->count; end++) {
+        const struct rh_reach *reach = &search->reaches[end];
+        if (!reach->size || reach->size > INT32_MAX || reach->block != whole.block || reach->writes != whole.writes ||
+            rh_constant_root(layout, reach->pointer, &offset) != root || offset < INT32_MIN || offset > INT32_MAX)
+            break;
+        whole.pointer = offset < low ? reach->pointer : whole.pointer;
+        low = RH_MIN(low, offset);
+        high = RH_MAX(high, offset + (int64_t)reach->size);
+    }
+    if (end - first >= LEAST_RUN) {
+        struct run *run = RH_NEW(&search->unit->arena, struct run, 1);
+        run->whole = whole;
+        run->whole.size = (uint64_t)(high - low);
+        for (size_t i = first; i < end; i++)
+            search->runs[i] = run;
+    }
+    return RH_MAX(end, first + 1);
+}
+
+static bool runs_are_apart(struct search *search, struct run *a, struct run *b)
+{
+    if (!a || !b)
+        return false;
+    if (a->other != b)
+        a->may_overlap = rh_lanes_may_overlap(&search->lanes, &a->whole, &b->whole);
+    a->other = b;
+    return !a->may_overlap;
+}
+
 /* Atomics that nobody reads back, and that give the same in either order. */
 static bool commute(LLVMValueRef a, LLVMValueRef b)
 {
@@ -181,7 +229,7 @@ static bool is_shared(const struct rh_reach *reach)
 static void compare(struct search *search, size_t earlier, size_t later)
 {
     struct rh_reach *a = &search->reaches[earlier], *b = &search->reaches[later];
-    if (!a->writes && !b->writes)
+    if ((!a->writes && !b->writes) || runs_are_apart(search, search->runs[earlier], search->runs[later]))
         return;
     unsigned both = share_a_loop(a->block, b->block) ? RH_EXCHANGE_IN_LOOP : 0;
     both |= a->instruction == b->instruction && earlier < later ? RH_EXCHANGE_BOTH_ENDS : 0;
@@ -216,6 +264,9 @@ static void search_function(struct search *search, LLVMValueRef function)
     search->lanes.proofs = 0;
     rh_uniformity_init_over_time(&search->lanes.fixed, search->unit, function);
     list_reaches(search);
+    search->runs = RH_NEW(&search->unit->arena, struct run *, search->count);
+    for (size_t i = 0; i < search->count;)
+        i = find_run(search, i);
     struct rh_basic_blocks blocks = search->lanes.fixed.cfg.blocks;
     size_t words = search->words;
     uint64_t *at_start = RH_NEW(&search->unit->arena, uint64_t, (blocks.count + 1) * words);

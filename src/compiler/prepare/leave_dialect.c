@@ -145,6 +145,16 @@ static void copy_in_callee(struct rh_unit *unit, LLVMValueRef function, unsigned
     rh_remove_attribute(function, index + 1, "byval");
 }
 
+/* LLVM goes through the types of all a copied struct's members for each that it takes out of memory. */
+static void forget_many_members(struct rh_unit *unit, LLVMValueRef copy)
+{
+    enum { MOST_MEMBERS = 100, OPERANDS_OF_A_MEMBER = 3 };
+    LLVMValueRef members = LLVMIsAMemCpyInst(copy) ? rh_metadata(copy, "tbaa.struct") : NULL;
+    (void)unit;
+    if (members && LLVMGetMDNodeNumOperands(members) > MOST_MEMBERS * OPERANDS_OF_A_MEMBER)
+        rh_set_metadata(copy, "tbaa.struct", NULL);
+}
+
 void rh_leave_dialect(struct rh_unit *unit)
 {
     static const char *const dropped[] = {"optnone", "alwaysinline", "optsize", "minsize", "convergent"};
@@ -152,6 +162,7 @@ void rh_leave_dialect(struct rh_unit *unit)
         for (unsigned i = 0; i < LLVMCountParams(function); i++)
             copy_in_callee(unit, function, i);
     retarget(unit);
+    rh_lower_each(unit, forget_many_members);
     struct rh_map interactions = rh_find_interactions(unit);
     RH_EACH_FUNCTION (function, unit->module) {
         rh_accept_undefined(function);

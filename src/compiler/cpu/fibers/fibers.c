@@ -13,9 +13,6 @@
 
 #define WAITS "rh.waits"
 
-/* Vector code has several times the basic blocks, and LLVM takes time in their square: about a minute for this many. */
-enum { MOST_VECTOR_BLOCKS = 3000 };
-
 struct pass {
     struct rh_unit *unit;
     struct rh_map interactions;
@@ -39,9 +36,6 @@ static const char *obstacle(const struct rh_unit *unit, LLVMValueRef instruction
 
 const char *rh_needs_fibers(struct rh_unit *unit)
 {
-    RH_EACH_FUNCTION (function, unit->module)
-        if (LLVMCountBasicBlocks(function) > MOST_VECTOR_BLOCKS)
-            return "thousands of branches";
     RH_EACH_FUNCTION (function, unit->module)
         RH_EACH_BLOCK (block, function)
             RH_EACH_INSTRUCTION (instruction, block)

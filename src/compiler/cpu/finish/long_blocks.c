@@ -1,5 +1,6 @@
-/* LLVM's schedulers compare each store of a basic block with each other access, which takes seconds in an unrolled
- * kernel. Such a block is therefore cut, by branches that are never taken but that LLVM cannot remove. */
+/* LLVM's schedulers compare each store of a basic block with each other access, and its selection of instructions each
+ * load with each other, which takes seconds in an unrolled kernel. Such a block is therefore cut, by branches that are
+ * never taken but that LLVM cannot remove. */
 #include <llvm-c/Target.h>
 
 #include "compiler/analysis/effects.h"
@@ -9,7 +10,7 @@
 #include "compiler/ir/compound.h"
 #include "compiler/ir/ir.h"
 
-enum { MOST_PAIRS = 10000 };
+enum { MOST_PAIRS = 10000, MOST_ACCESSES = 256 };
 
 /* How many machine instructions a load or store becomes; 0 for any other. */
 static unsigned count_accesses(LLVMValueRef instruction, LLVMTargetDataRef layout, unsigned vector_bytes)
@@ -44,7 +45,7 @@ void rh_cut_long_blocks(struct rh_unit *unit, unsigned vector_bytes)
             uint64_t stores = 0, accesses = 0;
             RH_EACH_INSTRUCTION (instruction, block) {
                 unsigned count = count_accesses(instruction, layout, vector_bytes);
-                if (count && stores * accesses > MOST_PAIRS) {
+                if (count && (stores * accesses > MOST_PAIRS || accesses > MOST_ACCESSES)) {
                     cut_before(unit, instruction);
                     stores = accesses = 0;
                 }

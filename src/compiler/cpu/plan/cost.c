@@ -10,6 +10,7 @@
 
 enum {
     LARGEST_LOOP = 600, /* instructions */
+    DEEPEST_NEST = 4,   /* of loops within one that has a tail; each of them may be copied into a tail of its own too */
     INNER_TRIPS = 4,    /* taken for each inner loop */
     LEAST_SHARE = 8,    /* a copy for fewer than one in so many lanes is not worth compiling */
     MISPREDICTION = 60,
@@ -150,8 +151,8 @@ static bool may_have_tail(const struct rh_analysis *analysis, const struct rh_lo
     RH_EACH_OF (block, rh_loop_blocks(&analysis->cfg, loop))
         RH_EACH_INSTRUCTION (instruction, block->ref) {
             bool loads = LLVMIsALoadInst(instruction), stores = LLVMIsAStoreInst(instruction);
-            if (++size > LARGEST_LOOP || LLVMIsAFenceInst(instruction) ||
-                (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)) ||
+            if (++size > LARGEST_LOOP || block->loop->depth > loop->depth + DEEPEST_NEST ||
+                LLVMIsAFenceInst(instruction) || (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)) ||
                 ((loads || stores) && (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction))))
                 return false;
             if (!loads && rh_accessed_pointer(instruction) && rh_needs_trips_in_step(analysis->unit, instruction) &&
@@ -177,7 +178,7 @@ static struct cost trip_cost(const struct costing *c, const struct rh_loop *loop
     struct cost trip = {0};
     RH_EACH_OF (block, rh_loop_blocks(&c->analysis->cfg, loop)) {
         uint64_t times = 1;
-        for (unsigned depth = loop->depth; depth < RH_MIN(block->loop->depth, loop->depth + 4); depth++)
+        for (unsigned depth = loop->depth; depth < block->loop->depth; depth++)
             times *= INNER_TRIPS;
         struct cost once = block_cost(c, block);
         trip.vector += times * once.vector;

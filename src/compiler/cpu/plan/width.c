@@ -11,6 +11,7 @@
 enum {
     MOST_VECTORS = 4,      /* to one value */
     LONG_KERNEL = 2500,    /* instructions; compile time grows with their product with the vectors to a value */
+    DEEP_NEST = 8,         /* loops */
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
     MANY_DOUBTS = 6,
     MANY_LONG_ACCESSES = 6,
@@ -216,6 +217,17 @@ static bool crowds_cache_sets(const struct rh_analysis *analysis)
     return false;
 }
 
+/* In instructions. Those in a deep nest count for more, since LLVM takes time there over the values of every loop. */
+static unsigned length_to_compile(const struct rh_analysis *analysis)
+{
+    unsigned length = analysis->instruction_count;
+    RH_EACH_OF (block, analysis->cfg.blocks)
+        if (block->loop && block->loop->depth > DEEP_NEST)
+            RH_EACH_INSTRUCTION (instruction, block->ref)
+                length += block->loop->depth - DEEP_NEST;
+    return length;
+}
+
 unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *analysis)
 {
     const struct rh_processor *processor = simd->processor;
@@ -240,7 +252,8 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
     unsigned sweep = simd->unit->request->facts.huge ? FAR_SWEEP : NEAR_SWEEP;
     while (width > native && (width * stride > sweep || (in_rows && has_short_rows(analysis, width, native))))
         width /= 2;
-    while (width > native && (width * bytes > room || width / native * analysis->instruction_count > 2 * LONG_KERNEL))
+    unsigned length = length_to_compile(analysis);
+    while (width > native && (width * bytes > room || width / native * length > 2 * LONG_KERNEL))
         width /= 2;
     /* Halve while a quarter or more of the block's lanes would be idle, but do not cut a block of one warp in two. */
     while (!in_rows && threads && width > RH_MIN_GROUP && 4 * threads <= 3 * rh_align_up(threads, width) &&

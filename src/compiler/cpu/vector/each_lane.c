@@ -3,7 +3,7 @@
 #include "compiler/analysis/ranges.h"
 #include "compiler/cpu/vector/vector.h"
 
-enum { MAX_TERMS = 4, BATCH = 8 };
+enum { MAX_TERMS = 4, BATCH = 8, MOST_MASK_LOOPS = 64 };
 
 struct terms {
     struct rh_emitter *e;
@@ -261,7 +261,10 @@ void rh_end_lanes(struct rh_emitter *e, const struct rh_lane_loop *loop)
     LLVMValueRef progress = loop->outer.value;
     if (!loop->batch) {
         LLVMValueRef below = LLVMBuildAdd(e->builder, progress, LLVMConstAllOnes(e->mask_type), "");
-        end_counter(e, &loop->outer, LLVMBuildAnd(e->builder, progress, below, ""), 0);
+        LLVMValueRef latch = end_counter(e, &loop->outer, LLVMBuildAnd(e->builder, progress, below, ""), 0);
+        /* LLVM unrolls those whose mask is constant, and each time forgets what it knew of the whole function. */
+        if (++e->mask_loops > MOST_MASK_LOOPS)
+            rh_forbid_unrolling(latch);
         return;
     }
     if (loop->batch > 1)

@@ -42,6 +42,7 @@ struct rh_emitter {
     LLVMValueRef mask;
     unsigned unrolled_left; /* how many more instructions may become one for each lane, which is slow to compile */
     unsigned nearby_left;   /* likewise, for how many more registers of lanes a gather may have a second form */
+    unsigned mask_loops;    /* how many loops over the lanes of a mask there are so far */
     bool cold;              /* the code seldom runs, so small beats fast */
 };
 
