@@ -11,12 +11,12 @@ enum { THREADS = 128, STEPS = 640 };
     STEPS_64(step, n)                                                                                                  \
     STEPS_64(step, (n) + 64) STEPS_64(step, (n) + 128) STEPS_64(step, (n) + 192) STEPS_64(step, (n) + 256)
 
-// Lanes part at every step, and leave the loop from anywhere in it.
+// Lanes part at every step, and leave the loop from the middle of it.
 #define STEP(n)                                                                                                        \
     x = (x ^ x >> 7) * 0x9e3779b1u + (n);                                                                              \
     if (x >> 30 == 1)                                                                                                  \
         *out += x;                                                                                                     \
-    if ((n) % 64 == 0 && x % 16 == 0)                                                                                  \
+    if ((n) % 300 == 299 && x % 4 == 0)                                                                                \
         break;
 
 static BOTH __forceinline__ unsigned wander(unsigned x, unsigned *out) // NOLINT(readability-function-size)
