@@ -62,9 +62,6 @@ void rh_start_llvm(void)
         "-opt-disable=slsr",
         /* Otherwise the preparation for code generation starts again at the top after each block that it changes. */
         "-cgpp-huge-func=0",
-        /* Otherwise the constants of all the cases of a switch are loaded ahead of its loop, and live through it. */
-        "-disable-hoisting-to-hotter-blocks=all",
-        "-block-freq-ratio-threshold=1",
         /* Otherwise each step of a long sum is written out with all its terms, up to 500. */
         "-scev-addops-inline-threshold=64",
     };
@@ -108,10 +105,28 @@ void rh_lower_each(struct rh_unit *unit, void (*lower)(struct rh_unit *unit, LLV
             }
 }
 
+/* The code generator loads the constants of all a switch's cases ahead of the loop around it, and then takes long over
+ * their registers. Its options belong to the process, which does one job at a time. */
+static void limit_hoisting(const struct rh_unit *unit)
+{
+    enum { MANY_BLOCKS = 1000 };
+    static bool is_limited;
+    bool is_long = false;
+    RH_EACH_FUNCTION (function, unit->module)
+        is_long |= LLVMCountBasicBlocks(function) > MANY_BLOCKS;
+    const char *options[] = {"rosehip-compiler", "-block-freq-ratio-threshold=1",
+                             is_long ? "-disable-hoisting-to-hotter-blocks=all"
+                                     : "-disable-hoisting-to-hotter-blocks=none"};
+    if (is_long != is_limited)
+        LLVMParseCommandLineOptions(RH_COUNT(options), options, NULL);
+    is_limited = is_long;
+}
+
 bool rh_unit_emit(struct rh_unit *unit, LLVMCodeGenFileType type, struct rh_code *code)
 {
     char *text = NULL;
     LLVMMemoryBufferRef buffer = NULL;
+    limit_hoisting(unit);
     if (LLVMTargetMachineEmitToMemoryBuffer(unit->machine, unit->module, type, &text, &buffer)) {
         rh_unit_fail(unit, "%s", text);
         LLVMDisposeMessage(text);
