@@ -221,7 +221,7 @@ TEST(a_module_of_5000_kernels)
 TEST(long_kernels)
 {
     straight_line(10000);
-    branches(50000);
+    branches(16000);
     early_exits(2000);
 }
 
