@@ -61,7 +61,6 @@ add_layer(core/jit ON core/device toolchain)
 add_layer(core/module ON core/jit core/memory)
 add_layer(core/graph ON core/module)
 add_layer(core ON core/graph)
-target_compile_definitions(rh_core_jit PRIVATE RH_LLVM_LIBRARY="${ROSEHIP_LLVM_LIBRARY}")
 # what the core reaches through its interfaces,
 add_layer(check ON core/module)
 add_layer(backend/cpu/engine ON check)
