@@ -157,6 +157,22 @@ TEST(better_code_takes_over_within_a_launch)
     }
 }
 
+TEST(constants_are_presumed_only_once)
+{
+    if (test_on_nvidia())
+        SKIP("a GPU has no quick code");
+    Sandbox sandbox;
+    std::string log = log_of("run_long", "TEST_WORK=0 100");
+    CHECK_THAT(!has(log, "distinct #0): compiled"), "%s", log.c_str());
+    bool found = false;
+    for (int runs = 1; runs < 50 && !found; runs++) {
+        log = log_of("run_long", ("TEST_WORK=0 " + std::to_string(100 + runs)).c_str());
+        CHECK(!has(log, "constant #"));
+        found = has(log, "distinct #0): read from the cache");
+    }
+    CHECK(found);
+}
+
 TEST_CHILD(run_for_a_moment)
 {
     run(shapes[0], 100, 2);

@@ -23,13 +23,14 @@
 
 enum { UNROLL_ROUNDS = 3 };
 
-/* What quick code does without: the passes that copy code, and those that work on vectors. */
+/* What quick code does without: the optimisers, and the passes that copy code. */
 static const enum rh_pass dear_passes[] = {
     RH_PASS_UNROLL_SHORT_LOOPS, RH_PASS_PREFETCH,         RH_PASS_UNROLL_ROW_LOOPS,
     RH_PASS_GUESS_SHAPES,       RH_PASS_WIDEN_SUMS,       RH_PASS_COPY_FOR_FULL_WARPS,
     RH_PASS_SCALAR_TAILS,       RH_PASS_TEST_NEARBY,      RH_PASS_OPTIMISE_VECTORS,
     RH_PASS_ANCHOR_VECTORS,     RH_PASS_WIDEN_CONDITIONS, RH_PASS_SPLIT_AT_BARRIERS,
-    RH_PASS_CUT_LONG_FUNCTIONS,
+    RH_PASS_CUT_LONG_FUNCTIONS, RH_PASS_OPTIMISE_SCALARS, RH_PASS_ARRAYS_TO_REGISTERS,
+    RH_PASS_COUNT_BITS,
 };
 
 static void mark_functions(struct rh_unit *unit, const struct rh_processor *processor)

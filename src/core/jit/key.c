@@ -53,3 +53,12 @@ void rh_note_store(enum rh_entry_kind kind, const struct rh_recipe *recipe, cons
     struct rh_digest key = rh_key_of(kind, recipe);
     rh_cache_store(&key, note, size, "", 0);
 }
+
+bool rh_note_once(enum rh_entry_kind kind, const struct rh_recipe *recipe)
+{
+    char nothing = 0;
+    if (rh_note_load(kind, recipe, &nothing, 1))
+        return false;
+    rh_note_store(kind, recipe, &nothing, 1);
+    return true;
+}

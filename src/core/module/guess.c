@@ -148,13 +148,12 @@ static struct rh_recipe recipe_in(const struct rh_code_object *object, size_t ke
 static bool guess_all_of(const struct rh_code_object *object, const struct rh_device *device)
 {
     struct rh_recipe first = recipe_in(object, 0, device);
-    if (rh_note_load(RH_ENTRY_GUESSED, &first, &(char){0}, 1))
+    if (!rh_note_once(RH_ENTRY_GUESSED, &first))
         return false;
     for (size_t i = object->kernel_count; i--;) {
         struct rh_recipe recipe = recipe_in(object, i, device);
         add_guess(&recipe);
     }
-    rh_note_store(RH_ENTRY_GUESSED, &first, &(char){0}, 1);
     return true;
 }
 

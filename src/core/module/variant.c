@@ -4,6 +4,7 @@
 #include "core/module/variant.h"
 
 #include "abi/ptx.h"
+#include "core/jit/key.h"
 #include "core/module/variant_set.h"
 #include "util/clock.h"
 
@@ -136,6 +137,14 @@ static bool is_usable(const struct rh_variants *set, const struct rh_offer *offe
     return !offer->was_taken && !offer->facts.flat && (!members || set->mode == RH_JIT_NONE);
 }
 
+/* Most arguments never change, so one compilation with constants can spare the one without. That is tried only once,
+ * since a program that is run on inputs of many sizes needs the other. */
+static bool presumes_constants(const struct rh_variants *set, const struct rh_slot *plain)
+{
+    return set->quick && !plain->is_ready && set->mode == RH_JIT_TIERED && set->observer.launches == 1 &&
+           set->observer.threads >= MANY_THREADS && set->specialisable && rh_note_once(RH_ENTRY_PRESUMED, &set->recipe);
+}
+
 static hipError_t add_plain(struct rh_variants *set, const struct rh_launch *launch, struct rh_slot *ready)
 {
     struct rh_facts facts;
@@ -158,7 +167,7 @@ static hipError_t add_plain(struct rh_variants *set, const struct rh_launch *lau
         rh_observer_learn(&set->observer, &slot->variant.code, launch);
     /* If the cache has it with these very values, an earlier run found them steady. */
     if (!set->is_delicate)
-        add_constants(set, slot, set->specialisable, false);
+        add_constants(set, slot, set->specialisable, presumes_constants(set, slot));
     return hipSuccess;
 }
 
@@ -311,6 +320,7 @@ static hipError_t specialise(struct rh_variants *set, struct rh_launch *launch, 
         return hipSuccess;
     if (set->device->backend->takes_prospects && !set->recipe.target.checks) {
         launch->prospect = &fit.wanted->prospect;
+        atomic_store_explicit(&fit.wanted->job.must_earn, false, memory_order_relaxed);
         launch->is_makeshift = is_makeshift(set, fit.ready);
     } else {
         charge_untimed(set, fit.wanted);

@@ -10,7 +10,7 @@
 #include "util/log.h"
 
 /* Nanoseconds to compile a variant, as measured over the kernels of several large programs. */
-enum { COST_OF_ANY = 15 * 1000 * 1000, COST_OF_INSTRUCTION = 200 * 1000 };
+enum { COST_OF_ANY = 20 * 1000 * 1000, COST_OF_INSTRUCTION = 300 * 1000 };
 
 /* Of finished code, for each instruction that it was compiled from. */
 enum { BYTES_OF_INSTRUCTION = 32 };

@@ -1,6 +1,7 @@
 /* hipcc: compiles and links HIP programs, with clang's arguments. */
 #include <hip/hip_version.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "toolchain/compiler.h"
 #include "tools/hipcc/driver.h"
@@ -80,6 +81,10 @@ static bool run(struct driver *driver)
 
 int main(int argc, char **argv)
 {
+    /* A script in clang's place that runs hipcc would multiply without end. */
+    if (getenv("ROSEHIP_WITHIN_HIPCC"))
+        return !fail("the clang that hipcc ran has run hipcc: set ROSEHIP_CLANG to a real clang");
+    setenv("ROSEHIP_WITHIN_HIPCC", "1", true);
     rh_compiler_adopt();
     struct driver driver;
     bool succeeded = driver_init(&driver, argc, argv) && run(&driver);

@@ -25,6 +25,7 @@ static const char usage[] =
     "Options:\n"
     "  --kernel TEXT    only kernels whose name, mangled or not, holds TEXT; a list then has each shipped variant\n"
     "  --block X,Y,Z    as specialised for a large grid of that block, with aligned and distinct pointers\n"
+    "  --quick          with --ir or --asm: as the quick code that early launches run\n"
     "  --sm N           with --ptx: for compute capability N/10 (default 90)\n"
     "  --check          with --ptx: print a count instead\n";
 
@@ -237,8 +238,12 @@ static bool parse_option(struct job *job, int option)
     case 's':
         return parse_numbers(optarg, &job->request.target.sm, 1, 999);
     case 'b':
-        *facts = (struct rh_facts){.block = {1, 1, 1}, .small_grid = true, .aligned = ~0u, .distinct = ~0u};
+        *facts = (struct rh_facts){
+            .block = {1, 1, 1}, .quick = facts->quick, .small_grid = true, .aligned = ~0u, .distinct = ~0u};
         return parse_numbers(optarg, facts->block, RH_COUNT(facts->block), 1024);
+    case 'q':
+        facts->quick = true;
+        return true;
     case 'c':
         job->check_only = true;
         return true;
@@ -278,22 +283,19 @@ static bool run(struct job *job, const char *path)
 int rh_command_inspect(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"ir", no_argument, NULL, IR},
-        {"asm", no_argument, NULL, ASSEMBLY},
-        {"ptx", no_argument, NULL, PTX},
-        {"kernel", required_argument, NULL, 'k'},
-        {"sm", required_argument, NULL, 's'},
-        {"block", required_argument, NULL, 'b'},
-        {"check", no_argument, NULL, 'c'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"ir", no_argument, NULL, IR},        {"asm", no_argument, NULL, ASSEMBLY},
+        {"ptx", no_argument, NULL, PTX},      {"kernel", required_argument, NULL, 'k'},
+        {"sm", required_argument, NULL, 's'}, {"block", required_argument, NULL, 'b'},
+        {"quick", no_argument, NULL, 'q'},    {"check", no_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},     {0},
     };
     struct job job = {.filter = ""};
     rh_compiler_adopt();
     int option;
     while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && parse_option(&job, option))
         continue;
-    if (option != -1 || optind != argc - 1 || (job.form != PTX && (job.check_only || job.request.target.sm))) {
+    if (option != -1 || optind != argc - 1 ||
+        (job.form == PTX ? job.request.facts.quick : job.check_only || job.request.target.sm)) {
         fputs(usage, option == 'h' ? stdout : stderr);
         return option == 'h' ? EXIT_SUCCESS : 2;
     }

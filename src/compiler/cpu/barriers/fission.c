@@ -192,6 +192,8 @@ static void wrap(const struct fission *f, const struct stretch *stretch)
 
 bool rh_split_at_barriers(struct rh_schedule *s)
 {
+    if (!rh_pass_may_choose(s->unit, RH_PASS_SPLIT_AT_BARRIERS))
+        return false;
     struct fission f = {.s = s};
     rh_analyse_warps(&f.analysis, s->unit, s->entry, RH_AGREE_UNLESS_WRITTEN);
     const struct rh_cfg *cfg = &f.analysis.cfg;

@@ -5,7 +5,6 @@
 
 #include "compiler/ir/ir.h"
 #include "compiler/ir/machine.h"
-#include <stdlib.h>
 
 /* Baselines that a user can ask for in place of the host's own processor. */
 static const struct baseline {
@@ -75,8 +74,7 @@ static struct rh_processor describe(const struct baseline *cpu)
 static bool create_machine(struct rh_processor *processor, struct rh_unit *unit, const struct baseline *cpu)
 {
     *processor = describe(cpu);
-    LLVMCodeGenOptLevel level = unit->request->facts.quick ? (getenv("CG") ? atoi(getenv("CG")) : LLVMCodeGenLevelNone)
-                                                           : LLVMCodeGenLevelDefault;
+    LLVMCodeGenOptLevel level = unit->request->facts.quick ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault;
     return rh_use_machine(unit, &(struct rh_machine_kind){cpu->triple, cpu->processor, cpu->features, level,
                                                           LLVMRelocPIC, LLVMCodeModelSmall});
 }
