@@ -89,14 +89,33 @@ extern "C" __global__ void by_blocks(unsigned *out, dim3, unsigned trips)
     out[first + threadIdx.x] += values[threadIdx.x];
 }
 
+// Each block waits for the one before it.
+extern "C" __global__ void in_a_chain(unsigned *out, dim3, unsigned trips)
+{
+    static __device__ unsigned finished;
+    unsigned number = blockIdx.y * gridDim.x + blockIdx.x, at = number * blockDim.x + threadIdx.x;
+    out[at] += churn(at, trips);
+    while (!threadIdx.x && atomicCAS(&finished, number, number + 1) != number)
+        continue;
+}
+
+// Each waits for the last.
+extern "C" __global__ void all_at_once(unsigned *out, dim3, unsigned trips)
+{
+    static __device__ unsigned started;
+    unsigned at = blockIdx.x * blockDim.x + threadIdx.x;
+    if (!threadIdx.x)
+        for (atomicAdd(&started, 1); atomicAdd(&started, 0) < gridDim.x;)
+            continue;
+    out[at] += churn(at, trips);
+}
+
 static const struct Shape {
     void (*kernel)(unsigned *, dim3, unsigned);
     dim3 grid, block;
 } shapes[] = {
-    {by_rows, {1001}, {100}},
-    {by_rows, {13, 11, 9}, {12, 4, 2}},
-    {by_columns, {21, COLUMN / 8}, {8, 8}},
-    {by_blocks, {31, 37}, {96}},
+    {by_rows, {1001}, {100}},    {by_rows, {13, 11, 9}, {12, 4, 2}}, {by_columns, {21, COLUMN / 8}, {8, 8}},
+    {by_blocks, {31, 37}, {96}}, {in_a_chain, {23, 29}, {128}},
 };
 
 static void run(const Shape &shape, unsigned trips, int launches = 1)
@@ -155,6 +174,17 @@ TEST(better_code_takes_over_within_a_launch)
         if (shapes[shape].kernel == by_columns)
             CHECK_CONTAINS(log.c_str(), "along columns of the grid");
     }
+}
+
+TEST_CHILD(run_all_at_once)
+{
+    run({all_at_once, {100}, {256}}, 1000);
+}
+
+TEST(blocks_that_wait_for_later_ones_get_them)
+{
+    Sandbox sandbox;
+    log_of("run_all_at_once");
 }
 
 TEST(constants_are_presumed_only_once)

@@ -69,8 +69,9 @@ static enum rh_engine_status run_timed(struct rh_engine_launch *work, const stru
     aim(work, program);
     if (program == atomic_load_explicit(&prospect->program, memory_order_relaxed))
         return rh_engine_run(work);
-    uint64_t start = rh_clock_now(), blocks = volume(work->box.count);
+    uint64_t start = rh_clock_now();
     enum rh_engine_status status = rh_engine_run(work);
+    uint64_t blocks = RH_MAX(work->stretch ? work->stretch->count : volume(work->box.count), 1);
     uint64_t time = (rh_clock_now() - start) * RH_MIN(count_workers(work), blocks);
     atomic_store_explicit(&prospect->block_time, time / blocks + 1, memory_order_relaxed);
     prospect->charge(prospect, program, time);
@@ -84,28 +85,46 @@ static uint64_t count_blocks_for_box(const struct rh_engine_launch *work, const 
     return count_workers(work) * (each ? RH_MAX(BOX_NANOSECONDS / each, 1) : 1);
 }
 
+/* Aims the launch at the next blocks, and returns the program for them. The better one gets all that it can take. */
+static const struct rh_program *plan_step(struct rh_engine_launch *work, const struct rh_launch *launch,
+                                          struct rh_engine_stretch *stretch, uint64_t most)
+{
+    const struct rh_program *program = best_so_far(launch);
+    uint64_t total = volume(work->grid), done = stretch->first;
+    aim(work, program);
+    cut_box(work, done, total);
+    if (program == launch->program || !rh_engine_can_run_box(work)) {
+        aim(work, program = launch->program);
+        shorten(work, cut_box(work, done, most));
+    }
+    work->stretch = rh_engine_polls(work->program) ? stretch : NULL;
+    stretch->count = volume(work->box.count);
+    if (work->stretch) {
+        stretch->count = RH_MIN(program == launch->program ? most : total, total - done);
+        cut_box(work, 0, total);
+    }
+    return program;
+}
+
 enum rh_engine_status rh_cpu_run_with_prospect(struct rh_engine_launch *work, const struct rh_launch *launch)
 {
     const struct rh_program *program = best_so_far(launch);
     uint64_t total = volume(work->grid), most = count_blocks_for_box(work, launch->prospect);
-    if (program != launch->program || !launch->is_makeshift || most >= total || !rh_engine_can_run_any_box(work))
+    if (program != launch->program || !launch->is_makeshift || most >= total || work->cooperative ||
+        !rh_engine_can_run_any_box(work->program))
         return run_timed(work, launch, program);
 
     enum rh_engine_status status = RH_ENGINE_OK;
-    const struct rh_program *before = program;
-    for (uint64_t done = 0; done < total && status == RH_ENGINE_OK; done += volume(work->box.count)) {
-        aim(work, program = best_so_far(launch));
-        cut_box(work, done, total);
-        if (program == launch->program || !rh_engine_can_run_box(work)) {
-            program = launch->program;
-            shorten(work, cut_box(work, done, most));
-        }
+    for (struct rh_engine_stretch step = {0}; step.first < total && status == RH_ENGINE_OK && !*work->abandoned;
+         step.first += step.count) {
+        const struct rh_program *before = program;
+        program = plan_step(work, launch, &step, most);
         if (program != before && ((const struct rh_cpu_program *)program)->is_logged)
             rh_log_line("jit", "%s: %s code takes over at block %llu of %llu", work->name,
-                        program == launch->program ? "the first" : "better", (unsigned long long)done,
+                        program == launch->program ? "the first" : "better", (unsigned long long)step.first,
                         (unsigned long long)total);
-        status = run_timed(work, launch, before = program);
-        uint64_t growth = MOST_GROWTH * (done + volume(work->box.count) + count_workers(work));
+        status = run_timed(work, launch, program);
+        uint64_t growth = MOST_GROWTH * (step.first + step.count + count_workers(work));
         most = RH_MIN(count_blocks_for_box(work, launch->prospect), growth);
     }
     return status;

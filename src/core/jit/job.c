@@ -19,16 +19,22 @@
 #define MILLISECOND UINT64_C(1000000)
 /* How long an exit waits, beyond the time that the program has lost. Most kernels take less to compile. */
 #define GRACE (250 * MILLISECOND)
+#define QUIET_SPELL (100 * MILLISECOND)
 #define SHORTEST_PAUSE MILLISECOND
 #define LONGEST_PAUSE (64 * MILLISECOND)
 
-enum { MOST_RUNNING = 8 }; /* each takes a process of 50 MB or more */
+enum {
+    MOST_RUNNING = 8, /* each takes a process of 50 MB or more */
+    CORES_FOR_GUESSES = 2,
+};
 
 static struct pool {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     struct rh_job *jobs; /* those that are queued, or running on a thread of their own; the latest first */
     unsigned running, assembling;
+    unsigned waiting;   /* launches, for a job that is running: it has their core */
+    uint64_t needed_at; /* when a launch last had to wait, or a kernel was last guessed */
     bool has_scheduler;
     bool holds_assembler, holds_for_good;
     struct rh_idle_meter meter;
@@ -86,12 +92,10 @@ static bool enter_assembler(struct rh_job *job)
     uint64_t start = rh_clock_now();
     lock();
     pool.running--;
-    job->is_parked = true;
     pthread_cond_broadcast(&pool.changed);
     while (!job->is_abandoned && !job->is_needed &&
            (pool.holds_assembler || !device->backend->is_in_use(device->hardware)))
         wait_until(rh_clock_now() + RH_MAX((rh_clock_now() - start) / 256, SHORTEST_PAUSE));
-    job->is_parked = false;
     pool.running++;
     bool enters = !job->is_abandoned;
     pool.assembling += enters;
@@ -206,14 +210,23 @@ static struct rh_job *most_wanted(void)
     return best;
 }
 
+/* While the program keeps coming to new kernels, some cores stay free for guessing the next. */
+static unsigned cores_for(const struct rh_job *job)
+{
+    unsigned idle = rh_idle_cores(&pool.meter, pool.running) + RH_MIN(pool.waiting, 1);
+    if (is_due(job))
+        return rh_worker_count();
+    bool gives_way = !job->is_guess && rh_clock_now() - pool.needed_at < QUIET_SPELL;
+    return gives_way ? idle - RH_MIN(idle, CORES_FOR_GUESSES) : idle;
+}
+
 static void *schedule(void *unused)
 {
     (void)unused;
     uint64_t pause = SHORTEST_PAUSE;
     lock();
     for (struct rh_job *job; (job = most_wanted());) {
-        unsigned idle = rh_idle_cores(&pool.meter, pool.running);
-        if (pool.running >= RH_MIN(is_due(job) ? rh_worker_count() : idle, MOST_RUNNING)) {
+        if (pool.running >= RH_MIN(cores_for(job), MOST_RUNNING)) {
             wait_until(rh_clock_now() + (pause = RH_MIN(2 * pause, LONGEST_PAUSE)));
         } else if (rh_thread_start("rosehip-compile", run, job)) {
             job->state = RH_JOB_RUNNING;
@@ -346,6 +359,8 @@ void rh_job_charge(struct rh_job *job, uint64_t nanoseconds)
         return;
     pthread_once(&once, mind_forks);
     lock();
+    if (job->is_guess)
+        pool.needed_at = rh_clock_now();
     if (has_assembler(job))
         pool.holds_assembler = pool.holds_for_good || rh_process_ending();
     if (job->state == RH_JOB_IDLE && (!job->status || job->loss >= job->cost)) {
@@ -372,19 +387,23 @@ hipError_t rh_job_complete(struct rh_job *job)
     struct rh_notice *notice = job->state == RH_JOB_DONE ? NULL : rh_notice_post(job->recipe.kernel);
     lock();
     while (job->state == RH_JOB_RUNNING) {
-        job->is_needed = true;
-        if (job->is_parked)
+        if (!job->is_needed)
             pthread_cond_broadcast(&pool.changed);
+        job->is_needed = true;
+        pool.waiting++;
         pthread_cond_wait(&pool.changed, &pool.lock);
+        pool.waiting--;
     }
     if (job->state != RH_JOB_DONE && !job->is_guess) {
         unlist(job, RH_JOB_RUNNING);
+        pool.needed_at = rh_clock_now();
         unlock();
         enum rh_job_state state = carry_out(job, false);
         lock();
         unlist(job, state);
     }
     hipError_t status = job->status;
+    pool.needed_at = rh_clock_now();
     unlock();
     rh_notice_withdraw(notice);
     return status;

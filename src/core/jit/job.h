@@ -32,7 +32,7 @@ struct rh_job {
 
     _Atomic uint64_t loss;
     uint64_t debt; /* what earlier runs lost */
-    bool is_urgent, is_needed, is_parked;
+    bool is_urgent, is_needed;
     atomic_bool is_abandoned;
     struct rh_job *next;
 };

@@ -6,10 +6,12 @@
 #include "core/jit/job.h"
 #include "core/jit/key.h"
 #include "core/jit/mode.h"
+#include "core/module/registry.h"
 #include "util/environment.h"
 
 enum {
     NEIGHBOURS = 3, /* for each kernel that turns out to be wanted, which bounds the waste */
+    FURTHEST_NEIGHBOUR = 6,
     /* A program of at most this many kernels and bytes has them all compiled as it starts. Reading the bytes takes
      * about a millisecond of every run. */
     FEW_KERNELS = 32,
@@ -103,20 +105,42 @@ static bool is_guessed(const struct rh_recipe *recipe)
     return found;
 }
 
+struct neighbourhood {
+    struct rh_module *module;
+    const struct rh_device *device;
+    struct rh_recipe recipes[NEIGHBOURS];
+    size_t count, seen;
+};
+
+static bool see_neighbour(const char *name, void *context)
+{
+    struct neighbourhood *near = context;
+    const struct rh_code_object *object = &near->module->object;
+    const struct rh_object_kernel *kernel = rh_code_object_kernel(object, name);
+    struct rh_function *function = kernel ? &near->module->functions[kernel - object->kernels] : NULL;
+    if (!function || function->variants[near->device->ordinal])
+        return true;
+    struct rh_recipe *recipe = &near->recipes[near->count];
+    *recipe = (struct rh_recipe){
+        .device = near->device, .target = near->device->info.target, .object = object, .kernel = kernel->name};
+    near->count += !atomic_exchange(&function->was_guessed, true) && !is_guessed(recipe);
+    return near->count < NEIGHBOURS && ++near->seen < FURTHEST_NEIGHBOUR;
+}
+
 void rh_guess_neighbours(const struct rh_function *function, const struct rh_device *device)
 {
-    struct rh_module *module = function->module;
-    size_t count = module->object.kernel_count, own = (size_t)(function - module->functions), found = 0;
-    struct rh_recipe recipes[NEIGHBOURS];
-    for (size_t i = 1; i < count && found < NEIGHBOURS && rh_jit_mode(&device->info.target) == RH_JIT_TIERED; i++) {
-        struct rh_function *other = &module->functions[(own + i) % count];
-        recipes[found] = (struct rh_recipe){
-            .device = device, .target = device->info.target, .object = &module->object, .kernel = other->kernel->name};
-        found += !other->variants[device->ordinal] && !atomic_exchange(&other->was_guessed, true) &&
-                 !is_guessed(&recipes[found]);
-    }
-    while (found) /* the latest guess runs first */
-        add_guess(&recipes[--found]);
+    if (rh_jit_mode(&device->info.target) != RH_JIT_TIERED)
+        return;
+    struct neighbourhood near = {.module = function->module, .device = device};
+    const struct rh_code_object *object = &near.module->object;
+    size_t own = (size_t)(function->kernel - object->kernels);
+    if (!rh_registry_follow(function, see_neighbour, &near))
+        for (size_t i = 1;
+             i < object->kernel_count && see_neighbour(object->kernels[(own + i) % object->kernel_count].name, &near);
+             i++)
+            continue;
+    while (near.count) /* the latest guess runs first */
+        add_guess(&near.recipes[--near.count]);
 }
 
 static void see_module(const struct rh_object_list *list, const void *image, void *context)

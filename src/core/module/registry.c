@@ -12,7 +12,7 @@ struct rh_symbol {
     const char *name;
     struct rh_function *_Atomic function; /* once it has been looked up */
     struct address *address;
-    struct rh_symbol *next_at_address, *next_in_module;
+    struct rh_symbol *next_at_address, *next_in_module, *later_in_module;
 };
 
 /* Every file that instantiates a template registers the same address, and any of their copies will do. */
@@ -73,7 +73,9 @@ static hipError_t add_locked(struct rh_symbol *symbol, struct rh_module *module,
         return hipErrorOutOfMemory;
     }
     struct rh_symbol **link = address->symbols ? &address->symbols->next_at_address : &address->symbols;
-    *symbol = (struct rh_symbol){module, name, NULL, address, *link, module->symbols};
+    *symbol = (struct rh_symbol){module, name, NULL, address, *link, module->symbols, NULL};
+    if (module->symbols)
+        module->symbols->later_in_module = symbol;
     module->symbols = *link = symbol;
     return hipSuccess;
 }
@@ -157,6 +159,19 @@ hipError_t rh_registry_function(const void *host, struct rh_function **function)
         symbol->function = *function;
     }
     return err == hipErrorNotFound ? hipErrorInvalidDeviceFunction : err;
+}
+
+bool rh_registry_follow(const struct rh_function *function, bool (*see)(const char *name, void *context), void *context)
+{
+    pthread_rwlock_rdlock(&lock);
+    const struct rh_symbol *own = function->module->symbols;
+    while (own && own->function != function)
+        own = own->next_in_module;
+    for (const struct rh_symbol *symbol = own;
+         symbol && (symbol = symbol->later_in_module) && see(symbol->name, context);)
+        continue;
+    pthread_rwlock_unlock(&lock);
+    return own;
 }
 
 hipError_t rh_registry_variable(const void *host, struct rh_device *device, void **address, size_t *size)

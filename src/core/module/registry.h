@@ -17,4 +17,9 @@ hipError_t rh_registry_texture(struct rh_module *module, const char *name, textu
 hipError_t rh_registry_function(const void *host, struct rh_function **function);
 hipError_t rh_registry_variable(const void *host, struct rh_device *device, void **address, size_t *size);
 
+/* Shows `see` the names that were registered after a kernel's, in that order, until it returns false. That is about the
+ * order of the source. Returns false if the kernel was not registered. */
+bool rh_registry_follow(const struct rh_function *function, bool (*see)(const char *name, void *context),
+                        void *context);
+
 #endif

@@ -229,8 +229,7 @@ static bool is_stuck_with(const struct rh_variants *set, const struct rh_slot *r
 {
     if (!set->device->backend->takes_prospects)
         return is_kept && rh_device_activity(set->device) != RH_ACTIVITY_WAITING;
-    return ready->variant.facts.quick && (ready->variant.code.may_wait || launch->cooperative) &&
-           set->observer.latest_threads >= MANY_THREADS;
+    return ready->variant.facts.quick && launch->cooperative && set->observer.latest_threads >= MANY_THREADS;
 }
 
 /* Has the launch wait for its variant without constants, if it must. */

@@ -27,12 +27,19 @@ struct rh_engine_box {
     uint32_t first[3], count[3];
 };
 
+/* Blocks in the order of their numbers. If they wait for later ones, the engine runs the rest of the grid too, and
+ * adds those to the count. */
+struct rh_engine_stretch {
+    uint64_t first, count;
+};
+
 struct rh_engine_launch {
     const struct rh_engine_program *program;
     const char *name;      /* for messages */
     const void *arguments; /* laid out as the code object's table says, at a multiple of their largest alignment */
     uint32_t grid[3], block[3];
-    struct rh_engine_box box; /* the blocks to run */
+    struct rh_engine_box box;          /* the blocks to run */
+    struct rh_engine_stretch *stretch; /* NULL for all of those */
     uint32_t dynamic_shared;
     void *services;
     bool cooperative;
@@ -54,11 +61,12 @@ struct rh_check_kernel *rh_engine_checks(const struct rh_engine_program *program
  * makes progress whatever the others do. Kernels run on stacks of the engine's, so any thread may call. */
 enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch);
 
-/* Whether the launch's program can run its box apart from the rest of the grid. It can if the box starts at a multiple
- * of RH_ENGINE_BOX_STEP along each axis, unless its blocks may wait for one another. */
+/* Whether a program's blocks may wait for one another. It then takes a stretch, and no box but the whole grid. */
+bool rh_engine_polls(const struct rh_engine_program *program);
+/* Any other can run a box that starts at a multiple of this along each axis. Many can run any box. */
 #define RH_ENGINE_BOX_STEP 64
 bool rh_engine_can_run_box(const struct rh_engine_launch *launch);
-bool rh_engine_can_run_any_box(const struct rh_engine_launch *launch);
+bool rh_engine_can_run_any_box(const struct rh_engine_program *program);
 
 /* Fills in the CPU's target from the environment, and returns text that differs between any two processors that
  * would get different code. Neither needs LLVM. */

@@ -34,6 +34,7 @@ struct grid {
     size_t state_offset, counters_offset, memory_size;
     _Atomic int status;
     _Alignas(64) _Atomic uint64_t started, resident; /* of blocks that poll */
+    _Atomic uint64_t enough;                         /* unless they stall */
     _Alignas(64) struct rh_grid_state cooperative_state;
     struct rh_ranges *ranges; /* apart, since they are large and need no zeroing */
 };
@@ -186,8 +187,10 @@ static bool take_turn(struct worker *worker, struct seat *seat)
 static struct seat *admit(struct worker *worker, bool is_idle)
 {
     struct grid *grid = worker->grid;
+    if (!is_idle && grid->enough < grid->blocks)
+        grid->enough = grid->blocks;
     uint64_t most = RH_MAX(LEAST_RESIDENT, RH_ENGINE_RESIDENT_BLOCKS * rh_worker_count());
-    if (atomic_load(&grid->started) >= grid->blocks || (!is_idle && atomic_load(&grid->resident) >= most))
+    if (atomic_load(&grid->started) >= grid->enough || (!is_idle && atomic_load(&grid->resident) >= most))
         return NULL;
     struct seat *seat = free_seat(worker);
     if (!seat && grid->launch->cooperative)
@@ -326,16 +329,20 @@ static const struct rh_engine_launch *turn(const struct rh_engine_launch *launch
 
 bool rh_engine_can_run_box(const struct rh_engine_launch *launch)
 {
-    const struct rh_cpu_header *header = &launch->program->header;
     struct rh_engine_launch turned;
     launch = turn(launch, &turned);
-    return !(header->flags & RH_CPU_POLLS) && !launch->cooperative &&
-           (!(header->flags & RH_CPU_ROWS) || launch->box.first[0] * launch->block[0] % header->width == 0);
+    return rh_engine_can_run_any_box(launch->program) ||
+           launch->box.first[0] * launch->block[0] % launch->program->header.width == 0;
 }
 
-bool rh_engine_can_run_any_box(const struct rh_engine_launch *launch)
+bool rh_engine_can_run_any_box(const struct rh_engine_program *program)
 {
-    return !(launch->program->header.flags & RH_CPU_ROWS) && rh_engine_can_run_box(launch);
+    return !(program->header.flags & RH_CPU_ROWS);
+}
+
+bool rh_engine_polls(const struct rh_engine_program *program)
+{
+    return program->header.flags & RH_CPU_POLLS;
 }
 
 enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
@@ -369,8 +376,13 @@ enum rh_engine_status rh_engine_run(const struct rh_engine_launch *launch)
         rh_align_up(grid.state_offset + grid.pattern.state_size + RH_CPU_SHARED_MARGIN, RH_CACHE_LINE);
     grid.memory_size = grid.counters_offset +
                        (header->flags & RH_CPU_PRIVATE_COUNTERS ? RH_CPU_COUNTERS * sizeof(struct rh_cpu_counter) : 0);
+    struct rh_engine_stretch *stretch = launch->stretch;
+    grid.started = stretch ? stretch->first : 0;
+    grid.enough = stretch ? stretch->first + stretch->count : grid.blocks;
     struct rh_ranges ranges;
     rh_ranges_init(grid.ranges = &ranges, grid.blocks);
     rh_workers_run(RH_MIN(grid.blocks, launch->most_workers ? launch->most_workers : UINT32_MAX), work, &grid);
+    if (stretch)
+        stretch->count = RH_MIN(atomic_load(&grid.started), grid.blocks) - stretch->first;
     return atomic_load(&grid.status);
 }
