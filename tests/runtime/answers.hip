@@ -196,6 +196,7 @@ __global__ void recurse(int *values, int depth)
 
 TEST(the_stack_limit_is_the_one_in_force)
 {
+    CHECK_HIP(hipDeviceReset()); /* twice the stack that earlier cases needed may not fit */
     int *values = zeroed<int>(9);
     size_t size, doubled;
     recurse<<<1, 1>>>(values, 90);

@@ -250,13 +250,16 @@ TEST(another_clang)
     bool answered = fgets(resources, sizeof resources, answer);
     REQUIRE(CHECK(!pclose(answer) && answered && *resources == '/'));
     resources[strcspn(resources, "\n")] = 0;
+    char usual[TEXT_SIZE];
+    const char *chosen = getenv("ROSEHIP_CLANG");
+    snprintf(usual, sizeof usual, "%s", chosen ? chosen : "");
     setenv("ROSEHIP_CLANG", "./clang", 1);
     put_clang(resources, "");
     FRESH(&request, 1);
     CACHED(&request, 1);
     put_clang(resources, "-DVALUE=2");
     FRESH(&request, 2);
-    unsetenv("ROSEHIP_CLANG");
+    setenv("ROSEHIP_CLANG", usual, 1);
 }
 
 TEST(bitcode_and_linking)

@@ -53,7 +53,7 @@ test_list() {
 test_print_time_and_remarks() {
     build
     contains "$(log ir-load)" $'rosehip: ir: sums: after load\n; ModuleID'
-    equal "$(named ir-prepare,ir-hoist-scalars)" 'hoist-scalars prepare'
+    equal "$(named ir-prepare,ir-place-shared)" 'place-shared prepare'
     equal "$(named ir-stages)" 'block emit final load prepare scalar warp'
     equal "$(named ir-optimise-scalars/gvn)" optimise-scalars/gvn
     equal "$(named time-adce)" 'finish-vectors/adce optimise-scalars/adce'

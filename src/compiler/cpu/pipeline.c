@@ -133,7 +133,6 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
     RH_RUN(unit, LOWER_PRIMITIVES, rh_lower_primitives(unit, in_rows));
     RH_RUN(unit, PLACE_SHARED, rh_lay_out_shared(unit, header));
     RH_RUN(unit, BIND_VARIABLES, reach_data_by_table(unit));
-    rh_pass_run(unit, NULL, RH_PASS_HOIST_SCALARS);
     RH_RUN(unit, MARK_POLLING, header->flags |= rh_mark_polling_loops(unit) ? RH_CPU_POLLS : 0);
     rh_pass_run(unit, NULL, RH_PASS_SCALAR);
     return !unit->failed;

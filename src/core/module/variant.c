@@ -210,12 +210,11 @@ static void collect(struct rh_variants *set, struct rh_slot *slot)
  * spends its time on. */
 static void charge_untimed(const struct rh_variants *set, struct rh_slot *slot)
 {
-    if (slot->job.state == RH_JOB_DONE)
+    if (slot->job.state == RH_JOB_DONE || set->observer.threads < MANY_THREADS)
         return;
     uint64_t now = rh_clock_now(), loss = slot->charged_at ? (now - slot->charged_at) / 8 : 0;
     slot->charged_at = now;
-    if (set->observer.threads >= MANY_THREADS)
-        rh_job_charge(&slot->job, slot->job.loss ? loss : RH_NOTICEABLE_LOSS);
+    rh_job_charge(&slot->job, slot->job.loss ? loss : RH_NOTICEABLE_LOSS);
 }
 
 static bool is_makeshift(const struct rh_variants *set, const struct rh_slot *slot)
@@ -294,10 +293,12 @@ static hipError_t find_fit(struct rh_variants *set, const struct rh_launch *laun
     if (err || (!fit->wanted && !(fit->wanted = want_general(set, fit->ready))))
         return err;
     if (fit->wanted != fit->ready) {
+        unsigned before = set->completions;
         if (!set->device->backend->takes_prospects)
             collect(set, fit->wanted);
         err = wait_for_plain(set, launch, *fit, is_kept);
-        fit->ready = best_fit(set).ready;
+        if (set->completions != before)
+            fit->ready = best_fit(set).ready;
     }
     const struct rh_facts *facts = &fit->wanted->variant.facts;
     uint32_t steady = rh_observer_steady(&set->observer, set->specialisable & ~facts->constant);

@@ -222,6 +222,7 @@ hipError_t rh_slot_complete(struct rh_slot *slot)
         slot->job.state = RH_JOB_IDLE;
     if (!err)
         take_note(slot->set, slot);
+    slot->set->completions++;
     return err;
 }
 

@@ -37,6 +37,7 @@ struct rh_variants {
     /* What a variant that is ready has told, since all of them agree. */
     uint32_t specialisable, instructions;
     bool is_delicate;
+    unsigned completions; /* by rh_slot_complete() */
     int plain_count, constant_count, put_off;
     struct rh_shipped shipped;
     struct rh_offer {

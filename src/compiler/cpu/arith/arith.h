@@ -10,12 +10,6 @@ LLVMValueRef rh_widen(struct rh_emitter *e, LLVMValueRef instruction);
 /* division.c: the same for a quotient or remainder of integers */
 LLVMValueRef rh_divide(struct rh_emitter *e, LLVMValueRef instruction);
 
-/* inverse_roots.c: the same for the inverse of a square root, where that is faster than dividing; else NULL */
-LLVMValueRef rh_invert_root(struct rh_emitter *e, LLVMValueRef quotient);
-
-/* long_conversions.c: the same for a cast between 64-bit integers and floating point, where LLVM has none; else NULL */
-LLVMValueRef rh_convert_longs(struct rh_emitter *e, LLVMValueRef cast);
-
 /* exponents.c: the same for a call of ldexp or frexp */
 LLVMValueRef rh_widen_exponent(struct rh_emitter *e, LLVMValueRef call);
 

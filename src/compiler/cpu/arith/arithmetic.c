@@ -19,17 +19,13 @@ static LLVMValueRef binary(struct rh_emitter *e, LLVMValueRef instruction)
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (rh_is_division(opcode))
         return rh_divide(e, instruction);
-    LLVMValueRef inverse = rh_invert_root(e, instruction);
-    if (inverse)
-        return inverse;
     LLVMValueRef a = input(e, instruction, 0), b = input(e, instruction, 1);
     return with_math_flags(LLVMBuildBinOp(e->builder, opcode, a, b, ""), instruction);
 }
 
 static LLVMValueRef convert(struct rh_emitter *e, LLVMValueRef cast, LLVMOpcode opcode)
 {
-    LLVMValueRef by_parts = rh_convert_longs(e, cast);
-    return by_parts ? by_parts : LLVMBuildCast(e->builder, opcode, input(e, cast, 0), rh_wide(e, LLVMTypeOf(cast)), "");
+    return LLVMBuildCast(e->builder, opcode, input(e, cast, 0), rh_wide(e, LLVMTypeOf(cast)), "");
 }
 
 static LLVMValueRef scalar_if_uniform(struct rh_emitter *e, LLVMValueRef operand)

@@ -43,8 +43,6 @@ static struct rh_processor describe(const struct baseline *cpu)
             .scatters = !amd,
             .permute = "llvm.x86.avx512.permvar.si.512",
             .permute_bytes = has(cpu->features, "+avx512vbmi") ? "llvm.x86.avx512.vpermi2var.qi.512" : NULL,
-            .rough_inverse = amd ? NULL : "llvm.x86.avx512.rcp14.ps.512",
-            .directed_fma = "llvm.x86.avx512.vfmadd.ps.512",
             .dot_shorts = "llvm.x86.avx512.pmaddw.d.512",
             .dot_bytes = has(cpu->features, "+avx512vnni") ? "llvm.x86.avx512.vpdpbusd.512" : NULL,
             .sleef_bytes = 64,
@@ -55,7 +53,6 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .least_masked = 4,
                                      .has_nontemporal_stores = true,
                                      .slow_crossing = true,
-                                     .longs_by_parts = true,
                                      .slow_masked_stores = amd,
                                      .permute = "llvm.x86.avx2.permd",
                                      .dot_shorts = "llvm.x86.avx2.pmadd.wd",
@@ -100,7 +97,7 @@ static bool imitate(struct rh_processor *processor, struct rh_unit *unit, const 
     *processor = describe(&(struct baseline){.processor = "", .features = features});
     if (host.vector_bytes >= processor->vector_bytes)
         return true;
-    processor->permute = processor->rough_inverse = processor->dot_shorts = NULL;
+    processor->permute = processor->dot_shorts = NULL;
     processor->sleef_bytes = host.sleef_bytes;
     processor->sleef_suffix = host.sleef_suffix;
     return true;

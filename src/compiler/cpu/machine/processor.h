@@ -12,14 +12,11 @@ struct rh_processor {
     bool slow_masked_stores;     /* so slow that a test for a full mask pays */
     bool has_nontemporal_stores; /* and does not see for itself when to bypass the caches */
     bool long_integers;          /* multiplies vectors of 64-bit integers, and converts them to and from doubles */
-    bool longs_by_parts;         /* does not, but has enough lanes that converting them in pieces beats scalar code */
     bool scales;                 /* has an instruction for ldexp */
     bool distant_memory;         /* a server's: lines must be asked for longer before they are used */
     bool gathers, scatters;      /* has instructions for them no slower than scalar code */
     const char *permute;         /* the intrinsic that picks words of a vector by the low bits of another's; or NULL */
     const char *permute_bytes;   /* the one that picks bytes of two vectors; or NULL */
-    const char *rough_inverse;   /* where division is slow, the one that gives 14 bits of the inverses of floats */
-    const char *directed_fma;    /* and the one that is told how to round */
     const char *dot_shorts;      /* the one that sums the products of the signed shorts in each word; or NULL */
     const char *dot_bytes;       /* the one that adds those of unsigned and signed bytes to a word; or NULL */
     unsigned sleef_bytes;        /* of the vectors that SLEEF's functions take */
