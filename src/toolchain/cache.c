@@ -223,6 +223,17 @@ void rh_cache_store(const struct rh_digest *key, const void *label, size_t label
     close(directory);
 }
 
+bool rh_cache_is_writable(void)
+{
+    const char *problem;
+    int directory = open_folder(true, &problem);
+    if (directory < 0)
+        return false;
+    bool is_writable = !faccessat(directory, ".", W_OK, AT_EACCESS);
+    close(directory);
+    return is_writable;
+}
+
 struct rh_cache_status rh_cache_inspect(void)
 {
     struct rh_cache_status status = {0};

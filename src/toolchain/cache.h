@@ -12,6 +12,9 @@
 bool rh_cache_load(const struct rh_digest *key, void *label, size_t label_size, void **bytes, size_t *size);
 void rh_cache_store(const struct rh_digest *key, const void *label, size_t label_size, const void *bytes, size_t size);
 
+/* Whether a store may succeed. */
+bool rh_cache_is_writable(void);
+
 struct rh_cache_status {
     const char *folder;  /* NULL if there is none */
     const char *problem; /* why it is not used, or NULL; a folder that is yet to be made has none */

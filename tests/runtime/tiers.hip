@@ -231,6 +231,29 @@ TEST(what_a_run_missed_reaches_the_cache)
     }
 }
 
+// The compiler stands still for good, so only an exit that gives up on it ends.
+TEST_CHILD(exit_while_compiling)
+{
+    run({by_rows, {1}, {32}}, 1);
+    pid_t compiler = find_compiler();
+    REQUIRE(compiler && !kill(compiler, SIGSTOP));
+    printf("stopped %d\n", (int)compiler);
+    run(shapes[0], 100, 2);
+    alarm(60);
+}
+
+TEST(an_exit_gives_up_on_a_compilation)
+{
+    if (test_on_nvidia())
+        SKIP("the second launch would wait for the compiler");
+    for (const char *variable : {"TEST_CACHE=usual", "ROSEHIP_CACHE_DIR="}) {
+        Sandbox sandbox;
+        std::string log = log_of("exit_while_compiling", variable);
+        REQUIRE(has(log, "stopped "));
+        kill(std::stoi(log.substr(log.find("stopped ") + strlen("stopped "))), SIGKILL);
+    }
+}
+
 TEST_CHILD(change_shapes)
 {
     for (unsigned threads = 20; threads < 40; threads++)

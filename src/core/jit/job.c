@@ -10,6 +10,7 @@
 #include "core/jit/notice.h"
 #include "system/cores.h"
 #include "system/thread.h"
+#include "toolchain/cache.h"
 #include "toolchain/compiler.h"
 #include "toolchain/passes.h"
 #include "util/clock.h"
@@ -307,6 +308,8 @@ static bool abandon(const struct rh_code_object *object, const struct rh_device 
 
 static void wait_for_missed(const struct rh_code_object *object, const struct rh_device *device)
 {
+    if (!pool.jobs || !rh_cache_is_writable())
+        return;
     for (uint64_t start = rh_clock_now(), patience; (patience = hurry(object, device)) > rh_clock_now() - start;)
         wait_until(start + patience);
 }
