@@ -154,8 +154,9 @@ test_bad_command_lines() {
     wrap_clang 'echo /usr/lib/clang/14; exit'
     ROSEHIP_CLANG=./wrapper refused "is not clang" hipcc a.hip
     # shellcheck disable=SC2016 # the wrapper expands it
-    wrap_clang '[ ${#DEPTH} = 3 ] || DEPTH=x$DEPTH exec hipcc "$@"; echo too deep; exit 1'
-    ROSEHIP_CLANG=./wrapper refused "has run hipcc" hipcc a.hip
+    wrap_clang 'printf x >>runs; [ "$(cat runs)" = xxx ] || exec hipcc "$@"; exit 1'
+    ROSEHIP_CLANG=./wrapper refused "is not clang" hipcc a.hip
+    equal "$(<runs)" x
 }
 
 # A script that stands in for clang, and first runs its own commands.
