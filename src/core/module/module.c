@@ -246,6 +246,7 @@ hipError_t rh_module_manage(struct rh_module *module, const struct rh_managed *d
 {
     /* Without a device, host code still has a variable to use. */
     *description->host_pointer = (void *)description->initial;
+    hipError_t started = rh_runtime_start(); /* which surveys the modules */
     pthread_mutex_lock(&module->lock);
     struct rh_managed *variable = find_managed(module, description->name);
     hipError_t err = hipSuccess;
@@ -253,7 +254,7 @@ hipError_t rh_module_manage(struct rh_module *module, const struct rh_managed *d
         *description->host_pointer = variable->address;
     else if (!variable && !(variable = add_managed(module, description)))
         err = hipErrorOutOfMemory;
-    else if (!(err = rh_runtime_start()))
+    else if (!(err = started))
         err = place_managed(variable, variable->initial, variable->size);
     pthread_mutex_unlock(&module->lock);
     return err;
