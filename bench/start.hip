@@ -99,10 +99,12 @@ struct Run {
 // Keeps the least of each time.
 static void run_child(const std::string &self, Run &best)
 {
-    double start = now(), first;
-    FILE *child = popen(("exec '" + self + "' child").c_str(), "r"); // NOLINT(cert-env33-c)
-    if (!child || fscanf(child, "%lf", &first) != 1 || pclose(child))
+    double start = now();
+    FILE *child = popen(("exec '" + self + "' child").c_str(), "r"); // NOLINT(bugprone-command-processor)
+    char text[64];
+    if (!child || !fgets(text, sizeof text, child) || pclose(child))
         exit(1);
+    double first = strtod(text, nullptr);
     best = {std::min(best.whole, now() - start), std::min(best.first_launch, first)};
 }
 

@@ -110,7 +110,7 @@ extern "C" __global__ void all_at_once(unsigned *out, dim3, unsigned trips)
     out[at] += churn(at, trips);
 }
 
-static const struct Shape {
+static constexpr struct Shape {
     void (*kernel)(unsigned *, dim3, unsigned);
     dim3 grid, block;
 } shapes[] = {
@@ -154,9 +154,10 @@ TEST(a_launch_waits_only_for_the_first_tier)
 
 TEST_CHILD(run_long)
 {
-    unsigned shape, trips;
-    REQUIRE(sscanf(getenv("TEST_WORK"), "%u %u", &shape, &trips) == 2);
-    run(shapes[shape], trips);
+    char *work = getenv("TEST_WORK");
+    REQUIRE(work);
+    const Shape &shape = shapes[strtoul(work, &work, 10)];
+    run(shape, strtoul(work, nullptr, 10));
 }
 
 // The launch gets longer until it outlasts the compilation, however slow the machine is.

@@ -31,6 +31,6 @@ hipError_t rh_variant_for_query(struct rh_function *function, struct rh_device *
                                 const struct rh_variant **variant);
 
 /* Accepts NULL. Their jobs have ended. */
-void rh_variants_destroy(struct rh_variants *variants);
+void rh_variants_destroy(struct rh_variants *set);
 
 #endif
