@@ -131,6 +131,7 @@ static _Noreturn void run_rest(const char *object, const struct program *program
     if (patience.quiet)
         silence();
     setenv("ROSEHIP_CACHE_DIR", "/dev/null", 1);
+    setenv("ROSEHIP_SPECIALIZE", "wait", 0); /* or these short launches would only ever run quick code */
     check(hipModuleLoad(&module, object), "loading", &progress->verdicts[progress->current]);
     progress->loaded = true;
     for (; progress->current < count; progress->current++) {
