@@ -76,7 +76,7 @@ struct rh_code_info {
     uint32_t assumes_64_lanes; /* it has 32, and shuffles further */
     uint32_t folds;            /* NVIDIA: how many blocks one real block may run in turn (see abi/ptx.h), or 0 */
     uint32_t recurses;         /* NVIDIA: some function can reach itself */
-    uint32_t may_wait;         /* for the host, a clock or other threads */
+    uint32_t may_wait;         /* NVIDIA: for the host, a clock or other threads */
     uint32_t is_delicate;      /* it has fast maths, so its variants may round differently */
     uint32_t instructions;     /* before optimisation: a measure of what compiling it costs */
     uint32_t reads_arguments;  /* NVIDIA: they are too large to be parameters (see abi/ptx.h) */

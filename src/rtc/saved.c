@@ -146,9 +146,8 @@ static struct rh_digest key_of_link(const struct rh_device_link *link)
 bool rh_rtc_pack(const struct rh_device_link *link, struct rh_bitcode *object, char **error)
 {
     /* Only the compiler can follow a switch. */
-    for (enum rh_switch which = 0; which < RH_SWITCH_COUNT; which++)
-        if (rh_switch_is_used(which))
-            return rh_device_link_pack(link, object, error);
+    if (rh_any_switch_is_used())
+        return rh_device_link_pack(link, object, error);
     struct rh_digest key = key_of_link(link);
     void *bytes;
     if (rh_cache_load(&key, NULL, 0, &bytes, &object->size)) {

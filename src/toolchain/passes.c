@@ -108,6 +108,19 @@ bool rh_switch_is_used(enum rh_switch which)
     return next_word(which, &(const char *){list_of(which)}, word);
 }
 
+bool rh_any_switch_is_used(void)
+{
+    for (enum rh_switch which = 0; which < RH_SWITCH_COUNT; which++)
+        if (rh_switch_is_used(which))
+            return true;
+    return false;
+}
+
+bool rh_switches_want_reports(void)
+{
+    return rh_switch_is_used(RH_PRINT) || rh_switch_is_used(RH_TIME) || rh_switch_is_used(RH_REMARK);
+}
+
 bool rh_switch_is_on(enum rh_switch which, const char *name, enum rh_pass_kind kind)
 {
     char word[RH_PASS_NAME_SIZE];

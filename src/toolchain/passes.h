@@ -49,6 +49,9 @@ enum rh_switch { RH_SKIP, RH_VERIFY, RH_PRINT, RH_TIME, RH_REMARK, RH_SWITCH_COU
 
 /* Whether a switch is on for any pass. */
 bool rh_switch_is_used(enum rh_switch which);
+bool rh_any_switch_is_used(void);
+/* Whether one asks for a report that only a compilation can give. */
+bool rh_switches_want_reports(void);
 /* Takes the name of a part. A word such as "licm" names that pass of LLVM's everywhere. */
 bool rh_switch_is_on(enum rh_switch which, const char *name, enum rh_pass_kind kind);
 /* ROSEHIP_SKIP, or the empty string. */

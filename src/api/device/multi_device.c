@@ -56,7 +56,7 @@ static hipError_t launch_kernels(const hipLaunchParams *launches, int count, uns
     for (int i = 0; !err && i < count; i++) {
         const hipLaunchParams *launch = &launches[i];
         struct rh_launch_request request = {
-            NULL, launch->gridDim, launch->blockDim, launch->sharedMem, launch->args, NULL, cooperative, false, NULL};
+            NULL, launch->gridDim, launch->blockDim, launch->sharedMem, launch->args, NULL, cooperative, NULL};
         if (!(err = rh_function_find(launch->func, &request.function)))
             err = add(&all, &request, launch->stream);
     }

@@ -48,14 +48,13 @@ static struct rh_made make_kernel(const hipKernelNodeParams *params, struct rh_k
         .parameters = params->kernelParams,
         .extra = params->kernelParams ? NULL : params->extra, /* programs leave it unset beside kernelParams */
         .cooperative = attributes.cooperative,
-        .is_kept = true,
     };
     struct rh_made made = {rh_function_find(params->func, &request.function), NULL};
     if (made.status)
         return made;
     struct rh_command command;
     void *arguments = malloc(request.function->kernel->argument_size + 1);
-    made.status = arguments ? rh_launch_prepare(&request, device, arguments, &command) : hipErrorOutOfMemory;
+    made.status = arguments ? rh_launch_prepare(&request, device, true, arguments, &command) : hipErrorOutOfMemory;
     if (!made.status && !(made.status = rh_work_of_command(&command, device, &made.work))) {
         made.work->params.kernel.func = params->func;
         made.work->priority = attributes.priority;

@@ -42,7 +42,7 @@ static hipError_t launch_function(hipFunction_t function, struct rh_launch_reque
 static struct rh_launch_request request_for(dim3 grid, dim3 block, size_t shared, void **parameters, void **extra,
                                             bool cooperative)
 {
-    return (struct rh_launch_request){NULL, grid, block, shared, parameters, extra, cooperative, false, NULL};
+    return (struct rh_launch_request){NULL, grid, block, shared, parameters, extra, cooperative, NULL};
 }
 
 hipError_t hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args, size_t sharedBytes,

@@ -146,7 +146,6 @@ static void add_header(struct rh_unit *unit, const struct rh_cpu_header *header)
     LLVMSetGlobalConstant(variable, true);
     LLVMSetAlignment(variable, _Alignof(struct rh_cpu_header));
     unit->info.private_size = header->private_size;
-    unit->info.may_wait = header->flags & RH_CPU_POLLS ? 1 : 0;
 }
 
 static bool emit(struct rh_unit *unit, struct rh_code *code)

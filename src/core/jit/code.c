@@ -55,11 +55,10 @@ static void report(const struct rh_recipe *recipe, const char *outcome, uint64_t
     rh_buffer_finish(&text);
 }
 
-/* Only a compilation can give these reports, and a key does not say which single passes were verified. */
+/* A key does not say which single passes were verified. */
 static bool must_compile(void)
 {
-    return rh_switch_is_used(RH_PRINT) || rh_switch_is_used(RH_TIME) || rh_switch_is_used(RH_REMARK) ||
-           (rh_switch_is_used(RH_VERIFY) && !rh_verifies_all());
+    return rh_switches_want_reports() || (rh_switch_is_used(RH_VERIFY) && !rh_verifies_all());
 }
 
 static struct rh_compile_request request_for(const struct rh_recipe *recipe)

@@ -214,9 +214,9 @@ static struct rh_job *most_wanted(void)
 /* While the program keeps coming to new kernels, some cores stay free for guessing the next. */
 static unsigned cores_for(const struct rh_job *job)
 {
-    unsigned idle = rh_idle_cores(&pool.meter, pool.running) + RH_MIN(pool.waiting, 1);
     if (is_due(job))
         return rh_worker_count();
+    unsigned idle = rh_idle_cores(&pool.meter, pool.running) + RH_MIN(pool.waiting, 1);
     bool gives_way = !job->is_guess && rh_clock_now() - pool.needed_at < QUIET_SPELL;
     return gives_way ? idle - RH_MIN(idle, CORES_FOR_GUESSES) : idle;
 }

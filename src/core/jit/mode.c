@@ -11,8 +11,7 @@ static enum rh_jit_mode mode;
 
 static void read_switches(void)
 {
-    for (enum rh_switch which = 0; which < RH_SWITCH_COUNT; which++)
-        mode = rh_switch_is_used(which) ? RH_JIT_WAIT_PLAIN : mode;
+    mode = rh_any_switch_is_used() ? RH_JIT_WAIT_PLAIN : RH_JIT_TIERED;
     const char *value = getenv("ROSEHIP_SPECIALIZE");
     if (value)
         mode = !strcmp(value, "0")       ? RH_JIT_GENERAL

@@ -43,8 +43,7 @@ static const char *special_need(const struct rh_target *target)
 /* With no compiler these are no reason to fail: strace counts as a debugger too. */
 static bool prefers_compiler(const struct rh_target *target)
 {
-    return rh_jit_is_available() && (target->debugging || *rh_skipped_passes() || rh_switch_is_used(RH_PRINT) ||
-                                     rh_switch_is_used(RH_TIME) || rh_switch_is_used(RH_REMARK));
+    return rh_jit_is_available() && (target->debugging || *rh_skipped_passes() || rh_switches_want_reports());
 }
 
 struct rh_shipped rh_shipped_find(const struct rh_device *device, const struct rh_code_object *object,

@@ -52,11 +52,13 @@ static void add_guess(const struct rh_recipe *recipe)
     guess->job.recipe.facts = rh_first_tier(&recipe->target);
     pthread_mutex_lock(&lock);
     struct guess **slot = &guesses[guess_count++ % KEPT_GUESSES];
-    if (*slot && ((*slot)->is_claimed || !rh_job_withdraw(&(*slot)->job)))
-        slot = &guess;
-    discard(slot);
-    if ((*slot = guess))
+    if (*slot && ((*slot)->is_claimed || !rh_job_withdraw(&(*slot)->job))) {
+        free(guess);
+    } else {
+        discard(slot);
+        *slot = guess;
         rh_job_charge(&guess->job, RH_NOTICEABLE_LOSS);
+    }
     pthread_mutex_unlock(&lock);
 }
 

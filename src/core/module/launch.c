@@ -104,8 +104,8 @@ static hipError_t find_program(struct rh_launch *launch, struct rh_device *devic
     return variant->code.uses_services ? rh_services_get(device, &launch->services) : hipSuccess;
 }
 
-hipError_t rh_launch_prepare(const struct rh_launch_request *request, struct rh_device *device, void *arguments,
-                             struct rh_command *command)
+hipError_t rh_launch_prepare(const struct rh_launch_request *request, struct rh_device *device, bool is_kept,
+                             void *arguments, struct rh_command *command)
 {
     const struct rh_object_kernel *kernel = request->function->kernel;
     *command = (struct rh_command){
@@ -123,7 +123,7 @@ hipError_t rh_launch_prepare(const struct rh_launch_request *request, struct rh_
     hipError_t err = check_shape(&command->launch, &device->info.properties);
     if (err || (err = gather_arguments(request, arguments)))
         return err;
-    return find_program(&command->launch, device, request->is_kept);
+    return find_program(&command->launch, device, is_kept);
 }
 
 hipError_t rh_launch_submit(const struct rh_launch_request *request, struct rh_stream *stream)
@@ -134,9 +134,7 @@ hipError_t rh_launch_submit(const struct rh_launch_request *request, struct rh_s
     if (!arguments)
         return hipErrorOutOfMemory;
     struct rh_command command;
-    struct rh_launch_request own = *request;
-    own.is_kept = rh_is_capturing(stream);
-    hipError_t err = rh_launch_prepare(&own, stream->device, arguments, &command);
+    hipError_t err = rh_launch_prepare(request, stream->device, rh_is_capturing(stream), arguments, &command);
     command.launch.is_alone = rh_check_kinds && rh_stream_is_alone(stream);
     if (!err)
         err = rh_stream_submit(stream, &command);

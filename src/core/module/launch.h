@@ -12,14 +12,13 @@ struct rh_launch_request {
     void **parameters; /* a pointer to each argument, or */
     void **extra;      /* HIP_LAUNCH_PARAM_BUFFER_POINTER and its kin */
     bool cooperative;
-    bool is_kept;     /* in a graph */
     const char *name; /* for the timeline; NULL for the kernel's own */
 };
 
 /* The command points to `arguments`, which has room for the kernel's argument_size bytes. A bad shape gives
- * hipErrorInvalidConfiguration. */
-hipError_t rh_launch_prepare(const struct rh_launch_request *request, struct rh_device *device, void *arguments,
-                             struct rh_command *command);
+ * hipErrorInvalidConfiguration. A launch `is_kept` if it becomes part of a graph. */
+hipError_t rh_launch_prepare(const struct rh_launch_request *request, struct rh_device *device, bool is_kept,
+                             void *arguments, struct rh_command *command);
 hipError_t rh_launch_submit(const struct rh_launch_request *request, struct rh_stream *stream);
 
 /* The most shared memory, static and dynamic, that a block may have. */

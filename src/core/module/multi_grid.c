@@ -69,9 +69,10 @@ hipError_t rh_multi_grid_submit(const struct rh_launch_request *requests, struct
     char *arguments = malloc(size * (size_t)count + 1);
     hipError_t err = arguments ? hipSuccess : hipErrorOutOfMemory;
     for (int i = 0; !err && i < count; i++)
-        err = count == 1 || streams[i]->device->info.properties.cooperativeMultiDeviceLaunch
-                  ? rh_launch_prepare(&requests[i], streams[i]->device, arguments + size * (size_t)i, &commands[i])
-                  : hipErrorNotSupported;
+        err =
+            count == 1 || streams[i]->device->info.properties.cooperativeMultiDeviceLaunch
+                ? rh_launch_prepare(&requests[i], streams[i]->device, false, arguments + size * (size_t)i, &commands[i])
+                : hipErrorNotSupported;
     if (!err)
         err = count == 1 ? rh_stream_submit(*streams, commands) : submit_all(commands, streams, count);
     free(arguments);

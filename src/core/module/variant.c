@@ -56,6 +56,12 @@ static struct fit best_fit(const struct rh_variants *set)
     return fit;
 }
 
+/* A variant that fails leaves the launch to the general kernel, unless the compiler itself has gone. */
+static hipError_t if_compiler_lost(hipError_t err)
+{
+    return err == hipErrorSharedObjectInitFailed ? err : hipSuccess;
+}
+
 /* Waits for the variant, which it adds if need be. */
 static hipError_t obtain(struct rh_variants *set, const struct rh_facts *facts, struct rh_slot **slot)
 {
@@ -78,9 +84,11 @@ static bool waits_for_constants(const struct rh_variants *set)
  * allowed, later. */
 static void add_constants(struct rh_variants *set, struct rh_slot *base, uint32_t mask, bool may_compile)
 {
+    if (set->constant_count == MAX_CONSTANT)
+        return;
     struct rh_facts facts = base->variant.facts;
     rh_observer_fix(&set->observer, mask, &facts);
-    if (set->constant_count == MAX_CONSTANT || rh_slot_with(set, &facts))
+    if (rh_slot_with(set, &facts))
         return;
     bool waits = waits_for_constants(set);
     bool may_load = rh_device_activity(set->device) <= (may_compile && !waits ? RH_ACTIVITY_NONE : RH_ACTIVITY_FINITE);
@@ -119,7 +127,7 @@ static hipError_t get_first_tier(struct rh_variants *set, struct rh_slot **slot)
         *slot = rh_slot_from_cache(set, &facts);
     if (err)
         *slot = NULL;
-    return err == hipErrorSharedObjectInitFailed ? err : hipSuccess;
+    return if_compiler_lost(err);
 }
 
 /* Facts number the members of structs as one compiler lists them, and shipped code may be another release's. So where
@@ -161,8 +169,8 @@ static hipError_t add_plain(struct rh_variants *set, const struct rh_launch *lau
     if (err || (!slot && !(slot = rh_slot_add(set, &facts))))
         return err;
     set->plain_count++;
-    if (!ready && (err = rh_slot_complete(slot))) /* the general kernel may still do */
-        return err == hipErrorSharedObjectInitFailed ? err : hipSuccess;
+    if (!ready && (err = rh_slot_complete(slot)))
+        return if_compiler_lost(err);
     if (slot->is_ready)
         rh_observer_learn(&set->observer, &slot->variant.code, launch);
     /* If the cache has it with these very values, an earlier run found them steady. */
@@ -240,7 +248,7 @@ static hipError_t wait_for_plain(struct rh_variants *set, const struct rh_launch
         !(is_makeshift(set, fit.ready) && is_stuck_with(set, fit.ready, launch, is_kept)))
         return hipSuccess;
     hipError_t err = rh_slot_complete(fit.wanted);
-    return err == hipErrorSharedObjectInitFailed ? err : hipSuccess;
+    return if_compiler_lost(err);
 }
 
 /* A program that has asked how many blocks are resident at once may have them wait for one another. It was told of the
