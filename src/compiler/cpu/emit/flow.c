@@ -331,6 +331,21 @@ static LLVMBasicBlockRef to_tail_if_few(struct flow *flow, const struct rh_loop 
     return LLVMGetInsertBlock(e->builder);
 }
 
+/* Whether lanes leave a loop only by tests of their positions, and so stay together for all trips but the last. */
+static bool seldom_thins(const struct rh_emitter *e, const struct rh_loop *loop)
+{
+    RH_EACH_OF (exit, loop->exits)
+        RH_EACH_OF (from, exit->predecessors)
+            if (!seldom_splits(e, from))
+                return false;
+    return true;
+}
+
+static bool is_worth_copying(const struct flow *flow, const struct rh_loop *loop, unsigned tail)
+{
+    return seldom_thins(flow->e, loop) || (2 * tail < flow->e->width && is_mostly_vectors(flow, loop->header));
+}
+
 static void emit_loop(struct flow *flow, struct rh_basic_block *preheader, const struct rh_loop *loop,
                       LLVMValueRef mask)
 {
@@ -346,8 +361,7 @@ static void emit_loop(struct flow *flow, struct rh_basic_block *preheader, const
     if (rh_loop_splits(e->analysis, loop)) {
         open->mask = rh_variable(e, e->mask_type);
         LLVMBuildStore(e->builder, mask, open->mask);
-        if (rh_is_full(e, mask) && 2 * tail < e->width && is_mostly_vectors(flow, loop->header) &&
-            may_copy(flow, loop->header))
+        if (rh_is_full(e, mask) && is_worth_copying(flow, loop, tail) && may_copy(flow, loop->header))
             open->whole_head = rh_new_block(e);
     }
     LLVMBuildBr(e->builder, open->whole_head ? open->whole_head : open->masked_head);

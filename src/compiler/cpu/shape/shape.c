@@ -298,10 +298,34 @@ static bool holds(LLVMIntPredicate predicate, int64_t a, int64_t b)
     }
 }
 
+/* The size of the largest groups that lie wholly below a bound, or wholly from it on. */
+static unsigned group_on_one_side(const struct rh_shape *shape, const struct rh_shape *bound)
+{
+    unsigned align = RH_MIN(RH_MIN(shape->align, zero_bits(bound)), shape->bits - 1u);
+    return RH_MIN(group_agreeing_from(shape, align), rh_flat_group(bound));
+}
+
+/* The same for whether `low < high`, which is also whether `high` is from `low + 1` on. */
+static unsigned group_in_one_order(const struct rh_shape *low, const struct rh_shape *high)
+{
+    struct rh_shape one = rh_shape_constant(low->width, low->bits, 1), next = rh_shape_binary(LLVMAdd, low, &one);
+    return RH_MAX(group_on_one_side(low, high), group_on_one_side(high, &next));
+}
+
+/* Whether no group is cut by the comparison. A proof for smaller groups would be worth less than a guess. */
+static bool is_level(LLVMIntPredicate predicate, const struct rh_shape *a, const struct rh_shape *b)
+{
+    if (predicate == LLVMIntEQ || predicate == LLVMIntNE || rh_is_varying(a) || rh_is_varying(b))
+        return false;
+    bool asks_less = holds(predicate, 0, 1) != holds(predicate, 0, 0);
+    return (asks_less ? group_in_one_order(a, b) : group_in_one_order(b, a)) >= RH_MIN(a->group, b->group);
+}
+
 struct rh_shape rh_shape_compare(LLVMIntPredicate predicate, const struct rh_shape *a, const struct rh_shape *b)
 {
     if (!rh_is_known(a) || !rh_is_known(b))
-        return flat_like(a, b, 1, 0);
+        return is_level(predicate, a, b) ? rh_shape_flat(a->width, 1, RH_MIN(a->group, b->group), 0)
+                                         : flat_like(a, b, 1, 0);
     struct rh_shape result = {.width = a->width, .bits = 1};
     EACH_LANE (lane, a)
         result.lanes[lane] = holds(predicate, a->lanes[lane], b->lanes[lane]);

@@ -67,7 +67,7 @@ struct rh_shape rh_shape_weaken(const struct rh_shape *shape, unsigned group, un
 
 /* The result of an integer instruction with two operands. */
 struct rh_shape rh_shape_binary(LLVMOpcode opcode, const struct rh_shape *a, const struct rh_shape *b);
-/* Varying unless both are known, or flat. */
+/* Varying unless both are known, or flat, or one is a bound so round that it cuts no group of the other. */
 struct rh_shape rh_shape_compare(LLVMIntPredicate predicate, const struct rh_shape *a, const struct rh_shape *b);
 struct rh_shape rh_shape_select(const struct rh_shape *condition, const struct rh_shape *a, const struct rh_shape *b);
 /* Truncates, or extends as far as it can prove that no group wraps. */
