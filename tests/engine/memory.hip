@@ -500,6 +500,45 @@ __global__ void translate(const uint8_t *table, const uint8_t *text, uint8_t *ou
 }
 
 // A byte could reach further than this table goes.
+// Blocks of a scale and then words, which are only aligned as shorts. Each lane of a few reads one of the words.
+template <int LANES, int FIRST, int END> __global__ void read_blocks(const uint16_t *blocks, int count, unsigned *out)
+{
+    unsigned t = threadIdx.x;
+    if (t < FIRST || t >= END || (count && t - FIRST >= (unsigned)count))
+        return;
+    const uint16_t *block = blocks + ((int)(t / LANES) - FIRST / LANES) * (1 + 2 * LANES);
+    out[t] = block[0] + 3 * (block[1 + t % LANES * 2] | (unsigned)block[2 + t % LANES * 2] << 16);
+}
+
+template <int LANES, int FIRST, int END> static void check_blocks()
+{
+    FencedPage page;
+    uint16_t *shorts = (uint16_t *)page.host;
+    const int size = 1 + 2 * LANES, elements = page.size / sizeof *shorts;
+    for (int k = 0; k < elements; k++)
+        shorts[k] = sample<uint16_t>(k);
+    for (int count : {0, 3 * LANES}) {
+        int readers = count ? std::min(count, END - FIRST) : END - FIRST;
+        for (int lowest : {0, elements - readers / LANES * size}) {
+            Buffer<unsigned> out(64);
+            read_blocks<LANES, FIRST, END><<<1, 64>>>((uint16_t *)page.device + lowest, count, out);
+            auto expected = [&](int k) {
+                const uint16_t *block = shorts + lowest + k / LANES * size;
+                return block[0] + 3 * (block[1 + k % LANES * 2] | (unsigned)block[2 + k % LANES * 2] << 16);
+            };
+            CHECK_EACH(out, i < FIRST || i >= FIRST + readers ? 0 : expected(i - FIRST));
+        }
+    }
+}
+
+TEST(blocks_of_odd_size_at_the_edges_of_an_allocation)
+{
+    check_blocks<1, 0, 64>();
+    check_blocks<2, 6, 26>();
+    check_blocks<4, 0, 64>();
+    check_blocks<4, 4, 44>();
+}
+
 TEST(a_short_table_at_the_end_of_an_allocation)
 {
     FencedPage page;

@@ -241,6 +241,8 @@ static void focus_arrays(struct generator *g)
         arrays[INPUTS + 1].type = arrays[INPUTS].type;
     if (wants(g, NONTEMPORAL_ACCESSES))
         arrays[INPUTS + 2].type = pick(g, U32);
+    if (wants(g, PACKED))
+        arrays[INPUTS].type = pick(g, U32);
     if (wants(g, EXCHANGES) || wants(g, PERMUTATIONS))
         choose_boards(g);
     if (wants(g, SPIN_LOCKS))

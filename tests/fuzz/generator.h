@@ -197,6 +197,9 @@ maker any_streaming_body;
 /* neighbours.c */
 maker any_update_in_place;
 
+/* packed.c */
+maker any_packed_sum;
+
 /* sizes.c */
 maker any_padding, any_repeated_call, any_long_stretch, any_large_locals, any_many_branches;
 

@@ -126,6 +126,8 @@ struct statement *any_streaming_body(struct generator *g, const struct context *
                                     any_scatter, any_transposition, any_lone_idiom, any_lone_idiom};
     if (wants(g, IN_PLACE))
         return any_update_in_place(g, c);
+    if (wants(g, PACKED))
+        return any_packed_sum(g, c);
     if (chance(g, 70))
         g->program->arrays[OUTPUTS].type = g->program->arrays[INPUTS].type;
     return ONE_OF(g, bodies)(g, c);

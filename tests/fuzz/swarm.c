@@ -36,6 +36,7 @@ static const struct {
     [MANY_BRANCHES] = {"many-branches", 6, 0},
     [STREAMING] = {"streaming", 0, 0},
     [IN_PLACE] = {"in-place", 0, 0},
+    [PACKED] = {"packed", 0, 0},
 };
 
 /* Some faults need two features at once, so one often brings the other along. */
@@ -66,6 +67,8 @@ uint32_t features_of_seed(uint64_t seed)
         return BROAD_FEATURES;
     if (kind <= 16)
         return 1 << STREAMING | 1 << LARGE_GRIDS | (kind > 8) << IN_PLACE;
+    if (kind >= 40 && kind < 46)
+        return 1 << STREAMING | 1 << PACKED | 1 << (kind % 2 ? LARGE_GRIDS : WARP_FUNCTIONS);
     uint32_t features = 0;
     for (int count = kind < 50 ? 1 : kind < 88 ? 2 : kind < 98 ? 3 : 6; count > 0; count--)
         features |= any_feature(&state);

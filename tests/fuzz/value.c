@@ -141,6 +141,35 @@ static uint64_t dot(uint64_t a, uint64_t b, unsigned bits, bool is_signed)
     return sum;
 }
 
+static uint64_t pick_bytes(uint64_t bytes, uint64_t selectors)
+{
+    uint64_t result = 0;
+    for (unsigned at = 0; at < 32; at += 8) {
+        unsigned k = selectors >> at & 0xff;
+        uint64_t byte = k < 8 ? bytes >> 8 * k : k < 12 ? -(bytes >> (16 * (k - 8) + 15) & 1) : -(uint64_t)(k > 12);
+        result |= (byte & 0xff) << at;
+    }
+    return result;
+}
+
+/* As in prelude.h. */
+static uint64_t by_parts(uint64_t a, uint64_t b, unsigned form)
+{
+    enum type type = form % 4;
+    unsigned bits = 8 * type_size(type);
+    int64_t mask = (1 << bits) - 1, most = mask >> type_is_signed(type), least = most - mask;
+    uint64_t result = 0;
+    for (unsigned at = 0; at < 32; at += bits) {
+        int64_t x = (int64_t)value_from_integer(type, a >> at), y = (int64_t)value_from_integer(type, b >> at);
+        int64_t exact[] = {x + y, x - y, x > y ? x - y : y - x, x < y ? most : 0, (x + y + 1) >> 1};
+        int64_t part = exact[form / 4];
+        if (form / 4 < 2)
+            part = part < least ? least : part > most ? most : part;
+        result |= (uint64_t)(part & mask) << at;
+    }
+    return result;
+}
+
 static uint64_t apply_to_integers(enum op op, enum type type, uint64_t a, uint64_t b)
 {
     unsigned bits = 8 * type_size(type), promoted = bits < 32 ? 32 : bits;
@@ -245,6 +274,10 @@ uint64_t value_apply(enum op op, enum type type, enum type source, uint64_t a, u
         return convert(type, source, a);
     case SCALE:
         return value_from_double(type, ldexp(value_to_double(a), (int)b));
+    case PICK:
+        return pick_bytes(a << 32 | b, c);
+    case PARTS:
+        return by_parts(a, b, c);
     case MIX:
         return (uint32_t)((b ^ a) * 0x01000193 + (a >> 32));
     default:

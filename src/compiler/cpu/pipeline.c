@@ -38,7 +38,7 @@ static void mark_functions(struct rh_unit *unit, const struct rh_processor *proc
     RH_EACH_FUNCTION (function, unit->module) {
         if (!LLVMIsDeclaration(function))
             rh_processor_mark(processor, function);
-        else if (rh_name_starts(function, "Sleef_") || rh_name_starts(function, RH_DOT_PREFIX))
+        else if (rh_name_starts(function, "Sleef_") || rh_name_starts(function, RH_PARTS_PREFIX))
             rh_mark_pure(function);
     }
 }
@@ -193,6 +193,7 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
     if (unit->failed)
         return false;
     RH_RUN(unit, SPELL_DOTS, rh_spell_dots(unit));
+    RH_RUN(unit, SPELL_PICKS, rh_spell_picks(unit));
     if (!unit->debugging)
         LLVMStripModuleDebugInfo(unit->module);
     header.flags |= request->facts.quick ? RH_CPU_DEEP_STACK : 0; /* it keeps every value there */

@@ -1,5 +1,7 @@
 #include "compiler/ir/compound.h"
 
+#include "compiler/ir/ir.h"
+
 bool rh_is_compound(LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -54,6 +56,14 @@ LLVMValueRef rh_build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigne
     LLVMTypeRef order = LLVMVectorType(LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(scalar))), count);
     return LLVMBuildShuffleVector(builder, rh_build_with_member(builder, poison, 0, scalar), poison,
                                   LLVMConstNull(order), "");
+}
+
+LLVMValueRef rh_build_constant_like(LLVMBuilderRef builder, LLVMValueRef like, int64_t value)
+{
+    LLVMTypeRef type = LLVMTypeOf(like);
+    unsigned count = rh_member_count(type);
+    return count ? rh_build_splat(builder, rh_integer(LLVMGetElementType(type), value), count)
+                 : rh_integer(type, value);
 }
 
 LLVMValueRef rh_build_shuffle(LLVMBuilderRef builder, struct rh_arena *arena, LLVMValueRef a, LLVMValueRef b,

@@ -16,6 +16,8 @@ LLVMTypeRef rh_member_type(LLVMTypeRef type, unsigned index);
 LLVMValueRef rh_build_member(LLVMBuilderRef builder, LLVMValueRef compound, unsigned index);
 LLVMValueRef rh_build_with_member(LLVMBuilderRef builder, LLVMValueRef compound, unsigned index, LLVMValueRef member);
 LLVMValueRef rh_build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned count);
+/* An integer of the type of `like`, or that in each element. */
+LLVMValueRef rh_build_constant_like(LLVMBuilderRef builder, LLVMValueRef like, int64_t value);
 /* Picks `count` elements of `a` and then `b`, which may be NULL: those that `indices` lists, or without it those from
  * `first` on. One that is out of range is poison. */
 LLVMValueRef rh_build_shuffle(LLVMBuilderRef builder, struct rh_arena *arena, LLVMValueRef a, LLVMValueRef b,

@@ -47,6 +47,8 @@ uint32_t __rh_native(uint32_t op, uint32_t a, uint32_t b, uint32_t c);
 /* Each target defines these. They add to `sum` the products of the bytes, or of the signed halves, and wrap. */
 uint32_t __rh_dot4(uint32_t a, uint32_t b, uint32_t sum, bool a_is_signed, bool b_is_signed);
 uint32_t __rh_dot2(uint32_t a, uint32_t b, uint32_t sum);
+/* And this, which gives the bytes of `low` and `high` that those of `selectors` number. Each is below 8. */
+uint32_t __rh_pick_bytes(uint32_t high, uint32_t low, uint32_t selectors);
 
 /* Those that other files here are built on. */
 word4 __rh_isa_load(const char *address, uint32_t size, bool is_coherent);

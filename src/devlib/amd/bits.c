@@ -1,6 +1,4 @@
 /* AMD's builtins and library functions on the bits and bytes of integers. */
-#include <hip/detail/native_ops.h>
-
 #include "devlib/amd/amd.h"
 
 uint32_t __rh_amdgcn_ubfe_i32(uint32_t x, uint32_t offset, uint32_t width)
@@ -34,10 +32,8 @@ RH_INLINE uint32_t pick_byte(uint32_t high, uint32_t low, uint32_t selectors, in
 
 uint32_t __rh_amdgcn_perm(uint32_t high, uint32_t low, uint32_t selectors)
 {
-    if (__rh_has_native(__RH_PERMUTE_BYTES) && !(selectors & 0xf8f8f8f8)) {
-        uint32_t pairs = selectors | selectors >> 4;
-        return __rh_native(__RH_PERMUTE_BYTES, low, high, (pairs & 0xff) | (pairs >> 8 & 0xff00));
-    }
+    if (!(selectors & 0xf8f8f8f8))
+        return __rh_pick_bytes(high, low, selectors);
     return pick_byte(high, low, selectors, 0) | pick_byte(high, low, selectors, 8) |
            pick_byte(high, low, selectors, 16) | pick_byte(high, low, selectors, 24);
 }

@@ -136,3 +136,9 @@ uint32_t __rh_native(uint32_t op, uint32_t a, uint32_t b, uint32_t c)
         return op < __RH_BFLOAT ? of_half2(op, a, b, c) : of_bfloat2(op - __RH_BFLOAT, a, b, c);
     }
 }
+
+uint32_t __rh_pick_bytes(uint32_t high, uint32_t low, uint32_t selectors)
+{
+    uint32_t pairs = selectors | selectors >> 4;
+    return __rh_native(__RH_PERMUTE_BYTES, low, high, (pairs & 0xff) | (pairs >> 8 & 0xff00));
+}

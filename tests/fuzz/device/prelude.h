@@ -93,6 +93,21 @@ template <class T> HELPER T dot(T a, T b)
         return __ockl_udot4(x, y, a, false);
 }
 
+template <int FORM> HELPER u32 by_parts(u32 a, u32 b)
+{
+    using Unsigned = std::conditional_t<FORM % 4 < 2, u8, u16>;
+    using Part = std::conditional_t<FORM % 2, std::make_signed_t<Unsigned>, Unsigned>;
+    using Parts = Part __attribute__((ext_vector_type(4 / sizeof(Part))));
+    using Words = i32 __attribute__((ext_vector_type(4 / sizeof(Part))));
+    Parts x = __builtin_bit_cast(Parts, a), y = __builtin_bit_cast(Parts, b);
+    Words p = __builtin_convertvector(x, Words), q = __builtin_convertvector(y, Words);
+    Parts forms[] = {__builtin_elementwise_add_sat(x, y), __builtin_elementwise_sub_sat(x, y),
+                     __builtin_elementwise_max(x, y) - __builtin_elementwise_min(x, y),
+                     __builtin_convertvector(x < y, Parts) & Part(Unsigned(~0u) >> FORM % 2),
+                     __builtin_convertvector((p + q + 1) >> 1, Parts)};
+    return __builtin_bit_cast(u32, forms[FORM / 4]);
+}
+
 template <class T> HELPER T least(T a, T b)
 {
     return a < b ? a : b;

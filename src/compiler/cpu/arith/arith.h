@@ -16,6 +16,12 @@ LLVMValueRef rh_widen_exponent(struct rh_emitter *e, LLVMValueRef call);
 /* dot_products.c: the same for a dot product within a word */
 LLVMValueRef rh_widen_dot(struct rh_emitter *e, LLVMValueRef call);
 
+/* byte_picks.c: the same for a choice of bytes from two words */
+LLVMValueRef rh_widen_pick(struct rh_emitter *e, LLVMValueRef call);
+
+/* packed.c: the same for a cast to one integer from a short vector whose elements are all computed alike */
+LLVMValueRef rh_widen_packed(struct rh_emitter *e, LLVMValueRef cast);
+
 /* pure_calls.c */
 LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);
 /* A SLEEF function on scalars, rounded as it would be on vectors; NULL for any other instruction. */
@@ -23,6 +29,9 @@ LLVMValueRef rh_scalar_maths(struct rh_emitter *e, LLVMValueRef call, LLVMValueR
 
 /* Writes out the dot products within a word that did not become vector code. Their names start so. */
 void rh_spell_dots(struct rh_unit *unit);
-#define RH_DOT_PREFIX "rh.dot."
+#define RH_DOT_PREFIX RH_PARTS_PREFIX "dot."
+/* Likewise the choices of bytes. */
+void rh_spell_picks(struct rh_unit *unit);
+#define RH_PICK_NAME RH_PARTS_PREFIX "pick"
 
 #endif

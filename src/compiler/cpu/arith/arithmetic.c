@@ -63,6 +63,9 @@ static LLVMValueRef repack(struct rh_emitter *e, LLVMValueRef instruction)
     unsigned bits = LLVMSizeOfTypeInBits(e->analysis->layout, from);
     if (bits > 64)
         return NULL;
+    LLVMValueRef at_once = rh_widen_packed(e, instruction);
+    if (at_once)
+        return at_once;
     LLVMTypeRef whole = LLVMIntTypeInContext(context, bits);
     LLVMValueRef source = input(e, instruction, 0), packed = LLVMConstNull(rh_wide(e, whole));
     for (unsigned count = RH_MAX(rh_member_count(from), 1), i = 0; i < count; i++) {

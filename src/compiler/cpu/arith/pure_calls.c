@@ -120,7 +120,7 @@ LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call)
     if (lanes)
         return widen_maths(e, call, lanes);
     if (!LLVMGetIntrinsicID(rh_callee(call)))
-        return rh_widen_dot(e, call);
+        return rh_name_starts(rh_callee(call), RH_PICK_NAME) ? rh_widen_pick(e, call) : rh_widen_dot(e, call);
     LLVMValueRef by_parts = rh_widen_exponent(e, call);
     return by_parts ? by_parts : widen_intrinsic(e, call);
 }

@@ -43,6 +43,8 @@ static struct rh_processor describe(const struct baseline *cpu)
             .scatters = !amd,
             .permute = "llvm.x86.avx512.permvar.si.512",
             .permute_bytes = has(cpu->features, "+avx512vbmi") ? "llvm.x86.avx512.vpermi2var.qi.512" : NULL,
+            .pick_bytes = "llvm.x86.avx512.pshuf.b.512",
+            .dot_byte_pairs = "llvm.x86.avx512.pmaddubs.w.512",
             .dot_shorts = "llvm.x86.avx512.pmaddw.d.512",
             .dot_bytes = has(cpu->features, "+avx512vnni") ? "llvm.x86.avx512.vpdpbusd.512" : NULL,
             .sleef_bytes = 64,
@@ -55,6 +57,8 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .slow_crossing = true,
                                      .slow_masked_stores = amd,
                                      .permute = "llvm.x86.avx2.permd",
+                                     .pick_bytes = "llvm.x86.avx2.pshuf.b",
+                                     .dot_byte_pairs = "llvm.x86.avx2.pmadd.ub.sw",
                                      .dot_shorts = "llvm.x86.avx2.pmadd.wd",
                                      .dot_bytes =
                                          has(cpu->features, "+avxvnni") ? "llvm.x86.avx512.vpdpbusd.256" : NULL,
@@ -97,7 +101,7 @@ static bool imitate(struct rh_processor *processor, struct rh_unit *unit, const 
     *processor = describe(&(struct baseline){.processor = "", .features = features});
     if (host.vector_bytes >= processor->vector_bytes)
         return true;
-    processor->permute = processor->dot_shorts = NULL;
+    processor->permute = processor->pick_bytes = processor->dot_byte_pairs = processor->dot_shorts = NULL;
     processor->sleef_bytes = host.sleef_bytes;
     processor->sleef_suffix = host.sleef_suffix;
     return true;

@@ -2,8 +2,6 @@
 #include "compiler/cpu/memory/memory.h"
 #include "util/log.h"
 
-enum { PAGE_SIZE = 4096 };
-
 /* Whether the bytes between and around the lanes' addresses are the running block's own. */
 static bool is_owned(const struct rh_emitter *e, const struct rh_access *access)
 {
@@ -28,6 +26,14 @@ static bool can_store_around_gaps(const struct rh_emitter *e, const struct rh_ac
            rh_piece_lanes(e, access, RH_GAPPED) >= RH_LEAST_PIECE;
 }
 
+/* Whether a load has nothing to gain from windows: it fills parts of registers as it lies, or whole ones with structs.
+ */
+static bool is_dense(const struct rh_emitter *e, const struct rh_access *access)
+{
+    unsigned lanes = rh_piece_lanes(e, access, RH_DENSE);
+    return lanes == e->width || lanes * access->size >= (access->count == 1 ? 16 : e->simd->processor->vector_bytes);
+}
+
 /* Decides how the pattern deals with idle lanes, and returns what must hold for it to be right, if anything. */
 static LLVMValueRef plan(struct rh_emitter *e, struct rh_access *access, enum rh_masking *masking)
 {
@@ -36,7 +42,9 @@ static LLVMValueRef plan(struct rh_emitter *e, struct rh_access *access, enum rh
         return NULL;
     }
     *masking = RH_UNMASKED;
-    if (rh_is_full(e, e->mask) || (is_owned(e, access) && !access->is_store))
+    access->in_windows = !access->is_store && !is_dense(e, access) && rh_prefers_windows(e, access);
+    if (rh_is_full(e, e->mask) || (is_owned(e, access) && !access->is_store) ||
+        (access->in_windows && LLVMIsAConstantInt(e->mask)))
         return NULL;
     if (is_owned(e, access) && rh_piece_lanes(e, access, RH_DENSE) >= RH_LEAST_PIECE) {
         *masking = RH_BLENDED;
@@ -49,7 +57,7 @@ static LLVMValueRef plan(struct rh_emitter *e, struct rh_access *access, enum rh
         return NULL;
     }
     LLVMValueRef full = rh_test_full(e, e->mask);
-    if (access->is_store || rh_shape_widest_span(&access->traits.shape) >= PAGE_SIZE / 2)
+    if (access->is_store || rh_shape_widest_span(&access->traits.shape) >= RH_LEAST_PAGE / 2)
         return full;
     return LLVMBuildOr(e->builder, full, rh_within_pages(e, access), "");
 }
@@ -82,7 +90,7 @@ bool rh_is_regular(const struct rh_shape *shape, unsigned size)
 
 struct rh_offer rh_offer_pattern(struct rh_emitter *e, struct rh_access *access)
 {
-    if (!rh_is_regular(&access->traits.shape, access->size) ||
+    if (!rh_is_regular(&access->traits.shape, access->is_store ? access->size : 1) ||
         !rh_pass_choose(e->simd->unit, RH_PASS_VECTOR_ACCESSES)) {
         report_scattered(e->simd, access);
         return (struct rh_offer){0};

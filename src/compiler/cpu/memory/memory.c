@@ -35,11 +35,13 @@ static void store_uniform(struct rh_emitter *e, LLVMValueRef store)
     rh_copy(e, store, inputs);
 }
 
-/* How many of a bundle's members of `size` bytes move as one word. Shifts part them for less than shuffles would. */
+/* How many of a bundle's members of `size` bytes move as one word. Shifts part them for less than shuffles would. But
+ * stores that lie close share an instruction only if they are whole words apart. */
 static unsigned members_in_word(const struct rh_bundle *bundle, unsigned size, const struct rh_shape *shape)
 {
     unsigned members = RH_MAX(WORD_SIZE / size, 1);
-    bool close = rh_is_regular(shape, size) && rh_shape_widest_span(shape) < (uint64_t)RH_CACHE_LINE * shape->group / 4;
+    bool close = LLVMIsAStoreInst(bundle->members[0]) && rh_is_regular(shape, size) &&
+                 rh_shape_widest_span(shape) < (uint64_t)RH_CACHE_LINE * shape->group / 4;
     while (members > 1 && (bundle->count % members || (close && !rh_is_regular(shape, members * size))))
         members /= 2;
     return members;
@@ -77,24 +79,30 @@ static void unpack_members(struct rh_emitter *e, const struct rh_access *access,
     }
 }
 
-static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
+static struct rh_access access_of(const struct rh_emitter *e, const struct rh_bundle *bundle)
 {
     LLVMValueRef anchor = bundle->members[bundle->anchor];
     struct rh_traits traits = rh_traits_of(e->analysis, rh_accessed_pointer(anchor));
     unsigned size = rh_element_size(e->analysis->layout, anchor),
              members = members_in_word(bundle, size, &traits.shape);
-    struct rh_access access = {.anchor = anchor,
-                               .count = bundle->count / members,
-                               .lead = bundle->anchor * size,
-                               .pointer = rh_accessed_pointer(anchor),
-                               .traits = traits,
-                               .element = members == 1
-                                              ? rh_accessed_type(anchor)
-                                              : LLVMIntTypeInContext(e->simd->unit->context, 8 * size * members),
-                               .size = size * members,
-                               .alignment = RH_MIN(size, LLVMGetAlignment(anchor)),
-                               .is_store = LLVMIsAStoreInst(anchor),
-                               .is_volatile = LLVMGetVolatile(anchor)};
+    return (struct rh_access){.anchor = anchor,
+                              .count = bundle->count / members,
+                              .lead = bundle->anchor * size,
+                              .pointer = rh_accessed_pointer(anchor),
+                              .traits = traits,
+                              .element = members == 1
+                                             ? rh_accessed_type(anchor)
+                                             : LLVMIntTypeInContext(e->simd->unit->context, 8 * size * members),
+                              .size = size * members,
+                              .alignment = RH_MIN(size, LLVMGetAlignment(anchor)),
+                              .is_store = LLVMIsAStoreInst(anchor),
+                              .is_volatile = LLVMGetVolatile(anchor)};
+}
+
+static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
+{
+    struct rh_access access = access_of(e, bundle);
+    unsigned size = rh_element_size(e->analysis->layout, access.anchor);
     if (access.is_store)
         pack_members(e, &access, bundle, size);
     for (unsigned i = 0; !access.prefetch_distance && i < bundle->count; i++)
@@ -102,6 +110,24 @@ static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
     rh_access_memory(e, &access);
     if (!access.is_store)
         unpack_members(e, &access, bundle, size);
+}
+
+/* Where groups are short, putting their scalars together costs more than loading a vector. The scalars then come from
+ * that vector, so that the two agree even if another thread is storing there. */
+static bool load_groups_as_vector(struct rh_emitter *e, LLVMValueRef load, const struct rh_shape *shape)
+{
+    if (!rh_has_short_groups(e, shape) || !rh_is_full(e, e->mask) || LLVMGetVolatile(load) ||
+        !rh_element_size(e->analysis->layout, load))
+        return false;
+    struct rh_access access = access_of(e, &(struct rh_bundle){.members = &load, .count = 1});
+    if (access.traits.shape.group == shape->group || !rh_prefers_windows(e, &access) ||
+        !rh_pass_choose(e->simd->unit, RH_PASS_VECTORS_FOR_GROUPS))
+        return false;
+    rh_access_memory(e, &access);
+    rh_define_vector(e, load, access.vectors[0]);
+    for (unsigned lane = 0; lane < e->width; lane += shape->group)
+        rh_value_of(e, load)->bases[lane / shape->group] = rh_get_member(e, access.vectors[0], lane);
+    return true;
 }
 
 void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction)
@@ -113,7 +139,8 @@ void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction)
         if (bundle->members[bundle->anchor] == instruction)
             access_bundle(e, bundle);
     } else if (!rh_is_varying(&result)) {
-        load_flat(e, instruction, &result);
+        if (!load_groups_as_vector(e, instruction, &result))
+            load_flat(e, instruction, &result);
     } else if (rh_surely_uniform(&address)) {
         store_uniform(e, instruction);
     } else if (rh_element_size(e->analysis->layout, instruction)) {

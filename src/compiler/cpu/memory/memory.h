@@ -7,6 +7,8 @@
 void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction);
 void rh_emit_atomic(struct rh_emitter *e, LLVMValueRef instruction);
 
+enum { RH_LEAST_PAGE = 4096 };
+
 /* How an access whose addresses have a shape deals with idle lanes. */
 enum rh_masking {
     RH_UNMASKED, /* there are none, or loading for them is harmless */
@@ -35,7 +37,8 @@ struct rh_access {
 
     /* What an offer works out for its way. */
     enum rh_masking masking;
-    bool has_gaps; /* that the mask must leave out */
+    bool has_gaps;   /* that the mask must leave out */
+    bool in_windows; /* of windows.c */
     struct rh_address address;
     struct rh_nearby near;
 };
@@ -67,15 +70,18 @@ void rh_access_in_loop(struct rh_emitter *e, struct rh_access *access);
 /* Whether the lanes are at known distances, in whole elements of that size. */
 bool rh_is_regular(const struct rh_shape *shape, unsigned size);
 
-/* How many neighbouring lanes one load or store can serve, if each element is one lane's; or at most one's; or any's.
- */
-enum rh_packing { RH_DENSE, RH_GAPPED, RH_OVERLAPPING };
+/* How many neighbouring lanes one load or store can serve, if each element is one lane's; or at most one's. */
+enum rh_packing { RH_DENSE, RH_GAPPED };
 enum { RH_LEAST_PIECE = 4 }; /* that is worth a mask */
 unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *access, enum rh_packing packing);
 /* Asks for the lines that the access would touch `distance` bytes on, unless it skips lines. */
 void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t distance);
 /* Whether no group's loads cross a page, so that one active lane proves them all readable. */
 LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access);
+/* windows.c. `origins` has the address of the first member in each group's first lane. Where the mask is a constant,
+ * nothing is read for idle lanes. */
+bool rh_prefers_windows(struct rh_emitter *e, const struct rh_access *access);
+void rh_load_windows(struct rh_emitter *e, struct rh_access *access, const LLVMValueRef *origins);
 /* nontemporal.c: the stores that may bypass the caches; and one that does, if it is among them and fills its lines. */
 struct rh_map rh_find_nontemporal_stores(const struct rh_simd *simd, const struct rh_analysis *analysis);
 bool rh_store_nontemporal(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef value,

@@ -17,12 +17,6 @@ static bool may_be_near(const struct rh_emitter *e, const struct rh_access *acce
                                 : rh_may_lie_together(e->analysis, access->pointer);
 }
 
-static LLVMValueRef everywhere(struct rh_emitter *e, LLVMValueRef like, int64_t value)
-{
-    LLVMTypeRef type = LLVMTypeOf(like);
-    return rh_splat(e, rh_integer(LLVMGetElementType(type), value), rh_member_count(type));
-}
-
 /* Gives all the lanes of each piece the value in one of them. */
 static LLVMValueRef from_lane(struct rh_emitter *e, const struct rh_nearby *near, LLVMValueRef vector, unsigned lane)
 {
@@ -38,7 +32,8 @@ static LLVMValueRef in_active_lanes(struct rh_emitter *e, const struct rh_nearby
 {
     LLVMBuilderRef b = e->builder;
     if (LLVMGetElementType(LLVMTypeOf(index)) == e->i32) {
-        LLVMValueRef limit = everywhere(e, index, (near->is_signed ? INT32_MAX : -1) - RH_CACHE_LINE);
+        LLVMValueRef limit =
+            rh_build_constant_like(e->builder, index, (near->is_signed ? INT32_MAX : -1) - RH_CACHE_LINE);
         holds =
             LLVMBuildAnd(b, holds, LLVMBuildICmp(b, near->is_signed ? LLVMIntSLT : LLVMIntULT, index, limit, ""), "");
     }
@@ -65,7 +60,7 @@ static LLVMValueRef test_spans(struct rh_emitter *e, const struct rh_access *acc
     skipped = LLVMBuildTrunc(b, skipped, LLVMGetElementType(LLVMTypeOf(index)), "");
     near->base = LLVMBuildSub(b, near->base, excess, "");
     near->index = LLVMBuildAdd(b, index, rh_splat(e, skipped, e->width), "");
-    near->starts = LLVMBuildAnd(b, near->index, everywhere(e, index, -span / access->size), "");
+    near->starts = LLVMBuildAnd(b, near->index, rh_build_constant_like(e->builder, index, -span / access->size), "");
     near->in_first = LLVMBuildICmp(b, LLVMIntEQ, near->starts, from_lane(e, near, near->starts, 0), "");
     LLVMValueRef in_last =
         LLVMBuildICmp(b, LLVMIntEQ, near->starts, from_lane(e, near, near->starts, near->lanes - 1), "");
@@ -141,7 +136,7 @@ static LLVMValueRef word_order(struct rh_emitter *e, const struct rh_access *acc
     unsigned lanes = rh_member_count(LLVMTypeOf(index));
     index = LLVMBuildTrunc(b, index, LLVMVectorType(e->i32, lanes), "");
     if (access->size <= WORD)
-        return LLVMBuildUDiv(b, index, everywhere(e, index, WORD / access->size), "");
+        return LLVMBuildUDiv(b, index, rh_build_constant_like(e->builder, index, WORD / access->size), "");
     int twice[RH_MAX_WIDTH];
     LLVMValueRef halves[RH_MAX_WIDTH];
     for (unsigned word = 0; word < 2 * lanes; word++) {
@@ -185,7 +180,8 @@ static LLVMValueRef load_spans(struct rh_emitter *e, const struct rh_access *acc
     if (access->size >= WORD)
         return rh_reinterpret(e, all, rh_wide(e, access->element));
     LLVMValueRef index = LLVMBuildTrunc(b, near->index, LLVMTypeOf(all), "");
-    return rh_take_from_words(e, access, all, LLVMBuildMul(b, index, everywhere(e, index, access->size), ""));
+    return rh_take_from_words(e, access, all,
+                              LLVMBuildMul(b, index, rh_build_constant_like(e->builder, index, access->size), ""));
 }
 
 void rh_access_nearby(struct rh_emitter *e, struct rh_access *access)

@@ -1,30 +1,26 @@
 /* Accesses whose lanes lie at known distances from one another. The lanes are cut into pieces, each served by one
  * load or store and a shuffle: all of them if they are contiguous, a row of a tile, or one lane if they are far
- * apart. A load may take in the gaps between its lanes; a store must mask them out. */
+ * apart. A store must mask out the gaps between its lanes. A load may take them in, and windows.c does that. */
 #include <string.h>
 
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/memory/memory.h"
 
-enum {
-    PAGE_SIZE = 4096,
-    MAX_WASTE = 4, /* a load may take in this many times the elements that it is for */
-    MAX_PIECE = RH_MAX_WIDTH * RH_MAX_BUNDLE * MAX_WASTE,
-};
+enum { MAX_PIECE = RH_MAX_WIDTH * RH_CACHE_LINE };
 
 struct piece {
     unsigned first, lanes;
     unsigned least;         /* the lane with the lowest address */
-    uint64_t length;        /* in elements, from there to the end of the highest lane's members */
-    unsigned tail, overlap; /* once loaded, the elements from `tail` on lie `overlap` places later */
+    uint64_t bytes, length; /* from there to the end of the highest lane's members; and that in whole elements */
 };
 
 static struct piece piece_at(const struct rh_access *access, unsigned first, unsigned lanes)
 {
     struct piece piece = {.first = first, .lanes = lanes};
     unsigned most;
-    piece.length = rh_shape_span(&access->traits.shape, first, lanes, &piece.least, &most) / access->size;
-    piece.length += access->count;
+    piece.bytes =
+        rh_shape_span(&access->traits.shape, first, lanes, &piece.least, &most) + access->count * access->size;
+    piece.length = piece.bytes / access->size;
     return piece;
 }
 
@@ -47,14 +43,14 @@ static bool find_owners(const struct rh_access *access, const struct piece *piec
     return true;
 }
 
-/* The most lanes that take at most `stride` elements each and, if they must be `apart`, share none. */
-static unsigned largest_fit(const struct rh_emitter *e, const struct rh_access *access, uint64_t stride, bool apart)
+/* The most lanes that take at most `stride` elements each and share none. */
+static unsigned largest_fit(const struct rh_emitter *e, const struct rh_access *access, uint64_t stride)
 {
     int owners[MAX_PIECE];
     unsigned lanes = access->traits.shape.group;
     for (unsigned first = 0; lanes > 1 && first < e->width;) {
         struct piece piece = piece_at(access, first, lanes);
-        bool fits = piece.length <= stride * lanes && (!apart || find_owners(access, &piece, owners));
+        bool fits = piece.length <= stride * lanes && find_owners(access, &piece, owners);
         first = fits ? first + lanes : 0;
         lanes = fits ? lanes : lanes / 2;
     }
@@ -63,16 +59,15 @@ static unsigned largest_fit(const struct rh_emitter *e, const struct rh_access *
 
 unsigned rh_piece_lanes(const struct rh_emitter *e, const struct rh_access *access, enum rh_packing packing)
 {
-    unsigned tight = largest_fit(e, access, access->count, packing != RH_OVERLAPPING);
+    if (!rh_is_regular(&access->traits.shape, access->size))
+        return 1;
+    unsigned tight = largest_fit(e, access, access->count);
     /* A store to each register that the lanes reach beats one for each lane if several share it: more where it is
      * masked, and likely to cross lines, than where it is blended. */
     unsigned sharing = access->traits.place == RH_PLACE_ANY ? 4 : 2;
     if (packing == RH_GAPPED && tight < RH_LEAST_PIECE)
-        return largest_fit(e, access, e->simd->processor->vector_bytes / sharing / access->size, true);
-    if (packing != RH_OVERLAPPING)
-        return tight;
-    /* Rows of a padded tile are better loaded one by one than shuffled out of a load of them all. */
-    return tight * access->size >= 16 ? tight : largest_fit(e, access, (uint64_t)MAX_WASTE * access->count, false);
+        return largest_fit(e, access, e->simd->processor->vector_bytes / sharing / access->size);
+    return tight;
 }
 
 /* The lowest address of a group. Unless the processor masks the access, an idle group is sent to scratch space. */
@@ -81,11 +76,10 @@ static LLVMValueRef group_start(struct rh_emitter *e, const struct rh_access *ac
 {
     LLVMValueRef start = rh_reinterpret(e, rh_scalar(e, access->pointer, group->least), e->pointer);
     start = rh_byte_offset(e, start, -(int64_t)access->lead);
-    uint64_t bytes = group->length * access->size;
-    if (!must_be_safe || group->lanes == e->width || rh_is_full(e, e->mask) || bytes > RH_CPU_SHARED_MARGIN)
+    if (!must_be_safe || group->lanes == e->width || rh_is_full(e, e->mask) || group->bytes > RH_CPU_SHARED_MARGIN)
         return start;
     LLVMValueRef active = LLVMBuildAnd(e->builder, e->mask, rh_lane_range(e, group->first, group->lanes), "");
-    return LLVMBuildSelect(e->builder, LLVMBuildIsNull(e->builder, active, ""), rh_scratch(e, bytes), start, "");
+    return LLVMBuildSelect(e->builder, LLVMBuildIsNull(e->builder, active, ""), rh_scratch(e, group->bytes), start, "");
 }
 
 LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *access)
@@ -94,20 +88,27 @@ LLVMValueRef rh_within_pages(struct rh_emitter *e, const struct rh_access *acces
     for (unsigned first = 0; first < e->width; first += access->traits.shape.group) {
         struct piece group = piece_at(access, first, access->traits.shape.group);
         LLVMValueRef offset = rh_reinterpret(e, group_start(e, access, &group, false), e->i64);
-        offset = LLVMBuildAnd(e->builder, LLVMBuildFreeze(e->builder, offset, ""), rh_i64(e, PAGE_SIZE - 1), "");
-        LLVMValueRef last = rh_i64(e, PAGE_SIZE - (int64_t)(group.length * access->size));
+        offset = LLVMBuildAnd(e->builder, LLVMBuildFreeze(e->builder, offset, ""), rh_i64(e, RH_LEAST_PAGE - 1), "");
+        LLVMValueRef last = rh_i64(e, RH_LEAST_PAGE - (int64_t)group.bytes);
         within = rh_both(e, within, LLVMBuildICmp(e->builder, LLVMIntSLE, offset, last, ""));
     }
     return within;
 }
 
-static LLVMValueRef piece_mask(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece)
+/* For `count` elements of a piece from `first`. */
+static LLVMValueRef part_mask(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                              unsigned first, unsigned count)
 {
     int lanes[MAX_PIECE];
     find_owners(access, piece, lanes);
     for (unsigned i = 0; i < piece->length; i++)
         lanes[i] %= (int)e->width; /* a gap stays -1 */
-    return rh_mask_of_lanes(e, access->element, lanes, piece->length);
+    return rh_mask_of_lanes(e, access->element, lanes + first, count);
+}
+
+static LLVMValueRef piece_mask(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece)
+{
+    return part_mask(e, access, piece, 0, piece->length);
 }
 
 /* The elements in the largest register that a piece fills. */
@@ -129,28 +130,27 @@ static LLVMValueRef load_plain(struct rh_emitter *e, const struct rh_access *acc
     return load;
 }
 
-/* In whole registers, of which the last overlaps the one before. LLVM would fetch an odd end in crumbs. */
-static LLVMValueRef load_overlapping(struct rh_emitter *e, const struct rh_access *access, struct piece *piece,
-                                     LLVMValueRef address)
+/* A register at a time. LLVM cuts a long mask of odd length bit by bit. */
+static LLVMValueRef load_masked(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
+                                LLVMValueRef address)
 {
     unsigned count = register_count(e, access, piece);
-    piece->tail = piece->length / count * count;
-    piece->overlap = piece->tail + count - piece->length;
-    LLVMValueRef last = rh_byte_offset(e, address, (int64_t)(piece->length - count) * access->size);
-    LLVMValueRef parts[2];
-    parts[0] = load_plain(e, access, LLVMVectorType(access->element, piece->tail), address);
-    parts[1] = load_plain(e, access, LLVMVectorType(access->element, count), last);
-    return rh_concat(e, parts, RH_COUNT(parts));
+    while (piece->length % count)
+        count /= 2;
+    LLVMValueRef *parts = RH_NEW(e->analysis->arena, LLVMValueRef, piece->length / count);
+    for (unsigned first = 0; first < piece->length; first += count)
+        parts[first / count] =
+            rh_load_masked(e, LLVMVectorType(access->element, count), rh_byte_offset(e, address, first * access->size),
+                           part_mask(e, access, piece, first, count));
+    return rh_concat(e, parts, piece->length / count);
 }
 
-static LLVMValueRef load_piece(struct rh_emitter *e, const struct rh_access *access, struct piece *piece,
+static LLVMValueRef load_piece(struct rh_emitter *e, const struct rh_access *access, const struct piece *piece,
                                LLVMValueRef address, enum rh_masking masking)
 {
     LLVMTypeRef type = LLVMVectorType(access->element, piece->length);
     if (masking == RH_MASKED)
-        return rh_load_masked(e, type, address, piece_mask(e, access, piece));
-    if (piece->lanes > 1 && piece->length % register_count(e, access, piece) && !access->is_volatile)
-        return load_overlapping(e, access, piece, address);
+        return load_masked(e, access, piece, address);
     return load_plain(e, access, piece->length == 1 ? access->element : type, address);
 }
 
@@ -158,12 +158,10 @@ static LLVMValueRef take_member(struct rh_emitter *e, const struct rh_access *ac
                                 LLVMValueRef loaded, unsigned member)
 {
     if (piece->length == 1)
-        return piece->lanes == 1 ? loaded : rh_splat(e, loaded, piece->lanes);
+        return loaded;
     int indices[RH_MAX_WIDTH];
-    for (unsigned i = 0; i < piece->lanes; i++) {
-        unsigned place = position(access, piece, piece->first + i) + member;
-        indices[i] = (int)(place < piece->tail ? place : place + piece->overlap);
-    }
+    for (unsigned i = 0; i < piece->lanes; i++)
+        indices[i] = position(access, piece, piece->first + i) + (int)member;
     return rh_pick(e, loaded, indices, piece->lanes);
 }
 
@@ -263,15 +261,26 @@ static void access_structs(struct rh_emitter *e, struct rh_access *access)
         rh_load_structs(e, access, starts);
 }
 
+static void load_windows(struct rh_emitter *e, struct rh_access *access)
+{
+    LLVMValueRef origins[RH_MAX_GROUPS];
+    for (unsigned first = 0; first < e->width; first += access->traits.shape.group) {
+        struct piece group = piece_at(access, first, access->traits.shape.group);
+        LLVMValueRef start = group_start(e, access, &group, !LLVMIsAConstantInt(e->mask));
+        origins[first / group.lanes] =
+            rh_byte_offset(e, start, rh_shape_offset(&access->traits.shape, first, group.least));
+    }
+    rh_load_windows(e, access, origins);
+}
+
 /* Lanes that span several rows of a tile are taken row by row. */
 static void prefetch_lanes(struct rh_emitter *e, const struct rh_access *access, int64_t distance, unsigned first,
                            unsigned lanes)
 {
     struct piece piece = piece_at(access, first, lanes);
-    uint64_t bytes = piece.length * access->size;
+    uint64_t bytes = piece.bytes;
     unsigned half = lanes / 2;
-    uint64_t in_halves =
-        (piece_at(access, first, half).length + piece_at(access, first + half, half).length) * access->size;
+    uint64_t in_halves = piece_at(access, first, half).bytes + piece_at(access, first + half, half).bytes;
     if (half >= RH_MIN_GROUP && bytes >= in_halves + RH_CACHE_LINE) {
         prefetch_lanes(e, access, distance, first, half);
         prefetch_lanes(e, access, distance, first + half, half);
@@ -291,15 +300,16 @@ void rh_prefetch(struct rh_emitter *e, const struct rh_access *access, int64_t d
 void rh_access_pattern(struct rh_emitter *e, struct rh_access *access)
 {
     enum rh_masking masking = access->masking;
+    if (masking == RH_UNMASKED && access->in_windows) {
+        load_windows(e, access);
+        return;
+    }
     if (masking == RH_UNMASKED && is_better_transposed(e, access)) {
         access_structs(e, access);
         return;
     }
     unsigned count = access->count, group_lanes = access->traits.shape.group;
-    unsigned lanes = rh_piece_lanes(e, access,
-                                    access->has_gaps                           ? RH_GAPPED
-                                    : access->is_store || masking == RH_MASKED ? RH_DENSE
-                                                                               : RH_OVERLAPPING);
+    unsigned lanes = rh_piece_lanes(e, access, access->has_gaps ? RH_GAPPED : RH_DENSE);
     LLVMValueRef parts[RH_MAX_BUNDLE][RH_MAX_WIDTH], members = NULL, start = NULL;
     if (access->is_store) {
         memcpy(parts[0], access->vectors, count * sizeof(LLVMValueRef));

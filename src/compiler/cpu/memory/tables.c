@@ -2,7 +2,7 @@
  * warp. That takes an instruction or two for each register, where a gather takes one or two for each lane. */
 #include "compiler/cpu/memory/memory.h"
 
-enum { WORD = 4, MOST_REGISTERS = 4, PAGE_SIZE = 4096 };
+enum { WORD = 4, MOST_REGISTERS = 4 };
 
 static LLVMValueRef has_bit(struct rh_emitter *e, LLVMValueRef indices, unsigned bit)
 {
@@ -56,9 +56,9 @@ struct rh_offer rh_offer_table(struct rh_emitter *e, struct rh_access *access)
         return (struct rh_offer){0};
     /* The index may never get as far as it could, and the table end sooner. */
     LLVMValueRef offset =
-        LLVMBuildAnd(e->builder, rh_reinterpret(e, address->base, e->i64), rh_i64(e, PAGE_SIZE - 1), "");
+        LLVMBuildAnd(e->builder, rh_reinterpret(e, address->base, e->i64), rh_i64(e, RH_LEAST_PAGE - 1), "");
     LLVMValueRef is_readable = LLVMBuildICmp(e->builder, LLVMIntULE, offset,
-                                             rh_i64(e, PAGE_SIZE - (int64_t)table_bytes(e, access, address)), "");
+                                             rh_i64(e, RH_LEAST_PAGE - (int64_t)table_bytes(e, access, address)), "");
     return (struct rh_offer){.serves = true, .condition = is_readable, .leaves_cold = true};
 }
 

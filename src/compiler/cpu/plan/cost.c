@@ -22,6 +22,7 @@ enum {
     DIVISION = 40,
     SCALAR_FLOAT_DIVISION = 14,
     MATHS_CALL = 160,
+    SCALAR_PARTS = 20, /* a dot product or a choice of bytes, spelt out */
     LOAD_LATENCY = 40, /* between that of the nearest cache and the next */
     FLOAT_LATENCY = 14,
     INTEGER_LATENCY = 4,
@@ -56,6 +57,11 @@ static bool is_maths(LLVMValueRef instruction)
     return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), "Sleef_");
 }
 
+static bool works_on_parts(LLVMValueRef instruction)
+{
+    return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), RH_PARTS_PREFIX);
+}
+
 static unsigned vectors_of(const struct costing *c, LLVMTypeRef type)
 {
     uint64_t bytes = LLVMTypeIsSized(type) ? LLVMStoreSizeOfType(c->analysis->layout, type) : 0;
@@ -70,6 +76,14 @@ bool rh_shares_cache_sets(const struct rh_analysis *analysis, const struct rh_ma
            rh_cfg_block_of(&analysis->cfg, access)->loop;
 }
 
+/* Of loading all that the lanes span, and shuffling each register of it. */
+static uint64_t windows_cost(const struct costing *c, const struct rh_shape *shape)
+{
+    if (rh_is_varying(shape) || rh_shape_widest_span(shape) > INT32_MAX)
+        return UINT64_MAX;
+    return 4 * (rh_shape_widest_span(shape) / c->processor->vector_bytes + 1) * (shape->width / shape->group);
+}
+
 static struct cost access_cost(const struct costing *c, LLVMValueRef access)
 {
     struct rh_traits address = rh_traits_of(c->analysis, rh_accessed_pointer(access));
@@ -79,10 +93,12 @@ static struct cost access_cost(const struct costing *c, LLVMValueRef access)
     unsigned size = rh_element_size(c->analysis->layout, access);
     if (!rh_is_varying(&address.shape) && rh_shape_widest_span(&address.shape) <= 4 * size * address.shape.group)
         return (struct cost){rh_surely_uniform(&address) ? 2 : 4 * vectors_of(c, rh_accessed_type(access)), 2};
+    uint64_t by_windows = windows_cost(c, &address.shape);
     /* Members share their accesses, but less so stores, which cannot overlap or take in a neighbour. */
     unsigned sharing = !bundle ? 1 : RH_MIN(bundle->count, LLVMIsALoadInst(access) || bundle->count % 2 == 0 ? 3 : 1);
     bool conflicts = c->analysis->width > RH_CACHE_WAYS && rh_shares_cache_sets(c->analysis, c->bundles, access);
-    return (struct cost){c->analysis->width * (conflicts ? CONFLICTING_LANE : GATHERED_LANE) / sharing, 2};
+    uint64_t by_lanes = c->analysis->width * (conflicts ? CONFLICTING_LANE : GATHERED_LANE) / sharing;
+    return (struct cost){LLVMIsALoadInst(access) ? RH_MIN(by_lanes, by_windows) : by_lanes, 2};
 }
 
 static struct cost branch_cost(const struct costing *c, const struct rh_basic_block *block)
@@ -108,6 +124,8 @@ static struct cost cost_of(const struct costing *c, const struct rh_basic_block 
         return (struct cost){each, each};
     if (LLVMIsAPHINode(instruction))
         return (struct cost){rh_node(c->analysis, block)->joins ? 3 * vectors_of(c, type) : 0, 0};
+    if (works_on_parts(instruction))
+        return (struct cost){6 * vectors_of(c, type), SCALAR_PARTS};
     if (divides(instruction) && rh_shape_bits(type) > 32 &&
         !c->processor->long_integers) /* done lane by lane either way */
         return (struct cost){MISPREDICTION, 1};

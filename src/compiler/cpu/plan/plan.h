@@ -12,6 +12,9 @@
 /* Columns: enough for the processor to see a stream, and few enough to share out. */
 enum { RH_LONG_TILE = 4096 };
 
+/* How the names start of the operations on the parts of a word that devlib/cpu/ leaves as calls. */
+#define RH_PARTS_PREFIX "rh.parts."
+
 /* A gather or scatter that the log has named. */
 struct rh_report {
     const char *file; /* NULL if unknown */

@@ -75,6 +75,13 @@ LLVMValueRef rh_reinterpret(struct rh_emitter *e, LLVMValueRef value, LLVMTypeRe
     return LLVMBuildBitCast(e->builder, value, type, "");
 }
 
+LLVMValueRef rh_as_parts(struct rh_emitter *e, LLVMValueRef vector, unsigned bits)
+{
+    unsigned count = LLVMSizeOfTypeInBits(e->analysis->layout, LLVMTypeOf(vector)) / bits;
+    LLVMTypeRef part = LLVMIntTypeInContext(e->simd->unit->context, bits);
+    return LLVMBuildBitCast(e->builder, vector, LLVMVectorType(part, count), "");
+}
+
 LLVMValueRef rh_both(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b)
 {
     return !a || a == b ? b : !b ? a : LLVMBuildAnd(e->builder, a, b, "");

@@ -303,6 +303,26 @@ static LLVMValueRef test_guess(struct rh_emitter *e, LLVMValueRef instruction, c
     return rh_both(e, holds, in_order);
 }
 
+bool rh_has_short_groups(const struct rh_emitter *e, const struct rh_shape *shape)
+{
+    return shape->group < RH_MIN(e->width, e->simd->processor->vector_bytes / sizeof(float));
+}
+
+/* Whether an instruction is plain arithmetic on values that were loaded as vectors too, or are uniform. */
+static bool has_ready_inputs(struct rh_emitter *e, LLVMValueRef instruction)
+{
+    if (!LLVMIsACastInst(instruction) &&
+        (!LLVMIsABinaryOperator(instruction) || rh_is_division(rh_opcode_of(instruction))))
+        return false;
+    for (unsigned i = 0; i < rh_input_count(instruction); i++) {
+        LLVMValueRef input = LLVMGetOperand(instruction, i);
+        struct rh_traits traits = rh_traits_of(e->analysis, input);
+        if (!rh_surely_uniform(&traits) && (!rh_value_of(e, input)->vector || rh_value_of(e, input)->vector_in))
+            return false;
+    }
+    return true;
+}
+
 void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction)
 {
     const struct rh_traits *traits = rh_map_get(&e->analysis->traits, instruction).pointer;
@@ -321,5 +341,7 @@ void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction)
         rh_end_if(e, &fails);
         value.otherwise = rh_either(e, &fails, computed, LLVMGetPoison(LLVMTypeOf(computed)));
     }
+    if (!traits->doubt && rh_has_short_groups(e, &traits->shape) && has_ready_inputs(e, instruction))
+        value.vector = e->widen(e, instruction);
     e->values[traits->index] = value;
 }

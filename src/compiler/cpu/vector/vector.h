@@ -59,6 +59,8 @@ LLVMValueRef rh_i64(const struct rh_emitter *e, int64_t value);
 LLVMValueRef rh_byte_offset(struct rh_emitter *e, LLVMValueRef pointer, int64_t offset);
 /* Changes the type and keeps the bits, between integers, floats and pointers of one size, or vectors of them. */
 LLVMValueRef rh_reinterpret(struct rh_emitter *e, LLVMValueRef value, LLVMTypeRef type);
+/* The same bits as a vector of integers of that size. Takes a vector of numbers. */
+LLVMValueRef rh_as_parts(struct rh_emitter *e, LLVMValueRef vector, unsigned bits);
 /* Either may be NULL, which stands for true. */
 LLVMValueRef rh_both(struct rh_emitter *e, LLVMValueRef a, LLVMValueRef b);
 
@@ -134,6 +136,8 @@ LLVMValueRef rh_vector(struct rh_emitter *e, LLVMValueRef operand);
 LLVMValueRef rh_lanes_where(struct rh_emitter *e, LLVMValueRef condition);
 /* A copy of an instruction, without its place in the source. */
 LLVMValueRef rh_copy(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef *inputs);
+/* Whether a register holds several of a shape's groups. */
+bool rh_has_short_groups(const struct rh_emitter *e, const struct rh_shape *shape);
 /* Defines an instruction that has no effects and is not varying. */
 void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction);
 
