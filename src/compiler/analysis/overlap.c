@@ -10,7 +10,12 @@
 /* What an overlap would imply: the low bits are the axes along which the lanes agree. */
 enum { SAME_LANE = 7, IMPOSSIBLE = SAME_LANE };
 
-enum { MOST_PROOFS = 200000 /* for one function */, MAX_DEPTH = 4, MAX_TERMS = 2 * RH_MAX_ADDENDS + 2 };
+enum {
+    MOST_PROOFS = 200000 /* for one function */,
+    MAX_DEPTH = 4,
+    MOST_DIGITS = 8,
+    MAX_TERMS = 2 * RH_MAX_ADDENDS + 2
+};
 
 typedef __int128 wide;
 
@@ -29,10 +34,19 @@ struct equation {
     wide low, high;
 };
 
+/* `number / unit % base`, as the coordinates that a flat index is split into. The highest has a base of zero. */
+struct digit {
+    LLVMValueRef number;
+    int64_t unit, base;
+    bool is_signed; /* and the number may be negative */
+};
+
 struct proof {
     const struct rh_uniformity *lanes;
     struct rh_reach *a, *b;
     int depth;
+    struct digit same_digits[MOST_DIGITS]; /* that an overlap would imply */
+    unsigned digit_count;
 };
 
 static void add_term(struct equation *equation, struct term term)
@@ -59,6 +73,47 @@ static wide floor_to(wide value, int64_t step)
 
 static unsigned solve(struct proof *proof, const struct term *terms, unsigned count, wide low, wide high);
 
+static bool is_never_negative(const struct proof *proof, LLVMValueRef value)
+{
+    return rh_bounds_of(&proof->lanes->cfg, proof->a->block, value).low >= 0 &&
+           rh_bounds_of(&proof->lanes->cfg, proof->b->block, value).low >= 0;
+}
+
+/* Of a quotient or a remainder by a constant. The number is NULL for any other value. */
+static struct digit digit_of(const struct proof *proof, LLVMValueRef value)
+{
+    LLVMOpcode opcode = LLVMIsABinaryOperator(value) ? LLVMGetInstructionOpcode(value) : 0;
+    int64_t constant = opcode && rh_integer_bits(value) <= 64 ? rh_small_constant(LLVMGetOperand(value, 1)) : 0;
+    if (constant <= 0 || constant >= INT32_MAX)
+        return (struct digit){0};
+    struct digit digit = {.number = LLVMGetOperand(value, 0), .unit = 1};
+    if (opcode == LLVMUDiv || opcode == LLVMSDiv || (opcode == LLVMLShr && constant < 31))
+        digit.unit = opcode == LLVMLShr ? INT64_C(1) << constant : constant;
+    else if (opcode == LLVMURem || opcode == LLVMSRem || (opcode == LLVMAnd && !(constant & (constant + 1))))
+        digit.base = constant + (opcode == LLVMAnd);
+    else
+        return (struct digit){0};
+    digit.is_signed = (opcode == LLVMSDiv || opcode == LLVMSRem) && !is_never_negative(proof, digit.number);
+    return digit;
+}
+
+static bool subtract_values(const struct proof *proof, LLVMValueRef value, bool is_signed, struct equation *equation);
+
+/* Lanes whose numbers are close have quotients that are closer. */
+static wide spread_of_quotient(const struct proof *proof, LLVMValueRef value)
+{
+    struct digit digit = digit_of(proof, value);
+    struct equation difference = {0};
+    struct proof within = {.lanes = proof->lanes, .a = proof->a, .b = proof->b, .depth = proof->depth + 1};
+    if (!digit.number || digit.base || !is_never_negative(proof, digit.number) ||
+        !subtract_values(&within, digit.number, true, &difference))
+        return ENDLESS;
+    wide most = RH_MAX(difference.high, -difference.low);
+    for (const struct term *term = difference.terms; term < difference.terms + difference.count; term++)
+        most += term->factor * RH_MAX(term->high, -term->low);
+    return most < INT32_MAX ? most / digit.unit + 1 : ENDLESS;
+}
+
 /* How far a value can differ between the lanes. */
 static struct term difference_of(const struct proof *proof, const struct rh_addend *a, const struct rh_addend *b)
 {
@@ -66,7 +121,7 @@ static struct term difference_of(const struct proof *proof, const struct rh_adde
     struct term term = {a->value, a->factor, (wide)a->bounds.low - b->bounds.high,
                         (wide)a->bounds.high - b->bounds.low};
     enum rh_op op = rh_op_of_call(a->value);
-    wide most = ENDLESS, warp = request->target.warp_size;
+    wide most = spread_of_quotient(proof, a->value), warp = request->target.warp_size;
     if (op == RH_OP_THREAD_ID_X && proof->lanes->along_x)
         most = warp - 1;
     if (op == RH_OP_THREAD_ID_Y && request->facts.block[2] == 1)
@@ -131,23 +186,57 @@ static void subtract(const struct proof *proof, const struct rh_affine *a, const
         add_term(equation, (struct term){NULL, INT64_C(1) << 32, -ENDLESS, ENDLESS});
 }
 
-/* What follows from a value being the same in both lanes, but for a multiple of `period`. */
-static unsigned solve_congruence(struct proof *proof, LLVMValueRef value, bool is_signed, int64_t period)
+/* Adds the terms of a value's difference between the lanes, or fails. */
+static bool subtract_values(const struct proof *proof, LLVMValueRef value, bool is_signed, struct equation *equation)
 {
     struct rh_affine a, b;
-    struct equation equation = {0};
     struct rh_affine_rules at_a = rh_rules_for_lanes(proof->lanes, proof->a->block),
                            at_b = rh_rules_for_lanes(proof->lanes, proof->b->block);
     rh_affine_integer(&at_a, value, is_signed, &a);
     rh_affine_integer(&at_b, value, is_signed, &b);
-    if (a.overflows || b.overflows || proof->depth == MAX_DEPTH)
+    if (a.overflows || b.overflows || proof->depth >= MAX_DEPTH)
+        return false;
+    subtract(proof, &a, &b, ALL, NULL, equation);
+    return true;
+}
+
+/* What follows from a value being the same in both lanes, but for a multiple of `period`. */
+static unsigned solve_congruence(struct proof *proof, LLVMValueRef value, bool is_signed, int64_t period)
+{
+    struct equation equation = {0};
+    if (!subtract_values(proof, value, is_signed, &equation))
         return 0;
-    subtract(proof, &a, &b, ALL, NULL, &equation);
     add_term(&equation, (struct term){NULL, period, -ENDLESS, ENDLESS});
     proof->depth++;
     unsigned known = solve(proof, equation.terms, equation.count, equation.low, equation.high);
     proof->depth--;
     return known;
+}
+
+/* Where either reading will do, the signed one is better, since programs promise more of it. */
+static unsigned solve_number(struct proof *proof, struct digit digit, int64_t period)
+{
+    bool either_reading = !(period & (period - 1)) || is_never_negative(proof, digit.number);
+    return solve_congruence(proof, digit.number, digit.is_signed || either_reading, period);
+}
+
+/* The digits that agree from the lowest on leave a number only multiples of the next one's unit to differ by. */
+static unsigned follow_digit(struct proof *proof, struct digit digit)
+{
+    unsigned known = digit.base ? solve_number(proof, digit, digit.base) : 0;
+    for (struct digit inner; (inner = digit_of(proof, digit.number)).number && !inner.base &&
+                             inner.is_signed == digit.is_signed && digit.unit < INT32_MAX;)
+        digit = (struct digit){inner.number, inner.unit * digit.unit, digit.base, digit.is_signed};
+    if (known == SAME_LANE || proof->digit_count == MOST_DIGITS)
+        return known;
+    proof->same_digits[proof->digit_count++] = digit;
+    int64_t period = 1;
+    for (unsigned round = 0; round < proof->digit_count; round++)
+        for (const struct digit *same = proof->same_digits; same < proof->same_digits + proof->digit_count; same++)
+            if (same->number == digit.number && same->is_signed == digit.is_signed && same->unit == period &&
+                (wide)period * same->base < INT32_MAX)
+                period *= same->base;
+    return period == 1 ? known : known | solve_number(proof, digit, period);
 }
 
 static unsigned follow_equal(struct proof *proof, LLVMValueRef value)
@@ -157,16 +246,10 @@ static unsigned follow_equal(struct proof *proof, LLVMValueRef value)
         return 1u << (op - RH_OP_THREAD_ID_X);
     if (!LLVMIsABinaryOperator(value) || !rh_is_uniform_value(proof->lanes, LLVMGetOperand(value, 1)))
         return op == RH_OP_LANE_ID ? SAME_LANE : 0;
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-    LLVMValueRef first = LLVMGetOperand(value, 0), second = LLVMIsAConstantInt(LLVMGetOperand(value, 1));
-    int64_t period = second && LLVMConstIntGetSExtValue(second) < INT32_MAX ? LLVMConstIntGetSExtValue(second) : 0;
-    if (opcode == LLVMXor)
-        return solve_congruence(proof, first, true, 0);
-    if (opcode == LLVMAnd && period > 0 && !(period & (period + 1)))
-        return solve_congruence(proof, first, true, period + 1);
-    return (opcode == LLVMURem || opcode == LLVMSRem) && period > 0
-               ? solve_congruence(proof, first, opcode == LLVMSRem, period)
-               : 0;
+    if (LLVMGetInstructionOpcode(value) == LLVMXor)
+        return solve_congruence(proof, LLVMGetOperand(value, 0), true, 0);
+    struct digit digit = digit_of(proof, value);
+    return digit.number ? follow_digit(proof, digit) : 0;
 }
 
 /* The terms are in order of their factors. */
@@ -318,7 +401,7 @@ bool rh_lanes_may_overlap(struct rh_lanes *shared, struct rh_reach *a, struct rh
     if (first->overflows || second->overflows || first->root != second->root ||
         !rh_is_uniform_value(lanes, first->root))
         return true;
-    struct proof proof = {lanes, a, b, 0};
+    struct proof proof = {.lanes = lanes, .a = a, .b = b};
     known |= solve_part(&proof, ALL, NULL);
     if (known != SAME_LANE)
         known |= solve_by_rows(&proof, first, second);

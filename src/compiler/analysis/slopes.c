@@ -4,8 +4,9 @@
 
 #include "compiler/analysis/affine.h"
 #include "compiler/analysis/counters.h"
+#include "compiler/ir/ir.h"
 
-enum { STEEPEST = 1 << 30, MAX_DEPTH = 40 };
+enum { STEEPEST = 1 << 30, MAX_DEPTH = 40, LONG_ROW = 64 };
 
 static int64_t plus_times(int64_t a, int64_t b, int64_t factor)
 {
@@ -29,12 +30,26 @@ int64_t rh_slope_in_loop(struct rh_unit *unit, const struct rh_cfg *cfg, const s
 
 static int64_t slope_of(struct rh_slopes *slopes, LLVMValueRef value, unsigned depth);
 
+/* Most steps of a flat index stay in one row. */
+static bool splits_into_rows(LLVMValueRef value)
+{
+    if (!rh_is_division(LLVMGetInstructionOpcode(value)))
+        return false;
+    LLVMValueRef length = LLVMGetOperand(value, 1);
+    return !LLVMIsAConstant(length) || rh_small_constant(length) >= LONG_ROW;
+}
+
 /* Of a value that cannot be taken apart. A phi that is being worked out counts as level, which is right if its step
  * is. */
 static int64_t slope_of_whole(struct rh_slopes *slopes, LLVMValueRef value, unsigned depth)
 {
     if (rh_op_of_call(value) == slopes->op)
         return 1;
+    if (splits_into_rows(value) && !slope_of(slopes, LLVMGetOperand(value, 1), depth)) {
+        int64_t number = slope_of(slopes, LLVMGetOperand(value, 0), depth);
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+        return number == RH_NO_SLOPE || opcode == LLVMURem || opcode == LLVMSRem ? number : 0;
+    }
     int64_t slope = 0;
     for (int i = 0; i < LLVMGetNumOperands(value) && slope != RH_NO_SLOPE; i++) {
         int64_t operand = slope_of(slopes, LLVMGetOperand(value, i), depth);
