@@ -5,6 +5,7 @@
 #include "compiler/cpu/grid/grid.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/machine/thread_block.h"
+#include "compiler/cpu/shape/analysis.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 #include "compiler/pass/pass.h"
@@ -12,6 +13,7 @@
 enum {
     WHOLE_VECTORS = 64, /* a block this wide fills every vector by itself */
     LEAST_GROUP = 8,    /* a narrower block's own coordinates would differ in too many places across a vector */
+    MOST_TERMS = 6,
 };
 
 struct survey {
@@ -59,16 +61,68 @@ static bool is_block_start(const struct survey *survey, LLVMValueRef value)
                : LLVMGetInstructionOpcode(value) == LLVMMul && constant == survey->block_width;
 }
 
+static bool is_thread(LLVMValueRef value)
+{
+    return rh_op_of_call(narrow(value)) == RH_OP_THREAD_ID_X;
+}
+
 static bool is_sum(const struct survey *survey, LLVMValueRef value)
 {
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-    if (opcode != LLVMAdd && (opcode != LLVMOr || !LLVMGetIsDisjoint(value)))
+    if (rh_shape_opcode(value) != LLVMAdd)
         return false;
     for (unsigned side = 0; side < 2; side++)
-        if (is_block_start(survey, LLVMGetOperand(value, side)) &&
-            rh_op_of_call(narrow(LLVMGetOperand(value, !side))) == RH_OP_THREAD_ID_X)
+        if (is_block_start(survey, LLVMGetOperand(value, side)) && is_thread(LLVMGetOperand(value, !side)))
             return true;
     return false;
+}
+
+/* The terms of a sum, as far as they are not needed for anything else. */
+struct terms {
+    LLVMValueRef all[MOST_TERMS], sums[MOST_TERMS];
+    unsigned count, sum_count;
+};
+
+static void list_terms(struct terms *terms, LLVMValueRef value)
+{
+    if (!LLVMIsAInstruction(value) || rh_shape_opcode(value) != LLVMAdd || terms->sum_count + 1 == MOST_TERMS ||
+        (terms->sum_count && LLVMGetNextUse(LLVMGetFirstUse(value)))) {
+        terms->all[terms->count++] = value;
+        return;
+    }
+    terms->sums[terms->sum_count++] = value;
+    list_terms(terms, LLVMGetOperand(value, 0));
+    list_terms(terms, LLVMGetOperand(value, 1));
+}
+
+/* In `base + blockIdx.x * blockDim.x + threadIdx.x`, adds the last two first. */
+static void regroup(const struct survey *survey, LLVMValueRef sum)
+{
+    struct terms terms = {0};
+    LLVMValueRef start = NULL, thread = NULL, rest = NULL;
+    list_terms(&terms, sum);
+    for (unsigned i = 0; i < terms.count; i++) {
+        LLVMValueRef *part = is_block_start(survey, terms.all[i]) ? &start : is_thread(terms.all[i]) ? &thread : NULL;
+        if (part && !*part) {
+            *part = terms.all[i];
+            terms.all[i] = NULL;
+        }
+    }
+    bool is_exact = terms.count == 3; /* of more, two others might wrap */
+    for (unsigned i = 0; i < terms.sum_count; i++) {
+        is_exact &= rh_cannot_wrap(terms.sums[i], true);
+        thread = is_sum(survey, terms.sums[i]) ? NULL : thread;
+    }
+    if (!start || !thread)
+        return;
+    LLVMBuilderRef builder = survey->unit->builder;
+    rh_position_before(builder, sum);
+    for (unsigned i = 0; i < terms.count; i++)
+        if (terms.all[i])
+            rest = rest ? LLVMBuildAdd(builder, rest, terms.all[i], "") : terms.all[i];
+    LLVMValueRef position = LLVMBuildNSWAdd(builder, start, thread, "");
+    rh_replace(sum, (is_exact ? LLVMBuildNSWAdd : LLVMBuildAdd)(builder, position, rest, ""));
+    for (unsigned i = 1; i < terms.sum_count; i++)
+        LLVMInstructionEraseFromParent(terms.sums[i]);
 }
 
 static void follow_uses(struct survey *survey, LLVMValueRef value, bool collects)
@@ -98,9 +152,12 @@ bool rh_run_in_rows(struct rh_unit *unit)
 {
     const struct rh_facts *facts = &unit->request->facts;
     if (!facts->block[0] || !facts->small_grid || !facts->long_rows || !threads_are_independent(unit) ||
-        !warps_stay_whole(unit))
+        !warps_stay_whole(unit) || !rh_pass_may_choose(unit, RH_PASS_ROWS))
         return false;
     struct survey survey = {.unit = unit, .block_width = facts->block[0]};
+    RH_EACH_BLOCK (block, unit->kernel)
+        RH_EACH_INSTRUCTION (sum, block)
+            regroup(&survey, sum);
     RH_EACH (LLVMUseRef, call, rh_first_call(unit->module, RH_OP_THREAD_ID_X), LLVMGetNextUse)
         follow_uses(&survey, LLVMGetUser(call), false);
     RH_EACH (LLVMUseRef, call, rh_first_call(unit->module, RH_OP_BLOCK_ID_X), LLVMGetNextUse) {
