@@ -76,9 +76,9 @@ static struct statement *focused_body(struct generator *g, const struct context 
         [LARGE_LOCALS] = any_large_locals,
         [MANY_BRANCHES] = any_many_branches,
     };
-    struct statement *body = NULL;
+    struct statement *body = wants(g, FLAT_INDICES) ? any_flat_index(g, c) : NULL;
     int most = chance(g, 5) ? 12 : 3;
-    for (uint32_t left = g->program->features; left;) {
+    for (uint32_t left = g->program->features & ~(1u << FLAT_INDICES); left;) {
         enum feature feature = pick(g, STREAMING);
         if (!features_have(left, feature))
             continue;

@@ -194,6 +194,9 @@ struct statement *sum_up(struct generator *g, struct statement *loop, struct exp
 /* streaming.c */
 maker any_streaming_body;
 
+/* flat_indices.c */
+maker any_flat_index;
+
 /* neighbours.c */
 maker any_update_in_place;
 

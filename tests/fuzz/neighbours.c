@@ -32,8 +32,26 @@ static struct digit make_digit(struct generator *g, struct expression *value, in
     return (struct digit){value, any_spelling(g, count + (chance(g, 25) ? pick(g, 3) : 0)), count};
 }
 
+static int split_flat_index(struct generator *g, struct digit *digits)
+{
+    struct expression *number = make_builtin(g, GLOBAL);
+    int count = 0, left = program_threads(g->program) * program_blocks(g->program);
+    do {
+        int length = chance(g, 25) ? 4 << pick(g, 5) : 3 + pick(g, 80);
+        struct expression *divisor = any_spelling(g, length);
+        enum op remainder = chance(g, 50) ? BELOW : RAW_REMAINDER;
+        digits[count++] = make_digit(g, make(g, remainder, I32, number, divisor), length);
+        number = make(g, RAW_DIVIDE, I32, number, divisor);
+        left = (left - 1) / length + 1;
+    } while (count < 3 && chance(g, 40));
+    digits[count++] = make_digit(g, number, left);
+    return count;
+}
+
 static int number_threads(struct generator *g, struct digit *digits)
 {
+    if (wants(g, FLAT_INDICES))
+        return split_flat_index(g, digits);
     const int *block = g->program->block, *grid = g->program->grid;
     int count = 0, threads = program_threads(g->program), bits = 1 + pick(g, 6), form = pick(g, 5);
     struct expression *rank = make_builtin(g, RANK), *x = make_builtin(g, THREAD_X);

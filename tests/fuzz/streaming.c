@@ -128,6 +128,10 @@ struct statement *any_streaming_body(struct generator *g, const struct context *
         return any_update_in_place(g, c);
     if (wants(g, PACKED))
         return any_packed_sum(g, c);
+    if (wants(g, FLAT_INDICES)) {
+        struct statement *s = any_flat_index(g, c);
+        return append(s, store_result(g));
+    }
     if (chance(g, 70))
         g->program->arrays[OUTPUTS].type = g->program->arrays[INPUTS].type;
     return ONE_OF(g, bodies)(g, c);

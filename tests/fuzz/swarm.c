@@ -37,6 +37,7 @@ static const struct {
     [STREAMING] = {"streaming", 0, 0},
     [IN_PLACE] = {"in-place", 0, 0},
     [PACKED] = {"packed", 0, 0},
+    [FLAT_INDICES] = {"flat-indices", 0, 0},
 };
 
 /* Some faults need two features at once, so one often brings the other along. */
@@ -59,7 +60,7 @@ static uint32_t any_feature(uint64_t *state)
     return 1u << feature | table[feature].needs;
 }
 
-uint32_t features_of_seed(uint64_t seed)
+static uint32_t draw_features(uint64_t seed)
 {
     uint64_t state = ~seed << 20;
     uint64_t kind = random_bits(&state) % 100;
@@ -82,6 +83,14 @@ uint32_t features_of_seed(uint64_t seed)
     if (features_have(features, LARGE_LOCALS))
         features &= ~(1u << LARGE_GRIDS);
     return features;
+}
+
+/* The seeds that tests pin are not among those that get flat indices. */
+uint32_t features_of_seed(uint64_t seed)
+{
+    uint32_t features = draw_features(seed);
+    bool is_flat = features_have(features, STREAMING) ? seed % 3 == 1 : seed % 16 == 1;
+    return features | (is_flat && !(features & (1 << BROAD | 1 << PACKED))) << FLAT_INDICES;
 }
 
 const char *feature_name(enum feature feature)

@@ -36,6 +36,7 @@ enum feature {
     STREAMING, /* one plain loop or access over a large grid, and nothing else */
     IN_PLACE,  /* that one access is an update, from an element that a neighbour may store */
     PACKED,    /* that loop reads blocks that a few lanes share, and works on the bytes of their words */
+    FLAT_INDICES,
     FEATURE_COUNT,
 };
 

@@ -1,4 +1,5 @@
 // fires: cpu
+// without: segments
 extern "C" __global__ void guess_shapes(const int *in, int *out, int n)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;

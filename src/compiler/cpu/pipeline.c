@@ -15,6 +15,7 @@
 #include "compiler/ir/flush.h"
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/opt/bit_loops.h"
+#include "compiler/opt/extensions.h"
 #include "compiler/opt/promote_arrays.h"
 #include "compiler/opt/split_accesses.h"
 #include "compiler/pass/pass.h"
@@ -30,7 +31,7 @@ static const enum rh_pass dear_passes[] = {
     RH_PASS_SCALAR_TAILS,       RH_PASS_TEST_NEARBY,      RH_PASS_OPTIMISE_VECTORS,
     RH_PASS_ANCHOR_VECTORS,     RH_PASS_WIDEN_CONDITIONS, RH_PASS_SPLIT_AT_BARRIERS,
     RH_PASS_CUT_LONG_FUNCTIONS, RH_PASS_OPTIMISE_SCALARS, RH_PASS_ARRAYS_TO_REGISTERS,
-    RH_PASS_COUNT_BITS,
+    RH_PASS_COUNT_BITS,         RH_PASS_SEGMENTS,
 };
 
 static void mark_functions(struct rh_unit *unit, const struct rh_processor *processor)
@@ -117,6 +118,7 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
     bool in_rows = header->flags & RH_CPU_ROWS;
     optimise(unit);
     rh_unmark_meetings(unit);
+    RH_RUN(unit, RESTORE_EXTENSIONS, rh_restore_extensions(unit));
 
     RH_RUN(unit, SPLIT_ACCESSES, (rh_expand_memory_calls(unit), rh_split_accesses(unit), rh_pass_tidy(unit)));
     if (unit->lockstep.exchanges)

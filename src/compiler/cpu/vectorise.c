@@ -11,6 +11,7 @@
 enum {
     /* A kernel this long may spill more than a host thread's stack can be trusted to hold. */
     SHALLOW_INSTRUCTIONS = 1000,
+    MOST_REGIONS = 4, /* that run in segments; each takes a new analysis */
 };
 
 static LLVMValueRef *list_definitions(struct rh_unit *unit, unsigned *count)
@@ -30,6 +31,20 @@ static void widen_sums(struct rh_simd *simd, LLVMValueRef function)
     if (!rh_widen_indices(simd->unit, &analysis))
         rh_pass_idle(simd->unit);
     rh_pass_tidy(simd->unit);
+}
+
+/* Returns whether any code now runs in segments. */
+static bool run_in_segments(struct rh_simd *simd, LLVMValueRef function)
+{
+    for (unsigned count = 0; count < MOST_REGIONS; count++) {
+        struct rh_analysis analysis;
+        rh_analyse(&analysis, simd->unit, function, simd->width);
+        if (!rh_run_in_segments(simd, &analysis))
+            return count;
+        rh_pass_tidy(simd->unit);
+        rh_pass_require(simd->unit, function, RH_FORM_CLOSED);
+    }
+    return true;
 }
 
 static void emit_function(struct rh_simd *simd, LLVMValueRef function, uint64_t frame_size)
@@ -55,6 +70,10 @@ static uint64_t vectorize_function(struct rh_simd *simd, LLVMValueRef function)
     RH_RUN_ON(unit, function, PLACE_LOCALS, frame_size = rh_lay_out_private(simd, function));
     simd->header->private_size += frame_size / simd->width;
     RH_RUN_ON(unit, function, WIDEN_SUMS, widen_sums(simd, function));
+    bool has_segments = false;
+    RH_RUN_ON(unit, function, SEGMENTS, has_segments = run_in_segments(simd, function));
+    if (has_segments)
+        RH_RUN_ON(unit, function, WIDEN_SUMS, widen_sums(simd, function));
     rh_pass_require(unit, function, RH_FORM_CLOSED);
     RH_RUN_ON(unit, rh_map_get(&simd->vector_functions, function).pointer, VECTORISE,
               emit_function(simd, function, frame_size));
@@ -76,6 +95,7 @@ static uint64_t vectorize_functions(struct rh_simd *simd, struct rh_analysis *tr
 {
     struct rh_unit *unit = simd->unit;
     RH_RUN_ON(unit, unit->kernel, UNROLL_ROW_LOOPS, unroll_row_loops(simd, trial));
+    simd->has_segments = rh_may_run_in_segments(simd, trial);
     unsigned warp = unit->request->target.warp_size, width = rh_choose_width(simd, trial);
     simd->header->width = simd->width = width != warp && rh_pass_choose(unit, RH_PASS_FIT_WIDTH) ? width : warp;
 

@@ -57,6 +57,7 @@ enum rh_op_effect {
     X(CPU_THREAD, cpu_thread, NONE) /* the thread's position in it, x running fastest */                               \
     X(CPU_ROW, cpu_row, NONE)       /* or, in a kernel that runs in rows, along the grid's x and within the block */   \
     X(CPU_FRAME, cpu_frame, NONE)   /* the private memory of all the lanes in this call */                             \
+    X(CPU_AMONG, cpu_among, LANES)  /* whether the lane's bit is set, in a mask that all the lanes agree on */         \
     X(CPU_POLL, cpu_poll, ORDER)    /* lets others run, now and then */                                                \
     X(CPU_CHECK_ACCESS, cpu_check_access, OTHER) /* the checker's: of a site, an address, its origin and a value */    \
     X(CPU_CHECK_SYNC, cpu_check_sync, OTHER)     /* of a site */

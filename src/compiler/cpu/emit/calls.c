@@ -38,6 +38,12 @@ static void shuffle(struct rh_emitter *e, LLVMValueRef call)
     }
 }
 
+static void among(struct rh_emitter *e, LLVMValueRef call)
+{
+    LLVMValueRef lanes = LLVMBuildTrunc(e->builder, rh_scalar(e, LLVMGetOperand(call, 0), 0), e->mask_type, "");
+    rh_define_vector(e, call, LLVMBuildBitCast(e->builder, lanes, rh_wide(e, e->i1), ""));
+}
+
 /* Yielding on every trip would make a loop that is merely contended, not waiting, far slower. */
 static void poll(struct rh_emitter *e)
 {
@@ -111,6 +117,8 @@ void rh_emit_call(struct rh_emitter *e, LLVMValueRef call)
     LLVMValueRef vector_function = rh_map_get(&e->simd->vector_functions, rh_callee(call)).pointer;
     if (op == RH_OP_SHUFFLE)
         shuffle(e, call);
+    else if (op == RH_OP_CPU_AMONG)
+        among(e, call);
     else if (op == RH_OP_CPU_CHECK_ACCESS || op == RH_OP_CPU_CHECK_SYNC)
         rh_emit_check(e, call);
     else if (op)

@@ -67,6 +67,21 @@ static bool uses_mask(const struct rh_analysis *analysis, const struct rh_basic_
     return false;
 }
 
+/* A segment is tested for a full warp whatever the mask, so the code around its loop need not be. */
+static bool begins_segment(const struct rh_basic_block *block)
+{
+    return block->successors.count == 2 && !rh_is_header(block->successors.items[1]) &&
+           rh_op_of_call(LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref))) == RH_OP_CPU_AMONG;
+}
+
+static bool finds_segment(const struct rh_basic_block *block)
+{
+    RH_EACH_INSTRUCTION (instruction, block->ref)
+        if (rh_op_of_call(instruction) == RH_OP_CPU_AMONG)
+            return true;
+    return false;
+}
+
 static void measure(struct flow *flow)
 {
     const struct rh_analysis *analysis = flow->e->analysis;
@@ -83,6 +98,7 @@ static void measure(struct flow *flow)
             include(extent, &flow->extents[analysis->nodes[i].enters->header->index]);
         RH_EACH_OF (child, analysis->nodes[i].children)
             include(extent, &flow->extents[child->index]);
+        extent->uses_mask &= !finds_segment(analysis->cfg.blocks.items[i]);
     }
 }
 
@@ -285,8 +301,9 @@ static void split(struct flow *flow, struct rh_basic_block *block, LLVMValueRef 
         unsigned side = i ^ first;
         bool worthwhile = seldom_splits(e, block) || (flow->extents[sides[side]->index].size >= WORTH_A_COPY &&
                                                       is_mostly_vectors(flow, sides[side]));
-        if ((rh_is_full(e, mask) || mask == flow->nearly_always_full) && !LLVMIsAConstant(masks[side]) &&
-            is_written_in_place(sides[side]) && worthwhile && may_copy(flow, sides[side]))
+        worthwhile &= rh_is_full(e, mask) || mask == flow->nearly_always_full;
+        if ((worthwhile || begins_segment(block)) && !LLVMIsAConstant(masks[side]) &&
+            is_written_in_place(sides[side]) && may_copy(flow, sides[side]))
             follow_twice(flow, block, sides[side], masks[side]);
         else
             follow_if_any(flow, block, sides[side], masks[side]);

@@ -133,6 +133,12 @@ static struct cost cost_of(const struct costing *c, const struct rh_basic_block 
                          divides(instruction) && !rh_shape_bits(type) ? SCALAR_FLOAT_DIVISION : each};
 }
 
+uint64_t rh_vector_cost(const struct rh_function_plan *plan, LLVMValueRef instruction)
+{
+    struct costing costing = {plan->simd->processor, plan->analysis, plan->bundles};
+    return cost_of(&costing, rh_cfg_block_of(&plan->analysis->cfg, instruction), instruction).vector;
+}
+
 static unsigned latency_of(LLVMValueRef instruction)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));

@@ -28,6 +28,7 @@ struct rh_simd {
     struct rh_cpu_header *header;
     unsigned width;
     bool has_row_loops;             /* the kernel has such loops as rh_unroll_row_loops() finds */
+    bool has_segments;              /* it is likely to run in segments */
     struct rh_map vector_functions; /* from each scalar function to its vector form */
     struct rh_map plain_atomics;    /* from each atomic to a function that does it without a lock */
     struct rh_report *reports;
@@ -55,6 +56,11 @@ bool rh_widen_indices(struct rh_unit *unit, const struct rh_analysis *analysis);
 /* Whether a value is such a sum of a signed 32-bit one, so that a gather need not take all its bits. */
 bool rh_was_widened(LLVMValueRef value);
 
+/* segments.c. Has one part of a function run a row of a flat index at a time, and returns whether it found one. Spoils
+ * the analysis if so. */
+bool rh_run_in_segments(struct rh_simd *simd, const struct rh_analysis *analysis);
+bool rh_may_run_in_segments(struct rh_simd *simd, const struct rh_analysis *analysis);
+
 /* Moves a function's variables into its frame, and returns that frame's size for all lanes. */
 uint64_t rh_lay_out_private(struct rh_simd *simd, LLVMValueRef function);
 
@@ -81,6 +87,9 @@ struct rh_function_plan {
     const struct rh_analysis *analysis;
     const struct rh_map *bundles;
 };
+
+/* What an instruction costs a vector, in quarters of a cycle. */
+uint64_t rh_vector_cost(const struct rh_function_plan *plan, LLVMValueRef instruction);
 
 /* With how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */
 unsigned rh_tail_lanes(const struct rh_function_plan *plan, const struct rh_loop *loop);

@@ -16,6 +16,8 @@ struct widening {
 
 static LLVMValueRef extend(const struct widening *w, LLVMValueRef value, bool is_signed, unsigned depth)
 {
+    if (LLVMIsATruncInst(value) && (is_signed ? LLVMGetNSW(value) : LLVMGetNUW(value)))
+        return LLVMBuildIntCast2(w->builder, LLVMGetOperand(value, 0), w->type, is_signed, "");
     struct rh_shape shape = rh_traits_of(w->analysis, value).shape;
     if (depth == MAX_DEPTH || !rh_cannot_wrap(value, is_signed) || rh_settled_group(&shape) == shape.group)
         return LLVMBuildIntCast2(w->builder, value, w->type, is_signed, "");

@@ -149,9 +149,12 @@ static unsigned sweeping_stride(const struct rh_analysis *analysis)
     return analysis->cfg.loop_count <= strides_over_grid && operations <= light * accesses ? stride : 0;
 }
 
-/* Whether a thread's number is divided into rows that would often end among so many lanes, but not among fewer. */
-static bool has_short_rows(const struct rh_analysis *analysis, unsigned width, unsigned native)
+/* Whether a thread's number is divided into rows that would often end among so many lanes, but not among fewer. With
+ * segments, an end costs far less. */
+static bool has_short_rows(const struct rh_simd *simd, const struct rh_analysis *analysis, unsigned width)
 {
+    unsigned shortest = simd->has_segments ? RH_MIN_GROUP : simd->processor->vector_bytes / 2;
+    unsigned periods = simd->has_segments ? 2 : RH_SAFE_PERIODS;
     RH_EACH_OF (block, analysis->cfg.blocks)
         RH_EACH_INSTRUCTION (division, block->ref) {
             if (!rh_is_division(LLVMGetInstructionOpcode(division)))
@@ -159,7 +162,7 @@ static bool has_short_rows(const struct rh_analysis *analysis, unsigned width, u
             struct rh_shape number = rh_traits_of(analysis, LLVMGetOperand(division, 0)).shape;
             struct rh_shape row = rh_traits_of(analysis, LLVMGetOperand(division, 1)).shape;
             if (!rh_is_varying(&number) && rh_shape_offset(&number, 1, 0) == 1 && rh_is_constant(&row) &&
-                row.lanes[0] >= 2 * native && row.lanes[0] < RH_SAFE_PERIODS * width && row.lanes[0] % width)
+                row.lanes[0] >= shortest && row.lanes[0] < periods * width && row.lanes[0] % width)
                 return true;
         }
     return false;
@@ -243,14 +246,15 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
         width = native;
     if (simd->has_row_loops) /* each lane reads its own row, and the processor follows only so many */
         width = native;
-    if (doubts_many_addresses(analysis) || (native <= RH_CACHE_WAYS && crowds_cache_sets(analysis)))
+    if ((!simd->has_segments && doubts_many_addresses(analysis)) ||
+        (native <= RH_CACHE_WAYS && crowds_cache_sets(analysis)))
         width = native;
     for (unsigned count = count_long_accesses(analysis); count >= MANY_LONG_ACCESSES && width > native; count /= 3)
         width /= 2;
     unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
     unsigned bytes = hot_pressure(analysis), stride = in_rows ? sweeping_stride(analysis) : 0;
     unsigned sweep = simd->unit->request->facts.huge ? FAR_SWEEP : NEAR_SWEEP;
-    while (width > native && (width * stride > sweep || (in_rows && has_short_rows(analysis, width, native))))
+    while (width > native && (width * stride > sweep || (in_rows && has_short_rows(simd, analysis, width))))
         width /= 2;
     unsigned length = length_to_compile(analysis);
     while (width > native && (width * bytes > room || width / native * length > 2 * LONG_KERNEL))

@@ -82,6 +82,9 @@ static inline bool rh_loop_splits(const struct rh_analysis *analysis, const stru
 
 /* transfer.c: the traits of an instruction other than a phi, from those of its operands. */
 struct rh_traits rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction);
+/* For an instruction whose guess would seldom be right. */
+void rh_forbid_guess(LLVMValueRef instruction);
+bool rh_forbids_guess(LLVMValueRef instruction);
 /* The bits of an integer or pointer type that shapes can describe; 0 for any other type. */
 unsigned rh_shape_bits(LLVMTypeRef type);
 /* The opcode that computes an instruction in idle lanes too: an `or` of disjoint bits counts as `add`. */

@@ -6,6 +6,8 @@
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 
+#define NO_GUESS "rh.no_guess"
+
 enum {
     MAX_DOUBT = 24,     /* a guessed value is recomputed as a vector where needed, so its chain is kept short */
     LEAST_PERIODS = 2,  /* a constant divisor this many times a group's span is missed more often than crossed */
@@ -64,7 +66,7 @@ static struct rh_shape primitive(struct transfer *t, enum rh_op op)
     t->result.place = op == RH_OP_CPU_SHARED  ? RH_PLACE_SHARED
                       : op == RH_OP_CPU_FRAME ? RH_PLACE_PRIVATE
                                               : RH_PLACE_ANY;
-    if (op == RH_OP_SHUFFLE && !rh_surely_uniform(&t->inputs[2]))
+    if (op == RH_OP_CPU_AMONG || (op == RH_OP_SHUFFLE && !rh_surely_uniform(&t->inputs[2])))
         return rh_shape_varying(width);
     t->result.doubt = 0;
     t->flat_group = width;
@@ -124,9 +126,20 @@ static bool can_be_subject(const struct rh_shape *shape)
     return span && span < MAX_SPAN && shape->bits > 1 && span < UINT64_C(1) << (shape->bits - 2);
 }
 
+void rh_forbid_guess(LLVMValueRef instruction)
+{
+    rh_set_metadata(instruction, NO_GUESS, LLVMMDNodeInContext2(LLVMGetValueContext(instruction), NULL, 0));
+}
+
+bool rh_forbids_guess(LLVMValueRef instruction)
+{
+    return rh_metadata(instruction, NO_GUESS);
+}
+
 static void make_guess(struct transfer *t, enum rh_guess guess, unsigned subject, struct rh_shape shape)
 {
-    if (rh_is_varying(&shape) || !rh_pass_may_choose(t->analysis->unit, RH_PASS_GUESS_SHAPES))
+    if (rh_is_varying(&shape) || rh_forbids_guess(t->instruction) ||
+        !rh_pass_may_choose(t->analysis->unit, RH_PASS_GUESS_SHAPES))
         return;
     t->result.shape = shape;
     t->result.guess = guess;
