@@ -51,6 +51,9 @@ template <class H, class H2> static void check_pairs()
     COMPARE(two(__hsub2_rn(PAIR(a), PAIR(b))));
     COMPARE(two(__hmul2(PAIR(a), PAIR(b))));
     COMPARE(two(__hfma2(PAIR(a), PAIR(b), PAIR(c))));
+    /* A product that lies half way between two numbers, and an addend that is too small to show in a float's sum. */
+    COMPARE(two(__hfma2(PAIR(a & 0xffe0ffe0), PAIR((b & 0xfff0fff0) | 0x40104010), PAIR(c & 0x80038003))));
+    COMPARE(one(__hfma(PAIR(a & 0xffe0ffe0).y, PAIR((b & 0xfff0fff0) | 0x40104010).y, PAIR(c & 0x80038003).y)));
     COMPARE(two(__hmax2(PAIR(a), PAIR(b))));
     COMPARE(two(__hmin2(PAIR(a), __hneg2(PAIR(a)))));
     COMPARE(two(PAIR(a) * PAIR(b) + PAIR(c) - PAIR(a) / PAIR(b)));

@@ -196,6 +196,7 @@ bool rh_cpu_compile(struct rh_unit *unit, struct rh_code *code)
         return false;
     RH_RUN(unit, SPELL_DOTS, rh_spell_dots(unit));
     RH_RUN(unit, SPELL_PICKS, rh_spell_picks(unit));
+    RH_RUN(unit, SPELL_HALF_PAIRS, rh_spell_half_pairs(unit));
     if (!unit->debugging)
         LLVMStripModuleDebugInfo(unit->module);
     header.flags |= request->facts.quick ? RH_CPU_DEEP_STACK : 0; /* it keeps every value there */

@@ -36,6 +36,11 @@ static LLVMValueRef element_index(LLVMValueRef compound, unsigned index)
     return LLVMConstInt(LLVMInt32TypeInContext(LLVMGetValueContext(compound)), index, false);
 }
 
+LLVMTypeRef rh_shaped_like(LLVMTypeRef element, LLVMTypeRef like)
+{
+    return rh_member_count(like) ? LLVMVectorType(element, rh_member_count(like)) : element;
+}
+
 LLVMValueRef rh_build_member(LLVMBuilderRef builder, LLVMValueRef compound, unsigned index)
 {
     LLVMValueRef element = element_index(compound, index);

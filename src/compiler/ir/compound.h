@@ -12,6 +12,8 @@ bool rh_is_compound(LLVMTypeRef type);
 /* Zero for any other type. */
 unsigned rh_member_count(LLVMTypeRef type);
 LLVMTypeRef rh_member_type(LLVMTypeRef type, unsigned index);
+/* A scalar type, or a vector of it that is as long as `like`. */
+LLVMTypeRef rh_shaped_like(LLVMTypeRef element, LLVMTypeRef like);
 
 LLVMValueRef rh_build_member(LLVMBuilderRef builder, LLVMValueRef compound, unsigned index);
 LLVMValueRef rh_build_with_member(LLVMBuilderRef builder, LLVMValueRef compound, unsigned index, LLVMValueRef member);

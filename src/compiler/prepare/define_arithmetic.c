@@ -22,12 +22,6 @@ static LLVMTypeRef element_of(LLVMTypeRef type)
     return rh_member_count(type) ? LLVMGetElementType(type) : type;
 }
 
-/* A scalar type, or a vector of it that is as long as `like`. */
-static LLVMTypeRef shaped_like(LLVMTypeRef element, LLVMTypeRef like)
-{
-    return rh_member_count(like) ? LLVMVectorType(element, rh_member_count(like)) : element;
-}
-
 static LLVMValueRef constant(LLVMBuilderRef builder, LLVMTypeRef type, int64_t value)
 {
     LLVMValueRef scalar = rh_integer(element_of(type), value);
@@ -70,11 +64,11 @@ static LLVMValueRef convert(struct rh_unit *unit, LLVMValueRef real, LLVMTypeRef
 {
     LLVMTypeKind kind = LLVMGetTypeKind(element_of(LLVMTypeOf(real)));
     if (kind == LLVMHalfTypeKind || kind == LLVMBFloatTypeKind)
-        real = LLVMBuildFPExt(unit->builder, real, shaped_like(LLVMFloatTypeInContext(unit->context), type), "");
+        real = LLVMBuildFPExt(unit->builder, real, rh_shaped_like(LLVMFloatTypeInContext(unit->context), type), "");
     unsigned bits = RH_MAX(LLVMGetIntTypeWidth(element_of(type)), 32);
     LLVMValueRef wide = rh_build_intrinsic(
         unit->builder, is_signed ? "llvm.fptosi.sat" : "llvm.fptoui.sat",
-        RH_TYPES(shaped_like(LLVMIntTypeInContext(unit->context, bits), type), LLVMTypeOf(real)), RH_VALUES(real));
+        RH_TYPES(rh_shaped_like(LLVMIntTypeInContext(unit->context, bits), type), LLVMTypeOf(real)), RH_VALUES(real));
     return LLVMBuildTrunc(unit->builder, wide, type, "");
 }
 

@@ -22,6 +22,9 @@ LLVMValueRef rh_widen_pick(struct rh_emitter *e, LLVMValueRef call);
 /* packed.c: the same for a cast to one integer from a short vector whose elements are all computed alike */
 LLVMValueRef rh_widen_packed(struct rh_emitter *e, LLVMValueRef cast);
 
+/* half_pairs.c: the same for arithmetic on the two halves of a word */
+LLVMValueRef rh_widen_half_pair(struct rh_emitter *e, LLVMValueRef call);
+
 /* pure_calls.c */
 LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);
 /* A SLEEF function on scalars, rounded as it would be on vectors; NULL for any other instruction. */
@@ -33,5 +36,8 @@ void rh_spell_dots(struct rh_unit *unit);
 /* Likewise the choices of bytes. */
 void rh_spell_picks(struct rh_unit *unit);
 #define RH_PICK_NAME RH_PARTS_PREFIX "pick"
+/* And the arithmetic on pairs of halves. */
+void rh_spell_half_pairs(struct rh_unit *unit);
+#define RH_HALVES_PREFIX RH_PARTS_PREFIX "halves."
 
 #endif

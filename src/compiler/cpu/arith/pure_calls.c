@@ -119,6 +119,8 @@ LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call)
     unsigned lanes = maths_lanes(e, call);
     if (lanes)
         return widen_maths(e, call, lanes);
+    if (rh_name_starts(rh_callee(call), RH_HALVES_PREFIX))
+        return rh_widen_half_pair(e, call);
     if (!LLVMGetIntrinsicID(rh_callee(call)))
         return rh_name_starts(rh_callee(call), RH_PICK_NAME) ? rh_widen_pick(e, call) : rh_widen_dot(e, call);
     LLVMValueRef by_parts = rh_widen_exponent(e, call);

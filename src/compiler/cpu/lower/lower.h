@@ -32,6 +32,8 @@ void rh_stage_copies(struct rh_unit *unit);
 void rh_lower_conversions(struct rh_unit *unit);
 /* Spells out the rounding to half and bfloat16 that processors have no instruction for. */
 void rh_lower_narrow_floats(struct rh_unit *unit);
+/* A fused multiplication and addition, so spelt, of halves or of vectors of them. */
+LLVMValueRef rh_build_fused_halves(struct rh_unit *unit, const LLVMValueRef in[static 3]);
 
 /* For a debugger. Needs the primitives and the shared variables as rh_prepare() leaves them. */
 void rh_describe_variables(struct rh_unit *unit);

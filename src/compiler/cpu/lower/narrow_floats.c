@@ -11,7 +11,7 @@ static bool is_kind(LLVMValueRef value, LLVMTypeKind kind)
 static LLVMValueRef bits_of(struct rh_unit *unit, LLVMValueRef real)
 {
     unsigned bits = is_kind(real, LLVMDoubleTypeKind) ? 64 : 32;
-    return LLVMBuildBitCast(unit->builder, real, LLVMIntTypeInContext(unit->context, bits), "");
+    return LLVMBuildBitCast(unit->builder, real, rh_shaped_like(LLVMIntTypeInContext(unit->context, bits), LLVMTypeOf(real)), "");
 }
 
 /* Takes a value that was rounded to nearest, and the exact one less that, which is NaN if either is not finite. */
@@ -20,11 +20,11 @@ static LLVMValueRef make_odd(struct rh_unit *unit, LLVMValueRef rounded, LLVMVal
     LLVMBuilderRef b = unit->builder;
     LLVMValueRef bits = bits_of(unit, rounded), zero = LLVMConstNull(LLVMTypeOf(error));
     LLVMTypeRef integer = LLVMTypeOf(bits);
-    LLVMValueRef too_far = LLVMBuildXor(b, LLVMBuildICmp(b, LLVMIntSLT, bits, LLVMConstNull(integer), ""),
-                                        LLVMBuildFCmp(b, LLVMRealOLT, error, zero, ""), "");
-    LLVMValueRef odd =
-        LLVMBuildOr(b, LLVMBuildSub(b, bits, LLVMBuildZExt(b, too_far, integer, ""), ""), rh_integer(integer, 1), "");
-    bits = LLVMBuildSelect(b, LLVMBuildFCmp(b, LLVMRealONE, error, zero, ""), odd, bits, "");
+    LLVMValueRef inexact = LLVMBuildSExt(b, LLVMBuildFCmp(b, LLVMRealONE, error, zero, ""), integer, "");
+    LLVMValueRef signs = LLVMBuildXor(b, bits, bits_of(unit, LLVMBuildFPCast(b, error, LLVMTypeOf(rounded), "")), "");
+    LLVMValueRef top = rh_build_constant_like(b, bits, is_kind(rounded, LLVMDoubleTypeKind) ? 63 : 31);
+    LLVMValueRef too_far = LLVMBuildLShr(b, LLVMBuildAnd(b, signs, inexact, ""), top, "");
+    bits = LLVMBuildOr(b, LLVMBuildSub(b, bits, too_far, ""), LLVMBuildLShr(b, inexact, top, ""), "");
     return LLVMBuildBitCast(b, bits, LLVMTypeOf(rounded), "");
 }
 
@@ -49,18 +49,21 @@ static LLVMValueRef narrow(struct rh_unit *unit, LLVMValueRef value, LLVMTypeRef
 }
 
 /* The product is exact in the wider type, and Knuth's two-sum gives the error of the addition. */
-static LLVMValueRef fused(struct rh_unit *unit, LLVMValueRef call)
+static LLVMValueRef fused(struct rh_unit *unit, const LLVMValueRef operands[static 3], LLVMTypeRef wide)
 {
     LLVMBuilderRef b = unit->builder;
-    LLVMTypeRef wide = is_kind(call, LLVMHalfTypeKind) ? LLVMFloatTypeInContext(unit->context)
-                                                       : LLVMDoubleTypeInContext(unit->context);
     LLVMValueRef in[3];
     for (unsigned i = 0; i < RH_COUNT(in); i++)
-        in[i] = LLVMBuildFPExt(b, LLVMGetOperand(call, i), wide, "");
+        in[i] = LLVMBuildFPExt(b, operands[i], rh_shaped_like(wide, LLVMTypeOf(operands[i])), "");
     LLVMValueRef product = LLVMBuildFMul(b, in[0], in[1], ""), sum = LLVMBuildFAdd(b, product, in[2], "");
     LLVMValueRef added = LLVMBuildFSub(b, sum, product, "");
     LLVMValueRef lost = LLVMBuildFSub(b, product, LLVMBuildFSub(b, sum, added, ""), "");
     return make_odd(unit, sum, LLVMBuildFAdd(b, lost, LLVMBuildFSub(b, in[2], added, ""), ""));
+}
+
+LLVMValueRef rh_build_fused_halves(struct rh_unit *unit, const LLVMValueRef in[static 3])
+{
+    return LLVMBuildFPTrunc(unit->builder, fused(unit, in, LLVMFloatTypeInContext(unit->context)), LLVMTypeOf(in[0]), "");
 }
 
 /* A float has over twice the digits of a bfloat16, so rounding such a result twice does no harm. */
@@ -79,7 +82,9 @@ static void lower(struct rh_unit *unit, LLVMValueRef instruction)
         return;
     LLVMValueRef wide = NULL;
     if (rh_callee(instruction) && rh_name_starts(rh_callee(instruction), "llvm.fma."))
-        wide = fused(unit, instruction);
+        wide = fused(unit,
+ (LLVMValueRef[]){LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1), LLVMGetOperand(instruction, 2)},
+ is_bfloat ? LLVMDoubleTypeInContext(unit->context) : LLVMFloatTypeInContext(unit->context));
     else if (is_bfloat && LLVMIsABinaryOperator(instruction))
         wide = in_floats(unit, instruction);
     else if (LLVMIsAFPTruncInst(instruction) &&
