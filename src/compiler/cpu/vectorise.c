@@ -80,10 +80,10 @@ static uint64_t vectorize_function(struct rh_simd *simd, LLVMValueRef function)
     return frame_size;
 }
 
-static void unroll_row_loops(struct rh_simd *simd, struct rh_analysis *trial)
+/* Follows a pass that may have changed the kernel. */
+static void renew_trial(struct rh_unit *unit, struct rh_analysis *trial, bool changed)
 {
-    struct rh_unit *unit = simd->unit;
-    if (!(simd->has_row_loops = rh_unroll_row_loops(simd, trial)))
+    if (!changed)
         return;
     rh_pass_tidy(unit);
     rh_pass_require(unit, unit->kernel, RH_FORM_CLOSED);
@@ -94,7 +94,9 @@ static void unroll_row_loops(struct rh_simd *simd, struct rh_analysis *trial)
 static uint64_t vectorize_functions(struct rh_simd *simd, struct rh_analysis *trial)
 {
     struct rh_unit *unit = simd->unit;
-    RH_RUN_ON(unit, unit->kernel, UNROLL_ROW_LOOPS, unroll_row_loops(simd, trial));
+    RH_RUN_ON(unit, unit->kernel, FLATTEN_BRANCHES, renew_trial(unit, trial, rh_flatten_branches(simd, trial)));
+    RH_RUN_ON(unit, unit->kernel, UNROLL_ROW_LOOPS,
+              renew_trial(unit, trial, simd->has_row_loops = rh_unroll_row_loops(simd, trial)));
     simd->has_segments = rh_may_run_in_segments(simd, trial);
     unsigned warp = unit->request->target.warp_size, width = rh_choose_width(simd, trial);
     simd->header->width = simd->width = width != warp && rh_pass_choose(unit, RH_PASS_FIT_WIDTH) ? width : warp;

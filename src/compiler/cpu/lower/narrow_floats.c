@@ -11,7 +11,8 @@ static bool is_kind(LLVMValueRef value, LLVMTypeKind kind)
 static LLVMValueRef bits_of(struct rh_unit *unit, LLVMValueRef real)
 {
     unsigned bits = is_kind(real, LLVMDoubleTypeKind) ? 64 : 32;
-    return LLVMBuildBitCast(unit->builder, real, rh_shaped_like(LLVMIntTypeInContext(unit->context, bits), LLVMTypeOf(real)), "");
+    return LLVMBuildBitCast(unit->builder, real,
+                            rh_shaped_like(LLVMIntTypeInContext(unit->context, bits), LLVMTypeOf(real)), "");
 }
 
 /* Takes a value that was rounded to nearest, and the exact one less that, which is NaN if either is not finite. */
@@ -63,7 +64,8 @@ static LLVMValueRef fused(struct rh_unit *unit, const LLVMValueRef operands[stat
 
 LLVMValueRef rh_build_fused_halves(struct rh_unit *unit, const LLVMValueRef in[static 3])
 {
-    return LLVMBuildFPTrunc(unit->builder, fused(unit, in, LLVMFloatTypeInContext(unit->context)), LLVMTypeOf(in[0]), "");
+    return LLVMBuildFPTrunc(unit->builder, fused(unit, in, LLVMFloatTypeInContext(unit->context)), LLVMTypeOf(in[0]),
+                            "");
 }
 
 /* A float has over twice the digits of a bfloat16, so rounding such a result twice does no harm. */
@@ -83,8 +85,9 @@ static void lower(struct rh_unit *unit, LLVMValueRef instruction)
     LLVMValueRef wide = NULL;
     if (rh_callee(instruction) && rh_name_starts(rh_callee(instruction), "llvm.fma."))
         wide = fused(unit,
- (LLVMValueRef[]){LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1), LLVMGetOperand(instruction, 2)},
- is_bfloat ? LLVMDoubleTypeInContext(unit->context) : LLVMFloatTypeInContext(unit->context));
+                     (LLVMValueRef[]){LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1),
+                                      LLVMGetOperand(instruction, 2)},
+                     is_bfloat ? LLVMDoubleTypeInContext(unit->context) : LLVMFloatTypeInContext(unit->context));
     else if (is_bfloat && LLVMIsABinaryOperator(instruction))
         wide = in_floats(unit, instruction);
     else if (LLVMIsAFPTruncInst(instruction) &&

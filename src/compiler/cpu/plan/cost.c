@@ -139,6 +139,11 @@ uint64_t rh_vector_cost(const struct rh_function_plan *plan, LLVMValueRef instru
     return cost_of(&costing, rh_cfg_block_of(&plan->analysis->cfg, instruction), instruction).vector;
 }
 
+uint64_t rh_simple_cost(const struct rh_function_plan *plan)
+{
+    return 2 * rh_divide_up(plan->analysis->width * sizeof(int32_t), plan->simd->processor->vector_bytes);
+}
+
 static unsigned latency_of(LLVMValueRef instruction)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));

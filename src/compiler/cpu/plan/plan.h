@@ -38,6 +38,9 @@ struct rh_simd {
 /* Whether the lanes of an access may be far apart. */
 bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access);
 
+/* Turns short divergent branches into selects, and returns whether there was one. Spoils the analysis if so. */
+bool rh_flatten_branches(struct rh_simd *simd, const struct rh_analysis *analysis);
+
 /* Marks the loops in which each lane walks along memory for unrolling, and returns whether there is one. Spoils
  * the analysis if so. */
 bool rh_unroll_row_loops(struct rh_simd *simd, const struct rh_analysis *analysis);
@@ -90,6 +93,8 @@ struct rh_function_plan {
 
 /* What an instruction costs a vector, in quarters of a cycle. */
 uint64_t rh_vector_cost(const struct rh_function_plan *plan, LLVMValueRef instruction);
+/* And an addition of varying `int`s. */
+uint64_t rh_simple_cost(const struct rh_function_plan *plan);
 
 /* With how few lanes left a loop is better finished one lane at a time; 0 if it never is, or cannot be. */
 unsigned rh_tail_lanes(const struct rh_function_plan *plan, const struct rh_loop *loop);
