@@ -39,3 +39,62 @@ TEST(stays_close)
         CHECK_NEAR(float(results[i].narrowed) / x, 1, 5e-4);
     }
 }
+
+/* The flag says that a program has no infinities, but a sigmoid makes one on its way to 0. */
+TEST(reciprocals_reach_zero_and_infinity)
+{
+    const float inputs[] = {200, -200, 0, 4};
+    struct Results {
+        float sigmoid, quotient, inverse_root, root;
+    } *results = shared_array<Results>(64);
+    run(1, 64, [=] __device__(unsigned i) {
+        float x = opaque(inputs[i % 4]), power = expf(x);
+        results[i] = {1 / (1 + power), 3 / power, rsqrtf(power), sqrtf(power)};
+    });
+    const unsigned infinity = 0x7f800000;
+    for (const Results *four = results; four < results + 64; four += 4) {
+        unsigned large[4], small[4];
+        memcpy(large, &four[0], sizeof large);
+        memcpy(small, &four[1], sizeof small);
+        CHECK(large[0] == 0 && large[1] == 0 && large[2] == 0 && large[3] == infinity);
+        CHECK(small[0] == 0x3f800000 && small[1] == infinity && small[2] == infinity && small[3] == 0);
+        CHECK_NEAR(four[2].sigmoid, 0.5, 2e-7);
+        CHECK_NEAR(four[3].inverse_root * exp(2.0), 1, 1e-6);
+    }
+}
+
+TEST(powers_keep_signs_and_zeros)
+{
+    const float bases[] = {-2.5f, -1, 0, 0.75f, 1, 3, -0.5f, 7}, exponents[] = {0, 1, 2, 3, -1, -2, 17, 0.5f};
+    struct Results {
+        float variable, whole, square, cube, inverse;
+    } *results = shared_array<Results>(64);
+    run(1, 64, [=] __device__(unsigned i) {
+        float x = opaque(bases[i % 8]), y = opaque(exponents[i / 8]);
+        results[i] = {powf(x, y), powif(x, (int)y), powf(x, 2), powf(x, 3), powf(x, -5)};
+    });
+    auto is_close = [](float value, double right) { return fabs(value - right) <= 1e-5 * fabs(right); };
+    for (unsigned i = 0; i < 64; i++) {
+        double x = bases[i % 8], y = exponents[i / 8];
+        CHECK(is_close(results[i].square, x * x) && is_close(results[i].cube, x * x * x));
+        CHECK(x == 0 || is_close(results[i].inverse, pow(x, -5)));
+        if (x != 0 || y >= 0) {
+            CHECK(is_close(results[i].whole, pow(x, (int)y)));
+            CHECK((x < 0 && y == 0.5) || is_close(results[i].variable, pow(x, y)));
+        }
+    }
+}
+
+TEST(doubles_keep_their_precision)
+{
+    double *results = shared_array<double>(3 * 64);
+    run(1, 64, [=] __device__(unsigned i) {
+        double x = opaque(i + 1.5);
+        results[3 * i] = sqrt(x), results[3 * i + 1] = 1 / sqrt(x), results[3 * i + 2] = 7 / x;
+    });
+    for (unsigned i = 0; i < 64; i++) {
+        CHECK_NEAR(results[3 * i] / sqrt(i + 1.5), 1, 1e-15);
+        CHECK_NEAR(results[3 * i + 1] * sqrt(i + 1.5), 1, 1e-15);
+        CHECK_NEAR(results[3 * i + 2] * (i + 1.5), 7, 1e-14);
+    }
+}

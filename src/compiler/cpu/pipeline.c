@@ -123,6 +123,7 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
     RH_RUN(unit, SPLIT_ACCESSES, (rh_expand_memory_calls(unit), rh_split_accesses(unit), rh_pass_tidy(unit)));
     if (unit->lockstep.exchanges)
         RH_RUN(unit, STAGE_COPIES, rh_stage_copies(unit));
+    RH_RUN(unit, LOWER_ESTIMATES, rh_lower_estimates(unit));
     RH_RUN(unit, LOWER_CONVERSIONS, rh_lower_conversions(unit));
     RH_RUN(unit, LOWER_NARROW_FLOATS, rh_lower_narrow_floats(unit));
     if (in_rows)

@@ -226,6 +226,11 @@ static bool is_shared(const struct rh_reach *reach)
     return false;
 }
 
+static bool is_volatile(const struct rh_reach *reach)
+{
+    return rh_accessed_pointer(reach->instruction) && LLVMGetVolatile(reach->instruction);
+}
+
 static void compare(struct search *search, size_t earlier, size_t later)
 {
     struct rh_reach *a = &search->reaches[earlier], *b = &search->reaches[later];
@@ -233,7 +238,8 @@ static void compare(struct search *search, size_t earlier, size_t later)
         return;
     unsigned both = share_a_loop(a->block, b->block) ? RH_EXCHANGE_IN_LOOP : 0;
     both |= a->instruction == b->instruction && earlier < later ? RH_EXCHANGE_BOTH_ENDS : 0;
-    unsigned first = RH_EXCHANGE_EARLIER | (a->writes && !b->writes && is_shared(a) ? RH_EXCHANGE_SHARES : 0);
+    bool shares = a->writes && !b->writes && is_shared(a) && !(is_volatile(a) && is_volatile(b));
+    unsigned first = RH_EXCHANGE_EARLIER | (shares ? RH_EXCHANGE_SHARES : 0);
     bool is_known =
         !((both | first) & ~search->roles[earlier]) && !((both | RH_EXCHANGE_LATER) & ~search->roles[later]);
     if (is_known || commute(a->instruction, b->instruction) || !rh_lanes_may_overlap(&search->lanes, a, b))

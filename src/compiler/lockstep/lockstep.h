@@ -27,7 +27,7 @@ enum rh_exchange_role {
     RH_EXCHANGE_LATER = 1 << 1,
     RH_EXCHANGE_BOTH_ENDS = 1 << 2, /* a copy or a call, by itself */
     RH_EXCHANGE_IN_LOOP = 1 << 3,   /* with an access in the same nest of loops */
-    RH_EXCHANGE_SHARES = 1 << 4,    /* a write to shared memory that a later read is part of an exchange with */
+    RH_EXCHANGE_SHARES = 1 << 4,    /* a write to shared memory, with a later read; not both volatile */
 };
 
 struct rh_exchanges {

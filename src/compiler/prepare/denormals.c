@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/ir/compound.h"
+#include "compiler/ir/estimates.h"
 #include "compiler/ir/flush.h"
 #include "compiler/prepare/passes.h"
 
@@ -33,7 +34,7 @@ static bool starts_with_any(LLVMValueRef function, const char *const *prefixes, 
 
 static bool is_maths(LLVMValueRef function)
 {
-    static const char *const maths[] = {"llvm.", "__ocml_", "__ockl_fdot", "__rh_amdgcn_"};
+    static const char *const maths[] = {"llvm.", "__ocml_", "__ockl_fdot", "__rh_amdgcn_", RH_FAST_PREFIX};
     static const char *const on_bits[] = {"llvm.fabs.",   "llvm.copysign.",   "llvm.is.fpclass.",  "llvm.masked.",
                                           "__ocml_fabs_", "__ocml_copysign_", "__rh_amdgcn_class_"};
     return starts_with_any(function, maths, RH_COUNT(maths)) && !starts_with_any(function, on_bits, RH_COUNT(on_bits));

@@ -13,6 +13,9 @@ void rh_pin_layout(struct rh_unit *unit);
 /* Needs that. Leaves no value of x86's long double. May replace the kernel. */
 bool rh_lower_long_double(struct rh_unit *unit);
 
+/* Has what -ffast-math and its kin allow to be approximated call the device library's quick forms. */
+void rh_choose_fast_functions(struct rh_unit *unit);
+
 /* Links what the module needs of the device library, with AMD's intrinsics and the inexact ones replaced. */
 bool rh_link_library(struct rh_unit *unit);
 
@@ -42,6 +45,9 @@ void rh_bypass_copies(struct rh_unit *unit);
 /* Needs that, and no facts applied. Lists the members in unit->info, and replaces the kernel with one that has them as
  * further parameters. */
 void rh_unpack_members(struct rh_unit *unit);
+
+/* Needs SROA. Leaves no approximate quotient or root but the estimates of ir/estimates.h. */
+void rh_state_estimates(struct rh_unit *unit);
 
 /* Needs SROA and no facts applied. Fuses multiplications and additions, and forbids any later fusing. */
 void rh_contract(struct rh_unit *unit);

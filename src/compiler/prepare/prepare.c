@@ -27,6 +27,7 @@ bool rh_prepare(struct rh_unit *unit)
     RH_RUN(unit, EXTRACT, rh_extract_kernel(unit));
     RH_RUN(unit, PIN_LAYOUT, rh_pin_layout(unit));
     RH_RUN(unit, LOWER_LONG_DOUBLE, rh_lower_long_double(unit));
+    RH_RUN(unit, CHOOSE_FAST_FUNCTIONS, rh_choose_fast_functions(unit));
     RH_RUN(unit, LINK, rh_link_library(unit));
     RH_RUN(unit, EXPAND_WIDE_CONVERSIONS, rh_expand_wide_conversions(unit));
     RH_RUN(unit, STATE_FLUSHES, rh_state_flushes(unit));
@@ -53,6 +54,7 @@ bool rh_prepare(struct rh_unit *unit)
         RH_RUN(unit, READ_IN_PLACE, rh_bypass_copies(unit));
         RH_RUN(unit, UNPACK_MEMBERS, rh_unpack_members(unit));
     }
+    RH_RUN(unit, STATE_ESTIMATES, rh_state_estimates(unit));
     RH_RUN(unit, FUSE, rh_contract(unit));
     unit->info.specialisable = rh_specialisable_arguments(unit);
     survey(unit);

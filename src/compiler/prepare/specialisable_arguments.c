@@ -1,6 +1,7 @@
 /* Finds the integer arguments whose value would change the code for the better: divisors, the bounds of counted
- * loops, and the scales of indices. The length in `if (i < n)`, or in a loop that strides over the grid, is not one:
- * it varies from launch to launch, and knowing it gains nothing. */
+ * loops, the scales of indices, and switches that a loop tests. The length in `if (i < n)`, or in a loop that strides
+ * over the grid, is not one: it varies from launch to launch, and knowing it gains nothing. */
+#include "compiler/cfg/cfg.h"
 #include "compiler/ir/map.h"
 #include "compiler/ir/ops.h"
 #include "compiler/prepare/passes.h"
@@ -87,6 +88,19 @@ static uint64_t steered_by(const struct rh_map *sources, LLVMValueRef instructio
     }
 }
 
+/* Of a branch or a choice on a flag, or on whether a mode has some value. */
+static uint64_t switched_by(const struct rh_map *sources, LLVMValueRef instruction)
+{
+    bool branches = LLVMIsABranchInst(instruction) && LLVMIsConditional(instruction);
+    if (!branches && !LLVMIsASelectInst(instruction) && !LLVMIsASwitchInst(instruction))
+        return 0;
+    LLVMValueRef test = branches ? LLVMGetCondition(instruction) : LLVMGetOperand(instruction, 0);
+    if (LLVMIsAICmpInst(test) && LLVMGetICmpPredicate(test) != LLVMIntEQ && LLVMGetICmpPredicate(test) != LLVMIntNE)
+        return 0;
+    uint64_t arguments = fixed_by(rh_map_get(sources, test).number);
+    return arguments & (arguments - 1) ? 0 : arguments;
+}
+
 static bool is_integer(LLVMValueRef value)
 {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
@@ -111,5 +125,10 @@ uint32_t rh_specialisable_arguments(struct rh_unit *unit)
                 if (sweep)
                     specialisable |= steered_by(&sources, instruction);
             }
+    struct rh_cfg cfg;
+    rh_cfg_init_any(&cfg, &unit->arena, unit->kernel);
+    RH_EACH_OF (block, cfg.blocks)
+        RH_EACH_INSTRUCTION (instruction, block->ref)
+            specialisable |= block->loop ? switched_by(&sources, instruction) : 0;
     return (uint32_t)specialisable;
 }

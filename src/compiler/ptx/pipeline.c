@@ -61,6 +61,8 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     LLVMStripModuleDebugInfo(unit->module);
     RH_RUN(unit, FIND_POLLING, unit->info.may_wait = may_wait(unit));
     RH_RUN(unit, SPELL_FLUSHES, rh_ptx_spell_flushes(unit));
+    RH_RUN(unit, LOWER_ESTIMATES, rh_ptx_lower_estimates(unit));
+    RH_RUN(unit, NOTE_COMMON_SUMS, rh_ptx_note_common_sums(unit));
     RH_RUN(unit, PLACE_WAITS, rh_ptx_place_waits(unit));
     rh_unmark_meetings(unit);
     if (rh_ptx_has_pairs(unit))
@@ -69,6 +71,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     RH_RUN(unit, MAKE_ENTRY, rh_ptx_make_entry(unit));
     RH_RUN(unit, LOWER_PRIMITIVES, rh_ptx_lower_primitives(unit));
     RH_RUN(unit, LOWER_ATOMICS, rh_ptx_lower_atomics(unit));
+    RH_RUN(unit, PAIR_SINES, rh_ptx_pair_sines(unit));
     RH_RUN(unit, LINK_MATHS, rh_ptx_link_maths(unit));
     rh_pass_run(unit, NULL, RH_PASS_NVVM);
 
@@ -76,6 +79,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     rh_pass_run(unit, NULL, RH_PASS_DROP_OTHER_GPUS);
     rh_ptx_unroll(unit);
     RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));
+    RH_RUN(unit, EXPAND_COPIES, rh_ptx_expand_copies(unit));
     RH_RUN_ON(unit, unit->kernel, GUARD_INTERIORS, rh_ptx_skip_guards(unit));
     if (rh_ptx_has_pairs(unit))
         RH_RUN(unit, CALL_PAIRS, rh_ptx_call_pairs(unit));
@@ -88,7 +92,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     unit->info.recurses = reaches_a_cycle(&(struct rh_map){.arena = &unit->arena}, unit->kernel);
     rh_ptx_bound_threads(unit);
     RH_RUN(unit, LOWER_CONVERSIONS, rh_ptx_lower_conversions(unit));
-    RH_RUN(unit, SPELL_FLOAT_ADDITIONS, rh_ptx_spell_float_additions(unit));
+    RH_RUN(unit, SPELL_FLOAT_ATOMICS, rh_ptx_spell_float_atomics(unit));
     RH_RUN(unit, BIND_VARIABLES, rh_ptx_bind_globals(unit));
     RH_RUN(unit, PLACE_SHARED, rh_ptx_place_shared(unit));
     RH_RUN(unit, LOWER_LOCALS, (rh_ptx_lower_private(unit), rh_pass_tidy(unit)));

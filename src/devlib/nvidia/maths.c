@@ -120,6 +120,13 @@ RH_CONST float approximate_cos(float x) __asm("llvm.nvvm.cos.approx.f");
 RH_CONST float approximate_exp2(float x) __asm("llvm.nvvm.ex2.approx.ftz.f32");
 RH_CONST float approximate_log2(float x) __asm("llvm.nvvm.lg2.approx.f");
 RH_CONST float approximate_rcp(float x) __asm("llvm.nvvm.rcp.approx.ftz.f");
+RH_CONST float approximate_sqrt(float x) __asm("llvm.nvvm.sqrt.approx.f");
+RH_CONST float approximate_divide(float x, float y) __asm("llvm.nvvm.div.full");
+
+float __rh_fast_loose_divide_f32(float x, float y)
+{
+    return approximate_divide(x, y);
+}
 
 #define APPROXIMATE(name, expression)                                                                                  \
     float name(float x)                                                                                                \
@@ -136,3 +143,4 @@ APPROXIMATE(__ocml_native_log10_f32, approximate_log2(x) * 0x1.344136p-2f)
 APPROXIMATE(__rh_amdgcn_exp2_f32, approximate_exp2(x))
 APPROXIMATE(__rh_amdgcn_log_f32, approximate_log2(x))
 APPROXIMATE(__rh_amdgcn_rcp_f32, approximate_rcp(x))
+APPROXIMATE(__rh_fast_loose_sqrt_f32, approximate_sqrt(x))

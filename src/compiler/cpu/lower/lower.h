@@ -28,6 +28,8 @@ bool rh_is_private_counter(LLVMValueRef atomic);
 void rh_expand_memory_calls(struct rh_unit *unit);
 /* For the copies that are left. Has all lanes read before any writes, where that could be seen. */
 void rh_stage_copies(struct rh_unit *unit);
+/* Spells the estimates of ir/estimates.h. */
+void rh_lower_estimates(struct rh_unit *unit);
 /* Spells out the conversions that saturate. */
 void rh_lower_conversions(struct rh_unit *unit);
 /* Spells out the rounding to half and bfloat16 that processors have no instruction for. */

@@ -129,6 +129,8 @@ void rh_processor_mark(const struct rh_processor *processor, LLVMValueRef functi
     snprintf(bits, sizeof bits, "%u", 8 * processor->vector_bytes);
     rh_add_string_attribute(function, "prefer-vector-width", bits);
     rh_add_string_attribute(function, "min-legal-vector-width", bits);
+    /* An estimate of a quotient would make a NaN of 1 / infinity. */
+    rh_add_string_attribute(function, "reciprocal-estimates", "!div,!vec-div");
     /* A large frame must touch the guard page, not jump over it. */
     rh_add_string_attribute(function, "probe-stack", "inline-asm");
     rh_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);

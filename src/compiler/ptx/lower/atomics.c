@@ -56,7 +56,8 @@ static void build_fence(struct rh_unit *unit, LLVMAtomicOrdering ordering, enum 
         LLVMBuildFenceSyncScope(unit->builder, ordering, scope_id(unit, nvptx_scopes[scope]), "");
 }
 
-/* The operation and type of PTX's `atom`, or NULL for what LLVM expands into a loop that keeps the scope. */
+/* The operation and type of PTX's `atom`, or NULL for what float_atomics.c spells, or LLVM expands into a loop that
+ * keeps the scope. */
 static const char *atom_suffix(LLVMAtomicRMWBinOp operation, bool wide)
 {
     switch (operation) {
@@ -79,8 +80,6 @@ static const char *atom_suffix(LLVMAtomicRMWBinOp operation, bool wide)
         return "max.u";
     case LLVMAtomicRMWBinOpUMin:
         return "min.u";
-    case LLVMAtomicRMWBinOpFAdd:
-        return "add.f";
     case LLVMAtomicRMWBinOpUIncWrap:
         return wide ? NULL : "inc.u";
     case LLVMAtomicRMWBinOpUDecWrap:
@@ -109,12 +108,6 @@ static void widen_to_system(struct rh_unit *unit, LLVMValueRef atomic)
     rh_replace(atomic, rh_ptx_build_assembly(unit, text, constraints, type, RH_VALUES(pointer, value)));
 }
 
-static bool adds_floats(LLVMValueRef instruction)
-{
-    return LLVMIsAAtomicRMWInst(instruction) && LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpFAdd &&
-           LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMFloatTypeKind;
-}
-
 static void lower_read_modify_write(struct rh_unit *unit, LLVMValueRef atomic, enum scope scope)
 {
     LLVMAtomicOrdering ordering = LLVMGetOrdering(atomic);
@@ -127,7 +120,7 @@ static void lower_read_modify_write(struct rh_unit *unit, LLVMValueRef atomic, e
         build_fence(unit, LLVMAtomicOrderingAcquire, scope);
     }
     LLVMSetOrdering(atomic, LLVMAtomicOrderingMonotonic);
-    if (scope == SYSTEM && !adds_floats(atomic))
+    if (scope == SYSTEM)
         widen_to_system(unit, atomic);
 }
 
@@ -174,36 +167,4 @@ void rh_ptx_lower_atomics(struct rh_unit *unit)
             RH_EACH_INSTRUCTION (instruction, block)
                 if (LLVMIsAtomic(instruction))
                     lower(unit, instruction);
-}
-
-/* The GPU's addition to a float in global memory flushes denormals. That cannot show if the addend is 2^-100 or more
- * in size, so smaller ones take a loop. It is assembly so that no pass rearranges it. */
-static void keep_denormals(struct rh_unit *unit, LLVMValueRef atomic)
-{
-    if (!adds_floats(atomic))
-        return;
-    LLVMValueRef pointer = LLVMGetOperand(atomic, 0), value = LLVMGetOperand(atomic, 1);
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
-    if (space != RH_SPACE_GENERIC && space != RH_SPACE_GLOBAL)
-        return;
-    bool is_system = LLVMGetAtomicSyncScopeID(atomic) == scope_id(unit, nvptx_scopes[SYSTEM]);
-    char kind[16], text[768];
-    snprintf(kind, sizeof kind, "%s%s", is_system ? ".sys" : ".gpu", space ? ".global" : "");
-    bool is_used = LLVMGetFirstUse(atomic);
-    snprintf(text, sizeof text,
-             "{ .reg .pred small, same; .reg .b32 size, seen, sum;\n"
-             "abs.f32 size, $2; setp.lt.f32 small, size, 0f0d800000; @small bra rarely;\n"
-             "%s%s.add.f32 %s[$1], $2; bra added;\n"
-             "rarely: ld.relaxed%s.b32 $0, [$1];\n"
-             "again: mov.b32 seen, $0; add.rn.f32 sum, seen, $2; setp.eq.b32 same, sum, seen; @same bra added;\n"
-             "atom%s.cas.b32 $0, [$1], seen, sum; setp.eq.b32 same, $0, seen; @!same bra again;\n"
-             "added: }",
-             is_used ? "atom" : "red", kind, is_used ? "$0, " : "", kind, kind);
-    rh_replace(atomic,
-               rh_ptx_build_assembly(unit, text, "=r,l,r,~{memory}", LLVMTypeOf(value), RH_VALUES(pointer, value)));
-}
-
-void rh_ptx_spell_float_additions(struct rh_unit *unit)
-{
-    rh_lower_each(unit, keep_denormals);
 }

@@ -8,6 +8,9 @@
 #include "compiler/ir/unit.h"
 #include "compiler/pass/pass.h"
 
+/* The lanes of the hardware's warps. A program's may have twice as many. */
+#define RH_PTX_LANES 32
+
 /* Makes unit->machine for the newest GPU and PTX version that LLVM, the GPU and the driver all accept. */
 bool rh_ptx_make_machine(struct rh_unit *unit);
 
@@ -40,10 +43,18 @@ LLVMValueRef rh_ptx_build_assembly(struct rh_unit *unit, const char *text, const
 /* Restates scopes, orderings and fences in NVPTX's terms. */
 void rh_ptx_lower_atomics(struct rh_unit *unit);
 /* Needs that done, and is best late, when address spaces are known. */
-void rh_ptx_spell_float_additions(struct rh_unit *unit);
+void rh_ptx_spell_float_atomics(struct rh_unit *unit);
+/* Needs the primitives. Notes for it the sums whose address is the same throughout a warp. */
+void rh_ptx_note_common_sums(struct rh_unit *unit);
+
+/* Spells the estimates of ir/estimates.h. */
+void rh_ptx_lower_estimates(struct rh_unit *unit);
 
 /* Expands the exact maths that NVPTX cannot select, and links libdevice if the kernel needs it. */
 bool rh_ptx_link_maths(struct rh_unit *unit);
+
+/* A function that returns a sine and a cosine. That for floats has a further "f". */
+#define RH_PTX_SINE_PAIR "__rh_sine_pair"
 
 /* Inlines the part of libdevice that has passed through the optimiser as calls. */
 void rh_ptx_inline_maths(struct rh_unit *unit);

@@ -65,7 +65,8 @@ static void ask_for_precision(struct rh_unit *unit)
 /* These branch to a long reduction for large angles. Inlined early, that keeps the optimiser from merging calls or
  * taking them out of loops, and it sinks each polynomial below the branches of all later calls, which keeps every
  * coefficient in a register until then. */
-static const char *const branching[] = {"__nv_sin", "__nv_cos", "__nv_tan", "__nv_sinf", "__nv_cosf", "__nv_tanf"};
+static const char *const branching[] = {"__nv_sin",  "__nv_cos",  "__nv_tan",       "__nv_sinf",
+                                        "__nv_cosf", "__nv_tanf", RH_PTX_SINE_PAIR, RH_PTX_SINE_PAIR "f"};
 
 /* Returns whether the module has any of them. */
 static bool set_inlining(struct rh_unit *unit, const char *before, const char *after)

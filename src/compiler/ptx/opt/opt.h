@@ -4,11 +4,17 @@
 
 #include "compiler/ptx/lower/lower.h"
 
+/* Needs libdevice still to be linked. Finds the sine and the cosine of one angle together. */
+void rh_ptx_pair_sines(struct rh_unit *unit);
+
 /* Needs loops rotated, and their counters in LLVM's canonical form. */
 void rh_ptx_unroll(struct rh_unit *unit);
 
 /* Needs loops unrolled. Gives runs of guarded loads a second path, for warps that pass every guard. */
 void rh_ptx_skip_guards(struct rh_unit *unit);
+
+/* Needs local variables taken apart where they can be. Turns copies and fills into loads and stores. */
+void rh_ptx_expand_copies(struct rh_unit *unit);
 
 /* No instcombine may follow. Has accesses at constant distances from each other share a pointer. */
 void rh_ptx_share_pointers(struct rh_unit *unit);

@@ -15,12 +15,14 @@ enum {
     ARITHMETIC_SIZE = 128, /* for a loop with no load, whole or in part */
     MAX_COPIES = 16,
     RUN_TIME_COPIES = 4, /* more would leave short loops all in the remainder */
+    STRIDE_LOADS = 8,    /* under way in a loop over the grid, which often has one trip and should keep few registers */
     MAX_ROUNDS = 6,
 };
 
 struct body {
     uint64_t size;
-    bool loads, indexes_private, interacts, calls;
+    unsigned loads;
+    bool indexes_private, interacts, calls;
 };
 
 /* Whether it counts in the size of a loop. */
@@ -37,7 +39,7 @@ static struct body measure(const struct rh_cfg *cfg, const struct rh_loop *loop)
             LLVMValueRef pointer = rh_accessed_pointer(instruction), callee = rh_callee(instruction);
             body.size += takes_time(instruction);
             body.indexes_private |= pointer && rh_is_private_element(pointer);
-            body.loads |= LLVMIsALoadInst(instruction) != NULL;
+            body.loads += LLVMIsALoadInst(instruction) != NULL;
             body.interacts |= rh_interactions(instruction) != 0;
             body.calls |= callee && !LLVMIsDeclaration(callee);
         }
@@ -93,7 +95,10 @@ static void request_part(struct rh_unit *unit, const struct rh_cfg *cfg, const s
         copies--;
     if (copies == 1 || body.calls || rh_has_unroll_pragma(rh_latch_branch(cfg, loop)))
         return;
-    if (LLVMIsAConstant(counter.step) || !body.loads || !rh_ptx_unroll_strides(unit, cfg, loop, &counter, copies))
+    bool strides = !LLVMIsAConstant(counter.step) && body.loads;
+    while (strides && copies > 1 && copies * body.loads > STRIDE_LOADS)
+        copies /= 2;
+    if (copies > 1 && !(strides && rh_ptx_unroll_strides(unit, cfg, loop, &counter, copies)))
         rh_request_unrolling(unit, rh_latch_branch(cfg, loop), copies, copies > 2 ? 2 : 1);
 }
 

@@ -16,13 +16,16 @@ static bool is_volatile_exchange(LLVMValueRef access)
            !LLVMIsAAllocaInst(rh_root_of(rh_accessed_pointer(access)));
 }
 
-/* Programs written for lockstep use these where CUDA would have __syncwarp(). */
-static void wait_at_volatiles_and_fences(struct rh_unit *unit, LLVMBasicBlockRef block)
+/* Programs written for lockstep use these where CUDA would have __syncwarp(). Nothing reorders volatile accesses, so
+ * lanes that are together need not wait at one, and it is only given a role. */
+static void note_volatiles_and_fences(struct rh_unit *unit, struct rh_map *roles, LLVMBasicBlockRef block)
 {
     bool only_reads_since = false;
     RH_EACH_INSTRUCTION (instruction, block) {
         bool reads = LLVMIsALoadInst(instruction);
-        if (is_volatile_exchange(instruction)) {
+        if (is_volatile_exchange(instruction) && !rh_ptx_has_pairs(unit)) {
+            rh_map_at(roles, instruction)->number |= RH_EXCHANGE_LATER;
+        } else if (is_volatile_exchange(instruction)) {
             if (!reads || !only_reads_since)
                 rh_synchronise_before(unit, instruction);
             only_reads_since = reads;
@@ -107,7 +110,16 @@ static bool has_exchange(const struct rh_map *roles, LLVMValueRef function)
     return false;
 }
 
-/* A function that has an exchange is entered together, since its call is one too. */
+static bool has_volatile_exchange(LLVMValueRef function)
+{
+    RH_EACH_BLOCK (block, function)
+        RH_EACH_INSTRUCTION (instruction, block)
+            if (is_volatile_exchange(instruction))
+                return true;
+    return false;
+}
+
+/* A function that has an exchange is entered together, since its call is one too. One that only reads may not be. */
 static void wait_at_exchanges(struct rh_unit *unit, const struct rh_map *roles, LLVMValueRef function)
 {
     struct search search = {.unit = unit, .roles = roles};
@@ -124,6 +136,7 @@ static void wait_at_exchanges(struct rh_unit *unit, const struct rh_map *roles, 
     }
     RH_EACH_OF (block, blocks)
         search.apart[block->index] = search.uniformity.nodes[block->index].joins;
+    search.apart[0] = function != unit->kernel && has_volatile_exchange(function);
     for (bool changed = true; changed;) {
         changed = false;
         RH_EACH_OF (block, blocks)
@@ -149,17 +162,20 @@ static void wait_at_calls(struct rh_unit *unit)
 
 void rh_ptx_place_waits(struct rh_unit *unit)
 {
-    struct rh_exchanges exchanges = {0};
-    if (unit->lockstep.exchanges) {
+    struct rh_exchanges exchanges = {.roles = {.arena = &unit->arena}};
+    bool may_wait = unit->lockstep.exchanges;
+    RH_EACH_FUNCTION (function, unit->module)
+        may_wait = may_wait || has_volatile_exchange(function);
+    if (may_wait)
         rh_pass_require(unit, NULL, RH_FORM_CLOSED);
+    if (unit->lockstep.exchanges)
         exchanges = rh_find_exchanges(unit);
-    }
     RH_EACH_FUNCTION (function, unit->module) {
         /* In the heap and in printf, a lane may hold what another waits for. */
         if (rh_has_string_attribute(function, RH_FROM_LIBRARY))
             continue;
         RH_EACH_BLOCK (block, function)
-            wait_at_volatiles_and_fences(unit, block);
+            note_volatiles_and_fences(unit, &exchanges.roles, block);
         if (has_exchange(&exchanges.roles, function))
             wait_at_exchanges(unit, &exchanges.roles, function);
     }

@@ -4,15 +4,12 @@
 
 #include "compiler/ptx/lower/lower.h"
 
-/* The lanes of the hardware's warps. A program's may have twice as many. */
-#define RH_PTX_LANES 32
-
 static inline bool rh_ptx_has_pairs(const struct rh_unit *unit)
 {
     return unit->request->target.warp_size > RH_PTX_LANES;
 }
 
-/* Has lanes wait for one another at volatile accesses and fences, and ahead of an exchange where they may be apart. */
+/* Has lanes wait for one another at fences, and ahead of a volatile access or an exchange where they may be apart. */
 void rh_ptx_place_waits(struct rh_unit *unit);
 
 /* For such warps. After it, the primitives are about the hardware's warps, but for RH_OP_PAIR_*. Each function that
