@@ -7,7 +7,7 @@ target_compile_definitions(fuzz PRIVATE FUZZ_TO_HIPCC="${to_hipcc}")
 target_link_libraries(fuzz PRIVATE rosehip m)
 add_dependencies(fuzz rosehip-tree)
 add_dependencies(tests fuzz)
-foreach(header prelude.h lockstep.h)
+foreach(header prelude.h lockstep.h swaps.h)
     configure_file(device/${header} device/${header} COPYONLY)
 endforeach()
 

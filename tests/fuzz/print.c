@@ -119,6 +119,14 @@ static const char *const spellings[OP_COUNT] = {
     [CALL_POINTER] = "($2 ? $g : $f)($p, $0, $1)",
 };
 
+/* In most kernels with loop idioms. */
+static const char *const swap_spellings[OP_COUNT] = {
+    [ATOMIC_ADD] = "swap_sum<__LINE__>(&$a[$0], $1)",
+    [ATOMIC_MINIMUM] = "swap_least<__LINE__>(&$a[$0], $1)",
+    [ATOMIC_MAXIMUM] = "swap_most<__LINE__>(&$a[$0], $1)",
+    [ATOMIC_XOR] = "swap_xor<__LINE__>(&$a[$0], $1)",
+};
+
 /* Of LOAD and STORE. */
 static const char *const access_spellings[MANNER_COUNT][2] = {
     [ORDINARY] = {"$a[$0]", "$a[$0] = $1"},
@@ -282,7 +290,11 @@ static void print_field(struct printer *p, const struct expression *e, char lett
 
 static void print_expression(struct printer *p, const struct expression *e)
 {
-    print_text(p, e, e->op == LOAD || e->op == STORE ? access_spellings[e->manner][e->op == STORE] : spellings[e->op]);
+    bool swaps = program_has(p->program, LOOP_IDIOMS) && !program_has(p->program, LONG_HELPERS);
+    if (e->op == LOAD || e->op == STORE)
+        print_text(p, e, access_spellings[e->manner][e->op == STORE]);
+    else
+        print_text(p, e, (swaps && swap_spellings[e->op] ? swap_spellings : spellings)[e->op]);
 }
 
 static void print_text(struct printer *p, const struct expression *e, const char *text)

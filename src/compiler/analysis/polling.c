@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/counters.h"
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/retries.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 
@@ -37,14 +38,24 @@ static bool reads(LLVMValueRef instruction)
     return op ? rh_op_effect(op) == RH_EFFECT_OTHER : !LLVMIsDeclaration(rh_callee(instruction));
 }
 
+/* Whether a block is in a loop that is sure to end, and that leaves no sign of how it did. */
+static bool only_retries(const struct search *search, const struct rh_basic_block *block)
+{
+    const struct rh_basic_blocks *exits = &block->loop->exits;
+    if (exits->count != 1 || !rh_is_retry_loop(&search->cfg, block->loop))
+        return false;
+    return exits->items[0]->predecessors.count == 1 || !LLVMIsAPHINode(LLVMGetFirstInstruction(exits->items[0]->ref));
+}
+
 static bool steered_by_a_read(const struct search *search, const struct rh_loop *loop)
 {
     struct rh_arena *arena = &search->unit->arena;
     struct rh_map seen = {.arena = arena};
     LLVMValueRef *work = NULL;
     size_t count = 0;
-    for (unsigned i = loop->header->index; i < loop->end; i++)
-        RH_PUSH(arena, work, count, LLVMGetBasicBlockTerminator(search->cfg.blocks.items[i]->ref));
+    RH_EACH_OF (block, rh_loop_blocks(&search->cfg, loop))
+        if (!only_retries(search, block))
+            RH_PUSH(arena, work, count, LLVMGetBasicBlockTerminator(block->ref));
     for (size_t i = 0; i < count; i++) {
         if (reads(work[i]))
             return true;
@@ -60,6 +71,8 @@ static bool steered_by_a_read(const struct search *search, const struct rh_loop 
 
 static bool polls(const struct search *search, const struct rh_loop *loop)
 {
+    if (rh_is_retry_loop(&search->cfg, loop))
+        return false;
     bool is_counted = rh_find_trips(&search->cfg, loop, &(struct rh_counter){0}, &(struct rh_trips){0});
     for (unsigned i = loop->header->index; i < loop->end; i++)
         RH_EACH_INSTRUCTION (instruction, search->cfg.blocks.items[i]->ref)

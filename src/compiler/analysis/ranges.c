@@ -9,6 +9,7 @@ struct query {
     const struct rh_cfg *cfg;
     const struct rh_basic_block *block;
     int steps;
+    const struct rh_basic_block *next; /* if the query is about the edge that leads there */
 };
 
 /* The value is less than another, or greater, give or take equality. */
@@ -25,6 +26,8 @@ static struct rh_bounds any_value(unsigned bits)
 static bool edge_leads_only_to(const struct query *q, LLVMValueRef branch, bool outcome)
 {
     const struct rh_basic_block *next = rh_cfg_block(q->cfg, LLVMGetSuccessor(branch, !outcome));
+    if (next && next == q->next && rh_cfg_block_of(q->cfg, branch) == q->block)
+        return LLVMGetSuccessor(branch, outcome) != next->ref;
     if (!next || !rh_cfg_block_of(q->cfg, branch) || !rh_dominates(next, q->block))
         return false;
     return next->predecessors.count == 1;
@@ -38,8 +41,11 @@ static bool is_known(const struct query *q, LLVMValueRef condition, bool outcome
         LLVMValueRef user = LLVMGetUser(use);
         bool needs_it = LLVMIsASelectInst(user) ? LLVMGetOperand(user, 1 + outcome) == failure
                                                 : LLVMGetInstructionOpcode(user) == (outcome ? LLVMAnd : LLVMOr);
-        if (LLVMIsABranchInst(user) ? edge_leads_only_to(q, user, outcome)
-                                    : needs_it && depth && is_known(q, user, outcome, depth - 1))
+        bool negates = LLVMGetInstructionOpcode(user) == LLVMXor &&
+                       LLVMGetOperand(user, 1) == LLVMConstAllOnes(LLVMTypeOf(condition));
+        if (LLVMIsABranchInst(user)
+                ? edge_leads_only_to(q, user, outcome)
+                : (needs_it || negates) && depth && is_known(q, user, outcome != negates, depth - 1))
             return true;
     }
     return false;
@@ -110,7 +116,7 @@ static struct rh_bounds of_counter(struct query *q, LLVMValueRef phi, int depth)
     struct rh_counter counter;
     if (!loop || !rh_match_counter(q->cfg, loop, phi, &counter))
         return any;
-    struct query at_step = {q->cfg, rh_cfg_block_of(q->cfg, counter.next), q->steps};
+    struct query at_step = {q->cfg, rh_cfg_block_of(q->cfg, counter.next), q->steps, NULL};
     struct rh_bounds start = bounds_of(q, counter.start, depth), step = bounds_of(&at_step, counter.step, depth / 2);
     if (step.high <= 0)
         return (struct rh_bounds){any.low, rh_cannot_wrap(counter.next, true) ? start.high : any.high};
@@ -236,13 +242,13 @@ static struct rh_bounds bounds_of(struct query *q, LLVMValueRef value, int depth
 
 struct rh_bounds rh_bounds_of(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value)
 {
-    return bounds_of(&(struct query){cfg, block, 0}, value, MAX_DEPTH);
+    return bounds_of(&(struct query){.cfg = cfg, .block = block}, value, MAX_DEPTH);
 }
 
 bool rh_is_below(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value, LLVMValueRef limit)
 {
     struct test tests[MOST_TESTS];
-    unsigned count = LLVMIsAConstant(value) ? 0 : find_tests(&(struct query){cfg, block, 0}, value, tests);
+    unsigned count = LLVMIsAConstant(value) ? 0 : find_tests(&(struct query){.cfg = cfg, .block = block}, value, tests);
     for (const struct test *test = tests; test < tests + count; test++) {
         LLVMValueRef other = test->other;
         bool is_extended = LLVMIsASExtInst(other) || LLVMIsAZExtInst(other);
@@ -254,7 +260,7 @@ bool rh_is_below(const struct rh_cfg *cfg, const struct rh_basic_block *block, L
 
 bool rh_is_exact(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value, bool is_signed)
 {
-    struct query q = {cfg, block, 0};
+    struct query q = {.cfg = cfg, .block = block};
     struct rh_bounds result;
     if (rh_cannot_wrap(value, is_signed))
         return true;
@@ -262,4 +268,10 @@ bool rh_is_exact(const struct rh_cfg *cfg, const struct rh_basic_block *block, L
         return false;
     return is_signed || (result.low >= 0 && rh_bounds_of(cfg, block, LLVMGetOperand(value, 0)).low >= 0 &&
                          rh_bounds_of(cfg, block, LLVMGetOperand(value, 1)).low >= 0);
+}
+
+bool rh_is_known_on_edge(const struct rh_cfg *cfg, const struct rh_basic_block *from, const struct rh_basic_block *to,
+                         LLVMValueRef condition, bool outcome)
+{
+    return is_known(&(struct query){.cfg = cfg, .block = from, .next = to}, condition, outcome, MAX_LOGIC);
 }

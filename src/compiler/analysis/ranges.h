@@ -18,4 +18,8 @@ bool rh_is_below(const struct rh_cfg *cfg, const struct rh_basic_block *block, L
 /* Whether a sum, difference, product or left shift gives the true result there, in a signed or unsigned reading. */
 bool rh_is_exact(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef value, bool is_signed);
 
+/* Whether an edge is taken only after a condition has had that outcome. With no `to`, it is about all of `from`. */
+bool rh_is_known_on_edge(const struct rh_cfg *cfg, const struct rh_basic_block *from, const struct rh_basic_block *to,
+                         LLVMValueRef condition, bool outcome);
+
 #endif

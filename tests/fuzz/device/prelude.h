@@ -274,3 +274,4 @@ template <bool MASKED, class T> HELPER T shuffle_xor(u64 present, T value, u32 k
 }
 
 #include "lockstep.h"
+#include "swaps.h"

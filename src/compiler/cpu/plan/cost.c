@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/counters.h"
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/retries.h"
 #include "compiler/cpu/plan/plan.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
@@ -254,6 +255,10 @@ static bool may_take_turns(const struct rh_function_plan *plan, const struct rh_
 unsigned rh_tail_lanes(const struct rh_function_plan *plan, const struct rh_loop *loop)
 {
     bool splits = rh_loop_splits(plan->analysis, loop);
+    /* Of lanes that try to swap at one address together, only one succeeds in each trip. */
+    if (splits && rh_is_retry_loop(&plan->analysis->cfg, loop) &&
+        rh_pass_choose(plan->simd->unit, RH_PASS_RETRY_BY_LANE))
+        return plan->simd->width;
     if (!may_have_tail(plan->analysis, loop) || (!splits && !may_take_turns(plan, loop)))
         return 0;
     struct cost trip = trip_cost(&(struct costing){plan->simd->processor, plan->analysis, plan->bundles}, loop);
