@@ -131,6 +131,19 @@ static struct statement *any_series(struct generator *g, const struct context *c
     return sum_up(g, s, term, NULL);
 }
 
+/* Assignments among a variable and the next three, which a loop then carries round in one another's places. */
+static struct statement *any_shuffling(struct generator *g, int first)
+{
+    struct statement *list = NULL;
+    for (int count = pick(g, 4); count > 0; count--) {
+        struct expression *value = make_variable(g, first + pick(g, 4));
+        if (chance(g, 70))
+            value = make(g, SUBTRACT, value->type, value, make_variable(g, first + pick(g, 4)));
+        list = append(list, assign(g, first + 1 + pick(g, 3), value));
+    }
+    return list;
+}
+
 /* The distance between partners doubles, as in a sorting network. With shared memory, each step is a phase. */
 static struct statement *any_butterfly(struct generator *g, const struct context *c)
 {
@@ -148,7 +161,14 @@ static struct statement *any_butterfly(struct generator *g, const struct context
     struct statement *phase = s->bodies[0]->next = make_statement(g, PHASE);
     struct statement *store = assign(g, NONE, make_access(g, STORE, array, own, sum));
     phase->bodies[0] = make_if(g, make_index(g, EQUAL, make(g, AND, I32, own, distance), 0), store);
-    return append(s, fold(g, make_variable(g, held)));
+    for (int k = 0; k < 3; k++)
+        add_variable(g, sum->type);
+    s->count = pick(g, 2); /* 1 forbids unrolling */
+    phase->next = any_shuffling(g, held);
+    s->bodies[0]->next = append(any_shuffling(g, held), phase);
+    for (int k = 0; k < 4; k++)
+        s = append(s, fold(g, make_variable(g, held + k)));
+    return s;
 }
 
 /* In a table of about as many elements as a few registers hold. */

@@ -79,36 +79,6 @@ static bool find_stretches(struct fission *f)
     return true;
 }
 
-struct homed_phi {
-    LLVMValueRef phi, incoming;
-    uint64_t slot;
-};
-
-/* A phi between stretches is run once for the block, so one that differs between warps lives in their state. */
-static void home_phis(struct fission *f, const struct rh_analysis *same, const struct rh_basic_block *head,
-                      struct homed_phi **all, size_t *total)
-{
-    size_t first = *total;
-    RH_EACH_PHI (phi, head->ref) {
-        struct rh_traits traits = rh_traits_of(same, phi);
-        if (!rh_surely_uniform(&traits))
-            RH_PUSH(same->arena, *all, *total,
-                    (struct homed_phi){.phi = phi, .slot = rh_add_slot(f->s, LLVMTypeOf(phi))});
-    }
-    /* One phi may feed another, so all are read, by way of a freeze, before any is written. */
-    RH_EACH_OF (predecessor, head->predecessors) {
-        rh_position_before(f->s->builder, LLVMGetBasicBlockTerminator(predecessor->ref));
-        for (struct homed_phi *homed = *all + first; homed < *all + *total; homed++) {
-            homed->incoming = rh_incoming(homed->phi, predecessor->ref);
-            if (LLVMIsAPHINode(homed->incoming))
-                homed->incoming = LLVMBuildFreeze(f->s->builder, homed->incoming, "");
-        }
-        for (struct homed_phi *homed = *all + first; homed < *all + *total; homed++)
-            if (!LLVMIsUndef(homed->incoming))
-                rh_store_slot(f->s, homed->slot, homed->incoming);
-    }
-}
-
 /* All warps leave a loop of stretches together, so what they take out of it needs no phi. */
 static void fold_lone_phis(const struct rh_basic_block *head)
 {
@@ -119,21 +89,15 @@ static void fold_lone_phis(const struct rh_basic_block *head)
 static void save_state(struct fission *f)
 {
     struct rh_analysis same;
-    struct rh_map heads = {.arena = f->analysis.arena};
-    struct homed_phi *phis = NULL;
-    size_t count = 0;
-    for (unsigned i = 0; i < f->count; i++)
-        fold_lone_phis(f->stretches[i]->head);
-    rh_analyse_warps(&same, f->s->unit, f->s->entry, RH_AGREE_ALWAYS);
+    struct rh_map heads = {.arena = f->analysis.arena}, stretches = {.arena = f->analysis.arena};
     for (unsigned i = 0; i < f->count; i++) {
+        fold_lone_phis(f->stretches[i]->head);
         rh_map_at(&heads, f->stretches[i]->head->ref)->number = 1;
-        home_phis(f, &same, f->stretches[i]->head, &phis, &count);
+        RH_EACH_OF (block, f->stretches[i]->blocks)
+            rh_map_at(&stretches, block->ref)->pointer = f->stretches[i];
     }
-    for (size_t i = 0; i < count; i++)
-        for (int j = 0; j < LLVMGetNumOperands(phis[i].phi); j++)
-            LLVMSetOperand(phis[i].phi, j, LLVMGetPoison(LLVMTypeOf(phis[i].phi)));
-    for (size_t i = 0; i < count; i++)
-        rh_load_at_uses(f->s, phis[i].phi, phis[i].slot);
+    rh_analyse_warps(&same, f->s->unit, f->s->entry, RH_AGREE_ALWAYS);
+    f->s->slots = rh_home_phis(f->s, &same, &heads, &stretches);
     rh_save_live_values(f->s, &heads, &same);
 }
 

@@ -137,13 +137,20 @@ void rh_load_at_uses(struct rh_schedule *s, LLVMValueRef value, uint64_t slot)
     reload(s, LLVMTypeOf(value), slot, uses, count);
 }
 
-static void save(struct rh_schedule *s, LLVMValueRef value, const struct use *uses, size_t count)
+void rh_store_when_made(const struct rh_schedule *s, uint64_t slot, LLVMValueRef value)
 {
-    uint64_t slot = rh_add_slot(s, LLVMTypeOf(value));
-    reload(s, LLVMTypeOf(value), slot, uses, count);
     rh_position_before(s->builder, LLVMIsAPHINode(value) ? rh_first_after_phis(LLVMGetInstructionParent(value))
                                                          : LLVMGetNextInstruction(value));
     rh_store_slot(s, slot, value);
+}
+
+static void save(struct rh_schedule *s, LLVMValueRef value, const struct use *uses, size_t count)
+{
+    uint64_t stored = rh_map_get(&s->slots, value).number,
+             slot = stored ? stored - 1 : rh_add_slot(s, LLVMTypeOf(value));
+    reload(s, LLVMTypeOf(value), slot, uses, count);
+    if (!stored)
+        rh_store_when_made(s, slot, value);
 }
 
 static bool is_same_in_all(const struct rh_analysis *same, LLVMValueRef value)

@@ -20,6 +20,7 @@ struct rh_schedule {
     bool shares_state;     /* no warp stops or notes its place, so all can use the first one's */
     uint64_t state_used;   /* bytes of a warp's state given out so far; its frame comes first */
     uint64_t state_stride; /* once all are given out */
+    struct rh_map slots;   /* one more than the slot, of values that are stored already */
 };
 
 /* One trip round a loop over the warps. */
@@ -53,8 +54,14 @@ void rh_open_barrier(const struct rh_schedule *s);
 /* Saves or recomputes each value that is live on entry to a block in `boundaries`, unless `same` (which may be NULL)
  * says that all warps hold the same. */
 void rh_save_live_values(struct rh_schedule *s, const struct rh_map *boundaries, const struct rh_analysis *same);
+void rh_store_when_made(const struct rh_schedule *s, uint64_t slot, LLVMValueRef value);
 /* Makes each use of a value load it from a slot. */
 void rh_load_at_uses(struct rh_schedule *s, LLVMValueRef value, uint64_t slot);
+
+/* phis.c: moves the phis of `heads` that differ between warps to their state. `stretches` tells the blocks of one
+ * stretch from those of another. Returns the slots of the other values that it has stored. */
+struct rh_map rh_home_phis(struct rh_schedule *s, const struct rh_analysis *same, const struct rh_map *heads,
+                           const struct rh_map *stretches);
 
 /* fission.c: for warps that all pass the same barriers. Returns false, having changed nothing, for any others. */
 bool rh_split_at_barriers(struct rh_schedule *s);

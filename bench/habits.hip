@@ -1,0 +1,116 @@
+/* Small kernels, each with one habit of real programs that has an optimisation of its own:
+ *
+ *     hipcc -O3 bench/habits.hip -o habits && ROSEHIP_SPECIALIZE=wait ./habits [NAME...]
+ *
+ * The second column says what to compare with: a pass to name in ROSEHIP_SKIP, or a flag for hipcc. */
+#include <hip/hip_runtime.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstring>
+#include <vector>
+
+enum { BLOCK = 256, THREADS = 1 << 20, WORDS = 40 * THREADS };
+
+static __device__ int own()
+{
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+__global__ void weigh_by_distance(const float *in, float *out, int)
+{
+    float sum = 0, weights = 0;
+    for (int k = 0; k < 16; k++) {
+        float weight = 1 / powf(sqrtf(in[k] + in[own()]), in[16]);
+        sum += weight * in[k + 32], weights += weight;
+    }
+    out[own()] = sum / weights;
+}
+
+__global__ void rotate(const float *in, float *out, int)
+{
+    float x = in[own()], y = 0;
+    for (int k = 1; k <= 16; k++) {
+        float angle = k * in[own()], turned = x * cosf(angle) - y * sinf(angle);
+        y = x * sinf(angle) + y * cosf(angle), x = turned;
+    }
+    out[own()] = x + y;
+}
+
+struct alignas(16) Record {
+    float values[36];
+};
+
+__global__ void copy_records(const float *in, float *out, int)
+{
+    reinterpret_cast<Record *>(out)[own()] = reinterpret_cast<const Record *>(in)[own() ^ 5];
+}
+
+__global__ void sum_and_maximum(const float *in, float *out, int)
+{
+    atomicAdd(&out[0], in[own()]);
+    atomicMax(&out[1], in[own()]);
+}
+
+__global__ void sum_by_swaps(const float *in, float *out, int)
+{
+    int *sum = reinterpret_cast<int *>(out) + 32 * blockIdx.x, old = *sum, assumed;
+    do {
+        assumed = old;
+        old = atomicCAS(sum, assumed, __float_as_int(__int_as_float(assumed) + in[own()]));
+    } while (old != assumed);
+}
+
+/* Each thread keeps a piece of a row in registers, and takes one element from its neighbour in each step. */
+__global__ void smooth_in_steps(const float *in, float *out, int steps)
+{
+    __shared__ float edges[BLOCK + 1];
+    float row[13];
+    for (int k = 0; k < 12; k++)
+        row[k] = in[k * THREADS + own()];
+    edges[BLOCK] = 0;
+    for (int step = 0; step < steps; step++) {
+        edges[threadIdx.x] = row[0];
+        __syncthreads();
+        row[12] = edges[threadIdx.x + 1];
+        for (int k = 0; k < 12; k++)
+            row[k] = 0.5f * row[k] + 0.49f * row[k + 1];
+        __syncthreads();
+    }
+    for (int k = 0; k < 12; k++)
+        out[k * THREADS + own()] = row[k];
+}
+
+static const struct {
+    const char *name, *against;
+    void (*kernel)(const float *, float *, int);
+} habits[] = {
+    {"weigh_by_distance", "-ffast-math", weigh_by_distance}, {"rotate", "pair-sines", rotate},
+    {"copy_records", "expand-copies", copy_records},         {"sum_and_maximum", "combine-atomics", sum_and_maximum},
+    {"sum_by_swaps", "retry-by-lane", sum_by_swaps},         {"smooth_in_steps", "share-slots", smooth_in_steps},
+};
+
+int main(int argc, char **argv)
+{
+    std::vector<float> values(WORDS);
+    for (unsigned i = 0; i < WORDS; i++)
+        values[i] = 0.25f + (i * 2654435761u >> 8) * 0x1p-24f;
+    float *in, *out;
+    size_t size = sizeof(float) * WORDS;
+    if (hipMalloc(&in, size) || hipMalloc(&out, size) || hipMemcpy(in, values.data(), size, hipMemcpyDefault))
+        return 1;
+    for (const auto &habit : habits) {
+        if (argc > 1 && std::none_of(argv + 1, argv + argc, [&](auto word) { return !strcmp(word, habit.name); }))
+            continue;
+        double best = 1e9;
+        for (int launch = 0; launch < 8; launch++) {
+            auto start = std::chrono::steady_clock::now();
+            habit.kernel<<<THREADS / BLOCK, BLOCK>>>(in, out, 32);
+            if (hipGetLastError() != hipSuccess || hipDeviceSynchronize() != hipSuccess)
+                return 1;
+            best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+        }
+        printf("%-20s %-18s %9.3f ms\n", habit.name, habit.against, 1e3 * best);
+    }
+}
