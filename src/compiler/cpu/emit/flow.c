@@ -4,7 +4,8 @@
  * phi values in variables. So uniform branches stay branches, divergent ones run one side after the other, a block
  * that no lane enters is skipped, and lanes meet again as early as they can.
  *
- * Where a full warp branches, the side is written twice: for the warp staying whole, and under a mask. */
+ * Where a full warp branches, the side is written twice: for the warp staying whole, and under a mask. So is all
+ * that follows an index that might wrap, if many accesses would otherwise each test that. */
 #include "compiler/analysis/effects.h"
 #include "compiler/cpu/emit/emit.h"
 #include "compiler/ir/ops.h"
@@ -19,7 +20,7 @@ enum {
 /* Of a block and all that it dominates, its loop included. */
 struct extent {
     unsigned size, scattered; /* instructions, and the accesses among them that take code for each lane */
-    bool uses_mask, has_barrier;
+    bool uses_mask, has_barrier, has_loop;
 };
 
 struct target {
@@ -41,7 +42,7 @@ struct flow {
     struct open_loop *loops;    /* by loop */
     struct rh_value *variables; /* by phi */
     LLVMValueRef result;
-    unsigned copies_left;
+    unsigned copies_left, wrap_copies_left;
     LLVMValueRef nearly_always_full; /* the kernel's own mask, where its code is not written twice for it */
 };
 
@@ -53,6 +54,7 @@ static void include(struct extent *extent, const struct extent *part)
     extent->scattered += part->scattered;
     extent->uses_mask |= part->uses_mask;
     extent->has_barrier |= part->has_barrier;
+    extent->has_loop |= part->has_loop;
 }
 
 static bool uses_mask(const struct rh_analysis *analysis, const struct rh_basic_block *block)
@@ -94,7 +96,7 @@ static void measure(struct flow *flow)
             extent->has_barrier |= rh_op_of_call(instruction) == RH_OP_BARRIER;
         }
         extent->uses_mask = uses_mask(analysis, analysis->cfg.blocks.items[i]);
-        if (analysis->nodes[i].enters)
+        if ((extent->has_loop = analysis->nodes[i].enters))
             include(extent, &flow->extents[analysis->nodes[i].enters->header->index]);
         RH_EACH_OF (child, analysis->nodes[i].children)
             include(extent, &flow->extents[child->index]);
@@ -426,18 +428,51 @@ static void emit_if_pending(struct flow *flow, struct rh_basic_block *block, LLV
     rh_end_if(e, &any);
 }
 
-/* Writes a block and all that it dominates. The child where all its paths meet comes last and needs no test. */
-static void emit_tree(struct flow *flow, struct rh_basic_block *block, LLVMValueRef mask)
+static bool may_copy_for_wrap(struct flow *flow, const struct rh_basic_block *block, LLVMValueRef index)
 {
     struct rh_emitter *e = flow->e;
-    while (block) {
+    const struct extent *extent = &flow->extents[block->index];
+    if (e->cold || (!rh_is_full(e, e->mask) && e->mask != flow->nearly_always_full) || extent->has_barrier ||
+        extent->size > flow->wrap_copies_left || !rh_is_tested_often(e->analysis, &e->bundles, index) ||
+        !rh_pass_choose(e->simd->unit, RH_PASS_TEST_WRAPS_ONCE))
+        return false;
+    flow->wrap_copies_left -= extent->size;
+    return true;
+}
+
+static void emit_from(struct flow *flow, struct rh_basic_block *block, LLVMValueRef first, LLVMValueRef mask);
+
+static void emit_twice_after(struct flow *flow, struct rh_basic_block *block, LLVMValueRef index, LLVMValueRef mask)
+{
+    struct rh_emitter *e = flow->e;
+    struct rh_if holds = rh_begin_if(e, rh_guard(e, index), RH_LIKELY);
+    rh_value_of(e, index)->guard = LLVMConstAllOnes(e->i1);
+    emit_from(flow, block, LLVMGetNextInstruction(index), mask);
+    rh_else(e, &holds);
+    rh_value_of(e, index)->guard = LLVMConstNull(e->i1);
+    e->cold = !flow->extents[block->index].has_loop;
+    emit_from(flow, block, LLVMGetNextInstruction(index), mask);
+    e->cold = false;
+    rh_end_if(e, &holds);
+}
+
+/* Writes the rest of a block, and all that it dominates. The child where all its paths meet comes last and needs no
+ * test. */
+static void emit_from(struct flow *flow, struct rh_basic_block *block, LLVMValueRef first, LLVMValueRef mask)
+{
+    struct rh_emitter *e = flow->e;
+    for (; block; first = block ? LLVMGetFirstInstruction(block->ref) : NULL) {
         const struct rh_node *node = rh_node(e->analysis, block);
         e->mask = mask;
-        RH_EACH_INSTRUCTION (instruction, block->ref) {
+        RH_EACH (LLVMValueRef, instruction, first, LLVMGetNextInstruction) {
             if (LLVMIsAPHINode(instruction))
                 read_phi(flow, instruction);
             else if (!LLVMIsATerminatorInst(instruction))
                 rh_emit_instruction(e, instruction);
+            if (LLVMIsACastInst(instruction) && may_copy_for_wrap(flow, block, instruction)) {
+                emit_twice_after(flow, block, instruction, mask);
+                return;
+            }
         }
         RH_EACH_OF (child, node->children)
             if (!is_written_in_place(child))
@@ -454,6 +489,11 @@ static void emit_tree(struct flow *flow, struct rh_basic_block *block, LLVMValue
                 emit_if_pending(flow, child, mask);
         }
     }
+}
+
+static void emit_tree(struct flow *flow, struct rh_basic_block *block, LLVMValueRef mask)
+{
+    emit_from(flow, block, LLVMGetFirstInstruction(block->ref), mask);
 }
 
 /* Whether all that needs a mask lies behind the kernel's first branch, which is tested for a full warp anyway. */
@@ -479,6 +519,7 @@ void rh_emit_body(struct rh_emitter *e, LLVMValueRef result)
                         .variables = RH_NEW(analysis->arena, struct rh_value, analysis->instruction_count),
                         .result = result,
                         .copies_left = RH_MIN(LEAST_COPIES + 2 * analysis->instruction_count, (unsigned)MOST_COPIES)};
+    flow.wrap_copies_left = flow.copies_left / 2;
     measure(&flow);
     RH_EACH_OF (block, cfg->blocks)
         RH_EACH_PHI (phi, block->ref)

@@ -16,6 +16,16 @@ static const struct way {
     {NULL, rh_access_in_loop, true},               /* a loop over the lanes */
 };
 
+static void access_from(struct rh_emitter *e, struct rh_access *access, const struct way *way);
+
+static void fall_back(struct rh_emitter *e, struct rh_access *access, const struct way *way, const struct rh_offer *offer)
+{
+    bool was_cold = e->cold;
+    e->cold |= offer->leaves_cold;
+    access_from(e, access, way + 1);
+    e->cold = was_cold;
+}
+
 static void access_from(struct rh_emitter *e, struct rh_access *access, const struct way *way)
 {
     if (way->needs_address && !access->address.index)
@@ -25,18 +35,19 @@ static void access_from(struct rh_emitter *e, struct rh_access *access, const st
         access_from(e, access, way + 1);
         return;
     }
-    if (!offer.condition) {
+    if (!offer.condition || offer.condition == LLVMConstAllOnes(e->i1)) {
         way->access(e, access);
+        return;
+    }
+    if (offer.condition == LLVMConstNull(e->i1)) {
+        fall_back(e, access, way, &offer);
         return;
     }
     struct rh_access fallback = *access;
     struct rh_if branch = rh_begin_if(e, offer.condition, offer.often_fails ? RH_EVEN : RH_LIKELY);
     way->access(e, access);
     rh_else(e, &branch);
-    bool was_cold = e->cold;
-    e->cold |= offer.leaves_cold;
-    access_from(e, &fallback, way + 1);
-    e->cold = was_cold;
+    fall_back(e, &fallback, way, &offer);
     rh_end_if(e, &branch);
     for (unsigned i = 0; !access->is_store && i < access->count; i++)
         access->vectors[i] = rh_either(e, &branch, access->vectors[i], fallback.vectors[i]);

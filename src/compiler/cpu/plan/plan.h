@@ -85,6 +85,9 @@ struct rh_map rh_find_bundles(const struct rh_analysis *analysis);
 enum { RH_CACHE_WAYS = 8 };
 bool rh_shares_cache_sets(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef access);
 
+/* wraps.c: whether a cast extends an index on the guess that it does not wrap, and many accesses would test that. */
+bool rh_is_tested_often(const struct rh_analysis *analysis, const struct rh_map *bundles, LLVMValueRef cast);
+
 struct rh_function_plan {
     struct rh_simd *simd;
     const struct rh_analysis *analysis;

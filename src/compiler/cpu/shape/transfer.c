@@ -11,6 +11,7 @@
 enum {
     MAX_DOUBT = 24,     /* a guessed value is recomputed as a vector where needed, so its chain is kept short */
     LEAST_PERIODS = 2,  /* a constant divisor this many times a group's span is missed more often than crossed */
+    LONG_GROUP = 16,    /* lanes, whose words fill any register */
     MAX_SPAN = 1 << 20, /* of a guess's subject */
 };
 
@@ -242,13 +243,13 @@ static void read_inputs(struct transfer *t)
 }
 
 /* A proof for smaller groups would cut every access through the result into pieces: 1,000 is a multiple of 8, but
- * `i / 1000` is far more often level than that shows. */
+ * `i / 1000` is far more often level than that shows. A row's number that fills registers loses nothing, though. */
 static unsigned least_useful_group(const struct transfer *t)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(t->instruction);
     if (opcode == LLVMZExt || opcode == LLVMSExt)
-        return t->inputs[0].shape.group;
-    return rh_is_division(opcode) ? RH_MAX(RH_MIN(t->inputs[0].shape.group, 16), RH_MIN_GROUP) : RH_MIN_GROUP;
+        return t->flat_group >= LONG_GROUP ? t->flat_group : t->inputs[0].shape.group;
+    return rh_is_division(opcode) ? RH_MAX(RH_MIN(t->inputs[0].shape.group, LONG_GROUP), RH_MIN_GROUP) : RH_MIN_GROUP;
 }
 
 struct rh_traits rh_transfer(const struct rh_analysis *analysis, LLVMValueRef instruction)
