@@ -32,6 +32,7 @@ static const enum rh_pass dear_passes[] = {
     RH_PASS_ANCHOR_VECTORS,     RH_PASS_WIDEN_CONDITIONS, RH_PASS_SPLIT_AT_BARRIERS,
     RH_PASS_CUT_LONG_FUNCTIONS, RH_PASS_OPTIMISE_SCALARS, RH_PASS_ARRAYS_TO_REGISTERS,
     RH_PASS_COUNT_BITS,         RH_PASS_SEGMENTS,         RH_PASS_FLATTEN_BRANCHES,
+    RH_PASS_VECTORS_FOR_GROUPS,
 };
 
 static void mark_functions(struct rh_unit *unit, const struct rh_processor *processor)

@@ -121,11 +121,15 @@ static bool is_mostly_vectors(const struct flow *flow, const struct rh_basic_blo
     return extent->scattered * SCATTERED_SIZE < extent->size;
 }
 
-static void make_variables(struct flow *flow, LLVMValueRef phi)
+static void make_variables(struct flow *flow, LLVMValueRef phi, bool joins)
 {
     struct rh_emitter *e = flow->e;
     struct rh_traits traits = rh_traits_of(e->analysis, phi);
     struct rh_value *variables = &flow->variables[traits.index];
+    if (joins && !rh_is_varying(&traits.shape) && rh_pass_choose(e->simd->unit, RH_PASS_VECTORS_FOR_GROUPS)) {
+        variables->by_group = rh_variable(e, LLVMVectorType(LLVMTypeOf(phi), e->width / traits.shape.group));
+        return;
+    }
     if (rh_is_varying(&traits.shape) || traits.doubt)
         variables->vector = rh_variable(e, rh_wide(e, LLVMTypeOf(phi)));
     if (traits.doubt)
@@ -142,6 +146,10 @@ static const struct rh_value *variables_of(struct flow *flow, LLVMValueRef phi)
 static void read_phi(struct flow *flow, LLVMValueRef phi)
 {
     const struct rh_value *variables = variables_of(flow, phi);
+    if (variables->by_group) {
+        rh_define_by_group(flow->e, phi, LLVMBuildFreeze(flow->e->builder, rh_read(flow->e, variables->by_group), ""));
+        return;
+    }
     struct rh_value value = {.vector = variables->vector ? rh_read(flow->e, variables->vector) : NULL,
                              .guard = variables->guard ? rh_read(flow->e, variables->guard) : NULL};
     for (unsigned group = 0; group < RH_MAX_GROUPS && variables->bases[group]; group++)
@@ -153,6 +161,11 @@ static void write_phi(struct flow *flow, LLVMValueRef phi, LLVMValueRef incoming
 {
     struct rh_emitter *e = flow->e;
     const struct rh_value *variables = variables_of(flow, phi);
+    if (variables->by_group) {
+        struct rh_emitter few = rh_group_emitter(e, rh_traits_of(e->analysis, phi).shape.group);
+        LLVMValueRef vector = rh_by_group(&few, incoming);
+        LLVMBuildStore(e->builder, rh_where_group_is_active(e, vector, rh_read(e, variables->by_group)), variables->by_group);
+    }
     if (variables->vector && !(joins && LLVMIsUndef(incoming))) {
         LLVMValueRef vector = rh_vector(e, incoming);
         if (joins)
@@ -189,6 +202,7 @@ static void await(struct flow *flow, const struct rh_basic_block *block)
     RH_EACH_PHI (phi, block->ref) {
         const struct rh_value *variables = variables_of(flow, phi);
         forget(e, variables->vector);
+        forget(e, variables->by_group);
         forget(e, variables->guard);
         for (unsigned group = 0; group < RH_MAX_GROUPS; group++)
             forget(e, variables->bases[group]);
@@ -523,7 +537,7 @@ void rh_emit_body(struct rh_emitter *e, LLVMValueRef result)
     measure(&flow);
     RH_EACH_OF (block, cfg->blocks)
         RH_EACH_PHI (phi, block->ref)
-            make_variables(&flow, phi);
+            make_variables(&flow, phi, rh_node(analysis, block)->joins);
 
     struct rh_basic_block *entry = cfg->blocks.items[0];
     LLVMValueRef mask = e->mask;

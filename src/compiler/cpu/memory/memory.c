@@ -112,21 +112,25 @@ static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)
         unpack_members(e, &access, bundle, size);
 }
 
-/* Where groups are short, putting their scalars together costs more than loading a vector. The scalars then come from
- * that vector, so that the two agree even if another thread is storing there. */
-static bool load_groups_as_vector(struct rh_emitter *e, LLVMValueRef load, const struct rh_shape *shape)
+/* What short groups share often lies close together, and is then loaded as one vector. */
+static bool load_by_groups(struct rh_emitter *e, LLVMValueRef load)
 {
-    if (!rh_has_short_groups(e, shape) || !rh_is_full(e, e->mask) || LLVMGetVolatile(load) ||
+    struct rh_traits result = rh_traits_of(e->analysis, load);
+    if (!rh_has_short_groups(e, &result) || !LLVMIsAConstantInt(e->mask) || LLVMGetVolatile(load) ||
         !rh_element_size(e->analysis->layout, load))
         return false;
     struct rh_access access = access_of(e, &(struct rh_bundle){.members = &load, .count = 1});
-    if (access.traits.shape.group == shape->group || !rh_prefers_windows(e, &access) ||
+    struct rh_emitter few = rh_group_emitter(e, result.shape.group);
+    unsigned group = access.traits.shape.group;
+    access.traits.shape = rh_shape_sample(&access.traits.shape, result.shape.group);
+    if (!rh_is_regular(&access.traits.shape, 1) || !rh_prefers_windows(&few, &access) ||
         !rh_pass_choose(e->simd->unit, RH_PASS_VECTORS_FOR_GROUPS))
         return false;
-    rh_access_memory(e, &access);
-    rh_define_vector(e, load, access.vectors[0]);
-    for (unsigned lane = 0; lane < e->width; lane += shape->group)
-        rh_value_of(e, load)->bases[lane / shape->group] = rh_get_member(e, access.vectors[0], lane);
+    LLVMValueRef origins[RH_MAX_GROUPS];
+    for (unsigned lane = 0; lane < e->width; lane += group)
+        origins[lane / group] = rh_reinterpret(e, rh_scalar(e, access.pointer, lane), e->pointer);
+    rh_load_windows(&few, &access, origins);
+    rh_define_by_group(e, load, rh_deal_groups(&few, access.vectors[0]));
     return true;
 }
 
@@ -139,7 +143,7 @@ void rh_emit_access(struct rh_emitter *e, LLVMValueRef instruction)
         if (bundle->members[bundle->anchor] == instruction)
             access_bundle(e, bundle);
     } else if (!rh_is_varying(&result)) {
-        if (!load_groups_as_vector(e, instruction, &result))
+        if (!load_by_groups(e, instruction))
             load_flat(e, instruction, &result);
     } else if (rh_surely_uniform(&address)) {
         store_uniform(e, instruction);

@@ -2,10 +2,13 @@
  * knowledge, which ends the iteration; every other value is computed afresh on each sweep. */
 #include "compiler/cpu/shape/analysis.h"
 
+#include "compiler/ir/compound.h"
 #include "compiler/ir/ir.h"
 
 /* A value that is shifted on each trip loses one bit of alignment a sweep. After so many losses, all of it goes. */
 enum { PATIENCE = 4 };
+
+enum { LONGEST_JOINED_GROUP = 8, MOST_JOINED_BLOCKS = 16 };
 
 unsigned rh_shape_bits(LLVMTypeRef type)
 {
@@ -40,6 +43,37 @@ static void meet(struct rh_traits *into, const struct rh_traits *other)
     into->frail |= other->frail;
 }
 
+/* The size of the groups whose lanes all come to a join by one way; 1 where there are none, or it is hard to tell. */
+static unsigned group_arriving_together(const struct rh_analysis *analysis, const struct rh_basic_block *join)
+{
+    const struct rh_basic_block *anchor = rh_node(analysis, join)->anchor;
+    if (!anchor || join->index - anchor->index > MOST_JOINED_BLOCKS ||
+        !rh_pass_may_choose(analysis->unit, RH_PASS_VECTORS_FOR_GROUPS))
+        return 1;
+    unsigned group = analysis->width;
+    for (unsigned i = anchor->index; i < join->index; i++) {
+        const struct rh_basic_block *block = analysis->cfg.blocks.items[i];
+        if (block->loop != join->loop)
+            return 1;
+        if (block->successors.count < 2)
+            continue;
+        struct rh_traits condition = rh_traits_of(analysis, LLVMGetCondition(LLVMGetBasicBlockTerminator(block->ref)));
+        group = condition.doubt ? 1 : RH_MIN(group, rh_flat_group(&condition.shape));
+    }
+    return group;
+}
+
+/* Lanes that come by different ways have different values. Only short groups are worth keeping apart. */
+static struct rh_shape joined(const struct rh_analysis *analysis, LLVMValueRef phi, const struct rh_traits *traits)
+{
+    unsigned group = rh_flat_group(&traits->shape);
+    if (group >= RH_MIN_GROUP)
+        group = RH_MIN(group, group_arriving_together(analysis, rh_cfg_block_of(&analysis->cfg, phi)));
+    if (traits->doubt || group > LONGEST_JOINED_GROUP || group == analysis->width || rh_is_compound(LLVMTypeOf(phi)))
+        return rh_shape_varying(analysis->width);
+    return rh_shape_flat(analysis->width, traits->shape.bits, group, 0);
+}
+
 static struct rh_traits merge(const struct rh_analysis *analysis, LLVMValueRef phi, const struct rh_traits *old,
                               bool joins)
 {
@@ -55,7 +89,7 @@ static struct rh_traits merge(const struct rh_analysis *analysis, LLVMValueRef p
     if (old->shape.width && traits.shape.align != old->shape.align && ++traits.lows > PATIENCE)
         traits.shape = rh_shape_weaken(&traits.shape, analysis->width, 0);
     if (joins)
-        traits.shape = rh_shape_varying(analysis->width);
+        traits.shape = joined(analysis, phi, &traits);
     if (rh_is_varying(&traits.shape))
         traits.doubt = traits.frail = 0;
     return traits;

@@ -145,6 +145,14 @@ struct rh_shape rh_shape_weaken(const struct rh_shape *shape, unsigned group, un
     return finish(&result, RH_MIN(group, shape->group), RH_MIN(align, shape->align));
 }
 
+struct rh_shape rh_shape_sample(const struct rh_shape *shape, unsigned step)
+{
+    struct rh_shape result = {shape->width / step, shape->bits, shape->group / step, shape->align, {0}};
+    EACH_LANE (lane, &result)
+        result.lanes[lane] = shape->lanes[lane * step];
+    return result;
+}
+
 struct rh_shape rh_shape_meet(const struct rh_shape *a, const struct rh_shape *b)
 {
     struct rh_shape difference = rh_shape_binary(LLVMSub, a, b);

@@ -65,6 +65,9 @@ struct rh_shape rh_shape_meet(const struct rh_shape *a, const struct rh_shape *b
 /* The same offsets in groups of at most `group` lanes, with at most `align` known of X. */
 struct rh_shape rh_shape_weaken(const struct rh_shape *shape, unsigned group, unsigned align);
 
+/* The shape of every `step`th lane. Takes a step that is no longer than a group. */
+struct rh_shape rh_shape_sample(const struct rh_shape *shape, unsigned step);
+
 /* The result of an integer instruction with two operands. */
 struct rh_shape rh_shape_binary(LLVMOpcode opcode, const struct rh_shape *a, const struct rh_shape *b);
 /* Varying unless both are known, or flat, or one is a bound so round that it cuts no group of the other. */

@@ -87,6 +87,8 @@ static LLVMValueRef vector_from_shape(struct rh_emitter *e, LLVMValueRef operand
     /* LLVM shuffles bits by way of whole vectors. */
     if (LLVMTypeOf(operand) == e->i1 && e->simd->processor->mask_registers && rh_is_flat(shape))
         return LLVMBuildBitCast(e->builder, lanes_from_shape(e, operand, shape), rh_wide(e, e->i1), "");
+    if (rh_value_of(e, operand)->by_group)
+        return rh_expand_groups(e, rh_value_of(e, operand)->by_group);
     LLVMValueRef bases[RH_MAX_GROUPS] = {0}, offsets[RH_MAX_WIDTH];
     for (unsigned lane = 0; lane < e->width; lane += shape->group)
         bases[lane / shape->group] = rh_scalar(e, operand, lane);
@@ -134,6 +136,8 @@ static LLVMValueRef make_vector(struct rh_emitter *e, LLVMValueRef instruction, 
 
 LLVMValueRef rh_vector(struct rh_emitter *e, LLVMValueRef operand)
 {
+    if (e->width < e->analysis->width)
+        return rh_by_group(e, operand);
     const struct rh_traits *traits = rh_map_get(&e->analysis->traits, operand).pointer;
     if (!traits) {
         LLVMValueRef value = rh_scalar(e, operand, 0);
@@ -303,29 +307,11 @@ static LLVMValueRef test_guess(struct rh_emitter *e, LLVMValueRef instruction, c
     return rh_both(e, holds, in_order);
 }
 
-bool rh_has_short_groups(const struct rh_emitter *e, const struct rh_shape *shape)
-{
-    return shape->group < RH_MIN(e->width, e->simd->processor->vector_bytes / sizeof(float));
-}
-
-/* Whether an instruction is plain arithmetic on values that were loaded as vectors too, or are uniform. */
-static bool has_ready_inputs(struct rh_emitter *e, LLVMValueRef instruction)
-{
-    if (!LLVMIsACastInst(instruction) &&
-        (!LLVMIsABinaryOperator(instruction) || rh_is_division(rh_opcode_of(instruction))))
-        return false;
-    for (unsigned i = 0; i < rh_input_count(instruction); i++) {
-        LLVMValueRef input = LLVMGetOperand(instruction, i);
-        struct rh_traits traits = rh_traits_of(e->analysis, input);
-        if (!rh_surely_uniform(&traits) && (!rh_value_of(e, input)->vector || rh_value_of(e, input)->vector_in))
-            return false;
-    }
-    return true;
-}
-
 void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction)
 {
     const struct rh_traits *traits = rh_map_get(&e->analysis->traits, instruction).pointer;
+    if (rh_compute_by_groups(e, instruction))
+        return;
     struct rh_value value = {0};
     for (unsigned i = 0; traits->doubt && i < rh_input_count(instruction); i++)
         value.guard = rh_both(e, value.guard, rh_guard(e, LLVMGetOperand(instruction, i)));
@@ -341,7 +327,5 @@ void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction)
         rh_end_if(e, &fails);
         value.otherwise = rh_either(e, &fails, computed, LLVMGetPoison(LLVMTypeOf(computed)));
     }
-    if (!traits->doubt && rh_has_short_groups(e, &traits->shape) && has_ready_inputs(e, instruction))
-        value.vector = e->widen(e, instruction);
     e->values[traits->index] = value;
 }

@@ -16,6 +16,7 @@ enum { RH_CONTEXT_PARAMETERS = 4 };
 /* What stands for one scalar instruction at the current point. */
 struct rh_value {
     LLVMValueRef bases[RH_MAX_GROUPS]; /* unless it is varying: its value in the first lane of each group */
+    LLVMValueRef by_group;             /* if it is flat: the vector that those are taken from, if there is one */
     LLVMValueRef guard;                /* if its shape is in doubt: whether the bases are right */
     LLVMValueRef otherwise;            /* of a guessed quotient: its vector if they are not, worked out only once */
     LLVMValueRef vector;               /* of the wide type */
@@ -136,10 +137,26 @@ LLVMValueRef rh_vector(struct rh_emitter *e, LLVMValueRef operand);
 LLVMValueRef rh_lanes_where(struct rh_emitter *e, LLVMValueRef condition);
 /* A copy of an instruction, without its place in the source. */
 LLVMValueRef rh_copy(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef *inputs);
-/* Whether a register holds several of a shape's groups. */
-bool rh_has_short_groups(const struct rh_emitter *e, const struct rh_shape *shape);
 /* Defines an instruction that has no effects and is not varying. */
 void rh_emit_bases(struct rh_emitter *e, LLVMValueRef instruction);
+
+/* groups.c: vectors with an element for each group of lanes */
+
+/* Whether a value is flat, in groups so short that a register holds several. */
+bool rh_has_short_groups(const struct rh_emitter *e, const struct rh_traits *traits);
+/* An emitter with a lane for each group. Its mask is full unless that of `e` is a constant. */
+struct rh_emitter rh_group_emitter(const struct rh_emitter *e, unsigned group);
+/* These take such an emitter. Its vectors have an order of their own, which the first gives to one that is in the order
+ * of the lanes. The second takes an operand that is flat in its groups. */
+LLVMValueRef rh_deal_groups(struct rh_emitter *few, LLVMValueRef vector);
+LLVMValueRef rh_by_group(struct rh_emitter *few, LLVMValueRef operand);
+void rh_define_by_group(struct rh_emitter *e, LLVMValueRef instruction, LLVMValueRef vector);
+/* Takes from `active` the groups that have an active lane. */
+LLVMValueRef rh_where_group_is_active(struct rh_emitter *e, LLVMValueRef active, LLVMValueRef idle);
+/* Gives each lane its group's element. */
+LLVMValueRef rh_expand_groups(struct rh_emitter *e, LLVMValueRef vector);
+/* Defines an instruction in that way if it beats a scalar for each group. */
+bool rh_compute_by_groups(struct rh_emitter *e, LLVMValueRef instruction);
 
 /* each_lane.c: one lane at a time */
 
