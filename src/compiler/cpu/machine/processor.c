@@ -80,6 +80,15 @@ static bool create_machine(struct rh_processor *processor, struct rh_unit *unit,
                                                           LLVMRelocPIC, LLVMCodeModelSmall});
 }
 
+/* The shuffles of SSE4a have no encoding in AVX, and among its instructions each takes a Zen 3 over a hundred cycles. */
+static const char *without_sse4a(char *features)
+{
+    char *feature = strstr(features, "+sse4a");
+    if (feature)
+        *feature = '-';
+    return features;
+}
+
 /* Asking the processor is slow in a virtual machine. */
 static bool create_for_host(struct rh_processor *processor, struct rh_unit *unit)
 {
@@ -87,7 +96,7 @@ static bool create_for_host(struct rh_processor *processor, struct rh_unit *unit
     if (!host.triple)
         host = (struct baseline){.triple = LLVMGetDefaultTargetTriple(),
                                  .processor = LLVMGetHostCPUName(),
-                                 .features = LLVMGetHostCPUFeatures()};
+                                 .features = without_sse4a(LLVMGetHostCPUFeatures())};
     return create_machine(processor, unit, &host);
 }
 
