@@ -2,6 +2,7 @@
 #ifndef RH_COMPILER_CPU_ARITH_ARITH_H
 #define RH_COMPILER_CPU_ARITH_ARITH_H
 
+#include "compiler/analysis/ranges.h"
 #include "compiler/cpu/vector/vector.h"
 
 /* arithmetic.c: the vector form of an instruction that has no effects; NULL, with nothing written, if there is none */
@@ -24,6 +25,20 @@ LLVMValueRef rh_widen_packed(struct rh_emitter *e, LLVMValueRef cast);
 
 /* half_pairs.c: the same for arithmetic on the two halves of a word */
 LLVMValueRef rh_widen_half_pair(struct rh_emitter *e, LLVMValueRef call);
+
+enum { RH_MAX_PARTS = 8 };
+
+/* One value for each part of a word. */
+struct rh_pack {
+    LLVMValueRef parts[RH_MAX_PARTS];
+    unsigned count;
+};
+
+/* Whether a value is a short vector that is made by putting in each of its elements. */
+bool rh_find_parts(LLVMValueRef vector, struct rh_pack *pack);
+
+/* byte_bounds.c: of all four, read as signed */
+struct rh_bounds rh_byte_bounds(LLVMValueRef word);
 
 /* pure_calls.c */
 LLVMValueRef rh_widen_call(struct rh_emitter *e, LLVMValueRef call);

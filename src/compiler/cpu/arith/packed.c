@@ -4,13 +4,7 @@
  * See Larsen and Amarasinghe, "Exploiting superword level parallelism with multimedia instruction sets". */
 #include "compiler/cpu/arith/arith.h"
 
-enum { MAX_PARTS = 8, MAX_INPUTS = 3, MOST_VISITS = 64 };
-
-/* One value for each part of the word. */
-struct pack {
-    LLVMValueRef parts[MAX_PARTS];
-    unsigned count;
-};
+enum { MAX_INPUTS = 3, MOST_VISITS = 64 };
 
 static unsigned bits_of(const struct rh_emitter *e, LLVMValueRef value)
 {
@@ -33,7 +27,7 @@ static LLVMValueRef whole_of(const struct rh_emitter *e, LLVMValueRef part, unsi
     return fits ? LLVMGetOperand(shifted, 0) : NULL;
 }
 
-static LLVMValueRef common_whole(const struct rh_emitter *e, const struct pack *pack)
+static LLVMValueRef common_whole(const struct rh_emitter *e, const struct rh_pack *pack)
 {
     LLVMValueRef whole = whole_of(e, pack->parts[0], 0);
     for (unsigned i = 1; whole && i < pack->count; i++)
@@ -43,7 +37,7 @@ static LLVMValueRef common_whole(const struct rh_emitter *e, const struct pack *
     return whole && bits >= 8 && bits_of(e, whole) == pack->count * bits ? whole : NULL;
 }
 
-static bool is_constant(const struct pack *pack)
+static bool is_constant(const struct rh_pack *pack)
 {
     for (unsigned i = 0; i < pack->count; i++)
         if (!LLVMIsAConstantInt(pack->parts[i]))
@@ -72,15 +66,15 @@ static bool are_alike(LLVMValueRef a, LLVMValueRef b)
            (!LLVMIsAICmpInst(a) || LLVMGetICmpPredicate(a) == LLVMGetICmpPredicate(b));
 }
 
-static struct pack inputs_of(const struct pack *pack, unsigned index)
+static struct rh_pack inputs_of(const struct rh_pack *pack, unsigned index)
 {
-    struct pack inputs = {.count = pack->count};
+    struct rh_pack inputs = {.count = pack->count};
     for (unsigned i = 0; i < pack->count; i++)
         inputs.parts[i] = LLVMGetOperand(pack->parts[i], index);
     return inputs;
 }
 
-static bool can_pack(const struct rh_emitter *e, const struct pack *pack, unsigned *visits)
+static bool can_pack(const struct rh_emitter *e, const struct rh_pack *pack, unsigned *visits)
 {
     LLVMValueRef first = pack->parts[0];
     for (unsigned i = 0; i < pack->count; i++)
@@ -95,23 +89,23 @@ static bool can_pack(const struct rh_emitter *e, const struct pack *pack, unsign
         if (!are_alike(first, pack->parts[i]))
             return false;
     for (unsigned i = 0; i < rh_input_count(first); i++) {
-        struct pack inputs = inputs_of(pack, i);
+        struct rh_pack inputs = inputs_of(pack, i);
         if (!can_pack(e, &inputs, visits))
             return false;
     }
     return true;
 }
 
-static LLVMValueRef repeat_constants(struct rh_emitter *e, const struct pack *pack)
+static LLVMValueRef repeat_constants(struct rh_emitter *e, const struct rh_pack *pack)
 {
-    LLVMValueRef elements[RH_MAX_WIDTH * MAX_PARTS];
+    LLVMValueRef elements[RH_MAX_WIDTH * RH_MAX_PARTS];
     for (unsigned i = 0; i < e->width * pack->count; i++)
         elements[i] = pack->parts[i % pack->count];
     return LLVMConstVector(elements, e->width * pack->count);
 }
 
 /* Gives all parts of the first lane, then those of the next, and so on. */
-static LLVMValueRef build(struct rh_emitter *e, const struct pack *pack)
+static LLVMValueRef build(struct rh_emitter *e, const struct rh_pack *pack)
 {
     LLVMValueRef first = pack->parts[0], whole = common_whole(e, pack), in[MAX_INPUTS] = {0};
     if (is_constant(pack))
@@ -119,7 +113,7 @@ static LLVMValueRef build(struct rh_emitter *e, const struct pack *pack)
     if (whole)
         return rh_as_parts(e, rh_vector(e, whole), bits_of(e, first));
     for (unsigned i = 0; i < rh_input_count(first); i++) {
-        struct pack inputs = inputs_of(pack, i);
+        struct rh_pack inputs = inputs_of(pack, i);
         in[i] = build(e, &inputs);
     }
     LLVMTypeRef type = LLVMVectorType(LLVMTypeOf(first), e->width * pack->count);
@@ -139,11 +133,10 @@ static LLVMValueRef build(struct rh_emitter *e, const struct pack *pack)
     }
 }
 
-/* Whether a vector is made by putting in each of its elements. */
-static bool find_elements(LLVMValueRef vector, struct pack *pack)
+bool rh_find_parts(LLVMValueRef vector, struct rh_pack *pack)
 {
-    *pack = (struct pack){.count = rh_member_count(LLVMTypeOf(vector))};
-    if (pack->count < 2 || pack->count > MAX_PARTS)
+    *pack = (struct rh_pack){.count = rh_member_count(LLVMTypeOf(vector))};
+    if (pack->count < 2 || pack->count > RH_MAX_PARTS)
         return false;
     for (unsigned found = 0; found < pack->count; found++, vector = LLVMGetOperand(vector, 0)) {
         if (!LLVMIsAInsertElementInst(vector) || !LLVMIsAConstantInt(LLVMGetOperand(vector, 2)))
@@ -158,9 +151,9 @@ static bool find_elements(LLVMValueRef vector, struct pack *pack)
 
 LLVMValueRef rh_widen_packed(struct rh_emitter *e, LLVMValueRef cast)
 {
-    struct pack pack;
+    struct rh_pack pack;
     unsigned visits = 0;
-    if (!rh_integer_bits(cast) || !find_elements(LLVMGetOperand(cast, 0), &pack) ||
+    if (!rh_integer_bits(cast) || !rh_find_parts(LLVMGetOperand(cast, 0), &pack) ||
         rh_integer_bits(pack.parts[0]) < 8 || !can_pack(e, &pack, &visits) ||
         !rh_pass_choose(e->simd->unit, RH_PASS_PACKED_PARTS))
         return NULL;

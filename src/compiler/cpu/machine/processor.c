@@ -58,6 +58,7 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .slow_masked_stores = amd,
                                      .permute = "llvm.x86.avx2.permd",
                                      .pick_bytes = "llvm.x86.avx2.pshuf.b",
+.take_byte_signs = "llvm.x86.avx2.psign.b",
                                      .dot_byte_pairs = "llvm.x86.avx2.pmadd.ub.sw",
                                      .dot_shorts = "llvm.x86.avx2.pmadd.wd",
                                      .dot_bytes =

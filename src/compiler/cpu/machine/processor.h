@@ -18,6 +18,7 @@ struct rh_processor {
     const char *permute;         /* the intrinsic that picks words of a vector by the low bits of another's; or NULL */
     const char *permute_bytes;   /* the one that picks bytes of two vectors; or NULL */
     const char *pick_bytes;      /* the one that picks within each 16 bytes, and gives 0 for a negative; or NULL */
+    const char *take_byte_signs; /* the one that multiplies bytes by the signs of others; or NULL */
     const char *dot_shorts;      /* the one that sums the products of the signed shorts in each word; or NULL */
     const char *dot_byte_pairs;  /* the one that sums those of unsigned and signed bytes in each short; or NULL */
     const char *dot_bytes;       /* the one that adds those of unsigned and signed bytes to a word; or NULL */

@@ -3,7 +3,7 @@
  * is worth a second copy of the code. */
 #include "compiler/cpu/plan/plan.h"
 
-enum { MANY_TESTS = 3, MOST_VISITS = 64 };
+enum { MANY_TESTS = 3 /* or one fewer in a loop */, MOST_VISITS = 64 };
 
 struct search {
     const struct rh_analysis *analysis;
@@ -31,7 +31,8 @@ bool rh_is_tested_often(const struct rh_analysis *analysis, const struct rh_map 
     struct rh_traits traits = rh_traits_of(analysis, cast);
     if (!traits.guess || traits.doubt > 1 || rh_integer_bits(LLVMGetOperand(cast, 0)) < 32)
         return false;
-    struct search search = {analysis, bundles, .loop = rh_cfg_block_of(&analysis->cfg, cast)->loop};
+    const struct rh_loop *loop = rh_cfg_block_of(&analysis->cfg, cast)->loop;
+    struct search search = {analysis, bundles, loop, .tests = loop != NULL};
     count_tests(&search, cast);
     return search.tests >= MANY_TESTS;
 }
