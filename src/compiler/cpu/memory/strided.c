@@ -240,10 +240,12 @@ static void store_piece(struct rh_emitter *e, const struct rh_access *access, co
         LLVMSetVolatile(rh_store(e, value, address, access->alignment), access->is_volatile);
 }
 
-/* LLVM shuffles well between vectors and structs of up to four members with no gaps. */
+/* LLVM shuffles well between vectors and structs of up to four members with no gaps. But where crossing is slow, its
+ * shuffles of four loaded members are only good if those of a store cancel them. */
 static bool is_better_transposed(const struct rh_emitter *e, const struct rh_access *access)
 {
-    return rh_can_transpose(access) && (access->count > 4 || rh_piece_lanes(e, access, RH_DENSE) == 1);
+    unsigned most = e->simd->processor->slow_crossing && !access->is_mapped && !access->is_store ? 3 : 4;
+    return rh_can_transpose(access) && (access->count > most || rh_piece_lanes(e, access, RH_DENSE) == 1);
 }
 
 static void access_structs(struct rh_emitter *e, struct rh_access *access)

@@ -7,7 +7,7 @@
 #include "compiler/analysis/effects.h"
 #include "compiler/cpu/plan/plan.h"
 
-enum { WINDOW = 96 }; /* accesses looked through for partners */
+enum { WINDOW = 96 /* accesses looked through for partners */, MOST_VISITS = 32 };
 
 struct reach {
     LLVMValueRef instruction;
@@ -104,7 +104,7 @@ static void grow_bundle(const struct candidates *c, struct rh_map *bundles)
     if (high - low == 1 || !rh_pass_may_choose(c->analysis->unit, RH_PASS_COALESCE))
         return;
     struct rh_bundle *bundle = RH_NEW(c->analysis->arena, struct rh_bundle, 1);
-    *bundle = (struct rh_bundle){RH_NEW(c->analysis->arena, LLVMValueRef, high - low), high - low, RH_MAX_BUNDLE - low};
+    *bundle = (struct rh_bundle){RH_NEW(c->analysis->arena, LLVMValueRef, high - low), high - low, .anchor = RH_MAX_BUNDLE - low};
     for (unsigned i = low; i < high; i++) {
         found[i]->taken = true;
         if (found[i] != anchor) {
@@ -114,6 +114,34 @@ static void grow_bundle(const struct candidates *c, struct rh_map *bundles)
         bundle->members[i - low] = found[i]->instruction;
         rh_map_at(bundles, found[i]->instruction)->pointer = bundle;
     }
+}
+
+/* The one store that all which is computed from a value ends in, or NULL. */
+static LLVMValueRef only_store(LLVMValueRef value, unsigned *visits)
+{
+    LLVMValueRef store = NULL;
+    RH_EACH_USE (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (++*visits > MOST_VISITS || LLVMGetInstructionParent(user) != LLVMGetInstructionParent(value))
+            return NULL;
+        LLVMValueRef end = LLVMIsAStoreInst(user) ? user : only_store(user, visits);
+        if (!end || (store && end != store))
+            return NULL;
+        store = end;
+    }
+    return store;
+}
+
+static void find_mapping(const struct rh_map *bundles, struct rh_bundle *loaded)
+{
+    const struct rh_bundle *stored = NULL;
+    for (unsigned i = 0; i < loaded->count; i++) {
+        LLVMValueRef store = only_store(loaded->members[i], &(unsigned){0});
+        stored = i || !store ? stored : rh_map_get(bundles, store).pointer;
+        if (!stored || stored->count != loaded->count || stored->members[i] != store)
+            return;
+    }
+    loaded->is_mapped = true;
 }
 
 static void bundle_block(const struct rh_analysis *analysis, LLVMBasicBlockRef block, struct rh_map *bundles)
@@ -130,6 +158,11 @@ static void bundle_block(const struct rh_analysis *analysis, LLVMBasicBlockRef b
             if (reach->size && !reach->taken && (c.step > 0) == !!LLVMIsALoadInst(reach->instruction))
                 grow_bundle(&c, bundles);
         }
+    for (int i = 0; i < c.count; i++) {
+        struct rh_bundle *bundle = rh_map_get(bundles, c.reaches[i].instruction).pointer;
+        if (bundle && LLVMIsALoadInst(c.reaches[i].instruction) && bundle->members[0] == c.reaches[i].instruction)
+            find_mapping(bundles, bundle);
+    }
 }
 
 struct rh_map rh_find_bundles(const struct rh_analysis *analysis)

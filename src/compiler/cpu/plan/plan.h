@@ -72,6 +72,7 @@ struct rh_bundle {
     LLVMValueRef *members; /* in order of address */
     unsigned count;
     unsigned anchor; /* the member at whose place in the code all are done */
+    bool is_mapped;  /* it is loaded, and each member goes only into the same member of one that is stored */
 };
 
 enum { RH_MAX_BUNDLE = 16 };
