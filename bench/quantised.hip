@@ -91,6 +91,21 @@ struct nested {
     }
 };
 
+/* Eight bits to a weight. Each lane reads 16 bytes at once. */
+struct whole_bytes {
+    enum { WEIGHTS = 512, LANES = 32 };
+    uint4 quads[LANES];
+    float scale;
+
+    BOTH float times(const operand *x, int part) const
+    {
+        const int *words = x[part / 2].words + part % 2 * 4;
+        uint4 own = quads[part];
+        int sum = dot(own.x, words[0], dot(own.y, words[1], dot(own.z, words[2], dot(own.w, words[3], 0))));
+        return scale * x[part / 2].scale * sum;
+    }
+};
+
 template <class Block>
 static BOTH float sum_of_lane(const Block *matrix, const operand *x, unsigned first, int blocks, int lane)
 {
@@ -100,9 +115,11 @@ static BOTH float sum_of_lane(const Block *matrix, const operand *x, unsigned fi
     return sum;
 }
 
-template <class Block> __global__ void multiply(const Block *matrix, const operand *x, int blocks, float *y)
+/* The matrix starts at block `first` of an array that could hold several. */
+template <class Block>
+__global__ void multiply(const Block *matrix, unsigned first, const operand *x, int blocks, float *y)
 {
-    float sum = sum_of_lane(matrix, x, blockIdx.x * blocks, blocks, threadIdx.x);
+    float sum = sum_of_lane(matrix, x, first + blockIdx.x * blocks, blocks, threadIdx.x);
     for (int distance = WARP / 2; distance > 0; distance /= 2)
         sum += __shfl_xor(sum, distance, WARP);
     if (threadIdx.x == 0)
@@ -128,7 +145,7 @@ template <class Block> static bool measure(const char *name, const operand *x, f
     double best = 1e9;
     for (int launch = 0; launch < 50; launch++) {
         auto start = std::chrono::steady_clock::now();
-        multiply<<<ROWS, WARP>>>(matrix, x, blocks, y);
+        multiply<<<ROWS, WARP>>>(matrix, 0, x, blocks, y);
         if (hipGetLastError() != hipSuccess || hipDeviceSynchronize() != hipSuccess)
             return false;
         best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
@@ -149,5 +166,6 @@ int main()
     const operand *x = any_blocks<operand>(COLUMNS / 32);
     float *y;
     return !(hipMallocManaged(&y, ROWS * sizeof *y) == hipSuccess && measure<nibbles<false>>("nibbles", x, y) &&
-             measure<nibbles<true>>("table", x, y) && measure<nested>("nested", x, y));
+             measure<nibbles<true>>("table", x, y) && measure<nested>("nested", x, y) &&
+             measure<whole_bytes>("bytes", x, y));
 }

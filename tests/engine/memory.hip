@@ -472,6 +472,26 @@ template <class Index> static void check_short_indices()
     CHECK_EACH(out, Index(i) + 3 * Index(i + 1) + 5 * Index(i + step) + 7 * Index(i + count / 2));
 }
 
+// The index is computed by all lanes, and wraps between those that are skipped and the rest.
+__global__ void mix_three(const int *in, unsigned skipped, int *out)
+{
+    size_t index = threadIdx.x - skipped;
+    out[threadIdx.x] = 0;
+    if (index < 64)
+        out[threadIdx.x] = in[index] ^ in[index + 70] ^ in[index + 150];
+}
+
+TEST(many_accesses_through_an_index_that_wraps)
+{
+    Buffer<int> in(256, sample<int>), out(64);
+    for (unsigned skipped : {0, 5}) {
+        mix_three<<<1, 64>>>(in, skipped, out);
+        CHECK_EACH(out, i < (int)skipped ? 0
+                                         : sample<int>(i - skipped) ^ sample<int>(i - skipped + 70) ^
+                                               sample<int>(i - skipped + 150));
+    }
+}
+
 TEST(short_signed_indices_that_wrap)
 {
     check_short_indices<int8_t>();

@@ -10,11 +10,11 @@ struct blocks {
     int sizes[RESULT - INPUTS];
 };
 
-/* One element, or a few neighbours that are put together. */
-static struct expression *any_word(struct generator *g, const struct blocks *blocks)
+/* One element, or a few neighbours that are put together. Lanes that differ only in `shared_bits` read the same. */
+static struct expression *any_shared_word(struct generator *g, const struct blocks *blocks, int shared_bits)
 {
     int array = INPUTS + pick(g, RESULT - INPUTS), size = blocks->sizes[array - INPUTS];
-    int members = 1 + pick(g, 4), shared_bits = chance(g, 50) ? 0 : pick(g, blocks->lane_bits + 1);
+    int members = shared_bits && chance(g, 50) ? 1 : 1 + pick(g, 4);
     int step = chance(g, 70) ? members : pick(g, 7), first = pick(g, 5);
     int extent = blocks->count * size + (step << blocks->lane_bits) + first + members;
     if (g->program->arrays[array].size < extent)
@@ -36,13 +36,19 @@ static struct expression *any_word(struct generator *g, const struct blocks *blo
     return word;
 }
 
+static struct expression *any_word(struct generator *g, const struct blocks *blocks)
+{
+    return any_shared_word(g, blocks, chance(g, 50) ? 0 : pick(g, blocks->lane_bits + 1));
+}
+
 static struct expression *any_bytes(struct generator *g, const struct context *c, const struct blocks *blocks,
                                     int depth);
 
 /* Whose top bits the compiler can, or just cannot, prove to be clear. */
 static struct expression *any_masked(struct generator *g, struct expression *word)
 {
-    static const uint32_t masks[] = {0x0f0f0f0f, 0x7f7f7f7f, 0x7f7fff7f, 0x80808080, 0x03030303, 0x7f, 0xff, 0x3f3f};
+    static const uint32_t masks[] = {0x0f0f0f0f, 0x7f7f7f7f, 0x7f7fff7f, 0x80808080, 0x03030303, 0x7f,
+                                     0xff,       0x3f3f,     0x40404040, 0x41414141, 0x1f1f1f1f};
     word = make(g, AND, U32, word, make_constant(g, U32, ONE_OF(g, masks)));
     if (chance(g, 20))
         return make(g, MULTIPLY, U32, word, make_constant(g, U32, chance(g, 70) ? 0x01010101 : 3));
@@ -72,18 +78,61 @@ static struct expression *any_bytes(struct generator *g, const struct context *c
     struct expression *a = any_bytes(g, c, blocks, depth - 1);
     if (kind < 8)
         return any_masked(g, a);
-    struct expression *e =
-        make(g, PARTS, U32, a, chance(g, 70) ? any_word(g, blocks) : any_value(g, c, U32, UNIFORM, 0));
-    e->operands[2] = make_int(g, pick(g, PARTS_FORMS));
+    struct expression *b = chance(g, 70) ? any_word(g, blocks) : any_value(g, c, U32, UNIFORM, 0);
+    bool is_small = chance(g, 40); /* a sum or difference of signed bytes that has bounds */
+    struct expression *e = make(g, PARTS, U32, is_small ? any_masked(g, a) : a, NULL);
+    e->operands[1] = is_small ? any_masked(g, b) : b;
+    e->operands[2] = make_int(g, is_small ? I8 + 4 * pick(g, 2) : pick(g, PARTS_FORMS));
     return e;
 }
 
-static struct expression *any_term(struct generator *g, const struct context *c, const struct blocks *blocks)
+/* Words with the greatest products, which random ones seldom come near. */
+static struct expression *any_extreme(struct generator *g, const struct blocks *blocks)
+{
+    struct expression *bit = make(g, AND, U32, any_word(g, blocks), make_constant(g, U32, 1));
+    return make(g, XOR, U32, make(g, NEGATE, U32, bit, NULL), make_constant(g, U32, chance(g, 50) ? 0x80808080 : 0));
+}
+
+static struct expression *any_products(struct generator *g, const struct context *c, const struct blocks *blocks)
 {
     enum type type = U32 + pick(g, 2);
-    struct expression *a = make_conversion(g, type, any_bytes(g, c, blocks, 2));
-    struct expression *term = make(g, DOT, type, a, make_conversion(g, type, any_bytes(g, c, blocks, 1)));
-    return chance(g, 50) ? term : make(g, MULTIPLY, type, term, make_conversion(g, type, any_word(g, blocks)));
+    struct expression *sum = make_constant(g, type, 0);
+    bool is_extreme = chance(g, 30);
+    for (int count = 1 + pick(g, is_extreme ? 6 : 2); count > 0; count--) {
+        struct expression *factors[2];
+        factors[0] = is_extreme ? any_masked(g, any_extreme(g, blocks)) : any_bytes(g, c, blocks, 2);
+        factors[1] = is_extreme || chance(g, 20) ? any_extreme(g, blocks) : any_bytes(g, c, blocks, 1);
+        bool first = chance(g, 30);
+        struct expression *e = make(g, ADD_DOT, type, make_conversion(g, type, factors[first]), NULL);
+        e->operands[1] = make_conversion(g, type, factors[!first]);
+        e->operands[2] = sum;
+        sum = e;
+    }
+    return make_conversion(g, U32, sum);
+}
+
+/* What four or eight lanes share, and may unpack in one of two ways. */
+static struct statement *any_scale(struct generator *g, const struct blocks *blocks, int variable)
+{
+    int bits = 2 + chance(g, 30);
+    struct statement *ways[2];
+    for (int k = 0; k < 2; k++) {
+        struct expression *scale = any_shared_word(g, blocks, bits);
+        if (chance(g, 50))
+            scale = any_masked(g, scale);
+        if (chance(g, 30)) {
+            scale = make_conversion(g, F32, make_conversion(g, I16, scale));
+            scale = make(g, MULTIPLY, F32, scale, make_constant(g, F32, value_from_double(F32, 0.75)));
+        }
+        ways[k] = assign(g, variable, make_conversion(g, g->function->variables[variable], scale));
+    }
+    if (chance(g, 40))
+        return ways[0];
+    struct expression *chooser = chance(g, 70) ? make_index(g, SHIFT_RIGHT, blocks->position, bits - chance(g, 15))
+                                               : make_conversion(g, I32, any_shared_word(g, blocks, bits));
+    struct statement *s = make_if(g, make_index(g, LESS, make_index(g, AND, chooser, 3), 1 + pick(g, 3)), ways[0]);
+    s->bodies[1] = ways[1];
+    return s;
 }
 
 /* Which lanes read: all, some that are known when compiling, or those that the data chooses. */
@@ -124,14 +173,17 @@ struct statement *any_packed_sum(struct generator *g, const struct context *c)
     blocks.block = make(g, ADD, type, make_conversion(g, type, counter), make_conversion(g, type, shift));
     blocks.count = limit + MOST_SHIFT;
 
-    struct expression *readers = any_readers(g, c, &blocks), *term = make_conversion(g, U32, any_term(g, c, &blocks));
-    for (int more = pick(g, 3); more > 0; more--)
-        term = make(g, ADD, U32, term, make_conversion(g, U32, any_term(g, c, &blocks)));
+    int scale = add_variable(g, chance(g, 70) ? (enum type)pick(g, U64) : any_type(g));
+    struct expression *readers = any_readers(g, c, &blocks), *term = any_products(g, c, &blocks);
+    term = make(g, MULTIPLY, U32, term, make_conversion(g, U32, make_variable(g, scale)));
+    if (chance(g, 50))
+        term = make(g, ADD, U32, term, any_products(g, c, &blocks));
     if (skipped) {
         struct expression *inside = make_index(g, NOT_LESS, counter, skipped);
         readers = readers ? make(g, BOTH, I32, inside, readers) : inside;
     }
-    struct statement *s = sum_up(g, loop, term, readers);
+    struct statement *s = sum_up(g, loop, term, readers), **step_at = readers ? loop->bodies[0]->bodies : loop->bodies;
+    *step_at = append(any_scale(g, &blocks, scale), *step_at);
     if (wants(g, WARP_FUNCTIONS))
         s = append(s, any_warp_operation(g, c));
     return append(s, store_result(g));

@@ -51,6 +51,7 @@ static const char *const spellings[OP_COUNT] = {
     [SHIFT_RIGHT] = "shr($0, $1)",
     [REMAINDER] = "rem($0, $1)",
     [DOT] = "dot($0, $1)",
+    [ADD_DOT] = "add_dot($0, $1, $2)",
     [PICK] = "__builtin_amdgcn_perm($0, $1, $2)",
     [PARTS] = "by_parts<$2>($0, $1)",
     [POPULATION] = "population($0)",

@@ -274,6 +274,8 @@ uint64_t value_apply(enum op op, enum type type, enum type source, uint64_t a, u
         return convert(type, source, a);
     case SCALE:
         return value_from_double(type, ldexp(value_to_double(a), (int)b));
+    case ADD_DOT:
+        return value_from_integer(type, c + dot(a, b, 8, type_is_signed(type)));
     case PICK:
         return pick_bytes(a << 32 | b, c);
     case PARTS:

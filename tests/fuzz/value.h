@@ -44,10 +44,11 @@ enum op {
     SELECT,
     CONVERT,
     MIX,
-    SCALE, /* a floating-point number, by two to the power of an `int` */
-    DOT,   /* of the bytes of two 32-bit integers, plus the first; and for signed ones, of their shorts too */
-    PICK,  /* bytes of two `u32`, by those of a third: AMD's `perm` */
-    PARTS, /* the same arithmetic on each byte or short of two `u32`. A constant says which */
+    SCALE,   /* a floating-point number, by two to the power of an `int` */
+    DOT,     /* of the bytes of two 32-bit integers, plus the first; and for signed ones, of their shorts too */
+    ADD_DOT, /* of the bytes of two 32-bit integers, to a third */
+    PICK,    /* bytes of two `u32`, by those of a third: AMD's `perm` */
+    PARTS,   /* the same arithmetic on each byte or short of two `u32`. A constant says which */
     /* These have no guard in the source: where C++ leaves them undefined, the compiler gives them a result. */
     RAW_SHIFT_LEFT,
     RAW_SHIFT_RIGHT,

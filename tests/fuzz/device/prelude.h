@@ -81,16 +81,23 @@ template <class T> HELPER T population(T a)
     return T(__builtin_popcountll(std::make_unsigned_t<T>(a)));
 }
 
-template <class T> HELPER T dot(T a, T b)
+template <class T> HELPER T add_dot(T a, T b, T sum)
 {
     using bytes = std::conditional_t<std::is_signed_v<T>, char, u8> __attribute__((ext_vector_type(4)));
-    using shorts = i16 __attribute__((ext_vector_type(2)));
     bytes x = __builtin_bit_cast(bytes, a), y = __builtin_bit_cast(bytes, b);
     if constexpr (std::is_signed_v<T>)
-        return __ockl_sdot2(__builtin_bit_cast(shorts, a), __builtin_bit_cast(shorts, b), __ockl_sdot4(x, y, a, false),
-                            false);
+        return __ockl_sdot4(x, y, sum, false);
     else
-        return __ockl_udot4(x, y, a, false);
+        return __ockl_udot4(x, y, sum, false);
+}
+
+template <class T> HELPER T dot(T a, T b)
+{
+    using shorts = i16 __attribute__((ext_vector_type(2)));
+    if constexpr (std::is_signed_v<T>)
+        return __ockl_sdot2(__builtin_bit_cast(shorts, a), __builtin_bit_cast(shorts, b), add_dot(a, b, a), false);
+    else
+        return add_dot(a, b, a);
 }
 
 template <int FORM> HELPER u32 by_parts(u32 a, u32 b)

@@ -45,7 +45,8 @@ static struct rh_bounds of_word(LLVMValueRef word, unsigned depth)
     if (depth < MAX_DEPTH && is_call_of(word, RH_PICK_NAME))
         return either(of_word(LLVMGetOperand(word, 0), depth + 1), of_word(LLVMGetOperand(word, 1), depth + 1));
     struct rh_pack pack;
-    bool has_bytes = depth < MAX_DEPTH && LLVMIsABitCastInst(word) && rh_find_parts(LLVMGetOperand(word, 0), &pack) && pack.count == WORD;
+    bool has_bytes = depth < MAX_DEPTH && LLVMIsABitCastInst(word) && rh_find_parts(LLVMGetOperand(word, 0), &pack) &&
+                     pack.count == WORD;
     struct rh_bounds bounds = {INT8_MAX, INT8_MIN};
     for (unsigned i = 0; i < WORD; i++)
         bounds = either(bounds, has_bytes ? of_byte(pack.parts[i], depth + 1) : from_bits(word, i));

@@ -71,7 +71,9 @@ static LLVMValueRef multiply_pairs(struct rh_emitter *e, LLVMValueRef a, LLVMVal
 static LLVMValueRef add_pairs(struct rh_emitter *e, LLVMValueRef sum, LLVMValueRef pairs, int sign)
 {
     LLVMValueRef signs = rh_build_constant_like(e->builder, pairs, sign);
-    return LLVMBuildAdd(e->builder, sum, rh_build_intrinsic(e->builder, e->simd->processor->dot_shorts, NULL, 0, RH_VALUES(pairs, signs)), "");
+    return LLVMBuildAdd(
+        e->builder, sum,
+        rh_build_intrinsic(e->builder, e->simd->processor->dot_shorts, NULL, 0, RH_VALUES(pairs, signs)), "");
 }
 
 /* For a dot product that has a reach. A signed first factor hands its signs to the second. */
@@ -155,8 +157,8 @@ static unsigned extend_chain(const struct rh_processor *processor, LLVMBasicBloc
     unsigned length = 1;
     for (int64_t reach = chain->reach; reach && length < LONGEST_CHAIN; length++) {
         LLVMValueRef sum = chain[length - 1].operands[2];
-        if (!plan_dot(processor, sum, &chain[length]) || LLVMGetInstructionParent(sum) != block || LLVMGetNextUse(LLVMGetFirstUse(sum)) || !chain[length].reach ||
-            (reach += chain[length].reach) > INT16_MAX)
+        if (!plan_dot(processor, sum, &chain[length]) || LLVMGetInstructionParent(sum) != block ||
+            LLVMGetNextUse(LLVMGetFirstUse(sum)) || !chain[length].reach || (reach += chain[length].reach) > INT16_MAX)
             break;
     }
     return length;
@@ -166,7 +168,10 @@ static unsigned extend_chain(const struct rh_processor *processor, LLVMBasicBloc
 static void take_register(struct rh_emitter *e, const struct dot *dot, unsigned first, LLVMValueRef *in)
 {
     for (unsigned i = 0; i < RH_COUNT(dot->operands); i++)
-        in[i] = LLVMBuildFreeze(e->builder, rh_slice(e, rh_vector(e, dot->operands[i]), first, e->simd->processor->vector_bytes / sizeof(uint32_t)), "");
+        in[i] = LLVMBuildFreeze(
+            e->builder,
+            rh_slice(e, rh_vector(e, dot->operands[i]), first, e->simd->processor->vector_bytes / sizeof(uint32_t)),
+            "");
 }
 
 static LLVMValueRef by_instructions(struct rh_emitter *e, const struct dot *chain, unsigned length, unsigned first)
@@ -177,7 +182,8 @@ static LLVMValueRef by_instructions(struct rh_emitter *e, const struct dot *chai
     if (chain->bits == 8 && processor->dot_bytes)
         return by_bytes(e, chain, in);
     if (!chain->reach)
-        return chain->bits == 8 && processor->dot_byte_pairs && chain->is_signed[0] ? by_signed_pairs(e, in) : by_shorts(e, chain, in);
+        return chain->bits == 8 && processor->dot_byte_pairs && chain->is_signed[0] ? by_signed_pairs(e, in)
+                                                                                    : by_shorts(e, chain, in);
     LLVMValueRef pairs = small_pairs(e, chain, in);
     for (unsigned i = 1; i < length; i++) {
         take_register(e, &chain[i], first, in);

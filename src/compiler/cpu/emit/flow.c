@@ -164,7 +164,8 @@ static void write_phi(struct flow *flow, LLVMValueRef phi, LLVMValueRef incoming
     if (variables->by_group) {
         struct rh_emitter few = rh_group_emitter(e, rh_traits_of(e->analysis, phi).shape.group);
         LLVMValueRef vector = rh_by_group(&few, incoming);
-        LLVMBuildStore(e->builder, rh_where_group_is_active(e, vector, rh_read(e, variables->by_group)), variables->by_group);
+        LLVMBuildStore(e->builder, rh_where_group_is_active(e, vector, rh_read(e, variables->by_group)),
+                       variables->by_group);
     }
     if (variables->vector && !(joins && LLVMIsUndef(incoming))) {
         LLVMValueRef vector = rh_vector(e, incoming);

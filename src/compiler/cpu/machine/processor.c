@@ -58,7 +58,7 @@ static struct rh_processor describe(const struct baseline *cpu)
                                      .slow_masked_stores = amd,
                                      .permute = "llvm.x86.avx2.permd",
                                      .pick_bytes = "llvm.x86.avx2.pshuf.b",
-.take_byte_signs = "llvm.x86.avx2.psign.b",
+                                     .take_byte_signs = "llvm.x86.avx2.psign.b",
                                      .dot_byte_pairs = "llvm.x86.avx2.pmadd.ub.sw",
                                      .dot_shorts = "llvm.x86.avx2.pmadd.wd",
                                      .dot_bytes =
@@ -81,7 +81,8 @@ static bool create_machine(struct rh_processor *processor, struct rh_unit *unit,
                                                           LLVMRelocPIC, LLVMCodeModelSmall});
 }
 
-/* The shuffles of SSE4a have no encoding in AVX, and among its instructions each takes a Zen 3 over a hundred cycles. */
+/* The shuffles of SSE4a have no encoding in AVX, and among its instructions each takes a Zen 3 over a hundred cycles.
+ */
 static const char *without_sse4a(char *features)
 {
     char *feature = strstr(features, "+sse4a");

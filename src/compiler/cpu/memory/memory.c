@@ -97,7 +97,7 @@ static struct rh_access access_of(const struct rh_emitter *e, const struct rh_bu
                               .alignment = RH_MIN(size, LLVMGetAlignment(anchor)),
                               .is_store = LLVMIsAStoreInst(anchor),
                               .is_volatile = LLVMGetVolatile(anchor),
-.is_mapped = bundle->is_mapped && members == 1};
+                              .is_mapped = bundle->is_mapped && members == 1};
 }
 
 static void access_bundle(struct rh_emitter *e, const struct rh_bundle *bundle)

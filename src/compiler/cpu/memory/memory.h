@@ -34,7 +34,7 @@ struct rh_access {
     bool is_store, is_volatile;
     int64_t prefetch_distance;
     LLVMValueRef vectors[RH_MAX_BUNDLE]; /* of `element`: what is stored, or what was loaded */
-    bool is_mapped; /* as its bundle is */
+    bool is_mapped;                      /* as its bundle is */
 
     /* What an offer works out for its way. */
     enum rh_masking masking;

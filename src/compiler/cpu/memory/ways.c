@@ -18,7 +18,8 @@ static const struct way {
 
 static void access_from(struct rh_emitter *e, struct rh_access *access, const struct way *way);
 
-static void fall_back(struct rh_emitter *e, struct rh_access *access, const struct way *way, const struct rh_offer *offer)
+static void fall_back(struct rh_emitter *e, struct rh_access *access, const struct way *way,
+                      const struct rh_offer *offer)
 {
     bool was_cold = e->cold;
     e->cold |= offer->leaves_cold;

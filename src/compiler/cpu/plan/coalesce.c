@@ -104,7 +104,8 @@ static void grow_bundle(const struct candidates *c, struct rh_map *bundles)
     if (high - low == 1 || !rh_pass_may_choose(c->analysis->unit, RH_PASS_COALESCE))
         return;
     struct rh_bundle *bundle = RH_NEW(c->analysis->arena, struct rh_bundle, 1);
-    *bundle = (struct rh_bundle){RH_NEW(c->analysis->arena, LLVMValueRef, high - low), high - low, .anchor = RH_MAX_BUNDLE - low};
+    *bundle = (struct rh_bundle){RH_NEW(c->analysis->arena, LLVMValueRef, high - low), high - low,
+                                 .anchor = RH_MAX_BUNDLE - low};
     for (unsigned i = low; i < high; i++) {
         found[i]->taken = true;
         if (found[i] != anchor) {

@@ -1,6 +1,6 @@
-/* What a few neighbouring lanes share, such as the scale of a block of quantised numbers. Up to eight scalars would each
- * be loaded, unpacked and converted, and then put into vectors piece by piece. One short vector does that work once, and
- * a shuffle for each register hands out the result. */
+/* What a few neighbouring lanes share, such as the scale of a block of quantised numbers. Up to eight scalars would
+ * each be loaded, unpacked and converted, and then put into vectors piece by piece. One short vector does that work
+ * once, and a shuffle for each register hands out the result. */
 #include "compiler/cpu/vector/vector.h"
 
 enum { WORD = 4, LEAST_GROUPS = 4, WORDS_IN_A_HALF = 4 };
@@ -28,7 +28,8 @@ struct rh_emitter rh_group_emitter(const struct rh_emitter *e, unsigned group)
  * the half that its lanes do. */
 static unsigned place_of(const struct rh_emitter *e, unsigned count, unsigned group)
 {
-    bool is_dealt = e->simd->processor->slow_crossing && count == RH_MAX_GROUPS && e->analysis->width == count * WORDS_IN_A_HALF;
+    bool is_dealt =
+        e->simd->processor->slow_crossing && count == RH_MAX_GROUPS && e->analysis->width == count * WORDS_IN_A_HALF;
     return is_dealt ? group % 2 * WORDS_IN_A_HALF + group / 2 : group;
 }
 
