@@ -161,7 +161,7 @@ static struct statement *any_tensor_body(struct generator *g, const struct conte
 
 struct statement *any_flat_index(struct generator *g, const struct context *c)
 {
-    int total = program_threads(g->program) * program_blocks(g->program), form = pick(g, 3);
+    int total = program_threads(g->program) * program_blocks(g->program), form = pick(g, g->solitary ? 3 : 4);
     struct expression *number = make_builtin(g, GLOBAL + pick(g, 2));
     if (form == 0 && g->program->flat && chance(g, 50)) { /* from an offset, which parts the two terms */
         number = combine(g, ADD, any_length(g, I32, 5), make_builtin(g, THREAD_X));
@@ -172,7 +172,7 @@ struct statement *any_flat_index(struct generator *g, const struct context *c)
     if (form == 0)
         return any_tensor_body(g, c, number, total);
     struct context inner = enter_sealed(c);
-    int count = form == 1 ? total - pick(g, total / 4 + 1) : total + pick(g, 2 * total);
+    int count = form == 1 ? total - pick(g, total / 4 + 1) : total + pick(g, (g->solitary ? 2 : 8) * total);
     if (form == 1)
         return make_if(g, make_index(g, LESS, number, count), any_tensor_body(g, &inner, number, count));
     int variable = add_variable(g, I32);

@@ -32,7 +32,7 @@ static const enum rh_pass dear_passes[] = {
     RH_PASS_ANCHOR_VECTORS,     RH_PASS_WIDEN_CONDITIONS, RH_PASS_SPLIT_AT_BARRIERS,
     RH_PASS_CUT_LONG_FUNCTIONS, RH_PASS_OPTIMISE_SCALARS, RH_PASS_ARRAYS_TO_REGISTERS,
     RH_PASS_COUNT_BITS,         RH_PASS_SEGMENTS,         RH_PASS_FLATTEN_BRANCHES,
-    RH_PASS_VECTORS_FOR_GROUPS,
+    RH_PASS_VECTORS_FOR_GROUPS, RH_PASS_SHARE_STRIDES,
 };
 
 static void mark_functions(struct rh_unit *unit, const struct rh_processor *processor)
@@ -117,6 +117,8 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
     RH_RUN(unit, SPELL_FLUSHES, rh_spell_flushes(unit, rh_flush_bits));
     *header = (struct rh_cpu_header){.flags = *lanes ? 0 : choose_order(unit)};
     bool in_rows = header->flags & RH_CPU_ROWS;
+    if (!in_rows && !*lanes)
+        RH_RUN_ON(unit, unit->kernel, SHARE_STRIDES, rh_share_grid_strides(unit));
     optimise(unit);
     rh_unmark_meetings(unit);
     RH_RUN(unit, RESTORE_EXTENSIONS, rh_restore_extensions(unit));

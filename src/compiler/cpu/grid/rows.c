@@ -181,28 +181,3 @@ bool rh_run_in_rows(struct rh_unit *unit)
     }
     return true;
 }
-
-/* Follows a multiple of the grid's size to the additions that step a loop's counter by it. */
-static void mark_steps(struct rh_unit *unit, LLVMValueRef stride, unsigned depth)
-{
-    RH_EACH_USE (use, stride) {
-        LLVMValueRef user = LLVMGetUser(use);
-        LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
-        if (depth && (opcode == LLVMMul || opcode == LLVMShl || LLVMIsACastInst(user)))
-            mark_steps(unit, user, depth - 1);
-        if (opcode != LLVMAdd || rh_function_of(user) != unit->kernel)
-            continue;
-        LLVMValueRef counter = LLVMGetOperand(user, LLVMGetOperand(user, 0) == stride);
-        for (unsigned i = 0; LLVMIsAPHINode(counter) && i < LLVMCountIncoming(counter); i++)
-            if (LLVMGetIncomingValue(counter, i) == user) {
-                rh_position_before(unit->builder, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(counter, i)));
-                rh_build_op(unit->builder, RH_OP_BARRIER, LLVMVoidTypeInContext(unit->context));
-            }
-    }
-}
-
-void rh_interleave_grid_strides(struct rh_unit *unit)
-{
-    RH_EACH (LLVMUseRef, call, rh_first_call(unit->module, RH_OP_GRID_DIM_X), LLVMGetNextUse)
-        mark_steps(unit, LLVMGetUser(call), 4);
-}

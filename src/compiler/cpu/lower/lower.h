@@ -17,6 +17,9 @@ bool rh_request_whole_loops(struct rh_unit *unit);
  * be; rh_prefetch_distance() gives that, or 0. */
 void rh_mark_prefetches(struct rh_unit *unit, const struct rh_processor *processor, bool in_rows);
 int64_t rh_prefetch_distance(LLVMValueRef access);
+/* Where an access with such a distance will soon be, if it is now at `pointer`. */
+LLVMValueRef rh_build_later_address(struct rh_unit *unit, LLVMValueRef block, LLVMValueRef access, LLVMValueRef pointer,
+                                    int64_t distance);
 void rh_build_prefetch(struct rh_unit *unit, LLVMValueRef pointer, int64_t distance);
 
 /* private_counters.c. Needs the primitives. Notes the atomic additions that a worker may put off until its share is

@@ -4,12 +4,14 @@
 #include <stdlib.h>
 
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/grid_strides.h"
 #include "compiler/analysis/pointers.h"
 #include "compiler/analysis/slopes.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/shape/analysis.h"
 
 #define DISTANCE "rh.ahead"
+#define STRIDING "rh.striding" /* the distance is to the next block, but the block's own next trip comes sooner */
 
 enum {
     ROW_LEAD = 1024,      /* bytes. Twice that slowed `y += a * x` on Zen 4 by a tenth */
@@ -20,6 +22,7 @@ enum {
     LONG_TRIPS_AHEAD = 2,
     LONG_TRIP = 24, /* instructions */
     MOST_MARKS = 32,
+    LARGE_GRID = 4096, /* blocks, which are likely to take few trips each */
 };
 
 struct marking {
@@ -28,8 +31,8 @@ struct marking {
     unsigned row_lead;
     const struct rh_cfg *cfg;
     struct rh_slopes along_x;
-    bool *has_barrier; /* by loop */
-    unsigned *sizes;   /* likewise */
+    bool *has_barrier, *strides; /* by loop */
+    unsigned *sizes;             /* likewise */
     struct {
         LLVMValueRef base;
         int64_t offset;
@@ -80,11 +83,24 @@ static int64_t choose_distance(struct marking *marking, const struct rh_loop *lo
     return distance ? distance : ahead(rh_slope(&marking->along_x, pointer), lead);
 }
 
+/* For an access in a loop whose trips a block takes together as it strides over the grid; 0 for any other. */
+static int64_t distance_in_stride(struct marking *marking, const struct rh_loop *loop, LLVMValueRef pointer)
+{
+    bool strides = !marking->in_rows && loop && marking->has_barrier[loop->index] && marking->strides[loop->index];
+    return strides ? ahead(rh_slope(&marking->along_x, pointer), 1) : 0;
+}
+
 static void mark(struct marking *marking, const struct rh_loop *loop, LLVMValueRef access)
 {
     LLVMContextRef context = marking->unit->context;
     LLVMValueRef pointer = rh_accessed_pointer(access);
-    int64_t distance = pointer && LLVMIsAArgument(rh_root_of(pointer)) ? choose_distance(marking, loop, pointer) : 0;
+    if (!pointer || !LLVMIsAArgument(rh_root_of(pointer)))
+        return;
+    int64_t distance = distance_in_stride(marking, loop, pointer);
+    if (distance)
+        rh_set_metadata(access, STRIDING, LLVMMDNodeInContext2(context, NULL, 0));
+    else
+        distance = choose_distance(marking, loop, pointer);
     if (!distance || !claim_lines(marking, pointer))
         return;
     LLVMMetadataRef bytes = LLVMValueAsMetadata(rh_integer(LLVMInt64TypeInContext(context), distance));
@@ -103,6 +119,7 @@ void rh_mark_prefetches(struct rh_unit *unit, const struct rh_processor *process
                               .along_x = {.unit = unit, .op = in_rows ? RH_OP_CPU_THREAD : RH_OP_BLOCK_ID_X},
                               .cfg = &cfg,
                               .has_barrier = RH_NEW(&unit->arena, bool, cfg.loop_count),
+                              .strides = RH_NEW(&unit->arena, bool, cfg.loop_count),
                               .sizes = RH_NEW(&unit->arena, unsigned, cfg.loop_count)};
     for (unsigned i = 0; i < cfg.loop_count; i++) {
         const struct rh_loop *loop = cfg.loops[i];
@@ -111,6 +128,12 @@ void rh_mark_prefetches(struct rh_unit *unit, const struct rh_processor *process
                 marking.has_barrier[loop->index] |= rh_op_of_call(instruction) == RH_OP_BARRIER;
                 marking.sizes[loop->index]++;
             }
+    }
+    struct rh_latches latches = rh_find_grid_strides(unit);
+    for (size_t i = 0; i < latches.count; i++) {
+        const struct rh_basic_block *latch = rh_cfg_block(&cfg, latches.items[i]);
+        if (latch && latch->loop)
+            marking.strides[latch->loop->index] = true;
     }
     RH_EACH_OF (block, cfg.blocks)
         RH_EACH_INSTRUCTION (instruction, block->ref)
@@ -121,6 +144,20 @@ int64_t rh_prefetch_distance(LLVMValueRef access)
 {
     LLVMValueRef distance = rh_metadata(access, DISTANCE);
     return distance ? LLVMConstIntGetSExtValue(LLVMGetOperand(distance, 0)) : 0;
+}
+
+LLVMValueRef rh_build_later_address(struct rh_unit *unit, LLVMValueRef block, LLVMValueRef access, LLVMValueRef pointer,
+                                    int64_t distance)
+{
+    if (!rh_metadata(access, STRIDING))
+        return rh_build_field_address(unit, pointer, (size_t)distance);
+    LLVMBuilderRef b = unit->builder;
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(unit->context), i64 = LLVMInt64TypeInContext(unit->context);
+    LLVMValueRef grid = rh_build_field(unit, block, RH_BLOCK_FIELD(grid_dim), i32);
+    LLVMValueRef is_large = LLVMBuildICmp(b, LLVMIntUGT, grid, rh_integer(i32, LARGE_GRID), "");
+    LLVMValueRef blocks = LLVMBuildZExt(b, LLVMBuildSelect(b, is_large, rh_integer(i32, 1), grid, ""), i64, "");
+    LLVMValueRef bytes = LLVMBuildMul(b, blocks, rh_integer(i64, distance), "");
+    return LLVMBuildGEP2(b, LLVMInt8TypeInContext(unit->context), pointer, &bytes, 1, "");
 }
 
 void rh_build_prefetch(struct rh_unit *unit, LLVMValueRef pointer, int64_t distance)

@@ -288,8 +288,9 @@ static void prefetch_lanes(struct rh_emitter *e, const struct rh_access *access,
         prefetch_lanes(e, access, distance, first + half, half);
     } else if (bytes <= (uint64_t)RH_CACHE_LINE * lanes) {
         LLVMValueRef start = LLVMBuildFreeze(e->builder, group_start(e, access, &piece, false), "");
+        start = rh_build_later_address(e->simd->unit, e->block, access->anchor, start, distance);
         for (uint64_t offset = 0; offset < bytes; offset += RH_CACHE_LINE)
-            rh_build_prefetch(e->simd->unit, start, distance + (int64_t)offset);
+            rh_build_prefetch(e->simd->unit, start, (int64_t)offset);
     }
 }
 

@@ -64,9 +64,9 @@ static struct rh_shape address(struct transfer *t)
 static struct rh_shape primitive(struct transfer *t, enum rh_op op)
 {
     unsigned width = t->analysis->width;
-    t->result.place = op == RH_OP_CPU_SHARED  ? RH_PLACE_SHARED
-                      : op == RH_OP_CPU_FRAME ? RH_PLACE_PRIVATE
-                                              : RH_PLACE_ANY;
+    t->result.place = op == RH_OP_CPU_SHARED || op == RH_OP_CPU_BLOCK ? RH_PLACE_SHARED
+                      : op == RH_OP_CPU_FRAME                         ? RH_PLACE_PRIVATE
+                                                                      : RH_PLACE_ANY;
     if (op == RH_OP_CPU_AMONG || (op == RH_OP_SHUFFLE && !rh_surely_uniform(&t->inputs[2])))
         return rh_shape_varying(width);
     t->result.doubt = 0;

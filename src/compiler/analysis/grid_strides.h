@@ -1,0 +1,16 @@
+/* The kernel's loops whose counters step by a multiple of gridDim.x. A guess: nothing but speed may rest on it. */
+#ifndef RH_COMPILER_ANALYSIS_GRID_STRIDES_H
+#define RH_COMPILER_ANALYSIS_GRID_STRIDES_H
+
+#include "compiler/ir/unit.h"
+
+/* The blocks that end their trips. */
+struct rh_latches {
+    LLVMBasicBlockRef *items;
+    size_t count;
+};
+
+/* Needs the primitives. */
+struct rh_latches rh_find_grid_strides(struct rh_unit *unit);
+
+#endif
