@@ -330,3 +330,46 @@ TEST(idle_lanes_do_not_divide_by_zero)
         CHECK_EACH(out, divisor(i / threads) ? divisor(i / divisor(i / threads) % BLOCKS) : 7);
     }
 }
+
+template <class Byte> static BOTH unsigned add_dot(unsigned a, unsigned b, unsigned sum)
+{
+    using Bytes = Byte __attribute__((ext_vector_type(4)));
+    Bytes x = __builtin_bit_cast(Bytes, a), y = __builtin_bit_cast(Bytes, b);
+#ifdef __HIP_DEVICE_COMPILE__
+    if constexpr (std::is_same<Byte, char>::value)
+        return __ockl_sdot4(x, y, sum, false);
+    else
+        return __ockl_udot4(x, y, sum, false);
+#else
+    for (int k = 0; k < 4; k++)
+        sum += std::is_same<Byte, char>::value ? (int8_t)x[k] * (int8_t)y[k] : x[k] * y[k];
+    return sum;
+#endif
+}
+
+// Five products of the greatest bytes that a mask leaves, less a bias, with the greatest of all.
+template <class Byte, unsigned MASK, int BIAS> static BOTH unsigned extreme_dots(const unsigned *in)
+{
+    using Bytes = signed char __attribute__((ext_vector_type(4)));
+    unsigned sum = 0;
+#pragma unroll
+    for (int k = 0; k < 5; k++) {
+        Bytes small = __builtin_bit_cast(Bytes, (in[k] % 8 ? ~in[k + 8] | ~(in[k] >> 30) << 1 : 0) & MASK * 0x01010101);
+        unsigned large = in[k] & 0x1c0 ? (in[0] & 0x200 ? 0x80808080 : 0x7f7f7f7f) : ~0u;
+        small = __builtin_elementwise_sub_sat(small, Bytes(BIAS));
+        sum = add_dot<Byte>(__builtin_bit_cast(unsigned, small),
+                            std::is_same<Byte, char>::value ? large : ~0u - (large & 1), sum);
+    }
+    return sum;
+}
+
+SAME_AS_HOST(dot_products_that_do_not_fit_shorts, unsigned)
+{
+    in += i;
+    const unsigned sums[] = {
+        extreme_dots<char, 0x1f, 0>(in),  extreme_dots<char, 0x7f, 0>(in),    extreme_dots<char, 0xff, 0>(in),
+        extreme_dots<char, 0x3f, 32>(in), extreme_dots<char, 0x7f, 127>(in),  extreme_dots<char, 0x0f, -128>(in),
+        extreme_dots<char, 0x8f, 1>(in),  extreme_dots<uint8_t, 0x40, 0>(in), extreme_dots<uint8_t, 0x41, 0>(in)};
+    for (int k = 0; k < 9; k++)
+        out[k * n + i] = sums[k];
+}
