@@ -159,8 +159,28 @@ static struct statement *any_tensor_body(struct generator *g, const struct conte
     return append(list, assign(g, NONE, make_access(g, STORE, OUTPUTS, index, value)));
 }
 
+static struct expression *any_bound(struct generator *g, struct expression *number, int count)
+{
+    struct expression *moved = make_conversion(g, U32 + pick(g, 4), number);
+    moved = any_wrapping(g, moved, count);
+    struct expression *bound = any_length(g, moved->type, pick(g, count));
+    bound = any_wrapping(g, bound, count);
+    enum op op = LESS + pick(g, 2);
+    return chance(g, 50) ? make(g, op, I32, moved, bound) : make(g, op, I32, bound, moved);
+}
+
+static void make_launch_flat(struct program *program)
+{
+    program->block[0] = program_threads(program);
+    program->grid[0] = program_blocks(program);
+    program->block[1] = program->block[2] = program->grid[1] = 1;
+    program->flat = true;
+}
+
 struct statement *any_flat_index(struct generator *g, const struct context *c)
 {
+    if (wants(g, STREAMING) && chance(g, 70))
+        make_launch_flat(g->program);
     int total = program_threads(g->program) * program_blocks(g->program), form = pick(g, g->solitary ? 3 : 4);
     struct expression *number = make_builtin(g, GLOBAL + pick(g, 2));
     if (form == 0 && g->program->flat && chance(g, 50)) { /* from an offset, which parts the two terms */
@@ -173,8 +193,12 @@ struct statement *any_flat_index(struct generator *g, const struct context *c)
         return any_tensor_body(g, c, number, total);
     struct context inner = enter_sealed(c);
     int count = form == 1 ? total - pick(g, total / 4 + 1) : total + pick(g, (g->solitary ? 2 : 8) * total);
-    if (form == 1)
-        return make_if(g, make_index(g, LESS, number, count), any_tensor_body(g, &inner, number, count));
+    if (form == 1) {
+        struct expression *inside = make_index(g, LESS, number, count);
+        if (chance(g, 40)) /* and a test of the number that may change anywhere */
+            inside = make(g, BOTH, I32, inside, any_bound(g, number, count));
+        return make_if(g, inside, any_tensor_body(g, &inner, number, count));
+    }
     int variable = add_variable(g, I32);
     struct expression *counter = make_variable(g, variable);
     struct statement *loop = make_range(g, variable, number, make_index(g, LESS, counter, count),

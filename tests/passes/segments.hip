@@ -1,4 +1,5 @@
 // fires: cpu
+// without: unflatten-index
 // An update in place, so this also needs the proof that lanes with other coordinates keep apart.
 extern "C" __global__ void segments(const int *in, int *out, int n)
 {

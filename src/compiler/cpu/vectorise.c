@@ -97,9 +97,13 @@ static uint64_t vectorize_functions(struct rh_simd *simd, struct rh_analysis *tr
     RH_RUN_ON(unit, unit->kernel, FLATTEN_BRANCHES, renew_trial(unit, trial, rh_flatten_branches(simd, trial)));
     RH_RUN_ON(unit, unit->kernel, UNROLL_ROW_LOOPS,
               renew_trial(unit, trial, simd->has_row_loops = rh_unroll_row_loops(simd, trial)));
-    simd->has_segments = rh_may_run_in_segments(simd, trial);
+    unsigned most_lanes = rh_lanes_to_unflatten(simd, trial);
+    simd->has_segments = (simd->is_unflattened = most_lanes) || rh_may_run_in_segments(simd, trial);
     unsigned warp = unit->request->target.warp_size, width = rh_choose_width(simd, trial);
+    width = most_lanes ? RH_MIN(width, most_lanes) : width;
     simd->header->width = simd->width = width != warp && rh_pass_choose(unit, RH_PASS_FIT_WIDTH) ? width : warp;
+    if (most_lanes)
+        RH_RUN_ON(unit, unit->kernel, UNFLATTEN_INDEX, (rh_unflatten(simd, trial), rh_pass_tidy(unit)));
 
     unsigned count;
     uint64_t kernel_frame = 0;

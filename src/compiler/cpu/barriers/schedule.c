@@ -170,6 +170,8 @@ void rh_schedule_warps(struct rh_simd *simd, LLVMValueRef entry, uint64_t frame_
     LLVMSetCurrentDebugLocation2(s.builder, NULL);
     find_stops(&s);
     LLVMBasicBlockRef body = add_prologue(&s);
+    if (simd->is_unflattened)
+        s.first = s.end = LLVMConstNull(s.i32); /* the loop over the warps runs once */
     if (s.polls || !rh_split_at_barriers(&s)) {
         if (s.stop_count)
             rh_log("jit", "%s: warps take turns, since they may wait at different places", unit->request->kernel);

@@ -73,6 +73,8 @@ static LLVMValueRef existing_lanes(struct rh_emitter *e)
     struct rh_unit *unit = e->simd->unit;
     bool in_rows = e->simd->header->flags & RH_CPU_ROWS;
     unsigned threads = in_rows ? unit->request->facts.block[0] : rh_block_threads(unit);
+    if (e->simd->is_unflattened)
+        return rh_lane_range(e, 0, e->width);
     if (threads && (threads % e->width == 0 || (threads < e->width && !in_rows)))
         return rh_lane_range(e, 0, RH_MIN(threads, e->width));
     LLVMValueRef end = in_rows ? rh_build_field(unit, e->block, RH_BLOCK_FIELD(end_column), e->i32)

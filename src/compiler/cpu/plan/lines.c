@@ -4,13 +4,15 @@
 #include "compiler/analysis/pointers.h"
 #include "compiler/cfg/hoist.h"
 #include "compiler/cpu/plan/segments.h"
+#include "compiler/ir/ops.h"
 
 enum { STEEPEST = 1 << 20, SHORTEST_ROW = 4 /* lanes */ };
 
 bool rh_has_sure_shape(const struct rh_analysis *analysis, LLVMValueRef value)
 {
     struct rh_traits traits = rh_traits_of(analysis, value);
-    return !traits.doubt && !rh_is_varying(&traits.shape);
+    return !traits.doubt && !rh_is_varying(&traits.shape) &&
+           (traits.shape.group > RH_MIN_GROUP || traits.shape.group == analysis->width);
 }
 
 static struct rh_line line_from_shape(const struct rh_analysis *analysis, LLVMValueRef value)
@@ -32,6 +34,8 @@ struct rh_line rh_line_of(const struct rh_region *region, LLVMValueRef value)
 uint64_t rh_period_of(LLVMValueRef instruction)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    if (opcode == LLVMICmp)
+        return UINT64_MAX;
     if (LLVMIsACastInst(instruction))
         return UINT64_C(1) << rh_integer_bits(LLVMGetOperand(instruction, 0));
     int64_t constant = rh_small_constant(LLVMGetOperand(instruction, 1));
@@ -98,10 +102,36 @@ static int64_t stride_of(const struct rh_region *region, LLVMValueRef instructio
     }
 }
 
+/* Of the launch's arguments, or of the block's record. */
+static bool reads_a_field(const struct rh_analysis *analysis, LLVMValueRef load)
+{
+    if (!LLVMIsALoadInst(load) || !rh_metadata(load, "invariant.load"))
+        return false;
+    LLVMValueRef root = rh_constant_root(analysis->layout, LLVMGetOperand(load, 0), &(int64_t){0});
+    for (unsigned i = 0; i < LLVMCountParams(analysis->function); i++)
+        if (root == LLVMGetParam(analysis->function, i))
+            return rh_attribute(analysis->function, i + 1, "byref");
+    return rh_op_of_call(root) == RH_OP_CPU_BLOCK;
+}
+
+/* A test such as `i < n`, which changes once in a tile at most. That of a column would cut every row. */
+static bool bounds_the_number(const struct rh_region *region, LLVMValueRef test)
+{
+    if (!region->spans_tile || !LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) <= LLVMIntNE)
+        return false;
+    struct rh_line number = rh_line_of(region, LLVMGetOperand(test, 0));
+    return number.stride > 0 && !number.is_divided && rh_integer_bits(LLVMGetOperand(test, 0)) >= 32 &&
+           !rh_line_of(region, LLVMGetOperand(test, 1)).stride;
+}
+
 static struct rh_line trace(const struct rh_region *region, LLVMValueRef instruction)
 {
+    if (region->spans_tile && rh_op_of_call(instruction) == RH_OP_CPU_THREAD)
+        return (struct rh_line){.is_straight = true, .is_early = true, .moves = true, .stride = 1};
     bool computes = rh_shape_bits(LLVMTypeOf(instruction)) &&
-                    (rh_is_speculatable(instruction) || rh_is_division(LLVMGetInstructionOpcode(instruction)));
+                    (rh_is_speculatable(instruction) || rh_is_division(LLVMGetInstructionOpcode(instruction)) ||
+                     (region->spans_tile && reads_a_field(region->analysis, instruction)));
+    bool is_sure = rh_has_sure_shape(region->analysis, instruction), is_bound = bounds_the_number(region, instruction);
     bool is_division = computes && divides(region, instruction), slopes = false;
     struct rh_line line = {.is_straight = computes, .is_early = computes, .is_divided = is_division};
     for (unsigned i = 0; i < rh_input_count(instruction) && !LLVMIsATerminatorInst(instruction); i++) {
@@ -110,20 +140,23 @@ static struct rh_line trace(const struct rh_region *region, LLVMValueRef instruc
         line.is_early &= input.is_early;
         line.is_divided |= input.is_divided;
         line.is_broken |= input.is_broken;
+        line.moves |= input.moves;
         slopes |= input.stride != 0;
     }
-    if (rh_has_sure_shape(region->analysis, instruction)) {
+    /* A shape holds only within a vector. */
+    if (is_sure && !(region->spans_tile && line.moves && computes)) {
         struct rh_line sure = line_from_shape(region->analysis, instruction);
-        sure.is_early = rh_can_hoist(&region->late, instruction);
+        sure.is_early = region->spans_tile ? line.is_early : rh_can_hoist(&region->late, instruction);
         sure.is_divided = line.is_divided;
+        sure.moves = line.moves;
         return sure;
     }
-    line.stride = line.is_straight && slopes ? stride_of(region, instruction) : 0;
+    line.stride = line.is_straight && slopes && !is_bound ? stride_of(region, instruction) : 0;
     line.is_straight &= line.stride >= -STEEPEST && line.stride <= STEEPEST;
     line.is_early &= line.is_straight && rh_integer_bits(instruction);
     bool extends = slopes && (LLVMIsASExtInst(instruction) || LLVMIsAZExtInst(instruction));
-    line.is_break = line.is_early && (is_division || extends);
-    line.is_straight &= line.is_break || !is_division;
+    line.is_break = line.is_early && (is_division || extends || is_bound);
+    line.is_straight &= line.is_break || !(is_division || is_bound);
     line.is_broken |= line.is_break;
     return line;
 }

@@ -28,6 +28,7 @@ struct rh_simd {
     struct rh_cpu_header *header;
     unsigned width;
     bool has_row_loops;             /* the kernel has such loops as rh_unroll_row_loops() finds */
+    bool is_unflattened;            /* one call of its vector code runs a whole tile */
     bool has_segments;              /* it is likely to run in segments */
     struct rh_map vector_functions; /* from each scalar function to its vector form */
     struct rh_map plain_atomics;    /* from each atomic to a function that does it without a lock */
@@ -63,6 +64,12 @@ bool rh_was_widened(LLVMValueRef value);
  * the analysis if so. */
 bool rh_run_in_segments(struct rh_simd *simd, const struct rh_analysis *analysis);
 bool rh_may_run_in_segments(struct rh_simd *simd, const struct rh_analysis *analysis);
+
+/* unflatten.c. The most lanes with which the kernel had better go through a tile one row of a flat index at a time; 0
+ * if it cannot, or need not. */
+unsigned rh_lanes_to_unflatten(struct rh_simd *simd, const struct rh_analysis *analysis);
+/* Has it do that. Spoils the analysis, which is the same one. */
+void rh_unflatten(struct rh_simd *simd, const struct rh_analysis *analysis);
 
 /* Moves a function's variables into its frame, and returns that frame's size for all lanes. */
 uint64_t rh_lay_out_private(struct rh_simd *simd, LLVMValueRef function);

@@ -23,11 +23,10 @@ enum {
     LARGEST_COPY = 600, /* instructions */
 };
 
-/* Whether an access that may be a gather would be none. */
-static bool gains(const struct rh_region *region, LLVMValueRef access)
+bool rh_gains_from_segments(const struct rh_region *region, LLVMValueRef access)
 {
     LLVMValueRef pointer = rh_accessed_pointer(access);
-    if (!pointer)
+    if (!pointer || rh_has_sure_shape(region->analysis, pointer))
         return false;
     struct rh_line line = rh_line_of(region, pointer);
     struct rh_traits traits = rh_traits_of(region->analysis, pointer);
@@ -73,7 +72,7 @@ static LLVMValueRef take_run(struct rh_region *region, LLVMValueRef instruction,
         rh_map_at(&region->late, instruction)->number = RH_LATE;
         if (rh_accessed_pointer(instruction))
             RH_PUSH(region->analysis->arena, region->accesses, region->access_count, instruction);
-        *gaining -= gains(region, instruction);
+        *gaining -= rh_gains_from_segments(region, instruction);
     }
     return instruction;
 }
@@ -82,6 +81,14 @@ static bool take_terminator(struct rh_region *region, LLVMValueRef instruction)
 {
     rh_map_at(&region->late, instruction)->number = RH_MUST_STAY;
     return LLVMIsATerminatorInst(instruction);
+}
+
+bool rh_take_block(struct rh_region *region, const struct rh_basic_block *block)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(block->ref);
+    while (LLVMIsAAllocaInst(first) && !block->dominator)
+        first = LLVMGetNextInstruction(first);
+    return take_terminator(region, take_run(region, first, &(unsigned){0}));
 }
 
 /* Marks the blocks that a block dominates, in an array by their index. */
@@ -115,7 +122,7 @@ static bool find_end(struct rh_region *region, const struct rh_basic_block *star
     RH_EACH_OF (block, analysis->cfg.blocks)
         for (LLVMValueRef access = block == start ? region->first : LLVMGetFirstInstruction(block->ref);
              below[block->index] && access; access = LLVMGetNextInstruction(access))
-            gaining += gains(region, access);
+            gaining += rh_gains_from_segments(region, access);
     if (!gaining)
         return false;
     for (const struct rh_basic_block *block = start;;) {
@@ -178,7 +185,7 @@ static bool may_exchange(const struct rh_region *region, const struct rh_loop *l
     return rh_cfg_block_of(&analysis->cfg, write)->loop != loop;
 }
 
-static bool keeps_lockstep(const struct rh_region *region, const struct rh_loop *loop)
+bool rh_keeps_lockstep(const struct rh_region *region, const struct rh_loop *loop)
 {
     for (size_t i = 0; i < region->access_count; i++)
         if (!LLVMIsALoadInst(region->accesses[i]) && may_exchange(region, loop, region->accesses[i]))
@@ -190,6 +197,21 @@ struct costs {
     uint64_t segment, gathers; /* of each segment after the first, and of the gathers in its place */
     unsigned size;
 };
+
+/* If not, it only extends what could wrap, and a guess at that is all but always right. */
+static bool has_rows(const struct rh_region *region)
+{
+    for (size_t i = 0; i < region->break_count; i++)
+        if (LLVMIsABinaryOperator(region->breaks[i]))
+            return true;
+    return false;
+}
+
+static bool may_gather(const struct rh_region *region, LLVMValueRef access)
+{
+    struct rh_traits address = rh_traits_of(region->analysis, rh_accessed_pointer(access));
+    return rh_is_varying(&address.shape) || has_rows(region);
+}
 
 static struct costs find_costs(const struct rh_region *region, struct rh_simd *simd, const struct rh_loop *loop)
 {
@@ -205,12 +227,12 @@ static struct costs find_costs(const struct rh_region *region, struct rh_simd *s
             if (!is_late(region, instruction))
                 continue;
             costs.size++;
-            if (gains(region, instruction)) {
+            if (rh_gains_from_segments(region, instruction)) {
                 uint64_t bytes = analysis->width * llabs(rh_line_of(region, rh_accessed_pointer(instruction)).stride);
                 costs.segment += times * REGISTER_COST * RH_MAX(rh_divide_up(bytes, simd->processor->vector_bytes), 1);
                 if (LLVMIsAStoreInst(instruction) && simd->processor->slow_masked_stores)
                     costs.segment += times * SLOW_STORE;
-                costs.gathers += times * GATHERED_LANE * analysis->width;
+                costs.gathers += may_gather(region, instruction) ? times * GATHERED_LANE * analysis->width : 0;
             } else {
                 costs.segment +=
                     times * (rh_line_of(region, instruction).is_straight
@@ -261,7 +283,7 @@ static void drop_other_breaks(struct rh_region *region)
 
 static bool plan_region(struct rh_simd *simd, struct rh_region *region, const struct rh_basic_block *start)
 {
-    if (!find_end(region, start) || region->access_count > MOST_ACCESSES || !keeps_lockstep(region, start->loop) ||
+    if (!find_end(region, start) || region->access_count > MOST_ACCESSES || !rh_keeps_lockstep(region, start->loop) ||
         !keeps_shapes(region))
         return false;
     rh_trace_lines(region);
