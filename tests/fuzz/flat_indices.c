@@ -143,11 +143,11 @@ static struct statement *any_use(struct generator *g, const struct context *c, c
 }
 
 static struct statement *any_tensor_body(struct generator *g, const struct context *c, struct expression *number,
-                                         int count)
+                                         int count, int least_uses)
 {
     struct tensor tensor;
     struct statement *list = split(g, number, count, &tensor);
-    for (int uses = 1 + pick(g, 4); uses > 0; uses--)
+    for (int uses = least_uses + pick(g, 4); uses > 0; uses--)
         list = append(list, any_use(g, c, &tensor));
     if (!wants(g, STREAMING) || !tensor.is_exact)
         return list;
@@ -190,19 +190,19 @@ struct statement *any_flat_index(struct generator *g, const struct context *c)
         total += 5 + SLACK;
     }
     if (form == 0)
-        return any_tensor_body(g, c, number, total);
+        return any_tensor_body(g, c, number, total, 1);
     struct context inner = enter_sealed(c);
     int count = form == 1 ? total - pick(g, total / 4 + 1) : total + pick(g, (g->solitary ? 2 : 8) * total);
     if (form == 1) {
         struct expression *inside = make_index(g, LESS, number, count);
         if (chance(g, 40)) /* and a test of the number that may change anywhere */
             inside = make(g, BOTH, I32, inside, any_bound(g, number, count));
-        return make_if(g, inside, any_tensor_body(g, &inner, number, count));
+        return make_if(g, inside, any_tensor_body(g, &inner, number, count, 1));
     }
     int variable = add_variable(g, I32);
     struct expression *counter = make_variable(g, variable);
     struct statement *loop = make_range(g, variable, number, make_index(g, LESS, counter, count),
                                         make(g, INDEX_ADD, I32, counter, make_builtin(g, TOTAL)));
-    loop->bodies[0] = any_tensor_body(g, &inner, counter, count);
+    loop->bodies[0] = any_tensor_body(g, &inner, counter, count, g->solitary ? 1 : 8);
     return loop;
 }

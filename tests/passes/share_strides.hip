@@ -1,4 +1,5 @@
 // fires: cpu
+// launch: --huge
 extern "C" __global__ void share_strides(const int *in, int *out, int n)
 {
     __shared__ int sums[256];

@@ -10,7 +10,13 @@
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
 
-enum { LEAST_THREADS = 128, FEW_TRIPS = 4, MOST_THREADS = 1024, LARGEST_COPY = 1000 /* instructions */ };
+enum {
+    LEAST_THREADS = 128,
+    FEW_TRIPS = 4,
+    MANY_ACCESSES = 6,
+    MOST_THREADS = 1024,
+    LARGEST_COPY = 1000 /* instructions */
+};
 
 void rh_interleave_grid_strides(struct rh_unit *unit)
 {
@@ -32,7 +38,8 @@ static bool tests_first(const struct rh_loop *loop)
            loop->exits.items[0]->predecessors.items[0] == loop->header;
 }
 
-static bool is_worth_a_copy(const struct rh_cfg *cfg, const struct rh_loop *loop)
+/* The barriers slow a short trip by a third where its data is in the caches. */
+static bool is_worth_a_copy(const struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_loop *loop)
 {
     unsigned size = 0, accesses = 0;
     RH_EACH_OF (block, rh_loop_blocks(cfg, loop))
@@ -40,7 +47,7 @@ static bool is_worth_a_copy(const struct rh_cfg *cfg, const struct rh_loop *loop
             size++;
             accesses += rh_is_plain_access(instruction);
         }
-    return accesses && size <= LARGEST_COPY;
+    return accesses >= (unit->request->facts.huge ? 1 : MANY_ACCESSES) && size <= LARGEST_COPY;
 }
 
 /* No thread may wait for another while some stand at a new barrier: all waiting must come after the loop, or be done
@@ -139,7 +146,7 @@ void rh_share_grid_strides(struct rh_unit *unit)
         const struct rh_basic_block *latch = rh_cfg_block(cfg, latches.items[i]);
         const struct rh_loop *loop = latch ? latch->loop : NULL;
         if (!loop || loop->parent || whole_block.nodes[loop->header->dominator->index].masked || !tests_first(loop) ||
-            !is_worth_a_copy(cfg, loop) || !may_have_barrier(unit, cfg, loop))
+            !is_worth_a_copy(unit, cfg, loop) || !may_have_barrier(unit, cfg, loop))
             continue;
         LLVMValueRef pays = is_long(&whole_block, loop);
         if (pays) {
