@@ -82,13 +82,46 @@ __global__ void smooth_in_steps(const float *in, float *out, int steps)
         out[k * THREADS + own()] = row[k];
 }
 
+__global__ void count_letters(const float *in, float *out, int rows)
+{
+    int first = 0, second = 0, third = 0;
+    for (int row = 0; row < rows; row++) {
+        int letter = reinterpret_cast<const unsigned char *>(in)[row * THREADS + own()] & 3;
+        if (letter == 0)
+            first++;
+        else if (letter == 1)
+            second++;
+        else if (letter == 2)
+            third++;
+    }
+    out[own()] = first * second + third;
+}
+
+__global__ void scan_in_one_thread(const float *in, float *out, int)
+{
+    __shared__ float sums[BLOCK];
+    sums[threadIdx.x] = in[own()];
+    __syncthreads();
+    if (threadIdx.x == 0)
+        for (int k = 1; k < BLOCK; k++)
+            if (sums[k] > 0.3f)
+                sums[k] += sums[k - 1];
+    __syncthreads();
+    out[own()] = sums[threadIdx.x];
+}
+
 static const struct {
     const char *name, *against;
     void (*kernel)(const float *, float *, int);
 } habits[] = {
-    {"weigh_by_distance", "-ffast-math", weigh_by_distance}, {"rotate", "pair-sines", rotate},
-    {"copy_records", "expand-copies", copy_records},         {"sum_and_maximum", "combine-atomics", sum_and_maximum},
-    {"sum_by_swaps", "retry-by-lane", sum_by_swaps},         {"smooth_in_steps", "share-slots", smooth_in_steps},
+    {"weigh_by_distance", "-ffast-math", weigh_by_distance},
+    {"rotate", "pair-sines", rotate},
+    {"copy_records", "expand-copies", copy_records},
+    {"sum_and_maximum", "combine-atomics", sum_and_maximum},
+    {"sum_by_swaps", "retry-by-lane", sum_by_swaps},
+    {"smooth_in_steps", "share-slots", smooth_in_steps},
+    {"count_letters", "flatten-branches", count_letters},
+    {"scan_in_one_thread", "prove-lanes-apart", scan_in_one_thread},
 };
 
 int main(int argc, char **argv)

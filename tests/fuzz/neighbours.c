@@ -135,6 +135,11 @@ static struct pair any_update(struct generator *g, int counter)
     update.to = make_number(g, digits, count, stride);
     struct digit *digit = digits + pick(g, count), *other = digits + pick(g, count);
     update.guard = perturb(g, digit, other);
+    if (chance(g, 25)) { /* as in a section for one thread, if that is the only digit */
+        struct expression *pinned = digits[pick(g, count)].value;
+        pinned = chance(g, 60) ? make_index(g, BELOW, pinned, 2 << pick(g, 6)) : pinned;
+        update.guard = make(g, BOTH, I32, update.guard, make(g, EQUAL, I32, pinned, any_spelling(g, pick(g, 2))));
+    }
     update.from = make_index(g, INDEX_ADD, make_number(g, digits, count, stride), chance(g, 15) ? pick(g, 3) : 0);
     return update;
 }

@@ -389,23 +389,51 @@ static unsigned settled_axes(const struct rh_uniformity *lanes)
     return block[0] && block[0] * block[1] % lanes->unit->request->target.warp_size == 0 ? settled | 4 : settled;
 }
 
+static const struct rh_pins *pins_of(const struct rh_uniformity *lanes, struct rh_reach *reach)
+{
+    if (!reach->pins)
+        *(reach->pins = RH_NEW(&lanes->unit->arena, struct rh_pins, 1)) = rh_find_pins(lanes, reach->block);
+    return reach->pins;
+}
+
+/* What follows from both lanes having passed one test for equality. */
+static unsigned solve_pins(struct proof *proof)
+{
+    const struct rh_pins *a = pins_of(proof->lanes, proof->a), *b = pins_of(proof->lanes, proof->b);
+    unsigned known = 0;
+    for (const struct rh_pin *first = a->items; first < a->items + a->count; first++)
+        for (const struct rh_pin *second = b->items; second < b->items + b->count; second++)
+            if (first->value == second->value && first->to == second->to)
+                known |= solve_congruence(proof, first->value, true, 0);
+    return known;
+}
+
+static unsigned solve_addresses(struct proof *proof, unsigned known)
+{
+    if (!proof->a->size || !proof->b->size)
+        return known;
+    const struct rh_affine *first = address_of(proof->lanes, proof->a), *second = address_of(proof->lanes, proof->b);
+    if (first->overflows || second->overflows || first->root != second->root ||
+        !rh_is_uniform_value(proof->lanes, first->root))
+        return known;
+    known |= solve_part(proof, ALL, NULL);
+    if (known != SAME_LANE)
+        known |= solve_by_rows(proof, first, second);
+    if (known != SAME_LANE)
+        known |= solve_by_rows(proof, second, first);
+    return known;
+}
+
 bool rh_lanes_may_overlap(struct rh_lanes *shared, struct rh_reach *a, struct rh_reach *b)
 {
     const struct rh_uniformity *lanes = &shared->fixed;
     unsigned known = settled_axes(lanes);
     if (known == SAME_LANE || (a->pointer && b->pointer && !origins_may_meet(lanes->unit, &a->origins, &b->origins)))
         return false;
-    if (!a->size || !b->size || ++shared->proofs > MOST_PROOFS)
+    if (++shared->proofs > MOST_PROOFS)
         return true;
-    const struct rh_affine *first = address_of(lanes, a), *second = address_of(lanes, b);
-    if (first->overflows || second->overflows || first->root != second->root ||
-        !rh_is_uniform_value(lanes, first->root))
-        return true;
-    struct proof proof = {.lanes = lanes, .a = a, .b = b};
-    known |= solve_part(&proof, ALL, NULL);
+    known |= solve_pins(&(struct proof){.lanes = lanes, .a = a, .b = b});
     if (known != SAME_LANE)
-        known |= solve_by_rows(&proof, first, second);
-    if (known != SAME_LANE)
-        known |= solve_by_rows(&proof, second, first);
+        known = solve_addresses(&(struct proof){.lanes = lanes, .a = a, .b = b}, known);
     return known != SAME_LANE || !rh_pass_choose(lanes->unit, RH_PASS_PROVE_LANES_APART);
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/affine.h"
 #include "compiler/analysis/origins.h"
+#include "compiler/analysis/pins.h"
 #include "compiler/ir/ir.h"
 
 /* What the proofs in one function share. */
@@ -23,6 +24,7 @@ struct rh_reach {
     struct rh_affine *address; /* worked out when it is first needed */
     struct rh_affine *in_rows; /* likewise, for rows of the length that was last tried */
     LLVMValueRef row_length;
+    struct rh_pins *pins; /* of its block, once they are needed */
 };
 
 /* They may be made on any trips of the loops around them. Returns true unless it finds a proof. */

@@ -77,6 +77,7 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
 
     rh_pass_run(unit, NULL, RH_PASS_SIMPLIFY);
     rh_pass_run(unit, NULL, RH_PASS_DROP_OTHER_GPUS);
+    RH_RUN_ON(unit, unit->kernel, FLATTEN_BRANCHES, rh_ptx_flatten_branches(unit));
     rh_ptx_unroll(unit);
     RH_RUN_ON(unit, unit->kernel, ARRAYS_TO_REGISTERS, rh_promote_arrays(unit));
     RH_RUN(unit, EXPAND_COPIES, rh_ptx_expand_copies(unit));

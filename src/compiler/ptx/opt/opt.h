@@ -7,6 +7,12 @@
 /* Needs libdevice still to be linked. Finds the sine and the cosine of one angle together. */
 void rh_ptx_pair_sines(struct rh_unit *unit);
 
+/* About how many of the GPU's instructions one of LLVM's becomes. */
+unsigned rh_ptx_size_of(LLVMValueRef instruction);
+
+/* Makes selects of short chains of branches in loops. */
+void rh_ptx_flatten_branches(struct rh_unit *unit);
+
 /* Needs loops rotated, and their counters in LLVM's canonical form. */
 void rh_ptx_unroll(struct rh_unit *unit);
 

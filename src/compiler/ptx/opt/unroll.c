@@ -1,6 +1,8 @@
 /* Decides how far to unroll loops, and has LLVM do it. Its own limits suit a CPU: a GPU thread hides the latency of
  * memory only by having many loads under way, and keeps an array in registers only if every index is constant. A
  * loop with a pragma is left to that. */
+#include <string.h>
+
 #include "compiler/analysis/counters.h"
 #include "compiler/analysis/effects.h"
 #include "compiler/opt/bit_loops.h"
@@ -13,22 +15,29 @@ enum {
     PRIVATE_SIZE = 6000, /* for a loop that indexes a private array */
     PART_SIZE = 400,
     ARITHMETIC_SIZE = 128, /* for a loop with no load, whole or in part */
+    SHARED_SIZE = 64,
     MAX_COPIES = 16,
     RUN_TIME_COPIES = 4, /* more would leave short loops all in the remainder */
     STRIDE_LOADS = 8,    /* under way in a loop over the grid, which often has one trip and should keep few registers */
+    DIVISION_SIZE = 20,
     MAX_ROUNDS = 6,
 };
 
 struct body {
-    uint64_t size;
+    uint64_t size, full_size; /* the second counts what a division expands to */
     unsigned loads;
     bool indexes_private, interacts, calls;
 };
 
-/* Whether it counts in the size of a loop. */
-static bool takes_time(LLVMValueRef instruction)
+unsigned rh_ptx_size_of(LLVMValueRef instruction)
 {
-    return !LLVMIsAPHINode(instruction) && !LLVMIsAGetElementPtrInst(instruction) && !LLVMIsACastInst(instruction);
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    LLVMValueRef callee = rh_callee(instruction);
+    if (opcode == LLVMFDiv || (rh_is_division(opcode) && !LLVMIsAConstant(LLVMGetOperand(instruction, 1))) ||
+        (callee &&
+         (!LLVMIsDeclaration(callee) || strstr(rh_name(callee), "sqrt.rn") || rh_name_starts(callee, "llvm.sqrt."))))
+        return DIVISION_SIZE;
+    return opcode != LLVMPHI && opcode != LLVMGetElementPtr && !LLVMIsACastInst(instruction);
 }
 
 static struct body measure(const struct rh_cfg *cfg, const struct rh_loop *loop)
@@ -37,7 +46,8 @@ static struct body measure(const struct rh_cfg *cfg, const struct rh_loop *loop)
     for (unsigned i = loop->header->index; i < loop->end; i++)
         RH_EACH_INSTRUCTION (instruction, cfg->blocks.items[i]->ref) {
             LLVMValueRef pointer = rh_accessed_pointer(instruction), callee = rh_callee(instruction);
-            body.size += takes_time(instruction);
+            body.size += rh_ptx_size_of(instruction) != 0;
+            body.full_size += rh_ptx_size_of(instruction);
             body.indexes_private |= pointer && rh_is_private_element(pointer);
             body.loads += LLVMIsALoadInst(instruction) != NULL;
             body.interacts |= rh_interactions(instruction) != 0;
@@ -94,6 +104,10 @@ static void request_part(struct rh_unit *unit, const struct rh_cfg *cfg, const s
     while (body.interacts && copies > 1 && (!trips.count || trips.count % copies || copies > RUN_TIME_COPIES))
         copies--;
     if (copies == 1 || body.calls || rh_has_unroll_pragma(rh_latch_branch(cfg, loop)))
+        return;
+    /* A loop that the lanes share out often has one trip, and a long body gains too little from more to be worth it. */
+    if (!trips.count && !trips.from_zero && rh_small_constant(counter.step) >= RH_PTX_LANES &&
+        body.full_size > SHARED_SIZE)
         return;
     bool strides = !LLVMIsAConstant(counter.step) && body.loads;
     while (strides && copies > 1 && copies * body.loads > STRIDE_LOADS)
