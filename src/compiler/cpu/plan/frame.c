@@ -10,6 +10,8 @@
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 
+enum { CONFLICTING_SIZE = 512 };
+
 struct variable {
     struct rh_unit *unit;
     LLVMTargetDataRef layout;
@@ -86,6 +88,9 @@ static uint64_t place(struct rh_simd *simd, LLVMValueRef alloca, uint64_t offset
     uint64_t alignment = RH_MAX(LLVMGetAlignment(alloca), interleaved ? v.element : 1);
     uint64_t size = LLVMABISizeOfType(v.layout, LLVMGetAllocatedType(alloca));
     size = rh_align_up(RH_MAX(size * LLVMConstIntGetZExtValue(LLVMGetOperand(alloca, 0)), 1), alignment);
+    /* At such a distance, the lanes' copies of an element would compete for a few sets of the caches. */
+    if (!interleaved && size % CONFLICTING_SIZE == 0 && alignment <= RH_CACHE_LINE)
+        size += RH_CACHE_LINE;
     offset = rh_align_up(offset, RH_MAX(alignment, simd->processor->vector_bytes));
 
     rh_position_before(unit->builder, alloca);
