@@ -69,6 +69,23 @@ TEST(halves)
     COMPARE(two(__floats2half2_rn(REAL(a), REAL(b))));
 }
 
+/* Rounded first to a float, each would be a tie, and go the wrong way. No other lane is near one. */
+TEST(lone_ties)
+{
+    static const unsigned short cases[][4] = {{0x3c01, 0x3e00, 0x8001, 0x3e01}, {0x0c01, 0x07fe, 0x0201, 0x0201}};
+    unsigned *words = shared_array<unsigned>(3 * BLOCK);
+    for (const auto &numbers : cases)
+        for (unsigned place = 0; place < 2 * BLOCK; place += 37) {
+            for (unsigned i = 0; i < 3 * BLOCK; i++)
+                words[i] = i % BLOCK == place / 2 ? unsigned(numbers[i / BLOCK]) << place % 2 * 16 : 0;
+            run(1, BLOCK, [=] __device__(unsigned i) {
+                using H2 = half2;
+                words[i] = two(__hfma2(PAIR(words[i]), PAIR(words[BLOCK + i]), PAIR(words[2 * BLOCK + i])));
+            });
+            CHECK(words[place / 2] == unsigned(numbers[3]) << place % 2 * 16);
+        }
+}
+
 TEST(bfloats)
 {
     check_pairs<__hip_bfloat16, __hip_bfloat162>();

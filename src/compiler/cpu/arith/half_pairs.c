@@ -5,6 +5,8 @@
 #include "compiler/cpu/arith/arith.h"
 #include "compiler/cpu/lower/lower.h"
 
+enum { TIE = 1 << 12, LEAST_NORMAL = (127 - 14) << 23 }; /* for halves, in the bits of a float */
+
 /* Takes words, or vectors of them. */
 static LLVMValueRef spell(struct rh_unit *unit, LLVMValueRef call, LLVMValueRef in[static 3])
 {
@@ -20,12 +22,46 @@ static LLVMValueRef spell(struct rh_unit *unit, LLVMValueRef call, LLVMValueRef 
     return LLVMBuildBitCast(b, result, words, "");
 }
 
+/* Whether any of some floats may lie half way between two halves. */
+static LLVMValueRef may_have_tie(struct rh_emitter *e, LLVMValueRef floats)
+{
+    LLVMBuilderRef b = e->builder;
+    LLVMValueRef bits = LLVMBuildFreeze(b, rh_as_parts(e, floats, 32), "");
+    LLVMValueRef dropped = LLVMBuildAnd(b, bits, rh_build_constant_like(b, bits, 2 * TIE - 1), "");
+    LLVMValueRef is_tie = LLVMBuildICmp(b, LLVMIntEQ, dropped, rh_build_constant_like(b, bits, TIE), "");
+    LLVMValueRef size = LLVMBuildAnd(b, bits, rh_build_constant_like(b, bits, INT32_MAX), "");
+    size = LLVMBuildAdd(b, size, rh_build_constant_like(b, bits, INT32_MAX), ""); /* zero becomes the largest */
+    LLVMValueRef is_denormal =
+        LLVMBuildICmp(b, LLVMIntSLT, size, rh_build_constant_like(b, bits, (int64_t)INT32_MIN + LEAST_NORMAL - 1), "");
+    LLVMValueRef either = LLVMBuildOr(b, is_tie, is_denormal, "");
+    return rh_build_intrinsic(b, "llvm.vector.reduce.or", RH_TYPES(LLVMTypeOf(either)), RH_VALUES(either));
+}
+
+/* Rounding first to a float does harm only if that gives a tie, and testing for one costs half as much as the cure. */
+static LLVMValueRef fuse_vectors(struct rh_emitter *e, const LLVMValueRef words[static 3])
+{
+    LLVMBuilderRef b = e->builder;
+    LLVMContextRef context = e->simd->unit->context;
+    LLVMTypeRef halves = LLVMVectorType(LLVMHalfTypeInContext(context), 2 * e->width),
+                floats = rh_shaped_like(LLVMFloatTypeInContext(context), halves);
+    LLVMValueRef in[3], wide[3];
+    for (unsigned i = 0; i < RH_COUNT(in); i++)
+        wide[i] = LLVMBuildFPExt(b, in[i] = LLVMBuildBitCast(b, words[i], halves, ""), floats, "");
+    LLVMValueRef sum = rh_build_intrinsic(b, "llvm.fmuladd", RH_TYPES(floats), wide, 3);
+    struct rh_if tie = rh_begin_if(e, may_have_tie(e, sum), RH_UNLIKELY);
+    LLVMValueRef exact = LLVMBuildBitCast(b, rh_build_fused_halves(e->simd->unit, in), LLVMTypeOf(words[0]), "");
+    rh_else(e, &tie);
+    LLVMValueRef rounded = LLVMBuildBitCast(b, LLVMBuildFPTrunc(b, sum, halves, ""), LLVMTypeOf(words[0]), "");
+    rh_end_if(e, &tie);
+    return rh_either(e, &tie, exact, rounded);
+}
+
 LLVMValueRef rh_widen_half_pair(struct rh_emitter *e, LLVMValueRef call)
 {
     LLVMValueRef in[3] = {0};
     for (unsigned i = 0; i < rh_input_count(call); i++)
         in[i] = rh_vector(e, LLVMGetOperand(call, i));
-    return spell(e->simd->unit, call, in);
+    return in[2] && !e->cold ? fuse_vectors(e, in) : spell(e->simd->unit, call, in);
 }
 
 void rh_spell_half_pairs(struct rh_unit *unit)
