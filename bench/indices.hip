@@ -18,6 +18,8 @@
 
 enum { THREADS = 256, ELEMENTS = 1 << 19, ROUNDS = 8, LAUNCHES = 5 };
 
+enum form { ONCE, STRIDING, CLAMPING };
+
 template <class I> struct extents {
     I x, y, z, w;
 };
@@ -52,6 +54,14 @@ template <int Rank, class I, class F> __global__ void striding(extents<I> n, F f
         visit<Rank>(i, n, f);
 }
 
+/* With blocks of 1 by N threads, and a step that cannot overflow. */
+template <int Rank, class I, class F> __global__ void clamping(I begin, extents<I> n, F f)
+{
+    const I step = blockDim.y * gridDim.x, end = n.x * n.y * n.z * n.w;
+    for (I i = begin + threadIdx.y + blockDim.y * blockIdx.x; i < end; i = i < end - step ? i + step : end)
+        visit<Rank>(i, n, f);
+}
+
 template <class F> static double least_time(F work)
 {
     double best = 1e9;
@@ -75,7 +85,7 @@ struct job {
 };
 
 /* The inputs are small whole numbers, so that both sides give the same bits. */
-template <int Rank, class T, class I, class F> static job make_job(extents<I> n, bool strides, F f)
+template <int Rank, class T, class I, form Form = ONCE, class F> static job make_job(extents<I> n, F f)
 {
     I count = n.x * n.y * n.z * n.w;
     auto fill = [] {
@@ -84,7 +94,9 @@ template <int Rank, class T, class I, class F> static job make_job(extents<I> n,
                 ((T *)arrays[k])[i] = T((i + k) * 2654435761u >> 28);
     };
     auto launch = [=] {
-        if (strides)
+        if constexpr (Form == CLAMPING)
+            clamping<Rank><<<(count + THREADS - 1) / THREADS, dim3(1, THREADS)>>>(I(0), n, f);
+        else if constexpr (Form == STRIDING)
             striding<Rank><<<64, THREADS>>>(n, f);
         else
             once<Rank><<<(count + THREADS - 1) / THREADS, THREADS>>>(n, f);
@@ -110,7 +122,7 @@ template <class I> static job corners(I side)
     auto a = array<double, I>(0, side + 4, side + 4), b = array<double, I>(1, side + 4, side + 4),
          out = array<double, I>(2, side + 4, side + 4);
     I from = a.size.x - side - 2;
-    return make_job<2, double, I>({side, side, 1, 1}, false, [=] BOTH(I column, I row, I, I) {
+    return make_job<2, double, I>({side, side, 1, 1}, [=] BOTH(I column, I row, I, I) {
         int x = from + column, y = from + row;
         out(x, y) += a(x - 1, y) * b(x - 1, y) + a(x, y) * b(x, y) + a(x - 1, y - 1) * b(x - 1, y - 1) +
                      a(x, y - 1) * b(x, y - 1);
@@ -121,7 +133,7 @@ template <class I> static job upwind(I side)
 {
     auto flux = array<double, I>(0, side + 4, side), a = array<double, I>(1, side + 4, side),
          out = array<double, I>(2, side + 4, side);
-    return make_job<2, double, I>({side, side, 1, 1}, false, [=] BOTH(I column, I y, I, I) {
+    return make_job<2, double, I>({side, side, 1, 1}, [=] BOTH(I column, I y, I, I) {
         int x = column + 1, far = x - 1, near = x;
         if (flux(x, y) < 5) {
             far = x + 2;
@@ -131,29 +143,29 @@ template <class I> static job upwind(I side)
     });
 }
 
-template <class I, bool Strides> static job stencil(I side)
+template <class I, form Form> static job stencil(I side)
 {
     auto a = array<float, I>(0, side + 2, side + 2), out = array<float, I>(2, side + 2, side + 2);
-    return make_job<3, float, I>({side, side, side, 1}, Strides, [=] BOTH(I x, I y, I z, I) {
+    return make_job<3, float, I, Form>({side, side, side, 1}, [=] BOTH(I x, I y, I z, I) {
         out(x + 1, y + 1, z + 1) = a(x, y + 1, z + 1) + a(x + 2, y + 1, z + 1) + a(x + 1, y, z + 1) +
                                    a(x + 1, y + 2, z + 1) + a(x + 1, y + 1, z) + a(x + 1, y + 1, z + 2);
     });
 }
 
-template <class I, bool Strides> static job bias(I side)
+template <class I, form Form> static job bias(I side)
 {
     I channels = 24, images = 300000 / (side * side * channels);
     auto a = array<float, I>(0, side, side, channels), out = array<float, I>(2, side, side, channels);
     const float *biases = (float *)arrays[1];
-    return make_job<4, float, I>({side, side, channels, images}, Strides,
-                                 [=] BOTH(I x, I y, I c, I n) { out(x, y, c, n) = a(x, y, c, n) + biases[c]; });
+    return make_job<4, float, I, Form>({side, side, channels, images},
+                                       [=] BOTH(I x, I y, I c, I n) { out(x, y, c, n) = a(x, y, c, n) + biases[c]; });
 }
 
 template <class I> static job blur(I side)
 {
     I planes = 300000 / (side * side);
     auto a = array<float, I>(0, side, side), out = array<float, I>(2, side, side);
-    return make_job<3, float, I>({side, side, planes, 1}, false, [=] BOTH(I x, I y, I z, I) {
+    return make_job<3, float, I>({side, side, planes, 1}, [=] BOTH(I x, I y, I z, I) {
         float sum = 0;
         for (I v = y - 1; v <= y + 1; v++)
             for (I u = x - 1; u <= x + 1; u++)
@@ -167,7 +179,7 @@ template <class I> static job pool(I side)
 {
     I planes = 100000 / (side * side);
     auto a = array<float, I>(0, 2 * side + 1, 2 * side), out = array<float, I>(2, side, side);
-    return make_job<3, float, I>({side, side, planes, 1}, false, [=] BOTH(I x, I y, I z, I) {
+    return make_job<3, float, I>({side, side, planes, 1}, [=] BOTH(I x, I y, I z, I) {
         out(x, y, z) =
             a(2 * x, 2 * y, z) + a(2 * x + 1, 2 * y, z) + a(2 * x, 2 * y + 1, z) + a(2 * x + 1, 2 * y + 1, z);
     });
@@ -178,7 +190,7 @@ template <class I> static job permute(I width)
 {
     I heads = 12, length = 50, batch = 300000 / (width * heads * length);
     auto a = array<float, I>(0, width, length, heads), out = array<float, I>(2, width, heads, length);
-    return make_job<4, float, I>({width, heads, length, batch}, false,
+    return make_job<4, float, I>({width, heads, length, batch},
                                  [=] BOTH(I x, I head, I at, I n) { out(x, head, at, n) = a(x, at, head, n); });
 }
 
@@ -209,12 +221,13 @@ static const struct {
     {"corners_size_t", corners<size_t>, 301},
     {"corners_int", corners<int>, 301},
     {"upwind_size_t", upwind<size_t>, 301},
-    {"stencil_int", stencil<int, false>, 70},
-    {"stencil_unsigned", stencil<unsigned, false>, 70},
-    {"stencil_long", stencil<long, true>, 70},
-    {"bias_int", bias<int, false>, 56},
-    {"bias_size_t", bias<size_t, true>, 28},
-    {"bias_unsigned", bias<unsigned, false>, 7},
+    {"stencil_int", stencil<int, ONCE>, 70},
+    {"stencil_unsigned", stencil<unsigned, ONCE>, 70},
+    {"stencil_striding", stencil<long, STRIDING>, 70},
+    {"stencil_clamping", stencil<long, CLAMPING>, 70},
+    {"bias_int", bias<int, ONCE>, 56},
+    {"bias_striding", bias<size_t, STRIDING>, 28},
+    {"bias_unsigned", bias<unsigned, ONCE>, 7},
     {"blur_int", blur<int>, 100},
     {"blur_long", blur<long>, 28},
     {"pool_int", pool<int>, 55},

@@ -201,8 +201,15 @@ struct statement *any_flat_index(struct generator *g, const struct context *c)
     }
     int variable = add_variable(g, I32);
     struct expression *counter = make_variable(g, variable);
-    struct statement *loop = make_range(g, variable, number, make_index(g, LESS, counter, count),
-                                        make(g, INDEX_ADD, I32, counter, make_builtin(g, TOTAL)));
+    struct expression *step = make_builtin(g, TOTAL), *next = make(g, INDEX_ADD, I32, counter, step);
+    struct expression *end = any_length(g, I32, count - SLACK);
+    if (chance(g, 35)) { /* it stops at the end, perhaps early */
+        struct expression *last = make(g, INDEX_SUBTRACT, I32, end, step);
+        last = make_index(g, INDEX_SUBTRACT, last, chance(g, 50) ? 0 : pick(g, 100));
+        next = make(g, SELECT, I32, make(g, LESS, I32, counter, last), next);
+        next->operands[2] = end;
+    }
+    struct statement *loop = make_range(g, variable, number, make(g, LESS, I32, counter, end), next);
     loop->bodies[0] = any_tensor_body(g, &inner, counter, count, g->solitary ? 1 : 8);
     return loop;
 }

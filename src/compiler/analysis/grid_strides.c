@@ -13,7 +13,7 @@ static void find_steps(struct rh_unit *unit, LLVMValueRef stride, unsigned depth
         LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
         if (depth && (opcode == LLVMMul || opcode == LLVMShl || LLVMIsACastInst(user)))
             find_steps(unit, user, depth - 1, latches);
-        if (opcode != LLVMAdd || rh_function_of(user) != unit->kernel)
+        if (opcode != LLVMAdd || rh_function_of(user) != unit->kernel || rh_metadata(user, RH_SELDOM_STEPS))
             continue;
         LLVMValueRef counter = LLVMGetOperand(user, LLVMGetOperand(user, 0) == stride);
         for (unsigned i = 0; LLVMIsAPHINode(counter) && i < LLVMCountIncoming(counter); i++)

@@ -10,6 +10,9 @@ struct rh_latches {
     size_t count;
 };
 
+/* Metadata for a step that is to be left out, since its loop seldom has a second trip. */
+#define RH_SELDOM_STEPS "rh.seldom_steps"
+
 /* Needs the primitives. */
 struct rh_latches rh_find_grid_strides(struct rh_unit *unit);
 

@@ -13,6 +13,7 @@
 #include "compiler/cpu/vectorise.h"
 #include "compiler/instrument/instrument.h"
 #include "compiler/ir/flush.h"
+#include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/opt/bit_loops.h"
 #include "compiler/opt/extensions.h"
@@ -80,6 +81,10 @@ static uint32_t choose_order(struct rh_unit *unit)
     /* Other axes would make other warps. */
     bool may_turn = !unit->lockstep.exchanges && rh_pass_may_choose(unit, RH_PASS_TURN_AXES);
     unsigned axis = may_turn ? rh_preferred_axis(unit) : 0;
+    /* A grid whose y is not used is one block high, so turning that too would make each block a tile. */
+    if (axis == 1 && !rh_first_call(unit->module, RH_OP_BLOCK_ID_Y) && rh_prefers_turned_blocks(unit) &&
+        run_exchanged(unit, 1, false))
+        return RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS;
     if (axis && run_exchanged(unit, axis, true))
         return RH_CPU_ROWS | RH_CPU_TURNED_BLOCKS | RH_CPU_TURNED_GRID | (axis == 2 ? RH_CPU_TURNED_TO_Z : 0);
     if (may_turn && rh_prefers_turned_blocks(unit))

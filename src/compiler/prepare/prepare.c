@@ -3,6 +3,7 @@
 #include "compiler/instrument/instrument.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
+#include "compiler/opt/clamped_steps.h"
 #include "compiler/opt/extensions.h"
 #include "compiler/pass/pass.h"
 #include "compiler/prepare/passes.h"
@@ -64,8 +65,10 @@ bool rh_prepare(struct rh_unit *unit)
     if (unit->target->shares_threads && !unit->debugging)
         RH_RUN(unit, SPLIT_CHOSEN_ADDRESSES, rh_keep_loads_apart(unit));
     rh_pass_run(unit, NULL, RH_PASS_TIDY_PREPARED);
-    if (unit->target->shares_threads)
+    if (unit->target->shares_threads) {
         RH_RUN(unit, RESTORE_EXTENSIONS, rh_restore_extensions(unit));
+        RH_RUN_ON(unit, unit->kernel, UNCLAMP_STEPS, rh_unclamp_steps(unit));
+    }
     RH_RUN(unit, CHECK_REACHES, rh_check_reaches(unit));
     struct rh_exchanges exchanges;
     RH_RUN(unit, FIND_EXCHANGES, exchanges = rh_note_exchanges(unit));
