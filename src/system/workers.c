@@ -1,9 +1,11 @@
 /* Workers spin for a moment after a job, since kernels tend to come in runs, and then sleep. One that has slept
- * for a while ends, so that a program whose own threads have all ended does too. */
+ * for a second ends, so that a program whose own threads have all ended does too. Joining and leaving a job take no
+ * lock: all workers come at once, and most would be put to sleep by one. */
 #include "system/workers.h"
 
 #include <pthread.h>
 
+#include "system/futex.h"
 #include "system/thread.h"
 #include "util/clock.h"
 #include "util/macros.h"
@@ -11,32 +13,31 @@
 
 enum {
     SPIN_NANOSECONDS = 100 * 1000, /* about twice what waking a thread costs in a virtual machine */
-    LINGER_SECONDS = 1,
     SPINS_PER_CLOCK = 64,
     CHUNKS_PER_RANGE = 64, /* the last chunk is all that one worker can be left with */
+    MOST_JOBS = 64,        /* that have helpers at one time */
 };
 
+/* A worker counts itself inside before it tries for a seat, so a job that has neither is not in use. */
 struct job {
-    struct job *next;
+    _Alignas(64) _Atomic int seats; /* for helpers that have not come yet */
+    _Atomic uint32_t inside;
+    _Atomic bool is_awaited;
     void (*work)(void *context, unsigned worker);
     void *context;
-    unsigned seats;          /* for helpers that have not come yet */
-    _Atomic unsigned inside; /* changed under the lock */
 };
 
 static struct {
-    pthread_mutex_t lock;
-    pthread_cond_t posted, left;
-    struct job *jobs;
-    unsigned threads, sleepers;
-    _Alignas(64) _Atomic unsigned postings;
-    _Alignas(64) bool exists[RH_MAX_WORKERS];
-} pool = {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
-          .posted = PTHREAD_COND_INITIALIZER,
-          .left = PTHREAD_COND_INITIALIZER};
+    struct job jobs[MOST_JOBS];
+    _Alignas(64) _Atomic uint64_t taken; /* a bit for each job */
+    _Atomic uint32_t postings;
+    _Alignas(64) _Atomic unsigned threads, sleepers;
+    pthread_mutex_t lock; /* for starting and ending threads */
+    bool exists[RH_MAX_WORKERS];
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* Waits a moment for a counter to change, and says whether it did. */
-static bool spin_while(const _Atomic unsigned *counter, unsigned value)
+static bool spin_while(const _Atomic uint32_t *counter, uint32_t value)
 {
     for (uint64_t deadline = 0;;) {
         for (int i = 0; i < SPINS_PER_CLOCK; i++) {
@@ -51,106 +52,104 @@ static bool spin_while(const _Atomic unsigned *counter, unsigned value)
     }
 }
 
-/* Returns false if nothing woke it. */
-static bool sleep_a_while(void)
+/* Returns false if the worker should end. It counts as asleep until then, so that a new job replaces it. */
+static bool sleep_until_posted(unsigned number, uint32_t seen)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += LINGER_SECONDS;
+    bool goes_on = true;
     pool.sleepers++;
-    bool was_woken = !pthread_cond_clockwait(&pool.posted, &pool.lock, CLOCK_MONOTONIC, &deadline);
+    if (!rh_futex_wait(&pool.postings, seen)) {
+        pthread_mutex_lock(&pool.lock);
+        pool.exists[number] = goes_on = pool.postings != seen;
+        pool.threads -= !goes_on;
+        pthread_mutex_unlock(&pool.lock);
+    }
     pool.sleepers--;
-    return was_woken;
+    return goes_on;
 }
 
-/* Holds the lock, but for while it waits. NULL if the worker should end. */
-static struct job *find_job(void)
+static void join(struct job *job, unsigned number)
 {
+    if (job->seats <= 0)
+        return;
+    job->inside++;
+    if (job->seats-- > 0) {
+        job->work(job->context, number);
+        job->seats = 0;
+    }
+    if (!--job->inside && job->is_awaited)
+        rh_futex_wake(&job->inside, 1);
+}
+
+static void *help(void *argument)
+{
+    unsigned number = (unsigned)(uintptr_t)argument;
     for (;;) {
-        for (struct job *job = pool.jobs; job; job = job->next)
-            if (job->seats)
-                return job;
-        unsigned seen = atomic_load(&pool.postings);
-        pthread_mutex_unlock(&pool.lock);
-        spin_while(&pool.postings, seen);
-        pthread_mutex_lock(&pool.lock);
-        if (atomic_load(&pool.postings) == seen && !sleep_a_while() && atomic_load(&pool.postings) == seen)
+        uint32_t seen = pool.postings;
+        for (uint64_t left = pool.taken; left; left &= left - 1)
+            join(&pool.jobs[__builtin_ctzll(left)], number);
+        if (!spin_while(&pool.postings, seen) && !sleep_until_posted(number, seen))
             return NULL;
     }
 }
 
-static void *help(void *number)
+/* A thread that cannot be started is done without. */
+static void start_threads(unsigned wanted)
 {
     pthread_mutex_lock(&pool.lock);
-    for (struct job *job; (job = find_job());) {
-        job->seats--;
-        atomic_fetch_add(&job->inside, 1);
-        pthread_mutex_unlock(&pool.lock);
-        job->work(job->context, (unsigned)(uintptr_t)number);
-        pthread_mutex_lock(&pool.lock);
-        job->seats = 0;
-        if (atomic_fetch_sub(&job->inside, 1) == 1)
-            pthread_cond_broadcast(&pool.left);
-    }
-    pool.exists[(uintptr_t)number] = false;
-    pool.threads--;
-    pthread_mutex_unlock(&pool.lock);
-    return NULL;
-}
-
-static void post(struct job *job)
-{
-    pthread_mutex_lock(&pool.lock);
-    /* A thread that cannot be started is done without. */
-    for (uintptr_t number = 1; pool.threads < job->seats; number++) {
+    for (uintptr_t number = 1; pool.threads < wanted; number++) {
         if (pool.exists[number])
             continue;
         if (!(pool.exists[number] = rh_thread_start("rosehip-worker", help, (void *)number)))
             break;
         pool.threads++;
     }
-    job->next = pool.jobs;
-    pool.jobs = job;
-    unsigned sleepers = pool.sleepers, wanted = job->seats;
-    atomic_fetch_add(&pool.postings, 1);
     pthread_mutex_unlock(&pool.lock);
-    if (sleepers && wanted >= sleepers)
-        pthread_cond_broadcast(&pool.posted);
-    for (unsigned i = 0; wanted < sleepers && i < wanted; i++)
-        pthread_cond_signal(&pool.posted);
+}
+
+/* NULL if all are in use. */
+static struct job *take_job(void)
+{
+    for (uint64_t taken = pool.taken; ~taken;)
+        if (atomic_compare_exchange_weak(&pool.taken, &taken, taken | (taken + 1)))
+            return &pool.jobs[__builtin_ctzll(~taken)];
+    return NULL;
+}
+
+static void post(struct job *job, unsigned helpers)
+{
+    job->seats = (int)helpers;
+    pool.postings++;
+    bool some_sleep = pool.sleepers;
+    if (some_sleep)
+        rh_futex_wake(&pool.postings, (int)helpers);
+    if (some_sleep || pool.threads < helpers)
+        start_threads(helpers);
 }
 
 static void withdraw(struct job *job)
 {
-    pthread_mutex_lock(&pool.lock);
-    struct job **link = &pool.jobs;
-    while (*link != job)
-        link = &(*link)->next;
-    *link = job->next;
-    pthread_mutex_unlock(&pool.lock);
-
-    unsigned inside;
-    while ((inside = atomic_load(&job->inside)) && spin_while(&job->inside, inside))
-        ;
-    if (!inside)
-        return;
-    pthread_mutex_lock(&pool.lock);
-    while (atomic_load(&job->inside))
-        pthread_cond_wait(&pool.left, &pool.lock);
-    pthread_mutex_unlock(&pool.lock);
+    job->seats = 0;
+    for (uint32_t inside; (inside = job->inside);)
+        if (!spin_while(&job->inside, inside)) {
+            job->is_awaited = true;
+            rh_futex_wait(&job->inside, inside);
+            job->is_awaited = false;
+        }
+    pool.taken &= ~(UINT64_C(1) << (job - pool.jobs));
 }
 
 void rh_workers_run(unsigned most, void (*work)(void *context, unsigned worker), void *context)
 {
     unsigned workers = RH_MIN(most, rh_worker_count());
-    if (workers <= 1) {
-        work(context, 0);
-        return;
+    struct job *job = workers > 1 ? take_job() : NULL;
+    if (job) {
+        job->work = work;
+        job->context = context;
+        post(job, workers - 1);
     }
-    struct job job = {.work = work, .context = context, .seats = workers - 1};
-    post(&job);
     work(context, 0);
-    withdraw(&job);
+    if (job)
+        withdraw(job);
 }
 
 void rh_ranges_init(struct rh_ranges *ranges, uint64_t total)

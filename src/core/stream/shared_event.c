@@ -1,12 +1,11 @@
 #include "core/stream/shared_event.h"
 
-#include <linux/futex.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "system/futex.h"
 #include "system/shared_file.h"
 
 struct counters {
@@ -85,7 +84,7 @@ static void advance(struct counters *counters, uint32_t count)
     uint32_t seen = counters->reached;
     while (precedes(seen, count) && !atomic_compare_exchange_weak(&counters->reached, &seen, count))
         continue;
-    syscall(SYS_futex, &counters->reached, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+    rh_futex_wake(&counters->reached, INT_MAX);
 }
 
 /* Gives up if the process that recorded the event has died. */
@@ -94,7 +93,7 @@ static hipError_t await(struct counters *counters, uint32_t count)
     for (uint32_t seen; precedes(seen = counters->reached, count);) {
         if (kill(counters->recorder, 0) && precedes(counters->reached, count))
             return hipErrorOperatingSystem;
-        syscall(SYS_futex, &counters->reached, FUTEX_WAIT, seen, &(struct timespec){.tv_sec = 1}, NULL, 0);
+        rh_futex_wait(&counters->reached, seen);
     }
     return hipSuccess;
 }
