@@ -110,6 +110,14 @@ __global__ void scan_in_one_thread(const float *in, float *out, int)
     out[own()] = sums[threadIdx.x];
 }
 
+__global__ void look_up_pixels(const float *in, float *out, int)
+{
+    const uchar3 *picture = reinterpret_cast<const uchar3 *>(in);
+    const unsigned char *curve = reinterpret_cast<const unsigned char *>(in + THREADS);
+    uchar3 pixel = picture[(int)(in[own()] * 5000)];
+    out[own()] = curve[pixel.x + pixel.y] + curve[pixel.y + pixel.z];
+}
+
 static const struct {
     const char *name, *against;
     void (*kernel)(const float *, float *, int);
@@ -122,6 +130,7 @@ static const struct {
     {"smooth_in_steps", "share-slots", smooth_in_steps},
     {"count_letters", "flatten-branches", count_letters},
     {"scan_in_one_thread", "prove-lanes-apart", scan_in_one_thread},
+    {"look_up_pixels", "gather-words", look_up_pixels},
 };
 
 int main(int argc, char **argv)

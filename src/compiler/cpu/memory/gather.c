@@ -63,6 +63,13 @@ static void load_unrolled(struct rh_emitter *e, struct rh_access *access, struct
         return;
     }
     unsigned count = access->count;
+    if (count > 1 && count * access->size < sizeof(int32_t)) {
+        LLVMTypeRef all = LLVMIntTypeInContext(e->simd->unit->context, 8 * count * access->size);
+        for (unsigned lane = 0; lane < e->width; lane++)
+            parts[lane] = LLVMBuildZExt(e->builder, rh_load(e, all, starts[lane], 1), e->i32, "");
+        rh_split_words(e, access, rh_concat(e, parts, e->width));
+        return;
+    }
     LLVMTypeRef type = count == 1 ? access->element : LLVMVectorType(access->element, count);
     for (unsigned lane = 0; lane < e->width; lane++)
         parts[lane] = rh_load(e, type, starts[lane], access->alignment);

@@ -64,6 +64,8 @@ struct rh_offer rh_offer_nearby(struct rh_emitter *e, struct rh_access *access);
 void rh_access_nearby(struct rh_emitter *e, struct rh_access *access);
 struct rh_offer rh_offer_gather(struct rh_emitter *e, struct rh_access *access);
 void rh_access_by_gather(struct rh_emitter *e, struct rh_access *access);
+struct rh_offer rh_offer_narrow_gather(struct rh_emitter *e, struct rh_access *access);
+void rh_access_narrow_gather(struct rh_emitter *e, struct rh_access *access);
 struct rh_offer rh_offer_unrolled(struct rh_emitter *e, struct rh_access *access);
 void rh_access_unrolled(struct rh_emitter *e, struct rh_access *access);
 void rh_access_in_loop(struct rh_emitter *e, struct rh_access *access);
@@ -87,6 +89,8 @@ void rh_load_windows(struct rh_emitter *e, struct rh_access *access, const LLVMV
 struct rh_map rh_find_nontemporal_stores(const struct rh_simd *simd, const struct rh_analysis *analysis);
 bool rh_store_nontemporal(struct rh_emitter *e, const struct rh_access *access, LLVMValueRef value,
                           LLVMValueRef address);
+/* narrow_gather.c. Gives a load its members from the low bytes of a word in each lane. */
+void rh_split_words(struct rh_emitter *e, struct rh_access *access, LLVMValueRef words);
 /* structs.c. `starts` has the address of the first member for each lane, and all are used. */
 bool rh_can_transpose(const struct rh_access *access);
 void rh_load_structs(struct rh_emitter *e, struct rh_access *access, const LLVMValueRef *starts);

@@ -7,13 +7,14 @@ static const struct way {
     void (*access)(struct rh_emitter *e, struct rh_access *access);
     bool needs_address;
 } ways[] = {
-    {rh_offer_pattern, rh_access_pattern, false},  /* the lanes are at known distances */
-    {rh_offer_partners, rh_access_partners, true}, /* a[i ^ step] */
-    {rh_offer_table, rh_access_table, true},       /* all that the index can reach fits a few registers */
-    {rh_offer_nearby, rh_access_nearby, true},     /* the lanes turn out to lie together */
-    {rh_offer_gather, rh_access_by_gather, true},  /* the processor's gather or scatter */
-    {rh_offer_unrolled, rh_access_unrolled, true}, /* an instruction for each lane */
-    {NULL, rh_access_in_loop, true},               /* a loop over the lanes */
+    {rh_offer_pattern, rh_access_pattern, false},            /* the lanes are at known distances */
+    {rh_offer_partners, rh_access_partners, true},           /* a[i ^ step] */
+    {rh_offer_table, rh_access_table, true},                 /* all that the index can reach fits a few registers */
+    {rh_offer_nearby, rh_access_nearby, true},               /* the lanes turn out to lie together */
+    {rh_offer_gather, rh_access_by_gather, true},            /* the processor's gather or scatter */
+    {rh_offer_narrow_gather, rh_access_narrow_gather, true}, /* its gather, of the words that hold smaller elements */
+    {rh_offer_unrolled, rh_access_unrolled, true},           /* an instruction for each lane */
+    {NULL, rh_access_in_loop, true},                         /* a loop over the lanes */
 };
 
 static void access_from(struct rh_emitter *e, struct rh_access *access, const struct way *way);

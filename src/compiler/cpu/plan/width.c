@@ -14,6 +14,7 @@ enum {
     DEEP_NEST = 8,         /* loops */
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
     LONG_CHAINS = 32,      /* steps in all */
+    MANY_CASES = 4,
     MANY_DOUBTS = 6,
     MANY_LONG_ACCESSES = 6,
     CROWDED_ACCESS = 64, /* instructions take as long as one access whose lanes evict one another */
@@ -251,6 +252,30 @@ static bool is_chained(const struct rh_analysis *analysis)
     return chained >= LONG_CHAINS && 3 * chained >= all;
 }
 
+/* Whether only the lanes in which something has one value reach a block. */
+static bool is_one_case(const struct rh_analysis *analysis, const struct rh_basic_block *block)
+{
+    for (; block->dominator; block = block->dominator) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->dominator->ref);
+        if (block->predecessors.count > 1 || block->dominator->successors.count != 2 ||
+            !rh_node(analysis, block->dominator)->splits || block->loop != block->dominator->loop)
+            continue;
+        LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(branch));
+        if (test && LLVMGetICmpPredicate(test) == (LLVMGetSuccessor(branch, 0) == block->ref ? LLVMIntEQ : LLVMIntNE))
+            return true;
+    }
+    return false;
+}
+
+/* Whether most of the loops are in the cases of a switch, or the like. Few lanes run each, however many there are. */
+static bool loops_by_case(const struct rh_analysis *analysis)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < analysis->cfg.loop_count; i++)
+        count += is_one_case(analysis, analysis->cfg.loops[i]->header);
+    return count >= MANY_CASES && 2 * count > analysis->cfg.loop_count;
+}
+
 /* In instructions. Those in a deep nest count for more, since LLVM takes time there over the values of every loop. */
 static unsigned length_to_compile(const struct rh_analysis *analysis)
 {
@@ -277,7 +302,7 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
         width = native;
     if (simd->has_row_loops) /* each lane reads its own row, and the processor follows only so many */
         width = native;
-    if ((!simd->has_segments && doubts_many_addresses(analysis)) ||
+    if ((!simd->has_segments && doubts_many_addresses(analysis)) || loops_by_case(analysis) ||
         (native <= RH_CACHE_WAYS && crowds_cache_sets(analysis)))
         width = native;
     for (unsigned count = count_long_accesses(analysis); count >= MANY_LONG_ACCESSES && width > native; count /= 3)
