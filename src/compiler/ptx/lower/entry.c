@@ -10,6 +10,7 @@
 
 /* On one multiprocessor, of any supported GPU. That many threads get 64 registers each. */
 enum { RESIDENT_THREADS = 1024, MAX_RESIDENT_BLOCKS = 16 };
+enum { MANY_DIVISIONS = 2 };
 
 /* The driver aligns parameters by their addresses, which start at a multiple of this and no more. */
 enum { MAX_ALIGNMENT = 16 };
@@ -139,9 +140,18 @@ LLVMValueRef rh_ptx_hidden_parameter(struct rh_unit *unit, enum rh_ptx_hidden wh
     return LLVMGetParam(unit->kernel, LLVMCountParams(unit->kernel) - RH_PTX_HIDDEN_COUNT + which);
 }
 
+static bool divides_often(LLVMValueRef kernel)
+{
+    unsigned count = 0;
+    RH_EACH_BLOCK (block, kernel)
+        RH_EACH_INSTRUCTION (instruction, block)
+            count += LLVMGetInstructionOpcode(instruction) == LLVMFDiv;
+    return count >= MANY_DIVISIONS;
+}
+
 /* Left alone, the assembler squeezes most kernels into 32 registers, for the most threads at once. Asked for half as
- * many, it uses the rest to keep more loads under way. A grid that cannot fill the GPU may as well have all the
- * registers. Returns 0 to leave it alone. */
+ * many, it uses the rest to keep more loads under way, but it moves none across a division. A grid that cannot fill the
+ * GPU may as well have all the registers. Returns 0 to leave it alone. */
 static uint32_t resident_blocks(const struct rh_unit *unit, uint32_t threads)
 {
     if (!threads || unit->info.folds) /* such a kernel is too short to gain */
@@ -150,7 +160,7 @@ static uint32_t resident_blocks(const struct rh_unit *unit, uint32_t threads)
     if (unit->request->facts.few_blocks)
         return RH_MAX(RH_FEW_THREADS / threads, 1);
     uint32_t blocks = RESIDENT_THREADS / threads;
-    return blocks > 1 && blocks <= MAX_RESIDENT_BLOCKS ? blocks : 0;
+    return blocks > 1 && blocks <= MAX_RESIDENT_BLOCKS && !divides_often(unit->kernel) ? blocks : 0;
 }
 
 void rh_ptx_bound_threads(struct rh_unit *unit)
