@@ -118,6 +118,15 @@ __global__ void look_up_pixels(const float *in, float *out, int)
     out[own()] = curve[pixel.x + pixel.y] + curve[pixel.y + pixel.z];
 }
 
+__global__ void sum_window(const float *in, float *out, int radius)
+{
+    int middle = own() + radius;
+    float sum = 0;
+    for (int k = middle - radius; k <= middle + radius; k++)
+        sum += in[k];
+    out[own()] = sum;
+}
+
 static const struct {
     const char *name, *against;
     void (*kernel)(const float *, float *, int);
@@ -131,6 +140,7 @@ static const struct {
     {"count_letters", "flatten-branches", count_letters},
     {"scan_in_one_thread", "prove-lanes-apart", scan_in_one_thread},
     {"look_up_pixels", "gather-words", look_up_pixels},
+    {"sum_window", "count-windows", sum_window},
 };
 
 int main(int argc, char **argv)

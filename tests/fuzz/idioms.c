@@ -108,6 +108,18 @@ static struct statement *any_window(struct generator *g, const struct context *c
     return sum_up(g, s, load_input(g, index), inside);
 }
 
+/* One that nothing clips, round any number. Its ends mostly keep their distance. */
+static struct statement *any_moving_window(struct generator *g, const struct context *c)
+{
+    int variable = add_variable(g, I32);
+    struct expression *middle = chance(g, 50) ? make_builtin(g, GLOBAL) : any_below(g, c, VARYING, 64);
+    struct expression *reach = any_below(g, c, chance(g, 80) ? UNIFORM : VARYING, 12);
+    struct expression *end = make(g, INDEX_ADD, I32, make_index(g, INDEX_ADD, middle, pick(g, 3)), reach);
+    struct statement *s = count_to(g, variable, make(g, INDEX_SUBTRACT, I32, middle, reach), end);
+    struct expression *index = make_index(g, BELOW, make_variable(g, variable), g->program->arrays[INPUTS].size);
+    return sum_up(g, s, load_input(g, index), NULL);
+}
+
 static struct statement *any_bit_loop(struct generator *g, const struct context *c)
 {
     enum type type = chance(g, 70) ? U32 : U64;
@@ -198,9 +210,9 @@ static struct statement *any_bundle(struct generator *g, const struct context *c
 
 struct statement *any_idiom(struct generator *g, const struct context *c)
 {
-    static maker *const idioms[] = {any_unrollable_loop, any_unrollable_loop, any_walk,    any_walk,
-                                    any_grid_stride,     any_window,          any_window,  any_bit_loop,
-                                    any_series,          any_butterfly,       any_look_up, any_bundle};
+    static maker *const idioms[] = {any_unrollable_loop, any_unrollable_loop, any_walk,          any_walk,
+                                    any_grid_stride,     any_window,          any_moving_window, any_bit_loop,
+                                    any_series,          any_butterfly,       any_look_up,       any_bundle};
     if (c->counter_count > 1)
         return NULL;
     if (c->uniform && wants(g, SHARED_MEMORY) && chance(g, 40))

@@ -94,6 +94,7 @@ static void renew_trial(struct rh_unit *unit, struct rh_analysis *trial, bool ch
 static uint64_t vectorize_functions(struct rh_simd *simd, struct rh_analysis *trial)
 {
     struct rh_unit *unit = simd->unit;
+    RH_RUN_ON(unit, unit->kernel, COUNT_WINDOWS, renew_trial(unit, trial, rh_count_windows(trial)));
     RH_RUN_ON(unit, unit->kernel, FLATTEN_BRANCHES, renew_trial(unit, trial, rh_flatten_branches(simd, trial)));
     RH_RUN_ON(unit, unit->kernel, UNROLL_ROW_LOOPS,
               renew_trial(unit, trial, simd->has_row_loops = rh_unroll_row_loops(simd, trial)));

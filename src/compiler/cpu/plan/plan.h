@@ -42,6 +42,9 @@ bool rh_is_scattered(const struct rh_analysis *analysis, const struct rh_map *bu
 /* Turns short divergent branches into selects, and returns whether there was one. Spoils the analysis if so. */
 bool rh_flatten_branches(struct rh_simd *simd, const struct rh_analysis *analysis);
 
+/* count_windows.c. Returns whether any loop's test is now the same in all lanes. */
+bool rh_count_windows(const struct rh_analysis *analysis);
+
 /* Marks the loops in which each lane walks along memory for unrolling, and returns whether there is one. Spoils
  * the analysis if so. */
 bool rh_unroll_row_loops(struct rh_simd *simd, const struct rh_analysis *analysis);

@@ -234,6 +234,9 @@ static bool is_real_arithmetic(const struct rh_analysis *analysis, LLVMValueRef 
 static bool is_chained(const struct rh_analysis *analysis)
 {
     unsigned all = 0, chained = 0;
+    for (unsigned i = 0; i < analysis->cfg.loop_count; i++)
+        if (rh_loop_splits(analysis, analysis->cfg.loops[i])) /* more lanes would wait for the last */
+            return false;
     RH_EACH_OF (block, analysis->cfg.blocks) {
         LLVMValueRef last = NULL;
         RH_EACH_INSTRUCTION (instruction, block->ref) {
