@@ -2,6 +2,8 @@
  * by a scalar access for each lane. */
 #include "compiler/cpu/memory/memory.h"
 
+enum { BLENDED_REGISTERS = 2 };
+
 static LLVMValueRef pointers(struct rh_emitter *e, const struct rh_address *address)
 {
     if (!address->base)
@@ -89,8 +91,32 @@ static void store_unrolled(struct rh_emitter *e, struct rh_access *access, struc
     rh_store_structs(e, access, starts);
 }
 
+/* A register that is read from where its lanes were just stored waits for all those stores to finish. */
+static void load_by_blends(struct rh_emitter *e, struct rh_access *access)
+{
+    struct rh_spilled places = rh_spill_address(e, access->address, e->pointer);
+    LLVMTypeRef type = rh_wide(e, access->element),
+                number = LLVMIntTypeInContext(e->simd->unit->context, 8 * access->size);
+    LLVMValueRef result = rh_variable(e, type), numbers[RH_MAX_WIDTH];
+    for (unsigned lane = 0; lane < e->width; lane++)
+        numbers[lane] = rh_integer(number, lane);
+    LLVMBuildStore(e->builder, LLVMConstNull(type), result);
+    struct rh_lane_loop loop = rh_begin_lanes(e, false);
+    LLVMValueRef value = rh_load(e, access->element, lane_start(e, access, &places, loop.lane), access->alignment);
+    LLVMValueRef lane = rh_splat(e, LLVMBuildIntCast2(e->builder, loop.lane, number, false, ""), e->width);
+    LLVMValueRef is_lane = LLVMBuildICmp(e->builder, LLVMIntEQ, lane, LLVMConstVector(numbers, e->width), "");
+    LLVMBuildStore(e->builder, rh_blend(e, is_lane, rh_splat(e, value, e->width), rh_read(e, result)), result);
+    rh_end_lanes(e, &loop);
+    access->vectors[0] = rh_read(e, result);
+}
+
 void rh_access_in_loop(struct rh_emitter *e, struct rh_access *access)
 {
+    if (!access->is_store && !access->is_volatile && access->count == 1 && !e->simd->unit->request->facts.quick &&
+        e->width * access->size <= BLENDED_REGISTERS * e->simd->processor->vector_bytes) {
+        load_by_blends(e, access);
+        return;
+    }
     struct rh_spilled places = rh_spill_address(e, access->address, e->pointer), members[RH_MAX_BUNDLE];
     unsigned count = access->count;
     for (unsigned i = 0; i < count; i++) {

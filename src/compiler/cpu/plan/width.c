@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/pins.h"
 #include "compiler/analysis/pointers.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/plan/plan.h"
@@ -255,28 +256,17 @@ static bool is_chained(const struct rh_analysis *analysis)
     return chained >= LONG_CHAINS && 3 * chained >= all;
 }
 
-/* Whether only the lanes in which something has one value reach a block. */
-static bool is_one_case(const struct rh_analysis *analysis, const struct rh_basic_block *block)
-{
-    for (; block->dominator; block = block->dominator) {
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->dominator->ref);
-        if (block->predecessors.count > 1 || block->dominator->successors.count != 2 ||
-            !rh_node(analysis, block->dominator)->splits || block->loop != block->dominator->loop)
-            continue;
-        LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(branch));
-        if (test && LLVMGetICmpPredicate(test) == (LLVMGetSuccessor(branch, 0) == block->ref ? LLVMIntEQ : LLVMIntNE))
-            return true;
-    }
-    return false;
-}
-
 /* Whether most of the loops are in the cases of a switch, or the like. Few lanes run each, however many there are. */
 static bool loops_by_case(const struct rh_analysis *analysis)
 {
+    if (analysis->cfg.loop_count < MANY_CASES)
+        return false;
+    struct rh_uniformity lanes;
+    rh_uniformity_init_over_time(&lanes, analysis->unit, analysis->function);
     unsigned count = 0;
-    for (unsigned i = 0; i < analysis->cfg.loop_count; i++)
-        count += is_one_case(analysis, analysis->cfg.loops[i]->header);
-    return count >= MANY_CASES && 2 * count > analysis->cfg.loop_count;
+    for (unsigned i = 0; i < lanes.cfg.loop_count; i++)
+        count += rh_find_pins(&lanes, lanes.cfg.loops[i]->header).count != 0;
+    return count >= MANY_CASES && 2 * count > lanes.cfg.loop_count;
 }
 
 /* In instructions. Those in a deep nest count for more, since LLVM takes time there over the values of every loop. */
