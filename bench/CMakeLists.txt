@@ -76,6 +76,16 @@ foreach(workload few branchy stencils)
                        DEPENDS start.hip ${hipcc} VERBATIM)
 endforeach()
 
+set(builtins_flags --offload-arch=gfx1100)
+set(indices_flags ${ROSEHIP_BENCH_HOST_ARCH})
+file(GLOB kinds CONFIGURE_DEPENDS kinds/*.hip)
+foreach(source IN LISTS kinds)
+    get_filename_component(kind ${source} NAME_WE)
+    list(APPEND outputs ${kind})
+    add_custom_command(OUTPUT ${kind} COMMAND ${hipcc} -O3 ${${kind}_flags} ${source} -Wl,-rpath,$ORIGIN/../lib -o ${kind}
+                       DEPENDS ${source} kinds/timing.h ${hipcc} VERBATIM)
+endforeach()
+
 # hipcc links it by ROCm's names for the libraries, as it would a user's program.
 file(GLOB library_sources CONFIGURE_DEPENDS libraries/*.c)
 add_library(rosehip-bench-library-objects OBJECT EXCLUDE_FROM_ALL ${library_sources})

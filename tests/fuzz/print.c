@@ -121,7 +121,8 @@ static const char *const spellings[OP_COUNT] = {
 };
 
 /* In most kernels with loop idioms. */
-static const char *const swap_spellings[OP_COUNT] = {
+static const char *const idiom_spellings[OP_COUNT] = {
+    [FLOOR] = "floor_after_sines($0)",
     [ATOMIC_ADD] = "swap_sum<__LINE__>(&$a[$0], $1)",
     [ATOMIC_MINIMUM] = "swap_least<__LINE__>(&$a[$0], $1)",
     [ATOMIC_MAXIMUM] = "swap_most<__LINE__>(&$a[$0], $1)",
@@ -291,11 +292,11 @@ static void print_field(struct printer *p, const struct expression *e, char lett
 
 static void print_expression(struct printer *p, const struct expression *e)
 {
-    bool swaps = program_has(p->program, LOOP_IDIOMS) && !program_has(p->program, LONG_HELPERS);
+    bool has_idioms = program_has(p->program, LOOP_IDIOMS) && !program_has(p->program, LONG_HELPERS);
     if (e->op == LOAD || e->op == STORE)
         print_text(p, e, access_spellings[e->manner][e->op == STORE]);
     else
-        print_text(p, e, (swaps && swap_spellings[e->op] ? swap_spellings : spellings)[e->op]);
+        print_text(p, e, (has_idioms && idiom_spellings[e->op] ? idiom_spellings : spellings)[e->op]);
 }
 
 static void print_text(struct printer *p, const struct expression *e, const char *text)

@@ -115,6 +115,14 @@ template <int FORM> HELPER u32 by_parts(u32 a, u32 b)
     return __builtin_bit_cast(u32, forms[FORM / 4]);
 }
 
+// Is wrong unless a sine and a cosine that are found together equal those that are found apart.
+template <class T> HELPER T floor_after_sines(T a)
+{
+    T angle = fabs(a) < T(1e30) ? a : T(1), sine = sin(angle), cosine = cos(angle);
+    volatile T first = angle, second = angle;
+    return floor(a) + T(sine == sin(first) && cosine == cos(second) ? -0.0 : 1.0);
+}
+
 template <class T> HELPER T least(T a, T b)
 {
     return a < b ? a : b;

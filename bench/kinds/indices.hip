@@ -1,18 +1,17 @@
 /* Kernels that split a flat index into coordinates by `/` and `%`, each against a nest of loops on one core of the
- * host:
+ * host.
  *
- *     hipcc -O3 -march=native bench/indices.hip -o indices && ROSEHIP_THREADS=1 ROSEHIP_SPECIALIZE=wait ./indices
- *
- * Times are the process's CPU time for an element. A kernel is first launched with one size, which becomes a constant,
+ * Times are for an element. A kernel is first launched with one size, which becomes a constant,
  * and then with two others by turns. Arguments choose kernels by name. */
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
-#include <ctime>
 #include <functional>
 #include <vector>
+
+#include "timing.h"
 
 #define BOTH __host__ __device__
 
@@ -60,20 +59,6 @@ template <int Rank, class I, class F> __global__ void clamping(I begin, extents<
     const I step = blockDim.y * gridDim.x, end = n.x * n.y * n.z * n.w;
     for (I i = begin + threadIdx.y + blockDim.y * blockIdx.x; i < end; i = i < end - step ? i + step : end)
         visit<Rank>(i, n, f);
-}
-
-template <class F> static double least_time(F work)
-{
-    double best = 1e9;
-    for (int round = 0; round < ROUNDS; round++) {
-        clock_t start = clock();
-        for (int launch = 0; launch < LAUNCHES; launch++)
-            work();
-        if (hipDeviceSynchronize() != hipSuccess)
-            exit(1);
-        best = std::min(best, double(clock() - start) / CLOCKS_PER_SEC / LAUNCHES);
-    }
-    return best;
 }
 
 static void *arrays[3];
@@ -202,10 +187,12 @@ static double measure(const std::vector<job> &jobs, double *on_host)
         count += each.count;
     auto time = [&](std::function<void()> job::*work) {
         jobs[0].fill();
-        return least_time([&] {
+        auto round = [&] {
+for (int launch = 0; launch < LAUNCHES; launch++)
             for (const job &each : jobs)
                 (each.*work)();
-        });
+};
+return least_time(ROUNDS, round) / LAUNCHES;
     };
     double on_device = time(&job::launch);
     std::vector<char> got((char *)arrays[2], (char *)arrays[2] + ELEMENTS * sizeof(double));

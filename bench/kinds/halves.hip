@@ -1,15 +1,11 @@
-/* The speed of arithmetic on halves and bfloat16, beside that on floats, in operations on one number a second:
- *
- *     hipcc -O3 bench/halves.hip -o halves && ROSEHIP_THREADS=1 ROSEHIP_SPECIALIZE=wait ./halves
- *
- * Times are the process's CPU time. */
+/* The speed of arithmetic on halves and bfloat16, beside that on floats, in operations on one number a second. */
 #include <hip/hip_bf16.h>
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
-#include <algorithm>
 #include <cstdio>
-#include <ctime>
+
+#include "timing.h"
 
 enum { BLOCKS = 256, THREADS = 256, ROUNDS = 64, ELEMENTS = BLOCKS * THREADS };
 
@@ -27,14 +23,7 @@ static void *data;
 
 template <class T, class Step> static double speed(int numbers, Step step)
 {
-    double best = 1e9;
-    for (int launch = 0; launch < 12; launch++) {
-        clock_t start = clock();
-        chain<<<BLOCKS, THREADS>>>((T *)data, step);
-        if (hipGetLastError() != hipSuccess || hipDeviceSynchronize() != hipSuccess)
-            exit(1);
-        best = std::min(best, double(clock() - start) / CLOCKS_PER_SEC);
-    }
+    double best = least_time(12, [&] { chain<<<BLOCKS, THREADS>>>((T *)data, step); });
     return 1e-9 * ELEMENTS * ROUNDS * numbers / best;
 }
 

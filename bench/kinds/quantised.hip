@@ -1,16 +1,15 @@
-/* The speed of a matrix times a vector, where both are quantised in blocks as language models are:
- *
- *     hipcc -O3 bench/quantised.hip -o quantised && ROSEHIP_SPECIALIZE=wait ./quantised
+/* The speed of a matrix times a vector, where both are quantised in blocks as language models are.
  *
  * A warp takes a row, a few of its lanes share each block, and shuffles add up their sums. */
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <random>
+
+#include "timing.h"
 
 #define BOTH __host__ __device__
 
@@ -142,14 +141,7 @@ template <class Block> static bool measure(const char *name, const operand *x, f
 {
     const int blocks = COLUMNS / Block::WEIGHTS;
     Block *matrix = any_blocks<Block>(ROWS * blocks);
-    double best = 1e9;
-    for (int launch = 0; launch < 50; launch++) {
-        auto start = std::chrono::steady_clock::now();
-        multiply<<<ROWS, WARP>>>(matrix, 0, x, blocks, y);
-        if (hipGetLastError() != hipSuccess || hipDeviceSynchronize() != hipSuccess)
-            return false;
-        best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    }
+    double best = least_time(50, [&] { multiply<<<ROWS, WARP>>>(matrix, 0, x, blocks, y); });
     bool agrees = true;
     for (int row = 0; row < ROWS; row++) {
         float expected = 0;

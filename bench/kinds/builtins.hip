@@ -1,12 +1,9 @@
-/* The speed of AMD's dot products and matrix builtins, in multiplications a second:
- *
- *     hipcc -O3 --offload-arch=gfx1100 bench/builtins.hip -o builtins && ./builtins
- */
+/* The speed of AMD's dot products and matrix builtins, in multiplications a second. */
 #include <hip/hip_runtime.h>
 
-#include <algorithm>
-#include <chrono>
 #include <cstdio>
+
+#include "timing.h"
 
 enum { BLOCKS = 2048, THREADS = 256, ROUNDS = 256 };
 
@@ -45,18 +42,10 @@ __global__ void wmma_halves(int *data)
 }
 
 /* `products` are those of one thread in one round. */
-static bool measure(const char *name, void (*kernel)(int *), int products, int *data)
+static void measure(const char *name, void (*kernel)(int *), int products, int *data)
 {
-    double best = 1e9;
-    for (int launch = 0; launch < 8; launch++) {
-        auto start = std::chrono::steady_clock::now();
-        kernel<<<BLOCKS, THREADS>>>(data);
-        if (hipGetLastError() != hipSuccess || hipDeviceSynchronize() != hipSuccess)
-            return false;
-        best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    }
+    double best = least_time(8, [&] { kernel<<<BLOCKS, THREADS>>>(data); });
     printf("%-12s %8.1f G/s\n", name, 1e-9 * BLOCKS * THREADS * ROUNDS * products / best);
-    return true;
 }
 
 int main()
@@ -65,6 +54,7 @@ int main()
     size_t size = sizeof(int) * BLOCKS * THREADS;
     if (hipMalloc(&data, size) != hipSuccess || hipMemset(data, 1, size) != hipSuccess)
         return 1;
-    return !(measure("dot4", dot4, 16, data) && measure("wmma_bytes", wmma_bytes, 128, data) &&
-             measure("wmma_halves", wmma_halves, 128, data));
+    measure("dot4", dot4, 16, data);
+    measure("wmma_bytes", wmma_bytes, 128, data);
+    measure("wmma_halves", wmma_halves, 128, data);
 }

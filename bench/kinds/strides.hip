@@ -1,13 +1,9 @@
-/* Sums over large arrays, by a fixed grid whose threads stride over them, in bytes read a second:
- *
- *     hipcc -O3 bench/strides.hip -o strides && ROSEHIP_THREADS=1 ROSEHIP_SPECIALIZE=wait ./strides
- *
- * Times are the process's CPU time. */
+/* Sums over large arrays, by a fixed grid whose threads stride over them, in bytes read a second. */
 #include <hip/hip_runtime.h>
 
-#include <algorithm>
 #include <cstdio>
-#include <ctime>
+
+#include "timing.h"
 
 enum { THREADS = 256, BYTES = 64 << 20 };
 
@@ -47,15 +43,9 @@ template <class T> static void measure(const char *name, void (*kernel)(const T 
         int blocks, bytes;
     } cases[] = {{16, BYTES}, {256, BYTES}, {2048, BYTES}, {16384, BYTES}, {16, BYTES / 64}, {256, BYTES / 64}};
     printf("%-16s", name);
-    for (auto [blocks, bytes] : cases) {
-        double best = 1e9;
-        for (int launch = 0; launch < 6; launch++) {
-            clock_t start = clock();
-            kernel<<<blocks, THREADS>>>((T *)arrays[0], (T *)arrays[1], bytes / sizeof(T), (T *)arrays[2]);
-            if (hipGetLastError() != hipSuccess || hipDeviceSynchronize() != hipSuccess)
-                exit(1);
-            best = std::min(best, double(clock() - start) / CLOCKS_PER_SEC);
-        }
+    for (const auto &each : cases) {
+const int blocks = each.blocks, bytes = each.bytes;
+        double best = least_time(6, [&] { kernel<<<blocks, THREADS>>>((T *)arrays[0], (T *)arrays[1], bytes / sizeof(T), (T *)arrays[2]); });
         printf(" %7.1f", 2e-9 * bytes / best);
     }
     puts("");

@@ -1,15 +1,14 @@
-/* Small kernels, each with one habit of real programs that has an optimisation of its own:
- *
- *     hipcc -O3 bench/habits.hip -o habits && ROSEHIP_SPECIALIZE=wait ./habits [NAME...]
+/* Small kernels, each with one habit of real programs that has an optimisation of its own.
  *
  * The second column says what to compare with: a pass to name in ROSEHIP_SKIP, or a flag for hipcc. */
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <vector>
+
+#include "timing.h"
 
 enum { BLOCK = 256, THREADS = 1 << 20, WORDS = 40 * THREADS };
 
@@ -155,14 +154,7 @@ int main(int argc, char **argv)
     for (const auto &habit : habits) {
         if (argc > 1 && std::none_of(argv + 1, argv + argc, [&](auto word) { return !strcmp(word, habit.name); }))
             continue;
-        double best = 1e9;
-        for (int launch = 0; launch < 8; launch++) {
-            auto start = std::chrono::steady_clock::now();
-            habit.kernel<<<THREADS / BLOCK, BLOCK>>>(in, out, 32);
-            if (hipGetLastError() != hipSuccess || hipDeviceSynchronize() != hipSuccess)
-                return 1;
-            best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-        }
+        double best = least_time(8, [&] { habit.kernel<<<THREADS / BLOCK, BLOCK>>>(in, out, 32); });
         printf("%-20s %-18s %9.3f ms\n", habit.name, habit.against, 1e3 * best);
     }
 }
