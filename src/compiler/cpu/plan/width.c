@@ -14,7 +14,6 @@ enum {
     LONG_KERNEL = 2500,    /* instructions; compile time grows with their product with the vectors to a value */
     DEEP_NEST = 8,         /* loops */
     SPILL_ALLOWANCE = 150, /* percent of the registers that values may fill */
-    LONG_CHAINS = 32,      /* steps in all */
     MANY_CASES = 4,
     MANY_DOUBTS = 6,
     MANY_LONG_ACCESSES = 6,
@@ -223,39 +222,6 @@ static bool crowds_cache_sets(const struct rh_analysis *analysis)
     return false;
 }
 
-static bool is_real_arithmetic(const struct rh_analysis *analysis, LLVMValueRef value)
-{
-    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
-    return (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind) && lane_bytes(analysis, value) &&
-           (LLVMIsABinaryOperator(value) || rh_is_pure_call(value));
-}
-
-/* Whether the kernel is mostly arithmetic in which each step waits for the last, as in maths functions. The processor
- * does not look far enough ahead to find other work, so more lanes pay even if values spill. */
-static bool is_chained(const struct rh_analysis *analysis)
-{
-    unsigned all = 0, chained = 0;
-    for (unsigned i = 0; i < analysis->cfg.loop_count; i++)
-        if (rh_loop_splits(analysis, analysis->cfg.loops[i])) /* more lanes would wait for the last */
-            return false;
-    RH_EACH_OF (block, analysis->cfg.blocks) {
-        LLVMValueRef last = NULL;
-        RH_EACH_INSTRUCTION (instruction, block->ref) {
-            if (block->loop && rh_op_of_call(instruction) == RH_OP_BARRIER) /* every value spills there */
-                return false;
-            if (!lane_bytes(analysis, instruction))
-                continue;
-            bool waits = false;
-            for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-                waits |= LLVMGetOperand(instruction, i) == last;
-            chained += waits && is_real_arithmetic(analysis, instruction);
-            all++;
-            last = instruction;
-        }
-    }
-    return chained >= LONG_CHAINS && 3 * chained >= all;
-}
-
 /* Whether most of the loops are in the cases of a switch, or the like. Few lanes run each, however many there are. */
 static bool loops_by_case(const struct rh_analysis *analysis)
 {
@@ -301,7 +267,6 @@ unsigned rh_choose_width(const struct rh_simd *simd, const struct rh_analysis *a
     for (unsigned count = count_long_accesses(analysis); count >= MANY_LONG_ACCESSES && width > native; count /= 3)
         width /= 2;
     unsigned room = processor->vector_bytes * processor->vector_registers * SPILL_ALLOWANCE / 100;
-    room *= is_chained(analysis) ? 3 : 1;
     unsigned bytes = hot_pressure(analysis), stride = in_rows ? sweeping_stride(analysis) : 0;
     unsigned sweep = simd->unit->request->facts.huge ? FAR_SWEEP : NEAR_SWEEP;
     while (width > native && (width * stride > sweep || (in_rows && has_short_rows(simd, analysis, width))))
