@@ -240,6 +240,29 @@ TEST(long_structs_in_global_memory)
     CHECK_EACH(out, (i / 300 ^ 1) * 300 + i % 300);
 }
 
+/* A GPU lets the lanes that have left such a loop run ahead of those that are still in it. */
+template <class Word> __global__ void swap_after_a_slow_loop(Word *out, int *counts)
+{
+    int i = thread_index();
+    for (int trip = 0; trip < (i % 5 == 0 ? 40 : i % 2); trip++)
+        if (atomicAdd(&counts[i], 1) + *static_cast<volatile int *>(&counts[i]) < 0)
+            __builtin_trap();
+    out[i] = out[i ^ 13] + counts[i];
+}
+
+TEST(after_a_loop_that_could_be_waiting)
+{
+    SKIP_UNDER_CHECKER("it reports such exchanges as races");
+    for (bool is_volatile : {false, true}) {
+        Buffer<int> out(8 * THREADS, [](int k) { return k; }), counts(8 * THREADS);
+        if (is_volatile)
+            swap_after_a_slow_loop<volatile int><<<8, THREADS>>>((int *)out, counts);
+        else
+            swap_after_a_slow_loop<int><<<8, THREADS>>>(out, counts);
+        CHECK_EACH(out, (i ^ 13) + (i % 5 == 0 ? 40 : i % 2));
+    }
+}
+
 __global__ void count_then_read(int *counts, int *out)
 {
     int *count = counts + thread_index() / warpSize;

@@ -26,6 +26,8 @@ foreach(seed 28 670 1965 1300 1470 800)
 endforeach()
 # A function whose divergent arms both return, which NVIDIA's assembler gets wrong.
 add_run(fuzz-2048 nvidia "${fuzz};1;2048" 600 "")
+# Lanes that stay apart after a wait, since a loop has let some run ahead.
+add_run(fuzz-177 nvidia "${fuzz};1;177" 600 "")
 # Loops that lanes leave only by the hardware's exit.
 foreach(seed 84 1671)
     add_run(fuzz-${seed} nvidia "${fuzz};1;${seed}" 600 ROSEHIP_CHIP=gfx90a)
