@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -124,4 +125,27 @@ const cpu_set_t *rh_cores_mask(size_t *size)
     rh_worker_count();
     *size = sizeof mask;
     return mask;
+}
+
+static bool take_current(struct rh_busy_cores *busy)
+{
+    unsigned core = (unsigned)sched_getcpu();
+    uint64_t bit = UINT64_C(1) << core % 64;
+    return core >= CPU_SETSIZE || !(atomic_fetch_or(&busy->words[core / 64], bit) & bit);
+}
+
+/* On a busy machine Linux wakes a thread beside its waker, and takes milliseconds to notice that a core is idle. */
+void rh_cores_take_own(struct rh_busy_cores *busy)
+{
+    cpu_set_t allowed;
+    if (take_current(busy) || sched_getaffinity(0, sizeof allowed, &allowed))
+        return;
+    cpu_set_t idle = allowed;
+    for (unsigned word = 0; word < RH_COUNT(busy->words); word++)
+        for (uint64_t left = busy->words[word]; left; left &= left - 1)
+            CPU_CLR(64 * word + (unsigned)__builtin_ctzll(left), &idle);
+    if (!CPU_COUNT(&idle) || sched_setaffinity(0, sizeof idle, &idle))
+        return;
+    take_current(busy);
+    sched_setaffinity(0, sizeof allowed, &allowed);
 }

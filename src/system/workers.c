@@ -4,6 +4,7 @@
 #include "system/workers.h"
 
 #include <pthread.h>
+#include <string.h>
 
 #include "system/futex.h"
 #include "system/thread.h"
@@ -25,6 +26,7 @@ struct job {
     _Atomic bool is_awaited;
     void (*work)(void *context, unsigned worker);
     void *context;
+    struct rh_busy_cores cores;
 };
 
 static struct {
@@ -73,6 +75,7 @@ static void join(struct job *job, unsigned number)
         return;
     job->inside++;
     if (job->seats-- > 0) {
+        rh_cores_take_own(&job->cores);
         job->work(job->context, number);
         job->seats = 0;
     }
@@ -117,6 +120,8 @@ static struct job *take_job(void)
 
 static void post(struct job *job, unsigned helpers)
 {
+    memset(&job->cores, 0, sizeof job->cores);
+    rh_cores_take_own(&job->cores);
     job->seats = (int)helpers;
     pool.postings++;
     bool some_sleep = pool.sleepers;
