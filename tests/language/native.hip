@@ -86,6 +86,22 @@ TEST(lone_ties)
         }
 }
 
+/* So many are written out in another way. */
+TEST(long_chains_of_pairs)
+{
+    run(1, BLOCK, [] __device__(unsigned i) {
+        half2 factor = __floats2half2_rn(0.5f + 0.001f * i, -0.75f), sum = factor;
+        half low = factor.x, high = factor.y;
+#pragma unroll
+        for (int step = 0; step < 70; step++)
+            sum = __hfma2(sum, factor, __float2half2_rn(step));
+#pragma nounroll
+        for (int step = 0; step < 70; step++)
+            low = __hfma(low, factor.x, __float2half(step)), high = __hfma(high, factor.y, __float2half(step));
+        EXPECT(sum.x == low && sum.y == high);
+    });
+}
+
 TEST(bfloats)
 {
     check_pairs<__hip_bfloat16, __hip_bfloat162>();

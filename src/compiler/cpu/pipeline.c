@@ -128,7 +128,8 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
     rh_unmark_meetings(unit);
     RH_RUN(unit, RESTORE_EXTENSIONS, rh_restore_extensions(unit));
 
-    RH_RUN(unit, SPLIT_ACCESSES, (rh_expand_memory_calls(unit), rh_split_accesses(unit), rh_pass_tidy(unit)));
+    RH_RUN(unit, SPLIT_ACCESSES,
+           (rh_spell_many_half_pairs(unit), rh_expand_memory_calls(unit), rh_split_accesses(unit), rh_pass_tidy(unit)));
     if (unit->lockstep.exchanges)
         RH_RUN(unit, STAGE_COPIES, rh_stage_copies(unit));
     RH_RUN(unit, LOWER_ESTIMATES, rh_lower_estimates(unit));

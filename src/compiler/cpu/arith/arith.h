@@ -53,6 +53,8 @@ void rh_spell_picks(struct rh_unit *unit);
 #define RH_PICK_NAME RH_PARTS_PREFIX "pick"
 /* And the arithmetic on pairs of halves. */
 void rh_spell_half_pairs(struct rh_unit *unit);
+/* The same in scalar code, if there is so much of it that compiling would be slow. */
+void rh_spell_many_half_pairs(struct rh_unit *unit);
 #define RH_HALVES_PREFIX RH_PARTS_PREFIX "halves."
 
 #endif

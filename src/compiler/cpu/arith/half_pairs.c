@@ -7,6 +7,8 @@
 
 enum { TIE = 1 << 12, LEAST_NORMAL = (127 - 14) << 23 }; /* for halves, in the bits of a float */
 
+enum { MOST_FUSED = 64 };
+
 /* Takes words, or vectors of them. */
 static LLVMValueRef spell(struct rh_unit *unit, LLVMValueRef call, LLVMValueRef in[static 3])
 {
@@ -77,4 +79,15 @@ void rh_spell_half_pairs(struct rh_unit *unit)
             rh_replace(call, spell(unit, call, in));
         }
     }
+}
+
+/* Each looks like one instruction to the passes that decide how much code to copy, but becomes dozens. */
+void rh_spell_many_half_pairs(struct rh_unit *unit)
+{
+    LLVMValueRef fused = LLVMGetNamedFunction(unit->module, RH_HALVES_PREFIX "fma");
+    unsigned count = 0;
+    RH_EACH (LLVMUseRef, use, fused ? LLVMGetFirstUse(fused) : NULL, LLVMGetNextUse)
+        count++;
+    if (count > MOST_FUSED)
+        rh_spell_half_pairs(unit);
 }
