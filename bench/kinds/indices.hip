@@ -188,11 +188,11 @@ static double measure(const std::vector<job> &jobs, double *on_host)
     auto time = [&](std::function<void()> job::*work) {
         jobs[0].fill();
         auto round = [&] {
-for (int launch = 0; launch < LAUNCHES; launch++)
-            for (const job &each : jobs)
-                (each.*work)();
-};
-return least_time(ROUNDS, round) / LAUNCHES;
+            for (int launch = 0; launch < LAUNCHES; launch++)
+                for (const job &each : jobs)
+                    (each.*work)();
+        };
+        return least_time(ROUNDS, round) / LAUNCHES;
     };
     double on_device = time(&job::launch);
     std::vector<char> got((char *)arrays[2], (char *)arrays[2] + ELEMENTS * sizeof(double));

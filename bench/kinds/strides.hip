@@ -44,8 +44,9 @@ template <class T> static void measure(const char *name, void (*kernel)(const T 
     } cases[] = {{16, BYTES}, {256, BYTES}, {2048, BYTES}, {16384, BYTES}, {16, BYTES / 64}, {256, BYTES / 64}};
     printf("%-16s", name);
     for (const auto &each : cases) {
-const int blocks = each.blocks, bytes = each.bytes;
-        double best = least_time(6, [&] { kernel<<<blocks, THREADS>>>((T *)arrays[0], (T *)arrays[1], bytes / sizeof(T), (T *)arrays[2]); });
+        const int blocks = each.blocks, bytes = each.bytes;
+        double best = least_time(
+            6, [&] { kernel<<<blocks, THREADS>>>((T *)arrays[0], (T *)arrays[1], bytes / sizeof(T), (T *)arrays[2]); });
         printf(" %7.1f", 2e-9 * bytes / best);
     }
     puts("");

@@ -53,8 +53,9 @@ void rh_ptx_lower_estimates(struct rh_unit *unit);
 /* Expands the exact maths that NVPTX cannot select, and links libdevice if the kernel needs it. */
 bool rh_ptx_link_maths(struct rh_unit *unit);
 
-/* A function that returns a sine and a cosine. That for floats has a further "f". */
+/* The functions that return a sine and a cosine, of doubles and of floats. */
 #define RH_PTX_SINE_PAIR "__rh_sine_pair"
+#define RH_PTX_FLOAT_SINE_PAIR "__rh_sine_pairf"
 
 /* Inlines the part of libdevice that has passed through the optimiser as calls. */
 void rh_ptx_inline_maths(struct rh_unit *unit);

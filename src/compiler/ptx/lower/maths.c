@@ -66,7 +66,7 @@ static void ask_for_precision(struct rh_unit *unit)
  * taking them out of loops, and it sinks each polynomial below the branches of all later calls, which keeps every
  * coefficient in a register until then. */
 static const char *const branching[] = {"__nv_sin",  "__nv_cos",  "__nv_tan",       "__nv_sinf",
-                                        "__nv_cosf", "__nv_tanf", RH_PTX_SINE_PAIR, RH_PTX_SINE_PAIR "f"};
+                                        "__nv_cosf", "__nv_tanf", RH_PTX_SINE_PAIR, RH_PTX_FLOAT_SINE_PAIR};
 
 /* Returns whether the module has any of them. */
 static bool set_inlining(struct rh_unit *unit, const char *before, const char *after)

@@ -1,14 +1,12 @@
 /* libdevice reduces the angle for a sine, and again for its cosine. Its sincos does that once, and gives the same bits.
  */
-#include <stdio.h>
-
 #include "compiler/ptx/opt/opt.h"
 
 /* Returns both as a value, so that the optimiser can take it for pure. */
-static LLVMValueRef define_pair(struct rh_unit *unit, LLVMTypeRef type, const char *suffix)
+static LLVMValueRef define_pair(struct rh_unit *unit, LLVMTypeRef type)
 {
-    char name[32];
-    snprintf(name, sizeof name, RH_PTX_SINE_PAIR "%s", suffix);
+    bool is_float = LLVMGetTypeKind(type) == LLVMFloatTypeKind;
+    const char *name = is_float ? RH_PTX_FLOAT_SINE_PAIR : RH_PTX_SINE_PAIR;
     LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
     if (function)
         return function;
@@ -19,8 +17,7 @@ static LLVMValueRef define_pair(struct rh_unit *unit, LLVMTypeRef type, const ch
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(unit->context, function, ""));
     LLVMSetCurrentDebugLocation2(builder, NULL);
     LLVMValueRef places[] = {LLVMBuildAlloca(builder, type, ""), LLVMBuildAlloca(builder, type, "")};
-    snprintf(name, sizeof name, "__nv_sincos%s", suffix);
-    rh_build_call(builder, name, LLVMVoidTypeInContext(unit->context),
+    rh_build_call(builder, is_float ? "__nv_sincosf" : "__nv_sincos", LLVMVoidTypeInContext(unit->context),
                   RH_VALUES(LLVMGetParam(function, 0), places[0], places[1]));
     LLVMValueRef result = LLVMGetPoison(pair);
     for (unsigned i = 0; i < 2; i++)
@@ -38,7 +35,7 @@ static bool has_call(LLVMValueRef function, LLVMValueRef angle, LLVMBasicBlockRe
 }
 
 /* Each of the two becomes a call of the pair, and the optimiser merges those. */
-static void pair_of_type(struct rh_unit *unit, LLVMValueRef sine, LLVMValueRef cosine, const char *suffix)
+static void pair_of_type(struct rh_unit *unit, LLVMValueRef sine, LLVMValueRef cosine)
 {
     if (!sine || !cosine)
         return;
@@ -51,7 +48,7 @@ static void pair_of_type(struct rh_unit *unit, LLVMValueRef sine, LLVMValueRef c
                 RH_PUSH(&unit->arena, calls, count, call);
         }
     for (size_t i = 0; i < count; i++) {
-        LLVMValueRef pair = define_pair(unit, LLVMTypeOf(calls[i]), suffix);
+        LLVMValueRef pair = define_pair(unit, LLVMTypeOf(calls[i]));
         rh_position_before(unit->builder, calls[i]);
         LLVMValueRef both = LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(pair), pair,
                                            RH_VALUES(LLVMGetOperand(calls[i], 0)), "");
@@ -62,6 +59,6 @@ static void pair_of_type(struct rh_unit *unit, LLVMValueRef sine, LLVMValueRef c
 void rh_ptx_pair_sines(struct rh_unit *unit)
 {
     LLVMModuleRef module = unit->module;
-    pair_of_type(unit, LLVMGetNamedFunction(module, "__nv_sin"), LLVMGetNamedFunction(module, "__nv_cos"), "");
-    pair_of_type(unit, LLVMGetNamedFunction(module, "__nv_sinf"), LLVMGetNamedFunction(module, "__nv_cosf"), "f");
+    pair_of_type(unit, LLVMGetNamedFunction(module, "__nv_sin"), LLVMGetNamedFunction(module, "__nv_cos"));
+    pair_of_type(unit, LLVMGetNamedFunction(module, "__nv_sinf"), LLVMGetNamedFunction(module, "__nv_cosf"));
 }
