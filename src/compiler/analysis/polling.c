@@ -71,13 +71,11 @@ static bool steered_by_a_read(const struct search *search, const struct rh_loop 
 
 static bool polls(const struct search *search, const struct rh_loop *loop)
 {
-    if (rh_is_retry_loop(&search->cfg, loop))
-        return false;
     bool is_counted = rh_find_trips(&search->cfg, loop, &(struct rh_counter){0}, &(struct rh_trips){0});
     for (unsigned i = loop->header->index; i < loop->end; i++)
         RH_EACH_INSTRUCTION (instruction, search->cfg.blocks.items[i]->ref)
             if (looks_outside(search, instruction) || (!is_counted && refreshes(search, instruction)))
-                return steered_by_a_read(search, loop);
+                return !rh_is_retry_loop(&search->cfg, loop) && steered_by_a_read(search, loop);
     return false;
 }
 

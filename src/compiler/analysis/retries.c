@@ -27,11 +27,6 @@ static bool is_member(LLVMValueRef value, LLVMValueRef swap, enum member member)
     return LLVMIsAExtractValueInst(value) && LLVMGetOperand(value, 0) == swap && *LLVMGetIndices(value) == member;
 }
 
-static bool is_inside(const struct retry *retry, LLVMValueRef value)
-{
-    return LLVMIsAInstruction(value) && rh_loop_has(retry->loop, rh_cfg_block_of(retry->cfg, value));
-}
-
 static bool find_swap(struct retry *retry)
 {
     RH_EACH_OF (block, rh_loop_blocks(retry->cfg, retry->loop))
@@ -42,14 +37,14 @@ static bool find_swap(struct retry *retry)
                      LLVMIsAFenceInst(instruction) || (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)))
                 return false;
         }
-    return retry->swap && !is_inside(retry, rh_accessed_pointer(retry->swap));
+    return retry->swap && rh_is_invariant(retry->cfg, retry->loop, rh_accessed_pointer(retry->swap));
 }
 
 /* Whether a value was in memory during this trip or the last. */
 static bool is_fresh(const struct retry *retry, LLVMValueRef value, int depth)
 {
     value = same_bits(value);
-    if (!is_inside(retry, value) || !depth)
+    if (rh_is_invariant(retry->cfg, retry->loop, value) || !depth)
         return false;
     if (LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == retry->loop->header->ref)
         return depth == MAX_DEPTH &&

@@ -1,6 +1,7 @@
 /* The counter always takes its step, and a second phi says whether it should have. If not, the loop ends. */
 #include "compiler/opt/clamped_steps.h"
 
+#include "compiler/analysis/counters.h"
 #include "compiler/analysis/grid_strides.h"
 #include "compiler/cfg/cfg.h"
 #include "compiler/ir/ir.h"
@@ -16,12 +17,10 @@ static LLVMValueRef test_of(const struct rh_cfg *cfg, const struct rh_loop *loop
     LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(LLVMGetBasicBlockTerminator(header->ref)));
     if (!test || (LLVMGetICmpPredicate(test) != LLVMIntSLT && LLVMGetICmpPredicate(test) != LLVMIntULT))
         return NULL;
-    LLVMValueRef counter = LLVMIsAPHINode(LLVMGetOperand(test, 0)), end = LLVMIsAInstruction(LLVMGetOperand(test, 1));
-    return counter && LLVMGetInstructionParent(counter) == header->ref &&
-                   LLVMGetInstructionParent(test) == header->ref &&
-                   !(end && rh_loop_has(loop, rh_cfg_block_of(cfg, end)))
-               ? test
-               : NULL;
+    LLVMValueRef counter = LLVMIsAPHINode(LLVMGetOperand(test, 0));
+    if (!counter || LLVMGetInstructionParent(counter) != header->ref || LLVMGetInstructionParent(test) != header->ref)
+        return NULL;
+    return rh_is_invariant(cfg, loop, LLVMGetOperand(test, 1)) ? test : NULL;
 }
 
 /* Whether only the test sees the counter when it has reached the end. */

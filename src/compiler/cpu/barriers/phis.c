@@ -85,16 +85,10 @@ static bool any_outlives(struct pass *pass, const struct family *first, const st
     return false;
 }
 
-static bool differs(const struct pass *pass, LLVMValueRef instruction)
-{
-    struct rh_traits traits = rh_traits_of(pass->same, instruction);
-    return !rh_surely_uniform(&traits);
-}
-
 static void try_to_join(struct pass *pass, LLVMValueRef phi, unsigned edge)
 {
     LLVMValueRef value = LLVMIsAInstruction(LLVMGetIncomingValue(phi, edge));
-    if (!value || !differs(pass, value))
+    if (!value || rh_is_surely_uniform_value(pass->same, value))
         return;
     struct family *own = family_of(pass, phi), *other = family_of(pass, value), alone = {{value}, 1, 0, false};
     void *stretch = rh_map_get(pass->stretches, LLVMGetInstructionParent(value)).pointer;
@@ -110,7 +104,8 @@ static void try_to_join(struct pass *pass, LLVMValueRef phi, unsigned edge)
 
 static bool is_homed(const struct pass *pass, const struct rh_map *heads, LLVMValueRef value)
 {
-    return LLVMIsAPHINode(value) && rh_map_get(heads, LLVMGetInstructionParent(value)).number && differs(pass, value);
+    return LLVMIsAPHINode(value) && rh_map_get(heads, LLVMGetInstructionParent(value)).number &&
+           !rh_is_surely_uniform_value(pass->same, value);
 }
 
 /* Gives a family its slot, and stores the members that are computed. */

@@ -44,12 +44,6 @@ static void add_value(struct window *w, LLVMValueRef value, bool is_signed, int6
     }
 }
 
-static bool is_uniform(const struct rh_analysis *analysis, LLVMValueRef value)
-{
-    struct rh_traits traits = rh_traits_of(analysis, value);
-    return rh_surely_uniform(&traits);
-}
-
 static LLVMValueRef build_trips(const struct window *w, LLVMValueRef test)
 {
     LLVMBuilderRef builder = w->analysis->unit->builder;
@@ -88,7 +82,7 @@ static bool lanes_agree(struct window *w, LLVMValueRef test)
         add_value(w, LLVMGetOperand(test, side), predicate < LLVMIntUGT || predicate > LLVMIntULE, side ? -1 : 1,
                   w->loop);
     for (const struct rh_addend *addend = w->rest.addends; addend < w->rest.addends + w->rest.count; addend++)
-        if (addend->factor && !is_uniform(w->analysis, addend->value))
+        if (addend->factor && !rh_is_surely_uniform_value(w->analysis, addend->value))
             return false;
     return w->per_trip && !w->rest.overflows;
 }
@@ -103,7 +97,7 @@ bool rh_count_windows(const struct rh_analysis *analysis)
             continue;
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->ref), test = LLVMIsAICmpInst(LLVMGetCondition(branch));
         struct window w = {analysis, block->loop, {0}, 0};
-        if (!test || rh_integer_bits(LLVMGetOperand(test, 0)) != 32 || is_uniform(analysis, test) ||
+        if (!test || rh_integer_bits(LLVMGetOperand(test, 0)) != 32 || rh_is_surely_uniform_value(analysis, test) ||
             !lanes_agree(&w, test))
             continue;
         LLVMSetCondition(branch, build_test(&w, test));

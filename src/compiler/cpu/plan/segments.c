@@ -19,8 +19,6 @@ enum {
     INNER_TRIPS = 8,   /* taken for each inner loop */
     SELDOM = 16,       /* a row of so many vectors ends too seldom for the cost to matter */
     MOST_TRIES = 8,
-    MOST_ACCESSES = 1000,
-    LARGEST_COPY = 600, /* instructions */
 };
 
 bool rh_gains_from_segments(const struct rh_region *region, LLVMValueRef access)
@@ -258,7 +256,7 @@ static bool pays(struct rh_region *region, struct rh_simd *simd, const struct rh
     for (size_t i = 0; i < region->break_count; i++) {
         uint64_t period = rh_period_of(region->breaks[i]);
         int64_t stride = rh_line_of(region, LLVMGetOperand(region->breaks[i], 0)).stride;
-        if (period ? period / llabs(stride) < region->least_row : !is_cheap || costs.size > LARGEST_COPY)
+        if (period ? period / llabs(stride) < region->least_row : !is_cheap || costs.size > RH_LARGEST_REGION_COPY)
             return false;
     }
     return true;
@@ -283,8 +281,8 @@ static void drop_other_breaks(struct rh_region *region)
 
 static bool plan_region(struct rh_simd *simd, struct rh_region *region, const struct rh_basic_block *start)
 {
-    if (!find_end(region, start) || region->access_count > MOST_ACCESSES || !rh_keeps_lockstep(region, start->loop) ||
-        !keeps_shapes(region))
+    if (!find_end(region, start) || region->access_count > RH_MOST_REGION_ACCESSES ||
+        !rh_keeps_lockstep(region, start->loop) || !keeps_shapes(region))
         return false;
     rh_trace_lines(region);
     drop_other_breaks(region);

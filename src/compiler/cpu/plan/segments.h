@@ -9,6 +9,11 @@
 #include "compiler/cfg/hub.h"
 #include "compiler/cpu/plan/plan.h"
 
+enum {
+    RH_MOST_REGION_ACCESSES = 1000,
+    RH_LARGEST_REGION_COPY = 600, /* instructions */
+};
+
 /* How an integer or an address differs between the lanes of a segment. */
 struct rh_line {
     bool is_straight; /* it changes by `stride` from each lane to the next */

@@ -18,11 +18,9 @@
 #include "compiler/ir/ops.h"
 
 enum {
-    MOST_ACCESSES = 1000,
-    LARGEST_COPY = 600, /* instructions */
-    LEAST_ROW = 12,     /* threads */
-    UNKNOWN_ROW = 56,   /* is taken for the choice of a width */
-    MOST_IDLE = 25,     /* percent of a row's length */
+    LEAST_ROW = 12,   /* threads */
+    UNKNOWN_ROW = 56, /* is taken for the choice of a width */
+    MOST_IDLE = 25,   /* percent of a row's length */
 };
 
 static bool find_region(const struct rh_analysis *analysis, struct rh_region *region)
@@ -33,7 +31,7 @@ static bool find_region(const struct rh_analysis *analysis, struct rh_region *re
     RH_EACH_OF (block, analysis->cfg.blocks)
         if (!rh_take_block(region, block))
             return false;
-    return region->access_count <= MOST_ACCESSES && rh_keeps_lockstep(region, NULL);
+    return region->access_count <= RH_MOST_REGION_ACCESSES && rh_keeps_lockstep(region, NULL);
 }
 
 /* Such as that of `i % 4`, which rests on where a vector starts. */
@@ -66,7 +64,7 @@ static uint64_t shortest_row(const struct rh_region *region)
     for (size_t i = 0; i < region->break_count; i++) {
         LLVMValueRef instruction = region->breaks[i];
         uint64_t period = rh_period_of(instruction);
-        if (!period && region->analysis->instruction_count > LARGEST_COPY)
+        if (!period && region->analysis->instruction_count > RH_LARGEST_REGION_COPY)
             return 0;
         period = period ? period / llabs(rh_line_of(region, LLVMGetOperand(instruction, 0)).stride) : UNKNOWN_ROW;
         shortest = RH_MIN(shortest, period);

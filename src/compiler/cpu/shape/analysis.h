@@ -69,6 +69,12 @@ static inline bool rh_surely_uniform(const struct rh_traits *traits)
     return !traits->doubt && rh_is_uniform(&traits->shape);
 }
 
+static inline bool rh_is_surely_uniform_value(const struct rh_analysis *analysis, LLVMValueRef value)
+{
+    struct rh_traits traits = rh_traits_of(analysis, value);
+    return rh_surely_uniform(&traits);
+}
+
 static inline struct rh_node *rh_node(const struct rh_analysis *analysis, const struct rh_basic_block *block)
 {
     return &analysis->nodes[block->index];
