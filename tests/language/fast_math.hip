@@ -63,6 +63,25 @@ TEST(reciprocals_reach_zero_and_infinity)
     }
 }
 
+/* Each of these operations carries the flag's promise, which must not undo the care for infinity that follows it. */
+TEST(inverse_roots_of_what_has_overflowed)
+{
+    const unsigned forms = 4;
+    float *results = shared_array<float>(forms * 64);
+    run(1, 64, [=] __device__(unsigned i) {
+        float x = opaque(200.0f + i), large = opaque(1e30f), *own = results + forms * i;
+        own[0] = rsqrtf(1 + exp2f(x));
+        own[1] = 1 / sqrtf(1 + expf(x));
+        own[2] = x / sqrtf(x * x + large * large);
+        own[3] = rsqrtf(fabsf(large * opaque(-1e30f)));
+    });
+    for (unsigned i = 0; i < forms * 64; i++) {
+        unsigned bits;
+        memcpy(&bits, &results[i], sizeof bits);
+        CHECK(bits == 0);
+    }
+}
+
 TEST(powers_keep_signs_and_zeros)
 {
     const float bases[] = {-2.5f, -1, 0, 0.75f, 1, 3, -0.5f, 7}, exponents[] = {0, 1, 2, 3, -1, -2, 17, 0.5f};

@@ -14,7 +14,9 @@ static void lower(struct rh_unit *unit, LLVMValueRef quotient)
         return;
     LLVMBuilderRef builder = unit->builder;
     LLVMTypeRef type = LLVMTypeOf(quotient), i32 = LLVMInt32TypeInContext(unit->context);
-    LLVMValueRef dividend = LLVMGetOperand(quotient, 0), square = LLVMGetOperand(LLVMGetOperand(quotient, 1), 0);
+    LLVMValueRef dividend = LLVMGetOperand(quotient, 0);
+    /* What made it may claim that it is finite, and LLVM would then drop the test. */
+    LLVMValueRef square = LLVMBuildFreeze(builder, LLVMGetOperand(LLVMGetOperand(quotient, 1), 0), "");
     LLVMValueRef estimate = rh_build_reciprocal_estimate(builder, rh_build_root_estimate(builder, square));
     LLVMSetFastMathFlags(estimate, LLVMFastMathApproxFunc | LLVMFastMathAllowReciprocal);
 
