@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum rh_target_kind { RH_TARGET_CPU, RH_TARGET_NVIDIA };
+enum rh_target_kind { RH_TARGET_CPU, RH_TARGET_NVIDIA, RH_TARGET_AMD };
 
 /* Which kernels with debug information keep it, and run as they are written. */
 enum rh_debugging { RH_DEBUG_NONE, RH_DEBUG_UNOPTIMISED, RH_DEBUG_ALL };
@@ -20,7 +20,7 @@ struct rh_target {
     uint32_t debugging;   /* CPU: enum rh_debugging */
     uint32_t lane_mode;   /* CPU: give each lane a stack of its own even where vector code would do */
     uint32_t checks;      /* CPU: what to instrument the code for; see abi/check.h */
-    char processor[28];   /* CPU: LLVM's name for it, or empty for the one that this process runs on */
+    char processor[28];   /* CPU: LLVM's name for it, or empty for the one that this process runs on. AMD: gfx942 */
 };
 
 #define RH_SMALL_ARRAY (UINT32_MAX - 4095)
@@ -46,7 +46,7 @@ struct rh_facts {
     uint64_t values[RH_FACT_ARGUMENTS]; /* zero-extended; zero where `constant` has no bit */
 };
 
-/* What the CPU's back end gives: code to load, or that code as text with a final zero byte. */
+/* What the CPU's and AMD's targets give: code to load, or that code as text with a final zero byte. */
 enum rh_listing { RH_LISTING_NONE, RH_LISTING_IR, RH_LISTING_ASSEMBLY };
 
 struct rh_compile_request {
@@ -76,7 +76,8 @@ struct rh_code_info {
     uint32_t assumes_64_lanes; /* it has 32, and shuffles further */
     uint32_t folds;            /* NVIDIA: how many blocks one real block may run in turn (see abi/ptx.h), or 0 */
     uint32_t recurses;         /* NVIDIA: some function can reach itself */
-    uint32_t may_wait;         /* NVIDIA: for the host, a clock or other threads */
+    uint32_t spreads;          /* AMD: each warp of 32 lanes has a wave of 64 to itself (see abi/gcn.h) */
+    uint32_t may_wait;         /* GPUs: for the host, a clock or other threads */
     uint32_t is_delicate;      /* it has fast maths, so its variants may round differently */
     uint32_t instructions;     /* before optimisation: a measure of what compiling it costs */
     uint32_t reads_arguments;  /* NVIDIA: they are too large to be parameters (see abi/ptx.h) */
@@ -85,7 +86,8 @@ struct rh_code_info {
     struct rh_argument_member members[RH_FACT_ARGUMENTS]; /* the same in every variant */
 };
 
-/* CPU: an ELF object (see abi/cpu.h). NVIDIA: PTX text, whose size counts its final zero byte. */
+/* CPU: an ELF object (see abi/cpu.h). NVIDIA: PTX text, whose size counts its final zero byte. AMD: an image (see
+ * abi/gcn.h). */
 struct rh_code {
     struct rh_code_info info;
     void *bytes; /* the caller frees it */

@@ -82,6 +82,7 @@ enum rh_stored_trait {
     RH_STORED_MAY_WAIT = 1 << 3,
     RH_STORED_READS_ARGUMENTS = 1 << 4,
     RH_STORED_DELICATE = 1 << 5,
+    RH_STORED_SPREADS = 1 << 6,
 };
 
 #define RH_STORED_MEMBERS 32

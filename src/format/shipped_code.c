@@ -95,6 +95,7 @@ struct rh_shipped_variant rh_shipped_code_variant(const struct rh_shipped_code *
                       .is_delicate = has(record->traits, RH_STORED_DELICATE),
                       .may_wait = has(record->traits, RH_STORED_MAY_WAIT),
                       .reads_arguments = has(record->traits, RH_STORED_READS_ARGUMENTS),
+                      .spreads = has(record->traits, RH_STORED_SPREADS),
                       .member_count = record->member_count},
         .code.bytes = (char *)shipped->bytes + record->code_offset,
         .code.size = record->code_size,
@@ -157,7 +158,7 @@ static struct rh_stored_variant record_for(const struct rh_shipped_variant *vari
                   flag_if(info->assumes_64_lanes, RH_STORED_ASSUMES_64_LANES) |
                   flag_if(info->recurses, RH_STORED_RECURSES) | flag_if(info->may_wait, RH_STORED_MAY_WAIT) |
                   flag_if(info->is_delicate, RH_STORED_DELICATE) |
-                  flag_if(info->reads_arguments, RH_STORED_READS_ARGUMENTS),
+                  flag_if(info->reads_arguments, RH_STORED_READS_ARGUMENTS) | flag_if(info->spreads, RH_STORED_SPREADS),
         .member_count = info->member_count,
     };
     for (uint32_t i = 0; i < info->member_count; i++) {
