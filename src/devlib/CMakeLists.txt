@@ -27,19 +27,30 @@ function(compile_device_sources result variant)
     set(${result} ${outputs} PARENT_SCOPE)
 endfunction()
 
+# The same for a folder whose files are written once for floats and doubles: see real/real.h.
+function(compile_real_sources result folder)
+    compile_device_sources(floats FLOAT ${folder}/*.c)
+    compile_device_sources(doubles DOUBLE ${folder}/*.c)
+    set(${result} ${floats} ${doubles} PARENT_SCOPE)
+endfunction()
+
 compile_device_sources(shared PLAIN *.c amd/*.c math/*.c)
-compile_device_sources(floats FLOAT cpu/real/*.c)
-compile_device_sources(doubles DOUBLE cpu/real/*.c)
-foreach(target cpu nvidia)
-    compile_device_sources(own PLAIN ${target}/*.c)
-    if(target STREQUAL cpu)
-        list(APPEND own ${floats} ${doubles})
+compile_real_sources(real real)
+foreach(target cpu gcn nvidia)
+    compile_device_sources(own PLAIN ${target}/*.c ${target}/maths/*.c)
+    compile_real_sources(own_real ${target}/real)
+    # Each group replaces definitions of those before it. NVIDIA has libdevice in place of real/.
+    set(groups ${shared} -- ${real} -- ${own} ${own_real})
+    if(target STREQUAL nvidia)
+        list(REMOVE_ITEM groups ${real})
     endif()
+    set(inputs ${groups})
+    list(REMOVE_ITEM inputs --)
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/devlib_${target})
     add_custom_command(
         OUTPUT ${stem}.c ${stem}.bc
-        COMMAND rh_bundle rh_devlib_${target} ${stem}.c ${stem}.bc ${shared} -- ${own}
-        DEPENDS rh_bundle ${shared} ${own}
+        COMMAND rh_bundle rh_devlib_${target} ${stem}.c ${stem}.bc ${groups}
+        DEPENDS rh_bundle ${inputs}
         COMMENT "Bundling the device library for ${target}"
         VERBATIM)
     list(APPEND bundles ${stem}.c)

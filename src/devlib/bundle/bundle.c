@@ -2,7 +2,7 @@
  *
  *     rh_bundle SYMBOL OUTPUT.c OUTPUT.bc SHARED.bc... -- OWN.bc...
  *
- * A definition in one of the target's own files replaces the shared one of the same name. */
+ * A definition after a `--`, of which there may be several, replaces one of the same name before it. */
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
@@ -46,6 +46,14 @@ static void relink(LLVMModuleRef module, LLVMLinkage from, LLVMLinkage to)
 static unsigned attribute_kind(const char *name)
 {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+/* A function that is always inlined is no part of what the library offers. */
+static void hide_steps(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        if (LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("alwaysinline")))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
 }
 
 /* Clang takes every external function for one that talks to other lanes. Outside maths does not. */
@@ -112,6 +120,7 @@ int main(int argc, char **argv)
             fail(argv[i], "cannot link");
     }
     relink(module, LLVMWeakAnyLinkage, LLVMExternalLinkage);
+    hide_steps(module);
     free_outside_maths(module);
     run_passes(module, NULL, PASSES);
     relink(module, LLVMExternalLinkage, LLVMLinkOnceODRLinkage);

@@ -1,5 +1,5 @@
 /* The intrinsics that a GPU computes with one approximate instruction. */
-#include "devlib/cpu/real/real.h"
+#include "devlib/real/real.h"
 
 /* Like the GPUs' instruction, it gives zero for a denormal result. */
 float __rh_amdgcn_exp2_f32(float x)

@@ -1,5 +1,5 @@
 /* Remainders. The fused product is exact, so only the quotient can be wrong. */
-#include "devlib/cpu/real/real.h"
+#include "devlib/real/real.h"
 
 /* The C library's. Under its own name clang would make fmod an frem, which is lowered to the function below. */
 RH_CONST real library_fmod(real x, real y) __asm("fmod" C_SUFFIX);

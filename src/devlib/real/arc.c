@@ -1,5 +1,5 @@
 /* The inverse trigonometric functions. */
-#include "devlib/cpu/real/real.h"
+#include "devlib/real/real.h"
 
 /* Gives near + asin(x) if |x| is at most a half. Otherwise it gives `far`, plus asin(x) less its own right angle: what
  * is left is twice the arcsine of sqrt((1 - |x|) / 2). Both addends are multiples of HALF_PI. */

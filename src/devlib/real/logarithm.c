@@ -1,5 +1,5 @@
 /* Logarithms, and the inverse hyperbolic functions that are made of them. */
-#include "devlib/cpu/real/logarithm.h"
+#include "devlib/real/logarithm.h"
 
 /* log(1 + f) - f, as the product of two factors. */
 struct tail {
@@ -9,7 +9,7 @@ struct tail {
 RH_INLINE struct tail log_tail(real f)
 {
 #ifdef RH_DOUBLE /* log(1 + f) = 2 atanh(s), and 2 s = f - s f */
-    real s = f / (2 + f), t = s * s;
+    real s = OWN(quotient)(f, 2 + f), t = s * s;
     real p = POLY(t, 0x1.5555555555593p-1, 0x1.999999997fad6p-2, 0x1.2492494215c5dp-2, 0x1.c71c51ed993ebp-3,
                   0x1.74664457fa445p-3, 0x1.39a132e3ae3c4p-3, 0x1.2f0a9e47d8b62p-3);
     return (struct tail){s, fused(p, t, -f)};
@@ -87,7 +87,7 @@ RH_INLINE real log_with_root(real a, real one)
     bool is_huge = a > 0x1p40f;
     struct log_parts parts = split_normal(pick(is_huge, a, u));
     parts.exponent = pick(is_huge, parts.exponent + 1, parts.exponent);
-    return log_of_parts(parts, pick(is_huge, 0, fused(twice, lost, excess) / (twice * u)));
+    return log_of_parts(parts, pick(is_huge, 0, OWN(quotient)(fused(twice, lost, excess), twice * u)));
 }
 
 real OCML(asinh)(real x)
@@ -103,8 +103,8 @@ real OCML(acosh)(real x)
 
 real OCML(atanh)(real x)
 {
-    real a = ABS(x), above = 1 + a, below = 1 - a, u = above / below;
+    real a = ABS(x), above = 1 + a, below = 1 - a, u = OWN(quotient)(above, below);
     real excess = fused(-u, below, above) + fused(-u, 1 - below - a, a - (above - 1));
-    real result = 0.5f * log_of_parts(split_normal(u), excess / above);
+    real result = 0.5f * log_of_parts(split_normal(u), OWN(quotient)(excess, above));
     return COPYSIGN(pick(a < TINY, a, pick(a < 1, result, pick(a == 1, INF, NOT_A_NUMBER))), x);
 }

@@ -1,6 +1,6 @@
 /* Roots. A fraction of a number's bits, taken from a constant, is within a few percent of a multiple of the root's
  * reciprocal. A polynomial gives that half the digits, and a step of Newton's method the rest. */
-#include "devlib/cpu/real/real.h"
+#include "devlib/real/real.h"
 
 /* Nothing that follows underflows for an argument above SMALL. */
 #define SMALL EITHER(0x1p-60f, 0x1p-900)

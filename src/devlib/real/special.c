@@ -1,5 +1,5 @@
 /* The inverses of the error function, and the modified Bessel functions. Floats are computed as doubles. */
-#include "devlib/math/math.h"
+#include "devlib/real/real.h"
 
 #define PI 0x1.921fb54442d18p+1
 #define ONE_OVER_SQRT_PI 0x1.20dd750429b6dp-1
@@ -59,6 +59,16 @@ RH_INLINE double ncdfinv(double p, int steps)
     return 0 - 2 * SQRT_HALF * erfcinv(2 * p, steps);
 }
 
+#define INVERSE(name)                                                                                                  \
+    real OCML(name)(real x)                                                                                            \
+    {                                                                                                                  \
+        return (real)name(x, EITHER(1, 2));                                                                            \
+    }
+INVERSE(erfinv)
+INVERSE(erfcinv)
+INVERSE(ncdfinv)
+
+#ifdef RH_DOUBLE
 /* Fits of I(x) * e^-x * sqrt(x) for x >= 8, in powers of 16 / x - 1. */
 #define BESSEL_TERMS 25
 static const double bessel_fits[2][BESSEL_TERMS] = {
@@ -103,24 +113,13 @@ double __ocml_i1_f64(double x)
 {
     return COPYSIGN(bessel_i(1, ABS(x)), x);
 }
-
+#else
 #define THROUGH_DOUBLE(name)                                                                                           \
+    double __ocml_##name##_f64(double x);                                                                              \
     float __ocml_##name##_f32(float x)                                                                                 \
     {                                                                                                                  \
         return (float)__ocml_##name##_f64(x);                                                                          \
     }
 THROUGH_DOUBLE(i0)
 THROUGH_DOUBLE(i1)
-
-#define INVERSE(name)                                                                                                  \
-    float __ocml_##name##_f32(float x)                                                                                 \
-    {                                                                                                                  \
-        return (float)name(x, 1);                                                                                      \
-    }                                                                                                                  \
-    double __ocml_##name##_f64(double x)                                                                               \
-    {                                                                                                                  \
-        return name(x, 2);                                                                                             \
-    }
-INVERSE(erfinv)
-INVERSE(erfcinv)
-INVERSE(ncdfinv)
+#endif

@@ -1,8 +1,9 @@
-/* The files of this folder are compiled twice: for floats, and with RH_DOUBLE for doubles. They are straight-line code
- * that is inlined and vectorised. There are no tables, since a gather costs more than a longer polynomial, and hardly
- * any calls, since each spills every vector register. No approximate instruction is used, so processors agree. */
-#ifndef RH_DEVLIB_CPU_REAL_REAL_H
-#define RH_DEVLIB_CPU_REAL_REAL_H
+/* The maths of the targets that have no vendor's library. The files of this folder, and of a target's own `real`, are
+ * compiled twice: for floats, and with RH_DOUBLE for doubles. Those here are straight-line code that is inlined and
+ * vectorised. There are no tables, since a gather costs more than a longer polynomial, and hardly any calls, since each
+ * spills every vector register. No approximate instruction is used, so processors agree. */
+#ifndef RH_DEVLIB_REAL_REAL_H
+#define RH_DEVLIB_REAL_REAL_H
 
 #include "devlib/math/math.h"
 
@@ -72,6 +73,12 @@ RH_INLINE bool is_positive_normal(real x)
 {
     return bits_of(x) - bits_of(LEAST_NORMAL) < bits_of(INF) - bits_of(LEAST_NORMAL);
 }
+
+/* Marks the definition of a step that a target may replace. The bundler inlines it everywhere and drops it. */
+#define STEP __attribute__((always_inline))
+
+/* For a divisor far from the ends of the range. A target may round it the wrong way near a tie. */
+real OWN(quotient)(real dividend, real divisor);
 
 /* c0 + x * (c1 + ...), for up to 24 coefficients, none of them zero. */
 #define POLY(x, ...) polynomial(x, (coefficients){__VA_ARGS__})

@@ -1,5 +1,5 @@
 /* The error function and its kin. */
-#include "devlib/cpu/real/exponential.h"
+#include "devlib/real/exponential.h"
 
 #ifdef RH_DOUBLE
 /* Away from zero, the polynomial fits log(erfc(x)), weighted by erfc(x). */
@@ -15,7 +15,7 @@ real OCML(erf)(real x)
                   -0x1.c9cd0ae2b55b3p-16, 0x1.48a46fe705cffp-17, -0x1.2ee9334ba74f7p-19, 0x1.3fa68b2803cadp-22,
                   0x1.07a7e687d7627p-27, -0x1.d9c6b4b52362cp-27, 0x1.b67d82b59e637p-29, -0x1.8db1fe34a5571p-32,
                   0x1.315b725a790c7p-36);
-    real large = 1 - exp_moderate(q);
+    real large = 1 - OWN(exp_moderate)(q);
     return COPYSIGN(pick(a >= 1, pick(a == 6, 1, large), small), x);
 }
 #else
@@ -28,7 +28,7 @@ real OCML(erf)(real x)
     real small = fused(p, a, a);
     real q = POLY(a, -0x1.076da6p-3f, -0x1.453e02p-1f, -0x1.b28d10p-4f, 0x1.8341dap-6f, -0x1.d59986p-9f,
                   0x1.430952p-12f, -0x1.475412p-17f);
-    real large = 1 - exp_moderate(fused(q, a, -a));
+    real large = 1 - OWN(exp_moderate)(fused(q, a, -a));
     return COPYSIGN(pick(large >= 0.784f, large, small), x);
 }
 #endif
@@ -41,7 +41,8 @@ real OCML(erf)(real x)
 RH_INLINE struct pair scaled_erfc(real a)
 {
     const real k = EITHER(2, 4), lead = EITHER(0x1.46e80ep+0f, 0x1.3ba5916e9fd7fp+0);
-    real q = fused(a, 2 / (a + k), -1), twice = a + a, divisor = 1 + twice, inverse = 1 / divisor;
+    real q = fused(a, OWN(quotient)(2, a + k), -1), twice = a + a, divisor = 1 + twice,
+         inverse = OWN(quotient)(1, divisor);
     real rest = EITHER(
         POLY(q, 0x1.3dfcap-26f, -0x1.7bf5fep-4f, -0x1.54084p-3f, 0x1.4ffb14p-3f, -0x1.bc0c74p-5f, -0x1.07990ep-7f,
              0x1.1b115ap-7f, 0x1.4daf6cp-10f, -0x1.48a426p-10f, -0x1.7df8bap-12f, 0x1.c0a10ep-16f),
@@ -61,7 +62,7 @@ RH_INLINE real erfc_of_positive(real a, real u, real v)
     struct reduced parts = reduce_sum(-(u * v), fused(-u, v, u * v), BIASED_ROUNDER);
     struct pair scaled = scaled_erfc(a);
     real growth = parts.high + exp_tail(parts);
-    return scale(scaled.high + fused(scaled.high, growth, fused(scaled.low, growth, scaled.low)), parts.rounded);
+    return OWN(scale)(scaled.high + fused(scaled.high, growth, fused(scaled.low, growth, scaled.low)), parts.rounded);
 }
 
 real OCML(erfc)(real x)

@@ -1,8 +1,8 @@
 /* The steps of an exponential: Cody and Waite's reduction, a polynomial, and a power of two. */
-#ifndef RH_DEVLIB_CPU_REAL_EXPONENTIAL_H
-#define RH_DEVLIB_CPU_REAL_EXPONENTIAL_H
+#ifndef RH_DEVLIB_REAL_EXPONENTIAL_H
+#define RH_DEVLIB_REAL_EXPONENTIAL_H
 
-#include "devlib/cpu/real/real.h"
+#include "devlib/real/real.h"
 
 /* The exponential of the first is infinite, and that of the second zero. */
 #define EXP_HIGHEST EITHER(90.0f, 711.0)
@@ -58,19 +58,11 @@ RH_INLINE real power_over(real biased, real factor)
     return real_of((bits_of(biased) << FRACTION_BITS) - bits_of(factor));
 }
 
-/* p * 2^n. Two factors reach overflow and the denormals with one rounding. */
-RH_INLINE real scale(real p, real biased)
-{
-    real second = pick(biased < BIASED_ROUNDER, EITHER(0x1p-64f, 0x1p-512), EITHER(0x1p64f, 0x1p512));
-    return p * power_over(biased, second) * second;
-}
+/* p * 2^n, rounded once, even where it overflows or is denormal. */
+real OWN(scale)(real p, real biased);
 
-/* For |x| up to EXP_MODERATE, where one factor is enough. */
-RH_INLINE real exp_moderate(real x)
-{
-    struct reduced parts = reduce(x, ROUNDER + EXPONENT_BIAS);
-    return exp_of_rest(parts) * real_of(bits_of(parts.rounded) << FRACTION_BITS);
-}
+/* For |x| up to EXP_MODERATE. A target may round x once more, so it suits results that x's last bit hardly moves. */
+real OWN(exp_moderate)(real x);
 
 RH_INLINE real clamp(real x, real low, real high)
 {

@@ -1,10 +1,10 @@
 /* Exponentials, and the hyperbolic functions that are made of them. */
-#include "devlib/cpu/real/exponential.h"
+#include "devlib/real/exponential.h"
 
 real OCML(exp)(real x)
 {
     struct reduced parts = reduce(clamp(x, EXP_LOWEST, EXP_HIGHEST), BIASED_ROUNDER);
-    return scale(exp_of_rest(parts), parts.rounded);
+    return OWN(scale)(exp_of_rest(parts), parts.rounded);
 }
 
 /* 2^r for |r| <= 1/2. */
@@ -21,7 +21,7 @@ real OCML(exp2)(real x)
 {
     x = clamp(x, EITHER(-152, -1077), EITHER(130, 1026));
     real rounded = x + BIASED_ROUNDER;
-    return scale(exp2_of_rest(x - (rounded - BIASED_ROUNDER)), rounded);
+    return OWN(scale)(exp2_of_rest(x - (rounded - BIASED_ROUNDER)), rounded);
 }
 
 real OCML(exp10)(real x)
@@ -30,7 +30,7 @@ real OCML(exp10)(real x)
                low = EITHER(0x1.2f346ep-24f, 0x1.7f2495fb7fa6dp-53);
     x = clamp(x, EITHER(-46, -325), EITHER(39, 309));
     real rounded = fused(x, high, BIASED_ROUNDER);
-    return scale(exp2_of_rest(fused(x, low, fused(x, high, BIASED_ROUNDER - rounded))), rounded);
+    return OWN(scale)(exp2_of_rest(fused(x, low, fused(x, high, BIASED_ROUNDER - rounded))), rounded);
 }
 
 /* Near overflow, where small terms no longer count, the work is done at a smaller scale and multiplied by this. */
@@ -90,6 +90,6 @@ real OCML(tanh)(real x)
                     POLY(t, -0x1.5555555555529p-2, 0x1.111111110e0a8p-3, -0x1.ba1ba1b7cca1cp-5, 0x1.664f481167c93p-6,
                          -0x1.226e2896d212bp-7, 0x1.d6d1f9360e47cp-9, -0x1.7d8c9557226abp-10, 0x1.3495bf231e7bbp-11,
                          -0x1.ec7e20f5b99edp-13, 0x1.71a02b800d3cap-14, -0x1.c620dbc349dcfp-16, 0x1.4228abda3a9b9p-18));
-    real small = fused(p * t, a, a), large = 1 - 2 / (exp_moderate(2 * AT_MOST(a, 20)) + 1);
+    real small = fused(p * t, a, a), large = 1 - OWN(quotient)(2, OWN(exp_moderate)(2 * AT_MOST(a, 20)) + 1);
     return COPYSIGN(pick(large >= EITHER(0.5546f, 0.6043), large, small), x);
 }
