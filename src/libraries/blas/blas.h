@@ -93,8 +93,9 @@ void rh_blas_complete_types(struct rh_blas_call *call);
 enum rh_status rh_blas_perform(struct rh_blas_call *call);
 void rh_blas_add(struct rh_job *job, struct rh_blas_call *call);
 
-/* perform.c. Whether a provider may do what Rosehip has kernels for, as it may unless ROSEHIP_BLAS says otherwise. */
-bool rh_may_use_providers(void);
+/* perform.c. Whether a provider may do what Rosehip has kernels for, as it may if the device has one, unless
+ * ROSEHIP_BLAS says otherwise. */
+bool rh_may_use_providers(const struct rh_job *job);
 
 /* openblas.c. One item of a call that has the types of the reference BLAS, there and then. */
 void rh_openblas_run(const struct rh_blas_call *call, int64_t item);

@@ -17,7 +17,8 @@ static enum rh_status warm_up(const char *name, enum rh_provider on_gpu)
 {
     struct rh_job job;
     rh_job_begin(&job, name, NULL);
-    if (!job.status && rh_job_note(&job, rh_provider_open(rh_job_is_on_cpu(&job) ? RH_OPENBLAS : on_gpu, name)) &&
+    if (!job.status && rh_job_has_providers(&job) &&
+        rh_job_note(&job, rh_provider_open(rh_job_is_on_cpu(&job) ? RH_OPENBLAS : on_gpu, name)) &&
         !rh_job_is_on_cpu(&job))
         rh_job_run_aside(
             &job, (struct rh_routine){.run = make_providers_handle, .arguments = &on_gpu, .size = sizeof on_gpu});

@@ -1,4 +1,5 @@
-/* All of BLAS, plainly. These do what a device's provider cannot, and batches of problems too small for it. */
+/* All of BLAS, plainly. These do what a device's provider cannot, batches of problems too small for it, and everything
+ * on a device that has none. */
 #include "libraries/blas/givens.h"
 #include "libraries/blas/plan.h"
 #include "libraries/common/kernel.h"
@@ -97,6 +98,30 @@ template <class T> RH_DEVICE void multiply(const rh_blas_plan &plan)
     });
 }
 
+/* A block for each tile of d. Both factors are dense, and the block reads each of their elements once. */
+template <class T> RH_DEVICE void multiply_tiles(const rh_blas_plan &plan)
+{
+    static_assert(RH_TILE * RH_TILE == block_size);
+    __shared__ T left[RH_TILE][RH_TILE], right[RH_TILE][RH_TILE];
+    T alpha = value_of<T>(plan.alpha), beta = value_of<T>(plan.beta);
+    int64_t down = rh_tiles_in(plan.d.rows), across = rh_tiles_in(plan.d.columns), depth = rh_view_width(&plan.a);
+    unsigned x = threadIdx.x % RH_TILE, y = threadIdx.x / RH_TILE;
+    for (int64_t tile = blockIdx.x; tile < down * across * plan.batch; tile += gridDim.x) {
+        int64_t item = tile / down / across, i = tile % down * RH_TILE + x, j = tile / down % across * RH_TILE + y;
+        T sum = 0;
+        for (int64_t k = 0; alpha != T(0) && k < depth; k += RH_TILE) {
+            left[y][x] = i < plan.d.rows && k + y < depth ? Matrix<T>(plan.a, item)(i, k + y) : T(0);
+            right[y][x] = j < plan.d.columns && k + x < depth ? Matrix<T>(plan.b, item)(k + x, j) : T(0);
+            __syncthreads();
+            for (int step = 0; step < RH_TILE; step++)
+                sum = sum + left[step][x] * right[y][step];
+            __syncthreads();
+        }
+        if (i < plan.d.rows && j < plan.d.columns && rh_view_stores(&plan.d, i, j))
+            finish(plan, item, i, j, times(alpha, sum), beta);
+    }
+}
+
 /* A thread for each column. */
 template <class T> RH_DEVICE void solve(const rh_blas_plan &plan)
 {
@@ -119,6 +144,34 @@ template <class T> RH_DEVICE void solve(const rh_blas_plan &plan)
             for (int64_t k = first; k < end; k++)
                 rest = rest - a(i, k) * x(k, j);
             x.set(i, j, plan.a.has_unit_diagonal ? rest : rest / a(i, i));
+        }
+    }
+}
+
+/* A block for each column. Once an unknown is known, the threads take it out of the equations that are left. */
+template <class T> RH_DEVICE void solve_together(const rh_blas_plan &plan)
+{
+    T alpha = value_of<T>(plan.alpha);
+    int64_t n = rh_view_height(&plan.d), columns = rh_view_width(&plan.d);
+    for (int64_t column = blockIdx.x; column < columns * plan.batch; column += gridDim.x) {
+        int64_t item = column / columns, j = column % columns;
+        Matrix<T> x(plan.d, item);
+        for (int64_t i = threadIdx.x; i < n; i += block_size)
+            x.set(i, j, alpha == T(0) ? T(0) : times(alpha, x(i, j)));
+        if (alpha == T(0))
+            continue;
+        Matrix<T> a(plan.a, item);
+        bool is_lower = !a.reach(false);
+        for (int64_t step = 0; step < n; step++) {
+            int64_t k = is_lower ? step : n - 1 - step;
+            int64_t first = is_lower ? k + 1 : rh_most(k - a.reach(false), 0);
+            int64_t end = is_lower ? rh_least(k + a.reach(true) + 1, n) : k;
+            __syncthreads();
+            if (!threadIdx.x && !plan.a.has_unit_diagonal)
+                x.set(k, j, x(k, j) / a(k, k));
+            __syncthreads();
+            for (int64_t i = first + threadIdx.x; i < end; i += block_size)
+                x.set(i, j, x(i, j) - a(i, k) * x(k, j));
         }
     }
 }
@@ -150,7 +203,10 @@ RH_CLASSIC_KERNELS(combine, rh_blas_plan)
 RH_KERNEL(combine, i64, rh_blas_plan)
 RH_CLASSIC_KERNELS(multiply, rh_blas_plan)
 RH_KERNEL(multiply, i64, rh_blas_plan)
+RH_CLASSIC_KERNELS(multiply_tiles, rh_blas_plan)
+RH_KERNEL(multiply_tiles, i64, rh_blas_plan)
 RH_CLASSIC_KERNELS(solve, rh_blas_plan)
+RH_CLASSIC_KERNELS(solve_together, rh_blas_plan)
 RH_CLASSIC_KERNELS(rotate, rh_blas_plan)
 
 RH_PLAIN_KERNEL make_rotations(const rh_blas_plan plan)

@@ -3,7 +3,8 @@
 
 RH_KERNEL_FILE(kernels, "blas");
 
-enum { RUN_LENGTH = 64 }; /* what one thread reduces in each step */
+enum { RUN_LENGTH = 64 };  /* what one thread reduces in each step */
+enum { LONG_SYSTEM = 64 }; /* so many unknowns give work to the widest warp */
 
 static void reduce(struct rh_job *job, const struct rh_blas_plan *plan)
 {
@@ -17,9 +18,33 @@ static void reduce(struct rh_job *job, const struct rh_blas_plan *plan)
     } while (step.runs > 1);
 }
 
+/* The zeros of a band or a triangle must not meet the other factor's infinities. */
+static bool is_dense(const struct rh_view *view)
+{
+    return view->mirror ? rh_most(view->below, view->above) >= view->rows
+                        : view->below >= view->rows && view->above >= view->columns;
+}
+
+/* The kernels whose blocks work together are for a device that leaves even its large problems to kernels. */
+static bool launch_together(struct rh_job *job, const struct rh_blas_plan *plan)
+{
+    int64_t rows = rh_view_height(&plan->d), columns = rh_view_width(&plan->d);
+    bool solves = plan->operation == RH_SOLVE && rows >= LONG_SYSTEM;
+    bool multiplies = plan->operation == RH_MULTIPLY && !plan->adds_mirror && is_dense(&plan->a) &&
+                      is_dense(&plan->b) && rh_least(rh_least(rows, columns), rh_view_width(&plan->a)) >= RH_TILE;
+    if ((!solves && !multiplies) || rh_may_use_providers(job))
+        return false;
+    int64_t blocks = plan->batch * (solves ? columns : rh_tiles_in(rows) * rh_tiles_in(columns));
+    rh_job_launch(job, &kernels, solves ? "solve_together" : "multiply_tiles", plan->compute,
+                  (struct rh_span){blocks * RH_BLOCK, 1}, plan);
+    return true;
+}
+
 void rh_blas_launch(struct rh_job *job, struct rh_blas_plan *plan)
 {
     enum rh_blas_operation operation = plan->operation;
+    if (launch_together(job, plan))
+        return;
     if (operation >= RH_DOT)
         reduce(job, plan);
     else if (operation >= RH_MAKE_ROTATION)

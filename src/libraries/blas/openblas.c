@@ -141,21 +141,6 @@ static void describe(const void *arguments, struct rh_toucher *toucher)
         rh_touch_view(toucher, &plan.d, call.batch, reads_output ? RH_TOUCH_UPDATE : RH_TOUCH_WRITE);
 }
 
-/* BLAS forbids a product that overwrites a factor, but a GPU gets a small one right, and programs rely on that. */
-static void copy_overwritten_factors(struct rh_job *job, struct rh_blas_call *call)
-{
-    for (struct rh_array *factor = &call->a; factor <= &call->b; factor++) {
-        if (factor->address != call->c.address || !factor->address)
-            continue;
-        bool is_a = factor == &call->a, is_as_is = (is_a ? call->trans_a : call->trans_b) == RH_AS_IS;
-        int64_t outer = is_a ? call->m : call->n;
-        int64_t rows = is_a == is_as_is ? outer : call->k, columns = is_a == is_as_is ? call->k : outer;
-        struct rh_view copy = rh_job_matrices(job, factor->type, rows, columns, call->batch);
-        rh_blas_copy(job, copy, rh_view_of_matrix(*factor, rows, columns), call->batch, NULL);
-        *factor = copy.array;
-    }
-}
-
 bool rh_openblas_add(struct rh_job *job, struct rh_blas_call *call)
 {
     bool is_classic = rh_blas_is_classic(call);
@@ -169,8 +154,7 @@ bool rh_openblas_add(struct rh_job *job, struct rh_blas_call *call)
         return true;
     if (is_classic && !rh_blas_find(call, RH_OPENBLAS, RH_PLAIN))
         return false;
-    if (call->routine == RH_BLAS_GEMM && !ignores_inputs(call))
-        copy_overwritten_factors(job, call);
+    rh_blas_copy_overwritten_factors(job, call);
     rh_job_submit(job, (struct rh_routine){.run = run, .describe = describe, .arguments = call, .size = sizeof *call},
                   rh_is_reduction(call) && call->answers_host);
     return true;

@@ -77,9 +77,27 @@ static void give_zeros(struct rh_job *job, const struct rh_blas_call *call)
         rh_job_fill(job, call->result.address, 0, size);
 }
 
-static void use_kernels(struct rh_job *job, const struct rh_blas_call *call)
+/* BLAS forbids a product that overwrites a factor, but a GPU gets a small one right, and programs rely on that. */
+void rh_blas_copy_overwritten_factors(struct rh_job *job, struct rh_blas_call *call)
+{
+    if (call->routine != RH_BLAS_GEMM || rh_scalar_is(&call->alpha, 0))
+        return;
+    for (struct rh_array *factor = &call->a; factor <= &call->b; factor++) {
+        if (factor->address != call->c.address || !factor->address)
+            continue;
+        bool is_a = factor == &call->a, is_as_is = (is_a ? call->trans_a : call->trans_b) == RH_AS_IS;
+        int64_t outer = is_a ? call->m : call->n;
+        int64_t rows = is_a == is_as_is ? outer : call->k, columns = is_a == is_as_is ? call->k : outer;
+        struct rh_view copy = rh_job_matrices(job, factor->type, rows, columns, call->batch);
+        rh_blas_copy(job, copy, rh_view_of_matrix(*factor, rows, columns), call->batch, NULL);
+        *factor = copy.array;
+    }
+}
+
+static void use_kernels(struct rh_job *job, struct rh_blas_call *call)
 {
     struct rh_blas_plan plan;
+    rh_blas_copy_overwritten_factors(job, call);
     rh_blas_describe(call, &plan);
     enum rh_blas_kind kind = rh_routine_of(call)->kind;
     if (kind == RH_KIND_TRANSFORM && call->answers_host) {
@@ -100,19 +118,19 @@ static void use_kernels(struct rh_job *job, const struct rh_blas_call *call)
     rh_job_copy(job, call->result.address, plan.d.array.address, answer, hipMemcpyDeviceToHost);
 }
 
-bool rh_may_use_providers(void)
+bool rh_may_use_providers(const struct rh_job *job)
 {
     static _Atomic int answer;
     if (!answer) {
         const char *setting = getenv("ROSEHIP_BLAS");
         answer = setting && !strcmp(setting, "kernels") ? -1 : 1;
     }
-    return answer > 0;
+    return answer > 0 && rh_job_has_providers(job);
 }
 
 static bool use_provider(struct rh_job *job, struct rh_blas_call *call)
 {
-    return rh_may_use_providers() && (rh_job_is_on_cpu(job) ? rh_openblas_add(job, call) : rh_cublas_add(job, call));
+    return rh_may_use_providers(job) && (rh_job_is_on_cpu(job) ? rh_openblas_add(job, call) : rh_cublas_add(job, call));
 }
 
 static void invert(struct rh_job *job, struct rh_blas_call *call)

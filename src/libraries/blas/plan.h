@@ -35,6 +35,13 @@ struct rh_blas_plan {
     bool adds_mirror; /* alpha a b is added twice, the second time mirrored as d is */
 };
 
+enum { RH_TILE = 16 }; /* a block has a thread for each element of a square tile */
+
+RH_SHARED int64_t rh_tiles_in(int64_t length)
+{
+    return (length + RH_TILE - 1) / RH_TILE;
+}
+
 /* What a run of a vector reduces to. */
 struct rh_blas_partial {
     double re, im;

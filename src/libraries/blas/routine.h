@@ -74,6 +74,9 @@ double rh_blas_work(const struct rh_blas_call *call);
 /* check.c. Fills in the types, and fetches the host's scalars. */
 enum rh_status rh_blas_check(struct rh_blas_call *call, const struct rh_blas_handle *handle);
 
+/* perform.c. Gives a gemm a copy of each factor that is its result too. */
+void rh_blas_copy_overwritten_factors(struct rh_job *job, struct rh_blas_call *call);
+
 /* launch.c */
 void rh_blas_launch(struct rh_job *job, struct rh_blas_plan *plan);
 

@@ -33,6 +33,20 @@ enum rh_status rh_job_end(struct rh_job *job)
     return job->status;
 }
 
+bool rh_job_require_providers(struct rh_job *job)
+{
+    if (!job->status && !rh_job_has_providers(job))
+        job->status = rh_unsupported(job->name, "AMD GPUs");
+    return !job->status;
+}
+
+enum rh_status rh_require_providers(const char *name, hipStream_t stream)
+{
+    struct rh_job job;
+    rh_job_begin(&job, name, stream);
+    return job.status || rh_job_require_providers(&job) ? RH_OK : job.status;
+}
+
 void *rh_job_scratch(struct rh_job *job, size_t size)
 {
     void *address;
@@ -67,7 +81,7 @@ void rh_job_submit(struct rh_job *job, struct rh_routine routine, bool awaited)
 {
     routine.name = job->name;
     routine.needs_host |= awaited;
-    if (!job->status)
+    if (rh_job_require_providers(job))
         rh_job_note(job, rh_status_of(runtime()->submit(job->stream, &routine, awaited)));
 }
 

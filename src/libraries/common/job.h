@@ -29,6 +29,17 @@ static inline bool rh_job_is_on_cpu(const struct rh_job *job)
     return job->facts.target == RH_TARGET_CPU;
 }
 
+/* An AMD GPU has no provider, and runs no routine. */
+static inline bool rh_job_has_providers(const struct rh_job *job)
+{
+    return job->facts.target != RH_TARGET_AMD;
+}
+
+/* For work that no kernel does. Without providers the job fails as not supported. Returns whether it is still sound. */
+bool rh_job_require_providers(struct rh_job *job);
+/* The same, for a question about such work. A stream that is not valid is left for the work itself to report. */
+enum rh_status rh_require_providers(const char *name, hipStream_t stream);
+
 /* Device memory that lasts until the job ends. */
 void *rh_job_scratch(struct rh_job *job, size_t size);
 /* The same, for a batch of dense matrices. */

@@ -135,7 +135,7 @@ enum rh_status rh_hipfft_create_and_make(struct rh_hipfft_call *call)
 enum rh_status rh_hipfft_estimate(struct rh_hipfft_call *call)
 {
     enum rh_status status = read_shape(call, &(struct rh_fft_shape){0});
-    return status ? status : RH_GIVE(size_t, call->work_size, 0);
+    return status || (status = rh_require_providers(call->name, NULL)) ? status : RH_GIVE(size_t, call->work_size, 0);
 }
 
 enum rh_status rh_hipfft_get_size(struct rh_hipfft_call *call)

@@ -90,12 +90,14 @@ static struct rh_fft_way *make_way(struct rh_job *job, const struct rh_fft_shape
 /* All of a plan's shapes have the same lengths. */
 static struct rh_fft_way *way_for(struct rh_job *job, struct rh_fft_plan *plan, const struct rh_fft_shape *shape)
 {
+    if (!rh_job_require_providers(job))
+        return NULL;
     pthread_mutex_lock(&plan->lock);
     struct rh_fft_way *way = plan->ways;
     while (way && (way->device != job->facts.device || way->shape.scale != shape->scale ||
                    !is_same_layout(&way->shape.in, &shape->in) || !is_same_layout(&way->shape.out, &shape->out)))
         way = way->next;
-    if (!way && !job->status && (way = make_way(job, shape))) {
+    if (!way && (way = make_way(job, shape))) {
         way->next = plan->ways;
         plan->ways = way;
     }

@@ -9,7 +9,7 @@ static void zero_each(struct rh_job *job, const struct rh_array *array, int64_t 
 
 void rh_solver_add(struct rh_job *job, const struct rh_solver_call *call)
 {
-    if (job->status || (!rh_may_use_providers() && rh_solver_compose(job, call)))
+    if (job->status || (!rh_may_use_providers(job) && rh_solver_compose(job, call)))
         return;
     if (!(rh_job_is_on_cpu(job) ? rh_lapack_add(job, call) : rh_cusolver_add(job, call)) &&
         !rh_solver_compose(job, call))
@@ -95,10 +95,12 @@ enum rh_status rh_solver_perform(struct rh_solver_call *call)
     enum rh_status status = handle ? rh_solver_check(call, handle) : RH_BAD_HANDLE;
     if (status || !call->batch)
         return status;
-    if (call->settings)
-        *(struct rh_solver_settings *)call->settings = (struct rh_solver_settings){true, call->is_dense};
     struct rh_job job;
     rh_job_begin(&job, call->name, handle->stream);
+    if (!rh_job_require_providers(&job))
+        return rh_job_end(&job);
+    if (call->settings)
+        *(struct rh_solver_settings *)call->settings = (struct rh_solver_settings){true, call->is_dense};
     run(&job, call);
     return rh_job_end(&job);
 }

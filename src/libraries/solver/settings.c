@@ -61,6 +61,9 @@ enum rh_status rh_solver_give_size(struct rh_solver_call *call)
         return RH_BAD_HANDLE;
     if ((call->m | call->n | call->k) < 0)
         return RH_BAD_SIZE;
+    enum rh_status status = rh_require_providers(call->name, ((struct rh_blas_handle *)call->handle)->stream);
+    if (status)
+        return status;
     if (call->host_size)
         *call->host_size = 0;
     return call->size == sizeof(int) ? RH_GIVE(int, call->out, TOKEN_SIZE) : RH_GIVE(size_t, call->out, TOKEN_SIZE);
