@@ -44,13 +44,15 @@ add_layer(compiler/cpu/finish ON compiler/cpu/shape)
 add_layer(compiler/cpu/fibers ON compiler/cpu/machine)
 add_layer(compiler/cpu ON compiler/cpu/barriers compiler/cpu/emit compiler/cpu/fibers compiler/cpu/finish
                           compiler/cpu/grid)
-# and NVIDIA.
-add_layer(compiler/ptx/lower ON compiler/prepare)
+# and GPUs.
+add_layer(compiler/gpu ON compiler/prepare)
+add_layer(compiler/gcn ON compiler/gpu)
+add_layer(compiler/ptx/lower ON compiler/gpu)
 add_layer(compiler/ptx/warps ON compiler/ptx/lower devlib/nvidia)
 add_layer(compiler/ptx/opt ON compiler/ptx/lower)
 add_layer(compiler/ptx/finish ON compiler/ptx/lower)
 add_layer(compiler/ptx ON compiler/ptx/finish compiler/ptx/opt compiler/ptx/warps)
-add_layer(compiler ON compiler/cpu compiler/pack compiler/ptx)
+add_layer(compiler ON compiler/cpu compiler/gcn compiler/pack compiler/ptx)
 
 # The runtime: its core,
 add_layer(core/base ON abi system)

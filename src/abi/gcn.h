@@ -20,11 +20,11 @@ struct rh_gcn_hidden {
     uint16_t block[3]; /* the program's, even for a kernel that spreads */
     char unused[102];
     uint32_t dynamic_shared;
-    uint32_t padding;
-    uint64_t data;       /* the module's data segment */
-    uint64_t services;   /* or zero, if the kernel uses none */
-    uint64_t grid_state; /* zero unless the launch is cooperative */
-    uint64_t trapped;    /* a 32-bit word in the host's memory, which a thread sets to 1 just before it traps */
+    uint32_t cycles_a_tick; /* the device's clock rate over its wall clock's, rounded */
+    uint64_t data;          /* the module's data segment */
+    uint64_t services;      /* or zero, if the kernel uses none */
+    uint64_t grid_state;    /* zero unless the launch is cooperative */
+    uint64_t trapped;       /* a 32-bit word in the host's memory, which a thread sets to 1 just before it traps */
     char rest[96];
 };
 _Static_assert(offsetof(struct rh_gcn_hidden, dynamic_shared) == 120 && sizeof(struct rh_gcn_hidden) == 256,
@@ -32,8 +32,8 @@ _Static_assert(offsetof(struct rh_gcn_hidden, dynamic_shared) == 120 && sizeof(s
 
 /* The hardware runs lanes in *waves*. On a chip whose waves all have 64, two warps of 32 lanes share one, and so run in
  * step with each other. A kernel whose warps could then hang, or take one barrier for another, *spreads*
- * (rh_code_info.spreads): it is launched in workgroups of so many work-items along x, and each wave's upper half ends at
- * once. */
+ * (rh_code_info.spreads): it is launched in workgroups of so many work-items along x, and each wave's upper half ends
+ * at once. */
 static inline uint32_t rh_gcn_spread_size(uint32_t threads)
 {
     return (threads + 31) / 32 * 64;

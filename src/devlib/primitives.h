@@ -12,7 +12,7 @@ uint32_t __rh_block_dim_x(void), __rh_block_dim_y(void), __rh_block_dim_z(void);
 uint32_t __rh_grid_dim_x(void), __rh_grid_dim_y(void), __rh_grid_dim_z(void);
 uint32_t __rh_lane_id(void);
 uint32_t __rh_warp_size(void);
-/* Of an NVIDIA GPU, such as 90; zero on the CPU. */
+/* Of an NVIDIA GPU, such as 90; an AMD GPU's number, such as 0x90a or 0x1100; zero on the CPU. */
 uint32_t __rh_compute_capability(void);
 uint32_t __rh_dynamic_shared_size(void);
 /* The multiprocessor that runs the block. On the CPU, its worker among those of the launch. */

@@ -54,6 +54,11 @@ const struct rh_chip *rh_chip_named(const char *name)
     return NULL;
 }
 
+unsigned rh_chip_number(const struct rh_chip *chip)
+{
+    return (unsigned)strtoul(chip->name + strlen("gfx"), NULL, 16);
+}
+
 const struct rh_chip *rh_default_chip(const char **reason)
 {
     const char *name = getenv("ROSEHIP_CHIP");

@@ -35,6 +35,15 @@ static inline const struct rh_chip *rh_first_chip(rh_chip_set set)
     return &rh_chips[__builtin_ctzll(set)];
 }
 
+/* Whether a GPU that is this chip can be a device. Before gfx900, code needs more of the runtime than ROCr has kept. */
+static inline bool rh_chip_is_target(const struct rh_chip *chip)
+{
+    return chip->major >= 9;
+}
+
+/* 0x90a for gfx90a. */
+unsigned rh_chip_number(const struct rh_chip *chip);
+
 /* Takes a name as --offload-arch does, such as gfx90a:xnack-, up to a comma. NULL if it is no chip of ours. */
 const struct rh_chip *rh_chip_named(const char *name);
 /* The one in ROSEHIP_CHIP, or else the first. If that names none, returns NULL and sets *reason to a constant string.
@@ -52,6 +61,7 @@ struct rh_chip_request {
 
 /* Returns whether the flag is about chips. `value` is the word after it, if the flag takes one, or NULL. */
 bool rh_chip_request_take(struct rh_chip_request *request, const char *flag, const char *value);
+#define RH_TARGET_CHIPS_IN_WORDS "gfx900 to gfx950, and gfx1010 to gfx1201"
 #define RH_CHIPS_IN_WORDS "gfx803 to gfx950, and gfx1010 to gfx1201"
 
 #endif

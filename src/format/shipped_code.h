@@ -6,13 +6,13 @@
 #include "abi/request.h"
 #include "util/buffer.h"
 
-enum rh_shipped_machine { RH_MACHINE_X86_64, RH_MACHINE_AARCH64, RH_MACHINE_NVIDIA };
+enum rh_shipped_machine { RH_MACHINE_X86_64, RH_MACHINE_AARCH64, RH_MACHINE_NVIDIA, RH_MACHINE_AMD };
 
 /* What a device must be to run some of the code. Stored as it is. */
 struct rh_shipped_target {
-    char name[16];            /* as --aot has it; ends with a zero byte */
+    char name[16];            /* as --aot has it, which for AMD is the chip; ends with a zero byte */
     uint32_t machine;         /* enum rh_shipped_machine */
-    uint32_t abi;             /* RH_CPU_ABI_VERSION or RH_PTX_ABI_VERSION */
+    uint32_t abi;             /* RH_CPU_ABI_VERSION, RH_PTX_ABI_VERSION or RH_GCN_ABI_VERSION */
     uint32_t sm, ptx_version; /* NVIDIA: the least of each, as in struct rh_target */
     uint64_t features[2];     /* CPU: those that it must have; see toolchain/aot_targets.c */
 };

@@ -11,7 +11,9 @@
 #endif
 
 #include "abi/cpu.h"
+#include "abi/gcn.h"
 #include "abi/ptx.h"
+#include "format/chips.h"
 
 #define NATIVE "native"
 
@@ -150,6 +152,13 @@ static struct rh_shipped_target for_gpu(uint32_t sm)
     return target;
 }
 
+static struct rh_shipped_target for_chip(const char *name)
+{
+    struct rh_shipped_target target = {.machine = RH_MACHINE_AMD, .abi = RH_GCN_ABI_VERSION};
+    snprintf(target.name, sizeof target.name, "%.15s", name);
+    return target;
+}
+
 bool rh_aot_target_named(const char *name, struct rh_shipped_target *target)
 {
     if (!strcmp(name, NATIVE)) {
@@ -161,6 +170,11 @@ bool rh_aot_target_named(const char *name, struct rh_shipped_target *target)
             *target = for_baseline(baseline);
             return true;
         }
+    const struct rh_chip *chip = rh_chip_named(name);
+    if (chip) {
+        *target = for_chip(chip->name);
+        return rh_chip_is_target(chip) && !strcmp(name, chip->name); /* a family's code would run on one member */
+    }
     unsigned long sm = strncmp(name, "sm_", strlen("sm_")) ? 0 : strtoul(name + strlen("sm_"), NULL, 10);
     *target = for_gpu((uint32_t)sm);
     return sm >= OLDEST_SM && sm <= NEWEST_SM && !strcmp(name, target->name);
@@ -168,11 +182,13 @@ bool rh_aot_target_named(const char *name, struct rh_shipped_target *target)
 
 struct rh_target rh_aot_request(const struct rh_shipped_target *target, uint32_t warp_size)
 {
-    struct rh_target request = {.kind = target->machine == RH_MACHINE_NVIDIA ? RH_TARGET_NVIDIA : RH_TARGET_CPU,
+    struct rh_target request = {.kind = target->machine == RH_MACHINE_NVIDIA ? RH_TARGET_NVIDIA
+                                        : target->machine == RH_MACHINE_AMD  ? RH_TARGET_AMD
+                                                                             : RH_TARGET_CPU,
                                 .warp_size = warp_size,
                                 .sm = target->sm,
                                 .ptx_version = target->ptx_version};
-    if (request.kind == RH_TARGET_CPU && strcmp(target->name, NATIVE) != 0)
+    if (request.kind != RH_TARGET_NVIDIA && strcmp(target->name, NATIVE) != 0)
         snprintf(request.processor, sizeof request.processor, "%s", target->name);
     return request;
 }
@@ -181,6 +197,8 @@ struct rh_target rh_aot_request(const struct rh_shipped_target *target, uint32_t
  * only the compiler can give what was asked for. */
 static struct rh_shipped_target offer_of(const struct rh_target *device)
 {
+    if (device->kind == RH_TARGET_AMD)
+        return for_chip(device->processor);
     if (device->kind == RH_TARGET_NVIDIA)
         return (struct rh_shipped_target){.machine = RH_MACHINE_NVIDIA,
                                           .abi = RH_PTX_ABI_VERSION,
@@ -199,7 +217,8 @@ static uint32_t merit(const struct rh_shipped_target *target, const struct rh_sh
 {
     if (target->machine != offer->machine || target->abi > offer->abi || target->sm > offer->sm ||
         target->ptx_version > offer->ptx_version || target->features[0] & ~offer->features[0] ||
-        target->features[1] & ~offer->features[1])
+        target->features[1] & ~offer->features[1] ||
+        (target->machine == RH_MACHINE_AMD && strcmp(target->name, offer->name) != 0))
         return 0;
     return 1 + target->sm + (uint32_t)__builtin_popcountll(target->features[0]) +
            (uint32_t)__builtin_popcountll(target->features[1]);
@@ -220,6 +239,8 @@ const struct rh_shipped_target *rh_aot_best(const struct rh_shipped_code *shippe
 struct rh_shipped_target rh_aot_advice(const struct rh_target *device)
 {
     struct rh_shipped_target offer = offer_of(device), advice = {0};
+    if (device->kind == RH_TARGET_AMD)
+        return offer;
     if (device->kind == RH_TARGET_NVIDIA) {
         /* A GPU may be newer than its driver's PTX. */
         advice = for_gpu(RH_MIN(device->sm, (uint32_t)NEWEST_SM));

@@ -4,7 +4,8 @@
 
 #include "format/shipped_code.h"
 
-#define RH_AOT_TARGETS_IN_WORDS "x86-64, x86-64-v2, x86-64-v3, x86-64-v4, armv8-a, native, and sm_70 upward"
+#define RH_AOT_TARGETS_IN_WORDS                                                                                        \
+    "x86-64, x86-64-v2, x86-64-v3, x86-64-v4, armv8-a, native, sm_70 upward, and gfx900 to gfx1201"
 
 /* Returns whether there is one of that name. */
 bool rh_aot_target_named(const char *name, struct rh_shipped_target *target);

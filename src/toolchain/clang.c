@@ -28,6 +28,20 @@ static char *find_program(const char **reason)
     return path;
 }
 
+char *rh_clang_find_tool(const char *name)
+{
+    char *clang = find_program(&(const char *){0}), *real = clang ? realpath(clang, NULL) : NULL, *path = NULL;
+    char *places[] = {real ? rh_format("%.*s/%s", (int)(strrchr(real, '/') - real), real, name) : NULL,
+                      rh_format("%s-" MAJOR, name)};
+    for (size_t i = 0; i < RH_COUNT(places); i++) {
+        path = path || !places[i] ? path : rh_process_find(places[i]);
+        free(places[i]);
+    }
+    free(real);
+    free(clang);
+    return path;
+}
+
 static char *usual_resources(const char *program)
 {
     char *real = realpath(program, NULL);

@@ -14,6 +14,9 @@ struct rh_clang {
  * PATH. On failure sets *reason to a constant string. The caller finishes `clang` either way. */
 bool rh_clang_init(struct rh_clang *clang, const char **reason);
 void rh_clang_finish(struct rh_clang *clang);
+/* Another of LLVM's programs, of the same version: beside that clang, or on PATH. The caller frees it. NULL if there is
+ * none. */
+char *rh_clang_find_tool(const char *name);
 
 /* A command is put together in this order, with the user's arguments after rh_clang_add_hip. */
 

@@ -1,5 +1,7 @@
 #include "compiler/analysis/effects.h"
 
+#include <string.h>
+
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 
@@ -8,9 +10,20 @@ static unsigned of_ordering(LLVMAtomicOrdering ordering)
     return ordering > LLVMAtomicOrderingMonotonic ? RH_FENCES : 0;
 }
 
+/* AMD's assembly, or an intrinsic that touches memory in a way of its own, where the target keeps those. */
+static bool is_opaque(LLVMValueRef call)
+{
+    LLVMValueRef callee = rh_callee(call);
+    if (!callee)
+        return !strncmp(LLVMGetTarget(LLVMGetGlobalParent(rh_function_of(call))), "amdgcn", strlen("amdgcn"));
+    return rh_name_starts(callee, "llvm.amdgcn.") && !rh_is_pure(callee);
+}
+
 static unsigned of_call(LLVMValueRef call)
 {
     LLVMValueRef callee = rh_callee(call);
+    if (is_opaque(call))
+        return RH_READS_LANES | RH_POLLS | RH_FENCES;
     if (!callee)
         return 0;
     enum rh_op op = rh_op_of_function(callee);
@@ -96,11 +109,12 @@ unsigned rh_all_interactions(const struct rh_map *functions, LLVMValueRef instru
     return rh_interactions(instruction) | (callee ? (unsigned)rh_map_get(functions, callee).number : 0);
 }
 
-/* NVIDIA's intrinsics that read a thread's own registers claim to be pure. */
+/* The GPUs' intrinsics that read a thread's own registers claim to be pure. */
 bool rh_is_pure_call(LLVMValueRef instruction)
 {
     LLVMValueRef callee = rh_callee(instruction);
-    if (!callee || !LLVMIsDeclaration(callee) || rh_op_of_function(callee) || rh_name_starts(callee, "llvm.nvvm."))
+    if (!callee || !LLVMIsDeclaration(callee) || rh_op_of_function(callee) || rh_name_starts(callee, "llvm.nvvm.") ||
+        rh_name_starts(callee, "llvm.amdgcn."))
         return false;
     LLVMAttributeRef memory = rh_attribute(callee, LLVMAttributeFunctionIndex, "memory");
     return memory && LLVMGetEnumAttributeValue(memory) == RH_MEMORY_NONE;

@@ -35,7 +35,10 @@ static bool reads(LLVMValueRef instruction)
     if (!LLVMIsACallInst(instruction))
         return rh_accessed_pointer(instruction);
     enum rh_op op = rh_op_of_call(instruction);
-    return op ? rh_op_effect(op) == RH_EFFECT_OTHER : !LLVMIsDeclaration(rh_callee(instruction));
+    if (op)
+        return rh_op_effect(op) == RH_EFFECT_OTHER;
+    return !rh_callee(instruction) || !LLVMIsDeclaration(rh_callee(instruction)) ||
+           rh_interactions(instruction) & RH_POLLS;
 }
 
 /* Whether a block is in a loop that is sure to end, and that leaves no sign of how it did. */

@@ -231,6 +231,15 @@ bool rh_builtin_has_rule(LLVMValueRef function)
     return find_rule(function, stem);
 }
 
+bool rh_builtin_is_primitive(LLVMValueRef function)
+{
+    char name[RH_NAME_SIZE];
+    const struct rule *rule = find_rule(function, name);
+    if (rule)
+        return rule->build == rh_build_packet;
+    return rh_amdgcn_replacement(rh_name(function), name) && !strstr(name, "amdgcn");
+}
+
 const char *rh_builtin_objection(LLVMValueRef call)
 {
     char stem[RH_NAME_SIZE];

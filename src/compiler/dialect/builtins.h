@@ -8,6 +8,8 @@
 #include "format/chips.h"
 
 bool rh_builtin_has_rule(LLVMValueRef function);
+/* Whether an intrinsic comes to no more than primitives, with a rule or without. */
+bool rh_builtin_is_primitive(LLVMValueRef function);
 /* Takes any direct call. If a rule cannot lower it, returns the words that follow "is not supported"; else NULL. */
 const char *rh_builtin_objection(LLVMValueRef call);
 /* Replaces all calls of a function that has a rule, and deletes it. */

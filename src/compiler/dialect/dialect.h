@@ -8,7 +8,11 @@
 /* Needs the device library not linked yet. Gives printf its strings under any format, and its result. */
 void rh_complete_printf(struct rh_unit *unit);
 
-/* Turns AMD's intrinsics and assembly, traps and inexact maths into calls of primitives and library functions. */
+/* Needs that too. Turns AMD's intrinsics and assembly into calls of primitives and library functions. On the chip that
+ * they were written for, it leaves all but those that are no more than a primitive. */
+bool rh_translate_builtins(struct rh_unit *unit);
+
+/* Does the same with traps and inexact maths, on any chip. */
 bool rh_lower_intrinsics(struct rh_unit *unit);
 
 #endif

@@ -1,4 +1,4 @@
-/* Replaces the intrinsics that no back end should see: AMD's, which LLVM would fold by AMD's rules, and the generic
+/* Replaces the intrinsics that no back end should see: AMD's, unless the device is their chip, and the generic
  * ones whose rounding is open, which each target and the constant folder would compute differently. */
 #include <stdio.h>
 #include <string.h>
@@ -69,15 +69,22 @@ static void split_sincos(struct rh_unit *unit, LLVMValueRef call)
     rh_replace(call, pair);
 }
 
+/* Even on its own chip, what the shared steps must understand becomes a primitive. */
+static void lower_builtin(struct rh_unit *unit, LLVMValueRef function, bool is_native)
+{
+    char replacement[RH_NAME_SIZE];
+    if (is_native && !rh_builtin_is_primitive(function))
+        return;
+    if (rh_builtin_has_rule(function))
+        rh_lower_builtin(unit, function);
+    else if (rh_amdgcn_replacement(rh_name(function), replacement))
+        redirect(unit, function, replacement);
+}
+
 static void lower_declaration(struct rh_unit *unit, LLVMValueRef function)
 {
     const char *name = rh_name(function), *stem = rh_inexact_stem(name);
-    char replacement[RH_NAME_SIZE];
-    if (rh_builtin_has_rule(function)) {
-        rh_lower_builtin(unit, function);
-    } else if (rh_amdgcn_replacement(name, replacement)) {
-        redirect(unit, function, replacement);
-    } else if (!strcmp(name, "llvm.trap") || !strcmp(name, "llvm.debugtrap")) {
+    if (!strcmp(name, "llvm.trap") || !strcmp(name, "llvm.debugtrap")) {
         redirect(unit, function, rh_op_name(RH_OP_TRAP));
     } else if (!strcmp(name, "llvm.readcyclecounter")) {
         redirect(unit, function, rh_op_name(RH_OP_CLOCK));
@@ -95,18 +102,44 @@ static void lower_declaration(struct rh_unit *unit, LLVMValueRef function)
     }
 }
 
-static bool lower_instruction(struct rh_unit *unit, LLVMValueRef instruction)
+static bool translate_instruction(struct rh_unit *unit, LLVMValueRef instruction)
+{
+    /* Only a hint. On x86 it would take a store out of the order of fences, and LLVM crashes on a narrow load. */
+    rh_set_metadata(instruction, "nontemporal", NULL);
+    return !rh_is_assembly(instruction) || rh_lower_assembly(unit, instruction);
+}
+
+static bool is_native(const struct rh_unit *unit)
+{
+    if (!unit->target->runs_as_written)
+        return false;
+    RH_EACH_FUNCTION (function, unit->module)
+        if (!LLVMIsDeclaration(function) && !unit->target->runs_as_written(unit, function))
+            return false;
+    return true;
+}
+
+bool rh_translate_builtins(struct rh_unit *unit)
+{
+    bool keeps = is_native(unit);
+    RH_EACH_FUNCTION (function, unit->module)
+        if (rh_name_starts(function, RH_AMD_INTRINSIC))
+            lower_builtin(unit, function, keeps);
+    RH_EACH_FUNCTION (function, unit->module)
+        RH_EACH_BLOCK (block, function)
+            RH_EACH_INSTRUCTION (instruction, block)
+                if (!keeps && !translate_instruction(unit, instruction))
+                    return false;
+    return !unit->failed;
+}
+
+static void lower_instruction(struct rh_unit *unit, LLVMValueRef instruction)
 {
     LLVMValueRef callee = rh_callee(instruction);
     if (callee && LLVMGetCalledFunctionType(instruction) != LLVMGlobalGetValueType(callee))
-        return rh_unit_fail(unit, "'%s' is called with another type than it has", rh_name(callee));
-    /* Only a hint. On x86 it would take a store out of the order of fences, and LLVM crashes on a narrow load. */
-    rh_set_metadata(instruction, "nontemporal", NULL);
-    if (LLVMGetInstructionOpcode(instruction) == LLVMFRem)
+        rh_unit_fail(unit, "'%s' is called with another type than it has", rh_name(callee));
+    else if (LLVMGetInstructionOpcode(instruction) == LLVMFRem)
         call_library(unit, instruction, "fmod", 2);
-    else if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
-        return rh_lower_assembly(unit, instruction);
-    return true;
 }
 
 bool rh_lower_intrinsics(struct rh_unit *unit)
@@ -114,10 +147,6 @@ bool rh_lower_intrinsics(struct rh_unit *unit)
     RH_EACH_FUNCTION (function, unit->module)
         if (rh_name_starts(function, "llvm."))
             lower_declaration(unit, function);
-    RH_EACH_FUNCTION (function, unit->module)
-        RH_EACH_BLOCK (block, function)
-            RH_EACH_INSTRUCTION (instruction, block)
-                if (!lower_instruction(unit, instruction))
-                    return false;
+    rh_lower_each(unit, lower_instruction);
     return !unit->failed;
 }

@@ -25,6 +25,11 @@ LLVMValueRef rh_callee(LLVMValueRef value)
     return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }
 
+bool rh_is_assembly(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) && LLVMIsAInlineAsm(LLVMGetCalledValue(value));
+}
+
 LLVMValueRef rh_function_of(LLVMValueRef instruction)
 {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));

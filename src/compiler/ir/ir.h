@@ -38,6 +38,8 @@ bool rh_name_starts(LLVMValueRef value, const char *prefix);
 
 /* The function that a value calls directly, or NULL. Takes any value. */
 LLVMValueRef rh_callee(LLVMValueRef value);
+/* Whether a value is a call of inline assembly. */
+bool rh_is_assembly(LLVMValueRef value);
 /* The function that holds an instruction. */
 LLVMValueRef rh_function_of(LLVMValueRef instruction);
 

@@ -70,6 +70,7 @@ void rh_start_llvm(void)
     LLVMInitializeAllTargets();
     LLVMInitializeAllTargetMCs();
     LLVMInitializeAllAsmPrinters();
+    LLVMInitializeAllAsmParsers();
 }
 
 bool rh_unit_fail(struct rh_unit *unit, const char *format, ...)

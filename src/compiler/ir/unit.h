@@ -26,6 +26,7 @@ struct rh_unit {
     LLVMModuleRef module;
     LLVMModuleRef library;        /* the device library, once rh_prepare_provides() has read it */
     LLVMTargetMachineRef machine; /* NULL until a back end chooses it */
+    uint32_t generation;          /* of that machine, as __rh_compute_capability() gives it */
     LLVMValueRef kernel;
     struct rh_code_info info;
     struct rh_lockstep lockstep; /* once the kernel is prepared */

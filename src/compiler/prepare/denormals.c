@@ -37,7 +37,9 @@ static bool is_maths(LLVMValueRef function)
     static const char *const maths[] = {"llvm.", "__ocml_", "__ockl_fdot", "__rh_amdgcn_", RH_FAST_PREFIX};
     static const char *const on_bits[] = {"llvm.fabs.",   "llvm.copysign.",   "llvm.is.fpclass.",  "llvm.masked.",
                                           "__ocml_fabs_", "__ocml_copysign_", "__rh_amdgcn_class_"};
-    return starts_with_any(function, maths, RH_COUNT(maths)) && !starts_with_any(function, on_bits, RH_COUNT(on_bits));
+    bool moves_lanes = LLVMGetIntrinsicID(function) && rh_attribute(function, LLVMAttributeFunctionIndex, "convergent");
+    return starts_with_any(function, maths, RH_COUNT(maths)) && !moves_lanes &&
+           !starts_with_any(function, on_bits, RH_COUNT(on_bits));
 }
 
 /* Between float and a 16-bit type there is nothing to flush, or only bits to move. */

@@ -116,7 +116,7 @@ void rh_apply_facts(struct rh_unit *unit)
 {
     uint32_t warp_size = unit->request->target.warp_size;
     bound_op(unit, RH_OP_WARP_SIZE, warp_size, warp_size);
-    bound_op(unit, RH_OP_COMPUTE_CAPABILITY, unit->request->target.sm, unit->request->target.sm);
+    bound_op(unit, RH_OP_COMPUTE_CAPABILITY, unit->generation, unit->generation);
     bound_op(unit, RH_OP_LANE_ID, 0, warp_size - 1);
     for (int axis = 0; axis < 3; axis++)
         apply_shape(unit, axis);

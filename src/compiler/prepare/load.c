@@ -52,7 +52,7 @@ static bool link_library(struct rh_unit *unit)
 bool rh_link_library(struct rh_unit *unit)
 {
     rh_complete_printf(unit);
-    if (!link_library(unit))
+    if (!rh_translate_builtins(unit) || !link_library(unit))
         return false;
     rh_internalize(unit);
     return true;

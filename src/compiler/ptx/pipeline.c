@@ -2,9 +2,6 @@
 
 #include <llvm-c/DebugInfo.h>
 
-#include "compiler/analysis/effects.h"
-#include "compiler/analysis/polling.h"
-#include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/opt/promote_arrays.h"
 #include "compiler/prepare/prepare.h"
@@ -12,13 +9,8 @@
 #include "compiler/ptx/opt/opt.h"
 #include "compiler/ptx/warps/warps.h"
 
-static bool check_resolved(struct rh_unit *unit)
-{
-    RH_EACH_FUNCTION (function, unit->module)
-        if (LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) && LLVMGetFirstUse(function))
-            return rh_unit_fail(unit, "it calls '%s', which is not available on NVIDIA GPUs", rh_name(function));
-    return true;
-}
+static const struct rh_estimators estimators = {"llvm.nvvm.rcp.approx.ftz.f", "llvm.nvvm.sqrt.approx.ftz.f",
+                                                "llvm.nvvm.rsqrt.approx.ftz.f"};
 
 enum { ON_THE_PATH = 1, SEARCHED };
 
@@ -36,32 +28,15 @@ static bool reaches_a_cycle(struct rh_map *states, LLVMValueRef function)
     return false;
 }
 
-/* The heap and printf wait too, but never for the program. */
-static bool may_wait(struct rh_unit *unit)
-{
-    struct rh_map interactions = rh_find_interactions_without(unit, RH_FROM_LIBRARY);
-    if (!(rh_map_get(&interactions, unit->kernel).number & (RH_POLLS | RH_FENCES)) &&
-        !rh_first_call(unit->module, RH_OP_CLOCK) && !rh_first_call(unit->module, RH_OP_WALL_CLOCK))
-        return false;
-    RH_EACH_FUNCTION (function, unit->module) {
-        if (LLVMIsDeclaration(function) || rh_has_string_attribute(function, RH_FROM_LIBRARY))
-            continue;
-        rh_pass_require(unit, function, RH_FORM_LOOPS);
-        if (rh_find_polls(unit, &interactions, function, NULL))
-            return true;
-    }
-    return false;
-}
-
 bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
 {
     if (!rh_ptx_make_machine(unit) || !rh_prepare(unit))
         return false;
     /* Debug information would make the driver's assembler stop optimising. */
     LLVMStripModuleDebugInfo(unit->module);
-    RH_RUN(unit, FIND_POLLING, unit->info.may_wait = may_wait(unit));
+    RH_RUN(unit, FIND_POLLING, unit->info.may_wait = rh_may_wait(unit));
     RH_RUN(unit, SPELL_FLUSHES, rh_ptx_spell_flushes(unit));
-    RH_RUN(unit, LOWER_ESTIMATES, rh_ptx_lower_estimates(unit));
+    RH_RUN(unit, LOWER_ESTIMATES, rh_spell_estimates(unit, &estimators));
     RH_RUN(unit, NOTE_COMMON_SUMS, rh_ptx_note_common_sums(unit));
     RH_RUN(unit, PLACE_WAITS, rh_ptx_place_waits(unit));
     rh_unmark_meetings(unit);
@@ -102,6 +77,6 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     RH_RUN(unit, GUARD_INDICES, rh_ptx_guard_indices(unit));
     RH_RUN(unit, GUARD_SUMS, rh_ptx_guard_sums(unit));
     rh_pass_run(unit, NULL, RH_PASS_PTX);
-    RH_RUN(unit, GENERATE, check_resolved(unit) && rh_unit_emit(unit, LLVMAssemblyFile, code));
+    RH_RUN(unit, GENERATE, rh_check_resolved(unit, "NVIDIA GPUs") && rh_unit_emit(unit, LLVMAssemblyFile, code));
     return !unit->failed && code->bytes && rh_ptx_mend_stores(code);
 }

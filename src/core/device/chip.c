@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/base/fork.h"
+#include "core/device/device.h"
 #include "util/log.h"
 
 /* For each chip and each warp size, the modules with kernels that can run so. */
@@ -41,14 +42,31 @@ static unsigned wanted_warp_size(void)
     return strcmp(text, "64") ? 32 : 64;
 }
 
-/* The most modules win, then the warp size that is wanted, and then the order of the chips. */
-static bool elect(const struct poll *poll, const struct rh_chip *named, unsigned wanted)
+/* That of the first device, if it is one of AMD's. No other kind of device is opened to find that out. */
+static const struct rh_chip *real_chip(void)
+{
+    const char *kind = getenv("ROSEHIP_DEVICE");
+    const struct rh_target *target =
+        kind && !strcmp(kind, "amd") && rh_device_count() ? &rh_device_at(0)->info.target : NULL;
+    return target && target->kind == RH_TARGET_AMD ? rh_chip_named(target->processor) : NULL;
+}
+
+/* How well a chip and a warp size suit a real chip: its own best, and then one whose warps fill its waves. */
+static size_t kinship(const struct rh_chip *chip, unsigned size, const struct rh_chip *real)
+{
+    return real ? 2 * (chip == real) + (size == real->warp_size) : 0;
+}
+
+/* The most modules win, then what suits the real chip, then the warp size that is wanted, and then the order of the
+ * chips. */
+static bool elect(const struct poll *poll, const struct rh_chip *named, const struct rh_chip *real, unsigned wanted)
 {
     size_t best = 0;
     for (size_t i = 0; i < rh_chip_count; i++)
         for (unsigned size = 32; size <= 64; size *= 2) {
             size_t own = poll->votes[i][size == 64];
-            size_t score = 2 * (own + poll->old_votes[size == 64]) + (size == wanted);
+            size_t score =
+                8 * (own + poll->old_votes[size == 64]) + 2 * kinship(&rh_chips[i], size, real) + (size == wanted);
             if (own && score > best && (!named || named == &rh_chips[i])) {
                 best = score;
                 settled = (struct rh_chip_choice){.chip = &rh_chips[i], .warp_size = size};
@@ -57,7 +75,7 @@ static bool elect(const struct poll *poll, const struct rh_chip *named, unsigned
     return best;
 }
 
-static bool choose(const struct rh_object_list *loading)
+static bool choose(const struct rh_object_list *loading, const struct rh_chip *real)
 {
     const char *name = getenv("ROSEHIP_CHIP"), *reason;
     const struct rh_chip *usual = rh_default_chip(&reason), *named = name && *name ? usual : NULL;
@@ -72,9 +90,9 @@ static bool choose(const struct rh_object_list *loading)
         vote(loading, NULL, &poll);
     unsigned wanted = wanted_warp_size();
     cause = named ? "as ROSEHIP_CHIP says" : "like other code in this program";
-    if (!elect(&poll, named, wanted)) {
+    if (!elect(&poll, named, real, wanted)) {
         bool is_old = !named && poll.old_votes[0] + poll.old_votes[1];
-        settled.chip = is_old ? NULL : usual;
+        settled.chip = is_old ? NULL : real && !named ? real : usual;
         settled.warp_size = poll.old_votes[1] ? 64 : is_old ? 32 : settled.chip->warp_size;
         cause = named || is_old ? cause : "since the program asked about it before it loaded any kernel";
     }
@@ -84,9 +102,10 @@ static bool choose(const struct rh_object_list *loading)
 
 const struct rh_chip_choice *rh_chip_settle(const struct rh_object_list *loading)
 {
+    const struct rh_chip *real = state == OPEN ? real_chip() : NULL;
     pthread_mutex_lock(&lock);
     if (state == OPEN)
-        state = choose(loading) ? SETTLED : MISNAMED;
+        state = choose(loading, real) ? SETTLED : MISNAMED;
     pthread_mutex_unlock(&lock);
     return rh_chip_if_settled();
 }

@@ -86,6 +86,15 @@ static hipError_t check_resources(const struct rh_launch *launch, const struct r
     return err;
 }
 
+static void explain_spreading(const struct rh_launch *launch, const struct rh_device *device,
+                              const struct rh_variant *variant)
+{
+    const char *chip = device->info.target.processor;
+    rh_log_error("kernel %s was compiled for warps of 32 lanes, which may wait for one another. On %s it can then have "
+                 "only %d threads a block. Compile it with --offload-arch=%s",
+                 launch->name, chip, variant->info.max_threads, chip);
+}
+
 static hipError_t find_program(struct rh_launch *launch, struct rh_device *device, bool is_kept)
 {
     const struct rh_variant *variant;
@@ -98,6 +107,8 @@ static hipError_t find_program(struct rh_launch *launch, struct rh_device *devic
         launch->prospect = NULL;
         err = check_resources(launch, device, variant);
     }
+    if (err == hipErrorLaunchOutOfResources && variant->code.spreads)
+        explain_spreading(launch, device, variant);
     if (err)
         return err;
     launch->program = variant->program;

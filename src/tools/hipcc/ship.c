@@ -99,8 +99,9 @@ static bool compile_all(struct batch *batch)
     for (size_t i = 0; i < general_count; i++) {
         struct rh_shipped_variant general = task_at(batch, i)->variant;
         struct rh_facts guesses[MAX_GUESSES];
-        bool on_cpu = shipment->targets[general.target].machine != RH_MACHINE_NVIDIA;
-        if (!on_cpu)
+        uint32_t machine = shipment->targets[general.target].machine;
+        bool on_cpu = machine != RH_MACHINE_NVIDIA && machine != RH_MACHINE_AMD;
+        if (machine == RH_MACHINE_NVIDIA)
             add_task(batch, general.target, general.kernel, &(struct rh_facts){.flat = true}, true);
         size_t count =
             guess_facts(shipment, &batch->object->kernels[general.kernel], on_cpu, &general.code.info, guesses);

@@ -11,6 +11,7 @@
 #include "toolchain/compiler.h"
 #include "toolchain/process.h"
 #include "tools/rosehip/commands.h"
+#include "tools/rosehip/vet.h"
 #include "util/demangle.h"
 #include "util/file.h"
 #include "util/libdevice.h"
@@ -22,60 +23,30 @@ static const char usage[] =
     "  --ir             optimised LLVM IR for this processor, or for ROSEHIP_CPU_ISA\n"
     "  --asm            assembly for the same\n"
     "  --ptx            PTX, which ptxas checks where it is installed\n"
+    "  --gfx CHIP       assembly for an AMD GPU, such as gfx942\n"
     "Options:\n"
     "  --kernel TEXT    only kernels whose name, mangled or not, holds TEXT; a list then has each shipped variant\n"
     "  --block X,Y,Z    as specialised for a large grid of that block, with aligned and distinct pointers\n"
     "  --quick          with --ir or --asm: as the quick code that early launches run\n"
     "  --sm N           with --ptx: for compute capability N/10 (default 90)\n"
-    "  --check          with --ptx: print a count instead\n";
+    "  --check          with --ptx or --gfx: print a count instead. With --gfx, also link and check each kernel\n";
 
 /* CUDA 12.0's, which every supported driver reads, unless the GPU is newer than that. */
 enum { USUAL_PTX = 80, NEWEST_PTX = 90, NEWEST_SM_OF_USUAL_PTX = 90, DEFAULT_SM = 90 };
 
-enum form { TABLE, IR, ASSEMBLY, PTX };
+enum form { TABLE, IR, ASSEMBLY, PTX, GCN };
 
 struct job {
     enum form form;
     struct rh_compile_request request;
     struct rh_digest digest;
-    const char *filter;
+    const char *filter, *chip;
     bool check_only;
     char *ptxas, *scratch;
     unsigned objects, shown, failed, skipped;
 };
 
-/* Beside libdevice if not on PATH: <toolkit>/nvvm/libdevice/libdevice.10.bc and <toolkit>/bin/ptxas. */
-static char *find_ptxas(const char *libdevice)
-{
-    char *path = rh_process_find("ptxas");
-    const char *nvvm = libdevice ? strstr(libdevice, "/nvvm/libdevice/") : NULL;
-    if (path || !nvvm)
-        return path;
-    char *beside = rh_format("%.*s/bin/ptxas", (int)(nvvm - libdevice), libdevice);
-    path = beside ? rh_process_find(beside) : NULL;
-    free(beside);
-    return path;
-}
-
-static bool assemble(const struct job *job, const struct rh_code *code)
-{
-    char *path = rh_format("%s/kernel.ptx", job->scratch), architecture[32];
-    struct rh_words command = {0};
-    pid_t process = -1;
-    snprintf(architecture, sizeof architecture, "-arch=sm_%u", job->request.target.sm);
-    if (path && rh_file_write(path, code->bytes, code->size - 1, 0600)) {
-        RH_WORDS_ADD(&command, job->ptxas, architecture, "--disable-warnings", "-o", "/dev/null", path);
-        process = command.failed ? -1 : rh_process_start(&command, NULL, NULL);
-    }
-    bool accepted = process >= 0 && rh_process_wait(process) == 0;
-    if (!accepted)
-        rh_log_error("%s did not accept the kernel %s", job->ptxas, job->request.kernel);
-    rh_words_finish(&command);
-    free(path);
-    return accepted;
-}
-
-static void compile_kernel(struct job *job, const char *name)
+static void compile_kernel(struct job *job, const struct rh_object_kernel *kernel, const char *name)
 {
     struct rh_code code;
     char *error;
@@ -91,9 +62,11 @@ static void compile_kernel(struct job *job, const char *name)
         return;
     }
     if (!job->check_only)
-        printf("%s %s\n%s", job->form == IR ? ";" : "//", name, (const char *)code.bytes);
+        printf("%s %s\n%s", job->form == IR || job->form == GCN ? ";" : "//", name, (const char *)code.bytes);
     fflush(stdout);
-    ++*(!job->ptxas || assemble(job, &code) ? &job->shown : &job->failed);
+    bool is_sound = job->form == GCN ? !job->check_only || rh_vet_image(kernel, &job->request, &code)
+                                     : !job->ptxas || rh_vet_ptx(job->ptxas, job->scratch, &job->request, &code);
+    ++*(is_sound ? &job->shown : &job->failed);
     free(code.bytes);
 }
 
@@ -148,7 +121,7 @@ static void show_kernel(struct job *job, const struct rh_code_object *object, co
         if (job->form == TABLE)
             list_kernel(job, object, kernel, name);
         else
-            compile_kernel(job, name);
+            compile_kernel(job, kernel, name);
     }
     free(name);
 }
@@ -193,6 +166,11 @@ static bool show_file(struct job *job, const char *path)
     rh_buffer_finish(&file);
     if (!was_read || job->failed)
         return false;
+    if (job->check_only && job->form == GCN) {
+        printf("%u kernels compiled and linked for %s, and their metadata is right\n", job->shown,
+               job->request.target.processor);
+        return true;
+    }
     if (job->check_only) {
         printf("%u kernels compiled to PTX, and %s\n", job->shown,
                job->ptxas ? "ptxas accepted them" : "ptxas is not installed to check them");
@@ -228,9 +206,11 @@ static bool parse_option(struct job *job, int option)
     case IR:
     case ASSEMBLY:
     case PTX:
+    case GCN:
         if (job->form != TABLE)
             return false;
         job->form = option;
+        job->chip = optarg;
         return true;
     case 'k':
         job->filter = optarg;
@@ -259,7 +239,7 @@ static bool show_ptx(struct job *job, const char *path)
     job->request.target.kind = RH_TARGET_NVIDIA;
     job->request.target.sm = job->request.target.sm ? job->request.target.sm : DEFAULT_SM;
     job->request.target.ptx_version = job->request.target.sm > NEWEST_SM_OF_USUAL_PTX ? NEWEST_PTX : USUAL_PTX;
-    job->ptxas = find_ptxas(libdevice);
+    job->ptxas = rh_find_ptxas(libdevice);
     job->scratch = rh_scratch_create();
     if (!job->scratch)
         rh_log_error("cannot make a temporary folder: %s", strerror(errno));
@@ -270,8 +250,23 @@ static bool show_ptx(struct job *job, const char *path)
     return succeeded;
 }
 
+static bool show_gcn(struct job *job, const char *path)
+{
+    const struct rh_chip *chip = rh_chip_named(job->chip);
+    if (!chip || !rh_chip_is_target(chip)) {
+        rh_log_error("--gfx %s: the chips that Rosehip runs on are " RH_TARGET_CHIPS_IN_WORDS, job->chip);
+        return false;
+    }
+    job->request.target.kind = RH_TARGET_AMD;
+    snprintf(job->request.target.processor, sizeof job->request.target.processor, "%s", chip->name);
+    job->request.listing = job->check_only ? RH_LISTING_NONE : RH_LISTING_ASSEMBLY;
+    return show_file(job, path);
+}
+
 static bool run(struct job *job, const char *path)
 {
+    if (job->form == GCN)
+        return show_gcn(job, path);
     if (job->form == PTX)
         return show_ptx(job, path);
     rh_engine_target(&job->request.target);
@@ -283,19 +278,25 @@ static bool run(struct job *job, const char *path)
 int rh_command_inspect(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"ir", no_argument, NULL, IR},        {"asm", no_argument, NULL, ASSEMBLY},
-        {"ptx", no_argument, NULL, PTX},      {"kernel", required_argument, NULL, 'k'},
-        {"sm", required_argument, NULL, 's'}, {"block", required_argument, NULL, 'b'},
-        {"quick", no_argument, NULL, 'q'},    {"check", no_argument, NULL, 'c'},
-        {"help", no_argument, NULL, 'h'},     {0},
+        {"ir", no_argument, NULL, IR},
+        {"asm", no_argument, NULL, ASSEMBLY},
+        {"ptx", no_argument, NULL, PTX},
+        {"kernel", required_argument, NULL, 'k'},
+        {"sm", required_argument, NULL, 's'},
+        {"block", required_argument, NULL, 'b'},
+        {"quick", no_argument, NULL, 'q'},
+        {"check", no_argument, NULL, 'c'},
+        {"gfx", required_argument, NULL, GCN},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     struct job job = {.filter = ""};
     rh_compiler_adopt();
     int option;
     while ((option = getopt_long(argc, argv, "", options, NULL)) != -1 && parse_option(&job, option))
         continue;
-    if (option != -1 || optind != argc - 1 ||
-        (job.form == PTX ? job.request.facts.quick : job.check_only || job.request.target.sm)) {
+    if (option != -1 || optind != argc - 1 || (job.form >= PTX ? job.request.facts.quick : job.check_only) ||
+        (job.form != PTX && job.request.target.sm)) {
         fputs(usage, option == 'h' ? stdout : stderr);
         return option == 'h' ? EXIT_SUCCESS : 2;
     }

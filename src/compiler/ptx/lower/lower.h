@@ -4,6 +4,7 @@
 
 #include "abi/ptx.h"
 #include "compiler/cfg/cfg.h"
+#include "compiler/gpu/gpu.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/unit.h"
 #include "compiler/pass/pass.h"
@@ -46,9 +47,6 @@ void rh_ptx_lower_atomics(struct rh_unit *unit);
 void rh_ptx_spell_float_atomics(struct rh_unit *unit);
 /* Needs the primitives. Notes for it the sums whose address is the same throughout a warp. */
 void rh_ptx_note_common_sums(struct rh_unit *unit);
-
-/* Spells the estimates of ir/estimates.h. */
-void rh_ptx_lower_estimates(struct rh_unit *unit);
 
 /* Expands the exact maths that NVPTX cannot select, and links libdevice if the kernel needs it. */
 bool rh_ptx_link_maths(struct rh_unit *unit);

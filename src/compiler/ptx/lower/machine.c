@@ -28,6 +28,7 @@ bool rh_ptx_make_machine(struct rh_unit *unit)
         return rh_unit_fail(unit, "sm_%u with PTX %u.%u is too old", wanted->sm, wanted->ptx_version / 10,
                             wanted->ptx_version % 10);
 
+    unit->generation = wanted->sm;
     char processor[16], features[16];
     snprintf(processor, sizeof processor, "sm_%u", sm);
     snprintf(features, sizeof features, "+ptx%u", ptx);

@@ -3,8 +3,6 @@
 #include "abi/ptx.h"
 #include "compiler/ptx/lower/lower.h"
 
-enum { DYNAMIC_ALIGNMENT = 16 };
-
 static bool is_shared(LLVMValueRef variable)
 {
     return LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED;
@@ -52,8 +50,8 @@ static uint64_t move_to_dynamic(struct rh_unit *unit)
 {
     LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8TypeInContext(unit->context), 0);
     LLVMValueRef base = LLVMAddGlobalInAddressSpace(unit->module, bytes, "rh_shared", RH_SPACE_SHARED);
-    LLVMSetAlignment(base, DYNAMIC_ALIGNMENT);
-    uint64_t size = rh_align_up(lay_out(unit, base), DYNAMIC_ALIGNMENT);
+    LLVMSetAlignment(base, RH_DYNAMIC_SHARED_ALIGNMENT);
+    uint64_t size = rh_align_up(lay_out(unit, base), RH_DYNAMIC_SHARED_ALIGNMENT);
     RH_EACH_GLOBAL (variable, unit->module)
         if (is_shared(variable) && variable != base)
             move_to(unit, variable, base, size);
@@ -63,10 +61,7 @@ static uint64_t move_to_dynamic(struct rh_unit *unit)
 
 void rh_ptx_place_shared(struct rh_unit *unit)
 {
-    /* Programs cast dynamic shared memory to any type, whatever they declared it as. */
-    RH_EACH_GLOBAL (variable, unit->module)
-        if (is_shared(variable) && LLVMIsDeclaration(variable))
-            LLVMSetAlignment(variable, RH_MAX(LLVMGetAlignment(variable), (unsigned)DYNAMIC_ALIGNMENT));
+    rh_align_dynamic_shared(unit);
     uint64_t size = lay_out(unit, NULL);
     if (size > RH_PTX_MAX_STATIC_SHARED)
         size = move_to_dynamic(unit);

@@ -1,4 +1,4 @@
-/* No processor adds to a 16-bit float atomically, so the caller goes on to compare and swap. */
+/* Unless a target adds to 16-bit floats atomically, the caller goes on to compare and swap. */
 #include "devlib/devlib.h"
 
 bool __rh_try_atomic_add_16(void *address, uint32_t *bits, bool is_pair,
