@@ -26,3 +26,14 @@ target_include_directories(rosehip-calls PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(rosehip-calls PRIVATE rh_system)
 set_target_properties(rosehip-calls PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/rosehip)
 add_dependencies(rosehip-tool rosehip-calls)
+
+# The checks of `rosehip selftest`, which use the libraries as any program does. It holds the text of its kernels.
+file(GLOB sources CONFIGURE_DEPENDS selftest/*.c)
+add_executable(rosehip-selftest ${sources})
+target_include_directories(rosehip-selftest PRIVATE ${PROJECT_BINARY_DIR}/include)
+target_compile_definitions(rosehip-selftest PRIVATE RH_SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/selftest")
+target_link_libraries(rosehip-selftest PRIVATE rosehip rosehip-maths rh_util m)
+set_source_files_properties(selftest/main.c PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/selftest/kernels.hip)
+set_target_properties(rosehip-selftest PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/rosehip
+                                                  INSTALL_RPATH $ORIGIN/.. BUILD_WITH_INSTALL_RPATH ON)
+install(TARGETS rosehip-selftest DESTINATION lib/rosehip)

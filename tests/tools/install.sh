@@ -56,6 +56,7 @@ test_moved_build_tree() {
 test_installed_tree() {
     install_tree 'a prefix, é'
     check_hipcc
+    contains "$(ROSEHIP_DEVICE=cpu rosehip selftest fills blas)" "3 passed, 0 failed"
     local size
     size=$(du -sk "$PREFIX" | cut -f1)
     ((size < 15000)) || grep -q 'CMAKE_BUILD_TYPE.*Deb' "$TREE/CMakeCache.txt" || fail "the tree takes $size KiB"

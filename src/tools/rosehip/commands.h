@@ -3,6 +3,7 @@
 #define RH_TOOLS_ROSEHIP_COMMANDS_H
 
 int rh_command_info(int argc, char **argv);
+int rh_command_selftest(int argc, char **argv);
 int rh_command_check(int argc, char **argv);
 int rh_command_cache(int argc, char **argv);
 int rh_command_inspect(int argc, char **argv);

@@ -13,6 +13,7 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"info", "list the devices, and say why one is missing", rh_command_info},
+    {"selftest", "run short checks on the device, and print a report for a bug", rh_command_selftest},
     {"check", "run a program on the CPU, and report its memory faults and races", rh_command_check},
     {"cache", "show the cache of compiled kernels, or empty it", rh_command_cache},
     {"inspect", "list a program's kernels and variables, or print their IR, assembly or PTX", rh_command_inspect},
@@ -44,6 +45,6 @@ int main(int argc, char **argv)
         fprintf(stderr, "rosehip: there is no command '%s'\n", name);
     int status = rh_command_usage(argv, "usage: rosehip COMMAND [--help | ARGUMENT...]\n       rosehip --version\n\n");
     for (size_t i = 0; i < RH_COUNT(commands); i++)
-        fprintf(status ? stderr : stdout, "  %-9s%s\n", commands[i].name, commands[i].summary);
+        fprintf(status ? stderr : stdout, "  %-10s%s\n", commands[i].name, commands[i].summary);
     return status;
 }
