@@ -1,6 +1,6 @@
 # Every .c and .hip file in runtime/, language/, engine/, libraries/ and tools/ is one program, which our hipcc builds
-# and ctest runs once for each device; with or without a GPU, its kernels also go to PTX. One with kernels does all that
-# again without the optional passes, and with quick code. Those in libraries/ are linked with the maths libraries. The target `tests` builds
+# and ctest runs once for each device; with or without a GPU, its kernels also go to PTX and to two of AMD's chips. One with
+# kernels runs again without the optional passes, and with quick code. Those in libraries/ are linked with the maths libraries. The target `tests` builds
 # them all, and `test-runtime-memory` builds build/tests/runtime/memory.
 #
 # Comment lines at the start of a line in the file ask for more:
@@ -43,8 +43,8 @@ function(add_run name device program timeout variables)
     separate_arguments(variables UNIX_COMMAND "${variables}")
     string(JOIN "," suffix ${device} ${variables})
     set(command ${program})
-    if(device STREQUAL nvidia)
-        list(PREPEND command ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/on-nvidia ${PROJECT_BINARY_DIR}/bin/rosehip)
+    if(NOT device STREQUAL cpu)
+        list(PREPEND command ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/on-gpu ${device} ${PROJECT_BINARY_DIR}/bin/rosehip)
     endif()
     list(GET program 0 file)
     cmake_path(GET file PARENT_PATH folder)
@@ -78,10 +78,18 @@ function(add_program_runs name source program is_first)
     endforeach()
     foreach(variables "" ${everywhere})
         add_run(${name} nvidia ${program} ${timeout} "${variables}")
+        if(NOT variables MATCHES ROSEHIP_DEVICE)
+            add_run(${name} amd ${program} ${timeout} "${variables}")
+        endif()
     endforeach()
 endfunction()
 
-function(add_ptx_check name file)
+# One of AMD's chips has only waves of 64 lanes, and the other both sizes.
+function(add_gpu_checks name file)
+    foreach(chip gfx942 gfx1100)
+        add_test(NAME ${name}:${chip} COMMAND ${PROJECT_BINARY_DIR}/bin/rosehip inspect --gfx ${chip} --check ${file})
+        set_tests_properties(${name}:${chip} PROPERTIES LABELS gfx TIMEOUT 300)
+    endforeach()
     foreach(variable "" ROSEHIP_SKIP=all)
         string(JOIN "," test ${name}:ptx ${variable})
         add_test(NAME ${test} COMMAND ${PROJECT_BINARY_DIR}/bin/rosehip inspect --ptx --check ${file})
@@ -121,7 +129,7 @@ function(add_program source)
         add_hipcc_command(${out}/${stem}-${chip} ${folder} --offload-arch=${chip} ${flags} ${source} ${libraries})
         list(APPEND outputs ${out}/${stem}-${chip})
         add_program_runs(${group}/${stem}-${chip} ${source} ${out}/${stem}-${chip} FALSE)
-        add_ptx_check(${group}/${stem}-${chip} ${out}/${stem}-${chip})
+        add_gpu_checks(${group}/${stem}-${chip} ${out}/${stem}-${chip})
     endforeach()
 
     read_requests(${source} module modules)
@@ -132,7 +140,7 @@ function(add_program source)
         add_hipcc_command(${out}/${module_stem}.co ${folder} --genco ${module} ${folder}/${file})
         list(APPEND outputs ${out}/${module_stem}.co)
         if(NOT file MATCHES "^refused/") # those are meant not to compile
-            add_ptx_check(${group}/${module_stem}.co ${out}/${module_stem}.co)
+            add_gpu_checks(${group}/${module_stem}.co ${out}/${module_stem}.co)
         endif()
     endforeach()
 
@@ -144,7 +152,7 @@ function(add_program source)
     add_dependencies(tests test-${group}-${stem})
     add_program_runs(${group}/${stem} ${source} ${out}/${stem} TRUE)
     if(source MATCHES "\\.hip$")
-        add_ptx_check(${group}/${stem} ${out}/${stem})
+        add_gpu_checks(${group}/${stem} ${out}/${stem})
     endif()
 endfunction()
 

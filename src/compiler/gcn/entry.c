@@ -73,10 +73,10 @@ void rh_gcn_describe_kernel(struct rh_unit *unit)
 {
     set_version(unit);
     describe(unit, unit->kernel, rh_launch_bound(unit->kernel));
-    /* LLVM puts the address of no imported variable into a table that it makes of a switch. */
+    /* LLVM puts the address of no thread's own variable into a table that it makes of a switch. */
     RH_EACH_GLOBAL (variable, unit->module)
         if (rh_name_starts(variable, RH_DATA_PREFIX))
-            LLVMSetDLLStorageClass(variable, LLVMDLLImportStorageClass);
+            LLVMSetThreadLocal(variable, true);
 }
 
 /* What the optimiser found that a function does not read no longer holds. */
