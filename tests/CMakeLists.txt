@@ -204,6 +204,7 @@ foreach(source IN LISTS sources)
     add_dependencies(tests test-unit-${stem})
     add_test(NAME unit/${stem} COMMAND test-unit-${stem})
 endforeach()
+target_link_libraries(test-unit-gcn_maths PRIVATE rh_devlib_bitcode rh_llvm m)
 
 # What scripts/sanitize builds and runs: the runtime's tests, on the CPU.
 get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)

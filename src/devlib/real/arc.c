@@ -6,7 +6,7 @@
 RH_INLINE real add_arcsine(real x, real near, real far)
 {
     bool is_far = ABS(x) > 0.5f;
-    real t = pick(is_far, fused(ABS(x), -0.5f, 0.5f), x * x), root = SQRT(t);
+    real t = pick(is_far, fused(ABS(x), -0.5f, 0.5f), x * x), root = OWN(root)(t);
     real p = EITHER(POLY(t, 0x1.5555c8p-3f, 0x1.330206p-4f, 0x1.747b72p-5f, 0x1.8c415ap-6f, 0x1.5959aap-5f),
                     POLY(t, 0x1.555555555539p-3, 0x1.333333336e80fp-4, 0x1.6db6db427a4f8p-5, 0x1.f1c72c38fb342p-6,
                          0x1.6e89f440197a7p-6, 0x1.1c6be1a687738p-6, 0x1.c6fdc1aaa5332p-7, 0x1.8ec2fca60444ep-7,
@@ -53,9 +53,15 @@ RH_INLINE real slope(real a, real b)
     return pick(a > b, b, a) / pick(a > b, a, b);
 }
 
+/* The smaller of `a` and 1 / a. A target may be off by 1 ULP, and give zero for a reciprocal that is denormal. */
+STEP real OWN(folded)(real a)
+{
+    return slope(a, 1);
+}
+
 real OCML(atan)(real x)
 {
-    return angle(x, 1, slope(ABS(x), 1));
+    return angle(x, 1, OWN(folded)(ABS(x)));
 }
 
 real OCML(atan2)(real y, real x)

@@ -80,7 +80,7 @@ real OCML(log1p)(real x)
 /* log(a + sqrt(a^2 + one)), where `one` is 1 or -1. For a huge `a` it is log(2 a). */
 RH_INLINE real log_with_root(real a, real one)
 {
-    real square = fused(a, a, one), root = SQRT(square), u = a + root, twice = root + root;
+    real square = fused(a, a, one), root = OWN(root)(square), u = a + root, twice = root + root;
     real excess = one > 0 ? fused(a, a, 1 - square) + fused(-root, root, square)
                           : fused(a, a, -(a * a)) + fused(-root, root, a * a - 1);
     real lost = one > 0 ? a - (u - root) : root - (u - a);

@@ -1,7 +1,7 @@
 /* The maths of the targets that have no vendor's library. The files of this folder, and of a target's own `real`, are
  * compiled twice: for floats, and with RH_DOUBLE for doubles. Those here are straight-line code that is inlined and
  * vectorised. There are no tables, since a gather costs more than a longer polynomial, and hardly any calls, since each
- * spills every vector register. No approximate instruction is used, so processors agree. */
+ * spills every vector register. They use no approximate instruction, so CPUs agree. */
 #ifndef RH_DEVLIB_REAL_REAL_H
 #define RH_DEVLIB_REAL_REAL_H
 
@@ -79,6 +79,8 @@ RH_INLINE bool is_positive_normal(real x)
 
 /* For a divisor far from the ends of the range. A target may round it the wrong way near a tie. */
 real OWN(quotient)(real dividend, real divisor);
+/* The square root. A target may be off by 1 ULP, and take a denormal for zero. */
+real OWN(root)(real x);
 
 /* c0 + x * (c1 + ...), for up to 24 coefficients, none of them zero. */
 #define POLY(x, ...) polynomial(x, (coefficients){__VA_ARGS__})

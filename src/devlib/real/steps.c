@@ -6,6 +6,11 @@ STEP real OWN(quotient)(real dividend, real divisor)
     return dividend / divisor;
 }
 
+STEP real OWN(root)(real x)
+{
+    return SQRT(x);
+}
+
 /* Two factors reach overflow and the denormals with one rounding. */
 STEP real OWN(scale)(real p, real biased)
 {

@@ -15,6 +15,7 @@
 struct quarters {
     real rounded;
     struct pair rest;
+    real square; /* of the rest */
 };
 
 /* Leaves the rest's low part out. */
@@ -22,15 +23,15 @@ RH_INLINE struct quarters near_quarters(real a)
 {
     real rounded = fused(a, TWO_OVER_PI, ROUNDER), n = rounded - ROUNDER;
     real r = fused(n, -HALF_PI_LOWEST, fused(n, -HALF_PI_LOW, fused(n, -HALF_PI, a)));
-    return (struct quarters){rounded, {r, 0}};
+    return (struct quarters){rounded, {r, 0}, r * r};
 }
 
 RH_INLINE struct quarters near_quarters_closely(real a)
 {
     real rounded = fused(a, TWO_OVER_PI, ROUNDER), n = rounded - ROUNDER;
-    real first = fused(n, -HALF_PI, a), second = n * HALF_PI_LOW, r = first - second;
+    real first = fused(n, -HALF_PI, a), second = n * HALF_PI_LOW, r = first - second, t = r * r;
     real r_low = fused(n, -HALF_PI_LOWEST, first - r - second - fused(n, HALF_PI_LOW, -second));
-    return (struct quarters){rounded, {r, r_low}};
+    return (struct quarters){rounded, {r, r_low}, t};
 }
 
 /* Of an angle that is so many quarter turns more than r. */
@@ -48,7 +49,7 @@ RH_INLINE real sine(struct angle angle, word further)
 
 RH_INLINE struct angle in_radians(struct quarters x)
 {
-    real r = x.rest.high, t = r * r;
+    real r = x.rest.high, t = x.square;
     real odd = EITHER(POLY(t, -0x1.555544p-3f, 0x1.1106b4p-7f, -0x1.99122ep-13f),
                       POLY(t, -0x1.5555555555548p-3, 0x1.111111110f74bp-7, -0x1.a01a019bedfc8p-13,
                            0x1.71de3559f9ec3p-19, -0x1.ae5e4f7c165d9p-26, 0x1.5d8c813a08321p-33));
@@ -61,7 +62,7 @@ RH_INLINE struct angle in_radians(struct quarters x)
 /* The tangent magnifies the errors of its argument and of a reciprocal's, so both are pairs. */
 RH_INLINE real tangent(struct quarters x)
 {
-    real r = x.rest.high, r_low = x.rest.low, t = r * r;
+    real r = x.rest.high, r_low = x.rest.low, t = x.square;
     real p = EITHER(POLY(t, 0x1.555562p-2f, 0x1.110d24p-3f, 0x1.baee0ep-5f, 0x1.5bf63cp-6f, 0x1.66d2p-7f,
                          -0x1.d60a14p-15f, 0x1.23894ap-8f),
                     POLY(t, 0x1.55555555554f1p-2, 0x1.11111111183a9p-3, 0x1.ba1ba1b462c1ep-5, 0x1.664f49a9e98f2p-6,

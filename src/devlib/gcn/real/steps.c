@@ -1,4 +1,4 @@
-/* The GPU's shorter ways to take the steps of real/steps.c. */
+/* The GPU's shorter ways to take the steps that the files of real/ mark. */
 #include "devlib/gcn/maths/instructions.h"
 #include "devlib/real/exponential.h"
 
@@ -17,6 +17,16 @@ STEP real OWN(scale)(real p, real biased)
 }
 
 #ifndef RH_DOUBLE
+STEP real OWN(root)(real x)
+{
+    return v_sqrt_f32(x);
+}
+
+STEP real OWN(folded)(real a)
+{
+    return pick(a > 1, v_rcp_f32(a), a);
+}
+
 STEP real OWN(exp_moderate)(real x)
 {
     return v_exp_f32(x * LOG2_E);

@@ -21,7 +21,7 @@ RH_INLINE struct quarters far_quarters(real a)
     }
     rest = times(rest, (struct pair){HALF_PI, HALF_PI_LOW});
     real r = rest.high + rest.low;
-    return (struct quarters){real_of(count), {r, rest.high - r + rest.low}};
+    return (struct quarters){.rounded = real_of(count), .rest = {r, rest.high - r + rest.low}};
 }
 #else
 /* A float ends 29 bits sooner than a double, so as many more bits of 2/pi give whole turns. */
@@ -30,15 +30,17 @@ RH_INLINE struct quarters far_quarters(real a)
     double wide = a, place = v_ldexp_f64(wide, 29), first = v_trig_preop_f64(place, 0);
     double rounded = FMA(wide, first, 0x1.8p52);
     double r = FMA(wide, v_trig_preop_f64(place, 1), FMA(wide, first, 0x1.8p52 - rounded)) * 0x1.921fb54442d18p+0;
-    return (struct quarters){real_of((word)bits_of_double(rounded)), {(float)r, (float)(r - (float)r)}};
+    return (struct quarters){.rounded = real_of((word)bits_of_double(rounded)),
+                             .rest = {(float)r, (float)(r - (float)r)}};
 }
 #endif
 
-RH_INLINE struct quarters or_far(struct quarters near, real a)
+RH_INLINE struct quarters or_far(struct quarters x, real a)
 {
     if (RH_RARELY(a > ANGLE_LIMIT))
-        return far_quarters(a);
-    return near;
+        x = far_quarters(a);
+    x.square = x.rest.high * x.rest.high;
+    return x;
 }
 
 RH_INLINE struct angle angle_of(real x)
