@@ -23,7 +23,7 @@ static uint64_t random_bits(void)
     return (state ^ state >> 32) * 0xd6e8feb86659fd93u;
 }
 
-static float flushed(float x)
+static double flushed(float x)
 {
     return fabsf(x) < FLT_MIN ? copysignf(0, x) : x;
 }
@@ -32,7 +32,7 @@ static float either_neighbour(double exact)
 {
     float nearest = (float)exact;
     bool stays = nearest == exact || isinf(nearest) || random_bits() >> 63;
-    return flushed(stays ? nearest : nextafterf(nearest, exact > nearest ? INFINITY : -INFINITY));
+    return (float)flushed(stays ? nearest : nextafterf(nearest, exact > nearest ? INFINITY : -INFINITY));
 }
 
 static double roughly(double exact)
@@ -62,7 +62,7 @@ static double trig_preop(double x, int32_t segment)
 #define INSTRUCTIONS(X)                                                                                                \
     X(exp2_f32, "exp2.f32", float, float, either_neighbour(exp2(flushed(x))))                                          \
     X(log_f32, "log.f32", float, float, either_neighbour(log2(flushed(x))))                                            \
-    X(rcp_f32, "rcp.f32", float, float, either_neighbour(1.0 / flushed(x)))                                            \
+    X(rcp_f32, "rcp.f32", float, float, either_neighbour(1 / flushed(x)))                                              \
     X(rsq_f32, "rsq.f32", float, float, either_neighbour(1 / sqrt(flushed(x))))                                        \
     X(sqrt_f32, "sqrt.f32", float, float, either_neighbour(sqrt(flushed(x))))                                          \
     X(rcp_f64, "rcp.f64", double, double, roughly(1 / x))                                                              \
