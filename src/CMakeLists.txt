@@ -68,6 +68,7 @@ add_layer(check ON core/module)
 add_layer(backend/cpu/engine ON check)
 add_layer(backend/cpu ON backend/cpu/engine)
 add_layer(backend/nvidia ON core/device devlib)
+add_layer(backend/amd ON core/device devlib)
 target_compile_definitions(rh_backend_cpu_engine PRIVATE RH_SLEEF_PATH="${ROSEHIP_SLEEF_LIBRARY}")
 # and the entry points.
 add_layer(api ON core LINKS m)
@@ -87,7 +88,8 @@ target_link_options(rosehip-compiler PRIVATE LINKER:--build-id)
 set_target_properties(rosehip-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/rosehip)
 
 # All of the runtime, for the library and for the tools that look inside.
-add_layer_stack(rh_runtime api/device api/graph api/module api/stream api/texture backend/cpu backend/nvidia rtc)
+add_layer_stack(rh_runtime api/device api/graph api/module api/stream api/texture backend/amd backend/cpu
+                           backend/nvidia rtc)
 add_library(rosehip SHARED)
 target_link_libraries(rosehip PRIVATE rh_runtime)
 # Its threads and its handlers for exit and signals outlive any dlclose, so it is never unloaded.

@@ -20,7 +20,7 @@ static bool create_on_all_cores(pthread_t *thread, void *(*run)(void *context), 
     return !cause || (cause != EAGAIN && !pthread_create(thread, NULL, run, context));
 }
 
-bool rh_thread_start(const char *name, void *(*run)(void *context), void *context)
+sigset_t rh_thread_block_signals(void)
 {
     /* A fault's signal kills the process if it is blocked, and a profiler wants to see every thread. */
     static const int own_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPROF};
@@ -29,6 +29,12 @@ bool rh_thread_start(const char *name, void *(*run)(void *context), void *contex
     for (size_t i = 0; i < RH_COUNT(own_signals); i++)
         sigdelset(&blocked, own_signals[i]);
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    return previous;
+}
+
+bool rh_thread_start(const char *name, void *(*run)(void *context), void *context)
+{
+    sigset_t previous = rh_thread_block_signals();
     pthread_t thread;
     bool started = create_on_all_cores(&thread, run, context);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);

@@ -227,7 +227,7 @@ TEST(the_environment_chooses_devices)
 {
     SKIP_UNDER_CHECKER("the checker has only the CPU");
     CHECK_CONTAINS(devices_under("ROSEHIP_DEVICE=all"), "hipSuccess");
-    CHECK_CONTAINS(devices_under("ROSEHIP_DEVICE=amd"), "not cpu, nvidia or all\nhipErrorNoDevice, 0:");
+    CHECK_CONTAINS(devices_under("ROSEHIP_DEVICE=intel"), "not cpu, nvidia, amd or all\nhipErrorNoDevice, 0:");
     CHECK_CONTAINS(devices_under("HIP_VISIBLE_DEVICES=-1"), "hides every device");
     if (test_on_nvidia() || device_count() != 3)
         return;

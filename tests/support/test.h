@@ -184,6 +184,27 @@ static inline bool test_on_nvidia(void)
     return device && !strcmp(device, "nvidia");
 }
 
+static inline bool test_on_amd(void)
+{
+    const char *device = getenv("ROSEHIP_DEVICE");
+    return device && !strcmp(device, "amd");
+}
+
+static inline bool test_on_gpu(void)
+{
+    return test_on_nvidia() || test_on_amd();
+}
+
+/* Whether TEST_SMALL=1 asks for less work, as an emulated device needs. */
+static inline bool test_is_small(void)
+{
+    const char *small = getenv("TEST_SMALL");
+    return small && !strcmp(small, "1");
+}
+
+/* A size or a count, and the one that takes its place then. */
+#define TEST_SIZE(usual, small) (test_is_small() ? (small) : (usual))
+
 /* Runs a case in a new process, with one more variable ("NAME=value") unless that is NULL. Fills `output` with the
  * start of what it printed on both streams. Returns its exit status, or 128 plus the signal that ended it. */
 static inline int test_child(const char *name, const char *variable, char *output, size_t capacity)

@@ -117,7 +117,7 @@ hipError_t hipExtStreamCreateWithCUMask(hipStream_t *stream, uint32_t wordCount,
     bool limited = count && count < device->info.properties.multiProcessorCount;
     err = limited && !device->backend->queue_limit ? hipErrorNotSupported : hipStreamCreate(stream);
     if (!err && limited && !(err = rh_stream_get(*stream, &made))) {
-        device->backend->queue_limit(made->queue, (unsigned)count);
+        device->backend->queue_limit(made->queue, kept, (unsigned)count);
         made->mask = kept;
     } else {
         free(kept);

@@ -61,7 +61,7 @@ enum rh_engine_status rh_cpu_run_with_prospect(struct rh_engine_launch *work, co
 
 /* queue.c */
 hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **result);
-void rh_cpu_queue_limit(struct rh_queue *handle, unsigned multiprocessors);
+void rh_cpu_queue_limit(struct rh_queue *handle, const uint32_t *mask, unsigned multiprocessors);
 void rh_cpu_queue_destroy(struct rh_queue *handle);
 hipError_t rh_cpu_submit(struct rh_queue *handle, const struct rh_command *command);
 hipError_t rh_cpu_queue_wait(struct rh_queue *handle, bool block);

@@ -114,8 +114,9 @@ hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struc
     return hipSuccess;
 }
 
-void rh_cpu_queue_limit(struct rh_queue *handle, unsigned multiprocessors)
+void rh_cpu_queue_limit(struct rh_queue *handle, const uint32_t *mask, unsigned multiprocessors)
 {
+    (void)mask;
     ((struct queue *)handle)->most_workers = multiprocessors;
 }
 

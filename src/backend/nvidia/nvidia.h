@@ -98,8 +98,6 @@ hipError_t rh_gpu_enter(struct rh_gpu *gpu);
 
 hipError_t rh_gpu_describe(struct rh_gpu *gpu, struct rh_hardware_info *info);
 size_t rh_gpu_page_size(struct rh_gpu *gpu);
-/* 0 if either side has gaps. */
-size_t rh_gpu_contiguous_size(const struct rh_copy *copy);
 
 /* activity.c. This is of the kernels in the primary context. */
 bool rh_gpu_may_be_waiting(struct rh_gpu *gpu);

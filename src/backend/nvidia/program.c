@@ -6,9 +6,6 @@
 
 #include "abi/ptx.h"
 
-/* The unoptimised frames of recursion are larger than the program's author reckoned with. */
-enum { RECURSIVE_STACK_SIZE = 4096 };
-
 static hipError_t describe(struct rh_gpu *gpu, CUfunction function, struct rh_program_info *info)
 {
     int private_size = 0, shared_size = 0;
@@ -75,7 +72,7 @@ hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_
         return err;
     }
     *info = made->info;
-    made->stack_size = RH_MAX(info->private_size, code->info.recurses ? RECURSIVE_STACK_SIZE : 0);
+    made->stack_size = RH_MAX(info->private_size, code->info.recurses ? RH_RECURSIVE_STACK_SIZE : 0);
     rh_gpu_vacate(made->gpu, &place);
     *program = (struct rh_program *)made;
     return hipSuccess;

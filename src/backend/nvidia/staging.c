@@ -109,7 +109,7 @@ static bool is_plain_memory(const struct rh_region *region)
 
 bool rh_gpu_stage(struct rh_gpu *gpu, CUstream stream, const struct rh_copy *copy, hipError_t *status)
 {
-    struct move whole = {copy->to.address, copy->from.address, rh_gpu_contiguous_size(copy)};
+    struct move whole = {copy->to.address, copy->from.address, rh_copy_contiguous_size(copy)};
     bool uploads = copy->to.kind == RH_MEMORY_DEVICE;
     if (whole.size < LEAST_SIZE || (!uploads && copy->from.kind != RH_MEMORY_DEVICE) ||
         rh_worker_count() < LEAST_WORKERS || !is_plain_memory(uploads ? &copy->from : &copy->to) ||

@@ -18,20 +18,9 @@ static struct rh_cuda_copy_side side_of(const struct rh_region *region, const st
     return side;
 }
 
-static bool is_contiguous(const struct rh_region *region, const struct rh_extent *extent)
-{
-    return (extent->height == 1 || region->row_pitch == extent->width) &&
-           (extent->depth == 1 || region->slice_pitch == extent->width * extent->height);
-}
-
 static bool is_too_wide(const struct rh_region *region, const struct rh_extent *extent)
 {
     return (extent->height > 1 ? region->row_pitch : region->slice_pitch) > MAX_PITCH;
-}
-
-static char *row_of(const struct rh_region *region, size_t y, size_t z)
-{
-    return (char *)region->address + z * region->slice_pitch + y * region->row_pitch;
 }
 
 /* Rows that are so far apart are few. */
@@ -40,21 +29,15 @@ static hipError_t copy_each_row(CUstream stream, const struct rh_copy *copy)
     hipError_t err = hipSuccess;
     for (size_t z = 0; z < copy->extent.depth; z++)
         for (size_t y = 0; y < copy->extent.height && err == hipSuccess; y++)
-            err = RH_CU(MemcpyAsync, row_of(&copy->to, y, z), row_of(&copy->from, y, z), copy->extent.width, stream);
+            err = RH_CU(MemcpyAsync, rh_region_at(&copy->to, 0, y, z), rh_region_at(&copy->from, 0, y, z),
+                        copy->extent.width, stream);
     return err;
-}
-
-size_t rh_gpu_contiguous_size(const struct rh_copy *copy)
-{
-    const struct rh_extent *extent = &copy->extent;
-    bool is_whole = is_contiguous(&copy->to, extent) && is_contiguous(&copy->from, extent);
-    return is_whole ? extent->width * extent->height * extent->depth : 0;
 }
 
 hipError_t rh_gpu_copy(CUstream stream, const struct rh_copy *copy)
 {
     const struct rh_extent *extent = &copy->extent;
-    size_t size = rh_gpu_contiguous_size(copy);
+    size_t size = rh_copy_contiguous_size(copy);
     if (size)
         return RH_CU(MemcpyAsync, copy->to.address, copy->from.address, size, stream);
     if (is_too_wide(&copy->to, extent) || is_too_wide(&copy->from, extent))
@@ -92,7 +75,7 @@ hipError_t rh_gpu_fill(CUstream stream, const struct rh_fill *fill)
 {
     const struct rh_region *to = &fill->to;
     const struct rh_extent *extent = &fill->extent;
-    if (is_contiguous(to, extent))
+    if (rh_region_is_contiguous(to, extent))
         return fill_line(stream, fill, extent->width * extent->height * extent->depth);
     if (extent->height == 1)
         return fill_rows(stream, fill, to->address, to->slice_pitch, extent->depth);

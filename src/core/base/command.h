@@ -54,6 +54,11 @@ struct rh_extent {
     size_t width, height, depth;
 };
 
+static inline char *rh_region_at(const struct rh_region *region, size_t x, size_t y, size_t z)
+{
+    return (char *)region->address + z * region->slice_pitch + y * region->row_pitch + x;
+}
+
 struct rh_copy {
     struct rh_region to, from;
     struct rh_extent extent;
@@ -129,10 +134,19 @@ struct rh_command {
 size_t rh_command_baggage(const struct rh_command *command);
 void rh_command_take_along(struct rh_command *command, void *room);
 
+bool rh_region_is_contiguous(const struct rh_region *region, const struct rh_extent *extent);
+/* 0 if either side has gaps. */
+size_t rh_copy_contiguous_size(const struct rh_copy *copy);
+
 void rh_host_call_run(const struct rh_host_call *call, int status);
 
 /* The word that a wait is for, through `host`, and whether a word ends the wait. */
 uint64_t rh_value_read(const struct rh_value *value);
 bool rh_value_holds(const struct rh_value *value, uint64_t word);
+/* For memory that the host reaches at `address`. */
+void rh_value_write(const struct rh_value *value);
+/* Polls until the wait is over, or `read` returns a hipError_t. `asks` says that reading needs a device's help. */
+int rh_value_await(const struct rh_value *value, bool asks,
+                   int (*read)(void *context, const struct rh_value *value, uint64_t *word), void *context);
 
 #endif

@@ -61,6 +61,8 @@ struct rh_replay_step {
 
 #define RH_SHARED_MEMORY_HANDLE_SIZE 64
 #define RH_DEVICES_UNUSABLE (-1)
+/* The least stack for a kernel that recurses, whose unoptimised frames are larger than its author reckoned with. */
+#define RH_RECURSIVE_STACK_SIZE 4096
 
 /* Addresses, sizes and offsets are multiples of page_size. */
 struct rh_virtual_memory {
@@ -79,13 +81,15 @@ struct rh_virtual_memory {
 
 struct rh_backend {
     const char *name; /* as ROSEHIP_DEVICE spells it */
+    /* Optional. Why its devices are used only if ROSEHIP_DEVICE names it. */
+    const char *caveat;
     /* It heeds a launch's prospect when the launch runs. Loading a program then never waits for anything. */
     bool takes_prospects;
 
     /* Called once. Returns the number of devices; with none, `reason` says why and what to install.
      * RH_DEVICES_UNUSABLE stands for none where the user would expect some. */
     int (*probe)(char *reason, size_t reason_size);
-    /* Called once for each device. Cheap: what is costly, such as a context, waits for its first use. */
+    /* Called for each device before any use. Cheap: what is costly, such as a context, waits for its first use. */
     hipError_t (*open)(int index, struct rh_hardware_info *info, struct rh_hardware **hardware);
     /* Clears a kernel's fault. The core has destroyed the device's queues, markers, programs and memory. */
     hipError_t (*reset)(struct rh_hardware *hardware);
@@ -102,6 +106,8 @@ struct rh_backend {
     /* Device, pinned or managed memory at a multiple of 256; `size` is not 0. Pinned and managed memory have one
      * address for the host and for every device. */
     hipError_t (*allocate)(struct rh_hardware *hardware, enum rh_memory_kind kind, size_t size, void **address);
+    /* Optional, for a device whose ordinary memory others see only between kernels. It is freed as device memory. */
+    hipError_t (*allocate_coherent)(struct rh_hardware *hardware, size_t size, void **address);
     void (*free)(struct rh_hardware *hardware, enum rh_memory_kind kind, void *address, size_t size);
     /* Optional, as a pair. Lets kernels reach the program's own memory. */
     hipError_t (*pin)(struct rh_hardware *hardware, void *host, size_t size, unsigned flags, void **device);
@@ -121,8 +127,8 @@ struct rh_backend {
     const struct rh_virtual_memory *virtual_memory; /* optional */
 
     hipError_t (*queue_create)(struct rh_hardware *hardware, int priority, struct rh_queue **queue);
-    /* Optional. Keeps a new queue's kernels to so many multiprocessors. */
-    void (*queue_limit)(struct rh_queue *queue, unsigned multiprocessors);
+    /* Optional. Keeps a new queue's kernels to so many multiprocessors: those of the mask, if it can choose. */
+    void (*queue_limit)(struct rh_queue *queue, const uint32_t *mask, unsigned multiprocessors);
     /* It has no work. */
     void (*queue_destroy)(struct rh_queue *queue);
     /* The core calls it on one thread at a time for each queue. Returns once the command is queued, and keeps nothing
@@ -163,6 +169,6 @@ struct rh_backend {
     void (*replay_destroy)(struct rh_hardware *hardware, struct rh_replay *replay);
 };
 
-extern const struct rh_backend rh_cpu_backend, rh_nvidia_backend;
+extern const struct rh_backend rh_cpu_backend, rh_nvidia_backend, rh_amd_backend;
 
 #endif

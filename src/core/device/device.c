@@ -16,7 +16,8 @@ struct census {
 };
 
 /* In order of preference. */
-static struct census kinds[] = {{.backend = &rh_nvidia_backend}, {.backend = &rh_cpu_backend}};
+static struct census kinds[] = {
+    {.backend = &rh_nvidia_backend}, {.backend = &rh_amd_backend}, {.backend = &rh_cpu_backend}};
 static pthread_mutex_t census_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -72,6 +73,8 @@ static void choose_kinds(struct candidates *candidates)
     bool all = choice && !strcmp(choice, "all");
     if (!choice || !*choice || all) {
         for (size_t i = 0; i < RH_COUNT(kinds) && (all || !candidates->count); i++) {
+            if (kinds[i].backend->caveat)
+                continue;
             add_kind(candidates, &kinds[i]);
             if (kinds[i].count == RH_DEVICES_UNUSABLE)
                 rh_log_error("going on without the GPU (ROSEHIP_DEVICE=cpu does so quietly): %s", kinds[i].reason);
@@ -79,7 +82,7 @@ static void choose_kinds(struct candidates *candidates)
         if (!candidates->count)
             rh_log_error("there is no device: %s", rh_device_absence(rh_cpu_backend.name));
     } else if (!kind_named(choice)) {
-        rh_log_error("ROSEHIP_DEVICE is \"%s\", which is not cpu, nvidia or all", choice);
+        rh_log_error("ROSEHIP_DEVICE is \"%s\", which is not cpu, nvidia, amd or all", choice);
     } else if (rh_device_absence(choice)) {
         rh_log_error("ROSEHIP_DEVICE asks for %s, but %s", choice, rh_device_absence(choice));
     } else {
@@ -96,6 +99,13 @@ static hipError_t open_device(struct rh_device *device, const struct candidate *
     if (!err && !device->info.host_addressable)
         rh_process_commit(); /* a GPU's driver does not survive a fork */
     return err;
+}
+
+bool rh_device_look_at(const struct rh_backend *backend, int index, struct rh_device *device)
+{
+    *device = (struct rh_device){0};
+    return index < count_devices(kind_named(backend->name)) &&
+           !open_device(device, &(struct candidate){backend, index});
 }
 
 static void start(void)

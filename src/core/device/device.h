@@ -53,6 +53,8 @@ void rh_device_prefer(const struct rh_device *device);
 
 /* Why the back end of this name has no device, whatever ROSEHIP_DEVICE says; NULL if it has some. */
 const char *rh_device_absence(const char *backend_name);
+/* Describes a device of a back end that has none in use, for a tool. Fails beyond the last. */
+bool rh_device_look_at(const struct rh_backend *backend, int index, struct rh_device *device);
 
 /* Starts the runtime, settles the chip, and has every device answer as that: in its properties, and in the warp size of
  * its target. `loading` is for rh_chip_settle(), and `choice` may be NULL. */

@@ -1,5 +1,6 @@
 /* As on ROCm, ROCR_VISIBLE_DEVICES comes first, and HIP_VISIBLE_DEVICES, or else CUDA_VISIBLE_DEVICES, picks from what
- * that leaves. NVIDIA's driver has applied the last by itself, and what it hides stays hidden. */
+ * that leaves. AMD's runtime has applied the first by itself, and NVIDIA's driver the last, and what they hide stays
+ * hidden. */
 #include "core/device/visible.h"
 
 #include <stdio.h>
@@ -90,12 +91,13 @@ int rh_keep_visible(struct rh_device *devices, int count)
     struct choice choice = {.count = count};
     for (int i = 0; i < count; i++)
         choice.devices[i] = memcpy(&all[i], &devices[i], sizeof *all);
-    bool has_gpus = count && devices->backend == &rh_nvidia_backend;
-    const char *applied = has_gpus ? getenv("CUDA_VISIBLE_DEVICES") : NULL;
-    if (apply("ROCR_VISIBLE_DEVICES", applied, &choice))
+    bool on_nvidia = count && devices->backend == &rh_nvidia_backend;
+    bool on_amd = count && devices->backend == &rh_amd_backend;
+    const char *applied = on_nvidia ? getenv("CUDA_VISIBLE_DEVICES") : NULL;
+    if (!on_amd && apply("ROCR_VISIBLE_DEVICES", applied, &choice))
         applied = NULL;
     /* People hide their GPUs with CUDA's variable in order to get the CPU. */
-    if (!apply("HIP_VISIBLE_DEVICES", applied, &choice) && !has_gpus && count > 1)
+    if (!apply("HIP_VISIBLE_DEVICES", applied, &choice) && !on_nvidia && (on_amd || count > 1))
         apply("CUDA_VISIBLE_DEVICES", NULL, &choice);
     for (int i = 0; i < choice.count; i++)
         memcpy(&devices[i], choice.devices[i], sizeof *devices);

@@ -125,6 +125,20 @@ static void give_back(const void *context)
     free(allocation->detail);
 }
 
+bool rh_memory_is_coherent(enum rh_origin origin, unsigned flags)
+{
+    return origin == RH_ORIGIN_MALLOC && (flags == hipDeviceMallocFinegrained || flags == hipDeviceMallocUncached);
+}
+
+static hipError_t obtain(const struct rh_device *provider, enum rh_memory_kind kind, bool is_coherent, size_t size,
+                         void **start)
+{
+    const struct rh_backend *backend = provider->backend;
+    return kind == RH_MEMORY_DEVICE && is_coherent && backend->allocate_coherent
+               ? backend->allocate_coherent(provider->hardware, size, start)
+               : backend->allocate(provider->hardware, kind, size, start);
+}
+
 hipError_t rh_memory_allocate(struct rh_device *device, enum rh_memory_kind kind, enum rh_origin origin, size_t size,
                               unsigned flags, void **address)
 {
@@ -133,9 +147,10 @@ hipError_t rh_memory_allocate(struct rh_device *device, enum rh_memory_kind kind
     struct rh_device *provider = provider_for(device, kind);
     size_t held = size + (origin == RH_ORIGIN_MALLOC && entry_count < PADDED_ALLOCATIONS);
     void *start;
-    hipError_t err = provider->backend->allocate(provider->hardware, kind, held, &start);
+    bool is_coherent = rh_memory_is_coherent(origin, flags);
+    hipError_t err = obtain(provider, kind, is_coherent, held, &start);
     if (err == hipErrorOutOfMemory && held != size)
-        err = provider->backend->allocate(provider->hardware, kind, held = size, &start);
+        err = obtain(provider, kind, is_coherent, held = size, &start);
     if (err)
         return err;
     struct rh_allocation allocation = {.range = {start, size},

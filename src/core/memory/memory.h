@@ -54,6 +54,8 @@ hipError_t rh_memory_update(const void *address, hipError_t (*change)(struct rh_
                             void *context);
 /* Differs after any entry has come or gone. */
 uint64_t rh_memory_epoch(void);
+/* Whether such device memory was asked for so that others see a kernel's writes while it runs. */
+bool rh_memory_is_coherent(enum rh_origin origin, unsigned flags);
 
 void rh_memory_reset(struct rh_device *device);
 

@@ -151,8 +151,7 @@ static bool is_synchronous(const struct rh_region *region, bool is_copy)
     struct rh_allocation allocation;
     if (region->kind != RH_MEMORY_DEVICE || !rh_memory_find(region->address, &allocation))
         return region->kind != RH_MEMORY_DEVICE;
-    bool is_coherent = allocation.origin == RH_ORIGIN_MALLOC &&
-                       (allocation.flags == hipDeviceMallocFinegrained || allocation.flags == hipDeviceMallocUncached);
+    bool is_coherent = rh_memory_is_coherent(allocation.origin, allocation.flags);
     return allocation.synchronous || (!is_copy && (is_coherent || region->address != allocation.range.start));
 }
 
