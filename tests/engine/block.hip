@@ -540,6 +540,36 @@ TEST(lock_held_by_a_whole_block)
     CHECK_EACH(counters, 200);
 }
 
+// Even warps write, and odd ones read, each between barriers of their own.
+__global__ void hand_over(int *out)
+{
+    __shared__ int slots[256];
+    int rank = thread_rank();
+    if (rank / warpSize % 2 == 0) {
+        for (int round = 0; round < 3; round++) {
+            slots[rank] = rank * round;
+            __syncthreads();
+            __syncthreads();
+        }
+    } else {
+        for (int round = 0; round < 3; round++) {
+            __syncthreads();
+            out[thread_index()] += slots[rank - warpSize];
+            __syncthreads();
+        }
+    }
+}
+
+TEST(whole_warps_wait_at_different_barriers)
+{
+    const int lanes = warp_size();
+    for (dim3 block : {dim3(256), dim3(lanes, 256 / lanes), dim3(8, 4, 8)}) {
+        Buffer<int> out(2 * 256);
+        hand_over<<<2, block>>>(out);
+        CHECK_EACH(out, i / lanes % 2 ? 3 * (i % 256 - lanes) : 0);
+    }
+}
+
 // A token goes from the last warp down to the first, and round again: against the order in which warps start.
 template <bool ATOMIC> __global__ void pass_token(int laps, int *out)
 {

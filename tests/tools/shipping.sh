@@ -254,7 +254,7 @@ test_the_output_is_the_same_on_any_number_of_cores() {
 test_wrong_options() {
     write_program
     local name
-    for name in avx2 sm_60 sm_90a sm_ sm_080 gfx90a; do
+    for name in avx2 sm_60 sm_90a sm_ sm_080 gfx803 gfx999 gfx11-generic; do
         refused "'$name' is none of the targets x86-64," hipcc --aot=native,"$name" a.hip
     done
     refused "--aot needs a list" hipcc --aot a.hip

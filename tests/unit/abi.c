@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "abi/cpu.h"
+#include "abi/gcn.h"
 #include "abi/ptx.h"
 #include "format/code_object.h"
 #include "test.h"
@@ -10,6 +11,8 @@
 #include "util/file.h"
 
 #define SHARED_HEADERS "devlib/services.h", "devlib/grid.h", "devlib/image.h"
+/* On a GPU, kernels of different releases share one heap. */
+#define HEAP_HEADERS "devlib/heap/blocks.h", "devlib/heap/joining.h", "devlib/heap/heap.h"
 
 static struct rh_buffer load(const char *name)
 {
@@ -64,21 +67,27 @@ TEST(the_cpu_abi_changes_only_with_its_version)
     check_version("RH_CPU_ABI_VERSION", RH_CPU_ABI_VERSION, &text, hashes, RH_COUNT(hashes));
 }
 
-/* On a GPU, kernels of different releases share one heap. */
 TEST(the_ptx_abi_changes_only_with_its_version)
 {
     static const uint64_t hashes[] = {0x8ced2b8c62b7d4a7};
     struct rh_buffer text = {0};
-    add_text(&text, (const char *[]){"abi/ptx.h", SHARED_HEADERS, "devlib/heap/blocks.h", "devlib/heap/joining.h",
-                                     "devlib/heap/heap.h", NULL});
+    add_text(&text, (const char *[]){"abi/ptx.h", SHARED_HEADERS, HEAP_HEADERS, NULL});
     check_version("RH_PTX_ABI_VERSION", RH_PTX_ABI_VERSION, &text, hashes, RH_COUNT(hashes));
+}
+
+TEST(the_gcn_abi_changes_only_with_its_version)
+{
+    static const uint64_t hashes[] = {0x38af6b39ec0227c9};
+    struct rh_buffer text = {0};
+    add_text(&text, (const char *[]){"abi/gcn.h", SHARED_HEADERS, HEAP_HEADERS, NULL});
+    check_version("RH_GCN_ABI_VERSION", RH_GCN_ABI_VERSION, &text, hashes, RH_COUNT(hashes));
 }
 
 /* A new field must be stored, in a new format, unless zero is always right for it. Then change these sizes. */
 TEST(no_field_is_forgotten)
 {
     CHECK_EQ(sizeof(struct rh_facts), 312);
-    CHECK_EQ(sizeof(struct rh_code_info), 184);
+    CHECK_EQ(sizeof(struct rh_code_info), 188);
 }
 
 TEST(a_variant_comes_back_as_it_was_stored)
@@ -87,7 +96,7 @@ TEST(a_variant_comes_back_as_it_was_stored)
     struct rh_code_object object = {.kernels = &kernel, .kernel_count = 1};
     struct rh_shipped_target target;
     REQUIRE(rh_aot_target_named("sm_80", &target));
-    for (int flag = 0; flag < 6; flag++) {
+    for (int flag = 0; flag < 7; flag++) {
         struct rh_shipped_variant variant = {.facts = {.block = {2, 3, 4},
                                                        .aligned = 5,
                                                        .distinct = 6,
@@ -109,6 +118,7 @@ TEST(a_variant_comes_back_as_it_was_stored)
                                                            .may_wait = flag == 3,
                                                            .reads_arguments = flag == 4,
                                                            .is_delicate = flag == 5,
+                                                           .spreads = flag == 6,
                                                            .member_count = 2,
                                                            .members = {{16, 8, true}, {60, 4, false}}},
                                              .code.bytes = "text",
@@ -167,4 +177,17 @@ TEST(code_that_needs_more_is_passed_over)
     targets[0].features[0] |= UINT64_C(1) << 63;
     targets[0].features[1] = UINT64_MAX;
     CHECK(!rh_aot_best(&shipped, &cpu));
+}
+
+TEST(code_for_an_amd_chip_serves_that_chip_alone)
+{
+    struct rh_shipped_target targets[3];
+    struct rh_shipped_code shipped = {.targets = targets, .target_count = 3};
+    REQUIRE(rh_aot_target_named("gfx90a", &targets[0]) && rh_aot_target_named("gfx942", &targets[1]) &&
+            rh_aot_target_named("sm_70", &targets[2]));
+    struct rh_target gpu = {.kind = RH_TARGET_AMD, .processor = "gfx942"};
+    CHECK(rh_aot_best(&shipped, &gpu) == &targets[1]);
+    targets[1].abi++;
+    CHECK(!rh_aot_best(&shipped, &gpu));
+    CHECK_STR(rh_aot_advice(&gpu).name, "gfx942");
 }

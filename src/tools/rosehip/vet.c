@@ -56,9 +56,9 @@ static const char *find_fault(const struct rh_object_kernel *kernel, const struc
         return "expects arguments of another size";
     const uint32_t *block = request->facts.block;
     uint32_t threads = block[0] ? block[0] * block[1] * block[2] : kernel->max_threads;
-    if (image.max_work_items !=
+    if (image.max_work_items <
         (code->info.spreads ? rh_gcn_spread_size(RH_MIN(threads, RH_GCN_MAX_SPREAD_THREADS)) : threads))
-        return "is for blocks of another size";
+        return "is for smaller blocks";
     return NULL;
 }
 
