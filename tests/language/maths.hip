@@ -14,7 +14,7 @@ template <class T> struct Sample {
     T x, y, z, w, result;
 };
 
-static unsigned sample_count = 1024;
+static unsigned sample_count = TEST_SIZE(1024, 512);
 static bool prints_errors;
 
 template <class T> T sample_value(unsigned index, unsigned axis, Range range)
@@ -117,9 +117,10 @@ TEST(exponentials)
     MEASURE(double, "exp2", 1, AROUND(-1080, 1030), exp2(x), mpfr_exp2(r, a[0], MPFR_RNDN));
     MEASURE(double, "exp10", 1, AROUND(-326, 310), exp10(x), mpfr_exp10(r, a[0], MPFR_RNDN));
     MEASURE(double, "expm1", 1, AROUND(695, 712), expm1(x), mpfr_expm1(r, a[0], MPFR_RNDN));
-    MEASURE(float, "log", 1, WITHIN(0, 2e-38), logf(x), mpfr_log(r, a[0], MPFR_RNDN));
+    const double of_logf = test_on_amd() ? 2 : 1; /* the instruction's base 2 costs a step, as in ROCm */
+    MEASURE(float, "log", of_logf, WITHIN(0, 2e-38), logf(x), mpfr_log(r, a[0], MPFR_RNDN));
     MEASURE(double, "log", 1, WITHIN(0, 3e-308), log(x), mpfr_log(r, a[0], MPFR_RNDN));
-    UNARY(log, 1, 1, AROUND(0, 3), mpfr_log);
+    UNARY(log, of_logf, 1, AROUND(0, 3), mpfr_log);
     UNARY(log2, 1, 1, AROUND(0, 3), mpfr_log2);
     UNARY(log10, 2, 1, AROUND(0, 3), mpfr_log10);
     UNARY(log1p, 1, 1, AROUND(-1, 3), mpfr_log1p);
@@ -205,12 +206,20 @@ TEST(special_functions)
     BOTH(yn, -2.2e-6, -5e-12, WITHIN(-1, 20), (3, x), mpfr_yn(r, 3, a[0], MPFR_RNDN));
 }
 
+/* AMD's takes a denormal for zero. */
+static void log2_instruction(mpfr_ptr y, mpfr_ptr x)
+{
+    if (test_on_amd() && std::fpclassify(rounded<float>(x)) == FP_SUBNORMAL)
+        mpfr_set_zero(x, 1);
+    mpfr_log2(y, x, MPFR_RNDN);
+}
+
 TEST(intrinsics)
 {
     MEASURE(float, "__expf", -1e-6, WITHIN(-100, 5), __expf(x), mpfr_exp(r, a[0], MPFR_RNDN));
     MEASURE(float, "__exp10f", -1e-6, WITHIN(-40, 2), __exp10f(x), mpfr_exp10(r, a[0], MPFR_RNDN));
     MEASURE(float, "__logf", -4e-7, WITHIN(0, 100), __logf(x), mpfr_log(r, a[0], MPFR_RNDN));
-    MEASURE(float, "__log2f", -4e-7, WITHIN(0, 100), __log2f(x), mpfr_log2(r, a[0], MPFR_RNDN));
+    MEASURE(float, "__log2f", -4e-7, WITHIN(0, 100), __log2f(x), log2_instruction(r, a[0]));
     MEASURE(float, "__sinf", -5e-7, WITHIN(-M_PI, M_PI), __sinf(x), mpfr_sin(r, a[0], MPFR_RNDN));
     MEASURE(float, "__cosf", -5e-7, WITHIN(-M_PI, M_PI), __cosf(x), mpfr_cos(r, a[0], MPFR_RNDN));
     MEASURE(float, "__tanf", -1e-6, WITHIN(-1, 1), __tanf(x), mpfr_tan(r, a[0], MPFR_RNDN));
