@@ -94,6 +94,9 @@ struct rh_code {
     size_t size;
 };
 
+/* The attribute of a function that may have builtins and assembly which only its own chip can run. */
+#define RH_NATIVE_ALLOWED "rosehip-native-allowed"
+
 struct rh_bitcode {
     const void *bytes;
     size_t size;

@@ -25,6 +25,7 @@ struct job {
     char *scratch;
     struct rh_words paths, flags;
     struct rh_chip_request request;
+    bool allows_native;
     const char *odd_flag; /* that keeps the program out of the cache */
     struct rh_rtc_entry entry;
     hiprtcResult result;
@@ -127,8 +128,9 @@ static bool read_options(struct job *job, const char *const *options, size_t cou
             return fail(job, HIPRTC_ERROR_INVALID_OPTION, "hiprtc cannot take this option", flag);
         if (rh_word_matches(flag, "-fgpu-rdc -fno-gpu-rdc"))
             job->program->relocatable = !strcmp(flag, "-fgpu-rdc");
+        job->allows_native |= !strcmp(flag, RH_CLANG_ALLOW_NATIVE);
         if (rh_chip_request_take(&job->request, flag, value) || rh_clang_ignores(flag, value) ||
-            rh_word_matches(flag, "-save-temps* --save-temps* -hip-pch -Xarch_gfx*"))
+            rh_word_matches(flag, RH_CLANG_ALLOW_NATIVE " -save-temps* --save-temps* -hip-pch -Xarch_gfx*"))
             continue;
         rh_words_add_all(&job->flags, (const char *[]){flag, value}, value ? 2 : 1);
         if (!rh_rtc_may_save(flag))
@@ -198,7 +200,7 @@ static struct rh_words make_command(struct job *job)
     add_unit_id(job, &command);
     rh_words_extend(&command, &job->flags);
     rh_clang_add_headers(&command);
-    rh_clang_add_device_pass(&command);
+    rh_clang_add_device_pass(job->allows_native || rh_first_chip(job->request.chips) == rh_real_chip(), &command);
     /* The same program must give the same bytes, or the code cache would never know its kernels. */
     rh_words_printf(&command, "-ffile-prefix-map=%s=" HEADER_FOLDER, job->scratch);
     if (!job->odd_flag)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "abi/request.h"
 #include "toolchain/process.h"
 #include "util/file.h"
 #include "util/tree.h"
@@ -136,8 +137,10 @@ static void add_long_double(struct rh_words *command)
     }
 }
 
-void rh_clang_add_device_pass(struct rh_words *command)
+void rh_clang_add_device_pass(bool allows_native, struct rh_words *command)
 {
+    if (allows_native)
+        RH_WORDS_ADD(command, "-Xclang", "-default-function-attr", "-Xclang", RH_NATIVE_ALLOWED);
     if (LDBL_MANT_DIG == 64)
         add_long_double(command);
     RH_WORDS_ADD(command, "--cuda-device-only", "--no-gpu-bundle-output", "-emit-llvm", "-Xclang",

@@ -31,8 +31,9 @@ bool rh_clang_wants_constant_warp_size(const char *errors);
 #define RH_CLANG_CONSTANT_WARP_SIZE "-D__ROSEHIP_CONSTANT_WARP_SIZE"
 /* Rosehip's headers and macros, for any language. */
 void rh_clang_add_headers(struct rh_words *command);
-/* Selects the device pass, and makes its object unoptimised bitcode. */
-void rh_clang_add_device_pass(struct rh_words *command);
+/* Selects the device pass, and makes its object unoptimised bitcode. `allows_native` is for RH_CLANG_ALLOW_NATIVE. */
+void rh_clang_add_device_pass(bool allows_native, struct rh_words *command);
+#define RH_CLANG_ALLOW_NATIVE "--allow-native-builtins"
 
 /* Whether a flag only means something to AMD's tools or hardware, and so is accepted and dropped. `value` is the
  * word after it, if the flag takes one, or NULL. */

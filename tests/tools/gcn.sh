@@ -61,6 +61,34 @@ END
     lacks "$other" ASMSTART
 }
 
+test_what_only_the_own_chip_can_run() {
+    cat >b.hip <<'END'
+#include <hip/hip_runtime.h>
+__global__ void by_builtin(double *p) { *p = __builtin_amdgcn_trig_preop(*p, 1); }
+__global__ void by_assembly(int *p) { asm volatile("ds_read_b32 %0, %1\n s_waitcnt lgkmcnt(0)" : "=v"(*p) : "v"(0)); }
+__global__ void by_packet(int *p) { *p = ((const int *)__builtin_amdgcn_dispatch_ptr())[7] + __builtin_amdgcn_grid_size_x(); }
+__global__ void plain(int *p) { *p = 1; }
+int main()
+{
+    int *p;
+    void *arguments[] = {&p};
+    if (hipMalloc(&p, 8) || hipLaunchKernel((void *)plain, 1, 1, arguments, 0, 0) || hipDeviceSynchronize())
+        return 2;
+    by_builtin<<<1, 1>>>((double *)p);
+    return hipGetLastError() == hipErrorNoBinaryForGpu;
+}
+END
+    refused "With --allow-native-builtins, a GPU" hipcc --offload-arch=gfx942 b.hip
+    hipcc --offload-arch=gfx942 --allow-native-builtins -fgpu-rdc -c b.hip
+    hipcc --offload-arch=gfx942 -fgpu-rdc b.o -o a.co
+    contains "$(assembly gfx942 by_builtin)" v_trig_preop_f64
+    contains "$(rosehip inspect --gfx gfx942 --check a.co)" "4 kernels"
+    local only="which only a GPU with the chip gfx942 can run"
+    ROSEHIP_DEVICE=cpu refused "it has '__builtin_amdgcn_trig_preop', $only" ./a.co
+    refused "it has 'ds_read_b32 %0, %1', $only" assembly gfx90a by_assembly
+    refused "it has '__builtin_amdgcn_dispatch_ptr', $only" rosehip inspect --ptx --kernel by_packet a.co
+}
+
 test_waves_are_as_wide_as_warps_where_the_chip_can_choose() {
     compile --offload-arch=gfx1030,gfx90a <<<'__global__ void k(int *p) { p[threadIdx.x] = warpSize; }'
     contains "$(ROSEHIP_CHIP=gfx1030 assembly gfx1100 k)" ".wavefront_size: 32"

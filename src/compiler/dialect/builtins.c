@@ -235,8 +235,12 @@ bool rh_builtin_is_primitive(LLVMValueRef function)
 {
     char name[RH_NAME_SIZE];
     const struct rule *rule = find_rule(function, name);
-    if (rule)
-        return rule->build == rh_build_packet;
+    if (rule) {
+        bool reads_sizes = rule->build == rh_build_packet;
+        RH_EACH_USE (use, function)
+            reads_sizes = reads_sizes && !rule->objection(LLVMGetUser(use), name);
+        return reads_sizes;
+    }
     return rh_amdgcn_replacement(rh_name(function), name) && !strstr(name, "amdgcn");
 }
 

@@ -109,7 +109,7 @@ static bool translate_instruction(struct rh_unit *unit, LLVMValueRef instruction
     return !rh_is_assembly(instruction) || rh_lower_assembly(unit, instruction);
 }
 
-static bool is_native(const struct rh_unit *unit)
+bool rh_is_native(const struct rh_unit *unit)
 {
     if (!unit->target->runs_as_written)
         return false;
@@ -121,7 +121,7 @@ static bool is_native(const struct rh_unit *unit)
 
 bool rh_translate_builtins(struct rh_unit *unit)
 {
-    bool keeps = is_native(unit);
+    bool keeps = rh_is_native(unit);
     RH_EACH_FUNCTION (function, unit->module)
         if (rh_name_starts(function, RH_AMD_INTRINSIC))
             lower_builtin(unit, function, keeps);

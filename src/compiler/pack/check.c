@@ -8,6 +8,9 @@
 #include "compiler/dialect/names.h"
 #include "compiler/pack/steps.h"
 #include "compiler/prepare/prepare.h"
+#include "toolchain/clang.h"
+
+#define NATIVE_HINT ". With " RH_CLANG_ALLOW_NATIVE ", a GPU that has this very chip can run it"
 
 /* From the C++ library that LLVM is linked with. */
 __attribute__((weak)) char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -59,25 +62,27 @@ static bool refuse_undefined(struct rh_unit *unit, LLVMValueRef value, const cha
 /* A program may also have declared the intrinsic for itself. */
 static bool refuse_builtin(struct rh_unit *unit, LLVMValueRef call, LLVMValueRef intrinsic, const char *condition)
 {
-    char name[RH_NAME_SIZE], verdict[2 * RH_NAME_SIZE];
+    char name[RH_NAME_SIZE], verdict[4 * RH_NAME_SIZE];
     rh_builtin_name(intrinsic, name);
-    snprintf(verdict, sizeof verdict, "(%s) is not supported%s%s", rh_name(intrinsic), *condition ? " " : "",
-             condition);
+    snprintf(verdict, sizeof verdict, "(%s) is not supported%s%s%s", rh_name(intrinsic), *condition ? " " : "",
+             condition, LLVMGetIntrinsicID(intrinsic) ? NATIVE_HINT : "");
     return refuse(unit, call, "AMD's builtin", name, verdict);
 }
 
 static bool check_call(struct rh_unit *unit, LLVMValueRef call)
 {
-    LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (LLVMIsAFunction(callee)) {
-        const char *condition = rh_builtin_objection(call);
+    LLVMValueRef callee = rh_callee(call);
+    if (!callee && !rh_is_assembly(call))
+        return refuse(unit, call, "a call through a pointer with", "...", "is not supported");
+    if (rh_has_string_attribute(rh_function_of(call), RH_NATIVE_ALLOWED))
+        return true;
+    if (callee) {
+        const char *condition = rh_prepare_objection(unit, call);
         return !condition || refuse_builtin(unit, call, callee, condition);
     }
-    if (!LLVMIsAInlineAsm(callee))
-        return refuse(unit, call, "a call through a pointer with", "...", "is not supported");
     struct rh_assembly assembly;
     return rh_parse_assembly(&unit->arena, call, &assembly) ||
-           refuse(unit, call, "the assembly", assembly.refused, "is not supported");
+           refuse(unit, call, "the assembly", assembly.refused, "is not supported" NATIVE_HINT);
 }
 
 static bool check_definition(struct rh_unit *unit, LLVMValueRef function)
@@ -96,8 +101,8 @@ static bool check_declaration(struct rh_unit *unit, LLVMValueRef function)
 {
     enum rh_provision provision = rh_prepare_provides(unit, function);
     char name[RH_NAME_SIZE];
-    if (provision == RH_PROVIDED)
-        return true;
+    if (provision == RH_PROVIDED || (LLVMGetIntrinsicID(function) && rh_builtin_name(function, name)))
+        return true; /* each call of a builtin is checked */
     if (rh_builtin_name(function, name))
         return refuse_builtin(unit, find_user(function), function, "");
     if (provision == RH_PROVIDED_AS_ANOTHER_TYPE)

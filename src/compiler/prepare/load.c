@@ -3,6 +3,7 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
+#include "compiler/dialect/assembly.h"
 #include "compiler/dialect/builtins.h"
 #include "compiler/dialect/dialect.h"
 #include "compiler/dialect/names.h"
@@ -49,10 +50,28 @@ static bool link_library(struct rh_unit *unit)
     }
 }
 
+/* Packing has left this to the launch. */
+static void refuse_native(struct rh_unit *unit, LLVMValueRef call)
+{
+    struct rh_assembly assembly;
+    char builtin[RH_NAME_SIZE];
+    const char *construct = NULL;
+    if (!rh_has_string_attribute(rh_function_of(call), RH_NATIVE_ALLOWED))
+        return;
+    if (rh_is_assembly(call) && !rh_parse_assembly(&unit->arena, call, &assembly))
+        construct = assembly.refused;
+    else if (rh_callee(call) && rh_prepare_objection(unit, call) && rh_builtin_name(rh_callee(call), builtin))
+        construct = builtin;
+    if (construct)
+        rh_unit_fail(unit, "it has '%s', which only a GPU with the chip %s can run", construct, rh_chip_of(call)->name);
+}
+
 bool rh_link_library(struct rh_unit *unit)
 {
     rh_complete_printf(unit);
-    if (!rh_translate_builtins(unit) || !link_library(unit))
+    if (!rh_is_native(unit))
+        rh_lower_each(unit, refuse_native);
+    if (unit->failed || !rh_translate_builtins(unit) || !link_library(unit))
         return false;
     rh_internalize(unit);
     return true;
@@ -97,4 +116,13 @@ enum rh_provision rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declara
         return RH_LACKED;
     bool fits = are_alike(&unit->arena, LLVMGlobalGetValueType(function), LLVMGlobalGetValueType(declaration));
     return fits ? RH_PROVIDED : RH_PROVIDED_AS_ANOTHER_TYPE;
+}
+
+const char *rh_prepare_objection(struct rh_unit *unit, LLVMValueRef call)
+{
+    char name[RH_NAME_SIZE];
+    LLVMValueRef callee = rh_callee(call);
+    if (!LLVMGetIntrinsicID(callee) || !rh_builtin_name(callee, name))
+        return NULL;
+    return rh_prepare_provides(unit, callee) == RH_PROVIDED ? rh_builtin_objection(call) : "";
 }

@@ -50,5 +50,8 @@ uint32_t rh_launch_bound(LLVMValueRef kernel);
 /* Whether rh_prepare() can resolve a function that device code declares and does not define. Needs no request. */
 enum rh_provision { RH_LACKED, RH_PROVIDED, RH_PROVIDED_AS_ANOTHER_TYPE };
 enum rh_provision rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declaration);
+/* Takes any direct call. If it is of a builtin that cannot be translated, returns the words that follow "is not
+ * supported"; else NULL. */
+const char *rh_prepare_objection(struct rh_unit *unit, LLVMValueRef call);
 
 #endif

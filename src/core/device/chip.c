@@ -42,8 +42,7 @@ static unsigned wanted_warp_size(void)
     return strcmp(text, "64") ? 32 : 64;
 }
 
-/* That of the first device, if it is one of AMD's. No other kind of device is opened to find that out. */
-static const struct rh_chip *real_chip(void)
+const struct rh_chip *rh_real_chip(void)
 {
     const char *kind = getenv("ROSEHIP_DEVICE");
     const struct rh_target *target =
@@ -102,7 +101,7 @@ static bool choose(const struct rh_object_list *loading, const struct rh_chip *r
 
 const struct rh_chip_choice *rh_chip_settle(const struct rh_object_list *loading)
 {
-    const struct rh_chip *real = state == OPEN ? real_chip() : NULL;
+    const struct rh_chip *real = state == OPEN ? rh_real_chip() : NULL;
     pthread_mutex_lock(&lock);
     if (state == OPEN)
         state = choose(loading, real) ? SETTLED : MISNAMED;

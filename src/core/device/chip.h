@@ -17,6 +17,9 @@ const struct rh_chip_choice *rh_chip_settle(const struct rh_object_list *loading
 /* Shows the objects of each module that is part of the program. core/module implements it. */
 void rh_modules_survey(void (*see)(const struct rh_object_list *list, const void *image, void *context), void *context);
 
+/* That of the first device if it is one of AMD's, and otherwise NULL. It opens no other kind of device. */
+const struct rh_chip *rh_real_chip(void);
+
 /* NULL while it is open. */
 const struct rh_chip_choice *rh_chip_if_settled(void);
 

@@ -90,7 +90,7 @@ static void begin_command(const struct job *job, const struct pass *pass, struct
     options_add_flags(options, step, pass->chip, command);
     rh_clang_add_headers(command);
     if (step == STEP_DEVICE)
-        rh_clang_add_device_pass(command);
+        rh_clang_add_device_pass(options->allows_native, command);
     if (step == STEP_HOST)
         rh_words_add(command, "--cuda-host-only");
 }

@@ -18,6 +18,7 @@ static const char help[] =
     "  --genco                   make a code object, for hipModuleLoad\n"
     "  -fgpu-rdc                 let device code use functions and variables of other files\n"
     "  --offload-arch=CHIP       compile as that chip, which the device then answers as; the default is gfx1030\n"
+    "  --allow-native-builtins   accept builtins and assembly that only a GPU with that very chip can run\n"
     "  --aot=TARGET,...          compile kernels now, so that the program needs no compiler to run: for x86-64,\n"
     "                            x86-64-v2, x86-64-v3, x86-64-v4, armv8-a, native, sm_70 upward,\n"
     "                            or an AMD chip such as gfx942\n"

@@ -162,6 +162,8 @@ static bool take_hip_flag(struct options *options, const char *flag)
         options->no_prelude = true;
     else if (!strcmp(flag, "-no-hip-rt"))
         options->no_runtime = true;
+    else if (!strcmp(flag, RH_CLANG_ALLOW_NATIVE))
+        options->allows_native = true;
     else
         return false;
     return true;

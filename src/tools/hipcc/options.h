@@ -41,7 +41,7 @@ struct options {
     const char *unit_id;    /* -cuid= */
     const char *save_temps; /* NULL, "cwd" or "obj" */
     bool as_clang;          /* called by clang's name: only .hip and .cu are HIP, and the host's default is -O0 */
-    bool relocatable, emit_llvm, no_prelude, no_runtime;
+    bool relocatable, emit_llvm, no_prelude, no_runtime, allows_native;
     bool in_turn;         /* the host pass must wait for the code object, since its output cannot be amended */
     bool names_platform;  /* the user defines __HIP_PLATFORM_AMD__, perhaps to another value */
     bool links_libraries; /* -l or -Wl, which may be all that the link is given */
