@@ -39,9 +39,11 @@ static struct chain make_chain(void)
     CHECK_HIP(hipMalloc((void **)&c.device, sizeof *c.device));
     CHECK(!rocblas_create_handle(&c.blas) && !rocblas_set_stream(c.blas, c.stream));
     CHECK(!hipsolverCreate(&c.solver) && !hipsolverSetStream(c.solver, c.stream));
-    CHECK(!hipfftPlan1d(&c.plan, N, HIPFFT_D2Z, 1) && !hipfftSetStream(c.plan, c.stream));
     CHECK(!hiprandCreateGenerator(&c.generator, HIPRAND_RNG_PSEUDO_PHILOX4_32_10) &&
           !hiprandSetStream(c.generator, c.stream));
+    if (test_on_amd())
+        return c;
+    CHECK(!hipfftPlan1d(&c.plan, N, HIPFFT_D2Z, 1) && !hipfftSetStream(c.plan, c.stream));
     CHECK(!hipsolverDpotrf_bufferSize(c.solver, HIPSOLVER_FILL_MODE_LOWER, N, c.device->square, N, &c.workspace_size));
     CHECK_HIP(hipMalloc((void **)&c.workspace, c.workspace_size * sizeof(double)));
     return c;
@@ -68,6 +70,19 @@ static void set_inputs(const struct chain *c, double size)
     }
 }
 
+/* What the solver does to a diagonal matrix, for a device that has only BLAS. */
+static void solve_with_blas(const struct chain *c)
+{
+    struct data *d = c->device;
+    double two = 2, zero = 0;
+    CHECK_EQ(rocblas_dtrsv(c->blas, rocblas_fill_lower, rocblas_operation_none, rocblas_diagonal_non_unit, N, d->square,
+                           N, d->x, 1),
+             0);
+    CHECK_EQ(rocblas_dgeam(c->blas, rocblas_operation_none, rocblas_operation_none, N, N, &two, d->a, N, &zero, d->a, N,
+                           d->square, N),
+             0);
+}
+
 static void queue_calls(const struct chain *c)
 {
     struct data *d = c->device;
@@ -78,16 +93,22 @@ static void queue_calls(const struct chain *c)
                            N, &zero, d->square, N),
              0);
     four = zero = NAN; /* a scalar on the host is read at once */
-    CHECK_EQ(hipsolverDpotrf(c->solver, HIPSOLVER_FILL_MODE_LOWER, N, d->square, N, c->workspace, c->workspace_size,
-                             d->info),
-             0);
-    CHECK_EQ(hipsolverDnDpotrs(c->solver, HIPSOLVER_FILL_MODE_LOWER, N, 1, d->square, N, d->x, N, d->info + 1), 0);
+    if (test_on_amd()) {
+        solve_with_blas(c);
+    } else {
+        CHECK_EQ(hipsolverDpotrf(c->solver, HIPSOLVER_FILL_MODE_LOWER, N, d->square, N, c->workspace, c->workspace_size,
+                                 d->info),
+                 0);
+        CHECK_EQ(hipsolverDnDpotrs(c->solver, HIPSOLVER_FILL_MODE_LOWER, N, 1, d->square, N, d->x, N, d->info + 1), 0);
+    }
     CHECK_EQ(rocblas_set_pointer_mode(c->blas, rocblas_pointer_mode_device), 0);
     CHECK_EQ(rocblas_dscal(c->blas, N, &d->half, d->x, 1), 0);
     CHECK_EQ(rocblas_dnrm2(c->blas, N, d->x, 1, &d->norm), 0);
-    CHECK_EQ(hipfftExecD2Z(c->plan, d->x, (hipfftDoubleComplex *)d->spectrum), 0);
-    CHECK_EQ(rocsolver_dgetrf_strided_batched(c->blas, N, N, *d->items, N, N * N, *d->pivots, N, d->info + 2, ITEMS),
-             0);
+    if (!test_on_amd()) {
+        CHECK_EQ(hipfftExecD2Z(c->plan, d->x, (hipfftDoubleComplex *)d->spectrum), 0);
+        CHECK_EQ(
+            rocsolver_dgetrf_strided_batched(c->blas, N, N, *d->items, N, N * N, *d->pivots, N, d->info + 2, ITEMS), 0);
+    }
     CHECK_EQ(hiprandGenerateUniformDouble(c->generator, d->numbers, N), 0);
     CHECK_HIP(hipMemcpyAsync(c->host, d, sizeof *d, hipMemcpyDeviceToHost, c->stream));
 }
@@ -99,10 +120,12 @@ static void check_outputs(const struct chain *c, double size)
     double x = 1 / (8 * size * size);
     CHECK_NEAR(d->square[N * N - 1], 2 * size, 1e-12);
     CHECK_NEAR(d->norm, sqrt(N) * x, 1e-12);
+    CHECK(d->numbers[N - 1] > 0 && d->numbers[N - 1] <= 1);
+    if (test_on_amd())
+        return;
     CHECK_NEAR(creal(d->spectrum[0]), N * x, 1e-12);
     CHECK_EQ(d->items[ITEMS - 1][0], size);
     CHECK_EQ(d->pivots[ITEMS - 1][0], 2);
-    CHECK(d->numbers[N - 1] > 0 && d->numbers[N - 1] <= 1);
     for (int i = 0; i < COUNT(d->info); i++)
         CHECK_EQ(d->info[i], 0);
 }
@@ -148,7 +171,7 @@ TEST(graphs_replay_calls)
 static void *use_own_handles(void *index)
 {
     struct chain c = make_chain();
-    for (int round = 1; round <= 20; round++) {
+    for (int round = 1; round <= TEST_SIZE(20, 2); round++) {
         double size = round + 20.0 * (double)(uintptr_t)index, norm = 0;
         set_inputs(&c, size);
         queue_calls(&c);
@@ -206,7 +229,8 @@ TEST(bad_arguments_write_nothing)
     hipfftHandle plan;
     rocfft_plan other;
     CHECK_EQ(hipfftPlan1d(&plan, -1, HIPFFT_Z2Z, 1), HIPFFT_INVALID_SIZE);
-    CHECK_EQ(hipfftExecD2Z(c.plan, NULL, (hipfftDoubleComplex *)b), HIPFFT_INVALID_VALUE);
+    CHECK_EQ(hipfftExecD2Z(c.plan, NULL, (hipfftDoubleComplex *)b),
+             c.plan ? HIPFFT_INVALID_VALUE : HIPFFT_INVALID_PLAN);
     CHECK_EQ(rocfft_plan_create(&other, rocfft_placement_inplace, rocfft_transform_type_complex_forward,
                                 rocfft_precision_double, 4, (size_t[]){2, 2, 2, 2}, 1, NULL),
              rocfft_status_invalid_dimensions);
@@ -257,9 +281,48 @@ TEST_CHILD(without_providers)
 TEST(a_missing_provider_names_its_package)
 {
     char output[4096];
+    if (test_on_amd())
+        SKIP("AMD GPUs have no providers");
     CHECK_THAT(!test_child("without_providers", "ROSEHIP_BLAS=", output, sizeof output), "%s", output);
     CHECK_CONTAINS(output, "rocblas_create_handle needs");
     CHECK_CONTAINS(output, "hipsolverCreate needs");
     CHECK_CONTAINS(output, test_on_nvidia() ? "libcublas from" : "libopenblas0");
     CHECK(!test_on_nvidia() || (strstr(output, "libcusolver from") && strstr(output, "libcufft from")));
+}
+
+TEST_CHILD(refused_on_amd)
+{
+    struct chain c = make_chain();
+    struct data *d = c.device;
+    hipfftHandle plan;
+    rocfft_plan other;
+    size_t size;
+    CHECK_EQ(hipsolverDpotrf_bufferSize(c.solver, HIPSOLVER_FILL_MODE_LOWER, N, d->a, N, &c.workspace_size),
+             HIPSOLVER_STATUS_NOT_SUPPORTED);
+    CHECK_EQ(rocsolver_dgetrf(c.blas, N, N, d->a, N, *d->pivots, d->info), rocblas_status_not_implemented);
+    CHECK_EQ(hipfftEstimate1d(N, HIPFFT_C2C, 1, &size), HIPFFT_NOT_SUPPORTED);
+    CHECK_EQ(hipfftPlan1d(&plan, N, HIPFFT_C2C, 1), HIPFFT_NOT_SUPPORTED);
+    CHECK(!hipfftCreate(&plan));
+    CHECK_EQ(hipfftMakePlan1d(plan, N, HIPFFT_D2Z, 1, &size), HIPFFT_NOT_SUPPORTED);
+    CHECK_EQ(hipfftExecD2Z(plan, d->x, (hipfftDoubleComplex *)d->spectrum), HIPFFT_NOT_SUPPORTED);
+    CHECK(!hipfftDestroy(plan));
+    CHECK_EQ(rocfft_plan_create(&other, rocfft_placement_inplace, rocfft_transform_type_complex_forward,
+                                rocfft_precision_double, 1, (size_t[]){N}, 1, NULL),
+             rocfft_status_failure);
+    destroy_chain(&c);
+}
+
+TEST(solvers_and_transforms_name_the_amd_gpu)
+{
+    static const char *const names[] = {
+        "hipsolverDpotrf_bufferSize", "rocsolver_dgetrf", "hipfftEstimate1d",  "hipfftPlan1d",
+        "hipfftMakePlan1d",           "hipfftExecD2Z",    "rocfft_plan_create"};
+    char output[4096], line[128];
+    if (!test_on_amd())
+        SKIP("this device has them");
+    CHECK_THAT(!test_child("refused_on_amd", NULL, output, sizeof output), "%s", output);
+    for (int i = 0; i < COUNT(names); i++) {
+        snprintf(line, sizeof line, "%s does not support AMD GPUs", names[i]);
+        CHECK_CONTAINS(output, line);
+    }
 }

@@ -425,13 +425,19 @@ static const struct {
     int batch;
 } batches[] = {{LONE, 1}, {LONE, 1}, {LONE, 1}, {LISTED, 1}, {LISTED, 6}, {STRIDED, 3}, {STRIDED, 6}};
 
+/* How many trials a loop moves on by. */
+static int stride(void)
+{
+    return test_is_small() ? 1 + pick(20) : 1;
+}
+
 static void try_kinds(enum kind first, enum kind last, long large)
 {
     for (const struct routine *r = routines; r < routines + COUNT(routines); r++) {
         if (r->kind < first || r->kind > last)
             continue;
         for (const char *type = r->types; *type; type++)
-            for (int i = 0; i < 3 * COUNT(batches); i++)
+            for (int i = 0; i < 3 * COUNT(batches); i += stride())
                 try((struct trial){*r, *type, batches[i / 3].form, .batch = batches[i / 3].batch}, 1, 20);
         if (r->types[1])
             try((struct trial){*r, r->types[strlen(r->types) - 1 - pick(2)], LISTED, .batch = 2}, large, 8);
@@ -440,22 +446,56 @@ static void try_kinds(enum kind first, enum kind last, long large)
 
 TEST(level_1)
 {
-    try_kinds(SCALE, SMALLEST, 270000);
+    try_kinds(SCALE, SMALLEST, TEST_SIZE(270000, 4200));
 }
 
 TEST(level_2)
 {
-    try_kinds(TIMES_VECTOR, RANK_2, 520);
+    try_kinds(TIMES_VECTOR, RANK_2, TEST_SIZE(520, 66));
     /* Providers have other code for the smallest sizes. Half of these go backwards through x. */
     for (const struct routine *r = routines; r < routines + COUNT(routines); r++)
         for (const char *type = r->types; r->kind >= TIMES_VECTOR && r->kind <= RANK_2 && *type; type++)
-            for (int i = 0; i < 6; i++)
+            for (int i = 0; i < 6 && !test_is_small(); i++)
                 try((struct trial){*r, *type, batches[0].form, .batch = 1}, 60, 50);
 }
 
 TEST(level_3)
 {
-    try_kinds(PRODUCT, TIMES_DIAGONAL, 66);
+    try_kinds(PRODUCT, TIMES_DIAGONAL, TEST_SIZE(66, 17));
+}
+
+/* Large enough for the kernels that give a block to each tile or right-hand side. */
+TEST(several_tiles_and_long_systems)
+{
+    for (const struct routine *r = routines; r < routines + COUNT(routines); r++)
+        for (const char *type = r->types; (r->kind == PRODUCT || r->kind == SOLVE) && *type; type++)
+            for (int i = 0; i < TEST_SIZE(8, 1); i++)
+                try((struct trial){*r, *type, STRIDED, .batch = 1 + i % 2}, r->kind == SOLVE ? 64 : 16, 20);
+}
+
+/* In the first product C is not read, and in the second A and B are not. The third overwrites its factors. */
+TEST(products_read_only_what_counts)
+{
+    enum { N = 33 };
+    static double ones[N * N], nans[N * N], got[N * N];
+    for (int i = 0; i < N * N; i++)
+        ones[i] = 1, nans[i] = NAN;
+    rocblas_handle handle;
+    REQUIRE(!rocblas_create_handle(&handle));
+    for (int i = 0; i < 6; i++) {
+        int n = i < 3 ? 5 : N, way = i % 3;
+        double *a = copy_to_device(way == 1 ? nans : ones, sizeof ones), alpha = way != 1, beta = way == 1 ? n : 0;
+        double *c = way == 2 ? a : copy_to_device(way ? ones : nans, sizeof ones);
+        if (way && test_on_nvidia())
+            continue; /* cuBLAS does not promise these */
+        CHECK(!rocblas_dgemm(handle, rocblas_operation_none, rocblas_operation_none, n, n, n, &alpha, a, n, a, n, &beta,
+                             c, n));
+        CHECK_HIP(hipMemcpy(got, c, sizeof got, hipMemcpyDefault));
+        for (int k = 0; k < n * n; k++)
+            CHECK_EQ(got[k], n);
+    }
+    release();
+    CHECK(!rocblas_destroy_handle(handle));
 }
 
 static void add_type(const struct trial *t, char type)
@@ -521,7 +561,7 @@ TEST(mixed_products)
     static const char *const mixes[] = {"hhh", "hhs", "hss", "bbs", "bss", "144", "sss", "ddd", "ccc", "zzz"};
     struct routine gemm = {"gemm", "", "tTmnkaABbC", .kind = PRODUCT};
     for (int mix = 0; mix < COUNT(mixes); mix++)
-        for (int i = 0; i < 6 * COUNT(batches); i++)
+        for (int i = 0; i < 6 * COUNT(batches); i += stride())
             try_mixed_product((struct trial){gemm, *mixes[mix], batches[i / 6].form, .batch = batches[i / 6].batch},
                               mixes[mix], i % 2);
 }

@@ -67,14 +67,19 @@ static inline bool succeeded(int status)
 }
 
 /* An integer or a pointer takes one word on x86-64 and AArch64, and a function ignores words that it does not have. */
-static inline bool make_call(void)
+static inline int status_of_call(void)
 {
 #define EIGHT(x) x, x, x, x, x, x, x, x
 #define FROM(i) w[i], w[i + 1], w[i + 2], w[i + 3], w[i + 4], w[i + 5], w[i + 6], w[i + 7]
     typedef int function(EIGHT(uintptr_t), EIGHT(uintptr_t), EIGHT(uintptr_t), EIGHT(uintptr_t));
     function *found = (function *)dlsym(RTLD_DEFAULT, call.name);
     const uintptr_t *w = call.words;
-    return succeeded(found ? found(FROM(0), FROM(8), FROM(16), FROM(24)) : -1);
+    return found ? found(FROM(0), FROM(8), FROM(16), FROM(24)) : -1;
+}
+
+static inline bool make_call(void)
+{
+    return succeeded(status_of_call());
 }
 
 #endif

@@ -189,7 +189,10 @@ static void try(struct trial t)
         else
             send(&t.out.parts[part]);
     }
-    if (succeeded(t.is_hip ? run_hip(&t) : run_roc(&t))) {
+    int status = t.is_hip ? run_hip(&t) : run_roc(&t);
+    if (test_on_amd()) {
+        CHECK_EQ(status, t.is_hip ? (int)HIPFFT_NOT_SUPPORTED : (int)rocfft_status_failure);
+    } else if (succeeded(status)) {
         struct side now = t.out;
         struct matrix actual = zeros(expected.rows, 1);
         double tolerance = t.real == 'h' ? 4e-3 : t.real == 's' ? 1e-5 : 1e-13;
@@ -209,7 +212,7 @@ static void try(struct trial t)
 /* Each kind in both precisions, in place and not. */
 static void try_shape(int rank, size_t first, size_t second, size_t third)
 {
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < 16; i += TEST_SIZE(1, 7)) {
         size_t batch = first * second * third > 500 ? 1 + pick(2) : (size_t[]){1, 3, 19}[pick(3)];
         if (first < 500 || i % 5 == (int)first % 5 || !pick(6))
             try((struct trial){
@@ -256,6 +259,8 @@ TEST(halves)
 TEST(long_transforms)
 {
     static const int lengths[] = {1 << 17, 90000, 65537};
+    if (test_on_amd())
+        SKIP("AMD GPUs have no transforms");
     for (int i = 0; i < 2 * COUNT(lengths); i++) {
         long n = lengths[i / 2];
         struct array data = vectors("cz"[i % 2], n, 1, 1, 0);
@@ -291,7 +296,7 @@ TEST(narrower_vectors)
 {
     static const char *const limits[] = {"ROSEHIP_CPU_ISA=x86-64", "ROSEHIP_CPU_ISA=x86-64-v3"};
     char output[4096];
-    if (test_on_nvidia())
+    if (test_on_gpu())
         SKIP("they are the CPU's");
     for (int i = 0; i < 1 + !!__builtin_cpu_supports("avx2"); i++)
         CHECK_THAT(!test_child("all_lengths", limits[i], output, sizeof output), "with %s: %s", limits[i], output);

@@ -11,6 +11,12 @@
 
 enum { ROOM = 1024, LOADS = 1, STORES = 2 };
 
+#define SKIP_ON_AMD()                                                                                                  \
+    do {                                                                                                               \
+        if (test_on_amd())                                                                                             \
+            SKIP("AMD GPUs have no transforms");                                                                       \
+    } while (0)
+
 /* Compiling a kernel takes longer than all these calls, so each is compiled only once. */
 __attribute__((constructor)) static void keep_to_general_kernels()
 {
@@ -145,16 +151,19 @@ template <class Real, class Complex> static void compare_all()
 
 TEST(floats)
 {
+    SKIP_ON_AMD();
     compare_all<float, float2>();
 }
 
 TEST(doubles)
 {
+    SKIP_ON_AMD();
     compare_all<double, double2>();
 }
 
 TEST(halves)
 {
+    SKIP_ON_AMD();
     compare_all<_Float16, __half2>();
 }
 
@@ -186,6 +195,7 @@ __global__ void take_pointers(void **pointers)
 
 TEST(other_types_in_three_dimensions_in_a_graph)
 {
+    SKIP_ON_AMD();
     enum { POINTS = 3 * 5 * 40, RESULTS = 3 * 5 * 21, BATCH = 2 };
     hipfftHandle plan;
     hipStream_t stream;
@@ -245,6 +255,7 @@ static void *pointer_of(hipModule_t module)
 
 TEST(two_modules_with_a_callback_of_one_name)
 {
+    SKIP_ON_AMD();
     hipModule_t module;
     hipFunction_t call;
     hipfftHandle plan;
@@ -296,6 +307,7 @@ TEST_CHILD(bad_pointers)
 
 TEST(a_pointer_that_names_no_one_callback_is_refused)
 {
+    SKIP_ON_AMD();
     char output[4096];
     CHECK_THAT(!test_child("bad_pointers", nullptr, output, sizeof output), "%s", output);
     CHECK_CONTAINS(output, "hipfftExecC2C: the module of the load callback is loaded twice");
@@ -305,6 +317,7 @@ TEST(a_pointer_that_names_no_one_callback_is_refused)
 
 TEST(bad_settings)
 {
+    SKIP_ON_AMD();
     hipfftHandle plan;
     rocfft_execution_info info;
     void *pointer = value_of(constant_pointer);

@@ -88,6 +88,10 @@ TEST(bricks_with_gaps_on_any_device)
     for (int i = 0; i < ROOM; i++)
         signal[i] = sin(i * i);
     rocfft_plan whole, divided;
+    if (test_on_amd()) {
+        CHECK_EQ(make_plan(&divided, in, out), rocfft_status_failure);
+        return;
+    }
     REQUIRE(!make_plan(&whole, NULL, NULL) && !make_plan(&divided, in, out));
     void *from[2] = {make_array(0, signal)}, *to[2] = {make_array(0, spectrum)};
     CHECK(!rocfft_execute(whole, from, to, NULL));

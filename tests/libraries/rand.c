@@ -32,7 +32,8 @@ TEST(sequences_are_rocrands)
           {2537197028, 3610938852, 1463455204, 1231663236, 2153582052}}},
     };
     static const long places[] = {0, 1, 2, LENGTH - 1, LENGTH};
-    for (int i = 0; i < 2 * COUNT(known); i++) {
+    /* The first two kinds take long to seed, and rand_in_kernels has them too. */
+    for (int i = TEST_SIZE(0, 4); i < 2 * COUNT(known); i++) {
         rocrand_generator generator;
         rocrand_rng_type type = known[i / 2].type;
         bool on_host = i % 4 == 1 || i % 4 == 2;
@@ -77,6 +78,8 @@ TEST(twisters_give_one_sequence_on_every_device_in_calls_of_any_length)
 {
     enum { LONG = 1 << 25, TOTAL = LONG + 1000000 };
     static const long lengths[][5] = {{LONG / 2, LONG / 2, TOTAL - LONG}, {5, 100000, LONG + 7, 20000, 879988}};
+    if (test_is_small())
+        SKIP("the calls are long");
     for (int i = 0; i < COUNT(lengths); i++) {
         CHECK_EQ(hash_of_calls(ROCRAND_RNG_PSEUDO_MTGP32, lengths[i], TOTAL), 1214281513872124293u);
         CHECK_EQ(hash_of_calls(ROCRAND_RNG_PSEUDO_MT19937, lengths[i], TOTAL), 1799234247876294514u);
@@ -106,7 +109,7 @@ static void check_moments(const char *what, hiprandStatus_t status, struct array
 
 #define DRAW(Name, type, mean, variance, ...)                                                                          \
     do {                                                                                                               \
-        struct array out = room_for(type, LENGTH / 3);                                                                 \
+        struct array out = room_for(type, TEST_SIZE(LENGTH / 3, 2000));                                                \
         check_moments(#Name, hiprandGenerate##Name(generator, (void *)out.device, out.rows, ##__VA_ARGS__), out, mean, \
                       variance);                                                                                       \
         release();                                                                                                     \

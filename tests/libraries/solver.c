@@ -4,6 +4,7 @@
 #include <hipblas/hipblas.h>
 #include <hipsolver/hipsolver.h>
 #include <rocsolver/rocsolver.h>
+#include <setjmp.h>
 
 #include "call.h"
 
@@ -106,6 +107,21 @@ static void name_call(const struct problem *p, const char *routine)
                   "NTC"[p->operation - rocblas_operation_none], p->left, p->right, p->kind + 1);
 }
 
+static jmp_buf end_of_trial;
+
+/* An AMD GPU must refuse the call and write nothing, which leaves no result to check. */
+static void expect_refusal(struct problem *p)
+{
+    int status = status_of_call();
+    if (status != (p->api == ROC    ? (int)rocblas_status_not_implemented
+                   : p->api == BLAS ? (int)HIPBLAS_STATUS_NOT_SUPPORTED
+                                    : (int)HIPSOLVER_STATUS_NOT_SUPPORTED))
+        report("returned", status);
+    for (struct array *array = &p->a; array <= &p->info; array++)
+        expect_array("an array", *array);
+    longjmp(end_of_trial, 1);
+}
+
 /* Takes the results back to the host, where no gap may have changed. */
 static void run(struct problem *p, const char *routine, const char *rocs, const char *hips)
 {
@@ -119,6 +135,8 @@ static void run(struct problem *p, const char *routine, const char *rocs, const 
         add_argument(p, *letter);
     if (p->form != LONE)
         ADD(p->batch);
+    if (test_on_amd())
+        expect_refusal(p);
     make_call();
     for (struct array *array = &p->a; array <= &p->info; array++) {
         struct array now = array->type ? fetched(*array) : *array;
@@ -177,6 +195,12 @@ static struct array half_of(const struct problem *p, struct array full, bool is_
     return is_kept ? view : half;
 }
 
+static void try_one(void (*try)(struct problem *), struct problem *p)
+{
+    if (!setjmp(end_of_trial))
+        try(p);
+}
+
 static void try_all(void (*try)(struct problem *), unsigned apis, bool has_batches)
 {
     static const struct {
@@ -187,7 +211,7 @@ static void try_all(void (*try)(struct problem *), unsigned apis, bool has_batch
                 {ROC, LISTED, 2}, {ROC, LISTED, 6},  {ROC, STRIDED, 2}, {ROC, STRIDED, 6},
                 {BLAS, LONE, 1},  {BLAS, LISTED, 6}, {BLAS, STRIDED, 6}};
     for (const char *type = "sdcz"; *type; type++)
-        for (int i = 0; i < 4 * COUNT(ways); i++) {
+        for (int i = 0; i < 4 * COUNT(ways); i += TEST_SIZE(1, 5)) {
             struct problem p = {ways[i / 4].api, ways[i / 4].form, ways[i / 4].batch, *type, .left = 'A', .right = 'A'};
             p.n = i ? 2 + pick(14) : 70;
             p.m = i % 4 < 2 ? p.n : p.n + (i % 2 ? 1 + pick(9) : -1 - pick((int)p.n - 1));
@@ -197,7 +221,7 @@ static void try_all(void (*try)(struct problem *), unsigned apis, bool has_batch
             p.side = rocblas_side_left + pick(2);
             p.operation = pick(2) ? rocblas_operation_none : rocblas_operation_transpose + is_complex(*type);
             if (apis >> p.api & 1 && (has_batches || p.form == LONE))
-                try(&p);
+                try_one(try, &p);
             release();
         }
 }
