@@ -25,6 +25,14 @@ static hipDeviceProp_t properties()
     return properties;
 }
 
+/* Some kernels with 32 lanes can have only half as many on those of AMD's GPUs that have 64. */
+static unsigned most_threads(const void *kernel)
+{
+    hipFuncAttributes attributes = {};
+    CHECK_HIP(hipFuncGetAttributes(&attributes, kernel));
+    return test_on_amd() && attributes.maxThreadsPerBlock < 1024 ? 512 : 1024;
+}
+
 __host__ __device__ static unsigned long long digest(dim3 thread, dim3 block, dim3 threads, dim3 blocks)
 {
     unsigned long long sum = 0;
@@ -54,10 +62,13 @@ static dim3 place_in(dim3 shape, size_t number)
 
 TEST(tall_grids_and_deep_blocks_run)
 {
-    const dim3 shapes[][2] = {{{1, 70000, 1}, 1}, {{2, 1, 65536}, {1, 3}}, {{3, 2, 2}, {1, 1, 1024}},
+    unsigned deepest = most_threads((const void *)add_places);
+    const dim3 shapes[][2] = {{{1, 70000, 1}, 1}, {{2, 1, 65536}, {1, 3}}, {{3, 2, 2}, {1, 1, deepest}},
                               {1, {3, 2, 70}},    {{1, 65535, 2}, 1},      {2, {2, 1, 64}}};
     auto *sum = zeroed<unsigned long long>();
     for (auto [grid, block] : shapes) {
+        if (test_is_small() && grid.y * grid.z > 70000)
+            continue;
         unsigned long long expected = *sum;
         for (size_t b = 0; b < size_t(grid.x) * grid.y * grid.z; b++)
             for (size_t t = 0; t < size_t(block.x) * block.y * block.z; t++)
@@ -78,7 +89,7 @@ __global__ void count_corners(unsigned *count)
 TEST(a_tall_grid_may_have_more_blocks_than_one_axis_holds)
 {
     if (!test_on_nvidia())
-        SKIP("the CPU takes any grid as it is");
+        SKIP("only NVIDIA's GPUs need such a grid reshaped");
     auto *count = zeroed<unsigned>();
     count_corners<<<dim3(32771, 65537), 1>>>(count);
     CHECK_HIP(hipDeviceSynchronize());
@@ -109,7 +120,7 @@ TEST(a_kernel_may_have_all_the_shared_memory)
     CHECK_HIP(hipFuncGetAttributes(&attributes, (const void *)use_all_shared));
     CHECK_EQ(attributes.sharedSizeBytes, 0);
     CHECK_HIP(hipFuncSetAttribute((const void *)use_all_shared, hipFuncAttributeMaxDynamicSharedMemorySize, size));
-    use_all_shared<<<1, 1024, size>>>(out, size / 4 - 1);
+    use_all_shared<<<1, most_threads((const void *)use_all_shared), size>>>(out, size / 4 - 1);
     CHECK_HIP(hipGetLastError());
     CHECK_HIP(hipDeviceSynchronize());
     CHECK_EQ(*out, properties().warpSize / 2 + 5);
@@ -171,7 +182,7 @@ __global__ void add_and_meet(const float4 *a, const float4 *b, float *out, int s
 
 TEST(as_many_blocks_are_resident_as_was_said)
 {
-    int blocks, size = 1 << 20;
+    int blocks, size = TEST_SIZE(1 << 20, 1 << 15);
     auto *a = zeroed<float4>(size), *b = zeroed<float4>(size);
     auto *count = zeroed<unsigned>();
     CHECK_HIP(hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, add_and_meet, 256, 0));
@@ -212,9 +223,9 @@ TEST(the_stack_limit_is_the_one_in_force)
 }
 
 /* It computes for that long, on any device. */
-__global__ void dawdle(long long nanoseconds)
+__global__ void dawdle(long long ticks)
 {
-    for (long long end = wall_clock64() + nanoseconds; wall_clock64() < end;)
+    for (long long end = wall_clock64() + ticks; wall_clock64() < end;)
         continue;
 }
 
@@ -229,7 +240,9 @@ TEST(a_blocking_event_is_slept_on)
 {
     hipEvent_t event;
     CHECK_HIP(hipEventCreateWithFlags(&event, hipEventBlockingSync));
-    dawdle<<<1, 1>>>(500000000);
+    int kilohertz;
+    CHECK_HIP(hipDeviceGetAttribute(&kilohertz, hipDeviceAttributeWallClockRate, 0));
+    dawdle<<<1, 1>>>(500ll * kilohertz);
     CHECK_HIP(hipEventRecord(event, nullptr));
     double start = own_time();
     CHECK_HIP(hipEventSynchronize(event));

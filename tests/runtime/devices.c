@@ -54,13 +54,13 @@ TEST(properties_agree_with_attributes_and_older_forms)
     char text[32];
     int last = device_count() - 1;
     CHECK_HIP(hipGetDeviceProperties(&properties, last));
-    CHECK_CONTAINS(properties.name, test_on_nvidia() ? "NVIDIA" : "CPU");
+    CHECK_CONTAINS(properties.name, test_on_nvidia() ? "NVIDIA" : test_on_amd() ? "AMD" : "CPU");
     CHECK(!strncmp(properties.gcnArchName, "gfx", 3));
     CHECK(properties.multiProcessorCount > 0 && properties.totalGlobalMem > 0);
     CHECK_HIP(hipDeviceGetAttribute(&value, hipDeviceAttributeMaxSharedMemoryPerBlock, last));
     CHECK_EQ(value, properties.sharedMemPerBlock);
     CHECK_HIP(hipDeviceGetAttribute(&value, hipDeviceAttributeWarpSize, last));
-    CHECK_EQ(value, 32);
+    CHECK_EQ(value, test_on_amd() && properties.major == 9 ? 64 : 32); /* with no kernels, it answers as itself */
     __typeof__(hipGetDevicePropertiesR0000) *by_plain_name = dlsym(RTLD_DEFAULT, "hipGetDeviceProperties");
     REQUIRE(by_plain_name && dlsym(RTLD_DEFAULT, "hipChooseDevice"));
     CHECK_HIP(by_plain_name(&old, last));
@@ -229,7 +229,7 @@ TEST(the_environment_chooses_devices)
     CHECK_CONTAINS(devices_under("ROSEHIP_DEVICE=all"), "hipSuccess");
     CHECK_CONTAINS(devices_under("ROSEHIP_DEVICE=intel"), "not cpu, nvidia, amd or all\nhipErrorNoDevice, 0:");
     CHECK_CONTAINS(devices_under("HIP_VISIBLE_DEVICES=-1"), "hides every device");
-    if (test_on_nvidia() || device_count() != 3)
+    if (test_on_gpu() || device_count() != 3)
         return;
     CHECK_STR(devices_under("HIP_VISIBLE_DEVICES=2,0"), "hipSuccess, 2: 2 0.\n");
     CHECK_STR(devices_under("HIP_VISIBLE_DEVICES=1,7,0"), "hipSuccess, 1: 1.\n");

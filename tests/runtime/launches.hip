@@ -297,7 +297,7 @@ TEST(a_mask_keeps_a_stream_to_its_multiprocessors)
     uint32_t mask[128] = {1}, kept[128];
     int *counts;
     CHECK_HIP(hipGetDeviceProperties(&device, 0));
-    if (strncmp(device.name, "CPU", 3) != 0) {
+    if (!test_on_amd() && strncmp(device.name, "CPU", 3) != 0) {
         CHECK_ERROR(hipExtStreamCreateWithCUMask(&stream, 1, mask), hipErrorNotSupported);
         return;
     }
@@ -307,9 +307,11 @@ TEST(a_mask_keeps_a_stream_to_its_multiprocessors)
     CHECK(!memcmp(mask, kept, sizeof mask));
     REQUIRE(CHECK_HIP(hipMallocManaged(&counts, 3 * sizeof *counts)));
     CHECK_HIP(hipMemset(counts, 0, 3 * sizeof *counts));
-    overlap<<<2000, 1, 0, stream>>>(counts, counts + 2);
+    int blocks = TEST_SIZE(2000, 20);
+    overlap<<<blocks, 1, 0, stream>>>(counts, counts + 2);
     CHECK_HIP(hipStreamSynchronize(stream));
-    CHECK(counts[1] == 2000 * 1000 && counts[2] == 0);
+    CHECK_EQ(counts[1], blocks * 1000);
+    CHECK(counts[2] == 0 || test_on_amd()); /* whose multiprocessors each run many blocks */
     CHECK_HIP(hipFree(counts));
     CHECK_HIP(hipStreamDestroy(stream));
 }
@@ -323,12 +325,12 @@ TEST(a_spinning_kernel_holds_up_no_other_stream)
     CHECK_HIP(hipMalloc(&flags, 2 * sizeof one));
     store<<<1, 1>>>(flags, 0); /* a GPU's driver may wait for the device to load a kernel */
     store<<<1, 1>>>(flags + 1, 0);
-    spin_until_set<<<64, 64, 0, spinner>>>(flags);
+    spin_until_set<<<TEST_SIZE(64, 8), 64, 0, spinner>>>(flags);
     CHECK_ERROR(hipStreamQuery(spinner), hipErrorNotReady);
     store<<<1, 1, 0, setter>>>(flags, 1);
     CHECK_HIP(hipStreamSynchronize(spinner));
     CHECK_HIP(hipStreamSynchronize(setter));
-    spin_until_set<<<64, 64, 0, spinner>>>(flags + 1);
+    spin_until_set<<<TEST_SIZE(64, 8), 64, 0, spinner>>>(flags + 1);
     CHECK_HIP(hipMemcpyAsync(flags + 1, &one, sizeof one, hipMemcpyHostToDevice, setter));
     CHECK_HIP(hipStreamSynchronize(spinner));
     CHECK_HIP(hipFree(flags));
@@ -382,13 +384,13 @@ __global__ void complain(int value)
     assert(value < 10);
 }
 
-/* NVIDIA's driver gives a process no second context after a fault, and the reset must say so. */
-static void check_recovery()
+/* NVIDIA's driver gives a process no second chance after any fault, nor AMD's after a bad address, and the reset must
+ * say so. */
+static void check_recovery(hipError_t fault)
 {
     hipDeviceProp_t properties;
     REQUIRE(CHECK_HIP(hipGetDeviceProperties(&properties, 0)));
-    bool is_nvidia = strncmp(properties.name, "CPU", 3) != 0;
-    if (is_nvidia) {
+    if (test_on_amd() ? fault == hipErrorIllegalAddress : strncmp(properties.name, "CPU", 3) != 0) {
         CHECK(hipDeviceReset() != hipSuccess);
         return;
     }
@@ -411,14 +413,14 @@ TEST_CHILD(fault_and_recover)
     CHECK_ERROR(hipDeviceSynchronize(), hipErrorIllegalAddress);
     CHECK_ERROR(told, hipErrorIllegalAddress);
     CHECK_ERROR(hipMemset(memory, 0, 4), hipErrorIllegalAddress);
-    check_recovery();
+    check_recovery(hipErrorIllegalAddress);
 }
 
 TEST_CHILD(fail_an_assertion_and_recover)
 {
     complain<<<1, 1>>>(11);
     CHECK_ERROR(hipDeviceSynchronize(), hipErrorAssert);
-    check_recovery();
+    check_recovery(hipErrorAssert);
 }
 
 TEST(a_fault_lasts_until_a_reset)

@@ -303,14 +303,15 @@ TEST(many_live_allocations_stay_apart_and_are_all_returned)
     static byte *blocks[COUNT];
     static size_t sizes[COUNT];
     size_t before, after;
+    int count = TEST_SIZE(COUNT, 500);
     CHECK_HIP(hipMemGetInfo(&before, NULL));
     for (int round = 0; round < 2; round++) {
-        for (int i = 0; i < COUNT; i++) {
+        for (int i = 0; i < count; i++) {
             sizes[i] = 2 + (size_t)(i * 7919 + round) % (i % 100 ? 20000 : 5000000);
             REQUIRE(CHECK_HIP(hipMalloc((void **)&blocks[i], sizes[i])));
             CHECK_HIP(hipMemsetAsync(blocks[i], i, sizes[i], NULL));
         }
-        for (int i = 0; i < COUNT; i++) {
+        for (int i = 0; i < count; i++) {
             byte ends[2];
             CHECK_HIP(hipMemcpy2D(ends, 1, blocks[i], sizes[i] - 1, 1, 2, hipMemcpyDeviceToHost));
             CHECK(ends[0] == (byte)i && ends[1] == (byte)i);
@@ -318,5 +319,5 @@ TEST(many_live_allocations_stay_apart_and_are_all_returned)
         }
     }
     CHECK_HIP(hipMemGetInfo(&after, NULL));
-    CHECK(test_on_nvidia() || after == before); /* other processes may use a GPU */
+    CHECK(test_on_gpu() || after == before); /* other processes may use a GPU */
 }

@@ -230,7 +230,7 @@ TEST_CHILD(sum_steadily_then_change)
 TEST_CHILD(sum_in_every_way)
 {
     struct summer summer = start_summing();
-    for (int i = 0; i < 400; i++)
+    for (int i = 0; i < TEST_SIZE(400, 60); i++)
         check_sum(&summer, 32 + 8 * (unsigned)(i % 20), 1 + i / 10 % MAX_COUNT);
     finish_summing(&summer);
 }

@@ -274,7 +274,7 @@ TEST(what_a_stream_has_freed_serves_requests_of_any_size)
 TEST(frees_that_are_under_way_make_room_for_a_larger_allocation)
 {
     SKIP_UNDER_CHECKER("the checker touches every page");
-    if (test_on_nvidia())
+    if (test_on_gpu())
         SKIP("other tests use the GPU's memory meanwhile");
     size_t room;
     void *parts[3], *large;

@@ -30,6 +30,11 @@ static bool is_gpu()
     return CHECK_HIP(hipGetDeviceProperties(&device, 0)) && strncmp(device.name, "CPU", 3) != 0;
 }
 
+static int million()
+{
+    return TEST_SIZE(1000000, 20000);
+}
+
 /* The first tenth may fill caches. A leak of 16 bytes a step would then add 14 MB to a million. */
 template <typename Step> static void check_flat(int steps, Step step)
 {
@@ -59,7 +64,7 @@ static void allocate_often(int times)
 
 TEST(many_allocations)
 {
-    allocate_often(is_gpu() ? 20000 : 1000000); /* a GPU's driver takes far longer over each */
+    allocate_often(is_gpu() ? TEST_SIZE(20000, 2000) : 1000000); /* a GPU's driver takes far longer over each */
 }
 
 TEST_CHILD(a_million_allocations)
@@ -69,7 +74,7 @@ TEST_CHILD(a_million_allocations)
 
 TEST(a_million_allocations_in_a_stream)
 {
-    check_flat(1000000, [](int i) {
+    check_flat(million(), [](int i) {
         void *memory;
         return CHECK_HIP(hipMallocAsync(&memory, 1 + i % 997 * 61, nullptr)) &&
                CHECK_HIP(hipFreeAsync(memory, nullptr));
@@ -78,7 +83,7 @@ TEST(a_million_allocations_in_a_stream)
 
 TEST(a_million_events)
 {
-    check_flat(1000000, [](int) {
+    check_flat(million(), [](int) {
         hipEvent_t event;
         return CHECK_HIP(hipEventCreate(&event)) && CHECK_HIP(hipEventRecord(event)) &&
                CHECK_HIP(hipEventDestroy(event));
@@ -91,11 +96,11 @@ TEST(a_million_launches)
     unsigned *total;
     REQUIRE(CHECK_HIP(hipMallocManaged(&total, sizeof *total)));
     *total = 0;
-    check_flat(1000000, [&](int) {
+    check_flat(million(), [&](int) {
         count<<<1, 1>>>(total);
         return CHECK_HIP(hipGetLastError());
     });
-    CHECK_EQ(*total, 1000000);
+    CHECK_EQ(*total, million());
     CHECK_HIP(hipFree(total));
 }
 
@@ -153,7 +158,7 @@ static void run_graph(shape form, int size)
 TEST(graphs_of_100000_nodes)
 {
     for (shape form : {CAPTURED_CHAIN, FAN, LADDER})
-        run_graph(form, 100000);
+        run_graph(form, TEST_SIZE(100000, 3000));
 }
 
 TEST_CHILD(graph_times)

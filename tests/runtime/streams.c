@@ -267,7 +267,7 @@ static long context_switches(void)
 
 TEST(an_idle_runtime_sleeps_and_wakes_again)
 {
-    if (test_on_nvidia())
+    if (test_on_gpu())
         SKIP("the driver has threads of its own");
     uint32_t *words = pinned_words(1 << 20);
     CHECK_HIP(hipMemset(words, 0, 4 << 20));

@@ -141,7 +141,7 @@ TEST_CHILD(run_briefly)
 
 TEST(a_launch_waits_only_for_the_first_tier)
 {
-    if (test_on_nvidia())
+    if (test_on_gpu())
         SKIP("a GPU has no quick code");
     Sandbox sandbox;
     std::string log = log_of("run_briefly");
@@ -163,7 +163,7 @@ TEST_CHILD(run_long)
 // The launch gets longer until it outlasts the compilation, however slow the machine is.
 TEST(better_code_takes_over_within_a_launch)
 {
-    if (test_on_nvidia())
+    if (test_on_gpu())
         SKIP("a GPU runs a launch whole");
     for (size_t shape = 0; shape < std::size(shapes); shape++) {
         std::string log;
@@ -179,7 +179,7 @@ TEST(better_code_takes_over_within_a_launch)
 
 TEST_CHILD(run_all_at_once)
 {
-    run({all_at_once, {100}, {256}}, 1000);
+    run({all_at_once, {TEST_SIZE(100u, 8u)}, {256}}, 1000);
 }
 
 TEST(blocks_that_wait_for_later_ones_get_them)
@@ -190,7 +190,7 @@ TEST(blocks_that_wait_for_later_ones_get_them)
 
 TEST(constants_are_presumed_only_once)
 {
-    if (test_on_nvidia())
+    if (test_on_gpu())
         SKIP("a GPU has no quick code");
     Sandbox sandbox;
     std::string log = log_of("run_long", "TEST_WORK=0 100");
@@ -245,7 +245,7 @@ TEST_CHILD(exit_while_compiling)
 
 TEST(an_exit_gives_up_on_a_compilation)
 {
-    if (test_on_nvidia())
+    if (test_on_gpu())
         SKIP("the second launch would wait for the compiler");
     for (const char *variable : {"TEST_CACHE=usual", "ROSEHIP_CACHE_DIR="}) {
         Sandbox sandbox;
@@ -288,7 +288,7 @@ TEST(compilation_starts_before_the_first_launch)
         Sandbox sandbox;
         std::string log = log_of("prepare_and_run");
         if (has_line(log.substr(0, log.find("launching")), "by_blocks (", "compiled")) {
-            CHECK(!has_line(log.substr(log.find("launching")), test_on_nvidia() ? "(general)" : "(quick)", "compiled"));
+            CHECK(!has_line(log.substr(log.find("launching")), test_on_gpu() ? "(general)" : "(quick)", "compiled"));
             return;
         }
     }
@@ -310,8 +310,8 @@ TEST_CHILD(fork_while_compiling)
 
 TEST(a_child_can_use_the_cpu_if_its_parent_only_asked)
 {
-    if (test_on_nvidia())
-        SKIP("NVIDIA's driver does not survive a fork");
+    if (test_on_gpu())
+        SKIP("a GPU's driver does not survive a fork");
     Sandbox sandbox;
     log_of("fork_while_compiling");
 }

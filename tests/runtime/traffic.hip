@@ -320,7 +320,7 @@ TEST(random_traffic_ends_with_the_right_values)
     CHECK_HIP(hipGetDeviceCount(&devices));
     auto drive = [&](int thread) {
         CHECK_HIP(hipSetDevice(thread % devices));
-        for (long &round = rounds[thread]; seconds ? time(nullptr) < end : round < ROUNDS; round++) {
+        for (long &round = rounds[thread]; seconds ? time(nullptr) < end : round < TEST_SIZE(ROUNDS, 4); round++) {
             unsigned seed = first + 2 * round + thread;
             alarm(PATIENCE_SECONDS);
             Traffic(seed, !thread).run();

@@ -332,7 +332,7 @@ test_hipconfig() {
 test_rosehip_info() {
     contains "$(ROSEHIP_DEVICE=cpu rosehip info)" "device 0: "
     CUDA_VISIBLE_DEVICES='' ROSEHIP_DEVICE=nvidia refused "no nvidia device: " rosehip info
-    ROSEHIP_DEVICE=abacus refused "not cpu, nvidia or all" rosehip info
+    ROSEHIP_DEVICE=abacus refused "not cpu, nvidia, amd or all" rosehip info
 }
 
 test_rosehip_cache() {

@@ -179,7 +179,7 @@ hipError_t rh_amd_send(struct rh_amd_queue *queue, const struct rh_amd_packet *p
 void rh_amd_close_ring_locked(struct rh_amd_ring *ring);
 
 /* launch.c. The last is for the runner of an idle queue, and returns when the grid has ended. */
-hipError_t rh_amd_check_launch(const struct rh_amd_gpu *gpu, const struct rh_launch *launch);
+hipError_t rh_amd_accept_launch(struct rh_amd_gpu *gpu, const struct rh_launch *launch);
 hipError_t rh_amd_launch(struct rh_amd_queue *queue, const struct rh_launch *launch);
 hipError_t rh_amd_cooperate(struct rh_amd_queue *queue, const struct rh_launch *launch);
 

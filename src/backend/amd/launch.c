@@ -26,11 +26,19 @@ static uint32_t private_limit(const struct rh_gcn_kernel *kernel)
 
 static uint32_t private_size(const struct rh_amd_gpu *gpu, const struct rh_gcn_kernel *kernel)
 {
-    size_t stack = kernel->has_dynamic_stack ? RH_MAX(gpu->stack_size, RH_RECURSIVE_STACK_SIZE) : 0;
-    return (uint32_t)RH_MIN(rh_align_up(kernel->private_size + stack, 16), private_limit(kernel));
+    size_t size = rh_align_up(kernel->private_size + (kernel->has_dynamic_stack ? gpu->stack_size : 0), 16);
+    return (uint32_t)RH_MIN(size, private_limit(kernel));
 }
 
-hipError_t rh_amd_check_launch(const struct rh_amd_gpu *gpu, const struct rh_launch *launch)
+static void deepen_stack(struct rh_amd_gpu *gpu)
+{
+    size_t size = gpu->stack_size;
+    while (size < RH_RECURSIVE_STACK_SIZE &&
+           !atomic_compare_exchange_weak(&gpu->stack_size, &size, RH_RECURSIVE_STACK_SIZE))
+        continue;
+}
+
+hipError_t rh_amd_accept_launch(struct rh_amd_gpu *gpu, const struct rh_launch *launch)
 {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
     const struct rh_gcn_kernel *kernel = &program_of(launch)->kernel;
@@ -47,6 +55,8 @@ hipError_t rh_amd_check_launch(const struct rh_amd_gpu *gpu, const struct rh_lau
                      kernel->private_size, private_limit(kernel));
         return hipErrorLaunchOutOfResources;
     }
+    if (kernel->has_dynamic_stack)
+        deepen_stack(gpu);
     if (launch->services && !gpu->has_host_atomics && !atomic_flag_test_and_set(&has_warned))
         rh_log_error("the GPU's link to the host has no atomics, so kernels' printf and assert may fail");
     return hipSuccess;

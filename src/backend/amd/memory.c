@@ -112,8 +112,11 @@ hipError_t rh_amd_allocate_coherent(struct rh_hardware *hardware, size_t size, v
     struct rh_amd_gpu *gpu = rh_amd_gpu_of(hardware);
     if (gpu->coherent_pool)
         return allocate_device(gpu, gpu->coherent_pool, size, address);
-    rh_log_error("AMD's runtime offers no fine-grained memory on this GPU; HSA_FORCE_FINE_GRAIN_PCIE=1 may add some");
-    return hipErrorNotSupported;
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&has_warned))
+        rh_log_error("AMD's runtime offers no fine-grained memory on this GPU, so the host's takes its place, which is "
+                     "slower; HSA_FORCE_FINE_GRAIN_PCIE=1 may give the GPU some");
+    return rh_amd_allocate_host(gpu->host_pool, size, address);
 }
 
 static void forget(struct rh_range_set *set, const void *address)

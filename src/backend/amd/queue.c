@@ -163,7 +163,7 @@ hipError_t rh_amd_submit(struct rh_queue *handle, const struct rh_command *comma
         return err;
     switch (command->kind) {
     case RH_COMMAND_LAUNCH:
-        return (err = rh_amd_check_launch(queue->gpu, &command->launch)) ? err : enqueue(queue, command, NULL);
+        return (err = rh_amd_accept_launch(queue->gpu, &command->launch)) ? err : enqueue(queue, command, NULL);
     case RH_COMMAND_COPY:
         known = *command;
         rh_amd_identify(&known.copy);
