@@ -14,8 +14,12 @@ template <class T> struct Sample {
     T x, y, z, w, result;
 };
 
-static unsigned sample_count = TEST_SIZE(1024, 512);
 static bool prints_errors;
+
+static unsigned sample_count()
+{
+    return prints_errors ? 1 << 14 : TEST_SIZE(1024, 512);
+}
 
 template <class T> T sample_value(unsigned index, unsigned axis, Range range)
 {
@@ -40,11 +44,11 @@ template <class T> T sample_value(unsigned index, unsigned axis, Range range)
 
 template <class T, class Function> Sample<T> *evaluate(Range range, Function function)
 {
-    Sample<T> *samples = shared_array<Sample<T>>(sample_count);
-    for (unsigned i = 0; i < sample_count; i++)
+    Sample<T> *samples = shared_array<Sample<T>>(sample_count());
+    for (unsigned i = 0; i < sample_count(); i++)
         samples[i] = {sample_value<T>(i, 0, range), sample_value<T>(i, 1, range), sample_value<T>(i, 2, range),
                       sample_value<T>(i, 3, range), 0};
-    run(sample_count / 128, 128, [=] __device__(unsigned i) {
+    run(sample_count() / 128, 128, [=] __device__(unsigned i) {
         samples[i].result = function(samples[i].x, samples[i].y, samples[i].z, samples[i].w);
     });
     return samples;
@@ -55,7 +59,7 @@ template <class T> void judge(const char *name, double bound, Sample<T> *samples
 {
     double worst = 0;
     Sample<T> at = {};
-    for (unsigned i = 0; i < sample_count; i++) {
+    for (unsigned i = 0; i < sample_count(); i++) {
         Real exact, arguments[] = {Real(samples[i].x), Real(samples[i].y), Real(samples[i].z), Real(samples[i].w)};
         reference(exact, arguments);
         double error = ulp_error(samples[i].result, exact), nearest = rounded<double>(exact);
@@ -233,7 +237,7 @@ TEST(intrinsics)
 template <class T, class Function> void compare(const char *name, Function function)
 {
     Sample<T> *samples = evaluate<T>({-40, 40, false}, function);
-    for (unsigned i = 0; i < sample_count; i++) {
+    for (unsigned i = 0; i < sample_count(); i++) {
         Sample<T> s = samples[i];
         T expected = function(s.x, s.y, s.z, s.w);
         bool agrees = std::isnan(expected) ? std::isnan(s.result)
@@ -327,7 +331,7 @@ template <class T> unsigned long long fingerprint()
         return T(mixed >> 40);
     });
     unsigned long long all = 0;
-    for (unsigned i = 0; i < sample_count; i++)
+    for (unsigned i = 0; i < sample_count(); i++)
         all = scramble(all + (unsigned)samples[i].result);
     CHECK_HIP(hipHostFree(samples));
     return all;
@@ -369,7 +373,7 @@ template <class T, class Function>
 void directed(const char *name, mpfr_rnd_t mode, Function function, void (*reference)(mpfr_ptr, Real *, mpfr_rnd_t))
 {
     Sample<T> *samples = evaluate<T>({-4, 4, false}, function);
-    for (unsigned i = 0; i < sample_count; i++) {
+    for (unsigned i = 0; i < sample_count(); i++) {
         Sample<T> s = samples[i];
         Real exact(0, mode == MPFR_RNDN ? 4400 : 128), arguments[] = {Real(s.x), Real(s.y), Real(s.z)};
         reference(exact, arguments, mode);
@@ -409,7 +413,6 @@ TEST(directed_doubles)
 
 TEST_CHILD(table)
 {
-    sample_count = 1 << 14;
     prints_errors = true;
     setlinebuf(stdout);
     putchar('\n');
