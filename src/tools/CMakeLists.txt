@@ -8,8 +8,10 @@ foreach(program hipcc hipconfig rocm_agent_enumerator)
 endforeach()
 
 add_executable(rocminfo rocminfo.c)
-target_link_libraries(rocminfo PRIVATE rosehip)
-set_target_properties(rocminfo PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+foreach(program rocminfo rocm_agent_enumerator)
+    target_link_libraries(${program} PRIVATE rosehip)
+    set_target_properties(${program} PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+endforeach()
 
 # It has the runtime built in, to ask it what the library does not export.
 file(GLOB sources CONFIGURE_DEPENDS rosehip/*.c)

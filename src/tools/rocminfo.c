@@ -7,6 +7,7 @@
 static const char help[] = "usage: rocminfo [--help] [--version]\n"
                            "\n"
                            "Lists the host, and then each device as the chip in ROSEHIP_CHIP, or else gfx1030.\n"
+                           "Under ROSEHIP_DEVICE=amd it is the GPU's own, unless ROSEHIP_CHIP names one.\n"
                            "`rosehip info` says more about the devices.\n";
 
 static void print_text(int indent, const char *label, const char *text)

@@ -1,7 +1,8 @@
-# The runtime under load, faults, exhaustion, a bad disk and a mock of NVIDIA's driver.
+# The runtime under load, faults, exhaustion, a bad disk and mocks of NVIDIA's driver and AMD's runtime.
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 add_hipcc_command(${out}/work.co ${CMAKE_CURRENT_SOURCE_DIR} --genco ${CMAKE_CURRENT_SOURCE_DIR}/work.hip)
-add_custom_target(reliability-kernels DEPENDS ${out}/work.co)
+add_hipcc_command(${out}/rocr.co ${CMAKE_CURRENT_SOURCE_DIR} --genco ${CMAKE_CURRENT_SOURCE_DIR}/rocr.hip)
+add_custom_target(reliability-kernels DEPENDS ${out}/work.co ${out}/rocr.co)
 add_dependencies(reliability-kernels rosehip-tree)
 
 function(add_reliability_test name library)
@@ -18,7 +19,7 @@ function(add_reliability_test name library)
                          ENVIRONMENT "ROSEHIP_DEVICE=cpu;ROSEHIP_LOG=verify;ROSEHIP_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
 endfunction()
 
-foreach(name cache compiler driver growth load process)
+foreach(name cache compiler driver growth load process rocr)
     add_reliability_test(${name} rosehip)
 endforeach()
 
@@ -33,6 +34,22 @@ add_library(mock-cuda MODULE EXCLUDE_FROM_ALL mock/driver.c mock/idle.c)
 set_target_properties(mock-cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${out}/mock)
 file(WRITE ${out}/mock/broken/libcuda.so.1 "") # hides a real driver
 add_dependencies(test-reliability-driver mock-cuda)
+
+foreach(release recent old)
+    add_library(mock-rocr-${release} MODULE EXCLUDE_FROM_ALL mock/rocr_agents.c mock/rocr_memory.c mock/rocr_queues.c)
+    set_target_properties(mock-rocr-${release} PROPERTIES OUTPUT_NAME hsa-runtime64 SUFFIX .so.1
+                                                          LIBRARY_OUTPUT_DIRECTORY ${out}/mock/${release})
+    add_dependencies(test-reliability-rocr mock-rocr-${release})
+endforeach()
+target_compile_definitions(mock-rocr-old PRIVATE MOCK_IS_OLD)
+target_compile_definitions(test-reliability-rocr PRIVATE TREE="${PROJECT_BINARY_DIR}")
+
+# The runtime's tests that need no kernels, on two mock GPUs.
+foreach(name devices memory streams)
+    add_test(NAME reliability/rocr_${name}:cpu COMMAND ${PROJECT_BINARY_DIR}/tests/runtime/${name})
+    set_tests_properties(reliability/rocr_${name}:cpu PROPERTIES LABELS cpu TIMEOUT 300 ENVIRONMENT
+                         "ROSEHIP_DEVICE=amd;LD_LIBRARY_PATH=${out}/mock/recent;MOCK_COUNT=2;TEST_SMALL=1")
+endforeach()
 
 # ThreadSanitizer's own library calls the functions that `exhaustion` wraps, and `driver` has few threads.
 set(sanitized load process)

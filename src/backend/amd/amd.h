@@ -76,6 +76,7 @@ struct rh_amd_gpu {
     struct rh_amd_line copies;
     struct rh_amd_step *spare_steps;
     char *spare_blocks[RH_AMD_BLOCK_ORDERS];
+    size_t spare_size; /* of those */
 
     pthread_mutex_t cooperating; /* held while a cooperative grid runs; it guards the next */
     void *grid_state;
@@ -176,7 +177,6 @@ struct rh_amd_packet {
 
 /* ring.c */
 hipError_t rh_amd_send(struct rh_amd_queue *queue, const struct rh_amd_packet *packet);
-void rh_amd_close_ring_locked(struct rh_amd_ring *ring);
 
 /* launch.c. The last is for the runner of an idle queue, and returns when the grid has ended. */
 hipError_t rh_amd_accept_launch(struct rh_amd_gpu *gpu, const struct rh_launch *launch);

@@ -47,15 +47,19 @@ void rh_amd_ring_failed(rocr_status status, struct rocr_queue *queue, void *gpu)
         rh_log_error("the GPU has stopped a kernel: %s", rh_rocr_describe(status));
 }
 
-/* Copies cannot be called back, so those that wait for a kernel are let go. */
+/* Destroying a queue ends its kernels, and waits for ROCr's handler of the fault. After a loss it may never return.
+ * Copies cannot be called back, so those that wait for a kernel are let go, once no kernel is left to see that. */
 static void halt_locked(struct rh_amd_gpu *gpu)
 {
     for (struct rh_amd_ring *ring = gpu->rings; ring < gpu->rings + RH_AMD_MAX_RINGS; ring++)
-        if (ring->queue)
-            RH_HSA(queue_inactivate, ring->queue);
-    for (struct rh_amd_ring *ring = gpu->rings; ring < gpu->rings + RH_AMD_MAX_RINGS; ring++)
+        if (ring->queue && !loss)
+            RH_HSA(queue_destroy, ring->queue);
+    for (struct rh_amd_ring *ring = gpu->rings; ring < gpu->rings + RH_AMD_MAX_RINGS; ring++) {
         for (const struct rh_amd_step *step = ring->line.first; step; step = step->next)
             rh_rocr.signal_store_screlease(step->signal, 0);
+        rh_amd_retire_locked(gpu, &ring->line);
+        *ring = (struct rh_amd_ring){0};
+    }
     for (uint64_t start = rh_clock_now(); !loss; rh_amd_pause(start)) {
         rh_amd_retire_locked(gpu, &gpu->copies);
         if (!gpu->copies.first)
@@ -91,11 +95,6 @@ hipError_t rh_amd_recover(struct rh_amd_gpu *gpu)
         return loss;
     }
     pthread_mutex_lock(&gpu->lock);
-    for (struct rh_amd_ring *ring = gpu->rings; ring < gpu->rings + RH_AMD_MAX_RINGS; ring++) {
-        rh_amd_retire_locked(gpu, &ring->line);
-        if (ring->queue)
-            rh_amd_close_ring_locked(ring);
-    }
     if (gpu->trapped)
         *gpu->trapped = 0;
     gpu->fault = loss;

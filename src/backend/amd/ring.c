@@ -15,7 +15,7 @@ enum {
     PATIENCE = 20000000 /* nanoseconds; most kernels that may wait do not, so further rings are made this slowly */
 };
 
-void rh_amd_close_ring_locked(struct rh_amd_ring *ring)
+static void close_ring(struct rh_amd_ring *ring)
 {
     RH_HSA(queue_destroy, ring->queue);
     *ring = (struct rh_amd_ring){0};
@@ -42,7 +42,7 @@ static hipError_t open_ring(struct rh_amd_gpu *gpu, const struct rh_amd_terms *t
         return err;
     *ring = (struct rh_amd_ring){.queue = queue, .terms = *terms};
     if ((err = set_terms(queue, terms)))
-        rh_amd_close_ring_locked(ring);
+        close_ring(ring);
     return err;
 }
 
@@ -109,7 +109,7 @@ static hipError_t borrow_ring(struct rh_amd_gpu *gpu, const struct rh_amd_terms 
     struct survey found = survey_rings(gpu, terms);
     if (wants_another(gpu, &found)) {
         if (found.idle && found.all >= KEPT_RINGS)
-            rh_amd_close_ring_locked(found.vacant = found.idle);
+            close_ring(found.vacant = found.idle);
         hipError_t err = found.vacant ? open_ring(gpu, terms, found.vacant) : hipErrorNotReady;
         if (err && !found.suitable)
             return err;

@@ -199,7 +199,6 @@ struct rocr_share {
     X(queue_create, rocr_status,                                                                                       \
       (rocr_agent, uint32_t, uint32_t, void (*)(rocr_status, struct rocr_queue *, void *), void *, uint32_t, uint32_t, \
        struct rocr_queue **))                                                                                          \
-    X(queue_inactivate, rocr_status, (struct rocr_queue *))                                                            \
     X(queue_destroy, rocr_status, (struct rocr_queue *))                                                               \
     X(queue_load_read_index_scacquire, uint64_t, (const struct rocr_queue *))                                          \
     X(queue_add_write_index_screlease, uint64_t, (const struct rocr_queue *, uint64_t))                                \
