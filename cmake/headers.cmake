@@ -1,8 +1,8 @@
-# The tree's headers: those of include/, shielded from a program's macros, and ROCm's other names for them.
+# The tree's headers: those of include/ and cuda/include/, shielded from a program's macros, and ROCm's other names for them.
 if(IS_SYMLINK ${tree}/include)
     file(REMOVE ${tree}/include)
 endif()
-file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS include/*)
+file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS include/* cuda/include/*)
 list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE sources)
 list(APPEND headers include/hip/detail/hide_macros.h include/hip/detail/restore_macros.h)
 list(TRANSFORM headers PREPEND ${tree}/ OUTPUT_VARIABLE copies)

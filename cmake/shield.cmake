@@ -1,8 +1,8 @@
-# Copies include/ to TREE, shielded from the macros of the program that includes it, such as N, size or min.
+# Copies include/ and cuda/include/ to TREE, shielded from the macros of the program that includes it, such as N, size or min.
 #
 # Whichever header the program includes puts aside each macro whose name any of them uses, and brings it back at its
 # end. While it is aside, __ROSEHIP_HIDDEN_<name> is defined. Two generated headers do this, hide_macros.h and
-# restore_macros.h, so the sources can use plain names.
+# restore_macros.h, so the sources can use plain names. In a CUDA program it also has HIP's macros for that long.
 cmake_minimum_required(VERSION 3.25)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 
@@ -28,14 +28,24 @@ endfunction()
 function(copy_shielded path text)
     if(text MATCHES "\n#ifndef ([A-Z0-9_]+_H_?)\n#define ")
         set(guard ${CMAKE_MATCH_1})
+        set(is_cuda "defined(__ROSEHIP_NVCC__)")
+        if(path MATCHES "^cuda/")
+            set(is_cuda 1)
+        endif()
         string(REPLACE "\n#define ${guard}\n" "\n#define ${guard}
 #pragma GCC system_header
 #ifndef __ROSEHIP_SHIELDED
 #define __ROSEHIP_OUTERMOST_${guard}
 #include <hip/detail/hide_macros.h>
+#if ${is_cuda}
+#include <hip/detail/enter_hip.h>
+#endif
 #endif\n" text "${text}")
         string(REGEX REPLACE "#endif\n$" "#ifdef __ROSEHIP_OUTERMOST_${guard}
 #undef __ROSEHIP_OUTERMOST_${guard}
+#if ${is_cuda}
+#include <hip/detail/leave_hip.h>
+#endif
 #include <hip/detail/restore_macros.h>
 #endif
 #endif\n" text "${text}")
@@ -43,7 +53,7 @@ function(copy_shielded path text)
     write(${path} "${text}")
 endfunction()
 
-file(GLOB_RECURSE headers RELATIVE ${root} ${root}/include/*)
+file(GLOB_RECURSE headers RELATIVE ${root} ${root}/include/* ${root}/cuda/include/*)
 foreach(header IN LISTS headers)
     file(READ ${root}/${header} text)
     copy_shielded(${header} "${text}")
@@ -58,6 +68,7 @@ foreach(header IN LISTS headers)
     list(APPEND switches ${words})
 endforeach()
 list(FILTER names EXCLUDE REGEX "${kept}")
+list(FILTER names EXCLUDE REGEX "^(cu(da|[A-Z]|blas|fft|rand|solver|sparse)|CU|nv(rtc|tx)|NV(RTC|TX))") # CUDA's own names
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/shielded-names.txt lines REGEX "^[^#]")
 string(REPLACE " " ";" lines "${lines}")
 list(APPEND names ${lines})

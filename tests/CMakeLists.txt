@@ -1,7 +1,7 @@
 # Every .c and .hip file in runtime/, language/, engine/, libraries/ and tools/ is one program, which our hipcc builds
 # and ctest runs once for each device; with or without a GPU, its kernels also go to PTX and to two of AMD's chips. One with
-# kernels runs again without the optional passes, and with quick code. Those in libraries/ are linked with the maths libraries. The target `tests` builds
-# them all, and `test-runtime-memory` builds build/tests/runtime/memory.
+# kernels runs again without the optional passes, and with quick code. Those in libraries/ are linked with the maths libraries. The .c and .cu files in cuda/ are the same, but
+# built by our nvcc. The target `tests` builds them all, and `test-runtime-memory` builds build/tests/runtime/memory.
 #
 # Comment lines at the start of a line in the file ask for more:
 #   // test-flags: -std=c++20 -ffast-math      more arguments for hipcc; relative paths start at the file's folder
@@ -33,8 +33,13 @@ endfunction()
 # The compiler is no dependency as a whole, so that a change to a back end recompiles no test.
 file(GLOB packer ${PROJECT_SOURCE_DIR}/src/compiler/pack/*)
 function(add_hipcc_command output folder)
+    set(compiler ${hipcc} ${test_flags})
+    if(folder MATCHES "/cuda$") # to nvcc, -Werror is another option
+        list(TRANSFORM test_flags REPLACE "-Werror" "-Xarch_host$<SEMICOLON>-Werror" OUTPUT_VARIABLE flags)
+        set(compiler ${PROJECT_BINARY_DIR}/cuda/bin/nvcc -O1 ${flags})
+    endif()
     add_custom_command(OUTPUT ${output}
-                       COMMAND ${hipcc} ${test_flags} ${ARGN} -MD -MF ${output}.d -MT ${output} -o ${output}
+                       COMMAND ${compiler} ${ARGN} -MD -MF ${output}.d -MT ${output} -o ${output}
                        DEPENDS ${hipcc} ${packer} DEPFILE ${output}.d
                        WORKING_DIRECTORY ${folder} COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
@@ -64,7 +69,7 @@ function(add_program_runs name source program is_first)
         set(timeout 120)
     endif()
     read_requests(${source} module modules)
-    if(source MATCHES "\\.hip$" OR modules)
+    if(source MATCHES "\\.(hip|cu)$" OR modules)
         list(APPEND everywhere ROSEHIP_SKIP=all)
         # ROSEHIP_LOG=verify has launches wait for optimised code. These run the tiers below that.
         if(name MATCHES "^(engine|language)/")
@@ -146,18 +151,18 @@ function(add_program source)
 
     add_custom_target(test-${group}-${stem} DEPENDS ${outputs})
     add_dependencies(test-${group}-${stem} rosehip-tree)
-    if(group STREQUAL "libraries")
+    if(group MATCHES "libraries|cuda")
         add_dependencies(test-${group}-${stem} rosehip-maths)
     endif()
     add_dependencies(tests test-${group}-${stem})
     add_program_runs(${group}/${stem} ${source} ${out}/${stem} TRUE)
-    if(source MATCHES "\\.hip$")
+    if(source MATCHES "\\.(hip|cu)$")
         add_gpu_checks(${group}/${stem} ${out}/${stem})
     endif()
 endfunction()
 
-foreach(group runtime language engine libraries tools)
-    file(GLOB sources CONFIGURE_DEPENDS ${group}/*.c ${group}/*.hip)
+foreach(group runtime language engine libraries tools cuda)
+    file(GLOB sources CONFIGURE_DEPENDS ${group}/*.c ${group}/*.hip ${group}/*.cu)
     foreach(source IN LISTS sources)
         add_program(${source})
     endforeach()

@@ -94,6 +94,9 @@ struct rh_code {
     size_t size;
 };
 
+/* The attribute of a function that was written in CUDA. Its value is the architecture (format/cuda.h), in decimal. */
+#define RH_CUDA_ATTRIBUTE "rosehip-cuda"
+
 /* The attribute of a function that may have builtins and assembly which only its own chip can run. */
 #define RH_NATIVE_ALLOWED "rosehip-native-allowed"
 

@@ -162,6 +162,7 @@ static bool parse_header(struct parser *parser)
         if (!place_section(parser, header->section_sizes[i], record_sizes[i], &offset, &parser->sections[i]))
             return false;
     const struct rh_stored_extension *extension = (const void *)((const char *)header + rh_stored_headers_size(2));
+    object->architecture = header->preamble.version > 3 ? extension->architecture : 0;
     if (header->preamble.version > 2 && extension->shipped_size &&
         !place_section(parser, extension->shipped_size, 1, &offset, &parser->shipped))
         return false;
@@ -317,8 +318,12 @@ void rh_code_object_list(const void *bytes, size_t size, struct rh_object_list *
         if (preamble->version == 1)
             start.chip = (struct rh_stored_chip){0};
         struct rh_object_entry *entry = &list->entries[list->count];
-        *entry = (struct rh_object_entry){offset, preamble->size, NULL, start.header.wavefront_size,
-                                          start.header.section_sizes[RH_SECTION_KERNELS] != 0};
+        *entry = (struct rh_object_entry){offset,
+                                          preamble->size,
+                                          NULL,
+                                          start.header.wavefront_size,
+                                          start.header.section_sizes[RH_SECTION_KERNELS] != 0,
+                                          preamble->version > 3 ? start.extension.architecture : 0};
         list->count += read_chip(&start.chip, &entry->chip);
         if (!start.chip.following)
             return;

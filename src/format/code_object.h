@@ -12,7 +12,7 @@
 #include "util/buffer.h"
 #include "util/hash.h"
 
-#define RH_OBJECT_VERSION 3
+#define RH_OBJECT_VERSION 4
 
 /* Limits, far above real use. */
 #define RH_OBJECT_MAX_SIZE (UINT64_C(1) << 32)
@@ -75,7 +75,8 @@ struct rh_object_relocation {
 
 struct rh_code_object {
     struct rh_digest digest;    /* covers all that follows: the object's identity in a cache key */
-    const struct rh_chip *chip; /* that the code was compiled as; NULL if it predates chips */
+    const struct rh_chip *chip; /* that the code was compiled as; NULL if it predates chips, or is all CUDA */
+    uint32_t architecture;      /* the highest that its CUDA code was compiled for (format/cuda.h), or 0 */
     uint32_t wavefront_size;    /* 32 or 64 */
     uint32_t following;         /* objects for other chips, after this one in its file */
 
@@ -120,6 +121,7 @@ struct rh_object_entry {
     const struct rh_chip *chip;
     uint32_t wavefront_size;
     bool has_kernels;
+    uint32_t architecture;
 };
 
 struct rh_object_list {

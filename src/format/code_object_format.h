@@ -1,4 +1,4 @@
-/* The stored form of a code object, versions 1 to 3. Users keep these files: change nothing here without a new
+/* The stored form of a code object, versions 1 to 4. Users keep these files: change nothing here without a new
  * version. Numbers are little-endian, and no record has padding. */
 #ifndef RH_FORMAT_CODE_OBJECT_FORMAT_H
 #define RH_FORMAT_CODE_OBJECT_FORMAT_H
@@ -42,14 +42,15 @@ struct rh_stored_header {
 
 /* A file for several chips is one object for each, at multiples of RH_STORED_ALIGNMENT. */
 struct rh_stored_chip {
-    char name[12];      /* ends with a zero byte; empty for code from version 1 that was linked anew */
+    char name[12];      /* ends with a zero byte; empty for CUDA, and for code from version 1 that was linked anew */
     uint32_t following; /* objects in the file after this one */
 };
 
 /* Shipped code, unless there is none, is one more section after the bitcode. */
 struct rh_stored_extension {
     uint64_t shipped_size;
-    uint64_t reserved; /* zero */
+    uint32_t architecture; /* zero before version 4 */
+    uint32_t reserved;     /* zero */
 };
 
 /* Kernels take their names, and then globals theirs, from the names in turn; likewise their arguments. */

@@ -72,7 +72,7 @@ bool rh_code_object_write(const struct rh_code_object *object, struct rh_buffer 
     size_t first = stored->size;
     rh_buffer_extend(stored, sizeof header);
     rh_buffer_append(stored, &chip, sizeof chip);
-    struct rh_stored_extension extension = {.shipped_size = object->shipped.size};
+    struct rh_stored_extension extension = {.shipped_size = object->shipped.size, .architecture = object->architecture};
     rh_buffer_append(stored, &extension, sizeof extension);
     for (int i = 0; i < RH_SECTION_COUNT; i++) {
         rh_buffer_align(stored, RH_STORED_ALIGNMENT);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "abi/request.h"
+#include "format/cuda.h"
 #include "toolchain/process.h"
 #include "util/file.h"
 #include "util/tree.h"
@@ -111,6 +112,37 @@ void rh_clang_add_hip(const struct rh_clang *clang, const struct rh_chip *chip, 
         return;
     rh_words_printf(command, "-isystem%s/include/cuda_wrappers", clang->resources);
     RH_WORDS_ADD(command, "-include", "hip/detail/prelude.h");
+}
+
+/* To clang it is HIP still, so that both make the same bitcode. hip/detail/enter_hip.h has the macros that this hides.
+ */
+void rh_clang_add_cuda(unsigned architecture, bool is_device, struct rh_words *command)
+{
+    RH_WORDS_ADD(command, "-U__HIP__", "-U__HIPCC__", "-U__HIP_DEVICE_COMPILE__", "-U__AMDGCN__", "-U__AMDGPU__",
+                 "-U__AMD__", "-U__AMDGCN_WAVEFRONT_SIZE", "-U__AMDGCN_WAVEFRONT_SIZE__", "-U__gfx1030__",
+                 "-U__GFX10__");
+    RH_WORDS_ADD(command, "-D__ROSEHIP_NVCC__=1", RH_CLANG_CONSTANT_WARP_SIZE, "-D__CUDACC__=1",
+                 "-D__CUDACC_EXTENDED_LAMBDA__=1", "-D__CUDACC_RELAXED_CONSTEXPR__=1");
+    rh_words_printf(command, "-D__CUDA_ARCH_LIST__=%u0", architecture);
+    if (is_device) {
+        rh_words_printf(command, "-D__CUDA_ARCH__=%u0", architecture);
+        RH_WORDS_ADD(command, "-Xclang", "-default-function-attr", "-Xclang");
+        rh_words_printf(command, RH_CUDA_ATTRIBUTE "=%u", architecture);
+    }
+    RH_WORDS_ADD(command, "-include", "cuda_runtime.h");
+}
+
+/* nvcc and gcc, for which such programs were written, take what the flags allow with a warning or none. */
+void rh_clang_add_cuda_headers(struct rh_words *command)
+{
+    RH_WORDS_ADD(command, "-D__NVCC__=1", "-D__CUDACC_VER_MAJOR__=" TEXT(RH_CUDA_MAJOR),
+                 "-D__CUDACC_VER_MINOR__=" TEXT(RH_CUDA_MINOR), "-D__CUDACC_VER_BUILD__=0",
+                 "-D__CUDA_API_VER_MAJOR__=" TEXT(RH_CUDA_MAJOR), "-D__CUDA_API_VER_MINOR__=" TEXT(RH_CUDA_MINOR));
+    RH_WORDS_ADD(command, "-Wno-unknown-warning-option", "-Wno-c++11-narrowing", "-Wno-register",
+                 "-Wno-vla-cxx-extension", "-Wno-reserved-user-defined-literal", "-Wno-invalid-constexpr",
+                 "-Wno-error=non-pod-varargs", "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
+                 "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types", "-Wno-pass-failed");
+    rh_words_printf(command, "-isystem%s/cuda/include", rh_tree_root());
 }
 
 void rh_clang_add_headers(struct rh_words *command)

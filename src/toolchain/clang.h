@@ -26,6 +26,10 @@ void rh_clang_begin(const struct rh_clang *clang, struct rh_words *command);
  * declarations of the device's maths and C++ library. */
 void rh_clang_add_hip(const struct rh_clang *clang, const struct rh_chip *chip, bool wide, bool prelude,
                       struct rh_words *command);
+/* After that, makes the language CUDA, for one of format/cuda.h's architectures. Needs the default chip. */
+void rh_clang_add_cuda(unsigned architecture, bool is_device, struct rh_words *command);
+/* What any source of a CUDA program is given. */
+void rh_clang_add_cuda_headers(struct rh_words *command);
 /* Whether errors may come of using warpSize as a constant, which the flag then makes it. */
 bool rh_clang_wants_constant_warp_size(const char *errors);
 #define RH_CLANG_CONSTANT_WARP_SIZE "-D__ROSEHIP_CONSTANT_WARP_SIZE"

@@ -30,6 +30,7 @@ struct rh_unit {
     LLVMValueRef kernel;
     struct rh_code_info info;
     struct rh_lockstep lockstep; /* once the kernel is prepared */
+    bool is_cuda;                /* the kernel is, and so its lanes make progress independently */
     bool debugging;              /* functions with debug information stay as they are written */
     struct rh_checks *checks;    /* NULL unless the kernel is instrumented */
     struct rh_runner *runner;    /* for compiler/pass/pass.h */

@@ -24,13 +24,15 @@ static bool describe(struct rh_unit *unit, const struct rh_bitcode *bitcode, str
     LLVMModuleRef module = rh_read_lazily(unit, bitcode->bytes, bitcode->size);
     if (!module)
         return false;
-    *input = (struct rh_pack_input){.bitcode = bitcode};
+    *input = (struct rh_pack_input){.bitcode = bitcode, .saw_no_chip = bitcode->predates_chips};
     RH_EACH_FUNCTION (function, module) {
         input->has_code |= is_the_programs(function);
         input->is_wide |= strstr(rh_pack_attribute(function, "target-features"), "+wavefrontsize64") != NULL;
-        if (!input->chip && !bitcode->predates_chips)
-            input->chip = rh_chip_named(rh_pack_attribute(function, "target-cpu"));
+        input->saw_no_chip |= rh_has_string_attribute(function, RH_CUDA_ATTRIBUTE);
+        input->chip = input->chip ? input->chip : rh_chip_named(rh_pack_attribute(function, "target-cpu"));
     }
+    if (input->saw_no_chip)
+        input->chip = NULL;
     RH_EACH_GLOBAL (variable, module) {
         input->has_code |= is_the_programs(variable);
         if (rh_name_starts(variable, UNIT_PREFIX))
@@ -91,7 +93,7 @@ struct rh_pack_input *rh_pack_sort(struct rh_unit *unit, const struct rh_bitcode
     }
     /* Code that saw no chip has 32 lanes unless it asked for more. */
     for (const struct rh_pack_input *input = inputs; input < inputs + count; input++)
-        if (input->has_code && input->bitcode->predates_chips && !input->is_wide && *common & narrow_chips())
+        if (input->has_code && input->saw_no_chip && !input->is_wide && *common & narrow_chips())
             *common &= narrow_chips();
     return inputs;
 }

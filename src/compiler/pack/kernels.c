@@ -58,6 +58,8 @@ bool rh_pack_describe_kernels(struct rh_unit *unit, struct rh_code_object *objec
         RH_PUSH(&unit->arena, kernels, count, (struct rh_object_kernel){0});
         if (!describe_kernel(unit, function, &kernels[count - 1]))
             return false;
+        uint32_t architecture = (uint32_t)strtoul(rh_pack_attribute(function, RH_CUDA_ATTRIBUTE), NULL, 10);
+        object->architecture = RH_MAX(object->architecture, architecture);
         const struct rh_chip *own = rh_chip_named(rh_pack_attribute(function, "target-cpu"));
         wide +=
             (own && own->warp_size == 64) || strstr(rh_pack_attribute(function, "target-features"), "+wavefrontsize64");

@@ -18,6 +18,7 @@ struct rh_pack_input {
     const struct rh_bitcode *bitcode;
     const struct rh_chip *chip; /* NULL if it goes with any */
     uint64_t source;            /* the same for each chip's compilation of one file; 0 if unknown */
+    bool saw_no_chip;           /* it predates chips, or is CUDA */
     bool is_wide;
     bool has_code;
 };

@@ -11,8 +11,9 @@
 /* For each chip and each warp size, the modules with kernels that can run so. */
 struct poll {
     size_t votes[RH_MAX_CHIPS][2];
-    size_t old_votes[2]; /* of those that predate chips */
-    size_t weight;       /* of the next module */
+    size_t old_votes[2];   /* of those that predate chips */
+    unsigned architecture; /* the highest */
+    size_t weight;         /* of the next module */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -29,6 +30,7 @@ static void vote(const struct rh_object_list *list, const void *image, void *con
     for (const struct rh_object_entry *entry = list->entries; entry < list->entries + list->count; entry++) {
         size_t *votes = entry->chip ? poll->votes[entry->chip - rh_chips] : poll->old_votes;
         votes[entry->wavefront_size == 64] += entry->has_kernels ? poll->weight : 0;
+        poll->architecture = RH_MAX(poll->architecture, entry->architecture);
     }
 }
 
@@ -95,7 +97,8 @@ static bool choose(const struct rh_object_list *loading, const struct rh_chip *r
         settled.warp_size = poll.old_votes[1] ? 64 : is_old ? 32 : settled.chip->warp_size;
         cause = named || is_old ? cause : "since the program asked about it before it loaded any kernel";
     }
-    settled.cpu_warp_size = wanted ? wanted : settled.warp_size;
+    settled.cpu_warp_size = wanted && !poll.architecture ? wanted : settled.warp_size;
+    settled.architecture = poll.architecture;
     return true;
 }
 

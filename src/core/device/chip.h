@@ -6,9 +6,10 @@
 #include "format/code_object.h"
 
 struct rh_chip_choice {
-    const struct rh_chip *chip; /* NULL if all the program's kernels predate chips */
+    const struct rh_chip *chip; /* NULL if all the program's kernels predate chips, or are CUDA's */
     unsigned warp_size;
-    unsigned cpu_warp_size; /* which ROSEHIP_WARP_SIZE may change */
+    unsigned cpu_warp_size; /* which ROSEHIP_WARP_SIZE may change, unless there is CUDA code */
+    unsigned architecture;  /* the highest that a CUDA kernel was compiled for, or 0 */
 };
 
 /* `loading` is a module that counts too, or NULL. Needs no device. Fails, and says why, if ROSEHIP_CHIP is wrong. */

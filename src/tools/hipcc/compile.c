@@ -67,13 +67,22 @@ static void begin_command(const struct job *job, const struct pass *pass, struct
     enum step step = pass->step;
     rh_clang_begin(&job->driver->clang, command);
     rh_words_add(command, "-D__ROSEHIP__=1");
-    if (!options->names_platform)
+    unsigned cuda = options->cuda.architecture;
+    if (!options->names_platform && !cuda)
         rh_words_add(command, "-D__HIP_PLATFORM_AMD__=1");
-    if (!options->as_clang || step == STEP_DEVICE)
+    if (!(options->as_clang || cuda) || step == STEP_DEVICE)
         rh_words_add(command, "-O3");
+    if (cuda)
+        rh_clang_add_cuda_headers(command);
+    if (options->device_lines && step == STEP_DEVICE)
+        rh_words_add(command, "-gline-tables-only");
     if (step & (STEP_DEVICE | STEP_HOST)) {
         rh_clang_add_hip(&job->driver->clang, pass->chip ? pass->chip : rh_first_chip(options->request.chips),
                          options->request.wide, !options->no_prelude, command);
+        if (cuda)
+            rh_clang_add_cuda(cuda, step == STEP_DEVICE, command);
+        if (cuda && options->relocatable)
+            rh_words_add(command, "-D__CUDACC_RDC__=1");
         rh_words_printf(command, "-cuid=%s", options->unit_id ? options->unit_id : job->unit_id);
         if (job->fixes_warp_size)
             rh_words_add(command, RH_CLANG_CONSTANT_WARP_SIZE);
@@ -427,9 +436,14 @@ static const char *choose_output(struct driver *driver, const struct argument *s
     if (options->goal == GOAL_PREPROCESS)
         return "-";
     bool device = options->passes == STEP_DEVICE, bitcode = options->emit_llvm || (device && options->relocatable);
+    const char *ending = bitcode                     ? ".bc"
+                         : !device                   ? ".o"
+                         : options->cuda.code_ending ? options->cuda.code_ending
+                                                     : ".co";
     if (options->goal == GOAL_ASSEMBLY)
-        return driver_rename(driver, source->text, false, bitcode || device ? ".ll" : ".s");
-    return driver_rename(driver, source->text, false, bitcode ? ".bc" : device ? ".co" : ".o");
+        ending = bitcode || device ? ".ll" : ".s";
+    const char *name = driver_rename(driver, source->text, false, ending);
+    return options->cuda.folder ? rh_words_printf(&driver->paths, "%s/%s", options->cuda.folder, name) : name;
 }
 
 static bool record_dependencies(struct job *job)

@@ -19,7 +19,7 @@ bool fail(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("hipcc: error: ", stderr);
+    fprintf(stderr, "%s: error: ", strstr(program_invocation_short_name, "nvcc") ? "nvcc" : "hipcc");
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);

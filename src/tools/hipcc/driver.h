@@ -54,6 +54,8 @@ bool compile_source(struct driver *driver, struct argument *source);
 bool link_inputs(struct driver *driver);
 /* Makes one code object of the relocatable device code in the inputs. */
 bool link_device_only(struct driver *driver);
+/* Makes an object of that, for a later link by any linker. */
+bool link_device_to_object(struct driver *driver);
 
 /* diagnostics.c: prints what a pass said, leaving out what is in `seen` from earlier ones, and adds to that. */
 void print_diagnostics(struct rh_words *seen, const char *text);

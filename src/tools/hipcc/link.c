@@ -98,13 +98,16 @@ static bool scan_inputs(struct driver *driver, struct rh_device_link *link)
 
 /* Giving it to the host */
 
-/* The symbols are hidden: each shared library has a code object of its own. */
-static void define_symbols(const struct rh_words *symbols, const char *prefix, struct rh_buffer *text)
+/* The symbols are hidden: each shared library has a code object of its own. Those in an object give way to those of
+ * a later link that packs the same files again. */
+static void define_symbols(const struct options *options, const struct rh_words *symbols, const char *prefix,
+                           struct rh_buffer *text)
 {
     for (size_t i = 0; i < symbols->count; i++) {
         const char *name = symbols->items[i];
         if (!strncmp(name, prefix, strlen(prefix)))
-            rh_buffer_printf(text, ".globl \"%s\"\n.hidden \"%s\"\n\"%s\":\n", name, name, name);
+            rh_buffer_printf(text, "%s \"%s\"\n.hidden \"%s\"\n\"%s\":\n", options->links_device ? ".weak" : ".globl",
+                             name, name, name);
     }
 }
 
@@ -112,12 +115,12 @@ static bool write_assembly(struct driver *driver, const struct rh_words *symbols
 {
     struct rh_buffer text = {0};
     rh_buffer_printf(&text, ".section " RH_SECTION_CODE_OBJECT ",\"a\",%%progbits\n.p2align 4\n");
-    define_symbols(symbols, RH_SYMBOL_CODE_OBJECT, &text);
+    define_symbols(&driver->options, symbols, RH_SYMBOL_CODE_OBJECT, &text);
     rh_buffer_printf(&text, ".incbin \"");
     for (const char *next = image; *next; next++)
         rh_buffer_printf(&text, "\\%03o", (unsigned char)*next);
     rh_buffer_printf(&text, "\"\n.bss\n.p2align 3\n");
-    define_symbols(symbols, RH_SYMBOL_HANDLE, &text);
+    define_symbols(&driver->options, symbols, RH_SYMBOL_HANDLE, &text);
     rh_buffer_printf(&text, ".zero 8\n.section .note.GNU-stack,\"\",%%progbits\n");
     bool written = driver_write(driver, path, &text);
     rh_buffer_finish(&text);
@@ -165,9 +168,27 @@ bool link_device_only(struct driver *driver)
     return linked;
 }
 
+bool link_device_to_object(struct driver *driver)
+{
+    struct rh_words command = {0};
+    rh_clang_begin(&driver->clang, &command);
+    RH_WORDS_ADD(&command, "-c", "-Wa,--noexecstack", "-o",
+                 driver->options.output ? driver->options.output : "a_dlink.o", "-x", "assembler");
+    size_t count = command.count;
+    if (!add_device_code(driver, &command)) {
+        rh_words_finish(&command);
+        return false;
+    }
+    if (command.count == count)
+        rh_words_add(&command, "/dev/null");
+    return driver_wait(driver_start(driver, &command, NULL));
+}
+
 /* The runtime comes last, and the program finds it where it is now. One that is shipped looks beside itself first. */
 static void add_runtime(const struct options *options, struct rh_words *command)
 {
+    if (options->cuda.architecture)
+        rh_words_printf(command, "-L%s/cuda/lib64", rh_tree_root());
     rh_words_printf(command, "-L%s/lib", rh_tree_root());
     if (options->shipment.target_count)
         RH_WORDS_ADD(command, "-Xlinker", "-rpath", "-Xlinker", "$ORIGIN");

@@ -2,9 +2,11 @@
 #include <hip/hip_version.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "toolchain/compiler.h"
-#include "tools/hipcc/driver.h"
+#include "toolchain/process.h"
+#include "tools/hipcc/nvcc.h"
 #include "util/tree.h"
 
 static const char help[] =
@@ -68,11 +70,39 @@ static bool build(struct driver *driver)
             built &= compile_source(driver, &options->arguments[i]);
     if (device_link)
         return link_device_only(driver);
-    return built && dependencies_write(driver) && (options->goal != GOAL_LINK || link_inputs(driver));
+    return built && dependencies_write(driver) &&
+           (options->goal != GOAL_LINK || (options->links_device ? link_device_to_object : link_inputs)(driver));
+}
+
+/* For nvcc's --run. */
+static bool run_program(struct driver *driver)
+{
+    const char *path = driver->options.output ? driver->options.output : "a.out";
+    struct rh_words command = {0};
+    rh_words_printf(&command, "%s%s", strchr(path, '/') ? "" : "./", path);
+    rh_words_extend(&command, &driver->options.cuda.run_arguments);
+    unsetenv("ROSEHIP_WITHIN_HIPCC");
+    return driver_wait(driver_start(driver, &command, NULL));
+}
+
+static bool run_as_nvcc(struct driver *driver)
+{
+    const struct options *options = &driver->options;
+    if (options->help || options->version)
+        return options->help ? nvcc_print_help() : nvcc_print_version();
+    if (options->cuda.listed)
+        return nvcc_list_architectures(options->cuda.listed);
+    if (options->cuda.verbose || options->dry_run)
+        nvcc_print_settings();
+    if (!options->input_count && !options->links_libraries)
+        return fail("there is no input file");
+    return build(driver) && (!options->cuda.runs || options->goal != GOAL_LINK || run_program(driver));
 }
 
 static bool run(struct driver *driver)
 {
+    if (driver->options.cuda.architecture)
+        return run_as_nvcc(driver);
     if (driver->options.help)
         return fputs(help, stdout) >= 0;
     if (driver->options.version)

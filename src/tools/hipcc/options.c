@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 #include "toolchain/clang.h"
-#include "tools/hipcc/driver.h"
+#include "tools/hipcc/nvcc.h"
 #include "util/file.h"
 
 enum { MAX_RESPONSE_DEPTH = 32, MAX_RESPONSE_BYTES = 64 << 20 };
@@ -78,7 +78,7 @@ static const char *language_of(const struct options *options, const char *path)
     if (rh_word_matches(lower, ".hip .cu"))
         return "hip";
     if (rh_word_matches(lower, ".cpp .cc .cxx .c++ .cp") || !strcmp(extension, ".C"))
-        return options->as_clang ? "c++" : "hip";
+        return options->as_clang || options->cuda.architecture ? "c++" : "hip";
     if (rh_word_matches(extension, HEADERS))
         return options->as_clang ? "c++-header" : "hip";
     static const char *const others[][2] = {
@@ -162,6 +162,10 @@ static bool take_hip_flag(struct options *options, const char *flag)
         options->no_prelude = true;
     else if (!strcmp(flag, "-no-hip-rt"))
         options->no_runtime = true;
+    else if (!strcmp(flag, "--device-link"))
+        options->links_device = true;
+    else if (!strcmp(flag, "--device-lines"))
+        options->device_lines = true;
     else if (!strcmp(flag, RH_CLANG_ALLOW_NATIVE))
         options->allows_native = true;
     else
@@ -344,13 +348,18 @@ bool options_init(struct options *options, int argc, char **argv)
     options->as_clang = argc && strstr(basename(argv[0]), "clang");
     struct reader reader = {.options = options};
     size_t budget = MAX_RESPONSE_BYTES;
-    for (int i = 1; i < argc; i++)
+    bool is_nvcc = argc && strstr(basename(argv[0]), "nvcc");
+    if (is_nvcc && !nvcc_read(options, argc, argv))
+        return false;
+    for (int i = 1; i < argc && !is_nvcc; i++)
         if (!add_expanded(&options->words, argv[i], 0, &budget))
             return false;
     if (!read_words(&reader, 0))
         return false;
-    if (options->source_count && !read_variable(&reader, "HIPCC_COMPILE_FLAGS_APPEND", &budget))
+    if (options->source_count && !is_nvcc && !read_variable(&reader, "HIPCC_COMPILE_FLAGS_APPEND", &budget))
         return false;
+    if (is_nvcc)
+        options->request = (struct rh_chip_request){.chips = rh_chip_bit(rh_chips)};
     if (!choose_chips(&options->request))
         return false;
     options->openmp = openmp_version(options);
@@ -359,7 +368,7 @@ bool options_init(struct options *options, int argc, char **argv)
         options->goal = RH_MIN(options->goal, GOAL_OBJECT);
     if (options->goal == GOAL_LINK)
         drop_headers(options);
-    return options->goal != GOAL_LINK || (!options->input_count && !options->links_libraries) ||
+    return options->goal != GOAL_LINK || is_nvcc || (!options->input_count && !options->links_libraries) ||
            read_variable(&reader, "HIPCC_LINK_FLAGS_APPEND", &budget);
 }
 
@@ -367,6 +376,8 @@ void options_finish(struct options *options)
 {
     rh_words_finish(&options->words);
     rh_words_finish(&options->dependency_targets);
+    rh_words_finish(&options->cuda.run_arguments);
+    rh_words_finish(&options->cuda.texts);
     free(options->arguments);
 }
 

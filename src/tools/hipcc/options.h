@@ -27,6 +27,16 @@ struct argument {
     bool input;                 /* a source, or a file for the linker */
 };
 
+/* What only nvcc is asked for. */
+struct cuda_options {
+    unsigned architecture;   /* 0 unless the driver is called nvcc */
+    const char *folder;      /* for outputs that -o does not name, or NULL */
+    const char *listed;      /* the prefix with which to list the architectures, or NULL */
+    const char *code_ending; /* of a code object: .ptx, .cubin or .fatbin; or NULL */
+    bool verbose, runs;
+    struct rh_words run_arguments, texts;
+};
+
 struct options {
     struct rh_words words; /* owns the text */
     struct argument *arguments;
@@ -37,11 +47,14 @@ struct options {
     unsigned passes;                /* STEP_DEVICE, STEP_HOST or both */
     struct rh_chip_request request; /* has a chip at least */
     struct shipment shipment;
+    struct cuda_options cuda;
     const char *openmp;     /* the value of _OPENMP, or NULL */
     const char *unit_id;    /* -cuid= */
     const char *save_temps; /* NULL, "cwd" or "obj" */
     bool as_clang;          /* called by clang's name: only .hip and .cu are HIP, and the host's default is -O0 */
     bool relocatable, emit_llvm, no_prelude, no_runtime, allows_native;
+    bool links_device;    /* --device-link */
+    bool device_lines;    /* --device-lines */
     bool in_turn;         /* the host pass must wait for the code object, since its output cannot be amended */
     bool names_platform;  /* the user defines __HIP_PLATFORM_AMD__, perhaps to another value */
     bool links_libraries; /* -l or -Wl, which may be all that the link is given */

@@ -145,7 +145,9 @@ static void show_object(struct job *job, const void *bytes, size_t size)
     job->request.bitcode_size = object.bitcode_size;
     job->request.target.warp_size = object.wavefront_size;
     job->objects++;
-    if (job->form == TABLE)
+    if (job->form == TABLE && object.architecture && !object.chip)
+        printf("code object %u: %zu bytes, for sm_%u\n", job->objects, size, object.architecture);
+    else if (job->form == TABLE)
         printf("code object %u: %zu bytes, for %s%swarps of %u lanes\n", job->objects, size,
                object.chip ? object.chip->name : "", object.chip ? " with " : "", object.wavefront_size);
     for (size_t i = 0; i < object.kernel_count; i++)

@@ -1,0 +1,11 @@
+/* Undoes enter_hip.h. */
+#pragma pop_macro("__HIP_PLATFORM_AMD__")
+#pragma pop_macro("__HIP__")
+#pragma pop_macro("__HIPCC__")
+#pragma pop_macro("__HIP_DEVICE_COMPILE__")
+#pragma pop_macro("__AMDGCN__")
+#pragma pop_macro("__AMDGPU__")
+#pragma pop_macro("__AMDGCN_WAVEFRONT_SIZE")
+#pragma pop_macro("__AMDGCN_WAVEFRONT_SIZE__")
+#pragma pop_macro("__gfx1030__")
+#pragma pop_macro("__GFX10__")
