@@ -146,7 +146,7 @@ void rh_amd_return_block(struct rh_amd_gpu *gpu, struct rh_amd_block block);
 void rh_amd_return_block_locked(struct rh_amd_gpu *gpu, struct rh_amd_block block);
 
 /* step.c. All but the first two accept NULL for a step. */
-hipError_t rh_amd_create_step_locked(struct rh_amd_gpu *gpu, struct rh_amd_step **step);
+hipError_t rh_amd_create_step_locked(struct rh_amd_gpu *gpu, struct rh_amd_step **result);
 /* Takes over a new step, as the last of the line and of the queue. It comes after the one that was, and `awaited`. */
 void rh_amd_append_locked(struct rh_amd_queue *queue, struct rh_amd_line *line, struct rh_amd_step *step,
                           struct rh_amd_step *awaited);
