@@ -217,8 +217,8 @@ MOCK_TEST(order_holds_across_rings_and_copies, NULL, "")
     for (unsigned i = 0; i < COUNT; i++) {
         hipStream_t stream = streams[i * 7 % STREAMS];
         CHECK_HIP(hipStreamWaitEvent(stream, event, 0));
-        CHECK_HIP(run("append", stream, device + i % 2, i));
         CHECK_HIP(hipMemcpyAsync(device + 1 - i % 2, device + i % 2, sizeof *device, hipMemcpyDefault, stream));
+        CHECK_HIP(run("append", stream, device + 1 - i % 2, i));
         CHECK_HIP(hipEventRecord(event, stream));
     }
     CHECK_HIP(hipEventSynchronize(event));
