@@ -38,6 +38,7 @@ if(PROJECT_IS_TOP_LEVEL)
     enable_testing()
 endif()
 
+include(cmake/cuda_api.cmake)
 add_subdirectory(src)
 
 include(cmake/tree.cmake)

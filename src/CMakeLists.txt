@@ -78,6 +78,7 @@ add_layer(api/module ON api)
 add_layer(api/texture ON api)
 add_layer(api/stream ON api/memory)
 add_layer(api/graph ON api/memory)
+add_layer(api/cuda ON api LINKS rh_cuda_headers)
 add_layer(rtc ON core/device toolchain)
 
 # The only user of LLVM: a program that the runtime and the tools start when they have a job for it.
@@ -88,8 +89,8 @@ target_link_options(rosehip-compiler PRIVATE LINKER:--build-id)
 set_target_properties(rosehip-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/rosehip)
 
 # All of the runtime, for the library and for the tools that look inside.
-add_layer_stack(rh_runtime api/device api/graph api/module api/stream api/texture backend/amd backend/cpu
-                           backend/nvidia rtc)
+add_layer_stack(rh_runtime api/cuda api/device api/graph api/module api/stream api/texture backend/amd
+                           backend/cpu backend/nvidia rtc)
 add_library(rosehip SHARED)
 target_link_libraries(rosehip PRIVATE rh_runtime)
 # Its threads and its handlers for exit and signals outlive any dlclose, so it is never unloaded.
@@ -114,7 +115,8 @@ add_layer(libraries/rand ON libraries/common)
 add_layer(libraries/sparse ON libraries/blas)
 add_subdirectory(libraries)
 
-set(coverage ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIBRARIES=${CMAKE_CURRENT_BINARY_DIR}/libraries/coverage.md)
+set(coverage ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIBRARIES=${CMAKE_CURRENT_BINARY_DIR}/libraries/coverage.md
+             -DCUDA=${PROJECT_BINARY_DIR}/generated/cuda_coverage.md)
 add_custom_target(coverage COMMAND ${coverage} -P ${CMAKE_CURRENT_SOURCE_DIR}/api/coverage.cmake)
 add_dependencies(coverage rosehip-library-tables)
 add_test(NAME runtime/coverage COMMAND ${coverage} -DCHECK=ON -P ${CMAKE_CURRENT_SOURCE_DIR}/api/coverage.cmake)

@@ -56,7 +56,7 @@ typedef unsigned long ulong;
 typedef unsigned long long ullong;
 #endif
 
-#ifndef CUDA_SUCCESS
+#if !defined(CUDA_SUCCESS) && !defined(__ROSEHIP_NVCC__) && !defined(ROSEHIP_CUDA_COMMON_TYPES_H)
 #define CUDA_SUCCESS hipSuccess
 #endif
 

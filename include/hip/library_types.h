@@ -2,7 +2,12 @@
 #ifndef HIP_INCLUDE_HIP_LIBRARY_TYPES_H
 #define HIP_INCLUDE_HIP_LIBRARY_TYPES_H
 
+#ifdef __ROSEHIP_CUDA_DATA_TYPES /* a CUDA source has one type for both, with CUDA's tag */
+typedef enum cudaDataType_t {
+    __ROSEHIP_CUDA_DATA_TYPES,
+#else
 typedef enum hipDataType {
+#endif
     HIP_R_32F = 0,
     HIP_R_64F = 1,
     HIP_R_16F = 2,

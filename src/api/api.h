@@ -7,6 +7,9 @@
 /* Every entry point returns through this, which keeps the thread's last error. */
 hipError_t rh_result(hipError_t status);
 
+/* Puts back what hipPeekAtLastError gave. */
+void rh_last_error_restore(hipError_t error);
+
 /* What a stream argument means in a function whose name ends in _spt. */
 static inline hipStream_t rh_per_thread(hipStream_t stream)
 {

@@ -25,6 +25,7 @@ foreach(entry IN LISTS entries ITEMS "RH_GROUP(\"\")")
 endforeach()
 
 file(READ ${LIBRARIES} libraries)
+file(READ ${CUDA} cuda)
 set(page "# API coverage
 
 The library exports ${listed_in_all} functions of HIP 7.2, of which ${built_in_all} are built. The others return
@@ -33,6 +34,15 @@ The library exports ${listed_in_all} functions of HIP 7.2, of which ${built_in_a
 | group | built | not supported |
 |---|---|---|
 ${rows}
+## CUDA
+
+A function of CUDA's runtime or driver API that is not built prints its name, and returns `cudaErrorNotSupported` or
+`CUDA_ERROR_NOT_SUPPORTED`. Those of the driver for texture references, green contexts, core dumps and checkpoints, and those
+for NvSci, are not declared.
+
+| API | group | built | not supported |
+|---|---|---|---|
+${cuda}
 ## The maths libraries
 
 A function of [these libraries](libraries.md) that is not built prints its name, and returns the library's own code for
@@ -41,7 +51,7 @@ that. Each name below stands for a family: all its types, and its batched and 64
 | library | built | not supported |
 |---|---|---|
 ${libraries}
-`cmake --build build --target coverage` writes this page from `src/api/entry_points.def` and the tables in `src/libraries`.
+`cmake --build build --target coverage` writes this page from the tables in `src/api` and `src/libraries`.
 ")
 
 if(NOT CHECK)

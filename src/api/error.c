@@ -18,6 +18,11 @@ hipError_t rh_result(hipError_t status)
     return last.status = status;
 }
 
+void rh_last_error_restore(hipError_t error)
+{
+    last.error = error;
+}
+
 hipError_t hipGetLastError(void)
 {
     hipError_t error = last.error;

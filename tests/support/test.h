@@ -35,6 +35,13 @@
         test_check(test_got == test_wanted, __FILE__, __LINE__, "%s gave %s, not %s", #call,                           \
                    hipGetErrorName(test_got), hipGetErrorName(test_wanted));                                           \
     })
+#define CHECK_CUDA(call) CHECK_CUDA_ERROR(call, cudaSuccess)
+#define CHECK_CUDA_ERROR(call, expected)                                                                               \
+    __extension__({                                                                                                    \
+        cudaError_t test_got = (call), test_wanted = (expected);                                                       \
+        test_check(test_got == test_wanted, __FILE__, __LINE__, "%s gave %s, not %s", #call,                           \
+                   cudaGetErrorName(test_got), cudaGetErrorName(test_wanted));                                         \
+    })
 
 /* Returns from the function if a check failed: REQUIRE(CHECK_HIP(hipMalloc(&p, n))). Also takes a plain condition. */
 #define REQUIRE(condition)                                                                                             \

@@ -26,8 +26,13 @@
 
 typedef int hipDevice_t;
 typedef struct ihipCtx_t *hipCtx_t;
+#ifdef __ROSEHIP_CUDA_HANDLES /* in a CUDA source, whose libraries are written in HIP */
+typedef struct CUstream_st *hipStream_t;
+typedef struct CUevent_st *hipEvent_t;
+#else
 typedef struct ihipStream_t *hipStream_t;
 typedef struct ihipEvent_t *hipEvent_t;
+#endif
 typedef struct ihipModule_t *hipModule_t;
 typedef struct ihipModuleSymbol_t *hipFunction_t;
 

@@ -4,7 +4,12 @@
 
 #include <hip/api/base.h>
 
+#ifdef __ROSEHIP_CUDA_ERRORS /* a CUDA source has one type for both, with CUDA's tag */
+typedef enum cudaError {
+#include __ROSEHIP_CUDA_ERRORS
+#else
 typedef enum hipError_t {
+#endif
     hipSuccess = 0,
     hipErrorInvalidValue = 1,
     hipErrorOutOfMemory = 2,

@@ -1,0 +1,11 @@
+/* All the types of the runtime API and the kernel language. */
+#ifndef ROSEHIP_CUDA_BUILTIN_TYPES_H
+#define ROSEHIP_CUDA_BUILTIN_TYPES_H
+
+#include "driver_types.h"
+#include "surface_types.h"
+#include "texture_types.h"
+
+#include <hip/hip_vector_types.h>
+
+#endif
