@@ -22,6 +22,7 @@ const struct rh_target_info rh_targets[] = {
                        .library = rh_devlib_gcn,
                        .library_size = &rh_devlib_gcn_size,
                        .hardware_lanes = 64,
+                       .knows_lanes = true,
                        .has_cheap_conversions = true,
                        .runs_as_written = rh_gcn_runs_as_written},
 };

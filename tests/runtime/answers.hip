@@ -25,14 +25,6 @@ static hipDeviceProp_t properties()
     return properties;
 }
 
-/* Some kernels with 32 lanes can have only half as many on those of AMD's GPUs that have 64. */
-static unsigned most_threads(const void *kernel)
-{
-    hipFuncAttributes attributes = {};
-    CHECK_HIP(hipFuncGetAttributes(&attributes, kernel));
-    return test_on_amd() && attributes.maxThreadsPerBlock < 1024 ? 512 : 1024;
-}
-
 __host__ __device__ static unsigned long long digest(dim3 thread, dim3 block, dim3 threads, dim3 blocks)
 {
     unsigned long long sum = 0;
@@ -62,8 +54,7 @@ static dim3 place_in(dim3 shape, size_t number)
 
 TEST(tall_grids_and_deep_blocks_run)
 {
-    unsigned deepest = most_threads((const void *)add_places);
-    const dim3 shapes[][2] = {{{1, 70000, 1}, 1}, {{2, 1, 65536}, {1, 3}}, {{3, 2, 2}, {1, 1, deepest}},
+    const dim3 shapes[][2] = {{{1, 70000, 1}, 1}, {{2, 1, 65536}, {1, 3}}, {{3, 2, 2}, {1, 1, 1024}},
                               {1, {3, 2, 70}},    {{1, 65535, 2}, 1},      {2, {2, 1, 64}}};
     auto *sum = zeroed<unsigned long long>();
     for (auto [grid, block] : shapes) {
@@ -120,7 +111,7 @@ TEST(a_kernel_may_have_all_the_shared_memory)
     CHECK_HIP(hipFuncGetAttributes(&attributes, (const void *)use_all_shared));
     CHECK_EQ(attributes.sharedSizeBytes, 0);
     CHECK_HIP(hipFuncSetAttribute((const void *)use_all_shared, hipFuncAttributeMaxDynamicSharedMemorySize, size));
-    use_all_shared<<<1, most_threads((const void *)use_all_shared), size>>>(out, size / 4 - 1);
+    use_all_shared<<<1, 1024, size>>>(out, size / 4 - 1);
     CHECK_HIP(hipGetLastError());
     CHECK_HIP(hipDeviceSynchronize());
     CHECK_EQ(*out, properties().warpSize / 2 + 5);
@@ -327,4 +318,21 @@ TEST(fills_and_copies_return_when_rocms_do)
     keep_busy();
     CHECK_HIP(hipMemcpy(peer, plain, 4, hipMemcpyDeviceToDevice));
     CHECK_HIP(hipStreamQuery(nullptr));
+}
+
+__global__ void watch_clocks(int *moved)
+{
+    long long cycles = clock64(), ticks = wall_clock64();
+    for (int i = 0; i < 1 << 24 && (clock64() == cycles || wall_clock64() == ticks); i++)
+        continue;
+    *moved = (clock64() > cycles) + (wall_clock64() > ticks);
+}
+
+TEST(both_clocks_advance)
+{
+    int *moved = zeroed<int>();
+    watch_clocks<<<1, 1>>>(moved);
+    CHECK_HIP(hipDeviceSynchronize());
+    CHECK_EQ(*moved, 2);
+    CHECK_HIP(hipFree(moved));
 }

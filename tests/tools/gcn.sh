@@ -114,6 +114,11 @@ __global__ void reduces(int *p, int n)
     __syncthreads();
     p[threadIdx.x] = tile[0];
 }
+__global__ void reports(int *p)
+{
+    assert(p[threadIdx.x]);
+    p[0] = printf("%d", p[1]) + !malloc(p[2]);
+}
 __global__ void polls(volatile int *p)
 {
     while (*p != threadIdx.x / 32)
@@ -133,6 +138,7 @@ __global__ void parts(int *p)
 END
     local size=".max_flat_workgroup_size:"
     contains "$(assembly gfx942 reduces --block 128)" "$size 128"
+    contains "$(assembly gfx942 reports --block 128)" "$size 128"
     contains "$(assembly gfx942 polls --block 100)" "$size 256"
     contains "$(assembly gfx942 parts --block 128)" "$size 256"
     contains "$(assembly gfx942 polls --block 32)" "$size 32"
@@ -165,6 +171,12 @@ __global__ void k(int *p)
 }
 END
     rosehip inspect --gfx gfx942 --check a.co
+}
+
+test_code_goes_on_after_a_trap() {
+    compile <<<'__global__ void k(long *p, long n) { if (p[threadIdx.x]) __builtin_trap(); for (long i = 0; i < n; i += p[0]) p[1] *= i; }'
+    rosehip inspect --gfx gfx1100 --check a.co
+    contains "$(assembly gfx1100 k)" s_trap
 }
 
 test_ahead_of_time() {

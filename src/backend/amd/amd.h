@@ -69,6 +69,7 @@ struct rh_amd_gpu {
     atomic_int fault; /* see fault.c */
     atomic_bool is_halted;
     _Atomic uint32_t *_Atomic trapped;
+    uint32_t cycles_a_tick; /* for struct rh_gcn_hidden */
 
     pthread_mutex_t lock; /* for the following, and each queue's last step */
     struct rh_amd_ring rings[RH_AMD_MAX_RINGS];
@@ -122,7 +123,7 @@ static inline unsigned rh_amd_units_per_processor(const struct rh_chip *chip)
 
 /* properties.c. `host` serves if ROCr names no nearer one. */
 hipError_t rh_amd_find_pools(struct rh_amd_gpu *gpu, rocr_agent host);
-hipError_t rh_amd_describe(const struct rh_amd_gpu *gpu, struct rh_hardware_info *info);
+hipError_t rh_amd_describe(struct rh_amd_gpu *gpu, struct rh_hardware_info *info);
 
 /* occupancy.c. These are of one multiprocessor. */
 struct rh_gcn_kernel;

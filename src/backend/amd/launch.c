@@ -90,6 +90,7 @@ static hipError_t put_arguments(struct rh_amd_gpu *gpu, const struct rh_launch *
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
         .block = {(uint16_t)launch->block[0], (uint16_t)launch->block[1], (uint16_t)launch->block[2]},
         .dynamic_shared = launch->dynamic_shared,
+        .cycles_a_tick = gpu->cycles_a_tick,
         .data = (uintptr_t)program_of(launch)->data,
         .services = (uintptr_t)launch->services,
         .grid_state = (uintptr_t)grid_state,

@@ -139,7 +139,7 @@ static void describe_processors(const struct rh_amd_gpu *gpu, uint32_t units, hi
             properties->cooperativeMultiDeviceUnmatchedSharedMem = gpu->has_host_atomics;
 }
 
-hipError_t rh_amd_describe(const struct rh_amd_gpu *gpu, struct rh_hardware_info *info)
+hipError_t rh_amd_describe(struct rh_amd_gpu *gpu, struct rh_hardware_info *info)
 {
     uint32_t units;
     uint64_t tick_rate = USUAL_TICK_RATE;
@@ -154,6 +154,8 @@ hipError_t rh_amd_describe(const struct rh_amd_gpu *gpu, struct rh_hardware_info
     snprintf(info->target.processor, sizeof info->target.processor, "%s", gpu->chip->name);
     info->identity = "";
     info->wall_clock_rate = (int)(tick_rate / 1000);
+    gpu->cycles_a_tick = (uint32_t)RH_MAX(
+        (info->properties.clockRate + info->wall_clock_rate / 2) / RH_MAX(info->wall_clock_rate, 1), 1);
     info->least_priority = LEAST_PRIORITY;
     info->greatest_priority = GREATEST_PRIORITY;
     return hipSuccess;

@@ -126,13 +126,18 @@ static LLVMValueRef count_cycles(struct rh_unit *unit)
     return LLVMBuildMul(unit->builder, ticks, LLVMBuildZExt(unit->builder, factor, LLVMTypeOf(ticks), ""), "");
 }
 
+/* Not LLVM's own trap. On gfx11, where the instruction may do nothing, that is a sequence after which LLVM 22 leaves
+ * the rest of the function unfinished. The host needs only the word. */
 static LLVMValueRef trap(struct rh_unit *unit)
 {
     LLVMValueRef word = RH_GCN_HIDDEN(unit, trapped, LLVMPointerTypeInContext(unit->context, RH_SPACE_GLOBAL));
     LLVMValueRef store = LLVMBuildStore(unit->builder, rh_gcn_word(unit, 1), word);
     LLVMSetOrdering(store, LLVMAtomicOrderingRelease);
     LLVMSetVolatile(store, true); /* which also waits until it is done */
-    return perform(unit, "llvm.trap", NULL, 0);
+    static const char text[] = "s_trap 2\n\ts_endpgm";
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(unit->context), NULL, 0, false);
+    LLVMValueRef end = LLVMGetInlineAsm(type, text, strlen(text), "", 0, true, false, LLVMInlineAsmDialectATT, false);
+    return LLVMBuildCall2(unit->builder, type, end, NULL, 0, "");
 }
 
 static LLVMValueRef hidden_pointer(struct rh_unit *unit, size_t offset, LLVMTypeRef type)

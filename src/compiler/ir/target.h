@@ -19,6 +19,7 @@ struct rh_target_info {
     /* One thread of the processor's runs many lanes, so a choice between addresses costs a gather, a scope of `noalias`
      * cannot hold for one call alone, and a function that waits cannot be left out of line. */
     bool shares_threads;
+    bool knows_lanes;           /* which of them are together, even in a function that is left out of line */
     bool has_cheap_conversions; /* of 16-bit floats, beside a shuffle */
     /* Optional. Whether the device is the chip that a function was compiled for, and so has its builtins and assembly.
      */

@@ -68,7 +68,7 @@ static bool takes_pointer(LLVMValueRef function)
 static bool asks_to_stay(struct inliner *inliner, struct node *node, unsigned interactions)
 {
     if (!inliner->unit->target->shares_threads)
-        interactions &= RH_READS_LANES;
+        interactions &= inliner->unit->target->knows_lanes ? 0 : RH_READS_LANES;
     if (inliner->unit->request->target.checks & RH_CHECKS(OUT_OF_BOUNDS) && takes_pointer(node->function))
         return false;
     return !interactions && node->size > TINY && rh_attribute(node->function, LLVMAttributeFunctionIndex, "noinline");
