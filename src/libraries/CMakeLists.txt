@@ -51,6 +51,10 @@ foreach(part IN LISTS parts)
                                -I${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR}/${part}/kernels.hip -o ${shipped})
     add_test(NAME libraries/${part}.co:ptx COMMAND rosehip-tool inspect --ptx --check ${output})
     set_tests_properties(libraries/${part}.co:ptx PROPERTIES LABELS ptx TIMEOUT 300 SKIP_RETURN_CODE 77)
+    if(part STREQUAL blas) # the others would take twice as long each
+        add_test(NAME libraries/${part}.co:gfx942 COMMAND rosehip-tool inspect --gfx gfx942 --check ${output})
+        set_tests_properties(libraries/${part}.co:gfx942 PROPERTIES LABELS gfx TIMEOUT 300)
+    endif()
 endforeach()
 
 target_include_directories(rh_libraries_common PUBLIC ${PROJECT_BINARY_DIR}/include)
