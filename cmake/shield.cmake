@@ -71,10 +71,10 @@ list(FILTER names EXCLUDE REGEX "${kept}")
 list(FILTER names EXCLUDE REGEX "^(cu(da|[A-Z]|blas|fft|rand|solver|sparse)|CU|nv(rtc|tx)|NV(RTC|TX))") # CUDA's own names
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/shielded-names.txt lines REGEX "^[^#]")
 string(REPLACE " " ";" lines "${lines}")
-list(APPEND names ${lines})
-list(REMOVE_DUPLICATES names)
 list(REMOVE_DUPLICATES switches)
 list(REMOVE_ITEM names ${switches})
+list(APPEND names ${lines})
+list(REMOVE_DUPLICATES names)
 list(SORT names)
 
 set(hide "/* Puts aside a program's macros whose names the headers use. Generated. */\n#define __ROSEHIP_SHIELDED\n")

@@ -5,7 +5,6 @@
 #include "driver_types.h"
 #include "surface_types.h"
 #include "texture_types.h"
-
-#include <hip/hip_vector_types.h>
+#include "vector_types.h"
 
 #endif

@@ -16,4 +16,6 @@
 
 #include <hip/hip_runtime.h>
 
+#include "detail/kernel_language.h"
+
 #endif

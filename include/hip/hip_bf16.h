@@ -3,6 +3,13 @@
 #define HIP_INCLUDE_HIP_HIP_BF16_H
 #define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
 
+#ifdef __ROSEHIP_CUDA /* whose programs declare these structures, and link by their names */
+#define __hip_bfloat16 __nv_bfloat16
+#define __hip_bfloat162 __nv_bfloat162
+#define __hip_bfloat16_raw __nv_bfloat16_raw
+#define __hip_bfloat162_raw __nv_bfloat162_raw
+#endif
+
 typedef struct __hip_bfloat16_raw {
     unsigned short x;
 } __hip_bfloat16_raw;
@@ -16,8 +23,12 @@ typedef struct __attribute__((aligned(4))) __hip_bfloat162_raw {
 
 struct __hip_bfloat16 {
     __ROSEHIP_F16_MEMBERS(__hip_bfloat16, __hip_bfloat16_raw, __rosehip::bfloat16_format)
+#if !(defined(__ROSEHIP_CUDA) && defined(__CUDA_NO_BFLOAT16_CONVERSIONS__))
     __ROSEHIP_F16_IMPLICIT(__hip_bfloat16, __rosehip::bfloat16_format)
+#endif
+#if !(defined(__ROSEHIP_CUDA) && defined(__CUDA_NO_BFLOAT16_OPERATORS__))
     __ROSEHIP_ONE_OPERATORS(__hip_bfloat16)
+#endif
 };
 
 #ifdef __HIP__
@@ -34,12 +45,16 @@ struct alignas(4) __hip_bfloat162 {
     {
     }
     __ROSEHIP_HD operator __hip_bfloat162_raw() const { return {x.__x, y.__x}; }
+#ifndef __ROSEHIP_CUDA
     __ROSEHIP_HD operator float2() const { return float2(x.__value(), y.__value()); }
-#ifdef __HIP__
+#endif
+#if defined(__HIP__) && !defined(__ROSEHIP_CUDA)
     __ROSEHIP_HD __hip_bfloat162(__bf16_2 pair) : __hip_bfloat162(__rosehip::bit_cast<__hip_bfloat162>(pair)) {}
     __ROSEHIP_HD operator __bf16_2() const { return __rosehip::bit_cast<__bf16_2>(*this); }
 #endif
+#if !(defined(__ROSEHIP_CUDA) && defined(__CUDA_NO_BFLOAT162_OPERATORS__))
     __ROSEHIP_PAIR_OPERATORS(__hip_bfloat16, __hip_bfloat162, __rosehip::bfloat16_format)
+#endif
 };
 
 __ROSEHIP_FLOAT16(__hip_bfloat16, __hip_bfloat162, __rosehip::bfloat16_format, bfloat16, __ROSEHIP_YIELDS)

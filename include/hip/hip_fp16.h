@@ -17,7 +17,9 @@ typedef struct __attribute__((aligned(4))) __half2_raw {
 
 #ifdef __clang__
 typedef _Float16 _Float16_2 __attribute__((ext_vector_type(2)));
+#endif
 
+#if defined(__clang__) && !defined(__ROSEHIP_CUDA)
 struct __half_raw {
     union {
         _Float16 data;
@@ -45,10 +47,10 @@ struct alignas(4) __half2_raw {
 
 struct __half {
     __ROSEHIP_F16_MEMBERS(__half, __half_raw, __rosehip::half_format)
-#ifndef __HIP_NO_HALF_CONVERSIONS__
+#if !defined(__HIP_NO_HALF_CONVERSIONS__) && !(defined(__ROSEHIP_CUDA) && defined(__CUDA_NO_HALF_CONVERSIONS__))
     __ROSEHIP_F16_IMPLICIT(__half, __rosehip::half_format)
 #endif
-#ifndef __HIP_NO_HALF_OPERATORS__
+#if !defined(__HIP_NO_HALF_OPERATORS__) && !(defined(__ROSEHIP_CUDA) && defined(__CUDA_NO_HALF_OPERATORS__))
     __ROSEHIP_ONE_OPERATORS(__half)
 #endif
 };
@@ -60,11 +62,11 @@ struct alignas(4) __half2 {
     __ROSEHIP_HD constexpr __half2(const __half &low, const __half &high) : x(low), y(high) {}
     __ROSEHIP_HD __half2(const __half2_raw &raw) : __half2(__rosehip::bit_cast<__half2>(raw)) {}
     __ROSEHIP_HD operator __half2_raw() const { return __rosehip::bit_cast<__half2_raw>(*this); }
-#ifdef __clang__
+#if defined(__clang__) && !defined(__ROSEHIP_CUDA)
     __ROSEHIP_HD __half2(_Float16_2 pair) : __half2(__rosehip::bit_cast<__half2>(pair)) {}
     __ROSEHIP_HD operator _Float16_2() const { return __rosehip::bit_cast<_Float16_2>(*this); }
 #endif
-#ifdef __HIP__
+#if defined(__HIP__) && !defined(__ROSEHIP_CUDA)
     /* Both halves as a vector, which ROCm has in a union with them. */
     typedef _Float16_2 __attribute__((may_alias)) __vector_view;
     __declspec(property(get = __get_data, put = __put_data)) _Float16_2 data;
@@ -72,7 +74,7 @@ struct alignas(4) __half2 {
     __ROSEHIP_HD _Float16_2 __get_data() const { return *this; }
     __ROSEHIP_HD void __put_data(_Float16_2 pair) { *this = pair; }
 #endif
-#ifndef __HIP_NO_HALF_OPERATORS__
+#if !defined(__HIP_NO_HALF_OPERATORS__) && !(defined(__ROSEHIP_CUDA) && defined(__CUDA_NO_HALF2_OPERATORS__))
     __ROSEHIP_PAIR_OPERATORS(__half, __half2, __rosehip::half_format)
 #endif
 };
@@ -87,7 +89,7 @@ typedef __half2 half2;
 
 __ROSEHIP_FLOAT16(__half, __half2, __rosehip::half_format, half, )
 
-#ifdef __HIP__
+#if defined(__HIP__) && !defined(__ROSEHIP_CUDA)
 /* Hints for a cache, which are plain loads here. */
 #define __ROSEHIP_HINTED_LOADS(name)                                                                                   \
     __ROSEHIP_RETURNS(__half, name, (const __half *address), *address)                                                 \

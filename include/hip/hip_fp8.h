@@ -136,7 +136,7 @@ __ROSEHIP_HD __half2_raw __hip_cvt_fp8x2_to_halfraw2(__hip_fp8x2_storage_t x, __
         __ROSEHIP_HD Two(__hip_bfloat162 x) : Two(__bfloat1622float2(x)) {}                                            \
         __ROSEHIP_HD operator float2() const                                                                           \
         {                                                                                                              \
-            return float2(__rosehip::from_fp8(__x, kind), __rosehip::from_fp8(__x >> 8u, kind));                       \
+            return make_float2(__rosehip::from_fp8(__x, kind), __rosehip::from_fp8(__x >> 8u, kind));                  \
         }                                                                                                              \
         __ROSEHIP_HD operator __half2() const { return __hip_cvt_fp8x2_to_halfraw2(__x, kind); }                       \
     };                                                                                                                 \
@@ -145,12 +145,12 @@ __ROSEHIP_HD __half2_raw __hip_cvt_fp8x2_to_halfraw2(__hip_fp8x2_storage_t x, __
         __ROSEHIP_FP8_DEFAULTS(kind)                                                                                   \
         Four() = default;                                                                                              \
         __ROSEHIP_HD Four(Two low, Two high) : __x(low.__x | (unsigned)high.__x << 16) {}                              \
-        __ROSEHIP_HD Four(double4 x) : Four(double2(x.x, x.y), double2(x.z, x.w)) {}                                   \
-        __ROSEHIP_HD Four(float4 x) : Four(float2(x.x, x.y), float2(x.z, x.w)) {}                                      \
+        __ROSEHIP_HD Four(double4 x) : Four(make_double2(x.x, x.y), make_double2(x.z, x.w)) {}                         \
+        __ROSEHIP_HD Four(float4 x) : Four(make_float2(x.x, x.y), make_float2(x.z, x.w)) {}                            \
         __ROSEHIP_HD operator float4() const                                                                           \
         {                                                                                                              \
-            return float4(__rosehip::from_fp8(__x, kind), __rosehip::from_fp8(__x >> 8, kind),                         \
-                          __rosehip::from_fp8(__x >> 16, kind), __rosehip::from_fp8(__x >> 24, kind));                 \
+            return make_float4(__rosehip::from_fp8(__x, kind), __rosehip::from_fp8(__x >> 8, kind),                    \
+                               __rosehip::from_fp8(__x >> 16, kind), __rosehip::from_fp8(__x >> 24, kind));            \
         }                                                                                                              \
     };
 __ROSEHIP_FP8(__hip_fp8_e4m3, __hip_fp8x2_e4m3, __hip_fp8x4_e4m3, __HIP_E4M3)

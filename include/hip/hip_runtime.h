@@ -23,8 +23,10 @@ extern "C++" {
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#ifndef __ROSEHIP_CUDA
 #include <thread>
 #include <tuple>
+#endif
 }
 #endif
 
@@ -38,7 +40,7 @@ typedef int hipLaunchParm;
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #define HIP_DYNAMIC_SHARED_ATTRIBUTE
 
-#ifdef __HIP__
+#if defined(__HIP__) && !defined(__ROSEHIP_CUDA)
 /* A program that has a macro of one of these names has no use for the type, and may have its own. */
 #ifndef __ROSEHIP_HIDDEN_uchar
 typedef unsigned char uchar;
@@ -59,7 +61,9 @@ typedef unsigned long long ullong;
 #if !defined(CUDA_SUCCESS) && !defined(__ROSEHIP_NVCC__) && !defined(ROSEHIP_CUDA_COMMON_TYPES_H)
 #define CUDA_SUCCESS hipSuccess
 #endif
+#endif
 
+#ifdef __HIP__
 #include <hip/detail/atomics.h>
 #include <hip/detail/bessel.h>
 #include <hip/detail/integer.h>
@@ -69,7 +73,7 @@ typedef unsigned long long ullong;
 #include <hip/detail/texture.h>
 #include <hip/detail/thread.h>
 #include <hip/detail/warp.h>
-#ifndef HIP_DISABLE_WARP_SYNC_BUILTINS
+#if !defined(HIP_DISABLE_WARP_SYNC_BUILTINS) && !defined(__ROSEHIP_CUDA)
 #include <hip/detail/warp_sync.h>
 #endif
 #ifndef __HIPCC_RTC__

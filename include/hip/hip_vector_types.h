@@ -1,4 +1,5 @@
-/* char1 to double4: plain structures in C, and with constructors and element-wise operators in C++. */
+/* char1 to double4: plain structures in C, and in CUDA, and with constructors and element-wise operators in HIP's C++.
+ */
 #ifndef HIP_INCLUDE_HIP_HIP_VECTOR_TYPES_H
 #define HIP_INCLUDE_HIP_HIP_VECTOR_TYPES_H
 #define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H
@@ -7,7 +8,9 @@
 
 #ifdef __cplusplus
 #include <hip/detail/vector.h>
+#endif
 
+#if defined(__cplusplus) && !defined(__ROSEHIP_CUDA)
 #define __ROSEHIP_VECTOR(name, T, count, alignment, ...) typedef HIP_vector_type<T, count> name##count;
 #define __ROSEHIP_MAKE(type, parameters, ...)                                                                          \
     __ROSEHIP_HD constexpr type make_##type parameters                                                                 \
@@ -15,8 +18,10 @@
         return type(__VA_ARGS__);                                                                                      \
     }
 #else
+#define __ROSEHIP_ALIGNMENT(bytes) __ROSEHIP_HIP_OR_CUDA(bytes, (bytes) < 16 ? (bytes) : 16)
 #define __ROSEHIP_VECTOR(name, T, count, alignment, ...)                                                               \
-    typedef struct __attribute__((aligned((alignment) * sizeof(T)))) {                                                 \
+    typedef struct __attribute__((aligned(__ROSEHIP_ALIGNMENT((alignment) * sizeof(T))))) __ROSEHIP_HIP_OR_CUDA(       \
+        , name##count) {                                                                                               \
         T __VA_ARGS__;                                                                                                 \
     } name##count;
 #define __ROSEHIP_MAKE(type, parameters, ...)                                                                          \
@@ -39,7 +44,8 @@
     __ROSEHIP_MAKE(name##4, (P x, P y, P z, P w), x, y, z, w)
 #define __ROSEHIP_VECTORS(name, T) __ROSEHIP_VECTORS_OF(name, T, T)
 
-#ifdef __CHAR_UNSIGNED__ /* as on AArch64; programs and dot products count on the sign */
+#if defined(__CHAR_UNSIGNED__) ||                                                                                      \
+    defined(__ROSEHIP_CUDA) /* as on AArch64; programs and dot products count on the sign */
 __ROSEHIP_VECTORS(char, signed char)
 #else
 __ROSEHIP_VECTORS_OF(char, char, signed char)
@@ -60,5 +66,6 @@ __ROSEHIP_VECTORS(double, double)
 #undef __ROSEHIP_VECTORS_OF
 #undef __ROSEHIP_VECTOR
 #undef __ROSEHIP_MAKE
+#undef __ROSEHIP_ALIGNMENT
 
 #endif

@@ -70,7 +70,8 @@ typedef struct textureReference {
 
 typedef textureReference *hipTexRef;
 
-#ifdef __cplusplus
+/* CUDA 12 has none of these, and its programs use the word. */
+#if defined(__cplusplus) && !defined(__ROSEHIP_CUDA)
 #ifdef __HIP__
 #define __ROSEHIP_TEXTURE __attribute__((device_builtin_texture_type))
 #else

@@ -8,6 +8,9 @@
 #endif
 
 #include <hip/hip_common.h>
+#ifdef __ROSEHIP_CUDA
+#include <hip/hip_vector_types.h>
+#endif
 
 #ifdef __cplusplus
 #define __ROSEHIP_API_BEGIN                                                                                            \
@@ -40,6 +43,11 @@ typedef struct dim3 {
     unsigned x, y, z;
 #ifdef __cplusplus
     constexpr __ROSEHIP_HOST_DEVICE dim3(unsigned _x = 1, unsigned _y = 1, unsigned _z = 1) : x(_x), y(_y), z(_z) {}
+#ifdef __ROSEHIP_CUDA
+    /* threadIdx converts to both types, and the copy constructor is preferred to a template. */
+    __ROSEHIP_YIELDS constexpr __ROSEHIP_HOST_DEVICE dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+    constexpr __ROSEHIP_HOST_DEVICE operator uint3() const { return uint3{x, y, z}; }
+#endif
 #endif
 } dim3;
 

@@ -197,6 +197,7 @@ inline hipError_t hipLaunchKernelEx(const hipLaunchConfig_t *config, void (*kern
     }(static_cast<Arguments &&>(arguments)...);
 }
 
+#ifndef __ROSEHIP_CUDA
 template <class T, int Type, hipTextureReadMode Mode>
 inline hipError_t hipBindTexture(size_t *offset, const texture<T, Type, Mode> &tex, const void *ptr,
                                  const hipChannelFormatDesc &desc, size_t size = UINT_MAX)
@@ -258,6 +259,7 @@ inline hipError_t hipUnbindTexture(const texture<T, Type, Mode> &tex)
 {
     return hipUnbindTexture(&tex);
 }
+#endif
 }
 
 #endif

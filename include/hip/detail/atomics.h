@@ -5,19 +5,20 @@
 #include <hip/detail/qualifiers.h>
 
 #define __ROSEHIP_ATOMIC(name, builtin, T, scope)                                                                      \
-    __ROSEHIP_D T name(T *address, T value)                                                                            \
+    __ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D T name(T *address, T value)                                                   \
     {                                                                                                                  \
         return builtin(address, value, __ATOMIC_RELAXED, scope);                                                       \
     }
 #define __ROSEHIP_COMPARE_AND_SWAP(name, builtin, T, scope)                                                            \
-    __ROSEHIP_D T name(T *address, T expected, T value)                                                                \
+    __ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D T name(T *address, T expected, T value)                                       \
     {                                                                                                                  \
         builtin(address, &expected, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope);                                 \
         return expected;                                                                                               \
     }
 
 #define __ROSEHIP_SCOPES(define, name, builtin, T)                                                                     \
-    define(name, builtin, T, __HIP_MEMORY_SCOPE_AGENT) define(name##_system, builtin, T, __HIP_MEMORY_SCOPE_SYSTEM)
+    define(name, builtin, T, __HIP_MEMORY_SCOPE_AGENT) define(name##_system, builtin, T, __HIP_MEMORY_SCOPE_SYSTEM)    \
+        __ROSEHIP_HIP_OR_CUDA(, define(name##_block, builtin, T, __HIP_MEMORY_SCOPE_WORKGROUP))
 #define __ROSEHIP_INTEGERS(define, name, builtin)                                                                      \
     __ROSEHIP_SCOPES(define, name, builtin, int)                                                                       \
     __ROSEHIP_SCOPES(define, name, builtin, unsigned)                                                                  \
@@ -41,6 +42,11 @@ __ROSEHIP_SCOPES(__ROSEHIP_ATOMIC, atomicMax, __hip_atomic_fetch_max, long long)
 __ROSEHIP_INTEGERS(__ROSEHIP_ATOMIC, atomicAnd, __hip_atomic_fetch_and)
 __ROSEHIP_INTEGERS(__ROSEHIP_ATOMIC, atomicOr, __hip_atomic_fetch_or)
 __ROSEHIP_INTEGERS(__ROSEHIP_ATOMIC, atomicXor, __hip_atomic_fetch_xor)
+#ifdef __ROSEHIP_CUDA
+__ROSEHIP_SCOPES(__ROSEHIP_ATOMIC, atomicAnd, __hip_atomic_fetch_and, long long)
+__ROSEHIP_SCOPES(__ROSEHIP_ATOMIC, atomicOr, __hip_atomic_fetch_or, long long)
+__ROSEHIP_SCOPES(__ROSEHIP_ATOMIC, atomicXor, __hip_atomic_fetch_xor, long long)
+#endif
 __ROSEHIP_NUMBERS(__ROSEHIP_COMPARE_AND_SWAP, atomicCAS, __hip_atomic_compare_exchange_strong)
 __ROSEHIP_SCOPES(__ROSEHIP_COMPARE_AND_SWAP, atomicCAS, __hip_atomic_compare_exchange_strong, unsigned short)
 
@@ -62,7 +68,7 @@ __ROSEHIP_SAFE_AND_UNSAFE(AtomicMax, __hip_atomic_fetch_max)
 #undef __ROSEHIP_COMPARE_AND_SWAP
 #undef __ROSEHIP_ATOMIC
 
-__ROSEHIP_D void atomicAddNoRet(float *address, float value)
+__ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D void atomicAddNoRet(float *address, float value)
 {
     atomicAdd(address, value);
 }

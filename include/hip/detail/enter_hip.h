@@ -11,6 +11,9 @@
 #pragma push_macro("__gfx1030__")
 #pragma push_macro("__GFX10__")
 
+/* This one stays. It gives CUDA's meaning to the names that both languages have, under a host compiler too. */
+#define __ROSEHIP_CUDA 1
+
 #undef __HIP_PLATFORM_AMD__
 #define __HIP_PLATFORM_AMD__ 1
 #if defined(__ROSEHIP_NVCC__) && !defined(__HIP__)

@@ -68,9 +68,6 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
 #endif
 } // namespace __rosehip
 
-/* Programs define for themselves what some release of ROCm lacks. A template gives way to such a function. */
-#define __ROSEHIP_YIELDS template <int = 0>
-
 #define __ROSEHIP_RETURNS(Result, name, parameters, ...)                                                               \
     __ROSEHIP_HD Result name parameters                                                                                \
     {                                                                                                                  \
@@ -100,8 +97,8 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
         H2, __h##name##2, (H2 a, H2 b),                                                                                \
         H2(H::__of(Format::narrow(float(__h##name(a.x, b.x)))), H::__of(Format::narrow(float(__h##name(a.y, b.y))))))
 
-#define __ROSEHIP_F16_CLASS(H, H2, Format, Result, name, relation)                                                     \
-    __ROSEHIP_RETURNS(Result, name, (H a), (a.__x & 0x7fff) relation Format::infinity)                                 \
+#define __ROSEHIP_F16_CLASS(H, H2, Format, Result, name, relation, sign)                                               \
+    __ROSEHIP_RETURNS(Result, name, (H a), ((a.__x & 0x7fff) relation Format::infinity) * (sign))                      \
     __ROSEHIP_RETURNS(H2, name##2, (H2 a),                                                                             \
                       H2(H::__of(Format::narrow(float(name(a.x)))), H::__of(Format::narrow(float(name(a.y))))))
 
@@ -143,8 +140,9 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
     __ROSEHIP_RETURNS(H, __habs, (H a), H::__of(a.__x & 0x7fff))                                                       \
     __ROSEHIP_RETURNS(H2, __hneg2, (H2 a), H2(__hneg(a.x), __hneg(a.y)))                                               \
     __ROSEHIP_RETURNS(H2, __habs2, (H2 a), H2(__habs(a.x), __habs(a.y)))                                               \
-    __ROSEHIP_F16_CLASS(H, H2, Format, bool, __hisnan, >)                                                              \
-    __ROSEHIP_F16_CLASS(H, H2, Format, Format::is_infinite, __hisinf, ==)                                              \
+    __ROSEHIP_F16_CLASS(H, H2, Format, bool, __hisnan, >, 1)                                                           \
+    __ROSEHIP_F16_CLASS(H, H2, Format, __ROSEHIP_HIP_OR_CUDA(Format::is_infinite, int), __hisinf, ==,                  \
+                        __ROSEHIP_HIP_OR_CUDA(1, a.__x >> 15 ? -1 : 1))                                                \
     __ROSEHIP_F16_TEST(H, H2, Format, eq, p == q)                                                                      \
     __ROSEHIP_F16_TEST(H, H2, Format, ne, (p < q) || (p > q))                                                          \
     __ROSEHIP_F16_TEST(H, H2, Format, lt, p < q)                                                                       \
@@ -189,12 +187,13 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
                 __ROSEHIP_RETURNS(H2, __float22##name##2_rn, (float2 a), __floats2##name##2_rn(a.x, a.y))              \
                     __ROSEHIP_RETURNS(float, __low2float, (H2 a), Format::widen(a.x.__x))                              \
                         __ROSEHIP_RETURNS(float, __high2float, (H2 a), Format::widen(a.y.__x)) __ROSEHIP_RETURNS(      \
-                            float2, __##name##22float2, (H2 a),                                                        \
-                            float2(__low2float(a), __high2float(a))) __ROSEHIP_RETURNS(H, __low2##name, (H2 a), a.x)   \
-                            __ROSEHIP_RETURNS(H, __high2##name, (H2 a), a.y) __ROSEHIP_RETURNS(                        \
-                                H2, __##name##2##name##2,                                                              \
-                                (H a), H2(a, a)) __ROSEHIP_RETURNS(H2, __halves2##name##2, (H a, H b), H2(a, b))       \
-                                LATE __ROSEHIP_RETURNS(H2, make_##name##2, (H a, H b), H2(a, b))                       \
+                            float2, __##name##22float2, (H2 a), make_float2(__low2float(a), __high2float(a)))          \
+                            __ROSEHIP_RETURNS(H, __low2##name, (H2 a), a.x) __ROSEHIP_RETURNS(H, __high2##name,        \
+                                                                                              (H2 a), a.y)             \
+                                __ROSEHIP_RETURNS(H2, __##name##2##name##2, (H a), H2(a, a)) __ROSEHIP_RETURNS(        \
+                                    H2, __halves2##name##2,                                                            \
+                                    (H a, H b),                                                                        \
+                                    H2(a, b)) LATE __ROSEHIP_RETURNS(H2, make_##name##2, (H a, H b), H2(a, b))         \
                                     __ROSEHIP_RETURNS(H2, __low2##name##2, (H2 a), H2(a.x, a.x))                       \
                                         __ROSEHIP_RETURNS(H2, __high2##name##2, (H2 a), H2(a.y, a.y))                  \
                                             __ROSEHIP_RETURNS(H2, __lows2##name##2, (H2 a, H2 b), H2(a.x, b.x))        \
@@ -288,9 +287,10 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
 
 #define __ROSEHIP_ONE_ARITHMETIC(T, op, native) T::__round(a.__value() op b.__value())
 #define __ROSEHIP_ONE_COMPARISON(T, op) a.__value() op b.__value()
+#define __ROSEHIP_PART(part, op) decltype(part)::__round(a.part.__value() op b.part.__value())
 #define __ROSEHIP_PAIR_ARITHMETIC(T, op, native)                                                                       \
-    __ROSEHIP_NATIVE(T, __native + native, a, b, 0, T(a.x op b.x, a.y op b.y))
-#define __ROSEHIP_PAIR_COMPARISON(T, op) a.x op b.x &&a.y op b.y
+    __ROSEHIP_NATIVE(T, __native + native, a, b, 0, T(__ROSEHIP_PART(x, op), __ROSEHIP_PART(y, op)))
+#define __ROSEHIP_PAIR_COMPARISON(T, op) (a.x.__value() op b.x.__value()) && (a.y.__value() op b.y.__value())
 
 /* Needs `__value()` and `__round(float)`. */
 #define __ROSEHIP_ONE_OPERATORS(H)                                                                                     \
@@ -300,7 +300,7 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
     static constexpr unsigned __native = Format::native;                                                               \
     __ROSEHIP_F16_OPERATORS(H2, __ROSEHIP_PAIR_ARITHMETIC, __ROSEHIP_PAIR_COMPARISON,                                  \
                             H2(H::__round(1.0f), H::__round(1.0f)))                                                    \
-    friend __ROSEHIP_RETURNS(H2, operator-, (const H2 &a), H2(-a.x, -a.y))
+    friend __ROSEHIP_RETURNS(H2, operator-, (const H2 &a), H2(H::__round(-a.x.__value()), H::__round(-a.y.__value())))
 
 /* The members of H that do not depend on its format. A single conversion, to float, keeps mixed expressions and
  * overloaded functions from being ambiguous. */

@@ -6,14 +6,14 @@
 #include <hip/detail/native.h>
 #include <hip/hip_vector_types.h>
 
-__ROSEHIP_D unsigned __popc(unsigned x)
+__ROSEHIP_D __ROSEHIP_HIP_OR_CUDA(unsigned, int) __popc(unsigned x)
 {
-    return (unsigned)__builtin_popcount(x);
+    return __builtin_popcount(x);
 }
 
-__ROSEHIP_D unsigned __popcll(unsigned long long x)
+__ROSEHIP_D __ROSEHIP_HIP_OR_CUDA(unsigned, int) __popcll(unsigned long long x)
 {
-    return (unsigned)__builtin_popcountll(x);
+    return __builtin_popcountll(x);
 }
 
 __ROSEHIP_D int __clz(int x)
@@ -75,7 +75,7 @@ __ROSEHIP_D int __fns32(unsigned long long mask, unsigned base, int offset)
     return __fns64((unsigned)mask, base, offset);
 }
 
-__ROSEHIP_D int __fns(unsigned mask, unsigned base, int offset)
+__ROSEHIP_D __ROSEHIP_HIP_OR_CUDA(int, unsigned) __fns(unsigned mask, unsigned base, int offset)
 {
     return __fns32(mask, base, offset);
 }
@@ -156,10 +156,9 @@ __ROSEHIP_D int __mul24(int x, int y)
     return int(unsigned(int((unsigned)x << 8) >> 8) * unsigned(int((unsigned)y << 8) >> 8));
 }
 
-/* Signed in ROCm, unlike CUDA's. */
-__ROSEHIP_D int __umul24(unsigned x, unsigned y)
+__ROSEHIP_D __ROSEHIP_HIP_OR_CUDA(int, unsigned) __umul24(unsigned x, unsigned y)
 {
-    return int((x & 0xffffff) * (y & 0xffffff));
+    return (x & 0xffffff) * (y & 0xffffff);
 }
 
 __ROSEHIP_D int __mulhi(int x, int y)
@@ -196,6 +195,7 @@ __ROSEHIP_D unsigned __usad(unsigned x, unsigned y, unsigned sum)
     return sum + (x > y ? x - y : y - x);
 }
 
+#ifndef __ROSEHIP_CUDA
 namespace __rosehip
 {
 template <class T, unsigned N> __ROSEHIP_D long long dot(HIP_vector_type<T, N> a, HIP_vector_type<T, N> b)
@@ -252,5 +252,6 @@ __ROSEHIP_D unsigned amd_mixed_dot(unsigned a, unsigned b, unsigned sum, bool sa
 {
     return __rosehip::accumulate(sum, __rosehip::nibble_dot<unsigned char>(a, b), saturates);
 }
+#endif
 
 #endif

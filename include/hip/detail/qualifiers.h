@@ -14,6 +14,17 @@
 #define GENERIC_GRID_LAUNCH 1
 #endif
 
+/* Programs define for themselves what some release lacks. A template gives way to such a function. */
+#define __ROSEHIP_YIELDS template <int = 0>
+
+/* Where the two languages differ. */
+#ifdef __ROSEHIP_CUDA
+#define __ROSEHIP_HIP_OR_CUDA(hip, cuda) cuda
+#else
+#define __ROSEHIP_HIP_OR_CUDA(hip, cuda) hip
+#endif
+#define __ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_HIP_OR_CUDA(, __ROSEHIP_YIELDS)
+
 #ifdef __HIP__
 
 /* Clang's header spells these attributes as plain words, which is no good where the program has a macro of that name.
@@ -48,7 +59,12 @@
 #define __ROSEHIP_BOUNDS_1(threads) __attribute__((amdgpu_flat_work_group_size(1, threads)))
 #define __ROSEHIP_BOUNDS_2(threads, warps) __ROSEHIP_BOUNDS_1(threads) __attribute__((amdgpu_waves_per_eu(warps)))
 #define __ROSEHIP_THIRD(first, second, third, ...) third
+#ifdef __ROSEHIP_CUDA /* the other two numbers are hints, about blocks and clusters */
+#define __ROSEHIP_CUDA_BOUNDS(threads, ...) __ROSEHIP_BOUNDS_1(threads)
+#define __launch_bounds__(...) __ROSEHIP_CUDA_BOUNDS(__VA_ARGS__, )
+#else
 #define __launch_bounds__(...) __ROSEHIP_THIRD(__VA_ARGS__, __ROSEHIP_BOUNDS_2, __ROSEHIP_BOUNDS_1, )(__VA_ARGS__)
+#endif
 
 /* Without debug information, so that a debugger and the checker stay on the user's line. */
 #define __ROSEHIP_D inline __attribute__((device, always_inline, nodebug))

@@ -19,7 +19,7 @@
         __ROSEHIP_AXIS(y, primitive)                                                                                   \
         __ROSEHIP_AXIS(z, primitive)                                                                                   \
         __ROSEHIP_D operator dim3() const { return dim3(x, y, z); }                                                    \
-        __ROSEHIP_D operator uint3() const { return uint3(x, y, z); }                                                  \
+        __ROSEHIP_D operator uint3() const { return make_uint3(x, y, z); }                                             \
     };                                                                                                                 \
     static constexpr __hip_builtin_##name##_t name = {};
 
@@ -43,7 +43,7 @@ __ROSEHIP_COORDINATES(gridDim, __rh_grid_dim)
 #define hipGridDim_y (__rh_grid_dim_y())
 #define hipGridDim_z (__rh_grid_dim_z())
 
-__ROSEHIP_D unsigned __smid()
+__ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D unsigned __smid()
 {
     return __rh_processor_id();
 }
@@ -103,12 +103,12 @@ __ROSEHIP_D long long clock64()
     return __clock64();
 }
 
-__ROSEHIP_D long long clock()
+__ROSEHIP_D __ROSEHIP_HIP_OR_CUDA(long long, long) clock()
 {
     return __clock64();
 }
 
-__ROSEHIP_D long long wall_clock64()
+__ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D long long wall_clock64()
 {
     return (long long)__rh_wall_clock();
 }

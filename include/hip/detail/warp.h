@@ -122,22 +122,22 @@ template <class T> __ROSEHIP_D lane_mask match_all(lane_mask mask, T value, int 
 }
 } // namespace __rosehip
 
-__ROSEHIP_D unsigned __lane_id()
+__ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D unsigned __lane_id()
 {
     return __rh_lane_id();
 }
 
-__ROSEHIP_D unsigned long long __lanemask_eq()
+__ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D unsigned long long __lanemask_eq()
 {
     return 1ull << __rh_lane_id();
 }
 
-__ROSEHIP_D unsigned long long __lanemask_lt()
+__ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D unsigned long long __lanemask_lt()
 {
     return __lanemask_eq() - 1;
 }
 
-__ROSEHIP_D unsigned long long __lanemask_gt()
+__ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D unsigned long long __lanemask_gt()
 {
     return ~1ull << __rh_lane_id() & ~0ull >> (64 - __rh_warp_size());
 }
@@ -152,7 +152,7 @@ __ROSEHIP_D unsigned __mbcnt_hi(unsigned mask, unsigned base)
     return __builtin_amdgcn_mbcnt_hi(mask, base);
 }
 
-__ROSEHIP_D unsigned long long __ballot(int predicate)
+__ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D __ROSEHIP_HIP_OR_CUDA(unsigned long long, unsigned) __ballot(int predicate)
 {
     return __rh_ballot(__rh_active_mask(), predicate != 0);
 }
@@ -162,12 +162,12 @@ __ROSEHIP_D unsigned long long __ballot64(int predicate)
     return __ballot(predicate);
 }
 
-__ROSEHIP_D int __any(int predicate)
+__ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D int __any(int predicate)
 {
     return __rh_ballot(__rh_active_mask(), predicate != 0) != 0;
 }
 
-__ROSEHIP_D int __all(int predicate)
+__ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D int __all(int predicate)
 {
     return __rh_ballot(__rh_active_mask(), predicate == 0) == 0;
 }
@@ -197,7 +197,7 @@ __ROSEHIP_D float __hip_ds_permutef(int address, float value)
 
 /* The plain forms are overloads, as programs add their own and rely on promotions. */
 #define __ROSEHIP_PLAIN_SHUFFLE(name, Operand, move, T)                                                                \
-    __ROSEHIP_D T name(T value, Operand operand, int width = warpSize)                                                 \
+    __ROSEHIP_YIELDS_IN_CUDA __ROSEHIP_D T name(T value, Operand operand, int width = warpSize)                        \
     {                                                                                                                  \
         return __rosehip::shuffle<move>(__rh_active_mask(), value, (unsigned)operand, width);                          \
     }

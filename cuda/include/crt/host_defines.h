@@ -1,0 +1,2 @@
+/* CUDA's keywords. */
+#include "../host_defines.h"

@@ -1,0 +1,2 @@
+/* make_float4 and its kin, which come with the types. */
+#include "vector_types.h"
