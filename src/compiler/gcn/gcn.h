@@ -49,6 +49,9 @@ void rh_gcn_lower_atomics(struct rh_unit *unit);
 /* conversions.c. No optimiser may follow. Has the GPU's own instructions do the conversions that saturate. */
 void rh_gcn_lower_conversions(struct rh_unit *unit);
 
+/* bfloats.c. Has fused arithmetic on bfloat16 round only once. */
+void rh_gcn_lower_fused_bfloats(struct rh_unit *unit);
+
 /* image.c. Replaces an object by an image, and completes its info from that. */
 bool rh_gcn_link(struct rh_unit *unit, struct rh_code *code);
 

@@ -17,6 +17,7 @@ bool rh_gcn_compile(struct rh_unit *unit, struct rh_code *code)
         RH_RUN(unit, SPREAD_WARPS, unit->info.spreads = rh_gcn_must_spread(unit));
     RH_RUN(unit, SPELL_FLUSHES, rh_spell_flushes(unit, rh_flush_bits));
     RH_RUN(unit, LOWER_ESTIMATES, rh_spell_estimates(unit, &estimators));
+    RH_RUN(unit, LOWER_NARROW_FLOATS, rh_gcn_lower_fused_bfloats(unit));
     RH_RUN(unit, LOWER_PRIMITIVES, rh_gcn_lower_primitives(unit));
     RH_RUN(unit, LOWER_ATOMICS, rh_gcn_lower_atomics(unit));
     RH_RUN(unit, PLACE_SHARED, rh_align_dynamic_shared(unit));
@@ -31,6 +32,8 @@ bool rh_gcn_compile(struct rh_unit *unit, struct rh_code *code)
     RH_RUN(unit, KEEP_MEETINGS, rh_gcn_keep_meetings(unit));
     rh_pass_run(unit, NULL, RH_PASS_DROP_INPUTS);
     RH_RUN(unit, LOWER_CONVERSIONS, rh_gcn_lower_conversions(unit));
+    RH_RUN(unit, GUARD_INDICES, rh_guard_indices(unit));
+    RH_RUN(unit, GUARD_SUMS, rh_guard_sums(unit));
     rh_pass_run(unit, NULL, RH_PASS_WAVES);
 
     bool lists = unit->request->listing == RH_LISTING_ASSEMBLY;

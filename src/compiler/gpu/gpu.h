@@ -25,6 +25,11 @@ LLVMValueRef rh_build_data_address(struct rh_unit *unit, LLVMValueRef segment, L
 #define RH_DYNAMIC_SHARED_ALIGNMENT 16
 void rh_align_dynamic_shared(struct rh_unit *unit);
 
+/* No optimiser may follow. Works around faults of LLVM's code generator with indices of less than 64 bits. */
+void rh_guard_indices(struct rh_unit *unit);
+/* No optimiser may follow. Bounds the time that LLVM's code generator takes over indices. */
+void rh_guard_sums(struct rh_unit *unit);
+
 /* Fails the unit if it calls what is neither defined nor an intrinsic. `devices` is for the message. */
 bool rh_check_resolved(struct rh_unit *unit, const char *devices);
 

@@ -74,8 +74,8 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     RH_RUN(unit, LOWER_LOCALS, (rh_ptx_lower_private(unit), rh_pass_tidy(unit)));
     RH_RUN_ON(unit, unit->kernel, ORDER_EXITS, rh_ptx_order_exits(unit));
     RH_RUN(unit, GUARD_RETURNS, rh_ptx_guard_returns(unit));
-    RH_RUN(unit, GUARD_INDICES, rh_ptx_guard_indices(unit));
-    RH_RUN(unit, GUARD_SUMS, rh_ptx_guard_sums(unit));
+    RH_RUN(unit, GUARD_INDICES, rh_guard_indices(unit));
+    RH_RUN(unit, GUARD_SUMS, rh_guard_sums(unit));
     rh_pass_run(unit, NULL, RH_PASS_PTX);
     RH_RUN(unit, GENERATE, rh_check_resolved(unit, "NVIDIA GPUs") && rh_unit_emit(unit, LLVMAssemblyFile, code));
     return !unit->failed && code->bytes && rh_ptx_mend_stores(code);

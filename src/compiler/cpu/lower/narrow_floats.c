@@ -1,32 +1,11 @@
 /* What LLVM would make a call for each lane: fused arithmetic on halves, all of it on bfloat16, and conversions to
- * either that must round only once. A result that is first rounded to odd, with bits to spare, then rounds to nearest
- * as the exact one would. See Boldo and Melquiond, "When double rounding is odd". */
+ * either that must round only once. */
 #include "compiler/cpu/lower/lower.h"
+#include "compiler/ir/odd.h"
 
 static bool is_kind(LLVMValueRef value, LLVMTypeKind kind)
 {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == kind;
-}
-
-static LLVMValueRef bits_of(struct rh_unit *unit, LLVMValueRef real)
-{
-    unsigned bits = is_kind(real, LLVMDoubleTypeKind) ? 64 : 32;
-    return LLVMBuildBitCast(unit->builder, real,
-                            rh_shaped_like(LLVMIntTypeInContext(unit->context, bits), LLVMTypeOf(real)), "");
-}
-
-/* Takes a value that was rounded to nearest, and the exact one less that, which is NaN if either is not finite. */
-static LLVMValueRef make_odd(struct rh_unit *unit, LLVMValueRef rounded, LLVMValueRef error)
-{
-    LLVMBuilderRef b = unit->builder;
-    LLVMValueRef bits = bits_of(unit, rounded), zero = LLVMConstNull(LLVMTypeOf(error));
-    LLVMTypeRef integer = LLVMTypeOf(bits);
-    LLVMValueRef inexact = LLVMBuildSExt(b, LLVMBuildFCmp(b, LLVMRealONE, error, zero, ""), integer, "");
-    LLVMValueRef signs = LLVMBuildXor(b, bits, bits_of(unit, LLVMBuildFPCast(b, error, LLVMTypeOf(rounded), "")), "");
-    LLVMValueRef top = rh_build_constant_like(b, bits, is_kind(rounded, LLVMDoubleTypeKind) ? 63 : 31);
-    LLVMValueRef too_far = LLVMBuildLShr(b, LLVMBuildAnd(b, signs, inexact, ""), top, "");
-    bits = LLVMBuildOr(b, LLVMBuildSub(b, bits, too_far, ""), LLVMBuildLShr(b, inexact, top, ""), "");
-    return LLVMBuildBitCast(b, bits, LLVMTypeOf(rounded), "");
 }
 
 /* Rounds a float or a double to either narrow type. */
@@ -35,11 +14,12 @@ static LLVMValueRef narrow(struct rh_unit *unit, LLVMValueRef value, LLVMTypeRef
     LLVMBuilderRef b = unit->builder;
     if (is_kind(value, LLVMDoubleTypeKind)) {
         LLVMValueRef single = LLVMBuildFPTrunc(b, value, LLVMFloatTypeInContext(unit->context), "");
-        value = make_odd(unit, single, LLVMBuildFSub(b, value, LLVMBuildFPExt(b, single, LLVMTypeOf(value), ""), ""));
+        value =
+            rh_build_odd(unit, single, LLVMBuildFSub(b, value, LLVMBuildFPExt(b, single, LLVMTypeOf(value), ""), ""));
     }
     if (LLVMGetTypeKind(type) == LLVMHalfTypeKind)
         return LLVMBuildFPTrunc(b, value, type, "");
-    LLVMValueRef bits = bits_of(unit, value);
+    LLVMValueRef bits = rh_build_real_bits(unit, value);
     LLVMTypeRef i32 = LLVMTypeOf(bits);
     LLVMValueRef last = LLVMBuildAnd(b, LLVMBuildLShr(b, bits, rh_integer(i32, 16), ""), rh_integer(i32, 1), "");
     LLVMValueRef rounded = LLVMBuildAdd(b, LLVMBuildAdd(b, bits, last, ""), rh_integer(i32, 0x7fff), "");
@@ -59,7 +39,7 @@ static LLVMValueRef fused(struct rh_unit *unit, const LLVMValueRef operands[stat
     LLVMValueRef product = LLVMBuildFMul(b, in[0], in[1], ""), sum = LLVMBuildFAdd(b, product, in[2], "");
     LLVMValueRef added = LLVMBuildFSub(b, sum, product, "");
     LLVMValueRef lost = LLVMBuildFSub(b, product, LLVMBuildFSub(b, sum, added, ""), "");
-    return make_odd(unit, sum, LLVMBuildFAdd(b, lost, LLVMBuildFSub(b, in[2], added, ""), ""));
+    return rh_build_odd(unit, sum, LLVMBuildFAdd(b, lost, LLVMBuildFSub(b, in[2], added, ""), ""));
 }
 
 LLVMValueRef rh_build_fused_halves(struct rh_unit *unit, const LLVMValueRef in[static 3])

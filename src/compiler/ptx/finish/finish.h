@@ -10,12 +10,6 @@ void rh_ptx_order_exits(struct rh_unit *unit);
 /* No optimiser may follow. Works around a fault of the driver's assembler in functions that are called. */
 void rh_ptx_guard_returns(struct rh_unit *unit);
 
-/* No optimiser may follow. Works around faults of LLVM's code generator with indices of less than 64 bits. */
-void rh_ptx_guard_indices(struct rh_unit *unit);
-
-/* No optimiser may follow. Bounds the time that LLVM's code generator takes over indices. */
-void rh_ptx_guard_sums(struct rh_unit *unit);
-
 /* Works on the finished text, around a fault of the driver's assembler. Fails only if memory runs out. */
 bool rh_ptx_mend_stores(struct rh_code *code);
 

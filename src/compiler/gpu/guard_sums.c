@@ -1,6 +1,6 @@
 /* LLVM's code generator rewrites `a[i + x]` as a step from an earlier `a[i]`, but only once for each `a[i]` in a sweep
  * over the function, and sweeps until nothing changes. So a term of very many sums is hidden from it by a freeze. */
-#include "compiler/ptx/finish/finish.h"
+#include "compiler/gpu/gpu.h"
 
 enum { MOST_SUMS = 100 };
 
@@ -26,7 +26,7 @@ static void guard(struct rh_unit *unit, LLVMValueRef term)
             LLVMSetOperand(LLVMGetUser(use), rh_operand_number(use), hidden);
 }
 
-void rh_ptx_guard_sums(struct rh_unit *unit)
+void rh_guard_sums(struct rh_unit *unit)
 {
     RH_EACH_FUNCTION (function, unit->module)
         RH_EACH_BLOCK (block, function)

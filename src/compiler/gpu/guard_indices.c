@@ -7,7 +7,8 @@
  * which hides what lies behind it. The vectoriser still finds the neighbours that scalar evolution can prove.
  * rh_start_llvm() deals with one more fault of this kind. */
 #include "compiler/analysis/pointers.h"
-#include "compiler/ptx/finish/finish.h"
+#include "compiler/gpu/gpu.h"
+#include "compiler/ir/map.h"
 
 struct offset {
     struct rh_unit *unit;
@@ -69,7 +70,7 @@ static void guard(struct rh_unit *unit, LLVMValueRef gep)
     rh_replace(gep, rest ? LLVMBuildGEP2(unit->builder, i8, offset.pointer, &bytes, 1, "") : offset.pointer);
 }
 
-void rh_ptx_guard_indices(struct rh_unit *unit)
+void rh_guard_indices(struct rh_unit *unit)
 {
     RH_EACH_FUNCTION (function, unit->module) {
         struct rh_map seen = {.arena = &unit->arena};
