@@ -643,8 +643,9 @@ __global__ void chain_blocks(volatile int *totals, int *out)
 
 TEST(block_waits_on_an_earlier_one)
 {
-    Buffer<int> totals(3000), out(3000 * 70);
-    chain_blocks<<<3000, 70>>>(totals, out);
+    int blocks = TEST_SIZE(3000, 100);
+    Buffer<int> totals(blocks), out(blocks * 70);
+    chain_blocks<<<blocks, 70>>>(totals, out);
     CHECK_EACH(out, i);
 }
 

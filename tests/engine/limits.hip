@@ -85,8 +85,8 @@ TEST_CHILD(launch_faults)
 TEST(faults_name_their_place_and_the_program_goes_on)
 {
     SKIP_UNDER_CHECKER("it has faults on purpose");
-    if (test_on_nvidia())
-        SKIP("NVIDIA's driver does not let a process use a GPU after a fault");
+    if (test_on_gpu())
+        SKIP("a GPU's driver does not let a process use a GPU after a fault");
     for (const char *mode : {"ROSEHIP_CPU_MODE=vector", "ROSEHIP_CPU_MODE=lanes"}) {
         CHECK_THAT(child("launch_faults", mode) == 0, "%s", output);
         CHECK_CONTAINS(output, "stray, block (37, 0, 0): illegal access to address 0x40");
@@ -147,7 +147,12 @@ __global__ void wait_for_all(unsigned *arrived, unsigned *seen)
 
 TEST(blocks_that_a_gpu_would_hold_at_once_can_wait_for_one_another)
 {
-    int blocks = test_on_nvidia() ? 100 : 9728; // those of an MI300X
+    int blocks = 9728, processors = 0, each = 0; // those of an MI300X
+    if (test_on_gpu()) {
+        CHECK_HIP(hipDeviceGetAttribute(&processors, hipDeviceAttributeMultiprocessorCount, 0));
+        CHECK_HIP(hipOccupancyMaxActiveBlocksPerMultiprocessor(&each, wait_for_all, 64, 0));
+        blocks = test_on_amd() ? processors * each : 100;
+    }
     Buffer<unsigned> arrived(1), seen(blocks * 64);
     wait_for_all<<<blocks, 64>>>(arrived, seen);
     CHECK_EACH(seen, blocks);
@@ -177,7 +182,7 @@ TEST_CHILD(launch_normalise)
 
 TEST(the_log_names_gathers_and_no_other_access)
 {
-    if (test_on_nvidia())
+    if (test_on_gpu())
         SKIP("a GPU has no gathers to report");
     SKIP_WITHOUT_PASSES("every access is a gather or a scatter without vector-accesses");
     CHECK_THAT(child("launch_normalise", "ROSEHIP_CACHE_DIR=") == 0, "%s", output);

@@ -65,7 +65,7 @@ EXCHANGE(write_after_read_with_few_registers_to_spare, i - i % w + (i + 1) % w +
 }
 
 // Each trip reads the place that this lane wrote on the last, and that its neighbour has written since.
-EXCHANGE_UNLESS(test_on_nvidia(), read_after_a_neighbours_write_in_a_loop, i % w ? 80 * (i % w - 1) + 10 : 6)
+EXCHANGE_UNLESS(test_on_gpu(), read_after_a_neighbours_write_in_a_loop, i % w ? 80 * (i % w - 1) + 10 : 6)
 {
     __shared__ int values[2 * THREADS];
     int lane = threadIdx.x % warpSize, *own = values + 2 * threadIdx.x - lane, trips = out[threadIdx.x] + 5, sum = 0;
@@ -285,7 +285,7 @@ TEST(in_calls_with_short_vectors)
 #if defined(__x86_64__)
     char output[1024];
     SKIP_UNDER_CHECKER("it reports such exchanges as races");
-    if (test_on_nvidia())
+    if (test_on_gpu())
         SKIP("the CPU's own concern");
     int status = test_child("through_a_pointer_in_calls", "ROSEHIP_CPU_ISA=x86-64", output, sizeof output);
     CHECK_THAT(status == 0, "%s", output);

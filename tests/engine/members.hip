@@ -244,8 +244,8 @@ TEST(a_constant_bound_does_not_unroll_a_long_loop)
     SKIP_UNDER_CHECKER("its code is longer");
     static char log[1 << 20];
     setenv("ROSEHIP_CACHE_DIR", "", 1);
-    REQUIRE(
-        CHECK_EQ(test_child("settle_on_a_long_loop", "ROSEHIP_LOG=verify,jit,ir-scalar,ir-ptx", log, sizeof log), 0));
+    REQUIRE(CHECK_EQ(
+        test_child("settle_on_a_long_loop", "ROSEHIP_LOG=verify,jit,ir-scalar,ir-ptx,ir-waves", log, sizeof log), 0));
     CHECK(!!strstr(log, "constant #2=1000") == !getenv("ROSEHIP_SPECIALIZE"));
     int loads = 0;
     for (const char *at = log; (at = strstr(at, "= load ")); at++)

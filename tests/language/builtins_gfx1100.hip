@@ -15,7 +15,6 @@ AGREEMENTS(builtins, whole_warps)
     AGREE(__builtin_amdgcn_fdot2_f32_bf16(bfloats(t.a), bfloats(t.b), small(t.c, 0), false), small_dot(t));
     AGREE(__builtin_amdgcn_fdot2_bf16_bf16(bfloats(t.a), bfloats(t.b), bfloats(t.c).x),
           as<unsigned>(small_dot(t)) >> 16);
-    AGREE(__builtin_amdgcn_permlane64(t.a), t.a);
     [[maybe_unused]] u64 before = 0, during = 0;
     AGREE((before = wall_clock64(), during = __builtin_amdgcn_s_sendmsg_rtnl(0x83),
            before <= during && during <= (u64)wall_clock64()),
@@ -30,6 +29,18 @@ AGREEMENTS(builtins, whole_warps)
           }))
 
 /* Those that builtins/lanes.h leaves out. */
+__host__ __device__ inline void swap_halves(thread &t)
+{
+    AGREE(__builtin_amdgcn_permlane64(t.a), t.a);
+}
+
+TEST(a_narrow_warp_has_no_halves_to_swap)
+{
+    if (test_on_amd())
+        SKIP("the instruction itself then writes no result");
+    check_warps<swap_halves>(whole_warps());
+}
+
 AGREEMENTS(reductions, whole_warps)
 {
     REDUCES(sub_u32, unsigned, a, 0, r - v), REDUCES(add_u64, u64, big, 0, r + v);

@@ -25,12 +25,19 @@ TEST(matrices_of_one_block)
 TEST(matrices_of_several_blocks)
 {
     MFMA(f32_32x32x1f32, float, f32, 32, 1, 2, F32, F32, F32, 1, 1, 1);
-    MFMA(f32_16x16x1f32, float, f16, 16, 1, 4, F32, F32, F32, 1, 0, 2);
+    MFMA(f32_16x16x1f32, float, f16, 16, 1, 4, F32, F32, F32, 2, 2, 2);
     MFMA(i32_16x16x4i8, int, i16, 16, 4, 4, I8, I8, I32, 2, 3, 6);
     MFMA(f32_4x4x4f16, h4, f4, 4, 4, 16, F16, F16, F32, 0, 0, 0);
     MFMA(f32_4x4x1f32, float, f4, 4, 1, 16, F32, F32, F32, 4, 9, 5);
-    MFMA(i32_4x4x4i8, int, i4, 4, 4, 16, I8, I8, I32, 2, 1, 7);
+    MFMA(i32_4x4x4i8, int, i4, 4, 4, 16, I8, I8, I32, 4, 1, 7);
     MFMA(f64_4x4x4f64, double, double, 4, 4, 4, F64, F64, F64, 0, 0, 2);
+}
+
+/* As AMD's matrix instruction calculator has it. The formula in the manual gives groups of lanes instead. */
+TEST(a_block_is_broadcast_to_its_neighbours)
+{
+    MFMA(f32_16x16x1f32, float, f16, 16, 1, 4, F32, F32, F32, 1, 0, 2);
+    MFMA(i32_4x4x4i8, int, i4, 4, 4, 16, I8, I8, I32, 2, 1, 7);
 }
 
 #define IN(space, pointer) ((__attribute__((address_space(space))) std::remove_pointer_t<decltype(pointer)> *)(pointer))

@@ -28,13 +28,13 @@ TEST(heap_blocks_are_distinct)
     unsigned char **blocks = shared_array<unsigned char *>(4096);
     for (unsigned round = 0; round < 3; round++) {
         auto size_of = [=](unsigned i) { return 1 + unsigned(scramble(i + round) % 700); };
-        run(32, 128, [=] __device__(unsigned i) {
+        run(TEST_SIZE(32, 2), 128, [=] __device__(unsigned i) {
             blocks[i] = (unsigned char *)malloc(size_of(i));
             EXPECT(blocks[i] && (size_t)blocks[i] % 16 == 0);
             if (blocks[i])
                 memset(blocks[i], int(i % 251), size_of(i));
         });
-        run(32, 128, [=] __device__(unsigned i) {
+        run(TEST_SIZE(32, 2), 128, [=] __device__(unsigned i) {
             for (unsigned j = 0; blocks[i] && j < size_of(i); j++)
                 EXPECT(blocks[i][j] == i % 251);
             free(blocks[i]);
@@ -45,8 +45,9 @@ TEST(heap_blocks_are_distinct)
 TEST(heap_is_reused_and_bounded)
 {
     /* 16 GB in all, but little at once. */
-    run(4, 32, [] __device__(unsigned i) {
-        for (int round = 0; round < 500; round++) {
+    int rounds = TEST_SIZE(500, 20);
+    run(4, 32, [=] __device__(unsigned i) {
+        for (int round = 0; round < rounds; round++) {
             volatile unsigned *block = opaque((unsigned *)malloc(256 << 10));
             EXPECT(block);
             if (!block)
@@ -95,7 +96,7 @@ enum { BLOCKS = 16, THREADS = BLOCKS * 128 };
 static size_t fill(Link **lists, size_t size)
 {
     unsigned *count = shared_array<unsigned>(THREADS);
-    run(BLOCKS, 128, [=] __device__(unsigned i) {
+    run(TEST_SIZE(BLOCKS, 1), 128, [=] __device__(unsigned i) {
         unsigned taken = 0;
         Link *list = lists[i];
         for (Link *link; (link = opaque((Link *)malloc(size))); list = link, taken++)
@@ -111,7 +112,7 @@ static size_t fill(Link **lists, size_t size)
 
 template <class Choice> static void release(Link **lists, Choice is_chosen)
 {
-    run(BLOCKS, 128, [=] __device__(unsigned i) {
+    run(TEST_SIZE(BLOCKS, 1), 128, [=] __device__(unsigned i) {
         Link *kept = nullptr;
         for (Link *link = lists[i], *next; link; link = next) {
             EXPECT(link->owner == i);
@@ -166,7 +167,7 @@ TEST(neighbours_are_joined_around_live_blocks)
 /* Together they ask for more than the heap has, so some fail while others join what has just been freed. */
 TEST(lanes_of_a_warp_allocate_any_sizes_at_once)
 {
-    run(BLOCKS, 128, [] __device__(unsigned i) {
+    run(TEST_SIZE(BLOCKS, 1), 128, [] __device__(unsigned i) {
         for (unsigned round = 0; round < 8; round++) {
             unsigned long long bits = scramble(8 * i + round);
             size_t words = 1 + (bits >> 8) % (size_t(2) << bits % (round % 4 ? 14 : 22));

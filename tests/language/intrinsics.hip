@@ -217,11 +217,12 @@ TEST(fences)
 
 TEST(clocks_advance)
 {
-    run(1, 32, [] __device__(unsigned) {
+    int cycles = TEST_SIZE(1000000, 20000);
+    run(1, 32, [=] __device__(unsigned) {
         long long start = clock64(), wall = wall_clock64();
-        while (clock() < start + 1000000)
+        while (clock() < start + cycles)
             continue;
-        EXPECT(clock64() >= start + 1000000 && wall_clock64() > wall);
+        EXPECT(clock64() >= start + cycles && wall_clock64() > wall);
     });
 }
 
@@ -231,18 +232,19 @@ TEST(blocks_know_their_multiprocessor)
     int count = 0;
     unsigned *seen;
     CHECK_HIP(hipDeviceGetAttribute(&count, hipDeviceAttributeMultiprocessorCount, 0));
-    REQUIRE(CHECK_HIP(hipMalloc(&seen, (count + 1) * sizeof *seen)));
-    CHECK_HIP(hipMemset(seen, 0, (count + 1) * sizeof *seen));
-    run(1 << 13, 33, [=] __device__(unsigned) {
+    int limit = test_on_amd() ? 1 << 10 : count; /* those numbers leave gaps */
+    REQUIRE(CHECK_HIP(hipMalloc(&seen, (limit + 1) * sizeof *seen)));
+    CHECK_HIP(hipMemset(seen, 0, (limit + 1) * sizeof *seen));
+    run(TEST_SIZE(1 << 13, 1 << 9), 33, [=] __device__(unsigned) {
         __shared__ int first;
         if (threadIdx.x == 0)
             first = (int)__smid();
         __named_sync();
-        EXPECT((int)__smid() == first && first < count);
-        if (threadIdx.x == 0 && first < count) {
+        EXPECT((int)__smid() == first && first < limit);
+        if (threadIdx.x == 0 && first < limit) {
             if (!atomicExch(seen + first, 1))
-                atomicAdd(seen + count, 1);
-            while ((int)atomicAdd(seen + count, 0) < min(count, 2))
+                atomicAdd(seen + limit, 1);
+            while ((int)atomicAdd(seen + limit, 0) < min(count, 2))
                 continue;
         }
     });

@@ -19,10 +19,14 @@ template <class Body> static void compare(Body body, const char *what)
     };
     static unsigned *results = shared_array<unsigned>(CASES);
     unsigned *out = results, wrong = 0;
-    run(CASES / BLOCK, BLOCK, [=] __device__(unsigned i) { out[i] = of_case(i); });
+    unsigned step = TEST_SIZE(1, 13);
+    run((CASES / BLOCK + step - 1) / step, BLOCK, [=] __device__(unsigned i) {
+        if (i * step < CASES)
+            out[i * step] = of_case(i * step);
+    });
     while (wrong < CASES && out[wrong] == of_case(wrong))
-        wrong++;
-    if (!CHECK(wrong == CASES))
+        wrong += step;
+    if (!CHECK(wrong >= CASES))
         printf("%s: case %#x gives %#x, not %#x\n", what, wrong, out[wrong], of_case(wrong));
 }
 

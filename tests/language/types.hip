@@ -162,8 +162,8 @@ __host__ __device__ double value_of(unsigned bits, int fraction, int bias)
 
 /* Every finite number survives a round trip, and points between neighbours go the right way. */
 #define CHECK_ROUNDING(name, fraction, bias, infinity)                                                                 \
-    check_everywhere([](int one) {                                                                                     \
-        for (unsigned bits = 0; bits < (infinity); bits += one) {                                                      \
+    check_everywhere([stride = TEST_SIZE(1, 37)](int one) {                                                            \
+        for (unsigned bits = 0; bits < (infinity); bits += stride * one) {                                             \
             double low = value_of(bits, fraction, bias), step = value_of(bits + 1, fraction, bias) - low;              \
             float below = low + step / 4, tie = low + step / 2;                                                        \
             HOLDS(__##name##2float(__ushort_as_##name(bits | 0x8000)) == -low);                                        \

@@ -172,7 +172,13 @@ TEST(both_objects_of_format_3_with_and_without_a_compiler)
 {
     char output[2000];
     for (int jit = 0; jit < 2; jit++) {
-        CHECK_EQ(test_child("run_shipped_code", jit ? NULL : "ROSEHIP_JIT=0", output, sizeof output), 0);
-        CHECK_STR(output, "stored 89\n");
+        int status = test_child("run_shipped_code", jit ? NULL : "ROSEHIP_JIT=0", output, sizeof output);
+        if (!jit && test_on_amd()) { /* they hold no code for it */
+            CHECK_EQ(status, 1);
+            CHECK_CONTAINS(output, "tally: ROSEHIP_JIT=0 allows no compiler");
+        } else {
+            CHECK_EQ(status, 0);
+            CHECK_STR(output, "stored 89\n");
+        }
     }
 }
