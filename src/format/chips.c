@@ -39,9 +39,24 @@ static const char *const aliases[][2] = {
     {"gfx11-generic", "gfx1100"}, {"gfx12-generic", "gfx1200"},
 };
 
+/* ROCm's hipcc hands a list of chips to a shell, so builds get away with several flags in one argument. */
+static size_t separator_length(const char *text)
+{
+    static const char flag[] = " --offload-arch=";
+    return !strncmp(text, flag, strlen(flag)) ? strlen(flag) : *text == ',';
+}
+
 static bool names(const char *text, const char *name)
 {
-    return strcspn(text, ":,") == strlen(name) && !strncmp(text, name, strlen(name));
+    size_t length = strlen(name);
+    return !strncmp(text, name, length) && (!text[length] || text[length] == ':' || separator_length(text + length));
+}
+
+static const char *next_name(const char *text)
+{
+    while (*text && !separator_length(text))
+        text++;
+    return *text ? text + separator_length(text) : NULL;
 }
 
 const struct rh_chip *rh_chip_named(const char *name)
@@ -75,7 +90,7 @@ void rh_chips_print(rh_chip_set set, struct rh_buffer *text)
 /* Other names, such as `native` and NVIDIA's, ask for nothing. Nor does gfx000, which is ROCm's for the host. */
 static void take_list(struct rh_chip_request *request, const char *list, bool removes)
 {
-    for (const char *name = list; name; name = strchr(name, ',') ? strchr(name, ',') + 1 : NULL) {
+    for (const char *name = list; name; name = next_name(name)) {
         const struct rh_chip *chip = rh_chip_named(name);
         if (removes)
             request->chips &= names(name, "all") ? 0 : chip ? ~rh_chip_bit(chip) : UINT64_MAX;

@@ -54,6 +54,14 @@ test_every_way_to_name_a_chip() {
     equal "$(rocm_agent_enumerator -t GPU) $(ROSEHIP_CHIP=gfx90a rocm_agent_enumerator -t GPU)" "gfx1030 gfx90a"
 }
 
+test_several_flags_in_one_argument() {
+    part first "--offload-arch=gfx942:xnack- --offload-arch=gfx90a --offload-arch=gfx1100"
+    report first.o
+    equal "$(./a.out)" "gfx1100 11.0 32 1100:32"
+    equal "$(ROSEHIP_CHIP=gfx90a ./a.out), $(ROSEHIP_CHIP=gfx942 ./a.out)" "gfx90a 9.0 64 90a:64, gfx942 9.4 64 942:64"
+    refused "is none of the chips" part first "--offload-arch=gfx942 gfx1100"
+}
+
 test_unknown_chips_are_named() {
     refused "'gfx700' is none of the chips" part first --offload-arch=gfx700
     contains "$(part first --offload-arch=gfx700,gfx942 2>&1)" "'gfx700' is none of the chips"
