@@ -103,6 +103,8 @@ void rh_clang_add_hip(const struct rh_clang *clang, const struct rh_chip *chip, 
     RH_WORDS_ADD(command, "-nogpulib", "-nogpuinc", "-fdeclspec");
     /* ROCm 6's clang accepted this slip, and its libraries have it. */
     rh_words_add(command, "-Wno-error=missing-template-arg-list-after-template-kw");
+    /* Clang defines these for chips without texture units, and programs then leave out code that works here. */
+    RH_WORDS_ADD(command, "-U__HIP_NO_IMAGE_SUPPORT", "-U__HIP_NO_IMAGE_SUPPORT__");
     unsigned wavefront_size = wide ? 64 : chip->warp_size;
     rh_words_printf(command, "-D__AMDGCN_WAVEFRONT_SIZE=%u", wavefront_size);
     rh_words_printf(command, "-D__AMDGCN_WAVEFRONT_SIZE__=%u", wavefront_size);

@@ -62,6 +62,31 @@ test_several_flags_in_one_argument() {
     refused "is none of the chips" part first "--offload-arch=gfx942 gfx1100"
 }
 
+test_a_chip_without_texture_units_has_textures() {
+    cat >a.hip <<'HIP'
+#include <hip/hip_runtime.h>
+__global__ void fetch(hipTextureObject_t texture) {
+#if !defined(__HIP_NO_IMAGE_SUPPORT) && !defined(__HIP_NO_IMAGE_SUPPORT__)
+    printf("%d", tex1Dfetch<int>(texture, 2));
+#endif
+}
+int main() {
+    int *texels, has_images = 0;
+    if (hipDeviceGetAttribute(&has_images, hipDeviceAttributeImageSupport, 0) || !has_images) return 1;
+    if (hipMalloc(&texels, 16) || hipMemsetD32(texels, 41, 4)) return 1;
+    hipResourceDesc resource = {hipResourceTypeLinear};
+    resource.res.linear = {texels, hipCreateChannelDesc<int>(), 16};
+    hipTextureDesc sampling = {};
+    hipTextureObject_t texture;
+    if (hipCreateTextureObject(&texture, &resource, &sampling, nullptr)) return 1;
+    fetch<<<1, 1>>>(texture);
+    return hipDeviceSynchronize();
+}
+HIP
+    hipcc --offload-arch=gfx942 a.hip
+    equal "$(./a.out)" 41
+}
+
 test_unknown_chips_are_named() {
     refused "'gfx700' is none of the chips" part first --offload-arch=gfx700
     contains "$(part first --offload-arch=gfx700,gfx942 2>&1)" "'gfx700' is none of the chips"
