@@ -297,6 +297,32 @@ TEST(advice_holds_for_the_pages_it_named)
     CHECK_HIP(hipFree(managed));
 }
 
+static int device_attribute(hipDeviceAttribute_t attribute)
+{
+    int value = -1;
+    CHECK_HIP(hipDeviceGetAttribute(&value, attribute, 0));
+    return value;
+}
+
+TEST(with_a_large_bar_the_host_reaches_device_memory)
+{
+    if (!device_attribute(hipDeviceAttributeIsLargeBar))
+        SKIP("the host does not reach the device's memory");
+    bool has_fine_grain = device_attribute(hipDeviceAttributeFineGrainSupport);
+    CHECK(has_fine_grain || test_on_gpu());
+    for (int is_fine = 0; is_fine <= has_fine_grain; is_fine++) {
+        byte *bytes, seen[2];
+        REQUIRE(CHECK_HIP(hipExtMallocWithFlags((void **)&bytes, sizeof seen,
+                                                is_fine ? hipDeviceMallocFinegrained : hipDeviceMallocDefault)));
+        CHECK_HIP(hipMemset(bytes, 7, sizeof seen));
+        CHECK_HIP(hipDeviceSynchronize());
+        bytes[1] = bytes[0] + 1;
+        CHECK_HIP(hipMemcpy(seen, bytes, sizeof seen, hipMemcpyDeviceToHost));
+        CHECK(seen[0] == 7 && seen[1] == 8);
+        CHECK_HIP(hipFree(bytes));
+    }
+}
+
 TEST(many_live_allocations_stay_apart_and_are_all_returned)
 {
     enum { COUNT = 3000 };

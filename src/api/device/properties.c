@@ -131,7 +131,7 @@ static hipError_t read_attribute(const struct rh_device *device, hipDeviceAttrib
         *value = device->backend->virtual_memory != NULL;
         return hipSuccess;
     case hipDeviceAttributeFineGrainSupport:
-        *value = device->info.host_addressable;
+        *value = device->info.has_fine_grain;
         return hipSuccess;
     case hipDeviceAttributeCanUseStreamWaitValue:
     case hipDeviceAttributeImageSupport:

@@ -48,6 +48,14 @@ static bool has_host_atomics(const struct rh_amd_gpu *gpu)
     return !hops || (links->has_atomics_32 && links->has_atomics_64);
 }
 
+/* The host then reaches all of the GPU's memory, at the same addresses. */
+static bool has_large_bar(const struct rh_amd_gpu *gpu)
+{
+    uint32_t access = ROCR_ACCESS_NEVER;
+    rh_rocr.amd_agent_memory_pool_get_info(gpu->host, gpu->device_pool, ROCR_LINK_ACCESS, &access);
+    return access != ROCR_ACCESS_NEVER;
+}
+
 static bool take_host(struct rh_amd_gpu *gpu, rocr_agent host)
 {
     struct pools pools = {0};
@@ -118,6 +126,7 @@ static void describe_memory(const struct rh_amd_gpu *gpu, hipDeviceProp_t *prope
     properties->memoryBusWidth = number(gpu, ROCR_AGENT_MEMORY_WIDTH);
     properties->asyncEngineCount = number(gpu, ROCR_AGENT_COPY_ENGINES);
     properties->hostNativeAtomicSupported = gpu->has_host_atomics;
+    properties->isLargeBar = has_large_bar(gpu);
     properties->globalL1CacheSupported = properties->localL1CacheSupported = 1;
     properties->concurrentManagedAccess = properties->directManagedMemAccessFromHost = 1;
 }
@@ -153,6 +162,7 @@ hipError_t rh_amd_describe(struct rh_amd_gpu *gpu, struct rh_hardware_info *info
     info->target = (struct rh_target){.kind = RH_TARGET_AMD, .warp_size = gpu->chip->warp_size};
     snprintf(info->target.processor, sizeof info->target.processor, "%s", gpu->chip->name);
     info->identity = "";
+    info->has_fine_grain = gpu->coherent_pool && gpu->has_host_atomics;
     info->wall_clock_rate = (int)(tick_rate / 1000);
     gpu->cycles_a_tick = (uint32_t)RH_MAX(
         (info->properties.clockRate + info->wall_clock_rate / 2) / RH_MAX(info->wall_clock_rate, 1), 1);

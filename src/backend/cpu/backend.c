@@ -67,7 +67,7 @@ static hipError_t open_device(int index, struct rh_hardware_info *info, struct r
     info->least_priority = 1;
     info->greatest_priority = -1;
     info->page_size = rh_page_size();
-    info->host_addressable = true;
+    info->host_addressable = info->has_fine_grain = true;
     *hardware = (struct rh_hardware *)&devices[index];
     return hipSuccess;
 }

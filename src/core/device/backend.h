@@ -29,6 +29,7 @@ struct rh_hardware_info {
     int least_priority, greatest_priority;
     size_t page_size;      /* the granularity of rh_virtual_memory */
     bool host_addressable; /* device memory is ordinary host memory, and kernels can reach all of that */
+    bool has_fine_grain;   /* it has memory of its own that it can share with others while a kernel runs */
 };
 
 struct rh_program_source {

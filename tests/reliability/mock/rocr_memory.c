@@ -114,7 +114,8 @@ rocr_status hsa_amd_memory_pool_get_info(rocr_pool pool, int attribute, void *va
 
 static bool may_reach(rocr_agent agent, rocr_pool pool)
 {
-    return pool / POOL_KINDS == HOST || pool / POOL_KINDS == agent || !mock_setting("MOCK_STRANGERS", 0);
+    return pool / POOL_KINDS == HOST || pool / POOL_KINDS == agent ||
+           (agent != HOST && !mock_setting("MOCK_STRANGERS", 0));
 }
 
 rocr_status hsa_amd_agent_memory_pool_get_info(rocr_agent agent, rocr_pool pool, int attribute, void *value)
