@@ -83,10 +83,25 @@ TEST(a_gpu_is_shown_but_used_only_on_request)
     CHECK_CONTAINS(output, "only on an emulator, so only ROSEHIP_DEVICE=amd selects it");
 }
 
+TEST_CHILD(say_if_integrated)
+{
+    int is_integrated = -1;
+    CHECK_HIP(hipDeviceGetAttribute(&is_integrated, hipDeviceAttributeIntegrated, 0));
+    printf("%d", is_integrated);
+}
+
+TEST(an_apu_is_integrated)
+{
+    use_mock("recent", "gfx1100");
+    CHECK_STR(output_of("say_if_integrated", NULL), "0");
+    use_mock("recent", "gfx1151");
+    CHECK_STR(output_of("say_if_integrated", NULL), "1");
+}
+
 TEST(a_gpu_that_cannot_be_used_says_why)
 {
     static const char *const cases[][4] = {
-        {"old", "gfx942", NULL, "too old to load code objects of version 5; install"},
+        {"old", "gfx942", NULL, "is too old; install"},
         {"old", "gfx942", "MOCK_COUNT=0", "sees no GPU"},
         {"recent", "gfx803", NULL, "cannot compile for the GPU's chip, gfx803"},
         {"recent", "gfx940", NULL, "cannot compile for the GPU's chip, gfx940"},
@@ -159,7 +174,8 @@ MOCK_TEST(a_packet_describes_its_launch, NULL, "share needs 4294967296 work-item
 MOCK_TEST(priorities_and_masks_reach_the_hardware, NULL, "")
 {
     struct sighting *seen = begin();
-    hipStream_t stream;
+    hipStream_t stream, urgent;
+    CHECK_HIP(hipStreamCreateWithPriority(&urgent, 0, -1));
     for (int priority = -1; priority <= 1; priority++) {
         CHECK_HIP(hipStreamCreateWithPriority(&stream, 0, priority));
         CHECK_HIP(run("share", stream, seen, 0));
@@ -171,8 +187,13 @@ MOCK_TEST(priorities_and_masks_reach_the_hardware, NULL, "")
         CHECK_HIP(hipExtStreamCreateWithCUMask(&stream, 1, &mask));
         CHECK_HIP(run("share", stream, seen, 0));
         CHECK_HIP(hipDeviceSynchronize());
+        CHECK_EQ(seen->priority, 1);
         CHECK_EQ(seen->mask, 3 * ((mask & 1) | (mask & 2) << 1 | (mask & 4) << 2 | (mask & 8) << 3));
     }
+    /* By now there are so many rings that an idle one is taken over. */
+    CHECK_HIP(run("share", urgent, seen, 0));
+    CHECK_HIP(hipDeviceSynchronize());
+    CHECK(seen->priority == 2 && !seen->mask);
     /* A cooperative grid is sized for all of them, and each holds 64 waves. */
     hipFunction_t share = find_kernel(module, "share");
     void *arguments[] = {&seen, &(unsigned){0}};
@@ -181,6 +202,21 @@ MOCK_TEST(priorities_and_masks_reach_the_hardware, NULL, "")
     CHECK_HIP(hipModuleLaunchCooperativeKernel(share, 32, 1, 1, 256, 1, 1, 0, stream, arguments));
     CHECK_HIP(hipDeviceSynchronize());
     CHECK(seen->hidden.grid_state && !seen->mask);
+}
+
+MOCK_TEST(a_launch_that_the_gpu_could_not_serve_is_refused, NULL, "MiB for its threads' stacks")
+{
+    void *seen = begin(), *arguments[] = {&seen, &(unsigned){0}};
+    hipFunction_t tally = find_kernel(module, "tally"), recurse = find_kernel(module, "recurse");
+    CHECK_ERROR(hipModuleLaunchKernel(tally, 1, 1, 1, 256, 1, 1, 64 << 10, NULL, arguments, NULL),
+                hipErrorInvalidValue);
+    CHECK_HIP(hipModuleLaunchKernel(tally, 1, 1, 1, 256, 1, 1, 63 << 10, NULL, arguments, NULL));
+    CHECK_HIP(hipMalloc(&(void *){NULL}, 768 << 20)); /* which leaves a quarter */
+    CHECK_HIP(hipDeviceSetLimit(hipLimitStackSize, 100000));
+    CHECK_ERROR(hipModuleLaunchCooperativeKernel(recurse, 20, 1, 1, 256, 1, 1, 0, NULL, arguments),
+                hipErrorLaunchOutOfResources);
+    CHECK_HIP(hipModuleLaunchCooperativeKernel(recurse, 5, 1, 1, 256, 1, 1, 0, NULL, arguments));
+    CHECK_HIP(hipDeviceSynchronize());
 }
 
 static unsigned appended(unsigned count)
@@ -272,10 +308,49 @@ MOCK_TEST(a_trap_ends_all_work_until_a_reset, NULL, "")
     CHECK_HIP(hipDeviceSynchronize());
 }
 
+MOCK_TEST(a_trap_frees_a_thread_that_waits_inside_the_runtime, "ROSEHIP_SPECIALIZE=0", "")
+{
+    unsigned *words = begin(), *device;
+    hipStream_t stream = new_stream(), other = new_stream();
+    CHECK_HIP(hipMalloc((void **)&device, sizeof *device));
+    CHECK_HIP(run("trap", stream, words, TRAP_DURING_LOAD));
+    for (int i = 0; i < 200; i++) /* more than ROCr has room for */
+        CHECK_HIP(hipMemsetAsync(device, 0, sizeof *device, stream));
+    CHECK_ERROR(hipStreamQuery(stream), hipErrorNotReady);
+    hipError_t err = run("append", other, words, 0);
+    CHECK(err == hipSuccess || err == hipErrorLaunchFailure);
+    CHECK_ERROR(hipDeviceSynchronize(), hipErrorLaunchFailure);
+    CHECK_HIP(hipDeviceReset());
+    CHECK_HIP(run("append", NULL, begin(), 0));
+    CHECK_HIP(hipDeviceSynchronize());
+}
+
+static unsigned *stray_unreported(unsigned how)
+{
+    unsigned *word = begin();
+    CHECK_HIP(run("stray", NULL, word, how));
+    while (!__atomic_load_n(word, __ATOMIC_ACQUIRE))
+        usleep(100);
+    return word;
+}
+
+MOCK_TEST(a_load_does_not_wait_for_a_lost_gpu, "ROSEHIP_SPECIALIZE=0", "may not use the address")
+{
+    CHECK_ERROR(run("append", NULL, stray_unreported(STRAY_LATE), 0), hipErrorIllegalAddress);
+    CHECK_ERROR(hipDeviceReset(), hipErrorIllegalAddress);
+}
+
+MOCK_TEST(a_trap_does_not_wait_for_a_lost_gpu, "ROSEHIP_SPECIALIZE=0", "may not use the address")
+{
+    stray_unreported(STRAY_LATE_AND_TRAP);
+    CHECK_ERROR(hipDeviceSynchronize(), hipErrorLaunchFailure);
+    CHECK_ERROR(hipDeviceReset(), hipErrorIllegalAddress);
+}
+
 MOCK_TEST(a_bad_address_is_an_error_for_good, NULL, "may not use the address 0x10")
 {
     begin();
-    CHECK_HIP(run("stray", NULL, (void *)16, 0));
+    CHECK_HIP(run("stray", NULL, (void *)16, STRAY_AT_ONCE));
     CHECK_ERROR(hipDeviceSynchronize(), hipErrorIllegalAddress);
     CHECK_ERROR(hipDeviceReset(), hipErrorIllegalAddress);
     void *memory;

@@ -30,6 +30,11 @@ extern "C" __global__ void share(unsigned *word, unsigned number)
     *word = words[*word];
 }
 
+extern "C" __global__ void tally(unsigned *word, unsigned number)
+{
+    *word = __syncthreads_count(threadIdx.x < number);
+}
+
 __device__ __noinline__ static unsigned descend(const unsigned *word, unsigned depth)
 {
     return depth ? descend(word, depth - 1) * 3 ^ word[depth] : *word;

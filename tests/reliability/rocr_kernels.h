@@ -5,8 +5,12 @@
 #include "abi/gcn.h"
 #include "backend/amd/rocr.h"
 
-/* How the mock makes a trap known. */
-enum { TRAP_BY_WORD, TRAP_BY_CALLBACK };
+/* How the mock makes a trap known. The last kernel runs until another is being loaded. */
+enum { TRAP_BY_WORD, TRAP_BY_CALLBACK, TRAP_DURING_LOAD };
+
+/* When it reports a bad address. For the later two it sets the kernel's word and stops the GPU, but says nothing until
+ * a call is stuck on that. The last traps as well. */
+enum { STRAY_AT_ONCE, STRAY_LATE, STRAY_LATE_AND_TRAP };
 
 /* What it stores for a kernel that it does not act out. */
 struct sighting {

@@ -140,19 +140,25 @@ bool rh_amd_fail(struct rh_amd_gpu *gpu, hipError_t fault);
 hipError_t rh_amd_watch_memory(void);
 void rh_amd_ring_failed(rocr_status status, struct rocr_queue *queue, void *gpu);
 hipError_t rh_amd_recover(struct rh_amd_gpu *gpu);
+/* The fault that has cost the process its GPUs, if any. A call that needs one of them may then never return. */
+hipError_t rh_amd_loss(void);
+/* Makes such a call on a thread of its own. Returns false if it was abandoned, and may still be using `context`. */
+bool rh_amd_risk(void (*call)(void *context), void *context);
 
 /* block.c. A block is aligned to its size, up to a page. Functions whose names end in _locked need the GPU's lock. */
 hipError_t rh_amd_take_block(struct rh_amd_gpu *gpu, size_t size, struct rh_amd_block *block);
 void rh_amd_return_block(struct rh_amd_gpu *gpu, struct rh_amd_block block);
 void rh_amd_return_block_locked(struct rh_amd_gpu *gpu, struct rh_amd_block block);
 
-/* step.c. All but the first two accept NULL for a step. */
+/* step.c. Those that take a step that exists accept NULL for it. */
 hipError_t rh_amd_create_step_locked(struct rh_amd_gpu *gpu, struct rh_amd_step **result);
 /* Takes over a new step, as the last of the line and of the queue. It comes after the one that was, and `awaited`. */
 void rh_amd_append_locked(struct rh_amd_queue *queue, struct rh_amd_line *line, struct rh_amd_step *step,
                           struct rh_amd_step *awaited);
 /* Drops the steps that have ended from the front. Returns the `end` of the last of those, or 0. */
 uint64_t rh_amd_retire_locked(struct rh_amd_gpu *gpu, struct rh_amd_line *line);
+/* For copies, which end in any order. */
+void rh_amd_retire_copies_locked(struct rh_amd_gpu *gpu);
 bool rh_amd_has_ended(const struct rh_amd_step *step);
 struct rh_amd_step *rh_amd_hold_last(struct rh_amd_queue *queue);
 void rh_amd_release_step(struct rh_amd_gpu *gpu, struct rh_amd_step *step);

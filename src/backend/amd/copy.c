@@ -3,15 +3,33 @@
 #include <string.h>
 
 #include "backend/amd/amd.h"
+#include "util/clock.h"
 
 enum {
-    MAX_COPIES = 256,  /* under way on a GPU, beyond which a queue waits for its own */
+    /* Under way on a GPU. Where ROCr copies with a kernel, it has room for 32. It would spin until there is more, which
+     * after a fault there never is. Some places are kept for copies that can start at once. */
+    MAX_COPIES = 28,
+    MAX_WAITING_COPIES = 20,
     BOX_ALIGNMENT = 4, /* of the start and the pitches */
 };
 
+/* Held from finding room until the copy has taken it. ROCr 6.3 also fills a table without a lock when it gets a copy.
+ */
+static pthread_mutex_t starting = PTHREAD_MUTEX_INITIALIZER;
+
+static bool has_room(const struct rh_amd_queue *queue)
+{
+    struct rh_amd_gpu *gpu = queue->gpu;
+    pthread_mutex_lock(&gpu->lock);
+    rh_amd_retire_copies_locked(gpu);
+    size_t count = gpu->copies.length;
+    pthread_mutex_unlock(&gpu->lock);
+    return count < (rh_amd_has_ended(queue->last) ? MAX_COPIES : MAX_WAITING_COPIES);
+}
+
 bool rh_amd_may_copy(const struct rh_amd_queue *queue)
 {
-    return rh_amd_has_ended(queue->last) || !queue->last->may_wait;
+    return (rh_amd_has_ended(queue->last) || !queue->last->may_wait) && has_room(queue);
 }
 
 static rocr_agent agent_of(const struct rh_amd_gpu *gpu, const struct rh_amd_place *place)
@@ -47,12 +65,8 @@ static hipError_t create_step(struct rh_amd_queue *queue, struct rh_amd_step **s
 {
     struct rh_amd_gpu *gpu = queue->gpu;
     pthread_mutex_lock(&gpu->lock);
-    rh_amd_retire_locked(gpu, &gpu->copies);
-    bool is_crowded = gpu->copies.length >= MAX_COPIES;
     hipError_t err = rh_amd_create_step_locked(gpu, step);
     pthread_mutex_unlock(&gpu->lock);
-    if (!err && is_crowded && (err = rh_amd_drain(queue, RH_AMD_WAIT)))
-        rh_amd_release_step(gpu, *step);
     return err;
 }
 
@@ -65,9 +79,8 @@ static void add_step(struct rh_amd_queue *queue, struct rh_amd_step *step)
     pthread_mutex_unlock(&gpu->lock);
 }
 
-/* Returns hipErrorNotSupported for a box that must be taken apart. ROCr may wait for room, so no lock is held. */
-static hipError_t start_copy(struct rh_amd_queue *queue, const struct rh_amd_place *to, const struct rh_amd_place *from,
-                             struct rh_extent extent, struct rh_amd_block block)
+static hipError_t hand_over(struct rh_amd_queue *queue, const struct rh_amd_place *to, const struct rh_amd_place *from,
+                            struct rh_extent extent, struct rh_amd_block block)
 {
     struct rh_amd_gpu *gpu = queue->gpu;
     struct rh_amd_step *step;
@@ -87,6 +100,20 @@ static hipError_t start_copy(struct rh_amd_queue *queue, const struct rh_amd_pla
     else
         add_step(queue, step);
     return err;
+}
+
+/* Returns hipErrorNotSupported for a box that must be taken apart. The wait for room is for work that ends by itself.
+ */
+static hipError_t start_copy(struct rh_amd_queue *queue, const struct rh_amd_place *to, const struct rh_amd_place *from,
+                             struct rh_extent extent, struct rh_amd_block block)
+{
+    for (uint64_t start = rh_clock_now();; rh_amd_pause(start)) {
+        pthread_mutex_lock(&starting);
+        hipError_t err = has_room(queue) ? hand_over(queue, to, from, extent, block) : hipErrorNotReady;
+        pthread_mutex_unlock(&starting);
+        if (err != hipErrorNotReady || (err = rh_amd_check(queue->gpu)))
+            return err;
+    }
 }
 
 static hipError_t copy_box(struct rh_amd_queue *queue, struct rh_amd_place to, struct rh_amd_place from,

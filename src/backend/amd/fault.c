@@ -1,6 +1,9 @@
-/* A fault ends all of a GPU's work. ROCr reports one on a thread of its own, where it is only noted. The next thread
- * that asks stops the rings, so that no kernel is still running when the program frees its memory. */
+/* A fault ends all of a GPU's work. The first thread to learn of it stops the rings, so that no kernel is still running
+ * when the program frees its memory. That cannot be ROCr's own thread, on which it reports one. */
+#include <stdlib.h>
+
 #include "backend/amd/amd.h"
+#include "system/thread.h"
 #include "util/clock.h"
 #include "util/log.h"
 
@@ -8,6 +11,65 @@
 
 /* The kernel's driver has taken the process's queues off the GPU, and ROCr would not report another fault. */
 static atomic_int loss;
+
+/* Announces the loss, and the end of a risky call. */
+static pthread_mutex_t news_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t news = PTHREAD_COND_INITIALIZER;
+
+struct risk {
+    void (*call)(void *context);
+    void *context;
+    bool is_over; /* for the caller or for its thread; the other frees this */
+};
+
+hipError_t rh_amd_loss(void)
+{
+    return loss;
+}
+
+static void lose(hipError_t fault)
+{
+    pthread_mutex_lock(&news_lock);
+    loss = fault;
+    pthread_cond_broadcast(&news);
+    pthread_mutex_unlock(&news_lock);
+}
+
+static void *take_risk(void *context)
+{
+    struct risk *risk = context;
+    risk->call(risk->context);
+    pthread_mutex_lock(&news_lock);
+    if (risk->is_over)
+        free(risk);
+    else
+        risk->is_over = true;
+    pthread_cond_broadcast(&news);
+    pthread_mutex_unlock(&news_lock);
+    return NULL;
+}
+
+/* The driver stops the queues well before ROCr reports why, so asking first is not enough. */
+bool rh_amd_risk(void (*call)(void *context), void *context)
+{
+    struct risk *risk = malloc(sizeof *risk);
+    if (risk)
+        *risk = (struct risk){call, context, false};
+    if (!risk || !rh_thread_start("rosehip-rocr", take_risk, risk)) {
+        free(risk);
+        call(context);
+        return true;
+    }
+    pthread_mutex_lock(&news_lock);
+    while (!risk->is_over && !loss)
+        pthread_cond_wait(&news, &news_lock);
+    bool has_returned = risk->is_over;
+    risk->is_over = true;
+    pthread_mutex_unlock(&news_lock);
+    if (has_returned)
+        free(risk);
+    return has_returned;
+}
 
 bool rh_amd_fail(struct rh_amd_gpu *gpu, hipError_t fault)
 {
@@ -24,9 +86,7 @@ static rocr_status take_event(const struct rocr_event *event, void *context)
         rh_log_error("the GPU has hung or failed, and its driver has reset it");
     else
         return ROCR_SUCCESS; /* the call that caused it fails */
-    loss = event->type == ROCR_EVENT_MEMORY_FAULT ? hipErrorIllegalAddress : hipErrorLaunchFailure;
-    for (int i = 0; i < rh_amd_gpu_count; i++)
-        rh_amd_fail(&rh_amd_gpus[i], loss);
+    lose(event->type == ROCR_EVENT_MEMORY_FAULT ? hipErrorIllegalAddress : hipErrorLaunchFailure);
     return ROCR_SUCCESS;
 }
 
@@ -35,6 +95,13 @@ hipError_t rh_amd_watch_memory(void)
     return RH_HSA(amd_register_system_event_handler, take_event, NULL);
 }
 
+static void *halt(void *gpu)
+{
+    rh_amd_check(gpu);
+    return NULL;
+}
+
+/* The program's threads may all be inside ROCr, behind a copy that waits for the kernel, so another is started. */
 void rh_amd_ring_failed(rocr_status status, struct rocr_queue *queue, void *gpu)
 {
     (void)queue;
@@ -45,6 +112,12 @@ void rh_amd_ring_failed(rocr_status status, struct rocr_queue *queue, void *gpu)
         fault = hipErrorLaunchOutOfResources;
     if (rh_amd_fail(gpu, fault) && status != ROCR_EXCEPTION) /* which is a trap */
         rh_log_error("the GPU has stopped a kernel: %s", rh_rocr_describe(status));
+    rh_thread_start("rosehip-halt", halt, gpu);
+}
+
+static void destroy_queue(void *queue)
+{
+    RH_HSA(queue_destroy, queue);
 }
 
 /* Destroying a queue ends its kernels, and waits for ROCr's handler of the fault. After a loss it may never return.
@@ -53,7 +126,7 @@ static void halt_locked(struct rh_amd_gpu *gpu)
 {
     for (struct rh_amd_ring *ring = gpu->rings; ring < gpu->rings + RH_AMD_MAX_RINGS; ring++)
         if (ring->queue && !loss)
-            RH_HSA(queue_destroy, ring->queue);
+            rh_amd_risk(destroy_queue, ring->queue);
     for (struct rh_amd_ring *ring = gpu->rings; ring < gpu->rings + RH_AMD_MAX_RINGS; ring++) {
         for (const struct rh_amd_step *step = ring->line.first; step; step = step->next)
             rh_rocr.signal_store_screlease(step->signal, 0);
@@ -61,11 +134,11 @@ static void halt_locked(struct rh_amd_gpu *gpu)
         *ring = (struct rh_amd_ring){0};
     }
     for (uint64_t start = rh_clock_now(); !loss; rh_amd_pause(start)) {
-        rh_amd_retire_locked(gpu, &gpu->copies);
+        rh_amd_retire_copies_locked(gpu);
         if (!gpu->copies.first)
             break;
         if (rh_clock_now() - start > COPY_PATIENCE)
-            loss = gpu->fault;
+            lose(gpu->fault);
     }
 }
 
@@ -74,6 +147,8 @@ hipError_t rh_amd_check(struct rh_amd_gpu *gpu)
     const _Atomic uint32_t *trapped = gpu->trapped;
     if (trapped && *trapped)
         rh_amd_fail(gpu, hipErrorLaunchFailure);
+    if (loss)
+        rh_amd_fail(gpu, loss);
     hipError_t fault = gpu->fault;
     if (!fault || gpu->is_halted)
         return fault;

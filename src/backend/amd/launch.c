@@ -38,6 +38,30 @@ static void deepen_stack(struct rh_amd_gpu *gpu)
         continue;
 }
 
+/* ROCr runs fewer waves at once if it cannot get scratch memory for all, and the grid would then hang. It has 4 GiB of
+ * addresses for each die, of which other rings may keep a part. */
+static bool has_scratch_for_grid(struct rh_amd_gpu *gpu, const struct rh_launch *launch)
+{
+    const struct rh_gcn_kernel *kernel = &program_of(launch)->kernel;
+    uint64_t work_items = 1, needed = private_size(gpu, kernel);
+    for (int axis = 0; axis < 3; axis++) {
+        work_items *= workgroup_side(launch, axis);
+        needed *= launch->grid[axis];
+    }
+    if (!(needed *= rh_align_up(work_items, kernel->wave_size)))
+        return true;
+    uint32_t dies = 1;
+    size_t available, total;
+    rh_rocr.agent_get_info(gpu->agent, ROCR_AGENT_DIES, &dies);
+    if (rh_amd_memory_info((struct rh_hardware *)gpu, &available, &total))
+        available = total;
+    uint64_t limit = RH_MIN(available, (uint64_t)RH_MAX(dies, 1) * 3 << 30);
+    if (needed > limit)
+        rh_log_error("the cooperative grid of kernel %s needs %llu MiB for its threads' stacks, but the GPU has %llu",
+                     launch->name, (unsigned long long)needed >> 20, (unsigned long long)limit >> 20);
+    return needed <= limit;
+}
+
 hipError_t rh_amd_accept_launch(struct rh_amd_gpu *gpu, const struct rh_launch *launch)
 {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
@@ -55,8 +79,16 @@ hipError_t rh_amd_accept_launch(struct rh_amd_gpu *gpu, const struct rh_launch *
                      kernel->private_size, private_limit(kernel));
         return hipErrorLaunchOutOfResources;
     }
+    /* The core does not count what the compiler has added, and a packet that asks for too much stops its ring. */
+    if ((uint64_t)kernel->shared_size + launch->dynamic_shared > gpu->shared_size) {
+        rh_log_error("kernel %s has room for %zu bytes of dynamic shared memory, with what its barriers need",
+                     launch->name, gpu->shared_size - RH_MIN(kernel->shared_size, gpu->shared_size));
+        return hipErrorInvalidValue;
+    }
     if (kernel->has_dynamic_stack)
         deepen_stack(gpu);
+    if (launch->cooperative && !has_scratch_for_grid(gpu, launch))
+        return hipErrorLaunchOutOfResources;
     if (launch->services && !gpu->has_host_atomics && !atomic_flag_test_and_set(&has_warned))
         rh_log_error("the GPU's link to the host has no atomics, so kernels' printf and assert may fail");
     return hipSuccess;

@@ -9,6 +9,8 @@
 #include "system/float_modes.h"
 #include "util/log.h"
 
+static struct rh_amd_program *_Atomic stranded; /* those that can never be unloaded */
+
 static hipError_t find_descriptor(const struct rh_amd_gpu *gpu, struct rh_amd_program *program, const char *kernel)
 {
     char *name;
@@ -18,6 +20,18 @@ static hipError_t find_descriptor(const struct rh_amd_gpu *gpu, struct rh_amd_pr
     hipError_t err = RH_HSA(executable_get_symbol_by_name, program->executable, name, &gpu->agent, &symbol);
     free(name);
     return err ? err : RH_HSA(executable_symbol_get_info, symbol, ROCR_SYMBOL_KERNEL_OBJECT, &program->descriptor);
+}
+
+/* ROCr has the GPU copy the code and empty its caches, and waits for that. */
+static void place(void *context)
+{
+    struct rh_amd_program *program = context;
+    rh_float_modes modes = rh_float_modes_reset();
+    program->status =
+        rh_rocr.executable_load_agent_code_object(program->executable, program->agent, program->reader, NULL, NULL);
+    if (!program->status)
+        program->status = rh_rocr.executable_freeze(program->executable, NULL);
+    rh_float_modes_restore(&modes);
 }
 
 static hipError_t load(const struct rh_amd_gpu *gpu, struct rh_amd_program *program, size_t size, const char *name)
@@ -30,9 +44,7 @@ static hipError_t load(const struct rh_amd_gpu *gpu, struct rh_amd_program *prog
     if (!err)
         err = RH_HSA(executable_create_alt, ROCR_PROFILE_FULL, ROCR_ROUNDING_DEFAULT, NULL, &program->executable);
     if (!err)
-        err = RH_HSA(executable_load_agent_code_object, program->executable, gpu->agent, program->reader, NULL, NULL);
-    if (!err)
-        err = RH_HSA(executable_freeze, program->executable, NULL);
+        err = rh_amd_risk(place, program) ? rh_rocr_check(program->status, "loading a kernel") : rh_amd_loss();
     return err ? err : find_descriptor(gpu, program, name);
 }
 
@@ -53,12 +65,12 @@ hipError_t rh_amd_program_load(struct rh_hardware *hardware, const struct rh_pro
 {
     struct rh_amd_gpu *gpu = rh_amd_gpu_of(hardware);
     const struct rh_code *code = source->code;
-    hipError_t err = rh_amd_check(gpu); /* ROCr has the GPU help, and would wait for ever if that is lost */
+    hipError_t err = rh_amd_check(gpu);
     struct rh_amd_program *made = err ? NULL : malloc(sizeof *made + code->size);
     if (!made)
         return err ? err : hipErrorOutOfMemory;
-    *made =
-        (struct rh_amd_program){.data = source->data, .spreads = code->info.spreads, .may_wait = code->info.may_wait};
+    *made = (struct rh_amd_program){
+        .agent = gpu->agent, .data = source->data, .spreads = code->info.spreads, .may_wait = code->info.may_wait};
     memcpy(made->image, code->bytes, code->size);
     rh_float_modes modes = rh_float_modes_reset();
     err = load(gpu, made, code->size, source->name);
@@ -76,6 +88,10 @@ void rh_amd_program_unload(struct rh_hardware *hardware, struct rh_program *prog
 {
     (void)hardware;
     struct rh_amd_program *self = (struct rh_amd_program *)program;
+    if (rh_amd_loss()) { /* an abandoned load may hold ROCr's lock, and be reading the program */
+        self->next = atomic_exchange(&stranded, self);
+        return;
+    }
     if (self->executable)
         RH_HSA(executable_destroy, self->executable);
     if (self->reader)

@@ -121,7 +121,7 @@ static void describe_memory(const struct rh_amd_gpu *gpu, hipDeviceProp_t *prope
     properties->sharedMemPerBlock = properties->sharedMemPerBlockOptin = properties->sharedMemPerMultiprocessor =
         properties->maxSharedMemoryPerMultiProcessor = gpu->shared_size;
     properties->l2CacheSize = (int)caches[1];
-    properties->integrated = traits[0] & ROCR_MEMORY_IS_INTEGRATED;
+    properties->integrated = !!(traits[0] & ROCR_MEMORY_IS_INTEGRATED);
     properties->memoryClockRate = 1000 * number(gpu, ROCR_AGENT_MEMORY_CLOCK);
     properties->memoryBusWidth = number(gpu, ROCR_AGENT_MEMORY_WIDTH);
     properties->asyncEngineCount = number(gpu, ROCR_AGENT_COPY_ENGINES);

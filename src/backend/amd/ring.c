@@ -11,38 +11,41 @@ enum {
     STEP_PACKETS = 2,   /* a launch, and a barrier ahead of it */
     USUAL_RINGS = 4,    /* on the same terms, as in ROCm; more queues than that share them */
     READY_RINGS = 8,    /* made at once if all the others may be waiting */
-    KEPT_RINGS = 16,    /* beyond which an idle one on other terms makes way */
+    KEPT_RINGS = 16,    /* beyond which an idle one on other terms is taken over */
     PATIENCE = 20000000 /* nanoseconds; most kernels that may wait do not, so further rings are made this slowly */
 };
 
-static void close_ring(struct rh_amd_ring *ring)
+/* An idle ring changes its terms. It is not destroyed, since ROCr 6.1 to 6.3 keep a pointer to a destroyed queue, and
+ * follow it when the GPU's memory runs out. */
+static hipError_t set_terms(struct rh_amd_ring *ring, const struct rh_amd_terms *terms)
 {
-    RH_HSA(queue_destroy, ring->queue);
-    *ring = (struct rh_amd_ring){0};
-}
-
-static hipError_t set_terms(struct rocr_queue *queue, const struct rh_amd_terms *terms)
-{
-    hipError_t err = RH_HSA(amd_profiling_set_profiler_enabled, queue, true);
-    if (!err && terms->priority)
-        err = RH_HSA(amd_queue_set_priority, queue, ROCR_PRIORITY_NORMAL - terms->priority);
-    if (err || !terms->mask_bits)
+    hipError_t err = terms->priority == ring->terms.priority
+                         ? hipSuccess
+                         : RH_HSA(amd_queue_set_priority, ring->queue, ROCR_PRIORITY_NORMAL - terms->priority);
+    if (err)
         return err;
-    rocr_status status = rh_rocr.amd_queue_cu_set_mask(queue, terms->mask_bits, terms->mask);
-    return status == ROCR_MASK_REDUCED ? hipSuccess : rh_rocr_check(status, "hsa_amd_queue_cu_set_mask");
+    ring->terms.priority = terms->priority;
+    rocr_status status = terms->mask_bits || ring->terms.mask_bits
+                             ? rh_rocr.amd_queue_cu_set_mask(ring->queue, terms->mask_bits, terms->mask)
+                             : ROCR_SUCCESS;
+    if (status && status != ROCR_MASK_REDUCED)
+        return rh_rocr_check(status, "hsa_amd_queue_cu_set_mask");
+    ring->terms = *terms;
+    return hipSuccess;
 }
 
 /* ROCr gives a ring scratch memory when a kernel first needs it. */
-static hipError_t open_ring(struct rh_amd_gpu *gpu, const struct rh_amd_terms *terms, struct rh_amd_ring *ring)
+static hipError_t open_ring(struct rh_amd_gpu *gpu, struct rh_amd_ring *ring)
 {
     struct rocr_queue *queue;
     hipError_t err = RH_HSA(queue_create, gpu->agent, RING_SIZE, ROCR_QUEUE_MULTIPLE, rh_amd_ring_failed, gpu,
                             UINT32_MAX, UINT32_MAX, &queue);
     if (err)
         return err;
-    *ring = (struct rh_amd_ring){.queue = queue, .terms = *terms};
-    if ((err = set_terms(queue, terms)))
-        close_ring(ring);
+    if ((err = RH_HSA(amd_profiling_set_profiler_enabled, queue, true)))
+        RH_HSA(queue_destroy, queue);
+    else
+        *ring = (struct rh_amd_ring){.queue = queue};
     return err;
 }
 
@@ -80,7 +83,7 @@ static struct survey survey_rings(struct rh_amd_gpu *gpu, const struct rh_amd_te
         update(gpu, ring);
         found.all++;
         if (!suits(ring, terms)) {
-            found.idle = ring->line.first ? found.idle : ring;
+            found.idle = found.idle || ring->line.first ? found.idle : ring;
             continue;
         }
         found.suitable++;
@@ -108,12 +111,11 @@ static hipError_t borrow_ring(struct rh_amd_gpu *gpu, const struct rh_amd_terms 
 {
     struct survey found = survey_rings(gpu, terms);
     if (wants_another(gpu, &found)) {
-        if (found.idle && found.all >= KEPT_RINGS)
-            close_ring(found.vacant = found.idle);
-        hipError_t err = found.vacant ? open_ring(gpu, terms, found.vacant) : hipErrorNotReady;
-        if (err && !found.suitable)
+        struct rh_amd_ring *other = found.idle && found.all >= KEPT_RINGS ? found.idle : found.vacant;
+        hipError_t err = !other ? hipErrorNotReady : other->queue ? hipSuccess : open_ring(gpu, other);
+        if ((err || (err = set_terms(other, terms))) && !found.suitable)
             return err;
-        found.best = err ? found.best : found.vacant;
+        found.best = err ? found.best : other;
         gpu->short_since = 0;
     }
     if (!(*ring = found.best))

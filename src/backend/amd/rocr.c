@@ -13,7 +13,7 @@
 #include "util/log.h"
 
 #define LIBRARY "libhsa-runtime64.so.1"
-#define ADVICE "install the runtime of ROCm 5.7 or later (hsa-rocr, or libhsa-runtime64-1)"
+#define ADVICE "install the runtime of ROCm 5.6 or later (hsa-rocr, or libhsa-runtime64-1)"
 #define DRIVER_FILE "/dev/kfd"
 
 struct rh_rocr rh_rocr;
@@ -86,11 +86,11 @@ bool rh_rocr_load(char *reason, size_t reason_size)
     return !status;
 }
 
-/* ROCr does not tell its release, so a function of the right age stands for it. */
+/* ROCr does not tell its release, so a function that came with ROCm 5.6 stands for it. */
 bool rh_rocr_is_recent(char *reason, size_t reason_size)
 {
     if (!rh_rocr.amd_portable_close_dmabuf)
-        snprintf(reason, reason_size, LIBRARY " is too old to load code objects of version 5; " ADVICE);
+        snprintf(reason, reason_size, LIBRARY " is too old; " ADVICE);
     return rh_rocr.amd_portable_close_dmabuf;
 }
 

@@ -33,6 +33,7 @@ enum {
 
 enum {
     ROCR_SYSTEM_TICK_RATE = 3,
+    ROCR_SYSTEM_HAS_VIRTUAL_MEMORY = 0x205,
 
     ROCR_AGENT_NAME = 0,
     ROCR_AGENT_KIND = 17,
@@ -49,11 +50,12 @@ enum {
     ROCR_AGENT_AVAILABLE_MEMORY = 0xa015,
     ROCR_AGENT_TICK_RATE = 0xa016,
     ROCR_AGENT_COPY_ENGINES = 0xa10a,
+    ROCR_AGENT_DIES = 0xa111,
     ROCR_AGENT_NEAREST_HOST = 0xa113,
     ROCR_AGENT_MEMORY_PROPERTIES = 0xa114,
     ROCR_KIND_HOST = 0,
     ROCR_KIND_GPU = 1,
-    ROCR_MEMORY_IS_INTEGRATED = 1,
+    ROCR_MEMORY_IS_INTEGRATED = 1 << 1, /* its constant in ROCr is the number of the bit */
 
     ROCR_POOL_SEGMENT = 0,
     ROCR_POOL_FLAGS = 1,
@@ -225,6 +227,7 @@ struct rocr_share {
     X(amd_vmem_handle_release, rocr_status, (rocr_pages))                                                              \
     X(amd_vmem_map, rocr_status, (void *, size_t, size_t, rocr_pages, uint64_t))                                       \
     X(amd_vmem_unmap, rocr_status, (void *, size_t))                                                                   \
+    X(amd_vmem_get_access, rocr_status, (void *, uint32_t *, rocr_agent))                                              \
     X(amd_vmem_set_access, rocr_status, (void *, size_t, const struct rocr_access *, size_t))                          \
     X(amd_vmem_export_shareable_handle, rocr_status, (int *, rocr_pages, uint64_t))                                    \
     X(amd_vmem_import_shareable_handle, rocr_status, (int, rocr_pages *))

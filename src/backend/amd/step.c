@@ -79,18 +79,35 @@ void rh_amd_append_locked(struct rh_amd_queue *queue, struct rh_amd_line *line, 
     line->length++;
 }
 
+static void retire_locked(struct rh_amd_gpu *gpu, struct rh_amd_line *line, struct rh_amd_step **link)
+{
+    struct rh_amd_step *step = *link;
+    *link = step->next;
+    line->length--;
+    for (size_t i = 0; i < RH_COUNT(step->before); i++)
+        release_locked(gpu, step->before[i]);
+    rh_amd_return_block_locked(gpu, step->block);
+    release_locked(gpu, step);
+}
+
 uint64_t rh_amd_retire_locked(struct rh_amd_gpu *gpu, struct rh_amd_line *line)
 {
     uint64_t end = 0;
-    for (struct rh_amd_step *step; (step = line->first) && rh_amd_has_ended(step); line->length--) {
-        line->first = step->next;
-        end = step->end;
-        for (size_t i = 0; i < RH_COUNT(step->before); i++)
-            release_locked(gpu, step->before[i]);
-        rh_amd_return_block_locked(gpu, step->block);
-        release_locked(gpu, step);
+    while (line->first && rh_amd_has_ended(line->first)) {
+        end = line->first->end;
+        retire_locked(gpu, line, &line->first);
     }
     return end;
+}
+
+void rh_amd_retire_copies_locked(struct rh_amd_gpu *gpu)
+{
+    struct rh_amd_line *line = &gpu->copies;
+    for (struct rh_amd_step **link = &line->first; *link;)
+        if (rh_amd_has_ended(*link))
+            retire_locked(gpu, line, link);
+        else
+            link = &(line->last = *link)->next;
 }
 
 void rh_amd_pause(uint64_t start)

@@ -5,9 +5,13 @@
 /* The other operations need an address or pages from one that has asked this. */
 static hipError_t check_release(void)
 {
+    bool is_supported = false; /* by the kernel's driver */
     if (rh_rocr.amd_vmem_address_reserve_align)
+        rh_rocr.system_get_info(ROCR_SYSTEM_HAS_VIRTUAL_MEMORY, &is_supported);
+    if (is_supported)
         return hipSuccess;
-    rh_log_error("virtual memory, which graphs' allocations use too, needs the runtime of ROCm 6.2 or later");
+    rh_log_error("virtual memory, which graphs' allocations use too, needs the runtime and the driver of ROCm 6.2 or "
+                 "later");
     return hipErrorNotSupported;
 }
 
@@ -58,11 +62,18 @@ static hipError_t unmap(struct rh_hardware *hardware, void *address, size_t size
     return RH_HSA(amd_vmem_unmap, address, size);
 }
 
-/* HIP numbers the kinds of access as ROCr does. */
+/* HIP numbers the kinds of access as ROCr does. A change of access closes the mapping to GPUs that are not listed. */
 static hipError_t protect(struct rh_hardware *accessor, void *address, size_t size, hipMemAccessFlags access)
 {
-    struct rocr_access description = {access, rh_amd_gpu_of(accessor)->agent};
-    return RH_HSA(amd_vmem_set_access, address, size, &description, 1);
+    struct rocr_access list[RH_MAX_DEVICES] = {{access, rh_amd_gpu_of(accessor)->agent}};
+    size_t count = 1;
+    for (int i = 0; i < rh_amd_gpu_count; i++) {
+        struct rocr_access other = {.agent = rh_amd_gpus[i].agent};
+        if (other.agent != list->agent && !rh_rocr.amd_vmem_get_access(address, &other.permissions, other.agent) &&
+            other.permissions)
+            list[count++] = other;
+    }
+    return RH_HSA(amd_vmem_set_access, address, size, list, count);
 }
 
 static hipError_t export_pages(struct rh_hardware *hardware, struct rh_pages *pages, int *descriptor)

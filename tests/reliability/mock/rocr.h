@@ -32,7 +32,7 @@ RH_ROCR_FUNCTIONS(DECLARE)
 /* Agents are numbered, and a pool is its agent times POOL_KINDS plus its kind. */
 enum { HOST = 1, FIRST_GPU };
 enum { COARSE, FINE, ARGUMENTS, SHARED, POOL_KINDS };
-enum { MOCK_UNITS = 8, MOCK_MEMORY = 1 << 30 };
+enum { MOCK_UNITS = 8, MOCK_MEMORY = 1 << 30, MOCK_SHARED = 64 << 10 };
 
 static inline int mock_setting(const char *name, int usual)
 {
@@ -45,5 +45,7 @@ void *mock_reach(rocr_agent gpu, const void *address, size_t size);
 rocr_pool mock_pool_of(const void *address);
 size_t mock_memory_used(rocr_agent gpu);
 void mock_report_fault(rocr_agent gpu, uint64_t address);
+/* Waits for the copies so far, as what ROCr has the GPU do for itself must. Never returns once the GPU is lost. */
+void mock_use_gpu(void);
 
 #endif

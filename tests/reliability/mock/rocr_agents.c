@@ -59,6 +59,8 @@ rocr_status hsa_agent_get_info(rocr_agent agent, int attribute, void *value)
         return GIVE(uint32_t, value, (uint32_t)agent << 8);
     case ROCR_AGENT_COOPERATIVE_UNITS:
         return GIVE(uint32_t, value, MOCK_UNITS);
+    case ROCR_AGENT_MEMORY_PROPERTIES: /* bit 1 is for an APU */
+        return GIVE(uint8_t, value, chip && !strcmp(chip, "gfx1151") ? 2 : 0);
     case ROCR_AGENT_AVAILABLE_MEMORY:
         return GIVE(uint64_t, value, MOCK_MEMORY - mock_memory_used(agent));
     default:
@@ -111,6 +113,7 @@ rocr_status hsa_executable_load_agent_code_object(rocr_executable executable, ro
 rocr_status hsa_executable_freeze(rocr_executable executable, const char *options)
 {
     INSIST(!options);
+    mock_use_gpu();
     return give_text((void *)(uintptr_t)executable, "frozen");
 }
 

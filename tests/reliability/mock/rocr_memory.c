@@ -106,7 +106,7 @@ rocr_status hsa_amd_memory_pool_get_info(rocr_pool pool, int attribute, void *va
     case ROCR_POOL_ALLOCATES:
         return GIVE(bool, value, !is_shared);
     case ROCR_POOL_SIZE:
-        return GIVE(size_t, value, is_shared ? 64 << 10 : MOCK_MEMORY);
+        return GIVE(size_t, value, is_shared ? MOCK_SHARED : MOCK_MEMORY);
     default:
         return GIVE(size_t, value, 4096);
     }

@@ -7,7 +7,7 @@
 #include "rocr.h"
 #include "util/clock.h"
 
-enum { MAX_QUEUES = 24, PACKET_INVALID = 1, DOORBELL = -1 };
+enum { MAX_QUEUES = 24, MAX_COPIES = 32, PACKET_INVALID = 1, DOORBELL = -1 };
 
 struct signal {
     _Atomic int64_t value;
@@ -22,7 +22,7 @@ struct queue {
     rocr_agent agent;
     int priority;
     uint32_t mask;
-    bool is_profiled, is_stopped, is_lost;
+    bool is_profiled, is_stopped;
     void (*on_error)(rocr_status, struct rocr_queue *, void *);
     void *context;
 };
@@ -39,6 +39,10 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct queue *queues[MAX_QUEUES];
 static struct copy *first_copy, **last_copy = &first_copy;
 static struct signal *_Atomic signals; /* for a leak checker */
+static _Atomic uint64_t copies_begun, copies_done;
+static _Atomic int copies_of[32], loads;
+static _Atomic rocr_agent lost_gpu, unreported_gpu;
+static bool has_trapped;
 
 static struct signal *signal_of(rocr_signal signal)
 {
@@ -69,16 +73,27 @@ static bool act_out(struct queue *queue, const struct rocr_dispatch *dispatch)
         uint32_t number;
         struct rh_gcn_hidden hidden;
     } *arguments = mock_reach(queue->agent, dispatch->arguments, sizeof *arguments);
+    _Atomic uint32_t *trapped = mock_reach(queue->agent, (void *)(uintptr_t)arguments->hidden.trapped, sizeof *trapped);
+    INSIST(dispatch->shared_size <= MOCK_SHARED);
     if (!strcmp(name, "stray.kd")) {
-        queue->is_stopped = queue->is_lost = true;
-        mock_report_fault(queue->agent, (uintptr_t)arguments->pointer);
+        queue->is_stopped = true;
+        unreported_gpu = arguments->number == STRAY_AT_ONCE ? 0 : queue->agent;
+        lost_gpu = queue->agent;
+        if (arguments->number == STRAY_LATE_AND_TRAP)
+            *trapped = 1;
+        if (arguments->number == STRAY_AT_ONCE)
+            mock_report_fault(queue->agent, (uintptr_t)arguments->pointer);
+        else
+            *(_Atomic uint32_t *)mock_reach(queue->agent, arguments->pointer, sizeof(uint32_t)) = 1;
         return false;
     }
     _Atomic uint32_t *word = mock_reach(queue->agent, arguments->pointer, sizeof *word);
     if (!strcmp(name, "trap.kd")) {
-        queue->is_stopped = true;
+        if (arguments->number == TRAP_DURING_LOAD && !loads)
+            return false;
+        queue->is_stopped = has_trapped = true;
         if (arguments->number == TRAP_BY_WORD)
-            *(_Atomic uint32_t *)mock_reach(queue->agent, (void *)(uintptr_t)arguments->hidden.trapped, 4) = 1;
+            *trapped = 1;
         else
             queue->on_error(ROCR_EXCEPTION, &queue->public, queue->context);
         return false;
@@ -128,6 +143,8 @@ static bool advance_copies(void)
     for (size_t z = 0; z < copy->depth; z++)
         for (size_t y = 0; y < copy->height; y++)
             memmove(row_of(copy, &copy->to, y, z), row_of(copy, &copy->from, y, z), copy->width);
+    copies_of[copy->gpu]--;
+    copies_done++;
     complete(copy->completion, false);
     if (!(first_copy = copy->next))
         last_copy = &first_copy;
@@ -148,6 +165,26 @@ static void *serve(void *unused)
         pthread_mutex_unlock(&lock);
     }
     return unused;
+}
+
+static void stick_if_lost(void)
+{
+    if (!lost_gpu)
+        return;
+    rocr_agent gpu = atomic_exchange(&unreported_gpu, 0);
+    if (gpu)
+        mock_report_fault(gpu, 0);
+    for (;;)
+        pause();
+}
+
+void mock_use_gpu(void)
+{
+    loads++;
+    for (uint64_t count = copies_begun; copies_done < count;)
+        usleep(20);
+    stick_if_lost();
+    loads--;
 }
 
 static void start_serving(void)
@@ -215,8 +252,9 @@ rocr_status hsa_queue_create(rocr_agent agent, uint32_t size, uint32_t type,
 
 rocr_status hsa_queue_destroy(struct rocr_queue *queue)
 {
+    stick_if_lost();
     pthread_mutex_lock(&lock);
-    INSIST(!((struct queue *)queue)->is_lost);
+    INSIST(has_trapped); /* ROCr would keep a pointer to it */
     for (int i = 0; i < MAX_QUEUES; i++)
         queues[i] = queues[i] == (struct queue *)queue ? NULL : queues[i];
     pthread_mutex_unlock(&lock);
@@ -244,8 +282,8 @@ rocr_status hsa_amd_queue_set_priority(struct rocr_queue *queue, int priority)
 
 rocr_status hsa_amd_queue_cu_set_mask(const struct rocr_queue *queue, uint32_t bits, const uint32_t *mask)
 {
-    INSIST(bits == 32);
-    return GIVE(uint32_t, &((struct queue *)queue)->mask, *mask);
+    INSIST(!bits || bits == 32);
+    return GIVE(uint32_t, &((struct queue *)queue)->mask, bits ? *mask : 0);
 }
 
 rocr_status hsa_amd_profiling_set_profiler_enabled(struct rocr_queue *queue, int enabled)
@@ -260,6 +298,8 @@ static rocr_status add_copy(struct copy copy, uint32_t count, const rocr_signal 
     *made = copy;
     made->before = before ? *before : 0;
     pthread_mutex_lock(&lock);
+    INSIST(++copies_of[copy.gpu] <= MAX_COPIES); /* ROCr would spin, perhaps for ever */
+    copies_begun++;
     *last_copy = made;
     last_copy = &made->next;
     pthread_mutex_unlock(&lock);
