@@ -15,6 +15,9 @@ extern "C" __device__ bool __rh_is_cooperative();
 
 namespace cooperative_groups
 {
+typedef __ROSEHIP_HIP_OR_CUDA(unsigned long long, unsigned) __ranks;
+typedef __ROSEHIP_HIP_OR_CUDA(unsigned, unsigned long long) __grid_count;
+
 /* Any group converts to this one. Once inlined, its kind is a constant and what is not asked for is dropped. */
 class thread_group
 {
@@ -93,15 +96,29 @@ class grid_group : public thread_group, public __split_barrier<grid_group>
 {
     friend __device__ grid_group this_grid();
 
-    __ROSEHIP_D grid_group()
-        : thread_group(__kind::grid, num_blocks() * thread_block::size(),
-                       block_rank() * thread_block::size() + thread_block::thread_rank())
-    {
-    }
+    __ROSEHIP_D grid_group() : thread_group(__kind::grid, (unsigned)size(), (unsigned)thread_rank()) {}
 
 public:
-    static __ROSEHIP_D unsigned num_blocks() { return gridDim.x * gridDim.y * gridDim.z; }
-    static __ROSEHIP_D unsigned block_rank() { return thread_block::block_rank(); }
+    static __ROSEHIP_D __grid_count num_blocks() { return (__grid_count)gridDim.x * (gridDim.y * gridDim.z); }
+    static __ROSEHIP_D __grid_count block_rank()
+    {
+        return (__grid_count)(blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    }
+    static __ROSEHIP_D __grid_count size() { return num_blocks() * thread_block::size(); }
+    static __ROSEHIP_D __grid_count num_threads() { return size(); }
+    static __ROSEHIP_D __grid_count thread_rank()
+    {
+        return block_rank() * thread_block::size() + thread_block::thread_rank();
+    }
+    static __ROSEHIP_D dim3 dim_threads()
+    {
+        return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
+    }
+    static __ROSEHIP_D dim3 thread_index()
+    {
+        return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
+                    blockIdx.z * blockDim.z + threadIdx.z);
+    }
     static __ROSEHIP_D dim3 group_dim() { return gridDim; }
     static __ROSEHIP_D dim3 dim_blocks() { return gridDim; }
     static __ROSEHIP_D dim3 block_index() { return blockIdx; }
@@ -156,15 +173,15 @@ public:
 
     __ROSEHIP_D int any(int predicate) const { return __rh_ballot(__lanes, predicate != 0) != 0; }
     __ROSEHIP_D int all(int predicate) const { return __rh_ballot(__lanes, predicate == 0) == 0; }
-    __ROSEHIP_D unsigned long long ballot(int predicate) const
+    __ROSEHIP_D __ranks ballot(int predicate) const
     {
         return __self().__to_ranks(__rh_ballot(__lanes, predicate != 0));
     }
-    template <class T> __ROSEHIP_D unsigned long long match_any(T value) const
+    template <class T> __ROSEHIP_D __ranks match_any(T value) const
     {
         return __self().__to_ranks(__rosehip::match_any(__lanes, value));
     }
-    template <class T> __ROSEHIP_D unsigned long long match_all(T value, int &is_uniform) const
+    template <class T> __ROSEHIP_D __ranks match_all(T value, int &is_uniform) const
     {
         return __self().__to_ranks(__rosehip::match_all(__lanes, value, &is_uniform));
     }
@@ -266,7 +283,7 @@ __ROSEHIP_D coalesced_group coalesced_threads()
     return coalesced_group(__rh_active_mask());
 }
 
-__ROSEHIP_D thread_group this_thread()
+__ROSEHIP_D __ROSEHIP_HIP_OR_CUDA(thread_group, thread_block_tile<1>) this_thread()
 {
     return thread_block_tile<1>(this_thread_block());
 }
@@ -305,21 +322,35 @@ __ROSEHIP_D thread_group tiled_partition(const thread_group &parent, unsigned si
 template <class Group> __ROSEHIP_D coalesced_group binary_partition(const __lane_group<Group> &parent, bool predicate)
 {
     __rosehip::lane_mask yes = __rh_ballot(parent.__lanes, predicate), no = __rh_ballot(parent.__lanes, !predicate);
+#ifdef __ROSEHIP_CUDA
+    return coalesced_group(predicate ? yes : no, predicate && no, 1 + (yes && no));
+#else
     return coalesced_group(predicate ? yes : no);
+#endif
 }
 
 template <class Group, class Label>
 __ROSEHIP_D coalesced_group labeled_partition(const __lane_group<Group> &parent, Label label)
 {
-    return coalesced_group(__rosehip::match_any(parent.__lanes, label));
+    __rosehip::lane_mask lanes = __rosehip::match_any(parent.__lanes, label);
+#ifdef __ROSEHIP_CUDA /* whose groups are ranked by their first lanes */
+    __rosehip::lane_mask firsts = __rh_ballot(parent.__lanes, !(lanes & __lanemask_lt()));
+    return coalesced_group(lanes, __popcll(firsts & ((lanes & -lanes) - 1)), __popcll(firsts));
+#else
+    return coalesced_group(lanes);
+#endif
 }
 
-template <class Group> __ROSEHIP_D unsigned group_size(const Group &group)
+template <class Group>
+__ROSEHIP_D __ROSEHIP_HIP_OR_CUDA(unsigned, decltype(__rosehip::value_of<Group>().size()))
+    group_size(const Group &group)
 {
     return group.size();
 }
 
-template <class Group> __ROSEHIP_D unsigned thread_rank(const Group &group)
+template <class Group>
+__ROSEHIP_D __ROSEHIP_HIP_OR_CUDA(unsigned, decltype(__rosehip::value_of<Group>().size()))
+    thread_rank(const Group &group)
 {
     return group.thread_rank();
 }

@@ -1,0 +1,2 @@
+/* Asynchronous copies. */
+#include "cuda_pipeline_primitives.h"
