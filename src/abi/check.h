@@ -94,7 +94,7 @@ struct rh_check_variable {
 struct rh_check_table {
     uint32_t site_count, location_count, variable_count, text_size;
     uint32_t actions; /* a bit for each that some site has */
-    uint32_t reserved;
+    uint32_t is_cuda;
 };
 
 /* Whether a source file is a header of the implementation's, whose caller's line says more than its own. */

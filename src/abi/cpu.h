@@ -81,13 +81,16 @@ typedef int32_t (*rh_cpu_block_entry)(struct rh_cpu_block *block, void *shared, 
 /* Runs one thread, which finds its block and meets the others through the engine's rh_lane_* functions. */
 typedef void (*rh_cpu_fiber_entry)(void);
 
-/* Where a lane stops for others. Lanes at the same site of the same call go on together. */
+/* Where a lane stops for others. Lanes at the same site of the same call go on together. One that has
+ * just named lanes, with rh_lane_name(), waits instead until all of those that have not ended have named the same, for
+ * the same kind of meeting at any site. */
 enum rh_cpu_meeting {
     RH_MEET_STEP,    /* nothing more */
     RH_MEET_POLL,    /* the warp may be waiting for another */
     RH_MEET_BARRIER, /* and for the whole block */
     RH_MEET_BALLOT,  /* gives the lanes whose value is not zero */
     RH_MEET_SHUFFLE, /* gives the value of a named lane */
+    RH_MEET_YIELD,   /* the lane may be waiting for another of its warp, so all the others go first */
 };
 
 #endif

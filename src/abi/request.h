@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* How the error ends for a CUDA kernel that a device in lockstep cannot run. */
+#define RH_NEEDS_PROGRESS "and the lanes of AMD's GPUs do not make progress independently"
+
 enum rh_target_kind { RH_TARGET_CPU, RH_TARGET_NVIDIA, RH_TARGET_AMD };
 
 /* Which kernels with debug information keep it, and run as they are written. */

@@ -22,9 +22,17 @@ static void step(struct rh_check_block *state, struct rh_check_warp *warp)
     state->latest_time = RH_MAX(state->latest_time, warp->now);
 }
 
+static bool is_cuda(const struct rh_check_block *state)
+{
+    return state->run->command.kernel->table->is_cuda;
+}
+
+/* CUDA's barriers count threads, wherever they are. */
 static void record_divergence(struct rh_check_block *state, uint32_t site, uint32_t thread, uint32_t other_site,
                               uint32_t other_thread)
 {
+    if (is_cuda(state))
+        return;
     const struct rh_check_site *sites = state->run->command.kernel->sites;
     rh_check_record(&(struct rh_check_fault){.kind = RH_CHECK_BARRIER_DIVERGENCE,
                                              .problem = site == other_site
@@ -61,6 +69,8 @@ static void open_barrier(struct rh_check_block *state)
         leader++;
     uint32_t site = leader->barrier, thread = first_thread(state, leader, leader->arrived);
     bool was_split = false;
+    if (is_cuda(state))
+        rh_check_record_absences(state);
     state->barrier_time = ++state->latest_time;
     for (struct rh_check_warp *warp = state->warps; warp < end; warp++)
         was_split |= warp->missed != 0;
@@ -159,6 +169,12 @@ void rh_check_note_absence(struct rh_check_block *state, uint32_t site, uint32_t
     absence->count++;
 }
 
+/* In CUDA a mask may name lanes that are on their way to the kernel's end, but not to a barrier. */
+static uint64_t expected_lanes(struct rh_check_block *state, uint32_t thread)
+{
+    return is_cuda(state) ? warp_of(state, thread)->arrived : ~warp_of(state, thread)->returned;
+}
+
 void rh_check_record_absences(struct rh_check_block *state)
 {
     for (const struct rh_check_absence *absence = state->absences; absence < state->absences + state->absence_count;
@@ -166,9 +182,10 @@ void rh_check_record_absences(struct rh_check_block *state)
         struct rh_check_fault fault = {
             .kind = RH_CHECK_BARRIER_DIVERGENCE,
             .problem = "whose mask names lanes that do not take part",
-            .lanes = absence->lanes & ~warp_of(state, absence->thread)->returned,
+            .lanes = absence->lanes & expected_lanes(state, absence->thread),
             .party = rh_check_party_at(state, state->probes[absence->site].site, absence->thread)};
         for (uint64_t i = 0; fault.lanes && i < absence->count; i++)
             rh_check_record(&fault);
     }
+    state->absence_count = 0;
 }

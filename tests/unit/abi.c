@@ -60,7 +60,7 @@ static void check_version(const char *macro, size_t version, struct rh_buffer *t
 
 TEST(the_cpu_abi_changes_only_with_its_version)
 {
-    static const uint64_t hashes[] = {0x2f52a11443dea784};
+    static const uint64_t hashes[] = {0x04ea33861273f433};
     struct rh_buffer text = {0};
     add_text(&text, (const char *[]){"abi/cpu.h", SHARED_HEADERS, NULL});
     add_symbols(&text);

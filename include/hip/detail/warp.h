@@ -104,9 +104,9 @@ __ROSEHIP_D unsigned reduce_natively(lane_mask mask, unsigned value, Combine com
 template <class T> __ROSEHIP_D lane_mask match_any(lane_mask mask, T value)
 {
     words<T> parts(value);
-    lane_mask equal = ~0ull;
-    for (unsigned part : parts.at)
-        equal &= __rh_match(mask, part);
+    lane_mask equal = __rh_match(mask, parts.at[0]);
+    for (unsigned i = 1; i < parts.count; i++)
+        equal &= __rh_match(mask, parts.at[i]);
     return equal;
 }
 

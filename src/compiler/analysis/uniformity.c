@@ -96,6 +96,8 @@ static enum spread of_operands(const struct rh_uniformity *uniformity, LLVMValue
 static enum rh_agreement needed_for(const struct rh_uniformity *uniformity, const struct rh_basic_block *block,
                                     LLVMValueRef instruction)
 {
+    if (uniformity->in_step)
+        return RH_AGREE_IN_A_VECTOR;
     /* If another lane could write between two lanes' reads, those accesses are an exchange themselves. */
     if (uniformity->over_time)
         return block->loop ? RH_AGREE_ALWAYS : RH_AGREE_UNLESS_WRITTEN;
@@ -107,12 +109,18 @@ static enum rh_agreement needed_for(const struct rh_uniformity *uniformity, cons
 static enum spread derive(const struct rh_uniformity *uniformity, const struct rh_basic_block *block,
                           LLVMValueRef instruction)
 {
+    if (uniformity->common && rh_map_get(uniformity->common, instruction).number)
+        return UNIFORM;
     if (LLVMIsAPHINode(instruction))
         return uniformity->over_time || uniformity->nodes[block->index].joins ? VARYING
                                                                               : of_operands(uniformity, instruction);
     enum rh_op op = rh_op_of_call(instruction);
     if (op >= RH_OP_THREAD_ID_X && op <= RH_OP_THREAD_ID_Z && uniformity->along_x)
         return op == RH_OP_THREAD_ID_X ? LOW_BITS : UNIFORM;
+    if (uniformity->in_step && op == RH_OP_LANE_ID)
+        return LOW_BITS;
+    if (uniformity->in_step && (op == RH_OP_BALLOT || op == RH_OP_SHUFFLE))
+        return spread_of(uniformity, LLVMGetOperand(instruction, op == RH_OP_BALLOT ? 0 : 2)) ? VARYING : UNIFORM;
     if (rh_agreement_of(instruction) < needed_for(uniformity, block, instruction))
         return VARYING;
     return op == RH_OP_BARRIER_COUNT ? UNIFORM : of_operands(uniformity, instruction);
@@ -153,6 +161,13 @@ static void analyse(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVM
 void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function, unsigned lanes)
 {
     *uniformity = (struct rh_uniformity){.lanes = lanes};
+    analyse(uniformity, unit, function);
+}
+
+void rh_uniformity_init_in_step(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function,
+                                unsigned lanes, const struct rh_map *common)
+{
+    *uniformity = (struct rh_uniformity){.lanes = lanes, .in_step = true, .common = common};
     analyse(uniformity, unit, function);
 }
 

@@ -9,7 +9,8 @@ struct rh_uniformity {
     struct rh_unit *unit;
     unsigned lanes;
     bool along_x; /* the lanes differ in threadIdx.x alone */
-    bool over_time;
+    bool over_time, in_step;
+    const struct rh_map *common; /* or NULL */
     struct rh_cfg cfg;
     struct rh_map spreads; /* of instructions */
     struct rh_node *nodes; /* by block index; NULL over time */
@@ -21,6 +22,11 @@ void rh_uniformity_init(struct rh_uniformity *uniformity, struct rh_unit *unit, 
 /* Takes any form. A value is then uniform only if it is *fixed*: the same on every trip round every loop too, so that
  * lanes agree on it even when they are not in step. */
 void rh_uniformity_init_over_time(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function);
+
+/* Needs RH_FORM_CLOSED. For lanes that run each instruction at once, and so also agree on a volatile load and on what
+ * one of them hands round. It is about those in one aligned run of `lanes` that agree on the keys of `common`. */
+void rh_uniformity_init_in_step(struct rh_uniformity *uniformity, struct rh_unit *unit, LLVMValueRef function,
+                                unsigned lanes, const struct rh_map *common);
 
 bool rh_is_uniform_value(const struct rh_uniformity *uniformity, LLVMValueRef value);
 

@@ -117,6 +117,9 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
     mark_functions(unit, processor);
     if (unit->debugging || unit->request->target.lane_mode)
         *lanes = unit->debugging ? "debugging" : "ROSEHIP_CPU_MODE=lanes";
+    else if (unit->progress.hazard)
+        *lanes = unit->progress.hazard;
+    bool is_independent = *lanes && unit->is_cuda;
     if (unit->debugging)
         RH_RUN(unit, DESCRIBE_VARIABLES, rh_describe_variables(unit));
     RH_RUN(unit, SPELL_FLUSHES, rh_spell_flushes(unit, rh_flush_bits));
@@ -142,10 +145,12 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
         RH_RUN(unit, NOTE_LANE_WAITS, rh_note_lane_waits(unit));
     else
         RH_RUN(unit, PRIVATE_COUNTERS, rh_mark_private_counters(unit));
-    RH_RUN(unit, LOWER_PRIMITIVES, rh_lower_primitives(unit, in_rows));
+    RH_RUN(unit, LOWER_PRIMITIVES, rh_lower_primitives(unit, in_rows, is_independent));
     RH_RUN(unit, PLACE_SHARED, rh_lay_out_shared(unit, header));
     RH_RUN(unit, BIND_VARIABLES, reach_data_by_table(unit));
     RH_RUN(unit, MARK_POLLING, header->flags |= rh_mark_polling_loops(unit) ? RH_CPU_POLLS : 0);
+    if (is_independent)
+        RH_RUN(unit, MARK_WAITS, header->flags |= rh_mark_waiting_loops(unit) ? RH_CPU_POLLS : 0);
     rh_pass_run(unit, NULL, RH_PASS_SCALAR);
     return !unit->failed;
 }

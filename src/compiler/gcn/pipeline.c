@@ -10,6 +10,8 @@ bool rh_gcn_compile(struct rh_unit *unit, struct rh_code *code)
 {
     if (!rh_gcn_make_machine(unit) || !rh_prepare(unit))
         return false;
+    if (unit->progress.hazard)
+        return rh_unit_fail(unit, "it has %s, " RH_NEEDS_PROGRESS, unit->progress.hazard);
     LLVMStripModuleDebugInfo(unit->module);
     rh_pass_run(unit, NULL, RH_PASS_DROP_OTHER_CHIPS);
     RH_RUN(unit, FIND_POLLING, unit->info.may_wait = rh_may_wait(unit));

@@ -84,6 +84,7 @@ static void instrument(struct rh_unit *unit)
 {
     struct rh_checks *checks = unit->checks = RH_NEW(&unit->arena, struct rh_checks, 1);
     rh_checks_init(checks, unit);
+    checks->table.is_cuda = unit->is_cuda;
     RH_EACH_FUNCTION (function, unit->module)
         rh_sink_shared_loads(unit, function);
     RH_EACH_FUNCTION (function, unit->module)

@@ -47,8 +47,11 @@ static void test_mask(struct rh_checks *checks, LLVMValueRef call)
     LLVMValueRef mask = LLVMGetOperand(call, 0);
     if (rh_op_of_call(mask) == RH_OP_ACTIVE_MASK && LLVMGetInstructionParent(mask) == LLVMGetInstructionParent(call))
         return;
-    LLVMValueRef active = rh_build_op(builder, RH_OP_ACTIVE_MASK, checks->i64);
-    rh_add_attribute(rh_callee(active), LLVMAttributeFunctionIndex, "convergent", 0);
+    /* CUDA's lanes may come from elsewhere, and a vote waits for them. */
+    LLVMValueRef yes = LLVMConstAllOnes(LLVMInt1TypeInContext(checks->unit->context));
+    LLVMValueRef active = checks->unit->is_cuda
+                              ? rh_build_lanes_op(builder, RH_OP_BALLOT, checks->i64, RH_VALUES(mask, yes))
+                              : rh_build_lanes_op(builder, RH_OP_ACTIVE_MASK, checks->i64, NULL, 0);
     uint64_t whole = UINT64_MAX >> (64 - checks->unit->request->target.warp_size);
     LLVMValueRef idle = LLVMBuildXor(builder, active, LLVMConstInt(checks->i64, whole, false), "");
     LLVMValueRef absent = LLVMBuildAnd(builder, mask, idle, "");
@@ -123,7 +126,7 @@ static bool is_return_statement(struct rh_arena *arena, LLVMBasicBlockRef block)
 
 void rh_instrument_returns(struct rh_checks *checks, LLVMValueRef function)
 {
-    if (!(checks->table.actions >> RH_ACTION_NAME_LANES & 1))
+    if (checks->unit->is_cuda || !(checks->table.actions >> RH_ACTION_NAME_LANES & 1))
         return;
     LLVMValueRef *jumps = NULL;
     size_t count = 0;

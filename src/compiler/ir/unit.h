@@ -17,6 +17,12 @@ struct rh_lockstep {
     bool in_loops; /* by two accesses within one loop */
 };
 
+/* Whether the lanes of a CUDA kernel could tell that they were kept in step. See progress/progress.h. */
+struct rh_progress {
+    const char *hazard;  /* what might hang or go wrong in lockstep; NULL if nothing */
+    bool may_wait_apart; /* some lanes may wait while others are elsewhere, if only for those to end */
+};
+
 struct rh_unit {
     const struct rh_compile_request *request; /* NULL while packing */
     const struct rh_target_info *target;      /* while packing, any: only the names in its library matter */
@@ -30,6 +36,7 @@ struct rh_unit {
     LLVMValueRef kernel;
     struct rh_code_info info;
     struct rh_lockstep lockstep; /* once the kernel is prepared */
+    struct rh_progress progress; /* likewise */
     bool is_cuda;                /* the kernel is, and so its lanes make progress independently */
     bool debugging;              /* functions with debug information stay as they are written */
     struct rh_checks *checks;    /* NULL unless the kernel is instrumented */

@@ -7,6 +7,7 @@
 #include "compiler/opt/extensions.h"
 #include "compiler/pass/pass.h"
 #include "compiler/prepare/passes.h"
+#include "compiler/progress/progress.h"
 
 /* NVIDIA's limit, which the CPU keeps too so that a kernel that passes there also runs on a GPU. */
 enum { MAX_PRIVATE_BYTES = 512 << 10 };
@@ -73,6 +74,8 @@ bool rh_prepare(struct rh_unit *unit)
     struct rh_exchanges exchanges;
     RH_RUN(unit, FIND_EXCHANGES, exchanges = rh_note_exchanges(unit));
     RH_RUN(unit, TRIM_MEETINGS, rh_trim_meetings(unit, &exchanges));
+    if (unit->is_cuda && !unit->debugging)
+        RH_RUN(unit, SURVEY_PROGRESS, rh_survey_progress(unit, RH_FROM_LIBRARY));
     RH_RUN(unit, SHARE_LOCALS, rh_share_locals(unit));
     if (rh_private_bytes(unit) > MAX_PRIVATE_BYTES)
         return rh_unit_fail(unit, "local variables of more than %d bytes a thread are not supported",

@@ -38,11 +38,15 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     RH_RUN(unit, SPELL_FLUSHES, rh_ptx_spell_flushes(unit));
     RH_RUN(unit, LOWER_ESTIMATES, rh_spell_estimates(unit, &estimators));
     RH_RUN(unit, NOTE_COMMON_SUMS, rh_ptx_note_common_sums(unit));
-    RH_RUN(unit, PLACE_WAITS, rh_ptx_place_waits(unit));
+    /* Our waits and votes could hold up lanes that CUDA's own are waiting for. The hardware has its way with those. */
+    bool keeps_step = !unit->progress.may_wait_apart;
+    if (keeps_step)
+        RH_RUN(unit, PLACE_WAITS, rh_ptx_place_waits(unit));
     rh_unmark_meetings(unit);
     if (rh_ptx_has_pairs(unit))
         RH_RUN(unit, PAIR_WARPS, rh_ptx_pair_warps(unit));
-    RH_RUN(unit, LOCKSTEP, rh_ptx_keep_lockstep(unit));
+    if (keeps_step)
+        RH_RUN(unit, LOCKSTEP, rh_ptx_keep_lockstep(unit));
     RH_RUN(unit, MAKE_ENTRY, rh_ptx_make_entry(unit));
     RH_RUN(unit, LOWER_PRIMITIVES, rh_ptx_lower_primitives(unit));
     RH_RUN(unit, LOWER_ATOMICS, rh_ptx_lower_atomics(unit));

@@ -54,6 +54,8 @@ static void compile_kernel(struct job *job, const struct rh_object_kernel *kerne
         /* A check proves what it can on a machine without the CUDA toolkit. */
         if (job->check_only && !job->request.libdevice && error && strstr(error, "ROSEHIP_LIBDEVICE")) {
             job->skipped++;
+        } else if (job->check_only && error && strstr(error, RH_NEEDS_PROGRESS)) {
+            printf("refused: %s\n", error);
         } else {
             rh_log_error("%s", error ? error : "out of memory");
             job->failed++;

@@ -7,15 +7,26 @@
 enum {
     STACK_SIZE = 256 << 10, /* beyond the variables that the compiler counted */
     POLLS_PER_TURN = 64,
+    RESTS_PER_TURN = 4,
+    PATIENCE = 64, /* trips that a loop gets to end by itself, before the lanes that wait after it go on */
 };
 
-enum status { WAITING, AT_BARRIER, FINISHED };
+enum status {
+    WAITING,   /* for its turn */
+    GATHERING, /* for the lanes that it has named */
+    RESTING,   /* until no other lane of its warp can go on */
+    AT_BARRIER,
+    FINISHED,
+};
 
 struct lane {
     ucontext_t context;
     enum status status;
     int32_t depth;
     uint32_t kind, site, value, source;
+    uint32_t named;            /* for its next meeting, or for this one until they have come */
+    uint32_t loop_site, trips; /* of the outermost loop in which it has yielded */
+    bool has_result;
     uint64_t result;
 };
 
@@ -25,6 +36,8 @@ struct crew {
     struct rh_cpu_block *block;
     void *shared;
     uint32_t running;
+    uint32_t gathering; /* how many lanes are */
+    bool is_impatient;  /* a loop has kept lanes waiting for too long, so none gets to do that again */
     struct lane lanes[];
 };
 
@@ -60,10 +73,31 @@ void rh_lane_descend(int32_t levels)
     current->lanes[current->running].depth += levels;
 }
 
+void rh_lane_name(uint32_t lanes)
+{
+    current->lanes[current->running].named = lanes;
+}
+
+/* A loop's yield comes after all else in it but the meeting that ends the trip. */
+static bool must_rest(struct lane *lane, uint32_t kind, uint32_t site)
+{
+    if (kind != RH_MEET_YIELD) {
+        if (site > lane->loop_site + 1 && !lane->depth)
+            lane->loop_site = lane->trips = 0;
+        return false;
+    }
+    lane->loop_site = RH_MAX(lane->loop_site, site);
+    lane->trips += lane->trips < PATIENCE;
+    return lane->trips == PATIENCE || current->is_impatient;
+}
+
 uint64_t rh_lane_meet(uint32_t kind, uint32_t site, uint32_t value, uint32_t source)
 {
     struct lane *lane = &current->lanes[current->running];
-    lane->status = kind == RH_MEET_BARRIER ? AT_BARRIER : WAITING;
+    bool rests = must_rest(lane, kind, site);
+    lane->status = kind == RH_MEET_BARRIER ? AT_BARRIER : lane->named ? GATHERING : rests ? RESTING : WAITING;
+    current->gathering += lane->status == GATHERING;
+    lane->has_result = false;
     lane->kind = kind;
     lane->site = site;
     lane->value = value;
@@ -99,13 +133,13 @@ static bool lags(const struct lane *a, const struct lane *b)
     return a->depth != b->depth ? a->depth > b->depth : a->site < b->site;
 }
 
-/* The waiting lanes of a warp that are furthest behind. */
-static uint64_t next_group(const struct lane *lanes, unsigned count)
+/* Of the lanes of a warp with some status, those that are furthest behind. */
+static uint64_t next_group(const struct lane *lanes, unsigned count, enum status status)
 {
     const struct lane *last = NULL;
     uint64_t group = 0;
     for (unsigned i = 0; i < count; i++) {
-        if (lanes[i].status != WAITING || (last && lags(last, &lanes[i])))
+        if (lanes[i].status != status || (last && lags(last, &lanes[i])))
             continue;
         group = (last && lags(&lanes[i], last) ? 0 : group) | UINT64_C(1) << i;
         last = &lanes[i];
@@ -123,25 +157,101 @@ static void exchange(struct lane *lanes, uint64_t group, unsigned width)
         votes |= (uint64_t)(lanes[i].value != 0) << i;
     EACH_MEMBER (i, group) {
         unsigned source = lanes[i].source % width;
-        lanes[i].result = lanes[i].kind != RH_MEET_SHUFFLE ? votes : group >> source & 1 ? lanes[source].value : 0;
+        if (!lanes[i].has_result)
+            lanes[i].result = lanes[i].kind != RH_MEET_SHUFFLE ? votes : group >> source & 1 ? lanes[source].value : 0;
     }
+}
+
+static uint64_t lanes_with(const struct lane *lanes, unsigned count, enum status status)
+{
+    uint64_t found = 0;
+    for (unsigned i = 0; i < count; i++)
+        found |= (uint64_t)(lanes[i].status == status) << i;
+    return found;
+}
+
+/* As on a GPU, a shuffle also reaches the lanes that are at the same call with another mask. */
+static void release(struct crew *crew, struct lane *lanes, uint64_t group, uint64_t gathering)
+{
+    uint64_t reached = group;
+    const struct lane *first = &lanes[__builtin_ctzll(group)];
+    EACH_MEMBER (i, first->kind == RH_MEET_SHUFFLE ? gathering & ~group : 0)
+        reached |= (uint64_t)(lanes[i].site == first->site) << i;
+    exchange(lanes, reached, crew->program->header.width);
+    EACH_MEMBER (i, group) {
+        lanes[i].result &= lanes[i].kind == RH_MEET_BALLOT ? lanes[i].named : UINT64_MAX;
+        lanes[i].has_result = true;
+        lanes[i].named = 0;
+        lanes[i].status = WAITING;
+        crew->gathering--;
+    }
+}
+
+static void release_gathered(struct crew *crew, struct lane *lanes, unsigned count)
+{
+    uint64_t gathering = lanes_with(lanes, count, GATHERING);
+    uint64_t living = UINT64_MAX >> (64 - count) & ~lanes_with(lanes, count, FINISHED);
+    for (uint64_t unseen = gathering; unseen;) {
+        const struct lane *first = &lanes[__builtin_ctzll(unseen)];
+        uint64_t alike = 0;
+        EACH_MEMBER (i, unseen)
+            alike |= (uint64_t)(lanes[i].named == first->named && lanes[i].kind == first->kind) << i;
+        unseen &= ~alike;
+        if (!(first->named & living & ~alike))
+            release(crew, lanes, alike, gathering);
+    }
+}
+
+/* Returns whether any were resting. */
+static bool wake(struct lane *lanes, unsigned count)
+{
+    uint64_t resting = lanes_with(lanes, count, RESTING);
+    EACH_MEMBER (i, resting)
+        lanes[i].status = WAITING;
+    return resting;
+}
+
+/* Lanes have named others that wait for them elsewhere. A GPU may hang there, or may not; the checker reports it. */
+static bool break_deadlock(struct crew *crew, struct lane *lanes, unsigned count)
+{
+    uint64_t group = crew->gathering ? next_group(lanes, count, GATHERING) : 0;
+    if (group)
+        release(crew, lanes, group, group);
+    return group;
+}
+
+static void run_group(struct crew *crew, uint32_t first, unsigned count, uint64_t group)
+{
+    struct lane *lanes = &crew->lanes[first];
+    exchange(lanes, group, crew->program->header.width);
+    EACH_MEMBER (i, group) {
+        crew->running = first + i;
+        rh_stack_switch(&crew->scheduler, &lanes[i].context);
+    }
+    if (crew->gathering)
+        release_gathered(crew, lanes, count);
+    if (lanes[__builtin_ctzll(group)].status == RESTING && lanes_with(lanes, count, WAITING))
+        crew->is_impatient = true;
 }
 
 /* Returns whether the warp gave up its turn while polling. */
 static bool run_warp(struct crew *crew, uint32_t first)
 {
-    unsigned width = crew->program->header.width, count = RH_MIN(width, crew->block->threads - first), polls = 0;
+    unsigned count = RH_MIN(crew->program->header.width, crew->block->threads - first), polls = 0, rests = 0;
     struct lane *lanes = &crew->lanes[first];
-    for (uint64_t group; (group = next_group(lanes, count));) {
-        if (lanes[__builtin_ctzll(group)].kind == RH_MEET_POLL && ++polls > POLLS_PER_TURN)
-            return true;
-        exchange(lanes, group, width);
-        EACH_MEMBER (i, group) {
-            crew->running = first + i;
-            rh_stack_switch(&crew->scheduler, &lanes[i].context);
+    for (;;) {
+        uint64_t group = next_group(lanes, count, WAITING);
+        if (group) {
+            if (lanes[__builtin_ctzll(group)].kind == RH_MEET_POLL && ++polls > POLLS_PER_TURN)
+                return true;
+            run_group(crew, first, count, group);
+        } else if (wake(lanes, count)) {
+            if (++rests > RESTS_PER_TURN)
+                return true;
+        } else if (!break_deadlock(crew, lanes, count)) {
+            return false;
         }
     }
-    return false;
 }
 
 static bool open_barrier(struct crew *crew)
@@ -164,6 +274,8 @@ int32_t rh_lanes_run(const struct rh_engine_program *program, struct rh_cpu_bloc
     crew->program = program;
     crew->block = block;
     crew->shared = shared;
+    crew->gathering = resume ? crew->gathering : 0;
+    crew->is_impatient = resume && crew->is_impatient;
     for (uint32_t thread = 0; !resume && thread < block->threads; thread++)
         begin_lane(crew, thread);
     bool yielded = false;

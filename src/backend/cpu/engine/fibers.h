@@ -17,6 +17,7 @@ struct rh_cpu_block *rh_lane_block(void);
 void *rh_lane_shared(void);
 uint32_t rh_lane_thread(void);
 uint64_t rh_lane_meet(uint32_t kind, uint32_t site, uint32_t value, uint32_t source);
+void rh_lane_name(uint32_t lanes);
 void rh_lane_descend(int32_t levels);
 
 #endif

@@ -25,6 +25,7 @@ static const struct {
     {"__rh_cpu_shared", (function)rh_lane_shared},
     {"__rh_cpu_thread", (function)rh_lane_thread},
     {"rh_lane_meet", (function)rh_lane_meet},
+    {"rh_lane_name", (function)rh_lane_name},
     {"rh_lane_descend", (function)rh_lane_descend},
     {"rh_services_allocate", (function)rh_services_allocate},
     {"rh_services_free", (function)rh_services_free},

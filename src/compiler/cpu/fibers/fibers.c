@@ -3,7 +3,10 @@
  * Lanes stay in step by meeting. The engine lets the lanes that are deepest in calls, and of those the ones at the
  * lowest site, go on first. Sites are numbered in topological order, and lanes meet at the end of each trip round
  * a loop, before each call, and before an access that may depend on another lane's. So those that lag always catch up
- * before the others move. */
+ * before the others move.
+ *
+ * In a CUDA kernel, lanes also stand aside for those ahead of them: at a call with a mask, until all that it names have
+ * come to one like it, and after each trip round a loop that may be waiting. */
 #include "compiler/cpu/fibers/fibers.h"
 #include "compiler/analysis/effects.h"
 #include "compiler/cpu/machine/thread_block.h"
@@ -55,6 +58,16 @@ static LLVMValueRef meet(struct pass *pass, enum rh_cpu_meeting kind, LLVMValueR
         RH_VALUES(rh_integer(pass->i32, kind), rh_integer(pass->i32, pass->site), value, lane ? lane : zero));
 }
 
+static LLVMValueRef gather(struct pass *pass, enum rh_cpu_meeting kind, LLVMValueRef mask, LLVMValueRef value,
+                           LLVMValueRef lane)
+{
+    LLVMBuilderRef builder = pass->unit->builder;
+    if (pass->unit->is_cuda && !LLVMIsNull(mask))
+        rh_build_call(builder, "rh_lane_name", LLVMVoidTypeInContext(pass->unit->context),
+                      RH_VALUES(LLVMBuildTrunc(builder, mask, pass->i32, "")));
+    return meet(pass, kind, value, lane);
+}
+
 static void descend(struct pass *pass, int levels)
 {
     rh_build_call(pass->unit->builder, "rh_lane_descend", LLVMVoidTypeInContext(pass->unit->context),
@@ -68,14 +81,16 @@ static LLVMValueRef meet_for(struct pass *pass, LLVMValueRef call, enum rh_op op
         return meet(pass, RH_MEET_BARRIER, NULL, NULL);
     case RH_OP_CPU_POLL:
         return meet(pass, RH_MEET_POLL, NULL, NULL);
+    case RH_OP_YIELD:
+        return meet(pass, RH_MEET_YIELD, NULL, NULL);
     case RH_OP_WARP_SYNC:
-        return meet(pass, RH_MEET_STEP, NULL, NULL);
+        return gather(pass, RH_MEET_STEP, LLVMGetOperand(call, 0), NULL, NULL);
     case RH_OP_ACTIVE_MASK:
         return meet(pass, RH_MEET_BALLOT, rh_integer(pass->i32, 1), NULL);
     case RH_OP_BALLOT:
-        return meet(pass, RH_MEET_BALLOT, LLVMGetOperand(call, 1), NULL);
+        return gather(pass, RH_MEET_BALLOT, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), NULL);
     case RH_OP_SHUFFLE:
-        return meet(pass, RH_MEET_SHUFFLE, LLVMGetOperand(call, 1), LLVMGetOperand(call, 2));
+        return gather(pass, RH_MEET_SHUFFLE, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), LLVMGetOperand(call, 2));
     default:
         return NULL;
     }
@@ -161,11 +176,12 @@ void rh_note_lane_waits(struct rh_unit *unit)
                     rh_set_metadata(access, WAITS, LLVMMDNodeInContext2(unit->context, NULL, 0));
 }
 
+/* The mask names nobody, so the lanes that are together go on. */
 static void wait_if_noted(struct rh_unit *unit, LLVMValueRef access)
 {
     if (rh_metadata(access, WAITS) && !rh_interactions(access))
         rh_build_lanes_op(unit->builder, RH_OP_WARP_SYNC, LLVMVoidTypeInContext(unit->context),
-                          RH_VALUES(LLVMConstAllOnes(LLVMInt64TypeInContext(unit->context))));
+                          RH_VALUES(LLVMConstNull(LLVMInt64TypeInContext(unit->context))));
 }
 
 void rh_compile_for_fibers(struct rh_unit *unit, struct rh_cpu_header *header)

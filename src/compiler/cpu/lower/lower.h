@@ -43,9 +43,9 @@ LLVMValueRef rh_build_fused_halves(struct rh_unit *unit, const LLVMValueRef in[s
 /* For a debugger. Needs the primitives and the shared variables as rh_prepare() leaves them. */
 void rh_describe_variables(struct rh_unit *unit);
 
-/* Leaves only these primitives: the CPU's own, BARRIER, ACTIVE_MASK, BALLOT (whose mask no longer matters), SHUFFLE,
- * WARP_SYNC, the clocks and TRAP. Leaves only the sync scopes that every processor knows. */
-void rh_lower_primitives(struct rh_unit *unit, bool in_rows);
+/* Leaves only these primitives: the CPU's own, BARRIER, ACTIVE_MASK, BALLOT, SHUFFLE and WARP_SYNC (whose masks no
+ * longer matter, unless `keeps_masks`), the clocks and TRAP. Leaves only the sync scopes that every processor knows. */
+void rh_lower_primitives(struct rh_unit *unit, bool in_rows, bool keeps_masks);
 
 /* Gives each shared variable a place in the block's shared memory. Sets `static_shared` and `dynamic_offset`. */
 void rh_lay_out_shared(struct rh_unit *unit, struct rh_cpu_header *header);
@@ -55,5 +55,7 @@ bool rh_has_shared(const struct rh_unit *unit);
 /* Needs loops in simplified form. Puts CPU_POLL in each loop that may be waiting for another thread, and returns
  * whether there is one. */
 bool rh_mark_polling_loops(struct rh_unit *unit);
+/* After that, for lanes that make progress independently. Puts YIELD in each loop that may not end by itself. */
+bool rh_mark_waiting_loops(struct rh_unit *unit);
 
 #endif

@@ -125,8 +125,6 @@ static LLVMValueRef replacement(struct rh_unit *unit, LLVMValueRef call, enum rh
         return is_private(unit, LLVMGetOperand(call, 0));
     case RH_OP_BARRIER_COUNT:
         return counting_barrier(unit, LLVMGetOperand(call, 0));
-    case RH_OP_BALLOT:
-        return ballot(unit, call);
     default:
         return NULL;
     }
@@ -151,10 +149,20 @@ static void lower(struct rh_unit *unit, LLVMValueRef instruction)
     LLVMValueRef value = op ? replacement(unit, instruction, op) : NULL;
     if (value)
         rh_replace(instruction, value);
-    else if (op == RH_OP_SHUFFLE || op == RH_OP_WARP_SYNC) /* the lanes that run it are those that take part */
-        LLVMSetOperand(instruction, 0, LLVMConstAllOnes(LLVMTypeOf(LLVMGetOperand(instruction, 0))));
     else if (LLVMIsAtomic(instruction))
         lower_scope(unit, instruction);
+}
+
+/* In lockstep, the lanes that run a call are those that take part. */
+static void lower_for_lockstep(struct rh_unit *unit, LLVMValueRef call)
+{
+    enum rh_op op = rh_op_of_call(call);
+    if (op == RH_OP_BALLOT)
+        rh_replace(call, ballot(unit, call));
+    else if (op == RH_OP_SHUFFLE || op == RH_OP_WARP_SYNC)
+        LLVMSetOperand(call, 0, LLVMConstAllOnes(LLVMTypeOf(LLVMGetOperand(call, 0))));
+    else
+        lower(unit, call);
 }
 
 static void drop_if_unused(struct rh_unit *unit, LLVMValueRef instruction)
@@ -164,10 +172,10 @@ static void drop_if_unused(struct rh_unit *unit, LLVMValueRef instruction)
         LLVMInstructionEraseFromParent(instruction);
 }
 
-void rh_lower_primitives(struct rh_unit *unit, bool in_rows)
+void rh_lower_primitives(struct rh_unit *unit, bool in_rows, bool keeps_masks)
 {
     if (in_rows)
         rh_lower_each(unit, lower_for_rows);
-    rh_lower_each(unit, lower);
+    rh_lower_each(unit, keeps_masks ? lower : lower_for_lockstep);
     rh_lower_each(unit, drop_if_unused);
 }

@@ -37,11 +37,16 @@ static LLVMValueRef lower(struct rh_unit *unit, LLVMValueRef call, enum rh_op op
     LLVMBuilderRef builder = unit->builder;
     LLVMTypeRef i32 = LLVMInt32TypeInContext(unit->context), result = LLVMTypeOf(call);
     LLVMValueRef first = LLVMGetOperand(call, 0), zero = LLVMConstNull(i32);
+    bool is_aligned = !unit->progress.hazard; /* all the lanes of a warp come to the same barrier */
     switch (op) {
     case RH_OP_BARRIER:
-        return NVVM("barrier.cta.sync.aligned.all", zero);
+        return is_aligned ? NVVM("barrier.cta.sync.aligned.all", zero) : NVVM("barrier.cta.sync.all", zero);
     case RH_OP_BARRIER_COUNT:
-        return NVVM("barrier.cta.red.popc.aligned.all", zero, first);
+        return is_aligned ? NVVM("barrier.cta.red.popc.aligned.all", zero, first)
+                          : NVVM("barrier.cta.red.popc.all", zero, first);
+    case RH_OP_ACTIVE_MASK: /* where lockstep is not kept */
+        return LLVMBuildZExt(builder, rh_build_intrinsic(builder, "llvm.nvvm.activemask", NULL, 0, NULL, 0), result,
+                             "");
     case RH_OP_BALLOT: {
         LLVMValueRef mask = LLVMBuildTrunc(builder, first, i32, "");
         return LLVMBuildZExt(builder, NVVM("vote.ballot.sync", mask, LLVMGetOperand(call, 1)), result, "");
