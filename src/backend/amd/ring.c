@@ -15,8 +15,8 @@ enum {
     PATIENCE = 20000000 /* nanoseconds; most kernels that may wait do not, so further rings are made this slowly */
 };
 
-/* An idle ring changes its terms. It is not destroyed, since ROCr 6.1 to 6.3 keep a pointer to a destroyed queue, and
- * follow it when the GPU's memory runs out. */
+/* An idle ring changes its terms. It is not destroyed, since many releases of ROCr keep a pointer to a destroyed queue,
+ * and follow it when the GPU's memory runs out. */
 static hipError_t set_terms(struct rh_amd_ring *ring, const struct rh_amd_terms *terms)
 {
     hipError_t err = terms->priority == ring->terms.priority
