@@ -110,6 +110,7 @@ TEST(a_kernel_may_have_all_the_shared_memory)
     hipFuncAttributes attributes;
     CHECK_HIP(hipFuncGetAttributes(&attributes, (const void *)use_all_shared));
     CHECK_EQ(attributes.sharedSizeBytes, 0);
+    CHECK(attributes.binaryVersion > 0 && attributes.ptxVersion > 0);
     CHECK_HIP(hipFuncSetAttribute((const void *)use_all_shared, hipFuncAttributeMaxDynamicSharedMemorySize, size));
     use_all_shared<<<1, 1024, size>>>(out, size / 4 - 1);
     CHECK_HIP(hipGetLastError());

@@ -52,11 +52,13 @@ static struct rh_program_info describe(const struct rh_chip *chip, const struct 
 {
     const struct rh_gcn_kernel *kernel = &program->kernel;
     unsigned work_items = RH_MIN(kernel->max_work_items, rh_amd_resident_waves(chip, kernel) * kernel->wave_size);
+    int version = 10 * chip->major + chip->minor;
     return (struct rh_program_info){
         .max_threads = (int)(program->spreads ? RH_MIN(work_items / 64 * 32, RH_GCN_MAX_SPREAD_THREADS) : work_items),
         .registers = (int)kernel->vector_registers,
         .private_size = kernel->private_size,
-        .binary_version = 10 * chip->major + chip->minor,
+        .binary_version = version,
+        .ptx_version = version, /* as on ROCm */
     };
 }
 
