@@ -1,4 +1,4 @@
-# ROCm's names for the maths libraries: their files, CMake packages and pkg-config files.
+# ROCm's and CUDA's names for the maths libraries: their files, CMake packages and pkg-config files.
 function(add_maths_library package namespace package_version abi)
     set(maths_library_targets ${maths_library_targets} ${namespace}::${package} PARENT_SCOPE)
     set(package_title ${package})
@@ -26,3 +26,11 @@ add_maths_library(rocsparse roc 4.2.0 1)
 set(package_version 1.4.0)
 add_tree_file(cmake/package/hipblas-common-config.cmake lib/cmake/hipblas-common/hipblas-common-config.cmake)
 add_tree_file(cmake/package/version.cmake lib/cmake/hipblas-common/hipblas-common-config-version.cmake)
+
+# None may have a version after it: by those names the library looks for NVIDIA's own, as its providers. A linker goes
+# by what a file holds, so the static names lead to the shared library too.
+foreach(name cublas cublasLt)
+    add_tree_link(cuda/lib64/lib${name}.so ../../lib/librosehip-maths.so.1)
+    add_tree_link(cuda/lib64/lib${name}_static.a ../../lib/librosehip-maths.so.1)
+endforeach()
+add_tree_link(cuda/lib64/librosehip-maths.so.1 ../../lib/librosehip-maths.so.1)

@@ -1,6 +1,7 @@
-# One shared library holds all the maths libraries, in both spellings. cmake/libraries.cmake gives it ROCm's names.
+# One shared library holds all the maths libraries, in all three spellings. cmake/libraries.cmake gives it ROCm's and CUDA's names.
 set(parts blas solver fft rand sparse)
 set(spellings hipblas rocblas hipsolver rocsolver hipfft rocfft hiprand rocrand hipsparse rocsparse)
+set(cuda_spellings cublas)
 
 add_executable(rh_generate)
 target_link_libraries(rh_generate PRIVATE rh_libraries_generate)
@@ -16,6 +17,15 @@ foreach(spelling IN LISTS spellings)
     list(APPEND prototypes ${PROJECT_BINARY_DIR}/include/${spelling}/detail/functions.h)
     install(FILES ${PROJECT_BINARY_DIR}/include/${spelling}/detail/functions.h DESTINATION include/${spelling}/detail)
 endforeach()
+set(cuda_prototypes ${cuda_spellings})
+list(TRANSFORM cuda_prototypes APPEND /functions.h)
+foreach(file IN LISTS cuda_prototypes ITEMS cublas/short_names.h)
+    cmake_path(GET file PARENT_PATH spelling)
+    list(APPEND entry_points ${CMAKE_CURRENT_BINARY_DIR}/${spelling}.c)
+    list(APPEND prototypes ${PROJECT_BINARY_DIR}/cuda/include/detail/${file})
+    install(FILES ${PROJECT_BINARY_DIR}/cuda/include/detail/${file} DESTINATION cuda/include/detail/${spelling})
+endforeach()
+list(REMOVE_DUPLICATES entry_points)
 add_custom_command(OUTPUT tables.stamp BYPRODUCTS ${entry_points} ${prototypes} coverage.md DEPENDS rh_generate ${tables}
                    COMMAND rh_generate ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_BINARY_DIR} ${tables}
                    COMMAND ${CMAKE_COMMAND} -E touch tables.stamp COMMENT "Writing the libraries' entry points" VERBATIM)
@@ -58,6 +68,7 @@ foreach(part IN LISTS parts)
 endforeach()
 
 target_include_directories(rh_libraries_common PUBLIC ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(rh_libraries_common PUBLIC rh_cuda_headers)
 target_compile_definitions(rh_libraries_common PUBLIC RH_SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
                            PRIVATE RH_OPENBLAS_PATH="${ROSEHIP_OPENBLAS_LIBRARY}")
 add_dependencies(rh_libraries_common rosehip-library-tables rosehip-headers)

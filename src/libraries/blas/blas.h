@@ -1,4 +1,4 @@
-/* BLAS, in both spellings. An entry point puts its arguments into a call, and one of these functions takes that. */
+/* BLAS, in all its spellings. An entry point puts its arguments into a call, and one of these functions takes that. */
 #ifndef RH_LIBRARIES_BLAS_BLAS_H
 #define RH_LIBRARIES_BLAS_BLAS_H
 
@@ -25,7 +25,7 @@ struct rh_blas_handle {
     hipStream_t stream;
     int on_device; /* the pointer mode */
     /* These change nothing, and are kept to be read back. */
-    int atomics_mode, math_mode, metric;
+    int atomics_mode, math_mode, metric, processor_count;
     size_t workspace_size;
     bool has_users_workspace;
     bool is_measuring; /* calls only say how much workspace they need, which is none */
@@ -62,6 +62,20 @@ struct rh_blas_call {
 int rh_hipblas_status(enum rh_status status);
 int rh_rocblas_status(enum rh_status status);
 enum rh_number rh_number_of_compute_type(int type);
+
+/* cuda_spelling.c. The converters give hipBLAS's values, or one that it lacks. */
+int rh_cublas_status(enum rh_status status);
+int rh_of_cublas_operation(int value);
+int rh_of_cublas_fill(int value);
+int rh_of_cublas_side(int value);
+int rh_of_cublas_diagonal(int value);
+int rh_of_cublas_compute_type(int value);
+int rh_of_cublas_algorithm(int value);
+enum rh_status rh_cublas_set_math_mode(struct rh_blas_call *call);
+enum rh_status rh_cublas_set_processor_count(struct rh_blas_call *call);
+enum rh_status rh_cublas_get_processor_count(struct rh_blas_call *call);
+enum rh_status rh_cublas_get_version(struct rh_blas_call *call);
+enum rh_status rh_cublas_get_property(struct rh_blas_call *call);
 
 /* handle.c. The first takes a `mode` of RH_CUSOLVER for a handle that will need that. */
 enum rh_status rh_blas_create(struct rh_blas_call *call);

@@ -36,6 +36,12 @@ enum rh_status rh_unsupported(const char *function, const char *what)
     return RH_UNSUPPORTED;
 }
 
+enum rh_status rh_give_property(int *destination, int property, int major, int minor, int patch)
+{
+    const int parts[] = {major, minor, patch};
+    return (unsigned)property < RH_COUNT(parts) ? RH_GIVE(int, destination, parts[property]) : RH_BAD_ENUM;
+}
+
 enum rh_status rh_give_text(char *destination, size_t size, const char *text)
 {
     if (!destination)

@@ -47,6 +47,9 @@ enum rh_status rh_unsupported(const char *function, const char *what);
     case name:                                                                                                         \
         return #name
 
+/* The part of a version that one of CUDA's libraryPropertyType names. */
+enum rh_status rh_give_property(int *destination, int property, int major, int minor, int patch);
+
 /* Copies text with its final zero, if that fits. */
 enum rh_status rh_give_text(char *destination, size_t size, const char *text);
 

@@ -8,11 +8,16 @@
 #include "libraries/generate/table.h"
 #include "util/file.h"
 
-enum { MOST_LIBRARIES = 16 };
+enum { MOST_LIBRARIES = 32 };
+
+/* Ends the symbols of CUDA's spelling. NVIDIA's libraries are loaded as providers, and their calls to each other must
+ * not come here. */
+#define CUDA_SUFFIX "_rosehip"
 
 static struct library {
     char *name, *title;
-    struct rh_buffer prototypes, entries, missing;
+    bool is_cuda;
+    struct rh_buffer prototypes, entries, missing, short_names;
     unsigned count, built;
 } libraries[MOST_LIBRARIES];
 
@@ -27,9 +32,12 @@ static struct library *library_of(const struct rh_bindings *function)
     library->name = strdup(name);
     library->title = strdup(rh_table_value(function, "title"));
     rh_buffer_printf(&library->prototypes, "/* The functions of %s. Generated. */\n", library->title);
-    rh_buffer_printf(&library->entries,
-                     "/* The entry points of %s. Generated. */\n#include <%s/%s.h>\n\n#include \"%s\"\n",
-                     library->title, name, name, rh_table_value(function, "includes"));
+    rh_buffer_printf(&library->entries, "/* The entry points of %s. Generated. */\n", library->title);
+    if ((library->is_cuda = rh_table_is_cuda(function)))
+        rh_buffer_printf(&library->entries, "#include <%s>\n", rh_table_value(function, "cuda_header"));
+    else
+        rh_buffer_printf(&library->entries, "#include <%s/%s.h>\n", name, name);
+    rh_buffer_printf(&library->entries, "\n#include \"%s\"\n", rh_table_value(function, "includes"));
     rh_buffer_printf(&library->missing, " ");
     return library;
 }
@@ -63,7 +71,8 @@ static void read_parameters(char *list, struct rh_buffer *declared, struct rh_bu
             rh_buffer_printf(defined, "%sp%u", space, index);
         if (field) {
             append_name(declared, field);
-            rh_buffer_printf(fields, ", .%s = %s(%sp%u)", field, parameter, strchr(type, '*') ? "(void *)" : "", index);
+            rh_buffer_printf(fields, ", .%s = %s(%s(%sp%u))", field, parameter, rh_table_converter(type),
+                             strchr(type, '*') ? "(void *)" : "", index);
         }
     }
 }
@@ -89,6 +98,16 @@ static void note_missing(struct library *library, const char *name)
     free(word);
 }
 
+/* cublasSgemm stands for cublasSgemm_v2. */
+static void note_short_name(struct library *library, const char *symbol)
+{
+    static const char mark[] = "_v2";
+    const char *at = strstr(symbol, mark);
+    if (at)
+        rh_buffer_printf(&library->short_names, "#define %.*s%s %s\n", (int)(at - symbol), symbol, at + strlen(mark),
+                         symbol);
+}
+
 static void add_function(const struct rh_bindings *function)
 {
     struct library *library = library_of(function);
@@ -101,7 +120,12 @@ static void add_function(const struct rh_bindings *function)
         list_fields(function, &fields);
     read_parameters(rh_table_value(function, "parameters"), &declared, &defined, &fields);
 
-    rh_buffer_printf(&library->prototypes, "%s %s(%s);\n", result, symbol, declared.bytes);
+    rh_buffer_printf(&library->prototypes, "%s %s(%s)", result, symbol, declared.bytes);
+    if (library->is_cuda) {
+        rh_buffer_printf(&library->prototypes, " __asm__(\"%s" CUDA_SUFFIX "\")", symbol);
+        note_short_name(library, symbol);
+    }
+    rh_buffer_printf(&library->prototypes, ";\n");
     library->count++;
     library->built += !is_missing;
     if (is_missing) {
@@ -142,7 +166,11 @@ int main(int argc, char **argv)
     for (int i = 3; i < argc; i++)
         rh_table_read(argv[i], add_function);
     for (struct library *library = libraries; library->name; library++) {
-        save(rh_format("%s/include/%s/detail/functions.h", argv[1], library->name), &library->prototypes);
+        save(rh_format(library->is_cuda ? "%s/cuda/include/detail/%s/functions.h" : "%s/include/%s/detail/functions.h",
+                       argv[1], library->name),
+             &library->prototypes);
+        if (library->short_names.size)
+            save(rh_format("%s/cuda/include/detail/%s/short_names.h", argv[1], library->name), &library->short_names);
         save(rh_format("%s/%s.c", argv[2], library->name), &library->entries);
         library->missing.bytes[library->missing.size - 1] = 0;
         rh_buffer_printf(&rows, "| %s | %u of %u |%s |\n", library->title, library->built, library->count,

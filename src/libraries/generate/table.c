@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 
 enum { DEEPEST = 16, LONGEST_NAME = 64, MOST_GROUPS = 8, MOST_VARIANTS = 32, MOST_TABLES = 32, TEXT_SIZE = 1 << 20 };
 
-static struct rh_bindings globals, variants;
+static struct rh_bindings globals, variants, renamed, converters, patterns;
 static struct rh_buffer tables[MOST_TABLES];
 static size_t table_count;
 static const char *path;
@@ -65,12 +66,31 @@ static void add(struct rh_bindings *bindings, const char *name, const char *text
     bindings->items[bindings->count++] = (struct rh_binding){name, text};
 }
 
-static const char *find(const struct rh_bindings *bindings, const char *name)
+static const char *look_up(const struct rh_bindings *bindings, const char *name)
 {
     for (size_t i = bindings->count; i--;)
         if (!strcmp(bindings->items[i].name, name))
             return bindings->items[i].text;
-    rh_table_fail("'%s' means nothing here", name);
+    return NULL;
+}
+
+static const char *find(const struct rh_bindings *bindings, const char *name)
+{
+    const char *text = look_up(bindings, name);
+    if (!text)
+        rh_table_fail("'%s' means nothing here", name);
+    return text;
+}
+
+bool rh_table_is_cuda(const struct rh_bindings *function)
+{
+    return !strcmp(find(function, "spelling"), "cu");
+}
+
+const char *rh_table_converter(const char *type)
+{
+    const char *converter = look_up(&converters, type);
+    return converter ? converter : "";
 }
 
 /* Takes "name = text; name = text". */
@@ -113,11 +133,14 @@ static size_t expand_choice(const struct rh_bindings *bindings, const char *text
 {
     size_t first = span_until(text, "|}"), whole = span_until(text, "}");
     if (first == whole || !text[whole])
-        rh_table_fail("a choice reads {hip's|roc's}");
-    if (!strcmp(find(bindings, "spelling"), "hip"))
-        expand(bindings, text, first, depth + 1);
+        rh_table_fail("a choice reads {hip's|roc's} or {hip's|roc's|cu's}");
+    size_t second = first + 1 + span_until(text + first + 1, "|}");
+    if (!strcmp(find(bindings, "spelling"), "roc"))
+        expand(bindings, text + first + 1, second - first - 1, depth + 1);
+    else if (second < whole && rh_table_is_cuda(bindings))
+        expand(bindings, text + second + 1, whole - second - 1, depth + 1);
     else
-        expand(bindings, text + first + 1, whole - first - 1, depth + 1);
+        expand(bindings, text, first, depth + 1);
     return whole + 1;
 }
 
@@ -144,9 +167,44 @@ static char *expanded(const struct rh_bindings *bindings, const char *text)
     return start;
 }
 
+static void put_all(const char *text)
+{
+    while (*text)
+        put(*text++);
+}
+
+static char *in_cudas_words(const char *text)
+{
+    char *start = texts + texts_used;
+    while (*text) {
+        char word[LONGEST_NAME] = {0};
+        size_t length = 0;
+        for (; length + 1 < sizeof word && (isalnum(*text) || *text == '_'); length++)
+            word[length] = *text++;
+        const char *other = look_up(&renamed, word);
+        const char *prefix = !strncmp(word, "hip", 3) ? "cu" : !strncmp(word, "HIP", 3) ? "CU" : "";
+        put_all(other ? other : prefix);
+        put_all(other ? "" : word + (*prefix ? 3 : 0));
+        if (!length)
+            put(*text++);
+    }
+    put(0);
+    return start;
+}
+
 char *rh_table_value(const struct rh_bindings *bindings, const char *name)
 {
-    return expanded(bindings, find(bindings, name));
+    char *text = expanded(bindings, find(bindings, name));
+    return rh_table_is_cuda(bindings) ? in_cudas_words(text) : text;
+}
+
+static bool is_omitted(const struct rh_bindings *function)
+{
+    const char *symbol = rh_table_value(function, "symbol");
+    for (size_t i = patterns.count; i--;)
+        if (!fnmatch(patterns.items[i].name, symbol, 0))
+            return !strcmp(patterns.items[i].text, "omit");
+    return false;
 }
 
 struct family {
@@ -163,9 +221,8 @@ struct family {
 static char *copy_of(const char *text)
 {
     char *start = texts + texts_used;
-    do
-        put(*text);
-    while (*text++);
+    put_all(text);
+    put(0);
     return start;
 }
 
@@ -175,10 +232,10 @@ static void visit_each(struct family *family, size_t group)
     for (size_t i = 0; i < (group < family->group_count ? family->groups[group].count : 1); i++) {
         bool is_last = group == family->group_count;
         add_all(&family->function, copy_of(is_last ? family->own : find(&variants, family->groups[group].variants[i])));
-        if (is_last)
-            family->visit(&family->function);
-        else
+        if (!is_last)
             visit_each(family, group + 1);
+        else if (!is_omitted(&family->function))
+            family->visit(&family->function);
         family->function.count = count;
         texts_used = used;
     }
@@ -223,6 +280,11 @@ static void read_line(char *line, void (*visit)(const struct rh_bindings *functi
     } else if (!strcmp(word, "variant")) {
         const char *name = rh_table_split(&line, ' ');
         add(&variants, name ? name : "", line);
+    } else if (!strcmp(word, "rename") || !strcmp(word, "convert")) {
+        add_all(*word == 'r' ? &renamed : &converters, line);
+    } else if (!strcmp(word, "omit") || !strcmp(word, "keep")) {
+        for (const char *pattern; (pattern = rh_table_split(&line, ' '));)
+            add(&patterns, pattern, word);
     } else {
         read_family(word, line, visit);
     }
