@@ -23,7 +23,7 @@ __ROSEHIP_HD unsigned to_cuda_fp8(Real x, __nv_saturation_t saturation, __nv_fp8
 {
     Real most = 65536, bounded = saturation == __NV_NOSAT ? x : x > most ? most : x < -most ? -most : x;
     unsigned bits = to_fp8(bounded, (__hip_saturation_t)saturation, (__hip_fp8_interpretation_t)kind);
-    return (bits & 0x7f) == 0x7f ? 0x7f : bits;
+    return is_nan(x) ? 0x7f : bits;
 }
 
 __ROSEHIP_RETURNS(float, from_cuda_fp8, (unsigned bits, __nv_fp8_interpretation_t kind),
@@ -38,7 +38,8 @@ template <class Real> __ROSEHIP_HD unsigned to_cuda_e8m0(Real x, __nv_saturation
     int exponent = magnitude <= bit_cast<bits>(Real(5.877471754111438e-39)) /* 2^-127 */
                        ? 0
                        : int((magnitude + rest) >> fraction) - offset;
-    return is_nan(x) ? 0xff : exponent < 0xff ? (unsigned)exponent : 0xff - (saturation == __NV_SATFINITE);
+    bool stops = saturation == __NV_SATFINITE || (mode != cudaRoundPosInf && __builtin_isfinite(x));
+    return is_nan(x) ? 0xff : exponent < 0xff ? (unsigned)exponent : 0xff - stops;
 }
 
 __ROSEHIP_RETURNS(float, from_cuda_e8m0, (unsigned bits),

@@ -106,16 +106,17 @@ TEST(warp_functions_have_cudas_types)
 #define COMPARISON(X, name, is_signed, relation) X(cmp##name, is_signed, -(relation)) X(set##name, is_signed, relation)
 #define EITHER_SIGN(X, sign, is_signed)                                                                                \
     X(min##sign, is_signed, min(a, b))                                                                                 \
-    X(max##sign, is_signed, max(a, b)) X(absdiff##sign, is_signed, abs(a - b))                                         \
-        X(add##sign##s, is_signed, std::clamp(a + b, least, most))                                                     \
-            X(sub##sign##s, is_signed, std::clamp(a - b, least, most))                                                 \
-                X(avg##sign, is_signed, (a + b + (a + b < 0 ? -1 : 1)) / 2) COMPARISON(X, lt##sign, is_signed, a < b)  \
-                    COMPARISON(X, le##sign, is_signed, a <= b) COMPARISON(X, gt##sign, is_signed, a > b)               \
-                        COMPARISON(X, ge##sign, is_signed, a >= b)
+    X(max##sign, is_signed, max(a, b))                                                                                 \
+    X(absdiff##sign, is_signed, abs(a - b)) X(add##sign##s, is_signed, std::clamp(a + b, least, most))                 \
+        X(sub##sign##s, is_signed, std::clamp(a - b, least, most))                                                     \
+            X(avg##sign, is_signed, (a + b + (a + b < 0 ? -1 : 1)) / 2) COMPARISON(X, lt##sign, is_signed, a < b)      \
+                COMPARISON(X, le##sign, is_signed, a <= b) COMPARISON(X, gt##sign, is_signed, a > b)                   \
+                    COMPARISON(X, ge##sign, is_signed, a >= b)
 #define EACH_BINARY(X)                                                                                                 \
     X(add, false, a + b)                                                                                               \
-    X(sub, false, a - b) X(haddu, false, (a + b) / 2) COMPARISON(X, eq, false, a == b)                                 \
-        COMPARISON(X, ne, false, a != b) EITHER_SIGN(X, s, true) EITHER_SIGN(X, u, false)
+    X(sub, false, a - b)                                                                                               \
+    X(haddu, false, (a + b) / 2) COMPARISON(X, eq, false, a == b) COMPARISON(X, ne, false, a != b)                     \
+        EITHER_SIGN(X, s, true) EITHER_SIGN(X, u, false)
 #define EACH_UNARY(X)                                                                                                  \
     X(neg, true, -a) X(negss, true, min(-a, most)) X(abs, true, abs(a)) X(absss, true, min(abs(a), most))
 
@@ -237,6 +238,32 @@ TEST(scoped_atomics_and_cache_hints)
     expect(31, {8, 64, 1, 0, 1, 0});
     CHECK(memory.sum.x == 64 && memory.sum.w == 256 && memory.wrapped == 4 && memory.counted == -32);
     CHECK_EQ(memory.bits, -(1ll << 32));
+}
+
+__global__ void sample(cudaTextureObject_t image, cudaSurfaceObject_t surface)
+{
+    uchar2 beyond;
+    surf2Dread(&beyond, surface, 100, 0, cudaBoundaryModeClamp);
+    note(tex2D<uchar2>(image, 0.5f, 1.5f).y, beyond.x, surf2Dread<uchar2>(surface, 100, 0, cudaBoundaryModeZero).x);
+}
+
+TEST(textures_and_surfaces_are_integers)
+{
+    const uchar2 pixels[] = {{1, 2}, {3, 4}, {5, 6}, {7, 8}};
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<uchar2>();
+    cudaResourceDesc resource = {};
+    cudaTextureDesc sampling = {};
+    cudaTextureObject_t image = 0;
+    cudaSurfaceObject_t surface = 0;
+    cudaArray_t &array = resource.res.array.array;
+    REQUIRE(!cudaMallocArray(&array, &format, 2, 2, cudaArraySurfaceLoadStore) &&
+            !cudaMemcpy2DToArray(array, 0, 0, pixels, 4, 4, 2, cudaMemcpyHostToDevice) &&
+            !cudaCreateTextureObject(&image, &resource, &sampling, nullptr) &&
+            !cudaCreateSurfaceObject(&surface, &resource));
+    sample<<<1, 1>>>(image, surface);
+    finish();
+    expect(0, {6, 3, 0});
+    CHECK(!cudaDestroyTextureObject(image) && !cudaDestroySurfaceObject(surface) && !cudaFreeArray(array));
 }
 
 __global__ void calculate(float near_one, float nan)

@@ -12,12 +12,15 @@ using namespace nvcuda;
 struct __nv_bfloat16;
 static_assert(sizeof(nv_bfloat162) == 4 && alignof(half2) == 4 && sizeof(__half2_raw::x) == 2, "");
 
-enum { CONVERSIONS = 16 };
+enum { CONVERSIONS = 19 };
 
 static __host__ __device__ void convert(float one, long long *got)
 {
     half2 a = __floats2half2_rn(one, -2 * one), b = __floats2half2_rn(3 * one, -4 * one);
     nv_bfloat162 c = __floats2bfloat162_rn(one, 300 * one);
+    volatile half stored = a.y;
+    half copy;
+    copy = stored;
     float infinity = INFINITY * one;
     __nv_fp4x4_e2m1 four(make_float4(one, -6 * one, 9 * one, 0.3f * one));
     long long values[CONVERSIONS] = {__hgt2_mask(a, b),
@@ -35,7 +38,10 @@ static __host__ __device__ void convert(float one, long long *got)
                                      __nv_cvt_e8m0_to_bf16raw(__nv_fp8_e8m0(4 * one).__x).x,
                                      four.__x,
                                      (long long)float4(four).y,
-                                     __nv_cvt_float_to_fp6(1.1f * one, __NV_E2M3, cudaRoundZero)};
+                                     __nv_cvt_float_to_fp6(1.1f * one, __NV_E2M3, cudaRoundZero),
+                                     (unsigned)copy,
+                                     __half2ll_rz(infinity - infinity),
+                                     __nv_cvt_float_to_fp8(-1e6f * one, __NV_NOSAT, __NV_E4M3)};
     memcpy(got, values, sizeof values);
 }
 
@@ -52,8 +58,9 @@ __global__ void convert_there(float one)
 
 TEST(narrow_floats_on_both_sides)
 {
-    const long long wanted[CONVERSIONS] = {0xffff0000, 0xffff, -1,  -1,  255,    0x4800, 0xfe, 0xc0,
-                                           0x7c,       0x7938, -20, 128, 0x4080, 0x17f2, -6,   8};
+    const long long wanted[CONVERSIONS] = {0xffff0000, 0xffff, -1,     -1,        255, 0x4800, 0xfe,
+                                           0xc0,       0x7c,   0x7938, -20,       128, 0x4080, 0x17f2,
+                                           -6,         8,      0,      LLONG_MIN, 0xff};
     long long here[CONVERSIONS];
     convert(1, here);
     convert_there<<<1, 32>>>(1);

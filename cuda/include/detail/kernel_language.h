@@ -5,10 +5,8 @@
 #include "../vector_types.h"
 
 #ifdef __ROSEHIP_NVCC__
-#ifndef __HIPCC_RTC__
 #include <ctype.h>
 #include <string.h>
-#endif
 
 #include <hip/hip_runtime.h>
 
@@ -40,6 +38,25 @@ __ROSEHIP_D void __prof_trigger(int) {}
 /* A kernel starts when the one before it has ended, so there is nothing to wait for or to let start. */
 __ROSEHIP_D void cudaGridDependencySynchronize() {}
 __ROSEHIP_D void cudaTriggerProgrammaticLaunchCompletion() {}
+
+#define __ROSEHIP_ALIAS(Result, name, Parameter, other)                                                                \
+    __ROSEHIP_YIELDS __ROSEHIP_D Result name(Parameter x)                                                              \
+    {                                                                                                                  \
+        return (Result)other(x);                                                                                       \
+    }
+__ROSEHIP_ALIAS(int, syncthreads_count, bool, __syncthreads_count)
+__ROSEHIP_ALIAS(bool, syncthreads_and, bool, __syncthreads_and)
+__ROSEHIP_ALIAS(bool, syncthreads_or, bool, __syncthreads_or)
+__ROSEHIP_ALIAS(unsigned, __isCtaShared, const void *, __isShared)
+__ROSEHIP_ALIAS(unsigned, __nvvm_get_smem_pointer, void *, __cvta_generic_to_shared)
+#undef __ROSEHIP_ALIAS
+
+#define __nv_bswap16 __builtin_bswap16
+#define __nv_bswap32 __builtin_bswap32
+#define __nv_bswap64 __builtin_bswap64
+
+__device__ void __barrier_sync(unsigned) __attribute__((unavailable("a block has only one barrier")));
+__device__ void __barrier_sync_count(unsigned, unsigned) __attribute__((unavailable("a block has only one barrier")));
 
 #undef __cluster_dims__
 #define __cluster_dims__(...) _Pragma("GCC error \"__cluster_dims__: clusters of blocks are not supported\"")

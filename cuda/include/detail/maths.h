@@ -4,9 +4,7 @@
 
 #include <hip/detail/rounding.h>
 
-#ifndef __HIPCC_RTC__
 #include "host_maths.h"
-#endif
 
 #define __ROSEHIP_FUNCTION(WHERE, Result, name, parameters, ...)                                                       \
     __ROSEHIP_YIELDS WHERE Result name parameters                                                                      \
@@ -69,19 +67,18 @@ __ROSEHIP_FUNCTION(__ROSEHIP_D, float, __tanhf, (float x), tanhf(x))
 __ROSEHIP_FUNCTION(__ROSEHIP_D, float, __saturatef, (float x), __builtin_fminf(__builtin_fmaxf(x, 0), 1))
 #undef __ROSEHIP_FUNCTION
 
-/* These are correctly rounded and never fused, whatever the flags. The compiler narrows the doubles again, and the
- * division and the root have then escaped the flags that let a float's be estimates. */
+/* These are correctly rounded and never fused. Fast maths does not reach the device library's division and root. */
 #define __ROSEHIP_EXACT(T, name, parameters, ...)                                                                      \
     __ROSEHIP_D T name parameters                                                                                      \
     {                                                                                                                  \
-        _Pragma("float_control(precise, on)") _Pragma("clang fp contract(off)") return T(__VA_ARGS__);                 \
+        _Pragma("clang fp contract(off)") return T(__VA_ARGS__);                                                       \
     }
 __ROSEHIP_EXACT(float, __fadd_rn, (float a, float b), a + b)
 __ROSEHIP_EXACT(float, __fsub_rn, (float a, float b), a - b)
 __ROSEHIP_EXACT(float, __fmul_rn, (float a, float b), (a * b))
-__ROSEHIP_EXACT(float, __fdiv_rn, (float a, float b), (double)a / b)
-__ROSEHIP_EXACT(float, __frcp_rn, (float a), 1.0 / a)
-__ROSEHIP_EXACT(float, __fsqrt_rn, (float a), __builtin_sqrt(a))
+__ROSEHIP_EXACT(float, __fdiv_rn, (float a, float b), __ocml_div_rte_f32(a, b))
+__ROSEHIP_EXACT(float, __frcp_rn, (float a), __ocml_div_rte_f32(1, a))
+__ROSEHIP_EXACT(float, __fsqrt_rn, (float a), __ocml_sqrt_f32(a))
 __ROSEHIP_EXACT(float, __frsqrt_rn, (float a), 1 / __builtin_sqrt(a))
 __ROSEHIP_EXACT(double, __dadd_rn, (double a, double b), a + b)
 __ROSEHIP_EXACT(double, __dsub_rn, (double a, double b), a - b)

@@ -11,7 +11,10 @@ template <class Integer, class Real> __ROSEHIP_HD Integer saturate(Real x)
 {
     constexpr bool is_signed = Integer(-1) < Integer(1);
     constexpr Integer largest = Integer(~0ull >> (64 - 8 * sizeof(Integer) + is_signed)), least = Integer(~largest);
-    return x >= Real(largest) ? largest : x > Real(least) ? Integer(x) : x < 0 ? least : Integer(0);
+    /* CUDA gives the top bit alone where either type has 64 bits. */
+    constexpr Integer nan =
+        __ROSEHIP_HIP_OR_CUDA(0, Integer(sizeof(Integer) == 8 || sizeof x == 8) << (8 * sizeof(Integer) - 1));
+    return x >= Real(largest) ? largest : x > Real(least) ? Integer(x) : x <= 0 ? least : nan;
 }
 
 template <class Real> struct format;

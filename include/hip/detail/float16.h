@@ -302,11 +302,18 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
                             H2(H::__round(1.0f), H::__round(1.0f)))                                                    \
     friend __ROSEHIP_RETURNS(H2, operator-, (const H2 &a), H2(H::__round(-a.x.__value()), H::__round(-a.y.__value())))
 
+/* CUDA's can be copied out of volatile memory. Templates leave the class trivial. */
+#define __ROSEHIP_F16_FROM_VOLATILE(H)                                                                                 \
+    __ROSEHIP_YIELDS __ROSEHIP_HD H(const volatile H &other) : __x(other.__x) {}                                       \
+    __ROSEHIP_YIELDS __ROSEHIP_RETURNS(H &, operator=, (const volatile H &other), __x = other.__x, *this)              \
+        __ROSEHIP_YIELDS __ROSEHIP_RETURNS(void, operator=, (const volatile H &other) volatile, void(__x = other.__x))
+
 /* The members of H that do not depend on its format. A single conversion, to float, keeps mixed expressions and
  * overloaded functions from being ambiguous. */
 #define __ROSEHIP_F16_MEMBERS(H, Raw, Format)                                                                          \
     unsigned short __x;                                                                                                \
     H() = default;                                                                                                     \
+    __ROSEHIP_HIP_OR_CUDA(, __ROSEHIP_F16_FROM_VOLATILE(H))                                                            \
     __ROSEHIP_HD constexpr H(const Raw &raw) : __x(raw.x) {}                                                           \
     __ROSEHIP_HD H(const volatile Raw &raw) : __x(raw.x) {}                                                            \
     template <class R, __rosehip::enable_if<__is_base_of(Raw, R)> = 0>                                                 \
@@ -328,7 +335,16 @@ template <class Format, class Bits, class T> __ROSEHIP_D T atomic_add(T *address
         H, __round, (float value), __of(Format::narrow(value)))                                                        \
         __ROSEHIP_RETURNS(float, __value, () const, Format::widen(__x))
 
+/* CUDA's casts to integers stop at their limits, on the host too. */
+#define __ROSEHIP_F16_CASTS(Format)                                                                                    \
+    template <class T, __rosehip::enable_if<__hip_internal::is_integral<T>::value && !__is_same(T, bool)> = 0>         \
+    __ROSEHIP_HD explicit operator T() const                                                                           \
+    {                                                                                                                  \
+        return __rosehip::saturate<T>(Format::widen(__x));                                                             \
+    }
+
 #define __ROSEHIP_F16_IMPLICIT(H, Format)                                                                              \
+    __ROSEHIP_HIP_OR_CUDA(, __ROSEHIP_F16_CASTS(Format))                                                               \
     __ROSEHIP_HD H(float value) : __x(Format::narrow(value)) {}                                                        \
     __ROSEHIP_HD H(double value) : __x(Format::narrow(value)) {}                                                       \
     template <class T, __rosehip::enable_if<!__is_class(T)> = 0, __rosehip::if_converts<double, T> = 0>                \
