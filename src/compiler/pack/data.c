@@ -106,6 +106,22 @@ static void describe_managed(struct rh_unit *unit, LLVMValueRef value, LLVMValue
     rh_describe_variable(value, NULL);
 }
 
+/* Clang loads the pointer just ahead of each use, even of a phi, and with the alignment of the value. */
+static void mend_load(struct rh_unit *unit, LLVMValueRef load)
+{
+    LLVMSetAlignment(load, sizeof(uint64_t));
+    LLVMValueRef user = load;
+    while (user && !LLVMIsAPHINode(user))
+        user = LLVMGetNextInstruction(user);
+    if (!user)
+        return;
+    rh_position_before(unit->builder, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(rh_function_of(load))));
+    for (LLVMValueRef next; load != user; load = next) {
+        next = LLVMGetNextInstruction(load);
+        rh_move_to_builder(unit->builder, load);
+    }
+}
+
 /* For `__managed__ T x` clang makes the value, "x.managed", and a null pointer "x" through which kernels reach it.
  * Aims that pointer at the value. */
 static void bind_managed(struct rh_unit *unit)
@@ -119,6 +135,9 @@ static void bind_managed(struct rh_unit *unit)
             continue;
         LLVMSetInitializer(pointer, LLVMConstPointerCast(value, LLVMGlobalGetValueType(pointer)));
         describe_managed(unit, value, pointer);
+        RH_EACH_USE (use, pointer)
+            if (LLVMIsALoadInst(LLVMGetUser(use)))
+                mend_load(unit, LLVMGetUser(use));
     }
 }
 
