@@ -34,7 +34,7 @@ function(compile_real_sources result folder)
     set(${result} ${floats} ${doubles} PARENT_SCOPE)
 endfunction()
 
-compile_device_sources(shared PLAIN *.c amd/*.c math/*.c)
+compile_device_sources(shared PLAIN *.c amd/*.c math/*.c ptx/*.c)
 compile_real_sources(real real)
 compile_device_sources(gpu PLAIN gpu/*.c)
 foreach(target cpu gcn nvidia)

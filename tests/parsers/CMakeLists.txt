@@ -1,6 +1,7 @@
 # A libFuzzer target for each of our own parsers. They need a build with ROSEHIP_SANITIZE=address,undefined.
 set(src ${PROJECT_SOURCE_DIR}/src)
-file(GLOB sources CONFIGURE_DEPENDS ${src}/toolchain/*.c ${src}/format/*.c ${src}/tools/hipcc/*.c)
+file(GLOB sources CONFIGURE_DEPENDS ${src}/toolchain/*.c ${src}/format/*.c ${src}/tools/hipcc/*.c
+                                    ${src}/compiler/inline_ptx/syntax/*.c ${src}/compiler/ir/arena.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 file(GLOB targets CONFIGURE_DEPENDS *.c)
 

@@ -189,17 +189,15 @@ __ROSEHIP_SPACE(local)
 __ROSEHIP_SPACE(grid_constant)
 #undef __ROSEHIP_SPACE
 
-/* An address in shared memory is a pointer's low 32 bits. Any other pointer to shared memory has the rest. */
+/* An address in shared memory has 32 bits, and is the one that inline PTX takes. */
 __ROSEHIP_D __SIZE_TYPE__ __cvta_generic_to_shared(const void *pointer)
 {
-    return (unsigned)(__SIZE_TYPE__)pointer;
+    return (unsigned)(__SIZE_TYPE__)(const __attribute__((address_space(3))) void *)pointer;
 }
 
 __ROSEHIP_D void *__cvta_shared_to_generic(__SIZE_TYPE__ address)
 {
-    extern __shared__ char __rh_any_shared[];
-    __SIZE_TYPE__ nearby = (__SIZE_TYPE__)__rh_any_shared;
-    return (void *)(nearby + int(unsigned(address - nearby)));
+    return __rh_shared_pointer((unsigned)address);
 }
 
 #endif

@@ -19,6 +19,8 @@ __ROSEHIP_FIXED unsigned __rh_lane_id(), __rh_warp_size(), __rh_dynamic_shared_s
 __ROSEHIP_FIXED bool __rh_is_shared(const void *), __rh_is_private(const void *);
 #undef __ROSEHIP_FIXED
 
+__device__ void *__rh_shared_pointer(unsigned address);
+
 __device__ void __rh_barrier();
 __device__ unsigned __rh_barrier_count(bool);
 __device__ void __rh_yield();

@@ -11,8 +11,9 @@ enum { RH_MAX_SOURCES = 3 };
 struct rh_register {
     LLVMTypeRef type;   /* NULL for one in memory, which no instruction may name */
     LLVMValueRef value; /* on entry; NULL for a mere output */
-    bool is_result;     /* of the call, which has them in order */
-    unsigned home;      /* the output that it is tied to, or itself */
+    const char *constraint;
+    bool is_result; /* of the call, which has them in order */
+    unsigned home;  /* the output that it is tied to, or itself */
 };
 
 /* Some bits of a word. */
@@ -70,6 +71,7 @@ struct rh_assembly {
     const char *refused; /* the first line that we cannot do */
 };
 
+/* Gives the registers even if it fails. */
 bool rh_parse_assembly(struct rh_arena *arena, LLVMValueRef call, struct rh_assembly *assembly);
 /* Replaces the call. */
 bool rh_lower_assembly(struct rh_unit *unit, LLVMValueRef call);

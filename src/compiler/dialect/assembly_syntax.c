@@ -390,7 +390,8 @@ static void read_constraints(struct rh_arena *arena, LLVMValueRef call, struct r
         if (*item == '~')
             continue;
         bool is_in_memory = strchr(item, '*');
-        struct rh_register next = {.is_result = *item == '=' && !is_in_memory, .home = assembly->register_count};
+        struct rh_register next = {
+            .constraint = item, .is_result = *item == '=' && !is_in_memory, .home = assembly->register_count};
         if (next.is_result) {
             next.type = LLVMGetTypeKind(results) == LLVMStructTypeKind ? rh_member_type(results, result++) : results;
         } else {

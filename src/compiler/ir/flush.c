@@ -7,15 +7,12 @@
 #include "compiler/ir/compound.h"
 #include "compiler/ir/ir.h"
 
-/* Followed by the length of the vector, or 0. */
-#define FLUSH "__rh_flush."
-
 enum { MAX_SEARCHED = 32, EXPONENT = 0x7f800000 };
 
 LLVMValueRef rh_build_flush(LLVMBuilderRef builder, LLVMValueRef value)
 {
-    char name[sizeof FLUSH + 10];
-    snprintf(name, sizeof name, FLUSH "%u", rh_member_count(LLVMTypeOf(value)));
+    char name[sizeof RH_FLUSH_PREFIX + 10];
+    snprintf(name, sizeof name, RH_FLUSH_PREFIX "%u", rh_member_count(LLVMTypeOf(value)));
     LLVMValueRef flush = rh_build_call(builder, name, LLVMTypeOf(value), RH_VALUES(value));
     if (!rh_is_pure(rh_callee(flush)))
         rh_mark_pure(rh_callee(flush));
@@ -24,7 +21,7 @@ LLVMValueRef rh_build_flush(LLVMBuilderRef builder, LLVMValueRef value)
 
 bool rh_is_flush(LLVMValueRef value)
 {
-    return rh_callee(value) && rh_name_starts(rh_callee(value), FLUSH);
+    return rh_callee(value) && rh_name_starts(rh_callee(value), RH_FLUSH_PREFIX);
 }
 
 LLVMValueRef rh_unflushed(LLVMValueRef value)
@@ -73,7 +70,7 @@ void rh_spell_flushes(struct rh_unit *unit, LLVMValueRef (*spell)(struct rh_unit
     LLVMValueRef *flushes = NULL;
     size_t count = 0;
     RH_EACH_FUNCTION (function, unit->module)
-        if (rh_name_starts(function, FLUSH))
+        if (rh_name_starts(function, RH_FLUSH_PREFIX))
             RH_EACH_USE (use, function) {
                 LLVMValueRef flush = LLVMGetUser(use);
                 if (rh_is_flushed(LLVMGetOperand(flush, 0)))

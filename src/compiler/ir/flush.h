@@ -5,6 +5,9 @@
 
 #include "compiler/ir/unit.h"
 
+/* Followed by the length of the vector, or 0. Code objects keep the name, for inline PTX. */
+#define RH_FLUSH_PREFIX "__rh_flush."
+
 /* Takes a float or a vector of them. */
 LLVMValueRef rh_build_flush(LLVMBuilderRef builder, LLVMValueRef value);
 

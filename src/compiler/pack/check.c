@@ -6,6 +6,7 @@
 #include "compiler/dialect/assembly.h"
 #include "compiler/dialect/builtins.h"
 #include "compiler/dialect/names.h"
+#include "compiler/inline_ptx/inline_ptx.h"
 #include "compiler/pack/steps.h"
 #include "compiler/prepare/prepare.h"
 #include "toolchain/clang.h"
@@ -67,6 +68,17 @@ static bool refuse_builtin(struct rh_unit *unit, LLVMValueRef call, LLVMValueRef
     snprintf(verdict, sizeof verdict, "(%s) is not supported%s%s%s", rh_name(intrinsic), *condition ? " " : "",
              condition, LLVMGetIntrinsicID(intrinsic) ? NATIVE_HINT : "");
     return refuse(unit, call, "AMD's builtin", name, verdict);
+}
+
+void rh_pack_translate_ptx(struct rh_unit *unit)
+{
+    struct rh_ptx_refusal refusal = rh_translate_inline_ptx(unit);
+    if (!refusal.call)
+        return;
+    char verdict[2 * RH_NAME_SIZE];
+    snprintf(verdict, sizeof verdict, "is not supported%s%s", refusal.reason ? ": " : "",
+             refusal.reason ? refusal.reason : "");
+    refuse(unit, refusal.call, "the PTX instruction", refusal.instruction, verdict);
 }
 
 static bool check_call(struct rh_unit *unit, LLVMValueRef call)

@@ -101,6 +101,7 @@ static bool pack_for_chip(struct rh_unit *unit, const struct rh_pack_input *inpu
     /* A function whose address is taken is unused after this, unless some call could go to it. */
     RH_RUN(unit, NUMBER_FUNCTIONS, rh_pack_number_functions(unit, stamp));
     rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);
+    RH_RUN(unit, TRANSLATE_PTX, rh_pack_translate_ptx(unit));
     if (unit->failed || !rh_pack_check(unit))
         return false;
 

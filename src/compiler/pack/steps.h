@@ -40,6 +40,8 @@ void rh_pack_number_functions(struct rh_unit *unit, uint64_t stamp);
 LLVMTypeRef rh_pack_callback_element(const struct rh_unit *unit, LLVMTypeRef type);
 void rh_pack_add_callback_kernel(struct rh_unit *unit, LLVMValueRef callback, uint64_t pointer);
 
+/* Needs functions numbered, and unused code gone. Fails on the first instruction that it lacks. */
+void rh_pack_translate_ptx(struct rh_unit *unit);
 /* Fails on the first thing in the module that no back end could compile. Needs unused code gone. */
 bool rh_pack_check(struct rh_unit *unit);
 

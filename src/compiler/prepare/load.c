@@ -7,6 +7,7 @@
 #include "compiler/dialect/builtins.h"
 #include "compiler/dialect/dialect.h"
 #include "compiler/dialect/names.h"
+#include "compiler/ir/flush.h"
 #include "compiler/ir/link.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
@@ -100,7 +101,7 @@ enum rh_provision rh_prepare_provides(struct rh_unit *unit, LLVMValueRef declara
 {
     char replacement[RH_NAME_SIZE];
     const char *name = rh_name(declaration);
-    if (rh_builtin_has_rule(declaration))
+    if (rh_builtin_has_rule(declaration) || rh_name_starts(declaration, RH_FLUSH_PREFIX))
         return RH_PROVIDED;
     if (rh_amdgcn_replacement(name, replacement))
         name = replacement;

@@ -8,6 +8,7 @@
 
 #include "format/host_object.h"
 #include "toolchain/relocatable.h"
+#include "toolchain/respell.h"
 #include "tools/hipcc/driver.h"
 #include "util/file.h"
 #include "util/hash.h"
@@ -30,6 +31,7 @@ struct job {
     struct pass host, devices[RH_MAX_CHIPS];
     size_t device_count;
     bool fixes_warp_size;
+    struct rh_respelling respelling;
     char *refusal; /* why the device code could not be packed */
 };
 
@@ -98,8 +100,10 @@ static void begin_command(const struct job *job, const struct pass *pass, struct
     }
     options_add_flags(options, step, pass->chip, command);
     rh_clang_add_headers(command);
-    if (step == STEP_DEVICE)
+    if (step == STEP_DEVICE) {
         rh_clang_add_device_pass(options->allows_native, command);
+        rh_words_extend(command, &job->respelling.flags);
+    }
     if (step == STEP_HOST)
         rh_words_add(command, "--cuda-host-only");
 }
@@ -126,11 +130,44 @@ static bool run_pass(struct job *job, struct pass *pass, enum goal goal, const s
 
 /* The device side */
 
+static bool has_said(const struct pass *pass, bool (*is_meant)(const char *errors))
+{
+    struct rh_buffer text = {0};
+    bool said = pass->errors && rh_file_read(pass->errors, SIZE_MAX, &text) && is_meant(text.bytes);
+    rh_buffer_finish(&text);
+    return said;
+}
+
+/* Asks clang which files a pass reads. Returns whether any has inline PTX that is not respelt yet. */
+static bool respell_headers(struct job *job, const struct pass *pass)
+{
+    struct rh_words command = {0};
+    struct rh_buffer text = {0};
+    const char *rule = driver_temporary(job->driver, "headers.d");
+    begin_command(job, pass, &command);
+    RH_WORDS_ADD(&command, "-Xclang", "-dependency-file", "-Xclang", rule, "-Xclang", "-MT", "-Xclang", "x", "-Xclang",
+                 "-sys-header-deps", "-E", "-o", "/dev/null", "-x", job->language, job->source);
+    bool found = driver_wait(driver_start(job->driver, &command, driver_temporary(job->driver, "errors"))) &&
+                 rh_file_read(rule, SIZE_MAX, &text) && text.size && rh_respell_rule(&job->respelling, text.bytes);
+    rh_buffer_finish(&text);
+    return found;
+}
+
+static bool run_device_pass(struct job *job, struct pass *pass, enum goal goal, const struct rh_words *extra)
+{
+    bool respells = job->options->cuda.architecture && goal > GOAL_PREPROCESS && !job->options->dry_run;
+    job->respelling.folder = job->driver->scratch;
+    if (respells)
+        rh_respell_source(&job->respelling, job->source);
+    return run_pass(job, pass, goal, extra) || (respells && has_said(pass, rh_wants_respelling) &&
+                                                respell_headers(job, pass) && run_pass(job, pass, goal, extra));
+}
+
 static bool run_device_passes(struct job *job, enum goal goal, const struct rh_words *extra)
 {
     bool compiled = true;
     for (size_t i = 0; compiled && i < job->device_count; i++)
-        compiled = run_pass(job, &job->devices[i], goal, extra);
+        compiled = run_device_pass(job, &job->devices[i], goal, extra);
     return compiled;
 }
 
@@ -380,20 +417,11 @@ static void report(struct job *job)
     free(job->refusal);
 }
 
-static bool wants_constant_warp_size(const struct pass *pass)
-{
-    struct rh_buffer text = {0};
-    bool wants =
-        pass->errors && rh_file_read(pass->errors, SIZE_MAX, &text) && rh_clang_wants_constant_warp_size(text.bytes);
-    rh_buffer_finish(&text);
-    return wants;
-}
-
 static bool retry_with_constant_warp_size(struct job *job)
 {
-    job->fixes_warp_size = wants_constant_warp_size(&job->host);
+    job->fixes_warp_size = has_said(&job->host, rh_clang_wants_constant_warp_size);
     for (size_t i = 0; i < job->device_count; i++)
-        job->fixes_warp_size |= wants_constant_warp_size(&job->devices[i]);
+        job->fixes_warp_size |= has_said(&job->devices[i], rh_clang_wants_constant_warp_size);
     if (!job->fixes_warp_size)
         return false;
     free(job->refusal);
@@ -413,6 +441,7 @@ static bool compile_hip(struct job *job)
     rh_buffer_finish(&text);
     compiled = compiled && (run_hip_passes(job) || retry_with_constant_warp_size(job));
     report(job);
+    rh_respelling_finish(&job->respelling);
     return compiled;
 }
 

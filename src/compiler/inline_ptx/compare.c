@@ -1,0 +1,111 @@
+/* Comparisons, and the choices that they make. */
+#include "compiler/inline_ptx/machine.h"
+
+static const struct order {
+    const char *name;
+    LLVMRealPredicate of_reals;
+    LLVMIntPredicate of_unsigned, of_signed;
+} orders[] = {
+    {"eq", LLVMRealOEQ, LLVMIntEQ, LLVMIntEQ},
+    {"ne", LLVMRealONE, LLVMIntNE, LLVMIntNE},
+    {"lt", LLVMRealOLT, LLVMIntULT, LLVMIntSLT},
+    {"le", LLVMRealOLE, LLVMIntULE, LLVMIntSLE},
+    {"gt", LLVMRealOGT, LLVMIntUGT, LLVMIntSGT},
+    {"ge", LLVMRealOGE, LLVMIntUGE, LLVMIntSGE},
+    {"lo", .of_unsigned = LLVMIntULT, LLVMIntULT},
+    {"ls", .of_unsigned = LLVMIntULE, LLVMIntULE},
+    {"hi", .of_unsigned = LLVMIntUGT, LLVMIntUGT},
+    {"hs", .of_unsigned = LLVMIntUGE, LLVMIntUGE},
+    {"equ", .of_reals = LLVMRealUEQ},
+    {"neu", .of_reals = LLVMRealUNE},
+    {"ltu", .of_reals = LLVMRealULT},
+    {"leu", .of_reals = LLVMRealULE},
+    {"gtu", .of_reals = LLVMRealUGT},
+    {"geu", .of_reals = LLVMRealUGE},
+    {"num", .of_reals = LLVMRealORD},
+    {"nan", .of_reals = LLVMRealUNO},
+};
+
+static const struct order *order_of(const struct rh_ptx_machine *m)
+{
+    size_t i = 0;
+    while (i + 1 < RH_COUNT(orders) && !has(m, orders[i].name))
+        i++;
+    return &orders[i];
+}
+
+LLVMValueRef rh_ptx_order(struct rh_ptx_machine *m, LLVMValueRef a, LLVMValueRef b, bool is_signed)
+{
+    return LLVMBuildICmp(m->builder, is_signed ? order_of(m)->of_signed : order_of(m)->of_unsigned, a, b, "");
+}
+
+static LLVMValueRef compare_elements(struct rh_ptx_machine *m, struct rh_ptx_type type, unsigned index)
+{
+    LLVMValueRef a = source(m, 1), b = source(m, 2);
+    if (!is_real(type))
+        return rh_ptx_order(m, a, b, type.kind == RH_PTX_SIGNED);
+    a = rh_ptx_decode(m, a, type, index);
+    return LLVMBuildFCmp(m->builder, order_of(m)->of_reals, a, rh_ptx_decode(m, b, type, index), "");
+}
+
+static LLVMValueRef combine(struct rh_ptx_machine *m, LLVMValueRef holds)
+{
+    if (!has(m, "and or xor"))
+        return holds;
+    return binary(m, has(m, "and") ? LLVMAnd : has(m, "or") ? LLVMOr : LLVMXor, holds, source_as(m, 3, 1));
+}
+
+/* What set gives for true. */
+static int64_t truth_in(struct rh_ptx_type type)
+{
+    return !is_real(type) ? -1 : type.bits == 32 ? 0x3f800000 : type.kind == RH_PTX_BFLOAT ? 0x3f80 : 0x3c00;
+}
+
+/* The second predicate is the opposite of the first, or else is for the upper halves. */
+void rh_ptx_compare(struct rh_ptx_machine *m)
+{
+    struct rh_ptx_type to = *m->in->types, from = m->in->types[m->in->type_count - 1];
+    if (has(m, "and or xor") != (m->in->operand_count == 4))
+        m->objection = "a fourth operand goes with .and, .or or .xor";
+    LLVMValueRef first = compare_elements(m, from, 0);
+    LLVMValueRef second = from.count == 2 ? compare_elements(m, from, 1) : LLVMBuildNot(m->builder, first, "");
+    first = combine(m, first);
+    second = combine(m, second);
+    if (is_named(m, "setp")) {
+        rh_ptx_write(m, m->in->operands, first, false);
+        deliver_second(m, second);
+        return;
+    }
+    if (is_real(to) ? to.count != from.count : from.count == 2 && to.bits != 32)
+        m->objection = "its types do not fit each other";
+    LLVMValueRef result = number(m, to.bits * to.count, 0);
+    LLVMValueRef truth = number(m, to.bits * to.count / from.count, truth_in(to));
+    for (unsigned i = 0; i < from.count; i++)
+        result = with_element(m, result, i, choose(m, i ? second : first, truth, like(truth, 0)));
+    deliver(m, result);
+}
+
+void rh_ptx_select(struct rh_ptx_machine *m)
+{
+    const struct rh_ptx_instruction *in = m->in;
+    LLVMValueRef a = rh_ptx_read(m, &in->operands[1], *in->types), b = rh_ptx_read(m, &in->operands[2], *in->types);
+    LLVMValueRef c = is_named(m, "selp") ? source_as(m, 3, 1) : source(m, 3);
+    if (is_named(m, "slct") && is_real(in->types[1])) {
+        c = rh_ptx_decode(m, c, in->types[1], 0);
+        c = LLVMBuildFCmp(m->builder, LLVMRealOGE, c, LLVMConstNull(LLVMTypeOf(c)), "");
+    } else if (is_named(m, "slct")) {
+        c = test(m, LLVMIntSGE, c, 0);
+    }
+    deliver(m, choose(m, c, a, b));
+}
+
+void rh_ptx_classify(struct rh_ptx_machine *m)
+{
+    /* As llvm.is.fpclass numbers them. To PTX, zero is normal. */
+    enum { NOT_NUMBER = 0x3, INFINITE = 0x204, NORMAL = 0x168, SUBNORMAL = 0x90 };
+    unsigned classes = (has(m, "notanumber") ? NOT_NUMBER : 0) | (has(m, "infinite number") ? INFINITE : 0) |
+                       (has(m, "normal finite number") ? NORMAL : 0) |
+                       (has(m, "subnormal finite number") ? SUBNORMAL : 0);
+    LLVMValueRef real = rh_ptx_decode(m, source(m, 1), *m->in->types, 0);
+    deliver(m, intrinsic(m, "llvm.is.fpclass", RH_VALUES(real, number(m, 32, classes))));
+}
