@@ -89,4 +89,4 @@ install(TARGETS rosehip-compiler rosehip-calls DESTINATION lib/rosehip)
 
 # All that hipcc needs to build a program, and the program to run.
 add_custom_target(rosehip-tree)
-add_dependencies(rosehip-tree rosehip rosehip-compiler ${programs})
+add_dependencies(rosehip-tree rosehip cuda-anchor rosehip-compiler ${programs})

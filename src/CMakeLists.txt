@@ -82,7 +82,7 @@ add_layer(api/texture ON api)
 add_layer(api/stream ON api/memory)
 add_layer(api/graph ON api/memory)
 add_layer(api/cuda ON api LINKS rh_cuda_headers)
-add_layer(rtc ON core/device toolchain)
+add_layer(rtc ON core/device toolchain LINKS rh_cuda_headers)
 
 # The only user of LLVM: a program that the runtime and the tools start when they have a job for it.
 add_layer_stack(rh_whole_compiler compiler)

@@ -16,6 +16,11 @@
 
 #include <hip/hip_runtime.h>
 
+/* Clang turns <<<>>> into a call of HIP's. This makes it the call that a debugger or a trace expects. */
+#if defined(__ROSEHIP_NVCC__) && !defined(__CUDA_ARCH__)
+__asm__(".set hipLaunchKernel, cudaLaunchKernel\n.set hipLaunchKernel_spt, cudaLaunchKernel_ptsz");
+#endif
+
 #include "detail/kernel_language.h"
 
 #endif

@@ -113,6 +113,8 @@ enum rh_object_status {
  * failure sets *reason to a constant string, and leaves `object` empty. */
 enum rh_object_status rh_code_object_parse(const void *bytes, size_t size, struct rh_code_object *object,
                                            const char **reason);
+/* Whether the bytes are in the form of format/text_form.h. It is as careful with them as the parser. */
+bool rh_code_object_is_text(const void *bytes, size_t size);
 /* Frees a parsed or empty object. */
 void rh_code_object_finish(struct rh_code_object *object);
 

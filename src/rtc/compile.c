@@ -25,6 +25,7 @@ struct job {
     char *scratch;
     struct rh_words paths, flags;
     struct rh_chip_request request;
+    unsigned architecture; /* if the source is CUDA */
     bool allows_native;
     const char *odd_flag; /* that keeps the program out of the cache */
     struct rh_rtc_entry entry;
@@ -143,6 +144,10 @@ static bool read_options(struct job *job, const char *const *options, size_t cou
 static bool choose_chip(struct job *job)
 {
     struct rh_chip_request *request = &job->request;
+    if (job->architecture) {
+        request->chips = rh_chip_bit(rh_chips);
+        return true;
+    }
     if (request->unknown && !request->chips)
         return fail(job, HIPRTC_ERROR_COMPILATION, "this is none of the chips " RH_CHIPS_IN_WORDS, request->unknown);
     if (__builtin_popcountll(request->chips) != 1) {
@@ -196,7 +201,13 @@ static struct rh_words make_command(struct job *job)
     RH_WORDS_ADD(&command, "-O3", "-D__HIPCC_RTC__", "-include", "hip/hip_version.h", "-ivfsoverlay",
                  path_of(job, "overlay"), "-I", HEADER_FOLDER, "-iquote.");
     rh_clang_add_hip(&job->clang, rh_first_chip(job->request.chips), job->request.wide, true, &command);
-    RH_WORDS_ADD(&command, "-include", "hip/hip_runtime.h", "-include", "hip/detail/rtc.h");
+    if (job->architecture) {
+        rh_clang_add_cuda(job->architecture, true, &command);
+        rh_clang_add_cuda_headers(&command);
+        RH_WORDS_ADD(&command, "-D__CUDACC_RTC__=1", "-U__HIPCC_RTC__", "-U__NVCC__");
+    } else {
+        RH_WORDS_ADD(&command, "-include", "hip/hip_runtime.h", "-include", "hip/detail/rtc.h");
+    }
     add_unit_id(job, &command);
     rh_words_extend(&command, &job->flags);
     rh_clang_add_headers(&command);
@@ -347,9 +358,10 @@ static bool compile(struct job *job)
     return compiled;
 }
 
-hiprtcResult rh_rtc_compile(struct rh_rtc_program *program, const char *const *options, size_t count)
+hiprtcResult rh_rtc_compile(struct rh_rtc_program *program, const char *const *options, size_t count,
+                            unsigned architecture)
 {
-    struct job job = {.program = program};
+    struct job job = {.program = program, .architecture = architecture};
     rh_buffer_finish(&program->log);
     rh_buffer_finish(&program->code);
     rh_words_finish(&program->lowered_names);

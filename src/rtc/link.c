@@ -7,6 +7,7 @@
 
 #include "core/base/handle.h"
 #include "format/code_object.h"
+#include "format/text_form.h"
 #include "rtc/saved.h"
 #include "toolchain/relocatable.h"
 #include "util/file.h"
@@ -15,6 +16,7 @@
 struct link {
     pthread_mutex_t lock;
     struct rh_device_link inputs;
+    struct rh_buffer whole;   /* a code object that is linked already, which must be the only input */
     struct rh_buffer results; /* struct rh_bitcode: every completed one stays valid */
     char *error_log;          /* the caller's, or NULL */
     size_t error_log_size;
@@ -70,6 +72,7 @@ hiprtcResult hiprtcLinkDestroy(hiprtcLinkState link)
     const struct rh_bitcode *results = (const void *)taken->results.bytes;
     for (size_t i = 0; i < taken->results.size / sizeof *results; i++)
         free((void *)results[i].bytes);
+    rh_buffer_finish(&taken->whole);
     rh_buffer_finish(&taken->results);
     rh_device_link_finish(&taken->inputs);
     pthread_mutex_destroy(&taken->lock);
@@ -91,13 +94,35 @@ static bool is_ours(hipJitInputType type)
            type == hipJitInputLLVMArchivesOfBundledBitcode;
 }
 
-static hiprtcResult add(struct link *link, const char *name, const char *path, const void *bytes, size_t size)
+/* CUDA's programs link a whole module too, as their way to compile it. Returns NULL, or why it cannot be taken. */
+static const char *add_bytes(struct link *link, const char *path, const void *bytes, size_t size)
 {
-    pthread_mutex_lock(&link->lock);
+    struct rh_object_list list;
+    rh_code_object_list(bytes, size, &list);
+    bool is_whole = list.count && list.entries->architecture;
+    if (link->whole.size || (is_whole && link->inputs.seen))
+        return "code that was compiled without -rdc=true cannot be linked with other code";
+    if (is_whole)
+        return rh_buffer_append(&link->whole, bytes, size) ? NULL : strerror(ENOMEM);
     size_t seen = link->inputs.seen;
     const char *reason = rh_device_link_add(&link->inputs, path, bytes, size);
-    if (!reason && link->inputs.seen == seen)
-        reason = "it holds no device code from -fgpu-rdc";
+    if (reason || link->inputs.seen != seen)
+        return reason;
+    struct rh_code_object object;
+    bool is_foreign = rh_code_object_parse(bytes, size, &object, &reason) == RH_OBJECT_FOREIGN;
+    rh_code_object_finish(&object);
+    return is_foreign ? reason : "it holds no device code from -fgpu-rdc";
+}
+
+static hiprtcResult add(struct link *link, const char *name, const char *path, const void *bytes, size_t size)
+{
+    struct rh_buffer decoded = {0};
+    pthread_mutex_lock(&link->lock);
+    const char *reason = !rh_is_text_form(bytes, size) ? add_bytes(link, path, bytes, size)
+                         : rh_text_form_read(bytes, size, &decoded) && decoded.size
+                             ? add_bytes(link, path, decoded.bytes, decoded.size)
+                             : "its text cannot be read";
+    rh_buffer_finish(&decoded);
     if (reason)
         report(link, name, reason);
     pthread_mutex_unlock(&link->lock);
@@ -131,6 +156,11 @@ hiprtcResult hiprtcLinkAddFile(hiprtcLinkState link, hipJitInputType type, const
 
 static hiprtcResult complete(struct link *link, void **code, size_t *size)
 {
+    if (link->whole.size) {
+        *code = link->whole.bytes;
+        *size = link->whole.size;
+        return HIPRTC_SUCCESS;
+    }
     struct rh_bitcode object = {0};
     char *error = NULL;
     if (rh_rtc_pack(&link->inputs, &object, &error) && rh_buffer_append(&link->results, &object, sizeof object)) {

@@ -62,7 +62,7 @@ static void destroy(struct rh_rtc_program *program)
     free(program);
 }
 
-static bool is_list(const char *const *strings, int count)
+bool rh_rtc_is_list(const char *const *strings, int count)
 {
     for (int i = 0; i < count; i++)
         if (!strings || !strings[i])
@@ -75,7 +75,7 @@ hiprtcResult hiprtcCreateProgram(hiprtcProgram *program, const char *source, con
 {
     if (!program)
         return HIPRTC_ERROR_INVALID_PROGRAM;
-    if (!source || !is_list(headers, header_count) || !is_list(header_names, header_count))
+    if (!source || !rh_rtc_is_list(headers, header_count) || !rh_rtc_is_list(header_names, header_count))
         return HIPRTC_ERROR_INVALID_INPUT;
     struct rh_rtc_program *made = calloc(1, sizeof *made);
     if (!made)
@@ -107,8 +107,7 @@ hiprtcResult hiprtcDestroyProgram(hiprtcProgram *program)
     return HIPRTC_SUCCESS;
 }
 
-/* NULL if the handle is not a program's. */
-static struct rh_rtc_program *lock(hiprtcProgram handle)
+struct rh_rtc_program *rh_rtc_lock(hiprtcProgram handle)
 {
     struct rh_rtc_program *program = rh_handle_get(RH_HANDLE_RTC_PROGRAM, handle);
     if (program)
@@ -116,7 +115,7 @@ static struct rh_rtc_program *lock(hiprtcProgram handle)
     return program;
 }
 
-static hiprtcResult unlock(struct rh_rtc_program *program, hiprtcResult result)
+hiprtcResult rh_rtc_unlock(struct rh_rtc_program *program, hiprtcResult result)
 {
     pthread_mutex_unlock(&program->lock);
     return result;
@@ -126,38 +125,38 @@ hiprtcResult hiprtcAddNameExpression(hiprtcProgram program, const char *expressi
 {
     if (!expression || !*expression)
         return HIPRTC_ERROR_INVALID_INPUT;
-    struct rh_rtc_program *own = lock(program);
+    struct rh_rtc_program *own = rh_rtc_lock(program);
     if (!own)
         return HIPRTC_ERROR_INVALID_PROGRAM;
     if (own->compiled)
-        return unlock(own, HIPRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION);
+        return rh_rtc_unlock(own, HIPRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION);
     bool added = rh_words_has(&own->expressions, expression) || *rh_words_add(&own->expressions, expression);
-    return unlock(own, added ? HIPRTC_SUCCESS : HIPRTC_ERROR_OUT_OF_MEMORY);
+    return rh_rtc_unlock(own, added ? HIPRTC_SUCCESS : HIPRTC_ERROR_OUT_OF_MEMORY);
 }
 
 hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int option_count, const char *const *options)
 {
-    if (!is_list(options, option_count))
+    if (!rh_rtc_is_list(options, option_count))
         return HIPRTC_ERROR_INVALID_INPUT;
-    struct rh_rtc_program *own = lock(program);
-    return own ? unlock(own, rh_rtc_compile(own, options, option_count)) : HIPRTC_ERROR_INVALID_PROGRAM;
+    struct rh_rtc_program *own = rh_rtc_lock(program);
+    return own ? rh_rtc_unlock(own, rh_rtc_compile(own, options, option_count, 0)) : HIPRTC_ERROR_INVALID_PROGRAM;
 }
 
 hiprtcResult hiprtcGetLoweredName(hiprtcProgram program, const char *expression, const char **name)
 {
     if (!expression || !name)
         return HIPRTC_ERROR_INVALID_INPUT;
-    struct rh_rtc_program *own = lock(program);
+    struct rh_rtc_program *own = rh_rtc_lock(program);
     if (!own)
         return HIPRTC_ERROR_INVALID_PROGRAM;
     if (!own->compiled)
-        return unlock(own, HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION);
+        return rh_rtc_unlock(own, HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION);
     for (size_t i = 0; i < own->expressions.count; i++)
         if (!strcmp(own->expressions.items[i], expression) && *own->lowered_names.items[i]) {
             *name = own->lowered_names.items[i];
-            return unlock(own, HIPRTC_SUCCESS);
+            return rh_rtc_unlock(own, HIPRTC_SUCCESS);
         }
-    return unlock(own, HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID);
+    return rh_rtc_unlock(own, HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID);
 }
 
 enum product { LOG, CODE, BITCODE };
@@ -167,18 +166,18 @@ static hiprtcResult get(hiprtcProgram handle, enum product product, size_t *size
 {
     if (!size && !bytes)
         return HIPRTC_ERROR_INVALID_INPUT;
-    struct rh_rtc_program *program = lock(handle);
+    struct rh_rtc_program *program = rh_rtc_lock(handle);
     if (!program)
         return HIPRTC_ERROR_INVALID_PROGRAM;
     if (product != LOG && (!program->compiled || program->relocatable != (product == BITCODE)))
-        return unlock(program, HIPRTC_ERROR_INVALID_PROGRAM);
+        return rh_rtc_unlock(program, HIPRTC_ERROR_INVALID_PROGRAM);
     const struct rh_buffer *buffer = product == LOG ? &program->log : &program->code;
     size_t length = buffer->size + (product == LOG && buffer->size);
     if (size)
         *size = length;
     if (bytes && length)
         memcpy(bytes, buffer->bytes, length);
-    return unlock(program, HIPRTC_SUCCESS);
+    return rh_rtc_unlock(program, HIPRTC_SUCCESS);
 }
 
 hiprtcResult hiprtcGetProgramLogSize(hiprtcProgram program, size_t *size)

@@ -20,7 +20,16 @@ struct rh_rtc_program {
     struct rh_words lowered_names; /* one for each expression; empty where that names no kernel or variable */
 };
 
-/* The caller holds the lock. */
-hiprtcResult rh_rtc_compile(struct rh_rtc_program *program, const char *const *options, size_t count);
+/* NULL if the handle is not a program's. */
+struct rh_rtc_program *rh_rtc_lock(hiprtcProgram handle);
+/* Passes the result on. */
+hiprtcResult rh_rtc_unlock(struct rh_rtc_program *program, hiprtcResult result);
+bool rh_rtc_is_list(const char *const *strings, int count);
+
+/* The caller holds the lock. The source is CUDA if it has an architecture (format/cuda.h), and HIP if that is 0. */
+hiprtcResult rh_rtc_compile(struct rh_rtc_program *program, const char *const *options, size_t count,
+                            unsigned architecture);
+/* The same, with NVRTC's options. */
+hiprtcResult rh_rtc_compile_cuda(struct rh_rtc_program *program, const char *const *options, size_t count);
 
 #endif

@@ -25,7 +25,7 @@ add_custom_command(OUTPUT calls.def DEPENDS calls/calls.cmake calls/api.h ../api
                            -DOUTPUT=calls.def -P ${CMAKE_CURRENT_SOURCE_DIR}/calls/calls.cmake VERBATIM)
 add_library(rosehip-calls MODULE calls/calls.c calls.def)
 target_include_directories(rosehip-calls PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(rosehip-calls PRIVATE rh_system)
+target_link_libraries(rosehip-calls PRIVATE rh_system rh_cuda_headers)
 set_target_properties(rosehip-calls PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/rosehip)
 add_dependencies(rosehip-tool rosehip-calls)
 

@@ -48,6 +48,8 @@ TEST(errors_have_cudas_codes_and_names)
     CHECK_CUDA_ERROR(cudaPeekAtLastError(), cudaErrorInvalidConfiguration);
     CHECK_CUDA_ERROR(cudaGetLastError(), cudaErrorInvalidConfiguration);
     CHECK_CUDA(cudaGetLastError());
+    add<<<1, 65>>>(nullptr, 0);
+    CHECK_CUDA_ERROR(cudaGetLastError(), cudaErrorInvalidValue);
     CHECK_STR(cudaGetErrorName((cudaError_t)2), "cudaErrorMemoryAllocation");
     CHECK_STR(cudaGetErrorString(cudaErrorMemoryAllocation), "out of memory");
     CHECK_STR(cudaGetErrorString(cudaErrorInvalidHostPointer), "invalid host pointer");

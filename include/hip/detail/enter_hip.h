@@ -3,6 +3,7 @@
 #pragma push_macro("__HIP_PLATFORM_AMD__")
 #pragma push_macro("__HIP__")
 #pragma push_macro("__HIPCC__")
+#pragma push_macro("__HIPCC_RTC__")
 #pragma push_macro("__HIP_DEVICE_COMPILE__")
 #pragma push_macro("__AMDGCN__")
 #pragma push_macro("__AMDGPU__")
@@ -24,6 +25,9 @@
 #define __AMDGPU__ 1
 #define __AMDGCN_WAVEFRONT_SIZE 32
 #define __AMDGCN_WAVEFRONT_SIZE__ 32
+#ifdef __CUDACC_RTC__
+#define __HIPCC_RTC__ 1
+#endif
 #ifdef __CUDA_ARCH__
 #define __HIP_DEVICE_COMPILE__ 1
 #define __gfx1030__ 1

@@ -2,6 +2,7 @@
 #pragma pop_macro("__HIP_PLATFORM_AMD__")
 #pragma pop_macro("__HIP__")
 #pragma pop_macro("__HIPCC__")
+#pragma pop_macro("__HIPCC_RTC__")
 #pragma pop_macro("__HIP_DEVICE_COMPILE__")
 #pragma pop_macro("__AMDGCN__")
 #pragma pop_macro("__AMDGPU__")

@@ -72,6 +72,7 @@ hipError_t rh_cuda_node_attribute_set(hipGraphNode_t node, hipLaunchAttributeID 
 
 /* link.c. The first passes a status on, and leaves the logs that the options ask for empty. */
 hipError_t rh_cuda_empty_logs(hipError_t status, unsigned count, const hipJitOption *options, void **values);
+hipError_t rh_cuda_link_create(unsigned count, const hipJitOption *options, void **values, hipLinkState_t *link);
 hipError_t rh_cuda_link_data(hipLinkState_t link, void *data, size_t size, const char *name);
 hipError_t rh_cuda_link_file(hipLinkState_t link, const char *path);
 

@@ -23,6 +23,19 @@ hipError_t rh_cuda_empty_logs(hipError_t status, unsigned count, const hipJitOpt
     return status;
 }
 
+/* The options that have other numbers in HIP only tune code, so those for the logs are all that is passed on. */
+hipError_t rh_cuda_link_create(unsigned count, const hipJitOption *options, void **values, hipLinkState_t *link)
+{
+    hipJitOption logs[] = {hipJitOptionInfoLogBuffer, hipJitOptionInfoLogBufferSizeBytes, hipJitOptionErrorLogBuffer,
+                           hipJitOptionErrorLogBufferSizeBytes};
+    void *given[RH_COUNT(logs)];
+    if (count && (!options || !values))
+        return rh_result(hipErrorInvalidValue);
+    for (size_t i = 0; i < RH_COUNT(logs); i++)
+        given[i] = option_value((CUjit_option)logs[i], count, options, values);
+    return hipLinkCreate(RH_COUNT(logs), logs, given, link);
+}
+
 hipError_t rh_cuda_link_data(hipLinkState_t link, void *data, size_t size, const char *name)
 {
     return hipLinkAddData(link, hipJitInputLLVMBitcode, data, size, name, 0, NULL, NULL);

@@ -32,7 +32,8 @@ static hipError_t check_shape(const struct rh_launch *launch, const hipDevicePro
         return hipSuccess;
     rh_log_error("kernel %s was launched with %u threads a block, but its launch bounds allow %u", kernel->name,
                  (unsigned)threads, kernel->max_threads);
-    return hipErrorLaunchFailure;
+    bool is_cuda = launch->function->module->object.architecture;
+    return is_cuda ? hipErrorInvalidValue : hipErrorLaunchFailure;
 }
 
 static hipError_t gather_buffer(void **extra, const struct rh_object_kernel *kernel, void *arguments)

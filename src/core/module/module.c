@@ -9,6 +9,7 @@
 #include "core/memory/memory.h"
 #include "core/memory/transfer.h"
 #include "core/module/variant.h"
+#include "format/text_form.h"
 #include "util/log.h"
 
 enum { BASE_ALIGNMENT = 256 };
@@ -120,7 +121,14 @@ static hipError_t load(const void *image, size_t size, bool is_portable, struct 
 
 hipError_t rh_module_load(const void *image, size_t size, struct rh_module **result)
 {
-    return load(image, size, false, result);
+    if (!rh_code_object_is_text(image, size))
+        return load(image, size, false, result);
+    struct rh_buffer bytes = {0};
+    hipError_t err = rh_text_form_read(image, size, &bytes)
+                         ? load(bytes.bytes ? bytes.bytes : "", bytes.size, false, result)
+                         : hipErrorOutOfMemory;
+    rh_buffer_finish(&bytes);
+    return err;
 }
 
 hipError_t rh_module_load_portable(const void *image, struct rh_module **result)

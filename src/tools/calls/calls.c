@@ -9,6 +9,10 @@
 #include "util/clock.h"
 #include "util/log.h"
 
+/* After HIP's, whose types then keep their own tags. */
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+
 /* By the library's name, since RTLD_NEXT does not reach one that came in with a plug-in. */
 static void *find(void *_Atomic *slot, const char *name)
 {
@@ -23,27 +27,41 @@ static void *find(void *_Atomic *slot, const char *name)
     return *slot = function;
 }
 
-static void record(const char *name, uint64_t start, const void *status)
+/* `type` is that of a function's result, and says whether that is a status, and whose. */
+static const char *error_name(const char *type, const void *result)
 {
-    static void *_Atomic error_name;
+    static void *_Atomic of_hip, *_Atomic of_runtime, *_Atomic of_driver;
+    const char *name = NULL;
+    if (!strcmp(type, "hipError_t") && *(const hipError_t *)result)
+        name = ((__typeof__(hipGetErrorName) *)find(&of_hip, "hipGetErrorName"))(*(const hipError_t *)result);
+    else if (!strcmp(type, "cudaError_t") && *(const cudaError_t *)result)
+        name = ((__typeof__(cudaGetErrorName) *)find(&of_runtime, "cudaGetErrorName"))(*(const cudaError_t *)result);
+    else if (!strcmp(type, "CUresult") && *(const CUresult *)result)
+        ((__typeof__(cuGetErrorName) *)find(&of_driver, "cuGetErrorName_rosehip"))(*(const CUresult *)result, &name);
+    return name ? name : "";
+}
+
+static void record(const char *name, uint64_t start, const char *type, const void *result)
+{
     struct rh_span span = {.start = start, .end = rh_clock_now()};
     int saved = errno;
-    hipError_t err = status ? *(const hipError_t *)status : hipSuccess;
-    rh_timeline_add(RH_SPAN_CALL, &span, name,
-                    err ? ((__typeof__(hipGetErrorName) *)find(&error_name, "hipGetErrorName"))(err) : "");
+    rh_timeline_add(RH_SPAN_CALL, &span, name, error_name(type, result));
     errno = saved;
 }
 
-#define RH_CALL(type, name, parameters, arguments)                                                                     \
-    RH_EXPORT type name parameters                                                                                     \
+/* `name` is what a trace shows, `form` the function in C, and `label` its symbol. */
+#define RH_CUDA_CALL(type, name, form, label, parameters, arguments)                                                   \
+    RH_EXPORT type form parameters __asm__(label);                                                                     \
+    type form parameters                                                                                               \
     {                                                                                                                  \
         static void *_Atomic rh_slot;                                                                                  \
-        __typeof__(name) *rh_function = (__typeof__(name) *)find(&rh_slot, #name);                                     \
+        __typeof__(form) *rh_function = (__typeof__(form) *)find(&rh_slot, label);                                     \
         uint64_t rh_start = rh_clock_now();                                                                            \
         type rh_result = rh_function arguments;                                                                        \
-        record(#name, rh_start, IS_STATUS(#type) ? (const void *)&rh_result : NULL);                                   \
+        record(#name, rh_start, #type, &rh_result);                                                                    \
         return rh_result;                                                                                              \
     }
-#define IS_STATUS(type_name) (!strcmp(type_name, "hipError_t"))
+#define RH_CALL(type, name, parameters, arguments) RH_CUDA_CALL(type, name, name, #name, parameters, arguments)
 
 #include "calls.def"
+#include <cuda_calls.def>

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "format/host_object.h"
+#include "format/text_form.h"
 #include "toolchain/relocatable.h"
 #include "toolchain/respell.h"
 #include "tools/hipcc/driver.h"
@@ -280,9 +281,13 @@ static bool compile_device_only(struct job *job)
         job->devices->output = job->output;
         return run_device_passes(job, options->goal, NULL);
     }
-    struct rh_buffer image = {0};
-    bool compiled = run_device_passes(job, GOAL_OBJECT, NULL) && make_image(job, false, &image) &&
-                    driver_write(job->driver, job->output, &image);
+    struct rh_buffer image = {0}, text = {0};
+    bool compiled = run_device_passes(job, GOAL_OBJECT, NULL) && make_image(job, false, &image);
+    bool is_text = options->cuda.code_ending && !strcmp(options->cuda.code_ending, ".ptx");
+    if (compiled && is_text)
+        rh_text_form_write(image.bytes, image.size, &text);
+    compiled = compiled && driver_write(job->driver, job->output, is_text ? &text : &image);
+    rh_buffer_finish(&text);
     rh_buffer_finish(&image);
     return compiled;
 }

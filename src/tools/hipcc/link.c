@@ -222,6 +222,10 @@ bool link_inputs(struct driver *driver)
     rh_clang_begin(&driver->clang, &command);
     for (size_t i = 0; i < options->count; i++) {
         const struct argument *argument = &options->arguments[i];
+        /* The runtime holds these, and their files in cuda/lib64 would tie the program to this tree's path. */
+        if (!options->no_runtime &&
+            rh_word_matches(argument->text, "-lcudart -lcudart_static -lcuda -lnvrtc -lnvToolsExt"))
+            continue;
         /* Under -save-temps clang would leave the pieces of the assembly file behind. */
         if (argument->input || (argument->steps & STEP_LINK && !strstr(argument->text, "-save-temps")))
             rh_words_add_all(&command, (const char *[]){argument->text, argument->value}, argument->value ? 2 : 1);

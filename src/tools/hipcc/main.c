@@ -93,7 +93,7 @@ static bool run_as_nvcc(struct driver *driver)
     if (options->cuda.listed)
         return nvcc_list_architectures(options->cuda.listed);
     if (options->cuda.verbose || options->dry_run)
-        nvcc_print_settings();
+        nvcc_print_settings(options->cuda.architecture);
     if (!options->input_count && !options->links_libraries)
         return fail("there is no input file");
     return build(driver) && (!options->cuda.runs || options->goal != GOAL_LINK || run_program(driver));

@@ -12,7 +12,7 @@ bool nvcc_print_help(void);
 bool nvcc_print_version(void);
 /* For --list-gpu-arch and --list-gpu-code, whose names start with `prefix`. */
 bool nvcc_list_architectures(const char *prefix);
-/* For -v and --dryrun: where the toolkit is, and what a link needs. */
-void nvcc_print_settings(void);
+/* For -v and --dryrun: where the toolkit is, what is compiled for, and what a link needs. */
+void nvcc_print_settings(unsigned architecture);
 
 #endif

@@ -41,9 +41,11 @@ bool nvcc_list_architectures(const char *prefix)
 }
 
 /* CMake links with the program that starts the last line, and gives other linkers the libraries in it. */
-void nvcc_print_settings(void)
+void nvcc_print_settings(unsigned architecture)
 {
     const char *root = rh_tree_root();
+    fprintf(stderr, "#$ NVVMIR_LIBRARY_DIR=%s/cuda/nvvm/libdevice\n", root); /* CMake takes only a root from it */
+    fprintf(stderr, "#$ compiling with -arch compute_%u\n", architecture);
     fprintf(stderr,
             "#$ _HERE_=%s/cuda/bin\n#$ TOP=%s/cuda\n#$ PATH=%s/cuda/bin\n#$ INCLUDES=\"-I%s/cuda/include\"\n"
             "#$ LIBRARIES=\"-L%s/cuda/lib64\"\n"

@@ -1,0 +1,2 @@
+/* A linker script that stands for one of CUDA's libraries. Rosehip has them all in one. */
+INPUT(@anchor_folder@libcuda-anchor.so)

@@ -1,0 +1,2 @@
+/* Another name for NVTX's header. */
+#include "nvtx3/nvToolsExt.h"

@@ -1,0 +1,3 @@
+/* NVTX, with the driver API. */
+#include "../cuda.h"
+#include "nvToolsExt.h"

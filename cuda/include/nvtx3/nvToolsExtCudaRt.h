@@ -1,0 +1,3 @@
+/* NVTX, with the runtime API. */
+#include "../cuda_runtime_api.h"
+#include "nvToolsExt.h"

@@ -1,0 +1,4 @@
+__device__ int scale(int value)
+{
+    return 6 * value;
+}
