@@ -125,6 +125,27 @@ __global__ void polls(volatile int *p)
         continue;
     *p = threadIdx.x / 32 + 1;
 }
+__global__ void retries(unsigned *p)
+{
+    unsigned old = *p, assumed;
+    do {
+        assumed = old;
+        old = atomicCAS(p, assumed, assumed * 3 + 1);
+    } while (assumed != old);
+    p[1 + threadIdx.x] = p[threadIdx.x / 2];
+}
+__global__ void compacts(int *count, const int *in, int *out, int n)
+{
+    for (int i = threadIdx.x; i < n; i += blockDim.x)
+        if (in[i])
+            out[atomicAdd(count, 1)] = i;
+}
+__global__ void counts_down(volatile int *p)
+{
+    for (int left = 2; left;)
+        if (*p == threadIdx.x / 32)
+            left--, *p = *p + 1;
+}
 __global__ void parts(int *p)
 {
     if (threadIdx.x / 32 % 2) {
@@ -140,6 +161,9 @@ END
     contains "$(assembly gfx942 reduces --block 128)" "$size 128"
     contains "$(assembly gfx942 reports --block 128)" "$size 128"
     contains "$(assembly gfx942 polls --block 100)" "$size 256"
+    contains "$(assembly gfx942 retries --block 128)" "$size 128"
+    contains "$(assembly gfx942 compacts --block 128)" "$size 128"
+    contains "$(assembly gfx942 counts_down --block 128)" "$size 256"
     contains "$(assembly gfx942 parts --block 128)" "$size 256"
     contains "$(assembly gfx942 polls --block 32)" "$size 32"
     contains "$(assembly gfx1100 polls --block 128)" "$size 128"

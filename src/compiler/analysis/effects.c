@@ -110,6 +110,11 @@ unsigned rh_all_interactions(const struct rh_map *functions, LLVMValueRef instru
 }
 
 /* The GPUs' intrinsics that read a thread's own registers claim to be pure. */
+bool rh_is_meeting_mark(LLVMValueRef instruction)
+{
+    return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), RH_MEETING_MARK);
+}
+
 bool rh_is_pure_call(LLVMValueRef instruction)
 {
     LLVMValueRef callee = rh_callee(instruction);

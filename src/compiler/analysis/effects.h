@@ -40,6 +40,10 @@ enum rh_agreement rh_agreement_of(LLVMValueRef instruction);
 /* An intrinsic or a maths function whose result depends on its arguments alone. */
 bool rh_is_pure_call(LLVMValueRef instruction);
 
+/* The call that keeps a place where lanes meet (lockstep/meetings.c). It does nothing. */
+#define RH_MEETING_MARK "rh.meet"
+bool rh_is_meeting_mark(LLVMValueRef instruction);
+
 /* The pointer of a load, store or atomic; NULL for any other instruction. */
 LLVMValueRef rh_accessed_pointer(LLVMValueRef instruction);
 /* What a load or store moves. */

@@ -50,17 +50,15 @@ static bool only_retries(const struct search *search, const struct rh_basic_bloc
     return exits->items[0]->predecessors.count == 1 || !LLVMIsAPHINode(LLVMGetFirstInstruction(exits->items[0]->ref));
 }
 
-static bool steered_by_a_read(const struct search *search, const struct rh_loop *loop)
+/* Follows the operands of `work` within a loop. With `counts_choices`, a value that a branch chose may be a read's. */
+static bool comes_from_a_read(const struct search *search, const struct rh_loop *loop, LLVMValueRef *work, size_t count,
+                              bool counts_choices)
 {
     struct rh_arena *arena = &search->unit->arena;
     struct rh_map seen = {.arena = arena};
-    LLVMValueRef *work = NULL;
-    size_t count = 0;
-    RH_EACH_OF (block, rh_loop_blocks(&search->cfg, loop))
-        if (!only_retries(search, block))
-            RH_PUSH(arena, work, count, LLVMGetBasicBlockTerminator(block->ref));
     for (size_t i = 0; i < count; i++) {
-        if (reads(work[i]))
+        if (reads(work[i]) ||
+            (counts_choices && LLVMIsAPHINode(work[i]) && LLVMGetInstructionParent(work[i]) != loop->header->ref))
             return true;
         for (int j = 0; j < LLVMGetNumOperands(work[i]); j++) {
             LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(work[i], j));
@@ -70,6 +68,38 @@ static bool steered_by_a_read(const struct search *search, const struct rh_loop 
         }
     }
     return false;
+}
+
+static bool steered_by_a_read(const struct search *search, const struct rh_loop *loop)
+{
+    LLVMValueRef *branches = NULL;
+    size_t count = 0;
+    RH_EACH_OF (block, rh_loop_blocks(&search->cfg, loop))
+        if (!only_retries(search, block))
+            RH_PUSH(&search->unit->arena, branches, count, LLVMGetBasicBlockTerminator(block->ref));
+    return comes_from_a_read(search, loop, branches, count, false);
+}
+
+/* Whether each trip passes each way out, and nothing that the loop reads decides there. */
+static bool ends_by_itself(const struct search *search, const struct rh_loop *loop)
+{
+    const struct rh_basic_block *latch = rh_cfg_block_of(&search->cfg, rh_latch_branch(&search->cfg, loop));
+    LLVMValueRef *branches = NULL;
+    size_t count = 0;
+    RH_EACH_OF (block, rh_loop_blocks(&search->cfg, loop))
+        RH_EACH_OF (next, block->successors) {
+            if (rh_loop_has(loop, next) || LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(next->ref)))
+                continue;
+            if (block->loop != loop || !rh_dominates(block, latch))
+                return false;
+            RH_PUSH(&search->unit->arena, branches, count, LLVMGetBasicBlockTerminator(block->ref));
+        }
+    return count && !comes_from_a_read(search, loop, branches, count, true);
+}
+
+static bool is_called_to_poll(const struct rh_unit *unit, const struct rh_map *interactions, LLVMValueRef function)
+{
+    return function != unit->kernel && rh_map_get(interactions, function).number & (RH_POLLS | RH_FENCES);
 }
 
 static bool polls(const struct search *search, const struct rh_loop *loop)
@@ -86,7 +116,7 @@ bool rh_find_polls(struct rh_unit *unit, const struct rh_map *interactions, LLVM
                    void (*visit)(struct rh_unit *unit, LLVMValueRef place))
 {
     struct search search = {.unit = unit, .interactions = interactions};
-    bool found = function != unit->kernel && rh_map_get(interactions, function).number & (RH_POLLS | RH_FENCES);
+    bool found = is_called_to_poll(unit, interactions, function);
     if (found && visit)
         visit(unit, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(function)));
     rh_cfg_init(&search.cfg, &unit->arena, function);
@@ -97,5 +127,15 @@ bool rh_find_polls(struct rh_unit *unit, const struct rh_map *interactions, LLVM
         if (visit)
             visit(unit, rh_latch_branch(&search.cfg, search.cfg.loops[i]));
     }
+    return found;
+}
+
+bool rh_may_poll_for_ever(struct rh_unit *unit, const struct rh_map *interactions, LLVMValueRef function)
+{
+    struct search search = {.unit = unit, .interactions = interactions};
+    bool found = is_called_to_poll(unit, interactions, function);
+    rh_cfg_init(&search.cfg, &unit->arena, function);
+    for (unsigned i = 0; i < search.cfg.loop_count && !found; i++)
+        found = polls(&search, search.cfg.loops[i]) && !ends_by_itself(&search, search.cfg.loops[i]);
     return found;
 }

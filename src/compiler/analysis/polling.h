@@ -9,5 +9,7 @@
  * such a place. `visit`, unless NULL, gets an instruction that each trip of each passes. */
 bool rh_find_polls(struct rh_unit *unit, const struct rh_map *interactions, LLVMValueRef function,
                    void (*visit)(struct rh_unit *unit, LLVMValueRef place));
+/* The same, but for loops that end whatever they read. */
+bool rh_may_poll_for_ever(struct rh_unit *unit, const struct rh_map *interactions, LLVMValueRef function);
 
 #endif

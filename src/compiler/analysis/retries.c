@@ -34,7 +34,9 @@ static bool find_swap(struct retry *retry)
             if (LLVMIsAAtomicCmpXchgInst(instruction) && !retry->swap)
                 retry->swap = instruction;
             else if ((rh_accessed_pointer(instruction) && !LLVMIsALoadInst(instruction)) ||
-                     LLVMIsAFenceInst(instruction) || (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction)))
+                     LLVMIsAFenceInst(instruction) ||
+                     (LLVMIsACallInst(instruction) && !rh_is_pure_call(instruction) &&
+                      !rh_is_meeting_mark(instruction)))
                 return false;
         }
     return retry->swap && rh_is_invariant(retry->cfg, retry->loop, rh_accessed_pointer(retry->swap));

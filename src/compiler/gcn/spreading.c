@@ -2,8 +2,10 @@
  * could tell in two ways: one waits in a loop for the other, or they go to different barriers, which the wave would
  * then pass one after the other. */
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/polling.h"
 #include "compiler/analysis/uniformity.h"
 #include "compiler/gcn/gcn.h"
+#include "compiler/prepare/prepare.h"
 
 static bool is_barrier(const struct rh_map *interactions, LLVMValueRef instruction)
 {
@@ -67,12 +69,25 @@ static bool parts_at_barriers(struct rh_unit *unit, const struct rh_map *interac
     return false;
 }
 
+static bool may_hang(struct rh_unit *unit)
+{
+    struct rh_map interactions = rh_find_interactions_without(unit, RH_FROM_LIBRARY);
+    RH_EACH_FUNCTION (function, unit->module) {
+        if (LLVMIsDeclaration(function) || rh_has_string_attribute(function, RH_FROM_LIBRARY))
+            continue;
+        rh_pass_require(unit, function, RH_FORM_LOOPS);
+        if (rh_may_poll_for_ever(unit, &interactions, function))
+            return true;
+    }
+    return false;
+}
+
 bool rh_gcn_must_spread(struct rh_unit *unit)
 {
     const uint32_t *shape = unit->request->facts.block;
     if (shape[0] && shape[0] * shape[1] * shape[2] <= unit->request->target.warp_size)
         return false;
-    if (unit->info.may_wait)
+    if (unit->info.may_wait && may_hang(unit))
         return true;
     struct rh_map interactions = rh_find_interactions(unit);
     RH_EACH_FUNCTION (function, unit->module)

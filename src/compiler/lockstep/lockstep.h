@@ -5,6 +5,7 @@
 #ifndef RH_COMPILER_LOCKSTEP_LOCKSTEP_H
 #define RH_COMPILER_LOCKSTEP_LOCKSTEP_H
 
+#include "compiler/analysis/effects.h"
 #include "compiler/cfg/cfg.h"
 #include "compiler/ir/unit.h"
 
@@ -55,6 +56,5 @@ void rh_mark_meetings(struct rh_unit *unit);
 void rh_trim_meetings(struct rh_unit *unit, const struct rh_exchanges *exchanges);
 /* Once no pass will thread a jump again before the lanes that are together are computed. */
 void rh_unmark_meetings(struct rh_unit *unit);
-bool rh_is_meeting_mark(LLVMValueRef instruction);
 
 #endif

@@ -11,8 +11,6 @@
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/pass/pass.h"
 
-static const char mark_name[] = "rh.meet";
-
 struct survey {
     struct rh_unit *unit;
     struct rh_map interactions;
@@ -22,11 +20,6 @@ struct survey {
     const struct rh_basic_block **wanted_by; /* by block: the last meeting whose lanes were found to reach it */
     unsigned ahead;                          /* how many such blocks are still to be looked at */
 };
-
-bool rh_is_meeting_mark(LLVMValueRef instruction)
-{
-    return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), mark_name);
-}
 
 /* A barrier does not: it is not copied either, so lanes meet there. */
 static bool observes_lanes(const struct survey *survey, LLVMValueRef instruction)
@@ -113,7 +106,7 @@ static void mark(struct rh_unit *unit, LLVMBasicBlockRef block)
 {
     rh_position_before(unit->builder, rh_first_after_phis(block));
     LLVMValueRef function =
-        rh_callee(rh_build_call(unit->builder, mark_name, LLVMVoidTypeInContext(unit->context), NULL, 0));
+        rh_callee(rh_build_call(unit->builder, RH_MEETING_MARK, LLVMVoidTypeInContext(unit->context), NULL, 0));
     rh_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
     rh_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
     rh_add_attribute(function, LLVMAttributeFunctionIndex, "willreturn", 0);
@@ -166,7 +159,7 @@ void rh_trim_meetings(struct rh_unit *unit, const struct rh_exchanges *exchanges
 
 void rh_unmark_meetings(struct rh_unit *unit)
 {
-    LLVMValueRef function = LLVMGetNamedFunction(unit->module, mark_name);
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, RH_MEETING_MARK);
     if (!function)
         return;
     RH_EACH_USE (use, function)
