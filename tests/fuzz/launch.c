@@ -133,6 +133,14 @@ static void compare(const struct trial *trial, int array)
              read_element(program, array, buffer->expected, first), wrong, trial->launches);
 }
 
+/* Where waves have 64 lanes, a warp of 32 that waits for another takes a whole one. */
+static bool may_be_too_large(const struct trial *trial)
+{
+    const struct program *program = &trial->program;
+    return trial->warp_size == 32 && program_threads(program) > 512 &&
+           (program_has(program, WAITS) || program_has(program, SPIN_LOCKS));
+}
+
 /* The arguments are in the order of print.c's parameters. */
 static void launch(struct trial *trial)
 {
@@ -161,10 +169,11 @@ static void launch(struct trial *trial)
         *next++ = &pointers[RECORDS];
     }
     const struct array *dynamic = &program->arrays[DYNAMIC_SHARED];
-    check(hipModuleLaunchKernel(trial->kernel, program->grid[0], program->grid[1], 1 + program->idle_layers,
-                                program->block[0], program->block[1], program->block[2],
-                                dynamic->size * type_size(dynamic->type), NULL, arguments, NULL),
-          "the launch", trial->verdict);
+    hipError_t error = hipModuleLaunchKernel(
+        trial->kernel, program->grid[0], program->grid[1], 1 + program->idle_layers, program->block[0],
+        program->block[1], program->block[2], dynamic->size * type_size(dynamic->type), NULL, arguments, NULL);
+    trial->verdict->skipped = error == hipErrorLaunchOutOfResources && may_be_too_large(trial);
+    check(trial->verdict->skipped ? hipSuccess : error, "the launch", trial->verdict);
 }
 
 static void launch_and_compare(struct trial *trial)
@@ -177,6 +186,8 @@ static void launch_and_compare(struct trial *trial)
             check(hipMemcpy(buffer->device, buffer->initial, buffer->size, hipMemcpyHostToDevice), "a copy", verdict);
     launch(trial);
     trial->launches++;
+    if (verdict->skipped)
+        return;
     check(hipDeviceSynchronize(), "the kernel", verdict);
     for (int k = 0; k < ARRAY_COUNT; k++) {
         const struct buffer *buffer = &trial->buffers[k];
@@ -217,7 +228,7 @@ void launch_program(const struct program *program, hipModule_t module, int secon
     alarm(seconds);
     check(hipModuleGetFunction(&trial.kernel, module, program->name), "finding the kernel", verdict);
     launch_and_compare(&trial);
-    if (program->idle_layers > 0)
+    if (program->idle_layers > 0 && !verdict->skipped)
         specialise(&trial, seconds);
     destroy_buffers(&trial);
     alarm(0);
