@@ -203,6 +203,18 @@ test_code_goes_on_after_a_trap() {
     contains "$(assembly gfx1100 k)" s_trap
 }
 
+test_a_vector_of_choices_stays_one() {
+    compile <<'END'
+typedef short Pair __attribute__((ext_vector_type(2)));
+__global__ void k(const Pair *in, int *out)
+{
+    Pair chosen = in[threadIdx.x] < in[64 + threadIdx.x] ? Pair(32767) : Pair(0);
+    out[threadIdx.x] = __builtin_bit_cast(int, chosen) & 0x0f0f0f0f;
+}
+END
+    ROSEHIP_LOG=verify rosehip inspect --gfx gfx942 --check a.co
+}
+
 test_ahead_of_time() {
     compile --aot=gfx942,gfx1100 --aot-blocks=64 <<<'__global__ void k(int *p) { p[threadIdx.x] = 1; }'
     contains "$(rosehip inspect a.co)" "shipped for gfx942: 3 variants"

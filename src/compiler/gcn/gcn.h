@@ -52,6 +52,10 @@ void rh_gcn_lower_conversions(struct rh_unit *unit);
 /* bfloats.c. Has fused arithmetic on bfloat16 round only once. */
 void rh_gcn_lower_fused_bfloats(struct rh_unit *unit);
 
+/* selects.c and structure.c. No optimiser may follow. Each works around a fault of LLVM's code generator. */
+void rh_gcn_guard_selects(struct rh_unit *unit);
+void rh_gcn_guard_joins(struct rh_unit *unit);
+
 /* image.c. Replaces an object by an image, and completes its info from that. */
 bool rh_gcn_link(struct rh_unit *unit, struct rh_code *code);
 

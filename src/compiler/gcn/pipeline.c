@@ -36,6 +36,8 @@ bool rh_gcn_compile(struct rh_unit *unit, struct rh_code *code)
     RH_RUN(unit, LOWER_CONVERSIONS, rh_gcn_lower_conversions(unit));
     RH_RUN(unit, GUARD_INDICES, rh_guard_indices(unit));
     RH_RUN(unit, GUARD_SUMS, rh_guard_sums(unit));
+    RH_RUN(unit, GUARD_SELECTS, rh_gcn_guard_selects(unit));
+    RH_RUN(unit, GUARD_JOINS, rh_gcn_guard_joins(unit));
     rh_pass_run(unit, NULL, RH_PASS_WAVES);
 
     bool lists = unit->request->listing == RH_LISTING_ASSEMBLY;
