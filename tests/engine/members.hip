@@ -221,11 +221,12 @@ TEST(tables_and_constants_are_copied_only_to_be_changed)
 __global__ void fold_all(const unsigned *in, unsigned *out, int count)
 {
     unsigned sum = threadIdx.x;
+    if (blockIdx.y != 0)
+        return;
 #pragma unroll
     for (int k = 0; k < count; k++)
         sum = 3 * sum + in[k];
-    if (blockIdx.x == 0 && blockIdx.y == 0)
-        out[threadIdx.x] = sum;
+    out[threadIdx.x] = sum;
 }
 
 TEST_CHILD(settle_on_a_long_loop)
