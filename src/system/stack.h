@@ -6,8 +6,18 @@
 #include <stddef.h>
 #include <ucontext.h>
 
-/* As swapcontext, over which AddressSanitizer would print a warning in the user's program. */
-void rh_stack_switch(ucontext_t *from, const ucontext_t *to);
+/* Where a stack was left. It keeps no signal mask, where that would take a system call for each switch. */
+struct rh_stack_place {
+#ifdef __x86_64__
+    void *top;
+#else
+    ucontext_t context;
+#endif
+};
+
+/* Makes a place at which `body`, which must not return, starts on the `size` bytes at `stack`. */
+void rh_stack_prepare(struct rh_stack_place *place, void *stack, size_t size, void (*body)(void));
+void rh_stack_switch(struct rh_stack_place *from, const struct rh_stack_place *to);
 
 /* Calls `body` on the `size` bytes at `stack`. It may leave by longjmp. */
 void rh_stack_call(void *stack, size_t size, void (*body)(void *context), void *context);

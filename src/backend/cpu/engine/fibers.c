@@ -6,6 +6,8 @@
 
 enum {
     STACK_SIZE = 256 << 10, /* beyond the variables that the compiler counted */
+    STAGGER =
+        128, /* between the tops of a warp's stacks, which would otherwise compete for the same sets of the caches */
     POLLS_PER_TURN = 64,
     RESTS_PER_TURN = 4,
     PATIENCE = 64, /* trips that a loop gets to end by itself, before the lanes that wait after it go on */
@@ -20,7 +22,7 @@ enum status {
 };
 
 struct lane {
-    ucontext_t context;
+    struct rh_stack_place context;
     enum status status;
     int32_t depth;
     uint32_t kind, site, value, source;
@@ -31,7 +33,7 @@ struct lane {
 };
 
 struct crew {
-    ucontext_t scheduler;
+    struct rh_stack_place scheduler;
     const struct rh_engine_program *program;
     struct rh_cpu_block *block;
     void *shared;
@@ -114,7 +116,9 @@ static void start_lane(void)
     __asm__ volatile(".cfi_undefined x30");
 #endif
     current->program->entry.lane();
-    current->lanes[current->running].status = FINISHED;
+    struct lane *lane = &current->lanes[current->running];
+    lane->status = FINISHED;
+    rh_stack_switch(&lane->context, &current->scheduler);
 }
 
 static void begin_lane(struct crew *crew, uint32_t thread)
@@ -122,10 +126,8 @@ static void begin_lane(struct crew *crew, uint32_t thread)
     size_t size = rh_lanes_stack_size(&crew->program->header);
     struct lane *lane = &crew->lanes[thread];
     *lane = (struct lane){.status = WAITING};
-    getcontext(&lane->context);
-    lane->context.uc_stack = (stack_t){.ss_sp = (char *)crew->block->stack + thread * size, .ss_size = size};
-    lane->context.uc_link = &crew->scheduler;
-    makecontext(&lane->context, start_lane, 0);
+    rh_stack_prepare(&lane->context, (char *)crew->block->stack + thread * size, size - thread % 32 * STAGGER,
+                     start_lane);
 }
 
 static bool lags(const struct lane *a, const struct lane *b)
