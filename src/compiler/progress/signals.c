@@ -111,6 +111,42 @@ static bool is_same_attempt(LLVMValueRef write, LLVMValueRef attempt)
     return operand == own && !LLVMIsAInstruction(operand);
 }
 
+/* Whether a block is reached only after an attempt has found a value in its word. */
+static bool has_found(const struct rh_cfg *cfg, const struct rh_basic_block *block, LLVMValueRef result,
+                      LLVMValueRef value)
+{
+    RH_EACH_USE (use, result) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool is_success = LLVMIsAExtractValueInst(user) && *LLVMGetIndices(user);
+        bool compares = LLVMIsAICmpInst(user) && LLVMGetICmpPredicate(user) <= LLVMIntNE;
+        if ((is_success || compares) && LLVMGetOperand(is_success ? result : user, 1) == value &&
+            rh_is_known_on_edge(cfg, block, NULL, user, is_success || LLVMGetICmpPredicate(user) == LLVMIntEQ))
+            return true;
+        if (LLVMIsAExtractValueInst(user) && !is_success && has_found(cfg, block, user, value))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a write only puts back what its lane took on the same trip round a loop, as the release of a lock may. Lanes
+ * that are absent from all of that loop have taken nothing yet. */
+static bool gives_back(const struct waits *waits, const struct rh_basic_block *header, LLVMValueRef write)
+{
+    const struct rh_cfg *cfg = &waits->survey->lanes.cfg;
+    const struct rh_basic_block *block = rh_cfg_block_of(cfg, write);
+    bool swaps = LLVMIsAAtomicRMWInst(write) && LLVMGetAtomicRMWBinOp(write) == LLVMAtomicRMWBinOpXchg;
+    if ((!swaps && !LLVMIsAStoreInst(write)) || !block->loop ||
+        (rh_loop_has(block->loop, header) && block->loop->header != header))
+        return false;
+    for (size_t i = 0; i < waits->count; i++) {
+        LLVMValueRef attempt = waits->reads[i];
+        if (written_pointer(attempt) == written_pointer(write) && rh_cfg_block_of(cfg, attempt)->loop == block->loop &&
+            has_found(cfg, block, attempt, LLVMGetOperand(write, swaps)))
+            return true;
+    }
+    return false;
+}
+
 /* With no fence, a plain write to what another thread waits for is a race. It counts only if it is plain to see. */
 static bool may_end_a_wait(const struct waits *waits, LLVMValueRef write)
 {
@@ -170,7 +206,8 @@ bool rh_awaits_absent_lanes(struct rh_survey *survey)
         struct rh_prospects prospects = rh_prospects_of_absent(survey, header, NULL);
         unit->progress.may_wait_apart |= prospects.are_absent;
         for (size_t i = 0; i < prospects.count; i++)
-            if (may_end_a_wait(&waits, prospects.instructions[i]))
+            if (may_end_a_wait(&waits, prospects.instructions[i]) &&
+                !gives_back(&waits, header, prospects.instructions[i]))
                 return true;
     }
     return false;

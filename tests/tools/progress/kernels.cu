@@ -137,14 +137,17 @@ KERNEL(stays_polling_as_one)
     *(volatile int *)&c[THREAD / 32 + 1] = 1;
 }
 
-KERNEL(stays_with_one_lock)
+KERNEL(stays_with_simple_locks)
 {
-    while (atomicCAS(c, 0, 1))
-        continue;
-    __threadfence();
-    *b += a[THREAD];
-    __threadfence();
-    atomicExch(c, 0);
+    for (int i = THREAD; i < n; i += 64) {
+        int bin = a[i];
+        while (atomicCAS(&c[bin], 0, 1))
+            continue;
+        __threadfence();
+        b[bin] += i;
+        __threadfence();
+        atomicExch(&c[bin], 0);
+    }
 }
 
 KERNEL(parts_for_a_semaphore)
