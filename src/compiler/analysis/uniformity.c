@@ -62,6 +62,14 @@ static enum spread combine_low_bits(const struct rh_uniformity *uniformity, LLVM
     case LLVMLShr:
     case LLVMAShr:
         return on_right && shifts_past_lanes(other, lanes) ? UNIFORM : VARYING;
+    case LLVMSDiv: /* which rounds a negative number the other way */
+        return uniformity->in_step && on_right && rh_integer_bits(other) <= 64 &&
+                       has_low_bits_clear(uniformity, other) &&
+                       rh_bounds_of(&uniformity->cfg, rh_cfg_block_of(&uniformity->cfg, instruction),
+                                    LLVMGetOperand(instruction, 0))
+                               .low >= 0
+                   ? UNIFORM
+                   : VARYING;
     case LLVMUDiv:
         return on_right && has_low_bits_clear(uniformity, other) ? UNIFORM : VARYING;
     case LLVMICmp: {
@@ -76,8 +84,21 @@ static enum spread combine_low_bits(const struct rh_uniformity *uniformity, LLVM
     }
 }
 
+/* Each bit of the result comes from the same bit of the operands. */
+static bool keeps_bits_in_place(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    return opcode == LLVMPHI || opcode == LLVMFreeze || opcode == LLVMOr || opcode == LLVMXor;
+}
+
 static enum spread of_operands(const struct rh_uniformity *uniformity, LLVMValueRef instruction)
 {
+    if (uniformity->in_step && keeps_bits_in_place(instruction)) {
+        enum spread most = UNIFORM;
+        for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+            most = RH_MAX(most, spread_of(uniformity, LLVMGetOperand(instruction, i)));
+        return most;
+    }
     if (LLVMIsAZExtInst(instruction) || LLVMIsASExtInst(instruction) ||
         (LLVMIsATruncInst(instruction) && rh_integer_bits(instruction) >= 32))
         return spread_of(uniformity, LLVMGetOperand(instruction, 0));

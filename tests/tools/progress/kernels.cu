@@ -7,7 +7,7 @@
 #define LANE (threadIdx.x % 32)
 #define THREAD (int)(blockIdx.x * blockDim.x + threadIdx.x)
 
-static constexpr unsigned all = 0xffffffff;
+static constexpr unsigned whole = 0xffffffff;
 
 static __device__ int sum(unsigned mask, int value, int width = 32)
 {
@@ -21,28 +21,28 @@ KERNEL(stays_after_returns)
     __shared__ int values[64];
     if (THREAD >= n)
         return;
-    values[threadIdx.x] = sum(all, a[THREAD]);
+    values[threadIdx.x] = sum(whole, a[THREAD]);
     __syncthreads();
-    b[THREAD] = sum(all, values[threadIdx.x ^ 32]);
+    b[THREAD] = sum(whole, values[threadIdx.x ^ 32]);
 }
 
 KERNEL(stays_under_a_ballot)
 {
     int value = 0;
-    unsigned mask = (unsigned)__ballot_sync(all, THREAD < n);
+    unsigned mask = (unsigned)__ballot_sync(whole, THREAD < n);
     if (THREAD < n)
         value = sum(mask, a[THREAD]);
-    b[THREAD] = sum(all, value);
+    b[THREAD] = sum(whole, value);
 }
 
 KERNEL(stays_with_a_shrinking_mask)
 {
     int i = THREAD, value = 0;
-    for (unsigned mask = (unsigned)__ballot_sync(all, i < n); i < n; mask = (unsigned)__ballot_sync(mask, i < n)) {
+    for (unsigned mask = (unsigned)__ballot_sync(whole, i < n); i < n; mask = (unsigned)__ballot_sync(mask, i < n)) {
         value += __shfl_xor_sync(mask, a[i], 1);
         i += 64;
     }
-    b[THREAD] = sum(all, value);
+    b[THREAD] = sum(whole, value);
 }
 
 KERNEL(stays_with_the_active)
@@ -71,8 +71,15 @@ KERNEL(stays_with_a_warp_for_each_row)
         int value = 0;
         for (int j = c[row] + (int)LANE; j < c[row + 1]; j += 32)
             value += a[j];
-        b[row * 32 + LANE] = sum(all, value);
+        b[row * 32 + LANE] = sum(whole, value);
     }
+}
+
+KERNEL(stays_striding_by_warps)
+{
+    for (int i = THREAD; i / 32 < n; i += (int)(gridDim.x * blockDim.x))
+        if (c[i / 32])
+            b[i] = sum(whole, a[i]);
 }
 
 KERNEL(stays_retrying)
@@ -98,9 +105,9 @@ KERNEL(stays_taking_work_by_warps)
     for (int i = 0;;) {
         if (LANE == 0)
             i = atomicAdd(c, 32);
-        if ((i = __shfl_sync(all, i, 0)) >= n)
+        if ((i = __shfl_sync(whole, i, 0)) >= n)
             break;
-        b[i + LANE] = sum(all, a[i + LANE]);
+        b[i + LANE] = sum(whole, a[i + LANE]);
     }
 }
 
@@ -200,13 +207,13 @@ KERNEL(parts_after_a_loop)
 {
     int value = 0;
     for (int i = THREAD; i < n; i += 64)
-        value += __shfl_xor_sync(all, a[i], 1);
-    b[THREAD] = __shfl_xor_sync(all, value, 1);
+        value += __shfl_xor_sync(whole, a[i], 1);
+    b[THREAD] = __shfl_xor_sync(whole, value, 1);
 }
 
 KERNEL(parts_under_another_ballot)
 {
-    unsigned mask = (unsigned)__ballot_sync(all, THREAD < n);
+    unsigned mask = (unsigned)__ballot_sync(whole, THREAD < n);
     if (a[THREAD])
         b[THREAD] = __shfl_xor_sync(mask, 1, 1);
     else
