@@ -5,7 +5,7 @@
 #include "test.h"
 
 enum { LANES = 32, BLOCK = 64, BLOCKS = 3, THREADS = BLOCKS * BLOCK };
-static constexpr unsigned all = 0xffffffff;
+static constexpr unsigned whole = 0xffffffff;
 
 struct State {
     int lock, next, serving, total, flags[THREADS], values[THREADS], out[THREADS];
@@ -197,13 +197,13 @@ KERNEL(across_sides)
 {
     int i = THREAD;
     if (i % 3) {
-        s->values[i] = __shfl_xor_sync(all, 2 * i, 1);
-        __syncwarp(all);
-        s->out[i] = s->values[i ^ 2] + __popc(__ballot_sync(all, true));
+        s->values[i] = __shfl_xor_sync(whole, 2 * i, 1);
+        __syncwarp();
+        s->out[i] = s->values[i ^ 2] + __popc(__ballot_sync(whole, true));
     } else {
-        s->values[i] = __shfl_xor_sync(all, 5 * i, 1);
-        __syncwarp(all);
-        s->out[i] = s->values[i ^ 2] - __popc(__ballot_sync(all, LANE < 16));
+        s->values[i] = __shfl_xor_sync(whole, 5 * i, 1);
+        __syncwarp();
+        s->out[i] = s->values[i ^ 2] - __popc(__ballot_sync(whole, LANE < 16));
     }
 }
 
@@ -212,7 +212,7 @@ KERNEL(across_trips)
     int sum = 0;
     for (int trip = 0; trip < 4; trip++)
         if (trip % 2 == LANE % 2)
-            sum = 10 * sum + __shfl_xor_sync(all, trip + 1, 1);
+            sum = 10 * sum + __shfl_xor_sync(whole, trip + 1, 1);
     s->out[THREAD] = sum;
 }
 
@@ -246,7 +246,7 @@ KERNEL(without_the_ended)
     if (LANE >= 28)
         return;
     if (LANE < 20)
-        votes = __popc(__ballot_sync(all, true));
+        votes = __popc(__ballot_sync(whole, true));
     poke(&s->out[THREAD], votes);
 }
 

@@ -72,24 +72,37 @@ static bool waits_out_of_line(const struct rh_survey *survey, LLVMValueRef funct
     return rh_may_wait_within(survey->unit, &survey->interactions, function);
 }
 
-static const char *find_hazard(struct rh_survey *survey)
+static bool any_misses_lanes(struct rh_survey *survey, bool of_barriers)
 {
-    struct rh_unit *unit = survey->unit;
-    RH_EACH_FUNCTION (function, unit->module)
-        if (!LLVMIsDeclaration(function) && waits_out_of_line(survey, function))
-            return "a recursive function in which lanes may wait for one another";
-    rh_uniformity_init_in_step(&survey->lanes, unit, unit->kernel, unit->request->target.warp_size, NULL);
     RH_EACH_OF (block, survey->lanes.cfg.blocks) {
         LLVMValueRef last = NULL;
         RH_EACH_INSTRUCTION (call, block->ref) {
             enum rh_op kind = rh_kind_of_gathering(call);
-            if (!kind || (last && kind == rh_kind_of_gathering(last) && rh_mask_of(call) == rh_mask_of(last)))
+            if (!kind || (kind == RH_OP_BARRIER) != of_barriers ||
+                (last && kind == rh_kind_of_gathering(last) && rh_mask_of(call) == rh_mask_of(last)))
                 continue;
-            if (misses_lanes(survey, block, last = call))
-                return kind == RH_OP_BARRIER ? "a barrier that the lanes of a warp may come to apart"
-                                             : "a warp function whose mask may name lanes that are elsewhere";
+            if (misses_lanes(survey, block, call))
+                return true;
+            last = call;
         }
     }
+    return false;
+}
+
+static const char *find_hazard(struct rh_survey *survey)
+{
+    struct rh_unit *unit = survey->unit;
+    RH_EACH_FUNCTION (function, unit->module)
+        if (!LLVMIsDeclaration(function) && waits_out_of_line(survey, function)) {
+            unit->progress.splits_barriers = true;
+            return "a function that is not inlined, and in which lanes may wait for one another";
+        }
+    rh_uniformity_init_in_step(&survey->lanes, unit, unit->kernel, unit->request->target.warp_size, NULL);
+    unit->progress.splits_barriers = any_misses_lanes(survey, true);
+    if (unit->progress.splits_barriers)
+        return "a barrier that the lanes of a warp may come to apart";
+    if (any_misses_lanes(survey, false))
+        return "a warp function whose mask may name lanes that are elsewhere";
     return rh_awaits_absent_lanes(survey) ? "a loop that may wait for another lane of its warp" : NULL;
 }
 
