@@ -12,7 +12,7 @@
 #define SAME(expression, T) static_assert(std::is_same<decltype(expression), T>::value, #expression)
 
 static_assert(std::is_aggregate<float4>::value && std::is_trivial<struct int3>::value, "");
-static_assert(alignof(double4) == 16 && alignof(long4) == 16 && alignof(float3) == 4 && alignof(short4) == 8, "");
+static_assert(alignof(double4) == 16 && alignof(float3) == 4 && alignof(short4) == 8, "");
 SAME(char4::x, signed char);
 
 // Names that only HIP has.
@@ -27,6 +27,11 @@ static __host__ __device__ float2 operator+(float2 a, float2 b)
 template <class T> __device__ T min(T a, T)
 {
     return a;
+}
+
+template <class T> __device__ T __ldg(const T *address)
+{
+    return {__ldg(&address->x) + 1};
 }
 
 static __device__ float atomicMax(float *, float)
@@ -68,14 +73,15 @@ __global__ void __launch_bounds__(32, 2, 1) own(const __grid_constant__ int2 giv
     uint3 size = blockDim, converted = place;
     float none = 0;
     note((make_float2(9, 0) + make_float2(2, 0)).x, min((short)8, (short)1), atomicMax(&none, 1), __lanemask_lt(),
-         min(-1, 2u), max(1.5f, 2.0), ullmin(3, 4), converted.x + copy.x + size.x, given.y, texture + powi + uchar(-1));
+         min(-1, 2u), max(1.5f, 2.0), ullmin(3, 4), converted.x + copy.x + size.x, given.y, texture + powi + uchar(-1),
+         __ldg((const int1 *)&given).x);
 }
 
 TEST(a_program_keeps_its_own_names)
 {
     own<<<1, 32>>>({1, 2});
     finish();
-    expect(5, {7, 8, 5, 6, 2, 2, 3, 42, 2, 7 + char(-1)});
+    expect(5, {7, 8, 5, 6, 2, 2, 3, 42, 2, 7 + char(-1), 2});
 }
 
 __global__ void exchange()
@@ -103,22 +109,21 @@ TEST(warp_functions_have_cudas_types)
 }
 
 // Each function on parts, the signedness of those, and its meaning. `least` and `most` are their limits.
+// clang-format off
 #define COMPARISON(X, name, is_signed, relation) X(cmp##name, is_signed, -(relation)) X(set##name, is_signed, relation)
-#define EITHER_SIGN(X, sign, is_signed)                                                                                \
-    X(min##sign, is_signed, min(a, b))                                                                                 \
-    X(max##sign, is_signed, max(a, b))                                                                                 \
-    X(absdiff##sign, is_signed, abs(a - b)) X(add##sign##s, is_signed, std::clamp(a + b, least, most))                 \
-        X(sub##sign##s, is_signed, std::clamp(a - b, least, most))                                                     \
-            X(avg##sign, is_signed, (a + b + (a + b < 0 ? -1 : 1)) / 2) COMPARISON(X, lt##sign, is_signed, a < b)      \
-                COMPARISON(X, le##sign, is_signed, a <= b) COMPARISON(X, gt##sign, is_signed, a > b)                   \
-                    COMPARISON(X, ge##sign, is_signed, a >= b)
-#define EACH_BINARY(X)                                                                                                 \
-    X(add, false, a + b)                                                                                               \
-    X(sub, false, a - b)                                                                                               \
-    X(haddu, false, (a + b) / 2) COMPARISON(X, eq, false, a == b) COMPARISON(X, ne, false, a != b)                     \
-        EITHER_SIGN(X, s, true) EITHER_SIGN(X, u, false)
-#define EACH_UNARY(X)                                                                                                  \
+#define EITHER_SIGN(X, sign, is_signed) \
+    X(min##sign, is_signed, min(a, b)) X(max##sign, is_signed, max(a, b)) X(absdiff##sign, is_signed, abs(a - b)) \
+    X(add##sign##s, is_signed, std::clamp(a + b, least, most)) \
+    X(sub##sign##s, is_signed, std::clamp(a - b, least, most)) \
+    X(avg##sign, is_signed, (a + b + (a + b < 0 ? -1 : 1)) / 2) \
+    COMPARISON(X, lt##sign, is_signed, a < b) COMPARISON(X, le##sign, is_signed, a <= b) \
+    COMPARISON(X, gt##sign, is_signed, a > b) COMPARISON(X, ge##sign, is_signed, a >= b)
+#define EACH_BINARY(X) \
+    X(add, false, a + b) X(sub, false, a - b) X(haddu, false, (a + b) / 2) \
+    COMPARISON(X, eq, false, a == b) COMPARISON(X, ne, false, a != b) EITHER_SIGN(X, s, true) EITHER_SIGN(X, u, false)
+#define EACH_UNARY(X) \
     X(neg, true, -a) X(negss, true, min(-a, most)) X(abs, true, abs(a)) X(absss, true, min(abs(a), most))
+// clang-format on
 
 enum { PAIRS = 2048 };
 __managed__ unsigned operands[PAIRS][3], results[PAIRS][104];

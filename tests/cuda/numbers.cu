@@ -40,7 +40,7 @@ static __host__ __device__ void convert(float one, long long *got)
                                      (long long)float4(four).y,
                                      __nv_cvt_float_to_fp6(1.1f * one, __NV_E2M3, cudaRoundZero),
                                      (unsigned)copy,
-                                     __half2ll_rz(infinity - infinity),
+                                     __half2ll_rz(NAN * one),
                                      __nv_cvt_float_to_fp8(-1e6f * one, __NV_NOSAT, __NV_E4M3)};
     memcpy(got, values, sizeof values);
 }

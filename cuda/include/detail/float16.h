@@ -28,8 +28,7 @@
 #define __ROSEHIP_F16_CUDA_DEVICE(H, H2)                                                                               \
     __ROSEHIP_F16_TANH(H, H2, tanh)                                                                                    \
     __ROSEHIP_F16_TANH(H, H2, tanh_approx)                                                                             \
-    __ROSEHIP_MASKED_SHUFFLES(H)                                                                                       \
-    __ROSEHIP_MASKED_SHUFFLES(H2)
+    __ROSEHIP_READ_ONLY(H) __ROSEHIP_READ_ONLY(H2) __ROSEHIP_MASKED_SHUFFLES(H) __ROSEHIP_MASKED_SHUFFLES(H2)
 #else
 #define __ROSEHIP_F16_CUDA_DEVICE(H, H2)
 #endif

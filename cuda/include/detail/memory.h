@@ -36,6 +36,28 @@ template <> struct coherent<16> {
 };
 } // namespace __rosehip
 
+/* CUDA's own overloads, which a program's template for other types may call. */
+#define __ROSEHIP_READ_ONLY(T)                                                                                         \
+    __ROSEHIP_YIELDS __ROSEHIP_D T __ldg(const T *address)                                                             \
+    {                                                                                                                  \
+        return *address;                                                                                               \
+    }
+#define __ROSEHIP_VECTORS(name) __ROSEHIP_READ_ONLY(name##2) __ROSEHIP_READ_ONLY(name##4)
+#define __ROSEHIP_BOTH(T, name)                                                                                        \
+    __ROSEHIP_READ_ONLY(signed T) __ROSEHIP_READ_ONLY(unsigned T) __ROSEHIP_VECTORS(name) __ROSEHIP_VECTORS(u##name)
+__ROSEHIP_READ_ONLY(char)
+__ROSEHIP_READ_ONLY(float)
+__ROSEHIP_READ_ONLY(double)
+__ROSEHIP_VECTORS(float)
+__ROSEHIP_VECTORS(double)
+__ROSEHIP_BOTH(char, char)
+__ROSEHIP_BOTH(short, short)
+__ROSEHIP_BOTH(int, int)
+__ROSEHIP_BOTH(long, long)
+__ROSEHIP_BOTH(long long, longlong)
+#undef __ROSEHIP_BOTH
+#undef __ROSEHIP_VECTORS
+
 #define __ROSEHIP_LOAD(name, ...)                                                                                      \
     template <class T, int = 0> __ROSEHIP_D T name(const T *address)                                                   \
     {                                                                                                                  \

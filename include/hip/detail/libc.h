@@ -40,7 +40,11 @@ static __ROSEHIP_D void *memset(void *to, int byte, __SIZE_TYPE__ size)
 }
 
 /* The compiler finds for itself which loads are read-only. */
+#ifdef __ROSEHIP_CUDA /* a pack gives way to a program's own template */
+template <class T, class... None> __ROSEHIP_D T __ldg(const T *address, None...)
+#else
 template <class T> __ROSEHIP_D T __ldg(const T *address)
+#endif
 {
     return *address;
 }
