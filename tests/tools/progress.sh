@@ -16,7 +16,7 @@ code() {
 
 test_choice() {
     export ROSEHIP_CACHE_DIR=''
-    "$TREE/cuda/bin/nvcc" -arch=sm_75 -c "$HERE/progress/kernels.cu" -o cuda.o
+    "$TREE/cuda/bin/nvcc" -arch=sm_80 -c "$HERE/progress/kernels.cu" -o cuda.o
     hipcc -O3 -x hip -c "$HERE/progress/kernels.cu" -o hip.o
 
     ROSEHIP_LOG=jit code cuda.o parts_ --ir 2>log >/dev/null

@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/affine.h"
 #include "compiler/analysis/effects.h"
+#include "compiler/analysis/origins.h"
 #include "compiler/ir/ir.h"
 #include "compiler/ir/ops.h"
 
@@ -127,6 +128,20 @@ static enum rh_agreement needed_for(const struct rh_uniformity *uniformity, cons
     return is_pair && LLVMIsALoadInst(instruction) ? RH_AGREE_ALWAYS : RH_AGREE_IN_A_WARP;
 }
 
+/* In step, the address of a local variable counts as uniform, so that a loop over its elements does. What is there, and
+ * the address as a number, do not. */
+static bool may_expose_local(const struct rh_uniformity *uniformity, LLVMValueRef instruction)
+{
+    if (!LLVMIsALoadInst(instruction) && !LLVMIsAPtrToIntInst(instruction))
+        return false;
+    struct rh_origins origins = rh_origins_of(&uniformity->unit->arena, LLVMGetOperand(instruction, 0));
+    for (unsigned i = 0; i < origins.count; i++)
+        if (LLVMIsAInstruction(origins.items[i]) && !LLVMIsALoadInst(origins.items[i]) &&
+            !LLVMIsAIntToPtrInst(origins.items[i]))
+            return true;
+    return false;
+}
+
 static enum spread derive(const struct rh_uniformity *uniformity, const struct rh_basic_block *block,
                           LLVMValueRef instruction)
 {
@@ -138,6 +153,8 @@ static enum spread derive(const struct rh_uniformity *uniformity, const struct r
     enum rh_op op = rh_op_of_call(instruction);
     if (op >= RH_OP_THREAD_ID_X && op <= RH_OP_THREAD_ID_Z && uniformity->along_x)
         return op == RH_OP_THREAD_ID_X ? LOW_BITS : UNIFORM;
+    if (uniformity->in_step && (LLVMIsAAllocaInst(instruction) || may_expose_local(uniformity, instruction)))
+        return LLVMIsAAllocaInst(instruction) ? UNIFORM : VARYING;
     if (uniformity->in_step && op == RH_OP_LANE_ID)
         return LOW_BITS;
     if (uniformity->in_step && (op == RH_OP_BALLOT || op == RH_OP_SHUFFLE))

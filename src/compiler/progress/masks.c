@@ -7,6 +7,7 @@
 #include "compiler/analysis/counters.h"
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/pins.h"
+#include "compiler/analysis/ranges.h"
 #include "compiler/progress/survey.h"
 
 enum { LANES = 32, MAX_DEPTH = 10 };
@@ -53,6 +54,24 @@ LLVMValueRef rh_mask_of(LLVMValueRef gathering)
 {
     LLVMValueRef mask = mask_operand(gathering);
     return mask && !is_whole(mask) ? mask : NULL;
+}
+
+LLVMValueRef rh_best_mask_of(const struct rh_survey *survey, LLVMValueRef gathering)
+{
+    const struct rh_basic_block *block = rh_cfg_block_of(&survey->lanes.cfg, gathering);
+    LLVMValueRef mask = mask_operand(gathering);
+    for (const struct rh_basic_block *at = block->dominator; mask && at; at = at->dominator) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(at->ref);
+        LLVMValueRef test = LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
+        for (unsigned side = 0; LLVMIsAICmpInst(test) && LLVMGetICmpPredicate(test) <= LLVMIntNE && side < 2; side++) {
+            LLVMValueRef same = bare(LLVMGetOperand(test, side)), vote = bare(LLVMGetOperand(test, !side));
+            if ((rh_op_of_call(vote) == RH_OP_BALLOT || rh_op_of_call(vote) == RH_OP_ACTIVE_MASK) &&
+                (same == mask || (is_whole(same) && is_whole(mask))) &&
+                rh_is_known_on_edge(&survey->lanes.cfg, block, NULL, test, LLVMGetICmpPredicate(test) == LLVMIntEQ))
+                return vote;
+        }
+    }
+    return rh_mask_of(gathering);
 }
 
 bool rh_gathers_warp(LLVMValueRef instruction)

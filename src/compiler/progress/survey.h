@@ -21,6 +21,8 @@ struct rh_survey {
 enum rh_op rh_kind_of_gathering(LLVMValueRef instruction);
 /* Of such a call. NULL if it waits for the whole warp, or for lanes that are not known. */
 LLVMValueRef rh_mask_of(LLVMValueRef gathering);
+/* The same, or the mask that a test on the way to its block has found equal to that, which says more of the lanes. */
+LLVMValueRef rh_best_mask_of(const struct rh_survey *survey, LLVMValueRef gathering);
 /* Whether no lane passes an instruction while another lane of its warp is held elsewhere. */
 bool rh_gathers_warp(LLVMValueRef instruction);
 

@@ -53,7 +53,7 @@ KERNEL(stays_with_the_active)
             int leader = __ffs((int)peers) - 1, first = 0;
             if ((int)LANE == leader)
                 first = atomicAdd(&c[a[i]], __popc(peers));
-            b[i] = __shfl_sync(peers, first, leader);
+            b[i] = __shfl_sync(peers, first, leader) + __reduce_add_sync(peers, i);
         }
 }
 
@@ -80,6 +80,13 @@ KERNEL(stays_striding_by_warps)
     for (int i = THREAD; i / 32 < n; i += (int)(gridDim.x * blockDim.x))
         if (c[i / 32])
             b[i] = sum(whole, a[i]);
+}
+
+KERNEL(stays_over_an_array)
+{
+    int values[] = {a[THREAD], b[THREAD], c[THREAD]};
+    for (int value : values)
+        b[THREAD] += sum(whole, value);
 }
 
 KERNEL(stays_retrying)
@@ -218,6 +225,16 @@ KERNEL(parts_under_another_ballot)
         b[THREAD] = __shfl_xor_sync(mask, 1, 1);
     else
         c[THREAD] = __shfl_xor_sync(mask, 2, 1);
+}
+
+KERNEL(parts_by_a_local_array)
+{
+    int counts[4];
+    for (int i = 0; i < 4; i++)
+        counts[i] = a[THREAD + i];
+    for (int i = 0; i < counts[n]; i++)
+        b[THREAD] += sum(whole, i);
+    c[THREAD] = sum(whole, THREAD);
 }
 
 KERNEL(parts_at_a_barrier)
