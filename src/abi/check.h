@@ -100,8 +100,8 @@ struct rh_check_table {
 /* Whether a source file is a header of the implementation's, whose caller's line says more than its own. */
 static inline bool rh_check_is_system_file(const char *path)
 {
-    return strstr(path, "/include/hip/") || strstr(path, "/include/c++/") || strstr(path, "/lib/clang/") ||
-           strstr(path, "/include/bits/") || strstr(path, "-linux-gnu/bits/");
+    return strstr(path, "/include/hip/") || strstr(path, "/cuda/include/") || strstr(path, "/include/c++/") ||
+           strstr(path, "/lib/clang/") || strstr(path, "/include/bits/") || strstr(path, "-linux-gnu/bits/");
 }
 
 /* Instrumented code calls these before what they describe. `thread` is a position in the block, and bit i of `lanes`

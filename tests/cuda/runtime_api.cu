@@ -1,6 +1,7 @@
 // The runtime API, where it is more than another name for HIP's.
 // test-flags: -arch=sm_70
 #include <cuda_profiler_api.h>
+#include <nv/target>
 
 #include "test.h"
 
@@ -12,7 +13,8 @@ __constant__ int step;
 
 __global__ void __launch_bounds__(64) add(int *values, int more)
 {
-    values[threadIdx.x] += step + more;
+    NV_DISPATCH_TARGET(NV_PROVIDES_SM_80, (more = 0;), NV_IS_HOST, (more = 0;))
+    NV_IF_TARGET(NV_IS_EXACTLY_SM_70, (values[threadIdx.x] += max(step, 0) + more;))
 }
 
 TEST(properties_are_those_of_the_compiled_architecture)

@@ -45,6 +45,12 @@ END
     done
 }
 
+test_checker_names_the_programs_line() {
+    printf 'int main()\n{\n    int *lost;\n    return cudaMalloc(&lost, 8);\n}\n' >lost.cpp
+    "$TREE/cuda/bin/nvcc" -g -include cuda_runtime.h lost.cpp -lcudart
+    contains "$(ROSEHIP_DEVICE=cpu rosehip check ./a.out 2>&1 || true)" 'leak: lost.cpp:4'
+}
+
 # A library of NVIDIA's in the same process must reach NVIDIA's driver.
 test_no_symbol_is_the_drivers() {
     local names

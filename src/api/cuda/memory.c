@@ -7,7 +7,7 @@ void rh_write_cudaPointerAttributes(const hipPointerAttribute_t *from, cudaPoint
                                   from->devicePointer, from->hostPointer};
 }
 
-/* CUDA's has two more members at its end. The sampler has neither switch. */
+/* CUDA's has two more members at its end. One is refused, and the other turns off a shortcut that is never taken. */
 void rh_read_cudaTextureDesc(const cudaTextureDesc *from, hipTextureDesc *to)
 {
     _Static_assert(sizeof *to == offsetof(cudaTextureDesc, disableTrilinearOptimization), "the layouts differ");
