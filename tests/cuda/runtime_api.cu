@@ -14,7 +14,8 @@ __constant__ int step;
 __global__ void __launch_bounds__(64) add(int *values, int more)
 {
     NV_DISPATCH_TARGET(NV_PROVIDES_SM_80, (more = 0;), NV_IS_HOST, (more = 0;))
-    NV_IF_TARGET(NV_IS_EXACTLY_SM_70, (values[threadIdx.x] += max(step, 0) + more;))
+    NV_IF_TARGET(NV_IS_EXACTLY_SM_70, (more += max(step, 0);))
+    values[threadIdx.x] += more;
 }
 
 TEST(properties_are_those_of_the_compiled_architecture)

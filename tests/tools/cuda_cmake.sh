@@ -8,7 +8,7 @@
 build_project() {
     unset CUDACXX CUDAARCHS CUDA_PATH CUDAToolkit_ROOT LD_LIBRARY_PATH
     export PATH=$1/cuda/bin:$PATH ROSEHIP_DEVICE=cpu
-    cp "$HERE"/cuda_cmake/* .
+    cp "$HERE"/cuda/{host.c,main.cpp,launch.cu,scale.cu} .
     printf 'cmake_minimum_required(VERSION 3.25)\nproject(sample %s)\n' "$2" | cat - /dev/fd/3 >CMakeLists.txt
     { cmake -B build . && cmake --build build; } >log 2>&1 || fail "$(cat log)"
 } 3<&0
