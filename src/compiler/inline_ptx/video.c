@@ -75,7 +75,7 @@ static LLVMValueRef merge(struct rh_ptx_machine *m, LLVMValueRef word, unsigned 
 void rh_ptx_video(struct rh_ptx_machine *m)
 {
     struct selection to = single_part(m, 0);
-    if ((m->in->operand_count == 4) != (to.bits < 32) + has(m, "add min max"))
+    if ((m->in->operand_count == 4) < (to.bits < 32) + has(m, "add min max"))
         m->objection = "it needs a fourth operand for either a merge or a second operation";
     LLVMValueRef a = scalar_source(m, 1), result = compute(m, a, scalar_source(m, 2)), c = source(m, 3);
     if (has(m, "sat"))
