@@ -10,6 +10,7 @@
 #include "toolchain/clang.h"
 #include "toolchain/process.h"
 #include "toolchain/relocatable.h"
+#include "toolchain/respell.h"
 #include "util/file.h"
 #include "util/hash.h"
 #include "util/log.h"
@@ -29,6 +30,7 @@ struct job {
     bool allows_native;
     const char *odd_flag; /* that keeps the program out of the cache */
     struct rh_rtc_entry entry;
+    struct rh_respelling respelling;
     hiprtcResult result;
 };
 
@@ -58,12 +60,20 @@ static bool write_file(struct job *job, const char *path, const char *bytes, siz
 }
 
 /* Finishes the buffer. */
-static bool write_text(struct job *job, const char *name, struct rh_buffer *text)
+static bool write_text(struct job *job, const char *path, struct rh_buffer *text)
 {
     bool written = text->failed ? fail(job, HIPRTC_ERROR_OUT_OF_MEMORY, NULL, NULL)
-                                : write_file(job, path_of(job, name), text->bytes, text->size);
+                                : write_file(job, path, text->bytes, text->size);
     rh_buffer_finish(text);
     return written;
+}
+
+/* Finishes the buffer. */
+static bool write_code(struct job *job, const char *path, struct rh_buffer *text)
+{
+    if (job->architecture && text->size)
+        rh_respell(text->bytes, text->size);
+    return write_text(job, path, text);
 }
 
 /* In a form that both C and YAML read. */
@@ -88,7 +98,7 @@ static bool write_source(struct job *job)
                          "__attribute__((device, used)) static const void *" NAME_PREFIX "%zu __asm__(\"" NAME_PREFIX
                          "%zu\") = (const void *)(%s);\n",
                          i, i, program->expressions.items[i]);
-    return write_text(job, "source", &text);
+    return write_code(job, path_of(job, "source"), &text);
 }
 
 static void add_overlay_entry(struct rh_buffer *overlay, const char *name, const char *path)
@@ -108,12 +118,14 @@ static bool write_headers(struct job *job)
     rh_buffer_printf(&overlay, "{\"version\": 0, \"use-external-names\": false, \"roots\": [\n");
     for (size_t i = 0; written && i < program->headers.count; i++) {
         const char *path = path_of_header(job, i);
-        written = write_file(job, path, program->headers.items[i], strlen(program->headers.items[i]));
+        struct rh_buffer text = {0};
+        rh_buffer_printf(&text, "%s", program->headers.items[i]);
+        written = write_code(job, path, &text);
         rh_buffer_printf(&overlay, "%s", i ? ",\n" : "");
         add_overlay_entry(&overlay, program->header_names.items[i], path);
     }
     rh_buffer_printf(&overlay, "]}\n");
-    return write_text(job, "overlay", &overlay) && written;
+    return write_text(job, path_of(job, "overlay"), &overlay) && written;
 }
 
 static bool read_options(struct job *job, const char *const *options, size_t count)
@@ -210,11 +222,12 @@ static struct rh_words make_command(struct job *job)
     }
     add_unit_id(job, &command);
     rh_words_extend(&command, &job->flags);
+    rh_words_extend(&command, &job->respelling.flags);
     rh_clang_add_headers(&command);
     rh_clang_add_device_pass(job->allows_native || rh_first_chip(job->request.chips) == rh_real_chip(), &command);
     /* The same program must give the same bytes, or the code cache would never know its kernels. */
     rh_words_printf(&command, "-ffile-prefix-map=%s=" HEADER_FOLDER, job->scratch);
-    if (!job->odd_flag)
+    if (!job->odd_flag || job->architecture)
         RH_WORDS_ADD(&command, "-Xclang", "-dependency-file", "-Xclang", path_of(job, "inputs"), "-Xclang", "-MT",
                      "-Xclang", "x", "-Xclang", "-sys-header-deps");
     RH_WORDS_ADD(&command, "-c", "-x", "hip", path_of(job, "source"));
@@ -227,15 +240,34 @@ static bool try_bitcode(struct job *job, struct rh_buffer *bitcode)
     return run(job, &command, "device.bc", bitcode);
 }
 
+/* Of the headers that clang found by itself. */
+static bool respell_inputs(struct job *job)
+{
+    struct rh_buffer rule = {0};
+    job->respelling.folder = job->scratch;
+    bool found = rh_file_read(path_of(job, "inputs"), SIZE_MAX, &rule) && rule.size &&
+                 rh_respell_rule(&job->respelling, rule.bytes);
+    rh_buffer_finish(&rule);
+    return found;
+}
+
+/* Returns whether another try may do better. */
+static bool adapt_to_errors(struct job *job)
+{
+    const char *errors = job->program->log.bytes;
+    if (job->architecture)
+        return rh_wants_respelling(errors) && respell_inputs(job);
+    return rh_clang_wants_constant_warp_size(errors) && *rh_words_add(&job->flags, RH_CLANG_CONSTANT_WARP_SIZE);
+}
+
 static bool compile_bitcode(struct job *job, struct rh_buffer *bitcode)
 {
     if (try_bitcode(job, bitcode))
         return true;
-    if (job->result != HIPRTC_ERROR_COMPILATION || !rh_clang_wants_constant_warp_size(job->program->log.bytes))
+    if (job->result != HIPRTC_ERROR_COMPILATION || !adapt_to_errors(job))
         return false;
     rh_buffer_finish(&job->program->log);
     job->result = HIPRTC_SUCCESS;
-    rh_words_add(&job->flags, RH_CLANG_CONSTANT_WARP_SIZE);
     return try_bitcode(job, bitcode);
 }
 
@@ -373,6 +405,7 @@ hiprtcResult rh_rtc_compile(struct rh_rtc_program *program, const char *const *o
     rh_scratch_destroy(job.scratch);
     rh_words_finish(&job.paths);
     rh_words_finish(&job.flags);
+    rh_respelling_finish(&job.respelling);
     rh_clang_finish(&job.clang);
     return job.result;
 }

@@ -90,7 +90,7 @@ static unsigned encode(long double x, format to, direction way = NEAREST)
     unsigned sign = 1u << (to.exponent + to.fraction);
     if (x != x)
         return sign - 1;
-    bool is_negative = copysignl(1, x) < 0, grows = way == (is_negative ? DOWN : UP), is_finite = x - x == 0;
+    bool is_negative = copysignl(1, x) < 0, grows = way == (is_negative ? DOWN : UP), is_finite = fabsl(x) < INFINITY;
     long long exponent = clamp(ilogbl(x), 1 - to.bias(), to.bias() + 1);
     long double units = fminl(ldexpl(fabsl(x), int(to.fraction - exponent)), 2 << to.fraction);
     units = way == NEAREST ? rintl(units) : grows ? ceill(units) : floorl(units);

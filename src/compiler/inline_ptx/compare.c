@@ -1,42 +1,32 @@
 /* Comparisons, and the choices that they make. */
 #include "compiler/inline_ptx/machine.h"
 
-static const struct order {
-    const char *name;
-    LLVMRealPredicate of_reals;
-    LLVMIntPredicate of_unsigned, of_signed;
-} orders[] = {
-    {"eq", LLVMRealOEQ, LLVMIntEQ, LLVMIntEQ},
-    {"ne", LLVMRealONE, LLVMIntNE, LLVMIntNE},
-    {"lt", LLVMRealOLT, LLVMIntULT, LLVMIntSLT},
-    {"le", LLVMRealOLE, LLVMIntULE, LLVMIntSLE},
-    {"gt", LLVMRealOGT, LLVMIntUGT, LLVMIntSGT},
-    {"ge", LLVMRealOGE, LLVMIntUGE, LLVMIntSGE},
-    {"lo", .of_unsigned = LLVMIntULT, LLVMIntULT},
-    {"ls", .of_unsigned = LLVMIntULE, LLVMIntULE},
-    {"hi", .of_unsigned = LLVMIntUGT, LLVMIntUGT},
-    {"hs", .of_unsigned = LLVMIntUGE, LLVMIntUGE},
-    {"equ", .of_reals = LLVMRealUEQ},
-    {"neu", .of_reals = LLVMRealUNE},
-    {"ltu", .of_reals = LLVMRealULT},
-    {"leu", .of_reals = LLVMRealULE},
-    {"gtu", .of_reals = LLVMRealUGT},
-    {"geu", .of_reals = LLVMRealUGE},
-    {"num", .of_reals = LLVMRealORD},
-    {"nan", .of_reals = LLVMRealUNO},
-};
-
-static const struct order *order_of(const struct rh_ptx_machine *m)
-{
-    size_t i = 0;
-    while (i + 1 < RH_COUNT(orders) && !has(m, orders[i].name))
-        i++;
-    return &orders[i];
-}
-
 LLVMValueRef rh_ptx_order(struct rh_ptx_machine *m, LLVMValueRef a, LLVMValueRef b, bool is_signed)
 {
-    return LLVMBuildICmp(m->builder, is_signed ? order_of(m)->of_signed : order_of(m)->of_unsigned, a, b, "");
+    static const struct {
+        const char *names;
+        LLVMIntPredicate of_unsigned, of_signed;
+    } orders[] = {{"eq", LLVMIntEQ, LLVMIntEQ},      {"ne", LLVMIntNE, LLVMIntNE},
+                  {"lt lo", LLVMIntULT, LLVMIntSLT}, {"le ls", LLVMIntULE, LLVMIntSLE},
+                  {"gt hi", LLVMIntUGT, LLVMIntSGT}, {"ge hs", LLVMIntUGE, LLVMIntSGE}};
+    size_t i = 0;
+    while (i + 1 < RH_COUNT(orders) && !has(m, orders[i].names))
+        i++;
+    is_signed &= !has(m, "lo ls hi hs");
+    return LLVMBuildICmp(m->builder, is_signed ? orders[i].of_signed : orders[i].of_unsigned, a, b, "");
+}
+
+static LLVMRealPredicate order_of_reals(const struct rh_ptx_machine *m)
+{
+    static const char *const names[] = {[LLVMRealOEQ] = "eq",  [LLVMRealONE] = "ne",  [LLVMRealOLT] = "lt",
+                                        [LLVMRealOLE] = "le",  [LLVMRealOGT] = "gt",  [LLVMRealOGE] = "ge",
+                                        [LLVMRealUEQ] = "equ", [LLVMRealUNE] = "neu", [LLVMRealULT] = "ltu",
+                                        [LLVMRealULE] = "leu", [LLVMRealUGT] = "gtu", [LLVMRealUGE] = "geu",
+                                        [LLVMRealORD] = "num", [LLVMRealUNO] = "nan"};
+    LLVMRealPredicate order = LLVMRealOEQ;
+    while (order < LLVMRealUNE && !has(m, names[order]))
+        order++;
+    return order;
 }
 
 static LLVMValueRef compare_elements(struct rh_ptx_machine *m, struct rh_ptx_type type, unsigned index)
@@ -45,7 +35,7 @@ static LLVMValueRef compare_elements(struct rh_ptx_machine *m, struct rh_ptx_typ
     if (!is_real(type))
         return rh_ptx_order(m, a, b, type.kind == RH_PTX_SIGNED);
     a = rh_ptx_decode(m, a, type, index);
-    return LLVMBuildFCmp(m->builder, order_of(m)->of_reals, a, rh_ptx_decode(m, b, type, index), "");
+    return LLVMBuildFCmp(m->builder, order_of_reals(m), a, rh_ptx_decode(m, b, type, index), "");
 }
 
 static LLVMValueRef combine(struct rh_ptx_machine *m, LLVMValueRef holds)

@@ -221,9 +221,9 @@ static bool parse_instruction(struct parser *p, struct rh_ptx_instruction *in)
     while (take(&p->at, "."))
         if (!parse_suffix(p, in))
             return false;
-    while (!take_end(p))
+    for (; !take_end(p); in->operand_count++)
         if (in->operand_count == RH_PTX_MAX_OPERANDS || (in->operand_count && !take(&p->at, ",")) ||
-            !parse_operand(p, &in->operands[in->operand_count++]))
+            !parse_operand(p, &in->operands[in->operand_count]))
             return false;
     if (rh_ptx_find_form(in))
         return true;
