@@ -34,6 +34,8 @@ endforeach()
 # A join whose phi LLVM's structuring gets wrong, and a vector of choices that it takes for one.
 add_run(fuzz-10235 amd "${fuzz};1;10235" 600 "")
 add_run(fuzz-11112 amd "${fuzz};1;11112" 600 ROSEHIP_CHIP=gfx90a)
+# A factor whose mask it drops.
+add_run(fuzz-21176 amd "${fuzz};1;21176" 600 "")
 # The choices for Intel's processors, which gather and scatter.
 add_run(fuzz cpu "${fuzz};--without;many-branches;100;3001" 600 ROSEHIP_CPU_ISA=as-avx512)
 # A select between equal constants, on a varying condition.

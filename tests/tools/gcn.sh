@@ -215,6 +215,11 @@ END
     ROSEHIP_LOG=verify rosehip inspect --gfx gfx942 --check a.co
 }
 
+test_a_factor_keeps_its_mask() {
+    compile <<<'__global__ void k(unsigned long *p) { p[threadIdx.x] = (p[threadIdx.x] & 0xffffff) * 65537 + p[64]; }'
+    assembly gfx942 k | grep -Eq 'v_and_b32.*0xffffff|v_mul_hi_u32_u24'
+}
+
 test_ahead_of_time() {
     compile --aot=gfx942,gfx1100 --aot-blocks=64 <<<'__global__ void k(int *p) { p[threadIdx.x] = 1; }'
     contains "$(rosehip inspect a.co)" "shipped for gfx942: 3 variants"

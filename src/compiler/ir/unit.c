@@ -60,6 +60,9 @@ void rh_start_llvm(void)
         /* The straight-line strength reduction of LLVM 22's GPU back ends takes `a[x + 1]` to follow `a[x]` even where
          * a signed index wraps between them. */
         "-opt-disable=slsr",
+        /* LLVM 22 drops the mask of a factor of 24 bits for AMD's multiplication of those, and then takes the one of 32
+         * bits after all if the product is added to 64. */
+        "-amdgpu-codegenprepare-mul24=0",
         /* Otherwise the preparation for code generation starts again at the top after each block that it changes. */
         "-cgpp-huge-func=0",
         /* Otherwise each step of a long sum is written out with all its terms, up to 500. */
