@@ -11,8 +11,11 @@
 
 #define SAME(expression, T) static_assert(std::is_same<decltype(expression), T>::value, #expression)
 
-static_assert(std::is_aggregate<float4>::value && std::is_trivial<struct int3>::value, "");
-static_assert(alignof(double4) == 16 && alignof(float3) == 4 && alignof(short4) == 8, "");
+static_assert(std::is_aggregate<float4>::value, "");
+static_assert(std::is_trivial<struct int3>::value, "");
+static_assert(alignof(double4) == 16, "");
+static_assert(alignof(float3) == 4, "");
+static_assert(alignof(short4) == 8, "");
 SAME(char4::x, signed char);
 
 // Names that only HIP has.
