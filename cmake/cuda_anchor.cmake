@@ -1,5 +1,15 @@
-# Writes OUTPUT, a C source that defines every function that LIBRARY exports. cuda.cmake says what for.
-execute_process(COMMAND ${NM} -D --defined-only ${LIBRARY} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+# Writes OUTPUT, a C source that defines every function that LIBRARY exports, or that the maths libraries' headers under
+# PROTOTYPES declare. cuda.cmake says what for.
+if(PROTOTYPES)
+    file(GLOB headers ${PROTOTYPES}/cu*/functions.h)
+    foreach(header IN LISTS headers)
+        file(READ ${header} text)
+        string(REPLACE "__asm__(\"" " T " text "${text}")
+        string(APPEND symbols "${text}")
+    endforeach()
+else()
+    execute_process(COMMAND ${NM} -D --defined-only ${LIBRARY} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+endif()
 string(REGEX MATCHALL " T [A-Za-z_0-9]+" names "${symbols}")
 list(TRANSFORM names REPLACE " T (.*)" "__attribute__((visibility(\"default\"), alias(\"absent\"))) void \\1(void);\n")
 string(REPLACE "\n;" "\n" names "${names}")

@@ -27,10 +27,13 @@ set(package_version 1.4.0)
 add_tree_file(cmake/package/hipblas-common-config.cmake lib/cmake/hipblas-common/hipblas-common-config.cmake)
 add_tree_file(cmake/package/version.cmake lib/cmake/hipblas-common/hipblas-common-config-version.cmake)
 
-# None may have a version after it: by those names the library looks for NVIDIA's own, as its providers. A linker goes
-# by what a file holds, so the static names lead to the shared library too.
-foreach(name cublas cublasLt)
-    add_tree_link(cuda/lib64/lib${name}.so ../../lib/librosehip-maths.so.1)
-    add_tree_link(cuda/lib64/lib${name}_static.a ../../lib/librosehip-maths.so.1)
-endforeach()
-add_tree_link(cuda/lib64/librosehip-maths.so.1 ../../lib/librosehip-maths.so.1)
+# Many programs include one of these and call nothing of it.
+function(add_absent_header name title base)
+    add_tree_file(cmake/package/absent.h cuda/include/${name})
+endfunction()
+add_absent_header(cublasLt.h cuBLASLt cublas_api.h)
+add_absent_header(cublasXt.h cuBLASXt cublas_v2.h)
+add_absent_header(cusolverRf.h cuSolverRF cusolver_common.h)
+add_absent_header(cusolverSp.h cuSolverSP cusolver_common.h)
+
+include(cmake/cub_and_thrust.cmake)

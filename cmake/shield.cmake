@@ -68,7 +68,7 @@ foreach(header IN LISTS headers)
     list(APPEND switches ${words})
 endforeach()
 list(FILTER names EXCLUDE REGEX "${kept}")
-list(FILTER names EXCLUDE REGEX "^(cu(da|[A-Z]|blas|fft|rand|solver|sparse)|CU|nv(rtc|tx)|NV(RTC|TX))") # CUDA's own names
+list(FILTER names EXCLUDE REGEX "^(cu(da|[A-Z]|blas|fft|rand|solver|sparse)|CU|THRUST_|nv(rtc|tx)|NV(RTC|TX))") # CUDA's own names
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/shielded-names.txt lines REGEX "^[^#]")
 string(REPLACE " " ";" lines "${lines}")
 list(REMOVE_DUPLICATES switches)

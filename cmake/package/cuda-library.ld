@@ -1,2 +1,2 @@
-/* A linker script that stands for one of CUDA's libraries. Rosehip has them all in one. */
-INPUT(@anchor_folder@libcuda-anchor.so)
+/* A linker script that stands for one of CUDA's libraries. Rosehip has them all in two. */
+INPUT(@anchor@)

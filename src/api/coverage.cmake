@@ -46,7 +46,8 @@ ${cuda}
 ## The maths libraries
 
 A function of [these libraries](libraries.md) that is not built prints its name, and returns the library's own code for
-that. Each name below stands for a family: all its types, and its batched and 64-bit forms.
+that. Each name below stands for a family: all its types, and its batched and 64-bit forms. [A few of
+CUDA's](libraries.md#cudas-spellings) are not declared.
 
 | library | built | not supported |
 |---|---|---|

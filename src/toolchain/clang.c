@@ -144,6 +144,7 @@ void rh_clang_add_cuda_headers(struct rh_words *command)
                  "-Wno-vla-cxx-extension", "-Wno-reserved-user-defined-literal", "-Wno-invalid-constexpr",
                  "-Wno-error=non-pod-varargs", "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
                  "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types", "-Wno-pass-failed");
+    rh_words_printf(command, "-I%s/cuda/include/detail/first", rh_tree_root());
     rh_words_printf(command, "-isystem%s/cuda/include", rh_tree_root());
 }
 

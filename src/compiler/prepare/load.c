@@ -29,7 +29,9 @@ bool rh_extract_kernel(struct rh_unit *unit)
     if (LLVMLinkModules2(unit->module, source))
         return rh_unit_fail(unit, "the code object's bitcode is damaged");
     unit->kernel = LLVMGetNamedFunction(unit->module, request->kernel);
-    unit->is_cuda = rh_has_string_attribute(unit->kernel, RH_CUDA_ATTRIBUTE);
+    /* cuda/include/detail/hide_cuda.h marks the kernels of a library that is written in HIP. */
+    unit->is_cuda = rh_has_string_attribute(unit->kernel, RH_CUDA_ATTRIBUTE) &&
+                    !rh_attribute(unit->kernel, LLVMAttributeFunctionIndex, "noprofile");
     RH_EACH_FUNCTION (function, unit->module)
         if (!LLVMIsDeclaration(function))
             rh_add_string_attribute(function, RH_AS_WRITTEN, "");

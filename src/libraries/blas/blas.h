@@ -77,6 +77,15 @@ enum rh_status rh_cublas_get_processor_count(struct rh_blas_call *call);
 enum rh_status rh_cublas_get_version(struct rh_blas_call *call);
 enum rh_status rh_cublas_get_property(struct rh_blas_call *call);
 
+/* legacy.c */
+void *rh_cublas_legacy_handle(void);
+int rh_cublas_legacy_status(enum rh_status status);
+int rh_of_operation_letter(char letter);
+int rh_of_fill_letter(char letter);
+int rh_of_side_letter(char letter);
+int rh_of_diagonal_letter(char letter);
+enum rh_status rh_cublas_legacy_perform(struct rh_blas_call *call);
+
 /* handle.c. The first takes a `mode` of RH_CUSOLVER for a handle that will need that. */
 enum rh_status rh_blas_create(struct rh_blas_call *call);
 enum rh_status rh_blas_destroy(struct rh_blas_call *call);

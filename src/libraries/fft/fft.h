@@ -39,6 +39,15 @@ enum rh_status rh_hipfft_get_size(struct rh_hipfft_call *call);
 enum rh_status rh_hipfft_accept(struct rh_hipfft_call *call);
 enum rh_status rh_hipfft_get_version(struct rh_hipfft_call *call);
 
+/* cuda_spelling.c */
+#define rh_cufft_status rh_hipfft_status
+/* The plan that has a number, or NULL. */
+void *rh_numbered_find(int number);
+enum rh_status rh_numbered_create(struct rh_hipfft_call *call);
+enum rh_status rh_numbered_create_and_make(struct rh_hipfft_call *call);
+enum rh_status rh_numbered_destroy(struct rh_hipfft_call *call);
+enum rh_status rh_cufft_get_version(struct rh_hipfft_call *call);
+
 /* rocfft.c. Its axes run from the fastest. */
 struct rh_rocfft_call {
     const char *name;

@@ -108,6 +108,21 @@ static void note_short_name(struct library *library, const char *symbol)
                          symbol);
 }
 
+/* A function that has an `answer` returns that field of the call, or nothing, instead of its status. */
+static void write_body(struct library *library, const struct rh_bindings *function, const char *fields)
+{
+    bool gives_status = !rh_table_has(function, "answer");
+    const char *answer = gives_status ? "" : rh_table_value(function, "answer");
+    struct rh_buffer *text = &library->entries;
+    if (*answer)
+        rh_buffer_printf(text, "    %s answer = {0};\n", rh_table_value(function, "result"));
+    rh_buffer_printf(text, "    struct %s call = {%s};\n", rh_table_value(function, "call"), fields);
+    if (*answer)
+        rh_buffer_printf(text, "    call.%s = (void *)&answer;\n", answer);
+    rh_buffer_printf(text, "    %srh_%s_status(%s(&call));\n%s}\n", gives_status ? "return " : "", library->name,
+                     rh_table_value(function, "handler"), *answer ? "    return answer;\n" : "");
+}
+
 static void add_function(const struct rh_bindings *function)
 {
     struct library *library = library_of(function);
@@ -134,9 +149,8 @@ static void add_function(const struct rh_bindings *function)
                          "\nRH_EXPORT %s %s(%s)\n{\n    return rh_%s_status(rh_not_built(\"%s\"));\n}\n", result,
                          symbol, defined.bytes, library->name, symbol);
     } else if (strcmp(handler, "own") != 0) {
-        rh_buffer_printf(&library->entries, "\nRH_EXPORT %s %s(%s)\n{\n    struct %s call = {%s};\n", result, symbol,
-                         defined.bytes, rh_table_value(function, "call"), fields.bytes);
-        rh_buffer_printf(&library->entries, "    return rh_%s_status(%s(&call));\n}\n", library->name, handler);
+        rh_buffer_printf(&library->entries, "\nRH_EXPORT %s %s(%s)\n{\n", result, symbol, defined.bytes);
+        write_body(library, function, fields.bytes);
     }
     rh_buffer_finish(&declared);
     rh_buffer_finish(&defined);

@@ -82,6 +82,11 @@ static const char *find(const struct rh_bindings *bindings, const char *name)
     return text;
 }
 
+bool rh_table_has(const struct rh_bindings *bindings, const char *name)
+{
+    return look_up(bindings, name);
+}
+
 bool rh_table_is_cuda(const struct rh_bindings *function)
 {
     return !strcmp(find(function, "spelling"), "cu");

@@ -22,6 +22,7 @@ void rh_table_read(const char *path, void (*visit)(const struct rh_bindings *fun
 
 /* What a name is bound to, expanded. The text lasts until `visit` returns. */
 char *rh_table_value(const struct rh_bindings *bindings, const char *name);
+bool rh_table_has(const struct rh_bindings *bindings, const char *name);
 bool rh_table_is_cuda(const struct rh_bindings *function);
 /* The function that each parameter of a type goes through first, or "". */
 const char *rh_table_converter(const char *type);

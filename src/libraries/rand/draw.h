@@ -45,6 +45,7 @@ struct rh_draw {
     uint64_t seed, position;
     double mean, deviation;
     bool takes_exp;
+    bool is_cudas; /* XORWOW is seeded as in cuRAND, and has its uniform numbers */
     struct rocrand_discrete_distribution_st *table;
     const void *directions, *scrambles; /* the second may be NULL */
     int64_t dimensions, threads;        /* the second is a power of two, for each dimension */

@@ -1,4 +1,5 @@
 /* Fills arrays with random numbers. There is a kernel for each generator and distribution. */
+#include <rocrand/detail/cudas_formulas.h>
 #include <rocrand/detail/mtgp32_set.h>
 #include <rocrand/rocrand_kernel.h>
 
@@ -40,10 +41,11 @@ template <rh_distribution D, class Engine>
 RH_DEVICE void sample(const rh_draw &draw, Engine &engine, typename Traits<D>::Bits *out)
 {
     auto put = [&](int i, auto value) { out[i] = __builtin_bit_cast(typename Traits<D>::Bits, value); };
+    bool is_cudas = __is_base_of(xorwow_engine, Engine) && draw.is_cudas;
     if constexpr (D == RH_UNIFORM_FLOATS) {
-        put(0, uniform(engine));
+        put(0, is_cudas ? uniform(engine, of_cudas_words()) : uniform(engine));
     } else if constexpr (D == RH_UNIFORM_DOUBLES) {
-        put(0, uniform_double(engine));
+        put(0, is_cudas ? uniform_double(engine, of_cudas_words()) : uniform_double(engine));
     } else if constexpr (D == RH_NORMAL_FLOATS) {
         float2 pair = normal2(engine);
         put(0, shaped(draw, pair.x));
@@ -100,7 +102,7 @@ template <class Engine, int Words> struct Light : Engine {
 
     __device__ void seed(int64_t index)
     {
-        *(Engine *)this = Engine(draw.seed, index, draw.position / draw.engines + (index < draw.first_engine));
+        *(Engine *)this = Engine(draw.is_cudas ? cudas_xorwow_seed(draw.seed) : draw.seed, index, draw.position / draw.engines + (index < draw.first_engine));
     }
 
     __device__ void load()

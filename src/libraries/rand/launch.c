@@ -7,6 +7,7 @@ RH_KERNEL_FILE(kernels, "rand");
 
 enum {
     LIGHT_ENGINES = 1 << 17, /* as many as rocRAND has, on which its sequences depend */
+    CUDAS_ENGINES = 1 << 12, /* likewise for cuRAND */
     MOST_THREADS = 1 << 19,
     POINTS_FOR_EACH_THREAD = 32,
     CPU_TEAM_WORDS = 1 << 25, /* from which teams repay MTGP32 on the CPU: by 1.0 to 2.4 times in CPU time */
@@ -19,6 +20,7 @@ static const struct method {
     bool is_scrambled;
 } methods[] = {
     [RH_XORWOW] = {"xorwow", .engines = LIGHT_ENGINES, .words = 6},
+    [RH_CUDAS_XORWOW] = {"xorwow", .engines = CUDAS_ENGINES, .words = 6},
     [RH_MRG32K3A] = {"mrg32k3a", .engines = LIGHT_ENGINES, .words = 6},
     [RH_MTGP32] = {"mtgp32", .engines = RH_TWISTERS, .words = RH_MTGP_WORDS + 1},
     [RH_MT19937] = {"mt19937", .engines = RH_TWISTERS, .words = RH_MT_WORDS + 1},
@@ -65,6 +67,7 @@ static struct rh_draw draw_of(rocrand_generator generator)
                             .engines = method->engines,
                             .first_engine = method->engines ? (int64_t)(generator->position % method->engines) : 0,
                             .seed = generator->seed,
+                            .is_cudas = generator->kind == RH_CUDAS_XORWOW,
                             .position = generator->position,
                             .directions = generator->memory,
                             .scrambles =

@@ -1,4 +1,5 @@
-/* Random numbers, in both spellings. An entry point puts its arguments into a call, and one of these takes that. */
+/* Random numbers, in all their spellings. An entry point puts its arguments into a call, and one of these takes that.
+ */
 #ifndef RH_LIBRARIES_RAND_RAND_H
 #define RH_LIBRARIES_RAND_RAND_H
 
@@ -10,6 +11,7 @@ enum rh_generator_kind {
     RH_NO_GENERATOR,
     RH_UNBUILT_GENERATOR,
     RH_XORWOW,
+    RH_CUDAS_XORWOW,
     RH_MRG32K3A,
     RH_MTGP32,
     RH_MT19937,
@@ -65,6 +67,11 @@ enum rh_status rh_rand_set_offset(struct rh_rand_call *call);
 enum rh_status rh_rand_set_ordering(struct rh_rand_call *call);
 enum rh_status rh_rand_set_dimensions(struct rh_rand_call *call);
 enum rh_status rh_rand_get_version(struct rh_rand_call *call);
+
+/* cuda_spelling.c */
+int rh_curand_status(enum rh_status status);
+enum rh_generator_kind rh_cu_generator(int type);
+enum rh_status rh_curand_get_property(struct rh_rand_call *call);
 
 /* launch.c */
 enum rh_status rh_rand_initialize_generator(struct rh_rand_call *call);

@@ -51,7 +51,8 @@ static enum rh_status check_options(const struct rh_solver_call *call)
     if (!status && overwriters > !call->keeps_apart)
         status = RH_BAD_VALUE;
     if (!status && (!rh_is_classic(call->type) || call->a.type != call->type || call->b.type != call->type ||
-                    call->tau.type != call->type))
+                    call->tau.type != call->type || call->u.type != call->type || call->v.type != call->type ||
+                    call->w.type != rh_real_of(call->type)))
         status = RH_BAD_ENUM;
     return status;
 }

@@ -11,7 +11,7 @@ int rh_hipsolver_status(enum rh_status status)
     return rh_hipblas_status(status);
 }
 
-static char letter_of(int value, int first, const char *letters)
+char rh_option_letter(int value, int first, const char *letters)
 {
     return value >= first && value - first < (int)strlen(letters) ? letters[value - first] : RH_UNKNOWN_OPTION;
 }
@@ -19,7 +19,7 @@ static char letter_of(int value, int first, const char *letters)
 #define OPTION(name, first, letters)                                                                                   \
     char rh_##name(int value)                                                                                          \
     {                                                                                                                  \
-        return letter_of(value, first, letters);                                                                       \
+        return rh_option_letter(value, first, letters);                                                                \
     }
 
 OPTION(hip_vectors, HIPSOLVER_EIG_MODE_NOVECTOR, "NV")

@@ -1,5 +1,4 @@
 /* The functions that do no arithmetic. */
-#include <hipsolver/hipsolver.h>
 #include <rocsolver/rocsolver.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,17 +41,16 @@ enum rh_status rh_solver_get_jacobi(struct rh_solver_call *call)
 
 enum rh_status rh_solver_set_deterministic_mode(struct rh_solver_call *call)
 {
-    enum rh_status status =
-        call->handle ? rh_check_option(call->mode, HIPSOLVER_DETERMINISTIC_RESULTS, 2, 2) : RH_BAD_HANDLE;
+    enum rh_status status = call->handle ? rh_check_option(call->mode, call->first_mode, 2, 2) : RH_BAD_HANDLE;
     if (!status)
-        ((struct rh_blas_handle *)call->handle)->atomics_mode = call->mode - HIPSOLVER_DETERMINISTIC_RESULTS;
+        ((struct rh_blas_handle *)call->handle)->atomics_mode = call->mode - call->first_mode;
     return status;
 }
 
 enum rh_status rh_solver_get_deterministic_mode(struct rh_solver_call *call)
 {
     const struct rh_blas_handle *handle = call->handle;
-    return handle ? RH_GIVE(int, call->out, HIPSOLVER_DETERMINISTIC_RESULTS + handle->atomics_mode) : RH_BAD_HANDLE;
+    return handle ? RH_GIVE(int, call->out, call->first_mode + handle->atomics_mode) : RH_BAD_HANDLE;
 }
 
 enum rh_status rh_solver_give_size(struct rh_solver_call *call)

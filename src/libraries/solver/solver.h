@@ -51,12 +51,13 @@ struct rh_solver_call {
     /* For the functions that do no arithmetic. */
     void *settings, *out;
     size_t size, *host_size;
-    int mode;
+    int mode, first_mode; /* the second is the first value of its enumeration */
 };
 
 /* options.c */
 int rh_hipsolver_status(enum rh_status status);
 #define rh_rocsolver_status rh_rocblas_status
+char rh_option_letter(int value, int first, const char *letters);
 char rh_hip_vectors(int value);
 char rh_roc_vectors(int value);
 char rh_hip_problem(int value);
@@ -67,6 +68,14 @@ char rh_hip_singular_vectors(int value);
 char rh_roc_singular_vectors(int value);
 char rh_roc_order(int value);
 int rh_roc_storage(int storage);
+
+/* cuda_spelling.c */
+int rh_cusolver_status(enum rh_status status);
+char rh_cu_vectors(int value);
+char rh_cu_problem(int value);
+char rh_cu_range(int value);
+enum rh_status rh_cusolver_get_version(struct rh_solver_call *call);
+enum rh_status rh_cusolver_get_property(struct rh_solver_call *call);
 
 /* settings.c */
 enum rh_status rh_solver_create_settings(struct rh_solver_call *call);

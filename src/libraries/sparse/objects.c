@@ -1,4 +1,5 @@
 /* Handles, the older calls' descriptors, and infos. */
+#include <cusparse.h>
 #include <hipsparse/hipsparse.h>
 #include <rocsparse/rocsparse.h>
 #include <stdlib.h>
@@ -115,6 +116,10 @@ GETTER(hipsparseMatrixType_t, hipsparseGetMatType, hipsparseMatDescr_t, kind)
 GETTER(hipsparseFillMode_t, hipsparseGetMatFillMode, hipsparseMatDescr_t, is_upper)
 GETTER(hipsparseDiagType_t, hipsparseGetMatDiagType, hipsparseMatDescr_t, has_unit_diagonal)
 GETTER(hipsparseIndexBase_t, hipsparseGetMatIndexBase, hipsparseMatDescr_t, base)
+GETTER(cusparseMatrixType_t, cusparseGetMatType, cusparseMatDescr_t, kind)
+GETTER(cusparseFillMode_t, cusparseGetMatFillMode, cusparseMatDescr_t, is_upper)
+GETTER(cusparseDiagType_t, cusparseGetMatDiagType, cusparseMatDescr_t, has_unit_diagonal)
+GETTER(cusparseIndexBase_t, cusparseGetMatIndexBase, cusparseMatDescr_t, base)
 GETTER(rocsparse_matrix_type, rocsparse_get_mat_type, rocsparse_mat_descr, kind)
 GETTER(rocsparse_fill_mode, rocsparse_get_mat_fill_mode, rocsparse_mat_descr, is_upper)
 GETTER(rocsparse_diag_type, rocsparse_get_mat_diag_type, rocsparse_mat_descr, has_unit_diagonal)

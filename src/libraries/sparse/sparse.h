@@ -1,4 +1,4 @@
-/* A call of hipSPARSE or rocSPARSE, as the tables fill it in, and the functions that they give it to. */
+/* A call of any spelling of the library, as the tables fill it in, and the functions that they give it to. */
 #ifndef RH_LIBRARIES_SPARSE_SPARSE_H
 #define RH_LIBRARIES_SPARSE_SPARSE_H
 
@@ -122,6 +122,9 @@ int rh_rocsparse_status(enum rh_status status);
 
 typedef enum rh_status rh_sparse_handler(struct rh_sparse_call *call);
 
+/* cuda_spelling.c. The enumerations that reach a call have hipSPARSE's values. */
+int rh_cusparse_status(enum rh_status status);
+rh_sparse_handler rh_cusparse_get_version, rh_cusparse_get_property;
 /* objects.c */
 rh_sparse_handler rh_sparse_create_handle, rh_sparse_destroy_handle, rh_sparse_set_stream, rh_sparse_get_stream,
     rh_sparse_set_mode, rh_sparse_get_mode, rh_sparse_get_version, rh_sparse_get_revision, rh_sparse_create_style,

@@ -1,0 +1,2 @@
+#warning "Rosehip does not support @title@, and declares none of its functions"
+#include <@base@>

@@ -1,0 +1,3 @@
+/* cufft.h has all of this. */
+#define _CUFFTXT_H_
+#include "cufft.h"

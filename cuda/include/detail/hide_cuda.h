@@ -1,0 +1,41 @@
+/* AMD's libraries of headers have paths for NVIDIA's compiler, which they must not take. They come between this file
+ * and restore_cuda.h, inside enter_hip.h. Rosehip's headers that they use are read first, while this is still CUDA. */
+#include <cuda_fp16.h>
+#include <cuda_runtime.h>
+#include <hip/hip_runtime.h>
+
+/* rocPRIM expects hip_runtime.h to bring these, as it does for hipcc. */
+#include <chrono>
+#include <thread>
+#include <tuple>
+
+/* rocPRIM's host code chooses sizes by the chip's name, and must choose those that its kernels were compiled with. */
+#ifndef __ROSEHIP_HAS_PROPERTIES_AS_COMPILED
+#define __ROSEHIP_HAS_PROPERTIES_AS_COMPILED
+inline hipError_t __rosehip_properties_as_compiled(hipDeviceProp_t *properties, int device)
+{
+    hipError_t error = hipGetDeviceProperties(properties, device);
+    if (error == hipSuccess)
+        __builtin_strcpy(properties->gcnArchName, "gfx1030");
+    return error;
+}
+#endif
+#pragma push_macro("hipGetDeviceProperties")
+#undef hipGetDeviceProperties
+#define hipGetDeviceProperties __rosehip_properties_as_compiled
+
+#pragma push_macro("__CUDACC__")
+#pragma push_macro("__NVCC__")
+#pragma push_macro("__CUDA_ARCH__")
+#undef __CUDACC__
+#undef __NVCC__
+#undef __CUDA_ARCH__
+
+/* Or each use of a TempStorage would get a warning. */
+#pragma push_macro("deprecated")
+#define deprecated(why)
+
+/* Their kernels rely on lockstep, as HIP's may. This attribute, which means nothing else there, tells the compiler. */
+#ifdef __HIP__
+#pragma clang attribute __rosehip.push(__attribute__((no_profile_instrument_function)), apply_to = function)
+#endif
