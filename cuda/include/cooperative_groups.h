@@ -43,9 +43,14 @@ public:
     static __ROSEHIP_D void sync()
     {
         unsigned *counter = __counters() + thread_block::thread_rank() / Size;
-        unsigned round = __scoped_atomic_fetch_add(counter, 1, __ATOMIC_ACQ_REL, __MEMORY_SCOPE_WRKGRP) / Size;
-        while (__scoped_atomic_load_n(counter, __ATOMIC_ACQUIRE, __MEMORY_SCOPE_WRKGRP) / Size == round)
-            __rh_yield();
+        /* One lane waits for its warp, which needs no independent progress. */
+        __rh_warp_sync(0xffffffff);
+        if (__rh_lane_id() == 0) {
+            unsigned round = __scoped_atomic_fetch_add(counter, 32, __ATOMIC_ACQ_REL, __MEMORY_SCOPE_WRKGRP) / Size;
+            while (__scoped_atomic_load_n(counter, __ATOMIC_ACQUIRE, __MEMORY_SCOPE_WRKGRP) / Size == round)
+                __rh_yield();
+        }
+        __rh_warp_sync(0xffffffff);
     }
 
     /* Gives `use` the value that lane `lane` of each of the tile's warps has. */
