@@ -108,6 +108,8 @@ __global__ void relay()
 
 TEST(barriers_pipelines_and_atomics)
 {
+    if (test_on_amd())
+        SKIP("its lanes may wait for one another, so AMD's GPUs refuse it");
     for (int i = 0; i < ROUNDS * THREADS; i++)
         input[i] = i;
     shared_sum = 1;
