@@ -102,7 +102,8 @@ template <class Engine, int Words> struct Light : Engine {
 
     __device__ void seed(int64_t index)
     {
-        *(Engine *)this = Engine(draw.is_cudas ? cudas_xorwow_seed(draw.seed) : draw.seed, index, draw.position / draw.engines + (index < draw.first_engine));
+        *(Engine *)this = Engine(draw.is_cudas ? cudas_xorwow_seed(draw.seed) : draw.seed, index,
+                                 draw.position / draw.engines + (index < draw.first_engine));
     }
 
     __device__ void load()
