@@ -55,7 +55,7 @@ namespace hipcub { template <class T> struct Traits; hipError_t wait(hipStream_t
 template <class T> __global__ void look_back(volatile T *p)
 {
     if (threadIdx.x)
-        while (!p[threadIdx.x]) {}
+        while (atomicAdd((T *)p + threadIdx.x, 1) < 1000 * threadIdx.x || !p[0]) {}
     p[0] = __builtin_amdgcn_ballot_w32(true);
 }
 inline char *chip() { static hipDeviceProp_t all; return hipGetDeviceProperties(&all, 0) ? nullptr : all.gcnArchName; }
@@ -84,7 +84,7 @@ END
 static_assert(thrust::cuda::par == 5 && THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA, "");
 namespace cub { template <> struct Traits<int> {}; }
 static_assert(__is_same(decltype(cub::wait), cudaError_t(cudaStream_t)), "");
-__managed__ unsigned flags[4] = {0, 1, 1, 1};
+__managed__ unsigned flags[4] = {1};
 int main() { look_back<<<1, 4>>>(flags); printf("%d ", cudaDeviceSynchronize()); printf("%s %u", chip(), flags[0]); }
 END
     CPATH=amd nvcc a.cu

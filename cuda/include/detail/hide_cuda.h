@@ -9,9 +9,18 @@
 #include <thread>
 #include <tuple>
 
-/* rocPRIM's host code chooses sizes by the chip's name, and must choose those that its kernels were compiled with. */
-#ifndef __ROSEHIP_HAS_PROPERTIES_AS_COMPILED
-#define __ROSEHIP_HAS_PROPERTIES_AS_COMPILED
+#ifndef __ROSEHIP_HAS_HELPED_ROCPRIM
+#define __ROSEHIP_HAS_HELPED_ROCPRIM
+/* It adds pairs, as only HIP's can be. A template yields to an operator of the program's own. */
+namespace rocprim
+{
+template <class = void> __host__ __device__ uint2 operator+(const uint2 &a, const uint2 &b)
+{
+    return make_uint2(a.x + b.x, a.y + b.y);
+}
+} // namespace rocprim
+
+/* Its host code chooses sizes by the chip's name, and must choose those that its kernels were compiled with. */
 inline hipError_t __rosehip_properties_as_compiled(hipDeviceProp_t *properties, int device)
 {
     hipError_t error = hipGetDeviceProperties(properties, device);
