@@ -373,3 +373,12 @@ SAME_AS_HOST(dot_products_that_do_not_fit_shorts, unsigned)
     for (int k = 0; k < 9; k++)
         out[k * n + i] = sums[k];
 }
+
+SAME_AS_HOST(unions_with_a_half_of_ones, uint64_t)
+{
+    uint64_t a = in[i], b = in[n + i];
+    out[i] = a | (b % 2 ? 0xffffffff55555555 : 0xffffffffaaaaaaaa);
+    out[n + i] = a | (b % 4 ? 0x55555555ffffffff : 0xaaaaaaaaffffffff);
+    out[2 * n + i] = a | ~(b >> 32);
+    out[3 * n + i] = a | ~(b << 32);
+}

@@ -113,6 +113,9 @@ TEST(halves_complex_numbers_and_constants_need_no_header)
     CHECK_RTC(hiprtcDestroyProgram(&program));
 }
 
+/* That of the stored objects. On an AMD GPU the default is its own, which can run any assembly. */
+#define OTHER_CHIP "--gpu-architecture=gfx1030"
+
 TEST(errors_are_logged)
 {
     size_t size;
@@ -120,7 +123,7 @@ TEST(errors_are_logged)
     CHECK_RESULT(hiprtcCompileProgram(program, 0, NULL), HIPRTC_ERROR_COMPILATION);
     check_log(program, "my \"kernel\".hip:2:31: error: use of undeclared identifier 'BODY'");
     CHECK_RESULT(hiprtcGetCodeSize(program, &size), HIPRTC_ERROR_INVALID_PROGRAM);
-    CHECK_RESULT(hiprtcCompileProgram(program, 1, (const char *[]){"-DBODY=asm(\"s_trap 2\")"}),
+    CHECK_RESULT(hiprtcCompileProgram(program, 2, (const char *[]){"-DBODY=asm(\"s_trap 2\")", OTHER_CHIP}),
                  HIPRTC_ERROR_COMPILATION);
     check_log(program, "'s_trap 2' is not supported");
     CHECK_RESULT(hiprtcCompileProgram(program, 1, (const char *[]){"-I"}), HIPRTC_ERROR_INVALID_OPTION);
@@ -153,7 +156,7 @@ TEST(bad_arguments)
 static struct bytes make_bitcode(const char *source)
 {
     hiprtcProgram program = create(source);
-    CHECK_RTC(hiprtcCompileProgram(program, 1, (const char *[]){"-fgpu-rdc"}));
+    CHECK_RTC(hiprtcCompileProgram(program, 2, (const char *[]){"-fgpu-rdc", OTHER_CHIP}));
     struct bytes bitcode = get(program, hiprtcGetBitcodeSize, hiprtcGetBitcode);
     CHECK_RTC(hiprtcDestroyProgram(&program));
     return bitcode;

@@ -52,8 +52,9 @@ void rh_gcn_lower_conversions(struct rh_unit *unit);
 /* bfloats.c. Has fused arithmetic on bfloat16 round only once. */
 void rh_gcn_lower_fused_bfloats(struct rh_unit *unit);
 
-/* selects.c and structure.c. No optimiser may follow. Each works around a fault of LLVM's code generator. */
+/* selects.c, unions.c and structure.c. No optimiser may follow. Each works around a fault of LLVM's code generator. */
 void rh_gcn_guard_selects(struct rh_unit *unit);
+void rh_gcn_guard_unions(struct rh_unit *unit);
 void rh_gcn_guard_joins(struct rh_unit *unit);
 
 /* image.c. Replaces an object by an image, and completes its info from that. */

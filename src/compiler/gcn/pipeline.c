@@ -37,6 +37,7 @@ bool rh_gcn_compile(struct rh_unit *unit, struct rh_code *code)
     RH_RUN(unit, GUARD_INDICES, rh_guard_indices(unit));
     RH_RUN(unit, GUARD_SUMS, rh_guard_sums(unit));
     RH_RUN(unit, GUARD_SELECTS, rh_gcn_guard_selects(unit));
+    RH_RUN(unit, GUARD_UNIONS, rh_gcn_guard_unions(unit));
     RH_RUN(unit, GUARD_JOINS, rh_gcn_guard_joins(unit));
     rh_pass_run(unit, NULL, RH_PASS_WAVES);
 
