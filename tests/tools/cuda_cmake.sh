@@ -45,6 +45,35 @@ END
     done
 }
 
+# The project of docs/ci.md, with the faulty kernel of the README.
+test_a_race_fails_the_checked_run() {
+    cat >reverse.cu <<'END'
+__global__ void reverse(int *data)
+{
+    __shared__ int tile[64];
+    tile[threadIdx.x] = threadIdx.x;
+    data[threadIdx.x] = tile[63 - threadIdx.x];
+}
+
+int main()
+{
+    int *data;
+    if (cudaMalloc(&data, 64 * sizeof *data))
+        return 1;
+    reverse<<<1, 64>>>(data);
+    return cudaFree(data);
+}
+END
+    CUDAFLAGS=-lineinfo build_project "$TREE" "CXX CUDA" <<'END'
+add_executable(reverse reverse.cu)
+enable_testing()
+add_test(NAME reverse COMMAND reverse)
+END
+    ctest --test-dir build
+    ROSEHIP_CHECK=all ctest --test-dir build --output-on-failure >log 2>&1 && fail "the checked run passed"
+    contains "$(<log)" "race: reverse.cu:4"
+}
+
 test_checker_names_the_programs_line() {
     printf 'int main()\n{\n    int *lost;\n    return cudaMalloc(&lost, 8);\n}\n' >lost.cpp
     "$TREE/cuda/bin/nvcc" -g -include cuda_runtime.h lost.cpp -lcudart

@@ -1,11 +1,11 @@
 /* What an earlier release made must load and run: code objects, and host objects with relocatable device code. */
-// test-flags: stored/format1.o stored/format2.o stored/format3.o
+// test-flags: stored/format1.o stored/format2.o stored/format3.o stored/format4.o
 // test-processor: x86_64
 #include <hip/hip_runtime_api.h>
 
 #include "test.h"
 
-void launch_stored(int *out), launch_stored_for_chips(int *out), launch_shipped(int *out);
+void launch_stored(int *out), launch_stored_for_chips(int *out), launch_shipped(int *out), launch_cuda(int *out);
 
 static void check_output(int *out)
 {
@@ -181,4 +181,41 @@ TEST(both_objects_of_format_3_with_and_without_a_compiler)
             CHECK_STR(output, "stored 89\n");
         }
     }
+}
+
+TEST_CHILD(run_cuda_code)
+{
+    hipModule_t module;
+    int *out = zeros(65), n = 10;
+    REQUIRE(CHECK_HIP(hipModuleLoad(&module, TEST_SOURCE_DIR "/stored/format4.co")));
+    CHECK_HIP(hipModuleLaunchKernel(kernel_named(module, "take_turns"), 1, 1, 1, 64, 1, 1, 64 * sizeof(int), NULL,
+                                    (void *[]){&out}, NULL));
+    CHECK_EQ(value_at(out), 64);
+    CHECK_EQ(value_at(out + 1 + 3), 61);
+    CHECK_HIP(hipModuleLaunchKernel(kernel_named(module, "speak"), 1, 1, 1, 2, 1, 1, 0, NULL, (void *[]){&n}, NULL));
+    CHECK_HIP(hipFree(out));
+}
+
+TEST(code_object_of_format_4)
+{
+    char output[2000];
+    CHECK_EQ(test_child("run_cuda_code", NULL, output, sizeof output), 0);
+    CHECK_STR(output, "stored 11\n");
+}
+
+TEST(shipped_code_for_amd_of_format_4)
+{
+    char output[2000];
+    if (!test_on_amd())
+        SKIP("it holds finished code only for gfx942 and gfx1100");
+    CHECK_EQ(test_child("run_cuda_code", "ROSEHIP_JIT=0", output, sizeof output), 0);
+    CHECK_STR(output, "stored 11\n");
+}
+
+TEST(relocatable_object_of_format_4)
+{
+    int *out = zeros(64);
+    launch_cuda(out);
+    CHECK_HIP(hipGetLastError());
+    check_sums(out, 800);
 }

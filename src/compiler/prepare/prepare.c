@@ -45,6 +45,7 @@ bool rh_prepare(struct rh_unit *unit)
     RH_RUN(unit, DEFINE_ARITHMETIC, rh_define_arithmetic(unit));
     RH_RUN(unit, LOAD, rh_check_note_loads(unit));
 
+    bool borrows_lockstep = unit->is_cuda && rh_borrows_lockstep(unit);
     rh_pass_run(unit, NULL, RH_PASS_VARIABLES_TO_VALUES);
     RH_RUN(unit, INLINE, rh_inline(unit));
     RH_RUN(unit, RELEASE_LOCKS_IN_LOOPS, rh_release_locks_in_loops(unit));
@@ -76,6 +77,8 @@ bool rh_prepare(struct rh_unit *unit)
     RH_RUN(unit, TRIM_MEETINGS, rh_trim_meetings(unit, &exchanges));
     if (unit->is_cuda && !unit->debugging)
         RH_RUN(unit, SURVEY_PROGRESS, rh_survey_progress(unit, RH_FROM_LIBRARY));
+    if (borrows_lockstep)
+        rh_hold_to_lockstep(unit);
     RH_RUN(unit, SHARE_LOCALS, rh_share_locals(unit));
     if (rh_private_bytes(unit) > MAX_PRIVATE_BYTES)
         return rh_unit_fail(unit, "local variables of more than %d bytes a thread are not supported",

@@ -12,4 +12,11 @@
  * the string attribute `trusted` never wait for a lane. */
 void rh_survey_progress(struct rh_unit *unit, const char *trusted);
 
+/* Whether a function comes from a library that is written in HIP, as cuda/include/detail/hide_cuda.h marks them. */
+bool rh_is_from_hip_library(LLVMValueRef function);
+/* Whether any such function works across lanes, and so counts on lockstep. Must be asked before inlining. */
+bool rh_borrows_lockstep(struct rh_unit *unit);
+/* Makes such a kernel HIP's, or fails if the survey has found that its own code needs independent lanes. */
+void rh_hold_to_lockstep(struct rh_unit *unit);
+
 #endif
