@@ -92,6 +92,10 @@ __global__ void exchange()
     SAME(__ballot_sync(1, 1), unsigned);
     SAME(__activemask(), unsigned);
     SAME(__popc(1), int);
+    SAME(max(short(), short()), int);
+    SAME(min(char(), 1), int);
+    SAME(min(1.0f, 0), float);
+    SAME(max(1ul, 1), unsigned long);
     SAME(__umul24(1, 1), unsigned);
     SAME(__shfl_sync(1, short(), 0), int);
     SAME(__reduce_or_sync(1, 1), unsigned);
@@ -299,5 +303,6 @@ TEST(maths_on_both_sides)
         CHECK_NEAR(sinpi(x + 3), sin(M_PI * (x + 3)), 1e-14);
         CHECK_NEAR(cospi(-x), cos(M_PI * x), 1e-14);
     }
+    CHECK(max(short(3), short(1)) / 2 == 1 && min(0.5f, 1) == 0.5f);
     CHECK(rsqrtf(4) == 0.5f && rcbrt(8.0) == 0.5 && max(3ul, 1ul << 40) == 1ul << 40 && min(NAN, 2.0f) == 2);
 }

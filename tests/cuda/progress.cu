@@ -173,6 +173,8 @@ TEST(lanes_wait_for_the_other_side_of_a_branch)
 TEST(lanes_wait_through_fences)
 {
     SKIP_UNDER_CHECKER("the flag is a race");
+    if (test_on_nvidia())
+        SKIP("NVIDIA's hardware never leaves such a loop for another lane, whichever compiler made it");
     check(by_fences, true, [](int i) { return i % LANES ? 0 : 5; });
 }
 

@@ -1,4 +1,5 @@
 // Inline PTX, against plain references on the host. NVIDIA's nvcc compiles this too, with -arch=sm_80 or later.
+// Its code fails two checks of scalar video instructions, where it departs from the manual.
 // test-flags: -arch=sm_80
 #include <fenv.h>
 #include <limits.h>

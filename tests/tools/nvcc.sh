@@ -103,6 +103,32 @@ END
     contains "$(rosehip inspect linked.o)" "for sm_75"
 }
 
+test_variables_of_a_file_that_the_host_names_late() {
+    cat >part.cu <<'END'
+#include <hip/hip_runtime.h>
+static __constant__ int table[2];
+static __device__ int step = 100;
+static __managed__ int sum;
+namespace
+{
+__device__ int factor;
+}
+static __global__ void add() { sum = table[1] * factor + step++; }
+int NAME(int x)
+{
+    int values[] = {0, x};
+    if (hipMemcpyToSymbol(table, values, sizeof values) || hipMemcpyToSymbol(factor, &x, sizeof x))
+        return -1;
+    add<<<1, 1>>>();
+    return hipMemcpyFromSymbol(&x, step, sizeof x) ? -1 : sum + 1000 * x;
+}
+END
+    printf '#include <cstdio>\nint a(int), b(int);\nint main() { printf("%%d %%d", a(2), b(3)); }' >main.cpp
+    nvcc -dc -DNAME=a part.cu -o a.o
+    hipcc -fgpu-rdc -DNAME=b -x hip -c part.cu -o b.o
+    equal "$(nvcc main.cpp a.o b.o --run)" "101104 101109"
+}
+
 test_hip_and_cuda_in_one_program() {
     cat >part.cu <<'END'
 extern "C" __device__ int from_hip(int);

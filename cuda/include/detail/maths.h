@@ -34,6 +34,18 @@ __ROSEHIP_REALS(float, f, float, float)
 __ROSEHIP_REALS(double, , double, double)
 __ROSEHIP_REALS(double, , float, double)
 __ROSEHIP_REALS(double, , double, float)
+
+/* Any other two types meet as they do in a sum. */
+#define __ROSEHIP_MIXED(name)                                                                                          \
+    template <class A, class B,                                                                                        \
+              typename std::enable_if<__is_arithmetic(A) && __is_arithmetic(B) && !__is_same(A, B), int>::type = 0>    \
+    __ROSEHIP_HD auto name(A a, B b) -> decltype(a + b)                                                                \
+    {                                                                                                                  \
+        return name((decltype(a + b))a, (decltype(a + b))b);                                                           \
+    }
+__ROSEHIP_MIXED(min)
+__ROSEHIP_MIXED(max)
+#undef __ROSEHIP_MIXED
 #undef __ROSEHIP_REALS
 #undef __ROSEHIP_EITHER_SIGN
 #undef __ROSEHIP_INTEGERS

@@ -5,11 +5,15 @@
 
 #define __host__ __attribute__((__host__))
 #define __device__ __attribute__((__device__))
+#define __constant__ __attribute__((__constant__))
 #include <cmath>
 #include <cstdlib>
 #include <limits.h>
+#include <limits>
 #include <stdint.h>
 #include <stdlib.h>
+#include <type_traits>
+#include <utility>
 
 #define min __rh_clang_min
 #define max __rh_clang_max
@@ -28,6 +32,10 @@
 #define __dmul_rn __rh_clang_dmul_rn
 #include <__clang_hip_libdevice_declares.h>
 #include <__clang_hip_math.h>
+#include <__clang_hip_stdlib.h>
+
+#include <__clang_cuda_math_forward_declares.h>
+#include <__clang_hip_cmath.h>
 #undef min
 #undef max
 #undef __saturatef
@@ -44,6 +52,7 @@
 
 #undef __host__
 #undef __device__
+#undef __constant__
 #define __CLANG_CUDA_WRAPPERS_ALGORITHM
 #define __CLANG_CUDA_WRAPPERS_COMPLEX
 #include <__clang_hip_runtime_wrapper.h>

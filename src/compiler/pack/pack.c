@@ -9,6 +9,23 @@
 #include "compiler/pack/steps.h"
 #include "compiler/pass/pass.h"
 
+/* Under -fgpu-rdc, clang adds ".static.ID" to the name of a file's own variable once it has seen the host use it. Code
+ * that it emitted before that refers to a declaration with the old name. */
+static void join_renamed_variables(struct rh_unit *unit, LLVMModuleRef module)
+{
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable; variable = LLVMGetNextGlobal(variable)) {
+        const char *name = rh_name(variable), *suffix = strstr(name, ".static.");
+        if (!suffix || strchr(suffix + strlen(".static."), '.'))
+            continue;
+        char *old_name = RH_NEW(&unit->arena, char, suffix - name + 1);
+        LLVMValueRef old = LLVMGetNamedGlobal(module, memcpy(old_name, name, (size_t)(suffix - name)));
+        if (old && LLVMIsDeclaration(old)) {
+            LLVMReplaceAllUsesWith(old, LLVMConstPointerCast(variable, LLVMTypeOf(old)));
+            LLVMDeleteGlobal(old);
+        }
+    }
+}
+
 static bool add_input(struct rh_unit *unit, const struct rh_bitcode *input)
 {
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(input->bytes, input->size, "device code");
@@ -19,6 +36,7 @@ static bool add_input(struct rh_unit *unit, const struct rh_bitcode *input)
         return rh_unit_fail(unit, "the device code is not bitcode");
     if (strncmp(LLVMGetTarget(module), "amdgcn-", strlen("amdgcn-")) != 0)
         return rh_unit_fail(unit, "bitcode for %s is not HIP device code", LLVMGetTarget(module));
+    join_renamed_variables(unit, module);
     if (unit->module)
         return !LLVMLinkModules2(unit->module, module) || rh_unit_fail(unit, "the device code does not link");
     unit->module = module;
