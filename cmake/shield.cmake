@@ -63,7 +63,7 @@ foreach(header IN LISTS headers)
     list(APPEND names ${words})
     # Nor can what the headers test or define be hidden.
     string(REGEX MATCHALL "#(define|undef|ifdef|ifndef) [A-Za-z0-9_]+|#(el)?if [^\n]*" lines "${text}")
-    string(REGEX REPLACE "#[a-z]+" "" lines "${lines}")
+    string(REGEX REPLACE "#[a-z]+|__has_include\\(<[^>]*>\\)" "" lines "${lines}")
     string(REGEX MATCHALL "[A-Za-z0-9_]+" words "${lines}")
     list(APPEND switches ${words})
 endforeach()

@@ -186,8 +186,8 @@ AGREEMENTS(arithmetic, whole_warps)
     /* The instructions treat a signalling NaN here, and a quotient that is no number, in ways of their own. */
     [[maybe_unused]] unsigned quiet = t.a | 0x200;
     CLOSE(__builtin_amdgcn_fmed3h(as<_Float16>(quiet), -1, 2), 1e-30, median(decode(HALF, quiet), -1, 2));
-    [[maybe_unused]] float single = t.x == t.x ? t.x : 1;
-    [[maybe_unused]] double real = t.real == t.real ? t.real : 1;
+    [[maybe_unused]] float single = __builtin_isnan(t.x) ? 1 : t.x;
+    [[maybe_unused]] double real = __builtin_isnan(t.real) ? 1 : t.real;
     AGREE(__builtin_amdgcn_div_fixupf(single, t.y, t.z), fixed_up(single, t.y, t.z));
     AGREE(__builtin_amdgcn_div_fixup(real, t.y, t.z), fixed_up(real, t.y, t.z));
     AGREE(__builtin_amdgcn_frexp_mantf(as<float>(t.a)), mantissa(as<float>(t.a)));

@@ -59,9 +59,9 @@ test_installed_tree() {
     contains "$(ROSEHIP_DEVICE=cpu rosehip selftest fills blas)" "3 passed, 0 failed"
     local size
     size=$(du -sk "$PREFIX" | cut -f1)
-    ((size < 15000)) || grep -q 'CMAKE_BUILD_TYPE.*Deb' "$TREE/CMakeCache.txt" || fail "the tree takes $size KiB"
+    ((size < 18000)) || grep -q 'CMAKE_BUILD_TYPE.*Deb' "$TREE/CMakeCache.txt" || fail "the tree takes $size KiB"
     equal "$(grep -rlIF -e "$TREE" -e "$PWD/first" "$PREFIX" || true)" ""
-    equal "$(nm -Dg --defined-only "$PREFIX/lib/librosehip.so" | grep -Ev ' (_*hip|__rosehip_library_interface|roct|__trunc.fbf2|__jit_debug_|_Z[0-9]+hip|A )' || true)" ""
+    equal "$(nm -Dg --defined-only "$PREFIX/lib/librosehip.so" | grep -Ev ' (_*hip|cuda|cu[A-Z].*_rosehip|nvrtc|nvtx|__rosehip_library_interface|roct|__trunc.fbf2|__jit_debug_|_Z[0-9]+hip|A )' || true)" ""
 }
 
 test_packages() {

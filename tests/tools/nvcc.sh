@@ -28,12 +28,12 @@ test_it_is_not_on_the_trees_own_path() {
 }
 
 test_every_way_to_name_an_architecture() {
-    local options
+    local options words
     for options in "-arch=sm_61" "-arch sm_61" "--gpu-architecture=compute_61 -code=sm_70" \
         "-gencode arch=compute_80,code=sm_80 -gencode=arch=compute_61,code=\"sm_61,compute_61\"" \
         "--generate-code=arch=compute_90a,code=[sm_90a] --generate-code arch=compute_61,code=[compute_61,sm_61]"; do
-        # shellcheck disable=SC2086 # they are several words
-        contains "$(pass device $options)" "-D__CUDA_ARCH__=610 "
+        read -ra words <<<"$options"
+        contains "$(pass device "${words[@]}")" "-D__CUDA_ARCH__=610 "
     done
     contains "$(pass device)" "-D__CUDA_ARCH__=750 "
     contains "$(pass device -arch=native)" "-D__CUDA_ARCH__=750 "

@@ -41,7 +41,7 @@ test_libraries_in_hip_keep_lockstep() {
     "$TREE/cuda/bin/nvcc" -arch=sm_80 -c "$HERE/progress/library.cu" -o cuda.o
     hipcc -O3 -x hip -c "$HERE/progress/library.cu" -o hip.o
     for form in --asm --ptx; do
-        refused "also calls hipCUB or rocPRIM" rosehip inspect --kernel awaits_a_lane $form cuda.o
+        refused "also calls hipCUB or rocPRIM" rosehip inspect --kernel awaits_a_lane "$form" cuda.o
     done
     equal "$(code cuda.o ends_early --ptx)" "$(code hip.o ends_early --ptx)"
 }
