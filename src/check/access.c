@@ -11,19 +11,7 @@
 
 enum { FILL_BYTES = 256 };
 
-static bool lies_in(uintptr_t address, size_t size, uintptr_t start, size_t length)
-{
-    return address - start < length && size <= length - (address - start);
-}
-
-static void record(const struct rh_check_block *state, const struct rh_check_site *site, uint32_t thread,
-                   struct rh_check_fault fault)
-{
-    fault.party = rh_check_party_at(state, site, thread);
-    rh_check_record(&fault);
-}
-
-static const char *misalignment(const struct rh_check_site *site)
+const char *rh_check_explain_misaligned(const struct rh_check_site *site)
 {
     static const char *const problems[] = {"at an odd address", "at an address that is not a multiple of 4",
                                            "at an address that is not a multiple of 8",
@@ -37,12 +25,13 @@ static bool is_engines(const struct rh_check_block *state, uintptr_t address, si
     const struct rh_cpu_block *block = state->block;
     const struct rh_check_kernel *kernel = state->run->command.kernel;
     const struct rh_grid_state *grid = block->grid_state;
-    return lies_in(address, size, block->state, block->state_size) ||
-           lies_in(address, size, block->stack, block->stack_size) ||
-           lies_in(address, size, (uintptr_t)block->arguments, state->run->work->launch.argument_size) ||
-           lies_in(address, size, kernel->code, kernel->code_size) ||
-           (grid && lies_in(address, size, (uintptr_t)grid, sizeof *grid)) ||
-           (grid && grid->multi_grid && lies_in(address, size, (uintptr_t)grid->multi_grid, sizeof *grid->multi_grid));
+    return rh_check_lies_in(address, size, block->state, block->state_size) ||
+           rh_check_lies_in(address, size, block->stack, block->stack_size) ||
+           rh_check_lies_in(address, size, (uintptr_t)block->arguments, state->run->work->launch.argument_size) ||
+           rh_check_lies_in(address, size, kernel->code, kernel->code_size) ||
+           (grid && rh_check_lies_in(address, size, (uintptr_t)grid, sizeof *grid)) ||
+           (grid && grid->multi_grid &&
+            rh_check_lies_in(address, size, (uintptr_t)grid->multi_grid, sizeof *grid->multi_grid));
 }
 
 /* The variable that holds the address or is nearest to it, if it is anywhere near the block's shared memory. */
@@ -131,11 +120,6 @@ void rh_check_explain_stray(struct rh_check_fault *fault, const struct rh_check_
         fault->problem = "of unallocated memory";
 }
 
-const char *rh_check_explain_unwritten(size_t unwritten, size_t size)
-{
-    return unwritten == size ? "that nothing has written" : "of which some have not been written";
-}
-
 static void record_stray(const struct rh_check_block *state, const struct rh_check_probe *probe, uint32_t thread,
                          uintptr_t address, size_t size, uintptr_t origin)
 {
@@ -152,12 +136,12 @@ static void record_stray(const struct rh_check_block *state, const struct rh_che
         fault.memory.size = probe->site->extent;
         fault.memory.offset = (int64_t)(address - origin);
     }
-    record(state, probe->site, thread, fault);
+    rh_check_record_at(state, probe->site, thread, fault);
 }
 
 static bool is_inside(const struct rh_check_probe *probe, uintptr_t address, size_t size)
 {
-    return lies_in(address, size, probe->start, probe->size) &&
+    return rh_check_lies_in(address, size, probe->start, probe->size) &&
            atomic_load_explicit(&probe->region->is_live, memory_order_relaxed);
 }
 
@@ -176,38 +160,13 @@ static bool check_address(const struct rh_check_block *state, struct rh_check_pr
         }
     }
     if (address & (probe->site->alignment - 1)) {
-        struct rh_check_fault fault = {.kind = RH_CHECK_MISALIGNED, .problem = misalignment(probe->site), .size = size};
+        struct rh_check_fault fault = {
+            .kind = RH_CHECK_MISALIGNED, .problem = rh_check_explain_misaligned(probe->site), .size = size};
         if (inside)
             fault.memory = rh_check_describe(probe->region, address, address);
-        record(state, probe->site, thread, fault);
+        rh_check_record_at(state, probe->site, thread, fault);
     }
     return inside;
-}
-
-static bool is_all_marked(const uint8_t *marks, size_t size)
-{
-    uint32_t word;
-    if (size != sizeof word)
-        return !memchr(marks, 0, size);
-    memcpy(&word, marks, sizeof word);
-    return word == 0x01010101;
-}
-
-static void check_marks(const struct rh_check_block *state, const struct rh_check_site *site,
-                        struct rh_check_region *region, uint32_t thread, uintptr_t address)
-{
-    size_t offset = address - region->start;
-    if (is_all_marked(region->marks + offset, site->size))
-        return;
-    size_t unwritten = site->need ? rh_check_count_unwritten(region, offset, site->size) : 0;
-    if (unwritten == site->size || (unwritten && site->need == RH_NEEDS_ALL))
-        record(state, site, thread,
-               (struct rh_check_fault){.kind = RH_CHECK_UNINITIALIZED,
-                                       .problem = rh_check_explain_unwritten(unwritten, site->size),
-                                       .size = site->size,
-                                       .memory = rh_check_describe(region, address, address)});
-    if (site->action != RH_ACTION_READ)
-        memset(region->marks + offset, 1, site->size);
 }
 
 /* Returns how far from the region's start the site has no need of its marks. Stores leave `written` alone, or the
@@ -238,9 +197,9 @@ static void check_sweep(struct rh_check_block *state, struct rh_check_probe *pro
         bool is_dense = span <= sweep->count * sweep->size && (!sweep->stride || span == sweep->count * sweep->size);
         if (is_dense && site->action == RH_ACTION_WRITE)
             memset(region->marks + offset, 1, span);
-        else if (!is_dense || !is_all_marked(region->marks + offset, span))
+        else if (!is_dense || !rh_check_all_marked(region->marks + offset, span))
             for (uint32_t i = 0; i < sweep->count; i++)
-                check_marks(state, site, region, sweep->thread + i, sweep->address + i * sweep->stride);
+                rh_check_marks(state, site, region, sweep->thread + i, sweep->address + i * sweep->stride);
     }
     if (probe->can_race)
         rh_check_race(state, site, sweep);
@@ -281,7 +240,7 @@ static bool all_are_inside(const struct rh_check_probe *probe, const uintptr_t *
         furthest = RH_MAX(furthest, addresses[i] - probe->start);
         bits |= addresses[i];
     }
-    return lies_in(furthest, probe->site->size, 0, probe->size) && !(bits & (probe->site->alignment - 1));
+    return rh_check_lies_in(furthest, probe->site->size, 0, probe->size) && !(bits & (probe->site->alignment - 1));
 }
 
 static void check_scattered(struct rh_check_block *state, struct rh_check_probe *probe, uint32_t thread, uint64_t lanes,
@@ -300,7 +259,7 @@ static void check_scattered(struct rh_check_block *state, struct rh_check_probe 
     size_t settled = settled_bytes(probe);
     EACH_LANE (i, settled < region->size ? lanes : 0)
         if (addresses[i] - region->start + site->size > settled)
-            check_marks(state, site, region, thread + i, addresses[i]);
+            rh_check_marks(state, site, region, thread + i, addresses[i]);
     if (probe->can_race)
         rh_check_race_lanes(state, site,
                             &(struct rh_check_sweep){region, 0, 0, thread, 0, site->size, values_from(values, 0)},
@@ -380,26 +339,4 @@ void rh_check_range(const struct rh_cpu_block *block, uint32_t site, uint32_t th
         check_fill(state, probe->site, sweep, (int)source);
     else
         rh_check_race(state, probe->site, &sweep);
-}
-
-void rh_check_fault(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t detail)
-{
-    struct rh_check_block *state = block->checker;
-    const struct rh_check_site *faulty = state->probes[site].site;
-    if (faulty->action == RH_ACTION_NAME_LANES) {
-        rh_check_note_absence(state, site, thread, detail);
-        return;
-    }
-    bool is_misaligned = detail & (faulty->alignment - 1) && lies_in(detail, faulty->size, 0, faulty->extent);
-    record(state, faulty, thread,
-           (struct rh_check_fault){
-               .kind = is_misaligned ? RH_CHECK_MISALIGNED : RH_CHECK_OUT_OF_BOUNDS,
-               .problem = is_misaligned         ? misalignment(faulty)
-                          : (int64_t)detail < 0 ? "before the start"
-                                                : "past the end",
-               .size = faulty->size,
-               .memory = {.sort = "private memory",
-                          .name = faulty->variable ? state->run->command.kernel->text + faulty->variable : NULL,
-                          .size = faulty->extent,
-                          .offset = (int64_t)detail}});
 }

@@ -71,3 +71,10 @@ struct rh_check_party rh_check_party_at(const struct rh_check_block *state, cons
         [RH_ACTION_NAME_LANES] = "call"};
     return rh_check_party_of(&state->run->command, state->number, thread, site->location, actions[site->action]);
 }
+
+void rh_check_record_at(const struct rh_check_block *state, const struct rh_check_site *site, uint32_t thread,
+                        struct rh_check_fault fault)
+{
+    fault.party = rh_check_party_at(state, site, thread);
+    rh_check_record(&fault);
+}

@@ -14,7 +14,9 @@ const char *const rh_check_names[RH_CHECK_KINDS] = {
     [RH_CHECK_MISALIGNED] = "misaligned",
     [RH_CHECK_UNINITIALIZED] = "uninitialized",
     [RH_CHECK_RACE] = "race",
+    [RH_CHECK_LANE_RACE] = "lane-race",
     [RH_CHECK_BARRIER_DIVERGENCE] = "barrier-divergence",
+    [RH_CHECK_DEADLOCK] = "deadlock",
     [RH_CHECK_HOST_ACCESS] = "host-access",
     [RH_CHECK_LEAK] = "leak",
 };

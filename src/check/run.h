@@ -71,11 +71,21 @@ void rh_check_routine(struct rh_check_run *run, const struct rh_routine *routine
 
 /* access.c. Gives the kind and the problem of an access that is not inside a live region. `region` may be NULL. */
 void rh_check_explain_stray(struct rh_check_fault *fault, const struct rh_check_region *region, uintptr_t start);
-const char *rh_check_explain_unwritten(size_t unwritten, size_t size);
+const char *rh_check_explain_misaligned(const struct rh_check_site *site);
+
+static inline bool rh_check_lies_in(uintptr_t address, size_t size, uintptr_t start, size_t length)
+{
+    return address - start < length && size <= length - (address - start);
+}
 
 /* command.c */
 void rh_check_look_for_races(struct rh_check_run *run, enum rh_check_transfer transfer, struct rh_check_region *region,
                              uintptr_t address, size_t size, const void *values);
+
+/* launch.c */
+/* Returns the ticks that it needs. */
+uint64_t rh_check_prepare_launch(struct rh_check_run *run, const struct rh_launch *launch);
+void rh_check_find_targets(struct rh_check_run *run, const struct rh_launch *launch);
 bool rh_check_reads_can_race(const struct rh_check_run *run, const struct rh_check_region *region);
 
 /* order.c */
@@ -154,6 +164,16 @@ struct rh_check_party rh_check_party_of(const struct rh_check_command *command, 
                                         uint32_t location, const char *action);
 struct rh_check_party rh_check_party_at(const struct rh_check_block *state, const struct rh_check_site *site,
                                         uint32_t thread);
+
+void rh_check_record_at(const struct rh_check_block *state, const struct rh_check_site *site, uint32_t thread,
+                        struct rh_check_fault fault);
+
+/* unwritten.c */
+const char *rh_check_explain_unwritten(size_t unwritten, size_t size);
+bool rh_check_all_marked(const uint8_t *marks, size_t size);
+/* Judges one lane's access by the marks, and sets them if it writes. */
+void rh_check_marks(const struct rh_check_block *state, const struct rh_check_site *site,
+                    struct rh_check_region *region, uint32_t thread, uintptr_t address);
 
 /* sync.c */
 /* After an atomic or volatile access by the thread. */

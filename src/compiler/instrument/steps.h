@@ -27,6 +27,11 @@ void rh_checks_init(struct rh_checks *checks, struct rh_unit *unit);
 /* Fills in the site's location, which is the instruction's, and returns its number as a constant. */
 LLVMValueRef rh_add_site(struct rh_checks *checks, LLVMValueRef instruction, struct rh_check_site site);
 uint32_t rh_shared_variable_number(const struct rh_checks *checks, LLVMValueRef variable);
+/* Returns its offset in the table's text. */
+uint32_t rh_add_check_text(struct rh_checks *checks, const char *text, size_t length);
+
+/* locations.c. Returns the number of the instruction's location. */
+uint32_t rh_locate(struct rh_checks *checks, LLVMValueRef instruction);
 
 /* instrument.c: both build at the builder's position. */
 /* Calls a function of abi/check.h with the block, the site, the thread, and then `more`. */

@@ -6,7 +6,7 @@
 /* Keeps an overrun of a shared variable out of the next, where a pointer of unknown origin would hide it. */
 enum { LEAST_GAP = 256 };
 
-static uint32_t add_text(struct rh_checks *checks, const char *text, size_t length)
+uint32_t rh_add_check_text(struct rh_checks *checks, const char *text, size_t length)
 {
     uint32_t start = checks->table.text_size;
     for (size_t i = 0; i <= length; i++)
@@ -25,7 +25,7 @@ static void name_local(struct rh_checks *checks, LLVMDbgRecordRef record)
     LLVMValueRef name = LLVMGetOperand(variable, NAME_OPERAND);
     unsigned length = 0;
     const char *text = name ? LLVMGetMDString(name, &length) : NULL;
-    uint32_t offset = add_text(checks, text, length);
+    uint32_t offset = rh_add_check_text(checks, text, length);
     rh_map_at(&checks->local_names, address)->number = offset;
 }
 
@@ -38,11 +38,12 @@ void rh_checks_init(struct rh_checks *checks, struct rh_unit *unit)
                                  .pointer = LLVMPointerTypeInContext(unit->context, 0),
                                  .nothing = LLVMVoidTypeInContext(unit->context)};
     checks->files = checks->lines = checks->local_names = (struct rh_map){.arena = &unit->arena};
-    add_text(checks, "", 0);
+    rh_add_check_text(checks, "", 0);
     RH_EACH_GLOBAL (variable, unit->module)
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED) {
-            struct rh_check_variable entry = {.name = add_text(checks, rh_name(variable), strlen(rh_name(variable))),
-                                              .is_dynamic = LLVMIsDeclaration(variable)};
+            struct rh_check_variable entry = {
+                .name = rh_add_check_text(checks, rh_name(variable), strlen(rh_name(variable))),
+                .is_dynamic = LLVMIsDeclaration(variable)};
             RH_PUSH(&unit->arena, checks->variables, checks->table.variable_count, entry);
         }
     RH_EACH_FUNCTION (function, unit->module)
@@ -71,61 +72,9 @@ uint64_t rh_check_place_shared(struct rh_unit *unit, LLVMValueRef variable, uint
     return RH_MAX(size, LEAST_GAP);
 }
 
-static LLVMMetadataRef file_of(LLVMMetadataRef location)
-{
-    return LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
-}
-
-static bool is_programs_own(struct rh_arena *arena, LLVMMetadataRef location)
-{
-    unsigned length = 0;
-    const char *name = file_of(location) ? LLVMDIFileGetFilename(file_of(location), &length) : NULL;
-    if (!length || !LLVMDILocationGetLine(location))
-        return false;
-    char *path = RH_NEW(arena, char, length + 2);
-    path[0] = '/'; /* it may be relative */
-    memcpy(path + 1, name, length);
-    return !rh_check_is_system_file(path);
-}
-
-static uint32_t add_location(struct rh_checks *checks, struct rh_check_location location)
-{
-    RH_PUSH(&checks->unit->arena, checks->locations, checks->table.location_count, location);
-    return checks->table.location_count - 1;
-}
-
-static struct rh_check_location name_file(struct rh_checks *checks, LLVMMetadataRef file)
-{
-    uint64_t known = rh_map_get(&checks->files, file).number;
-    if (known)
-        return checks->locations[known - 1];
-    rh_map_at(&checks->files, file)->number = checks->table.location_count + 1;
-    unsigned folder_length = 0, name_length = 0;
-    const char *folder = LLVMDIFileGetDirectory(file, &folder_length);
-    const char *name = LLVMDIFileGetFilename(file, &name_length);
-    struct rh_check_location location = {.folder = add_text(checks, folder, folder_length)};
-    location.file = add_text(checks, name, name_length);
-    return location;
-}
-
-static uint32_t locate(struct rh_checks *checks, LLVMValueRef instruction)
-{
-    LLVMMetadataRef source = LLVMInstructionGetDebugLoc(instruction);
-    while (source && LLVMDILocationGetInlinedAt(source) && !is_programs_own(&checks->unit->arena, source))
-        source = LLVMDILocationGetInlinedAt(source);
-    if (!source || !file_of(source) || !LLVMDILocationGetLine(source))
-        return add_location(checks, (struct rh_check_location){0});
-    struct rh_check_location location = name_file(checks, file_of(source));
-    location.line = LLVMDILocationGetLine(source);
-    union rh_word *known = rh_map_at(&checks->lines, (void *)((uintptr_t)location.file << 32 | location.line));
-    if (!known->number)
-        known->number = add_location(checks, location) + 1;
-    return known->number - 1;
-}
-
 LLVMValueRef rh_add_site(struct rh_checks *checks, LLVMValueRef instruction, struct rh_check_site site)
 {
-    site.location = locate(checks, instruction);
+    site.location = rh_locate(checks, instruction);
     checks->table.actions |= 1u << site.action;
     RH_PUSH(&checks->unit->arena, checks->sites, checks->table.site_count, site);
     return rh_integer(checks->i32, checks->table.site_count - 1);
