@@ -27,6 +27,7 @@ enum rh_check_kind {
 #define RH_CHECKS(kind) (1u << RH_CHECK_##kind)
 #define RH_CHECKS_ALL (RH_CHECKS(KINDS) - 1)
 #define RH_CHECKS_MEMORY (RH_CHECKS(RACE) - 1)
+#define RH_CHECKS_RACES (RH_CHECKS(RACE) | RH_CHECKS(LANE_RACE))
 /* Not a kind: warps run in the order that their block's record gives. */
 #define RH_CHECKS_SHUFFLE RH_CHECKS(KINDS)
 

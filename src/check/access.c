@@ -179,7 +179,7 @@ static size_t settled_bytes(struct rh_check_probe *probe)
                      : site->action == RH_ACTION_WRITE && !region->is_shared ? region->written
                                                                              : rh_check_advance(region);
     size_t length = settled == region->size ? probe->size : probe->start == region->start ? settled : 0;
-    bool may_be_flag = site->manner != RH_MANNER_PLAIN && rh_check_kinds & RH_CHECKS(RACE);
+    bool may_be_flag = site->manner != RH_MANNER_PLAIN && rh_check_kinds & RH_CHECKS_RACES;
     if (!probe->can_race && !may_be_flag && !region->is_heap) /* that may be freed while the kernel runs */
         *probe->window =
             (struct rh_check_window){(intptr_t)probe->start, (intptr_t)(probe->start + length - site->size)};
@@ -293,7 +293,7 @@ void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t t
         check_scattered(state, probe, thread, lanes, starts, origin, values);
     else
         check_groups(state, probe, thread, lanes, starts, pattern, origin, values);
-    if (probe->site->manner != RH_MANNER_PLAIN && rh_check_kinds & RH_CHECKS(RACE))
+    if (probe->site->manner != RH_MANNER_PLAIN && rh_check_kinds & RH_CHECKS_RACES)
         rh_check_note_flag(state, probe->site, thread, probe->region);
 }
 

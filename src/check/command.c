@@ -138,7 +138,7 @@ struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const 
                                  .stream = ticket->stream,
                                  .work = command};
     uint64_t ticks = kernel ? rh_check_prepare_launch(run, &command->launch) : run->command.agent != NULL;
-    rh_check_enter_history(run, ticket, rh_check_kinds & RH_CHECKS(RACE) ? ticks : 0);
+    rh_check_enter_history(run, ticket, rh_check_kinds & RH_CHECKS_RACES ? ticks : 0);
     run->openings = open_memory(command);
     if (kernel)
         rh_check_find_targets(run, &command->launch);

@@ -71,5 +71,6 @@ void rh_check_find_targets(struct rh_check_run *run, const struct rh_launch *lau
 
 bool rh_check_reads_can_race(const struct rh_check_run *run, const struct rh_check_region *region)
 {
-    return !run->knows_targets || is_target(run, region) || (run->writes_variables && region->symbols);
+    return !run->knows_targets || region->is_host_visible || is_target(run, region) ||
+           (run->writes_variables && region->symbols);
 }

@@ -30,7 +30,7 @@ static uint32_t kinds_named(const char *text, size_t length)
 {
     for (int kind = 0; kind < RH_CHECK_KINDS; kind++)
         if (is_word(text, length, rh_check_names[kind]))
-            return 1u << kind;
+            return kind == RH_CHECK_RACE ? RH_CHECKS_RACES : 1u << kind;
     return is_word(text, length, "all") ? RH_CHECKS_ALL : is_word(text, length, "memory") ? RH_CHECKS_MEMORY : 0;
 }
 

@@ -109,6 +109,19 @@ bool rh_check_find_command(uint64_t tick, struct rh_check_command *command)
     return command->first <= tick && tick < command->end;
 }
 
+bool rh_check_find_unawaited_command(uint64_t *tick, struct rh_check_command *command)
+{
+    pthread_mutex_lock(&lock);
+    *tick += era;
+    pthread_mutex_unlock(&lock);
+    if (!rh_check_find_command(*tick, command) || command->has_told_host)
+        return false;
+    pthread_mutex_lock(&lock);
+    bool is_awaited = command->end <= host.ticks[command->hand];
+    pthread_mutex_unlock(&lock);
+    return !is_awaited;
+}
+
 void rh_check_note_release(const struct rh_check_run *run, bool to_host)
 {
     struct rh_check_command *command = &history[run->number % HISTORY];

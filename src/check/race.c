@@ -121,12 +121,12 @@ static struct rh_check_party party_of_cell(const struct view *view, uint64_t cel
                              action);
 }
 
-/* Returns true, for the callers that stop at an access's first conflict. */
+/* Returns whether the access need be judged no further. A race between lanes may hide a worse one. */
 __attribute__((noinline, cold)) static bool record(const struct view *view, size_t word, uint64_t old, bool was_write,
                                                    uint64_t cell)
 {
     uintptr_t address = (view->first_word + word) * 4 + __builtin_ctz(old & cell & BYTES);
-    struct rh_check_fault fault = {.kind = RH_CHECK_RACE,
+    struct rh_check_fault fault = {.kind = is_own_warp(view, old, cell) ? RH_CHECK_LANE_RACE : RH_CHECK_RACE,
                                    .problem = problem_with(view, old, cell, was_write),
                                    .size = view->site ? view->site->size : 0,
                                    .party = view->site ? rh_check_party_at(view->state, view->site, thread_of(cell))
@@ -138,10 +138,10 @@ __attribute__((noinline, cold)) static bool record(const struct view *view, size
         fault.kind = rh_check_kinds & RH_CHECKS(USE_AFTER_FREE) ? RH_CHECK_USE_AFTER_FREE : RH_CHECK_RACE;
     }
     rh_check_record(&fault);
-    return true;
+    return fault.kind != RH_CHECK_LANE_RACE;
 }
 
-/* Both return whether they found a race. */
+/* Both return whether they found a race with another warp. */
 
 static inline bool read_word(struct view *view, size_t word, uint64_t cell)
 {
@@ -189,9 +189,12 @@ static inline bool write_word(struct view *view, size_t word, uint64_t cell, uin
         store(place, races ? cell | SEVERAL << MANNER_SHIFT : old);
         return false;
     }
-    if (races || manner_of(cell) != RH_MANNER_ATOMIC || !outweighs_atomic(view, old, cell))
+    /* Other warps' flags would race with the plain write alone. */
+    bool is_kept = races ? is_own_warp(view, old, cell) && is_flag(cell) && !is_flag(old)
+                         : manner_of(cell) == RH_MANNER_ATOMIC && outweighs_atomic(view, old, cell);
+    if (!is_kept)
         store(place, merged(old, cell));
-    return races ? record(view, word, old, true, cell) : conflicts_with_reads(view, word, cell);
+    return (races && record(view, word, old, true, cell)) || conflicts_with_reads(view, word, cell);
 }
 
 void rh_check_unlock(struct rh_check_block *state)
@@ -265,4 +268,30 @@ void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer tra
         rh_check_access_bytes(&view, transfer != RH_TRANSFER_READ, own, sweep->address + done, part,
                               sweep->values ? sweep->values + done : NULL);
     }
+}
+
+static bool is_unawaited(uint64_t cell, uint64_t bytes, const char *action, struct rh_check_party *party)
+{
+    uint64_t tick = cell >> TICK_SHIFT;
+    struct rh_check_command command;
+    if (!(cell & bytes) || is_flag(cell) || !rh_check_find_unawaited_command(&tick, &command))
+        return false;
+    uint32_t location = cell >> LOCATION_SHIFT & LAST_LOCATION;
+    *party = rh_check_party_of(&command, (tick - command.first) >> command.shift, thread_of(cell),
+                               location < LAST_LOCATION ? location : UINT32_MAX, action);
+    return true;
+}
+
+bool rh_check_find_unawaited(const struct rh_check_region *region, uintptr_t address, size_t size, bool host_writes,
+                             struct rh_check_party *party)
+{
+    for (uintptr_t at = address, part; region->cells.writes && at < address + size; at += part) {
+        part = RH_MIN(4 - at % 4, address + size - at);
+        uint64_t bytes = ((1u << part) - 1) << at % 4;
+        size_t word = at / 4 - region->start / 4;
+        if (is_unawaited(load(&region->cells.writes[word]), bytes, "write", party) ||
+            (host_writes && is_unawaited(load(&region->cells.reads[word]), bytes, "read", party)))
+            return true;
+    }
+    return false;
 }

@@ -85,7 +85,7 @@ static void wipe_shadow(const struct rh_check_region *region)
 void rh_check_region_begin(struct rh_check_region *region, size_t size, bool starts_written)
 {
     region->size = size;
-    size_t words = rh_check_kinds & RH_CHECKS(RACE) ? rh_check_words(region) : 0;
+    size_t words = rh_check_kinds & RH_CHECKS_RACES ? rh_check_words(region) : 0;
     size_t marks = rh_check_kinds & RH_CHECKS(UNINITIALIZED) && !starts_written ? size : 0;
     size_t wanted = words * RH_CHECK_CELL_BYTES + marks;
     char *shadow = region->shadow = wanted ? allocate_shadow(wanted) : NULL;

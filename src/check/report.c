@@ -79,7 +79,7 @@ uint64_t rh_check_record(const struct rh_check_fault *fault)
 /* A read that comes too early also finds nothing written yet. The race is the cause. */
 static bool explains(const struct rh_check_fault *race, const struct rh_check_fault *fault)
 {
-    return race->kind == RH_CHECK_RACE && fault->kind == RH_CHECK_UNINITIALIZED &&
+    return RH_CHECKS_RACES >> race->kind & 1 && fault->kind == RH_CHECK_UNINITIALIZED &&
            (race->party.place == fault->party.place || race->other.place == fault->party.place);
 }
 

@@ -97,6 +97,8 @@ void rh_check_leave_history(struct rh_check_run *run);
 void rh_check_follow_everything(struct rh_check_stream *stream);
 /* Copies the command that has this tick. Fails if it is too long ago. */
 bool rh_check_find_command(uint64_t tick, struct rh_check_command *command);
+/* The same for a tick of the present era, if the host has yet to wait for its command. Gives the whole tick too. */
+bool rh_check_find_unawaited_command(uint64_t *tick, struct rh_check_command *command);
 void rh_check_note_release(const struct rh_check_run *run, bool to_host);
 
 /* The bits of a tick in a cell. */
@@ -198,6 +200,11 @@ void rh_check_race(struct rh_check_block *state, const struct rh_check_site *sit
 /* The same for lanes that each have an address of their own. `sweep` has the thread and values of lane 0. */
 void rh_check_race_lanes(struct rh_check_block *state, const struct rh_check_site *site,
                          const struct rh_check_sweep *sweep, const uintptr_t *addresses, uint64_t lanes);
+
+/* Finds an access to these bytes that the host's would race with: a plain one, by a command that the host has not
+ * waited for. Takes order.c's lock, but touches none of the program's memory. */
+bool rh_check_find_unawaited(const struct rh_check_region *region, uintptr_t address, size_t size, bool host_writes,
+                             struct rh_check_party *party);
 
 /* The same for a command that is no launch. */
 void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer transfer,

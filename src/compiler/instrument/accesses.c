@@ -128,7 +128,7 @@ static void describe(struct access *access)
                                                   : RH_MANNER_PLAIN;
     site->acquires = site->manner != RH_MANNER_PLAIN && LLVMGetFirstUse(instruction);
     site->has_value = stores && site->manner != RH_MANNER_ATOMIC && site->size <= sizeof(uint64_t) &&
-                      access->checks->kinds & RH_CHECKS(RACE);
+                      access->checks->kinds & RH_CHECKS_RACES;
     if (loads) {
         site->need = rh_need_of(arena, instruction);
         site->manner = rh_seeds_exchange(arena, instruction) ? RH_MANNER_ATOMIC : site->manner;

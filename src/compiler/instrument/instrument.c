@@ -75,7 +75,7 @@ static void instrument_function(struct rh_checks *checks, LLVMValueRef function)
     for (size_t i = 0; i < count; i++) {
         rh_position_before(checks->unit->builder, instructions[i]);
         rh_instrument_sync(checks, instructions[i]);
-        if (checks->kinds & (RH_CHECKS_MEMORY | RH_CHECKS(RACE)))
+        if (checks->kinds & (RH_CHECKS_MEMORY | RH_CHECKS_RACES))
             rh_instrument_access(checks, instructions[i]);
     }
 }
@@ -90,7 +90,7 @@ static void instrument(struct rh_unit *unit)
     RH_EACH_FUNCTION (function, unit->module)
         instrument_function(checks, function);
     rh_instrument_returns(checks, unit->kernel);
-    if (checks->kinds & RH_CHECKS(RACE))
+    if (checks->kinds & RH_CHECKS_RACES)
         rh_find_safe_reads(checks);
     replace_heap(checks, "rh_services_allocate", "rh_check_malloc", RH_ACTION_ALLOCATE);
     replace_heap(checks, "rh_services_free", "rh_check_free", RH_ACTION_FREE);

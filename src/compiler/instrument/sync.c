@@ -61,7 +61,7 @@ static void test_mask(struct rh_checks *checks, LLVMValueRef call)
 
 void rh_instrument_sync(struct rh_checks *checks, LLVMValueRef instruction)
 {
-    bool races = checks->kinds & RH_CHECKS(RACE), divergence = checks->kinds & RH_CHECKS(BARRIER_DIVERGENCE);
+    bool races = checks->kinds & RH_CHECKS_RACES, divergence = checks->kinds & RH_CHECKS(BARRIER_DIVERGENCE);
     enum rh_op op = rh_op_of_call(instruction);
     if ((op == RH_OP_BARRIER || op == RH_OP_BARRIER_COUNT) && (races || divergence)) {
         build_sync(checks, instruction, RH_ACTION_ARRIVE);

@@ -104,7 +104,7 @@ static void inherit_replays(struct rh_exec *exec, struct rh_run *runs, size_t co
  * waits for a value, or where a host function leaves a GPU idle. Streams of their own cost more for each step. */
 static bool wants_branches(const struct rh_plan *plan)
 {
-    bool joins = false, waits = rh_check_kinds & RH_CHECKS(RACE) && rh_device_count() == 1;
+    bool joins = false, waits = rh_check_kinds & RH_CHECKS_RACES && rh_device_count() == 1;
     for (const struct rh_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
         const struct rh_work *work = step->work;
         joins |= step->edge_count > 1;

@@ -42,10 +42,10 @@ __global__ void scan_warp(int *data, bool waits)
     int lane = (int)threadIdx.x;
     sums[lane] = data[lane];
     __syncwarp();
-    int sum = sums[lane] + (lane ? sums[lane - 1] : 0); // between_lanes: race
+    int sum = sums[lane] + (lane ? sums[lane - 1] : 0); // between_lanes: lane-race
     if (waits)
         __syncwarp();
-    sums[lane] = sum; // between_lanes: race
+    sums[lane] = sum; // between_lanes: lane-race
     __syncwarp();
     data[lane] = sums[31 - lane];
 }
@@ -73,10 +73,10 @@ __global__ void count_in_shared(int *out, bool waits)
 {
     __shared__ int count;
     if (threadIdx.x == 0)
-        count = 0; // atomic_before_barrier: race
+        count = 0; // atomic_before_barrier: race, atomic_before_barrier: lane-race
     if (waits)
         __syncthreads();
-    atomicAdd(&count, 1); // atomic_before_barrier: race
+    atomicAdd(&count, 1); // atomic_before_barrier: race, atomic_before_barrier: lane-race
     __syncthreads();
     out[threadIdx.x] = count;
 }
@@ -89,10 +89,10 @@ CASE(atomic_before_barrier)
 
 __global__ void shift_bytes(unsigned char *data, bool waits)
 {
-    unsigned char next = data[(threadIdx.x + 1) % 128]; // bytes: race
+    unsigned char next = data[(threadIdx.x + 1) % 128]; // bytes: race, bytes: lane-race
     if (waits)
         __syncthreads();
-    data[threadIdx.x] = next; // bytes: race
+    data[threadIdx.x] = next; // bytes: race, bytes: lane-race
 }
 
 CASE(bytes)
@@ -117,7 +117,7 @@ CASE(between_blocks)
 
 __global__ void overwrite(int *out, int factor)
 {
-    *out = 7 + global_id() * factor; // different_values: race
+    *out = 7 + global_id() * factor; // different_values: race, different_values: lane-race
 }
 
 CASE(different_values)
@@ -130,7 +130,7 @@ __global__ void smooth(const int *in, int *out, int count)
 {
     int i = global_id();
     if (i > 0 && i + 1 < count)
-        out[i] = in[i - 1] + in[i + 1]; // stencil_in_place: race
+        out[i] = in[i - 1] + in[i + 1]; // stencil_in_place: race, stencil_in_place: lane-race
 }
 
 CASE(stencil_in_place)

@@ -143,7 +143,7 @@ static LLVMValueRef lanes_are_within(const struct check *check)
 
 static bool has_window(const struct check *check)
 {
-    return !(check->e->simd->unit->request->target.checks & RH_CHECKS(RACE)) ||
+    return !(check->e->simd->unit->request->target.checks & RH_CHECKS_RACES) ||
            (check->site->action == RH_ACTION_READ && check->site->manner == RH_MANNER_PLAIN &&
             (check->site->base != RH_BASE_SHARED || check->site->cannot_race));
 }
