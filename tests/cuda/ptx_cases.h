@@ -84,6 +84,12 @@
     X("{ .reg .u64 t; add.cc.u64 t, %1, %2; madc.lo.u64 %0, %3, 3, -1; }", c * 3 - 1 + (a + b < a)) \
     X("{ .reg .u32 n; cvt.u32.u64 n, %2; shl.b64 %0, %1, n; }", unsigned(b) < 64 ? a << unsigned(b) : 0) \
     X("bfe.s64 %0, %1, 28, 9;", field(a >> 28, 0, 9, true)) \
+    X("{ .reg .u32 m, n; cvt.u32.u64 m, %2; cvt.u32.u64 n, %3; bfe.u64 %0, %1, m, n; }", \
+      SUM(64, U(unsigned(i) < unsigned(c) && U(unsigned(b)) + i < 64 && a >> (unsigned(b) + i) & 1) << i)) \
+    X("{ .reg .u32 n; cvt.u32.u64 n, %3; bfi.b64 %0, %1, %2, n, 9; }", \
+      SUM(64, (U(i) - unsigned(c) < 9 ? a >> (i - unsigned(c)) & 1 : b >> i & 1) << i)) \
+    X("{ .reg .b64 t; or.b64 t, %1, 0x7fe0000000000000; and.b64 t, t, 0xffe0000000000000; rcp.rn.ftz.f64 %0, t; }", \
+      a >> 63 << 63 | 1ull << 51) \
     X("{ .reg .u32 n; bfind.u64 n, %1; cvt.s64.s32 %0, n; }", SUM(64, a >> i != 0) - 1) \
     X("cvt.sat.s64.u64 %0, %1;", a >> 63 ? LLONG_MAX : a) \
     X("{ .reg .b32 t; cvt.rm.f32.u64 t, %1; mov.b64 %0, {t, 0}; }", encode(a, SINGLE, DOWN))
@@ -131,6 +137,8 @@
     X("cvt.rz.relu.bf16x2.f32 %0, %1, %2;", encode(x <= 0 ? 0 : x, BFLOAT, ZERO) << 16 | encode(y <= 0 ? 0 : y, BFLOAT, ZERO)) \
     X("{ .reg .b16 s, t; cvt.rm.f16.f32 s, %1; cvt.rn.bf16.f32 t, %2; mov.b32 %0, {s, t}; }", \
       encode(x, HALF, DOWN) | encode(y, BFLOAT) << 16) \
+    X("{ .reg .b16 s, t; cvt.rm.ftz.f16.f32 s, %1; cvt.rp.ftz.f16.f32 t, %2; mov.b32 %0, {s, t}; }", \
+      encode(x, HALF, DOWN) | encode(y, HALF, UP) << 16) \
     X("{ .reg .f32 t; max.f32 t, %1, 0.0; cvt.rna.tf32.f32 %0, t; }", (word_of(x > 0 ? x : 0) + 0x1000) & ~0x1fff)
 
 /* On pairs of 16-bit reals, with what each of the two must be. */

@@ -22,6 +22,7 @@ lacking() {
 test_refusals_name_the_instruction_and_its_line() {
     lacking 'bar.sync 1, 64' '' 'add.u32 %0, %0, 1;\n\t bar.sync   1,\n 64; bar.arrive 1, 64;'
     lacking 'add.rz.u32 %0, %0, 1' '' '{ add.rz.u32 %0, %0, 1; }'
+    lacking 'madc.hi.u16 t, t, t, t' '' '{ .reg .u16 t; madc.hi.u16 t, t, t, t; }'
     lacking 'mov.u32 %0, %pm0' ': it names something that is no declared or supported register' 'mov.u32 %0, %pm0;'
     lacking 'bra out' ': its label must stand once in the same asm statement' 'bra out;'
     lacking 'ld.v4.u32 {%0, _}, [%1]' ': the vector does not have' 'ld.v4.u32 {%0, _}, [%1];'

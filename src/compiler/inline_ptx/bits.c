@@ -97,10 +97,11 @@ static LLVMValueRef extend(struct rh_ptx_machine *m, LLVMValueRef value, LLVMVal
     return shift(m, LLVMAShr, shift(m, LLVMShl, value, spare), spare);
 }
 
-/* A position or a length. */
+/* A position or a length. NVIDIA's code for 64 bits looks at the whole word, though the manual takes one byte. */
 static LLVMValueRef bound(struct rh_ptx_machine *m, unsigned operand)
 {
-    return apply(m, LLVMAnd, source_as(m, operand, 32), has(m, "clamp") ? -1 : has(m, "wrap") ? 31 : 255);
+    bool is_whole = has(m, "clamp") || m->in->types->bits == 64;
+    return apply(m, LLVMAnd, source_as(m, operand, 32), is_whole ? -1 : has(m, "wrap") ? 31 : 255);
 }
 
 void rh_ptx_field(struct rh_ptx_machine *m)

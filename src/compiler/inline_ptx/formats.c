@@ -23,10 +23,10 @@ LLVMTypeRef rh_ptx_real_type(const struct rh_ptx_machine *m, unsigned bits)
     return (bits == 64 ? LLVMDoubleTypeInContext : LLVMFloatTypeInContext)(m->unit->context);
 }
 
-/* A conversion flushes only floats. */
+/* A conversion flushes only floats, and only an approximation flushes doubles. */
 static LLVMValueRef flush_bits(struct rh_ptx_machine *m, LLVMValueRef bits, struct rh_ptx_type type)
 {
-    if (!has(m, "ftz") || type.bits == 32 || is_named(m, "cvt"))
+    if (!has(m, "ftz") || type.bits == 32 || is_named(m, "cvt") || (type.bits == 64 && !has(m, "approx")))
         return bits;
     int64_t exponent = type.bits == 64 ? 0x7ff0000000000000 : type.kind == RH_PTX_BFLOAT ? 0x7f80 : 0x7c00;
     LLVMValueRef is_tiny = test(m, LLVMIntEQ, apply(m, LLVMAnd, bits, exponent), 0);
@@ -43,7 +43,9 @@ LLVMValueRef rh_ptx_decode(struct rh_ptx_machine *m, LLVMValueRef value, struct 
         return LLVMBuildFPExt(m->builder, rh_ptx_cast(m, value, LLVMHalfTypeInContext(m->unit->context), false), real,
                               "");
     value = rh_ptx_cast(m, value, real, false);
-    return type.bits == 32 && has(m, "ftz") ? rh_build_flush(m->builder, value) : value;
+    /* NVIDIA's code has no flush on the way to a half, though the manual has. */
+    bool gives_half = is_named(m, "cvt") && m->in->types->kind == RH_PTX_FLOAT && m->in->types->bits == 16;
+    return type.bits == 32 && has(m, "ftz") && !gives_half ? rh_build_flush(m->builder, value) : value;
 }
 
 /* What compares so with the bound becomes the bound. */
