@@ -1,4 +1,5 @@
-// The lanes of a warp make progress independently, as from sm_70. NVIDIA's compiler builds this too.
+// The lanes of a warp make progress independently, as from sm_70. NVIDIA's compiler builds this too, though
+// its code hangs in lanes_wait_through_fences.
 // test-flags: -arch=sm_75
 // test-cpu-env: ROSEHIP_CPU_MODE=lanes
 // test-cpu-env: ROSEHIP_CHECK=all
@@ -173,8 +174,6 @@ TEST(lanes_wait_for_the_other_side_of_a_branch)
 TEST(lanes_wait_through_fences)
 {
     SKIP_UNDER_CHECKER("the flag is a race");
-    if (test_on_nvidia())
-        SKIP("NVIDIA's hardware never leaves such a loop for another lane, whichever compiler made it");
     check(by_fences, true, [](int i) { return i % LANES ? 0 : 5; });
 }
 

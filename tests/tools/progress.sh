@@ -35,15 +35,21 @@ test_choice() {
     lacks "$(code cuda.o parts_for_the_host --ptx)" .sync
     equal "$(code cuda.o parts_after_a_loop --ptx | awk '/\.sync/ { print $1, $NF }' | sort -u)" 'shfl.sync.bfly.b32 -1;'
     contains "$(code cuda.o parts_at_a_barrier --ptx)" barrier.sync
+    # Only such a read has NVIDIA's assembler let other lanes run.
+    contains "$(code cuda.o parts_for_a_plain_flag --ptx)" ld.volatile
 }
 
 test_libraries_in_hip_keep_lockstep() {
     "$TREE/cuda/bin/nvcc" -arch=sm_80 -c "$HERE/progress/library.cu" -o cuda.o
     hipcc -O3 -x hip -c "$HERE/progress/library.cu" -o hip.o
     for form in --asm --ptx; do
-        refused "also calls hipCUB or rocPRIM" rosehip inspect --kernel awaits_a_lane "$form" cuda.o
+        refused "whose lanes are not known" rosehip inspect --kernel awaits_a_lane "$form" cuda.o
     done
-    equal "$(code cuda.o ends_early --ptx)" "$(code hip.o ends_early --ptx)"
+    for kernel in ends_early counts_in_tiles; do
+        equal "$(code cuda.o $kernel --asm)" "$(code hip.o $kernel --asm)"
+    done
+    equal "$(code cuda.o counts_in_tiles --ptx)" "$(code hip.o counts_in_tiles --ptx)"
+    contains "$(ROSEHIP_CACHE_DIR='' ROSEHIP_LOG=jit code cuda.o has_no_warp_function --ir 2>&1)" 'a stack for each lane'
 }
 
 test_checker() {

@@ -44,7 +44,10 @@ inline hipError_t __rosehip_properties_as_compiled(hipDeviceProp_t *properties, 
 #pragma push_macro("deprecated")
 #define deprecated(why)
 
-/* Their kernels rely on lockstep, as HIP's may. This attribute, which means nothing else there, tells the compiler. */
+/* Their kernels rely on lockstep, as HIP's may. Clang hands this attribute's text on to the compiler. */
 #ifdef __HIP__
-#pragma clang attribute __rosehip.push(__attribute__((no_profile_instrument_function)), apply_to = function)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wunknown-assumption"
+#pragma clang attribute __rosehip.push([[omp::assume("rosehip_hip_library")]], apply_to = function)
+#pragma clang diagnostic pop
 #endif

@@ -13,7 +13,6 @@
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/prepare/passes.h"
 #include "compiler/prepare/prepare.h"
-#include "compiler/progress/progress.h"
 
 bool rh_extract_kernel(struct rh_unit *unit)
 {
@@ -30,7 +29,7 @@ bool rh_extract_kernel(struct rh_unit *unit)
     if (LLVMLinkModules2(unit->module, source))
         return rh_unit_fail(unit, "the code object's bitcode is damaged");
     unit->kernel = LLVMGetNamedFunction(unit->module, request->kernel);
-    unit->is_cuda = rh_has_string_attribute(unit->kernel, RH_CUDA_ATTRIBUTE) && !rh_is_from_hip_library(unit->kernel);
+    unit->is_cuda = rh_has_string_attribute(unit->kernel, RH_CUDA_ATTRIBUTE);
     RH_EACH_FUNCTION (function, unit->module)
         if (!LLVMIsDeclaration(function))
             rh_add_string_attribute(function, RH_AS_WRITTEN, "");

@@ -36,6 +36,7 @@ bool rh_prepare(struct rh_unit *unit)
     if (unit->failed)
         return false;
     unit->debugging = rh_wants_debugging(unit);
+    struct rh_collectives collectives = rh_find_collectives(unit);
     RH_RUN(unit, KEEP_EXITS_IN_LOOPS, rh_keep_exits_in_loops(unit));
     RH_RUN(unit, LEAVE_DIALECT, rh_leave_dialect(unit));
     if (unit->debugging)
@@ -45,7 +46,8 @@ bool rh_prepare(struct rh_unit *unit)
     RH_RUN(unit, DEFINE_ARITHMETIC, rh_define_arithmetic(unit));
     RH_RUN(unit, LOAD, rh_check_note_loads(unit));
 
-    bool borrows_lockstep = unit->is_cuda && rh_borrows_lockstep(unit);
+    if (collectives.count)
+        RH_RUN(unit, MARK_COLLECTIVES, rh_mark_collectives(unit, &collectives));
     rh_pass_run(unit, NULL, RH_PASS_VARIABLES_TO_VALUES);
     RH_RUN(unit, INLINE, rh_inline(unit));
     RH_RUN(unit, RELEASE_LOCKS_IN_LOOPS, rh_release_locks_in_loops(unit));
@@ -77,8 +79,8 @@ bool rh_prepare(struct rh_unit *unit)
     RH_RUN(unit, TRIM_MEETINGS, rh_trim_meetings(unit, &exchanges));
     if (unit->is_cuda && !unit->debugging)
         RH_RUN(unit, SURVEY_PROGRESS, rh_survey_progress(unit, RH_FROM_LIBRARY));
-    if (borrows_lockstep)
-        rh_hold_to_lockstep(unit);
+    if (collectives.count)
+        RH_RUN(unit, SETTLE_COLLECTIVES, rh_settle_collectives(unit, RH_FROM_LIBRARY));
     RH_RUN(unit, SHARE_LOCALS, rh_share_locals(unit));
     if (rh_private_bytes(unit) > MAX_PRIVATE_BYTES)
         return rh_unit_fail(unit, "local variables of more than %d bytes a thread are not supported",

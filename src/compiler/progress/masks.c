@@ -22,6 +22,8 @@ enum rh_op rh_kind_of_gathering(LLVMValueRef instruction)
     enum rh_op op = rh_op_of_call(instruction);
     if (op == RH_OP_BARRIER || op == RH_OP_BALLOT || op == RH_OP_SHUFFLE || op == RH_OP_WARP_SYNC)
         return op;
+    if (rh_begins_collective(instruction))
+        return LLVMIsNull(LLVMGetOperand(instruction, 0)) ? RH_OP_NONE : RH_OP_BALLOT;
     return op == RH_OP_BARRIER_COUNT ? RH_OP_BARRIER : is_nvidias(instruction, "llvm.nvvm.") ? RH_OP_SHUFFLE : 0;
 }
 
@@ -45,7 +47,7 @@ static LLVMValueRef bare(LLVMValueRef value)
 static LLVMValueRef mask_operand(LLVMValueRef call)
 {
     enum rh_op op = rh_op_of_call(call);
-    bool has_one = op == RH_OP_BALLOT || op == RH_OP_SHUFFLE || op == RH_OP_WARP_SYNC ||
+    bool has_one = op == RH_OP_BALLOT || op == RH_OP_SHUFFLE || op == RH_OP_WARP_SYNC || rh_begins_collective(call) ||
                    is_nvidias(call, "llvm.nvvm.shfl.") || is_nvidias(call, "llvm.nvvm.match.");
     return has_one ? bare(LLVMGetOperand(call, 0)) : NULL;
 }

@@ -50,7 +50,7 @@ static bool leave_writes(struct rh_survey *survey, struct rh_basic_block *block,
 static bool misses_lanes(struct rh_survey *survey, struct rh_basic_block *block, LLVMValueRef gathering)
 {
     struct rh_prospects prospects = rh_prospects_of_absent(survey, block, rh_best_mask_of(survey, gathering));
-    survey->unit->progress.may_wait_apart |= prospects.are_absent;
+    survey->unit->progress.may_wait_apart |= prospects.are_absent && !rh_begins_collective(gathering);
     for (size_t i = 0; i < prospects.count; i++)
         if (may_match(gathering, prospects.instructions[i]))
             return true;

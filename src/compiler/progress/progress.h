@@ -12,11 +12,18 @@
  * the string attribute `trusted` never wait for a lane. */
 void rh_survey_progress(struct rh_unit *unit, const char *trusted);
 
-/* Whether a function comes from a library that is written in HIP, as cuda/include/detail/hide_cuda.h marks them. */
-bool rh_is_from_hip_library(LLVMValueRef function);
-/* Whether any such function works across lanes, and so counts on lockstep. Must be asked before inlining. */
-bool rh_borrows_lockstep(struct rh_unit *unit);
-/* Makes such a kernel HIP's, or fails if the survey has found that its own code needs independent lanes. */
-void rh_hold_to_lockstep(struct rh_unit *unit);
+/* libraries.c and collectives.c. The calls by which a CUDA kernel enters code that is written in HIP, and that works
+ * across lanes. */
+struct rh_collectives {
+    LLVMValueRef *calls;
+    size_t count;
+};
+
+/* Needs the attributes that clang gave. Makes a kernel HIP's if it is itself such code. */
+struct rh_collectives rh_find_collectives(struct rh_unit *unit);
+/* Before inlining. Marks where each begins and ends, with the lanes that take part. */
+void rh_mark_collectives(struct rh_unit *unit, const struct rh_collectives *found);
+/* After the survey. Removes the marks, and either gives that code masks or makes the kernel HIP's. */
+void rh_settle_collectives(struct rh_unit *unit, const char *trusted);
 
 #endif

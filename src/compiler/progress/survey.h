@@ -14,10 +14,22 @@ struct rh_survey {
     struct rh_map by_mask;      /* the same among the lanes that each mask names */
 };
 
+/* libraries.c */
+
+/* The calls between which a library's code runs. The first takes the mask of those that run it, or 0 if that is not
+ * known. */
+#define RH_COLLECTIVE_BEGIN "rh.collective.begin"
+#define RH_COLLECTIVE_END "rh.collective.end"
+
+static inline bool rh_begins_collective(LLVMValueRef instruction)
+{
+    return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), RH_COLLECTIVE_BEGIN);
+}
+
 /* masks.c */
 
 /* RH_OP_BARRIER, RH_OP_BALLOT, RH_OP_SHUFFLE or RH_OP_WARP_SYNC for a call at which lanes wait for others, and that may
- * be matched by another of the same kind; else RH_OP_NONE. */
+ * be matched by another of the same kind; else RH_OP_NONE. The start of a collective counts as a vote. */
 enum rh_op rh_kind_of_gathering(LLVMValueRef instruction);
 /* Of such a call. NULL if it waits for the whole warp, or for lanes that are not known. */
 LLVMValueRef rh_mask_of(LLVMValueRef gathering);

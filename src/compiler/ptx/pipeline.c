@@ -42,6 +42,8 @@ bool rh_ptx_compile(struct rh_unit *unit, struct rh_code *code)
     bool keeps_step = !unit->progress.may_wait_apart;
     if (keeps_step)
         RH_RUN(unit, PLACE_WAITS, rh_ptx_place_waits(unit));
+    else if (unit->progress.hazard)
+        RH_RUN(unit, YIELD_IN_WAITS, rh_ptx_yield_in_waits(unit));
     rh_unmark_meetings(unit);
     if (rh_ptx_has_pairs(unit))
         RH_RUN(unit, PAIR_WARPS, rh_ptx_pair_warps(unit));

@@ -191,6 +191,13 @@ KERNEL(parts_for_the_host)
         *(volatile int *)b = n;
 }
 
+KERNEL(parts_for_a_plain_flag)
+{
+    while (!c[THREAD + 1])
+        __threadfence();
+    c[THREAD] = 1;
+}
+
 KERNEL(parts_through_a_variable)
 {
     bool is_done = false;

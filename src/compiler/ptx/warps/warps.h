@@ -12,8 +12,11 @@ static inline bool rh_ptx_has_pairs(const struct rh_unit *unit)
 /* Has lanes wait for one another at fences, and ahead of a volatile access or an exchange where they may be apart. */
 void rh_ptx_place_waits(struct rh_unit *unit);
 
-/* For such warps. After it, the primitives are about the hardware's warps, but for RH_OP_PAIR_*. Each function that
- * reads lanes has its pair's mask as a last parameter. */
+/* For lanes that are left to the hardware. Lets one that waits in a loop give way to the rest of its warp. */
+void rh_ptx_yield_in_waits(struct rh_unit *unit);
+
+/* For warps of 64 lanes. After it, the primitives are about the hardware's warps, but for RH_OP_PAIR_*. Each function
+ * that reads lanes has its pair's mask as a last parameter. */
 void rh_ptx_pair_warps(struct rh_unit *unit);
 /* Lets the optimiser drop and merge the pair's votes and shuffles, or forbids that. */
 void rh_ptx_describe_pair_calls(struct rh_unit *unit, bool may_vanish);
