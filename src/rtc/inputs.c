@@ -2,12 +2,12 @@
  * by which a file can have been found, or that __has_include asks for, in every folder that can have been searched. */
 #include "rtc/inputs.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "rtc/questions.h"
 #include "util/file.h"
 #include "util/hash.h"
 
@@ -29,7 +29,7 @@ struct input {
 struct survey {
     const struct rh_rtc_run *run;
     struct rh_words folders, names;
-    struct rh_buffer *record;
+    struct rh_buffer *record, text; /* all that has been read */
     const char *obstacle;
 };
 
@@ -73,61 +73,27 @@ static void add_once(struct rh_words *words, const char *text, size_t length)
     rh_words_printf(words, "%.*s", (int)length, text);
 }
 
-static bool is_name_part(char byte)
-{
-    return isalnum((unsigned char)byte) || byte == '_';
-}
-
-static bool is_continued(const char *text, const char *newline)
-{
-    newline -= newline > text && newline[-1] == '\r';
-    return newline > text && newline[-1] == '\\';
-}
-
-/* Whether `at` lies in a #define. */
-static bool is_in_definition(const char *text, const char *at)
-{
-    const char *line = at;
-    while (line > text && (line[-1] != '\n' || is_continued(text, line - 1)))
-        line--;
-    const char *define = memmem(line, (size_t)(at - line), "define", strlen("define"));
-    return define && !is_name_part(define[strlen("define")]);
-}
-
-/* Whether the word at `at` is the one that a #define names, as it is for compilers that lack it. */
-static bool is_being_defined(const char *text, const char *at)
-{
-    while (at > text && isblank((unsigned char)at[-1]))
-        at--;
-    return at - text >= (ptrdiff_t)strlen("define") && starts(at - strlen("define"), "define");
-}
-
-static void read_question(struct survey *survey, const char *text, const char *at)
-{
-    const char *next = at;
-    while (is_name_part(*next))
-        next++;
-    next += strspn(next, " \t\r\n\\");
-    if (is_being_defined(text, at) || (*next != '(' && !is_in_definition(text, at)))
-        return;
-    const char *open = *next == '(' ? next + 1 + strspn(next + 1, " \t") : "";
-    size_t length = *open == '<' || *open == '"' ? strcspn(open + 1, "\">\n") : 0;
-    /* In a macro's body, what stands between angle brackets may be a parameter. */
-    if (length && open[1 + length] != '\n' && (*open == '"' || !is_in_definition(text, at)))
-        add_once(&survey->names, open + 1, length);
-    else
-        survey->obstacle = "a macro gives the name that __has_include asks for";
-}
-
 /* Comments and skipped lines count too, which errs on the safe side. */
 static void read_text(struct survey *survey, const char *text, size_t size)
 {
-    for (const char *at = text; (at = memmem(at, size - (size_t)(at - text), "__", 2)); at += 2) {
+    for (const char *at = text; (at = memmem(at, size - (size_t)(at - text), "__", 2)); at += 2)
         if (starts(at, "__DATE__") || starts(at, "__TIME__") || starts(at, "__TIMESTAMP__"))
             survey->obstacle = "it uses the date or the time";
-        else if (starts(at, "__has_include") || starts(at, "__has_embed"))
-            read_question(survey, text, at);
-    }
+    for (const char *part = text; part < text + size; part += strlen(part) + 1)
+        rh_buffer_printf(&survey->text, "%s ", part);
+    rh_buffer_printf(&survey->text, "\n");
+}
+
+static void add_questions(struct survey *survey)
+{
+    struct rh_words names = {0};
+    if (rh_buffer_append(&survey->text, "", 1) && !rh_rtc_find_questions(survey->text.bytes, &names))
+        survey->obstacle = "a macro gives the name that __has_include asks for";
+    for (size_t i = 0; i < names.count; i++)
+        add_once(&survey->names, names.items[i], strlen(names.items[i]));
+    survey->names.failed |= names.failed || survey->text.failed;
+    rh_words_finish(&names);
+    rh_buffer_finish(&survey->text);
 }
 
 static const char *base_name(const char *path)
@@ -189,8 +155,10 @@ static void read_command(struct survey *survey)
             add_once(&survey->folders, word, strlen(word));
         else if (starts(word, "-I") && word[2])
             add_once(&survey->folders, word + 2, strlen(word + 2));
-        char *line = rh_format("#define %s", word);
+        char *line = rh_format("#define %s", starts(word, "-D") ? word + 2 : word);
         survey->names.failed |= !line;
+        if (line && strchr(line, '='))
+            *strchr(line, '=') = ' ';
         if (line)
             read_text(survey, line, strlen(line));
         free(line);
@@ -240,6 +208,7 @@ const char *rh_rtc_record_inputs(const struct rh_rtc_run *run, struct rh_buffer 
         if (base_name(path) != path)
             add_once(&survey.folders, path, (size_t)(base_name(path) - path - 1));
     }
+    add_questions(&survey);
     if (survey.names.count)
         qsort((void *)survey.names.items, survey.names.count, sizeof(char *), compare_words);
     char *last = NULL;
