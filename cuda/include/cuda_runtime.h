@@ -22,5 +22,6 @@ __asm__(".set hipLaunchKernel, cudaLaunchKernel\n.set hipLaunchKernel_spt, cudaL
 #endif
 
 #include "detail/kernel_language.h"
+#include "detail/module.h"
 
 #endif

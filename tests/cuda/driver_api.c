@@ -83,6 +83,37 @@ TEST(what_stands_for_ptx_is_a_string)
     CHECK_EQ(nvrtcDestroyProgram(&program), NVRTC_SUCCESS);
 }
 
+TEST(static_variables_are_found_by_their_plain_names)
+{
+    start();
+    nvrtcProgram program;
+    size_t size;
+    REQUIRE(!nvrtcCreateProgram(&program,
+                                "static __constant__ int table[2] = {1, 2}; static __device__ int more = 3, sum;\n"
+                                "extern \"C\" __global__ void add() { sum = table[0] + table[1] + more; }",
+                                NULL, 0, NULL, NULL));
+    REQUIRE(!nvrtcCompileProgram(program, 0, NULL) && !nvrtcGetPTXSize(program, &size));
+    char *text = malloc(size);
+    CUmodule module;
+    CUfunction function;
+    REQUIRE(!nvrtcGetPTX(program, text) && !cuModuleLoadData(&module, text));
+    CUdeviceptr table, more, sum;
+    REQUIRE(CHECK_CU(cuModuleGetGlobal(&table, &size, module, "table")) && CHECK_EQ(size, 2 * sizeof(int)));
+    REQUIRE(CHECK_CU(cuModuleGetGlobal(&more, NULL, module, "more")));
+    CHECK_EQ(cuModuleGetGlobal(&sum, NULL, module, "su"), CUDA_ERROR_NOT_FOUND);
+    REQUIRE(CHECK_CU(cuModuleGetGlobal(&sum, NULL, module, "sum")));
+    int value = 20;
+    CHECK_CU(cuMemcpyHtoD(table, &value, sizeof value));
+    CHECK_CU(cuMemsetD32(more, 100, 1));
+    CHECK_CU(cuModuleGetFunction(&function, module, "add"));
+    CHECK_CU(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, NULL, NULL, NULL));
+    CHECK_CU(cuMemcpyDtoH(&value, sum, sizeof value));
+    CHECK_EQ(value, 122);
+    CHECK_CU(cuModuleUnload(module));
+    free(text);
+    nvrtcDestroyProgram(&program);
+}
+
 TEST(real_ptx_is_refused_and_the_runtime_does_not_hear_of_it)
 {
     start();

@@ -1,5 +1,6 @@
 #include "core/module/module.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/base/checker.h"
@@ -342,18 +343,30 @@ hipError_t rh_module_data(struct rh_module *module, struct rh_device *device, vo
     return err;
 }
 
+/* CUDA finds a `static` variable by its name in the source, which C++ has mangled. */
+static const struct rh_object_global *find_global(const struct rh_code_object *object, const char *name)
+{
+    const struct rh_object_global *global = rh_code_object_global(object, name);
+    char prefix[32];
+    size_t length = (size_t)snprintf(prefix, sizeof prefix, "_ZL%zu", strlen(name));
+    for (size_t i = 0; !global && i < object->global_count; i++)
+        if (!strncmp(object->globals[i].name, prefix, length) && !strcmp(object->globals[i].name + length, name))
+            global = &object->globals[i];
+    return global;
+}
+
 hipError_t rh_module_global(struct rh_module *module, struct rh_device *device, const char *name, void **address,
                             size_t *size)
 {
     hipError_t err = open_module(module, module->image, RH_OBJECT_SIZE_UNKNOWN);
-    const struct rh_object_global *global = err ? NULL : rh_code_object_global(&module->object, name);
+    const struct rh_object_global *global = err ? NULL : find_global(&module->object, name);
     if (!global)
         return err ? err : hipErrorNotFound;
     void *data;
     if ((err = rh_module_data(module, device, &data)))
         return err;
     pthread_mutex_lock(&module->lock);
-    const struct rh_managed *variable = global->kind == RH_GLOBAL_MANAGED ? find_managed(module, name) : NULL;
+    const struct rh_managed *variable = global->kind == RH_GLOBAL_MANAGED ? find_managed(module, global->name) : NULL;
     *address = variable ? variable->address : (char *)data + global->offset;
     pthread_mutex_unlock(&module->lock);
     *size = global->size;
