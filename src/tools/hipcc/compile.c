@@ -77,6 +77,9 @@ static void begin_command(const struct job *job, const struct pass *pass, struct
         rh_words_add(command, "-O3");
     if (cuda)
         rh_clang_add_cuda_headers(command);
+    /* Host code that was tested with gcc often checks a kernel's integers, which wrap, by letting its own overflow. */
+    if (cuda && step == STEP_HOST)
+        rh_words_add(command, "-fwrapv");
     if (options->device_lines && step == STEP_DEVICE)
         rh_words_add(command, "-gline-tables-only");
     if (step & (STEP_DEVICE | STEP_HOST)) {

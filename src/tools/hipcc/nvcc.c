@@ -2,6 +2,7 @@
 #include "tools/hipcc/nvcc.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,10 +11,15 @@
 
 enum { MAX_FILE_DEPTH = 32, MAX_FILE_BYTES = 64 << 20 };
 
+/* Code for later architectures is often written with small floats, clusters, wgmma or bulk copies, which are refused.
+ */
+enum { USUAL_CEILING = 86 };
+
 struct reader {
     struct options *options;
     struct rh_words *words;
-    unsigned lowest;     /* of the architectures that are named, or 0 */
+    bool named[UINT8_MAX + 1]; /* by architecture */
+    unsigned ceiling;
     unsigned file_depth; /* of --options-file */
 };
 
@@ -67,10 +73,25 @@ static bool take_host_flag(struct reader *reader, const char *value)
 static bool take_architecture(struct reader *reader, const char *value)
 {
     unsigned architecture = rh_cuda_architecture_named(value);
-    if (!architecture)
+    if (!architecture || architecture >= RH_COUNT(reader->named))
         return rh_word_matches(value, "native all all-major") || fail("unsupported GPU architecture '%s'", value);
-    reader->lowest = reader->lowest ? RH_MIN(reader->lowest, architecture) : architecture;
+    reader->named[architecture] = true;
     return true;
+}
+
+static bool take_ceiling(struct reader *reader, const char *value)
+{
+    return (reader->ceiling = rh_cuda_architecture_named(value)) || fail("unsupported GPU architecture '%s'", value);
+}
+
+/* As a GPU of the ceiling's architecture would choose. If it could run none, the nearest. */
+static unsigned choose_architecture(const struct reader *reader)
+{
+    unsigned chosen = 0;
+    for (unsigned architecture = 0; architecture < RH_COUNT(reader->named); architecture++)
+        if (reader->named[architecture] && (!chosen || architecture <= reader->ceiling))
+            chosen = architecture;
+    return chosen ? chosen : RH_MIN(reader->ceiling, (unsigned)RH_CUDA_USUAL_ARCHITECTURE);
 }
 
 static bool take_generation(struct reader *reader, const char *value)
@@ -139,7 +160,7 @@ static const struct option {
     {"-dw --device-w", ALONE, "-c -fno-gpu-rdc", NULL},
     {"-dlink --device-link", ALONE, "--device-link", NULL},
     {"-lib --lib", ALONE, "--emit-static-lib", NULL},
-    {CODE_OBJECTS, ALONE, "--genco", NULL},
+    {CODE_OBJECTS, ALONE, "--genco -D__ROSEHIP_MODULE=1", NULL},
     {"-E --preprocess", ALONE, "-E", NULL},
     {"-M --generate-dependencies", ALONE, "-M", NULL},
     {"-MM --generate-nonsystem-dependencies", ALONE, "-MM", NULL},
@@ -161,6 +182,7 @@ static const struct option {
 
     {"-arch --gpu-architecture", VALUE, "", take_architecture},
     {"-gencode --generate-code", LIST, "", take_generation},
+    {"--highest-arch", VALUE, "", take_ceiling},
     {"-Xcompiler --compiler-options", FLAGS, "", take_host_flag},
     {"-Xlinker --linker-options", FLAGS, "-Xlinker %s", NULL},
     {"-g --debug", ALONE, "-g", NULL},
@@ -307,7 +329,7 @@ static bool read_all(struct reader *reader, const struct rh_words *given)
 
 bool nvcc_read(struct options *options, int argc, char **argv)
 {
-    struct reader reader = {.options = options, .words = &options->words};
+    struct reader reader = {.options = options, .words = &options->words, .ceiling = USUAL_CEILING};
     struct rh_words given = {0};
     const char *before = getenv("NVCC_PREPEND_FLAGS"), *after = getenv("NVCC_APPEND_FLAGS");
     rh_words_split(&given, before ? before : "");
@@ -315,6 +337,6 @@ bool nvcc_read(struct options *options, int argc, char **argv)
     rh_words_split(&given, after ? after : "");
     bool is_sound = read_all(&reader, &given);
     rh_words_finish(&given);
-    options->cuda.architecture = reader.lowest ? reader.lowest : RH_CUDA_USUAL_ARCHITECTURE;
+    options->cuda.architecture = choose_architecture(&reader);
     return is_sound;
 }
