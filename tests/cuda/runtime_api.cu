@@ -43,6 +43,30 @@ TEST(properties_are_those_of_the_compiled_architecture)
     CHECK(grid > 0 && block > 0 && block <= 64);
 }
 
+__global__ void fetch(cudaTextureObject_t texture, int *values)
+{
+    values[threadIdx.x] = tex1Dfetch<int>(texture, 63 + threadIdx.x);
+}
+
+TEST(a_texture_may_claim_more_than_its_allocation)
+{
+    int *values, got[2];
+    CHECK_CUDA(cudaMalloc(&values, 64 * sizeof *values));
+    CHECK_CUDA(cudaMemset(values, 1, 64 * sizeof *values));
+    cudaResourceDesc resource = {};
+    resource.resType = cudaResourceTypeLinear;
+    resource.res.linear = {values, cudaCreateChannelDesc<int>(), 1 << 20};
+    cudaTextureDesc sampling = {};
+    cudaTextureObject_t texture;
+    REQUIRE(!cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+    fetch<<<1, 2>>>(texture, values);
+    CHECK_CUDA(cudaMemcpy(got, values, sizeof got, cudaMemcpyDeviceToHost));
+    CHECK_EQ(got[0], 0x01010101);
+    CHECK_EQ(got[1], 0);
+    CHECK_CUDA(cudaDestroyTextureObject(texture));
+    CHECK_CUDA(cudaFree(values));
+}
+
 TEST(errors_have_cudas_codes_and_names)
 {
     cudaGetLastError();

@@ -175,6 +175,22 @@ TEST(headers_that_change_appear_and_go)
     FRESH(&request, 3);
 }
 
+TEST(has_include_through_macros)
+{
+    struct request request = {.source = "#define HAS(x) __has_include(x)\n#define ALIAS HAS\n"
+                                        "#define FOUND __has_include(<two.h>)\n"
+                                        "#if FOUND\n#define VALUE 2\n#elif ALIAS(<one.h>)\n#define VALUE 1\n"
+                                        "#else\n#define VALUE 0\n#endif" KERNEL,
+                              .options = {"-Iasked"}};
+    CHECK(!mkdir("asked", 0700));
+    FRESH(&request, 0);
+    CACHED(&request, 0);
+    put("asked/one.h", "");
+    FRESH(&request, 1);
+    put("asked/two.h", "");
+    FRESH(&request, 2);
+}
+
 TEST(has_include_and_the_environment)
 {
     struct request request = {
@@ -206,7 +222,9 @@ TEST(what_cannot_be_known)
     NEVER_CACHED(&(struct request){.source = "#include \"stamp.h\"" KERNEL}, 9, "it uses the date or the time");
     struct request request = {.source = KERNEL, .options = {"-DVALUE=sizeof __DATE__"}};
     CHECK_EQ(compile(&request, "it uses the date or the time"), 12);
-    request = (struct request){.source = "#define HAS(x) __has_include(x)" KERNEL, .options = {"-DVALUE=1"}};
+    request = (struct request){.source = "#define HAS(x) __has_include(<x.h>)" KERNEL, .options = {"-DVALUE=1"}};
+    CHECK_EQ(compile(&request, "a macro gives the name"), 1);
+    request.source = "#define HAS(x) __has_include(x)\n#if HAS(<VALUE.h>)\n#endif" KERNEL;
     CHECK_EQ(compile(&request, "a macro gives the name"), 1);
     put("options", "-DVALUE=2");
     request = (struct request){.source = KERNEL, .options = {"@options"}};

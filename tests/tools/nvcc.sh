@@ -30,11 +30,15 @@ test_it_is_not_on_the_trees_own_path() {
 test_every_way_to_name_an_architecture() {
     local options words
     for options in "-arch=sm_61" "-arch sm_61" "--gpu-architecture=compute_61 -code=sm_70" \
-        "-gencode arch=compute_80,code=sm_80 -gencode=arch=compute_61,code=\"sm_61,compute_61\"" \
-        "--generate-code=arch=compute_90a,code=[sm_90a] --generate-code arch=compute_61,code=[compute_61,sm_61]"; do
+        "-gencode arch=compute_50,code=sm_50 -gencode=arch=compute_61,code=\"sm_61,compute_61\"" \
+        "--generate-code=arch=compute_90a,code=[sm_90a] --generate-code arch=compute_61,code=[compute_61,sm_61]" \
+        "-arch=sm_61 -arch=sm_70 --highest-arch=sm_62"; do
         read -ra words <<<"$options"
         contains "$(pass device "${words[@]}")" "-D__CUDA_ARCH__=610 "
     done
+    contains "$(pass device -gencode=arch=compute_{50,89,86,80})" "-D__CUDA_ARCH__=860 "
+    contains "$(pass device -gencode=arch=compute_{120,90})" "-D__CUDA_ARCH__=900 "
+    contains "$(pass device -gencode=arch=compute_{80,90,120} --highest-arch sm_100)" "-D__CUDA_ARCH__=900 "
     contains "$(pass device)" "-D__CUDA_ARCH__=750 "
     contains "$(pass device -arch=native)" "-D__CUDA_ARCH__=750 "
     contains "$(NVCC_APPEND_FLAGS=-arch=sm_86 pass device)" "-D__CUDA_ARCH__=860 "
@@ -69,6 +73,11 @@ test_each_option_reaches_its_step() {
     refused "'maybe' is no value of the option -rdc" nvcc -rdc=maybe a.cu
     refused "the argument to '-gencode' is missing" nvcc a.cu -gencode
     refused "cannot read the file of options 'absent'" nvcc -optf absent a.cu
+}
+
+test_the_hosts_integers_wrap_as_a_kernels_do() {
+    echo 'int main(int argc, char **) { int big = 2147483646 + argc; return big + 1 > big; }' >a.cu
+    nvcc -O2 a.cu --run
 }
 
 test_separate_compilation_and_another_linker() {

@@ -39,6 +39,12 @@ __ROSEHIP_D void __prof_trigger(int) {}
 __ROSEHIP_D void cudaGridDependencySynchronize() {}
 __ROSEHIP_D void cudaTriggerProgrammaticLaunchCompletion() {}
 
+/* The handle is the address of the value. */
+__ROSEHIP_D void cudaGraphSetConditional(unsigned long long __handle, unsigned __value)
+{
+    *(unsigned *)__handle = __value;
+}
+
 #define __ROSEHIP_ALIAS(Result, name, Parameter, other)                                                                \
     __ROSEHIP_YIELDS __ROSEHIP_D Result name(Parameter x)                                                              \
     {                                                                                                                  \

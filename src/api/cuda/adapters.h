@@ -91,6 +91,8 @@ void rh_write_CUgraphNodeType(const hipGraphNodeType *from, CUgraphNodeType *to)
 hipError_t rh_cuda_plain_edges(hipError_t status, cudaGraphEdgeData *edges, const size_t *count);
 hipError_t rh_cuda_instantiate(hipGraphExec_t *exec, hipGraph_t graph, cudaGraphInstantiateParams *params);
 hipError_t rh_cuda_exec_update(hipGraphExec_t exec, hipGraph_t graph, cudaGraphExecUpdateResultInfo *outcome);
+hipError_t rh_cuda_condition_create(cudaGraphConditionalHandle *handle, hipGraph_t graph, unsigned initial,
+                                    unsigned flags);
 hipError_t rh_cuda_node_add(hipGraphNode_t *node, hipGraph_t graph, const hipGraphNode_t *before, size_t count,
                             cudaGraphNodeParams *params);
 hipError_t rh_cuda_node_set(hipGraphNode_t node, const cudaGraphNodeParams *params);

@@ -1,6 +1,7 @@
 /* What devices say of themselves to a CUDA program. */
 #include "api/cuda/adapters.h"
 #include "core/device/chip.h"
+#include "core/graph/work.h"
 #include "format/cuda.h"
 
 _Static_assert(CUDA_VERSION == RH_CUDA_MAJOR * 1000 + RH_CUDA_MINOR * 10 && CUDART_VERSION == CUDA_VERSION,
@@ -36,6 +37,8 @@ void rh_write_cudaDeviceProp(const hipDeviceProp_t *from, cudaDeviceProp *to)
     to->maxThreadsDim[2] = RH_MIN(to->maxThreadsDim[2], BLOCK_DEPTH);
     to->maxGridSize[1] = RH_MIN(to->maxGridSize[1], GRID_HEIGHT);
     to->maxGridSize[2] = RH_MIN(to->maxGridSize[2], GRID_HEIGHT);
+    to->accessPolicyMaxWindowSize = rh_window_limit();
+    to->persistingL2CacheMaxSize = to->accessPolicyMaxWindowSize ? to->l2CacheSize : 0;
 }
 
 #define ATTRIBUTE(name, field)                                                                                         \
@@ -210,10 +213,23 @@ hipError_t rh_cuda_version(int *version)
     return RH_DELIVER(hipSuccess, version, CUDA_VERSION);
 }
 
-/* CUDA lets a device clamp the hints for its cache, and these clamp them to nothing. */
+/* CUDA lets a device clamp the hints for its cache. This one is clamped to nothing. */
 static bool is_cache_hint(hipLimit_t limit)
 {
-    return (cudaLimit)limit == cudaLimitMaxL2FetchGranularity || (cudaLimit)limit == cudaLimitPersistingL2CacheSize;
+    return (cudaLimit)limit == cudaLimitMaxL2FetchGranularity;
+}
+
+/* Kept for programs to read back: no device acts on it. `wanted` may be NULL. */
+static hipError_t exchange_persisting_size(const size_t *wanted, size_t *size)
+{
+    static _Atomic size_t sizes[RH_MAX_DEVICES];
+    int ordinal, most;
+    hipError_t err = hipGetDevice(&ordinal);
+    if (err || (err = rh_cuda_device_attribute(&most, cudaDevAttrMaxPersistingL2CacheSize, ordinal)))
+        return err;
+    if (wanted)
+        sizes[ordinal] = RH_MIN(*wanted, (size_t)most);
+    return RH_DELIVER(hipSuccess, size, sizes[ordinal]);
 }
 
 static bool is_of_nested_launches(hipLimit_t limit)
@@ -226,6 +242,8 @@ hipError_t rh_cuda_limit_get(size_t *value, hipLimit_t limit)
 {
     if (is_of_nested_launches(limit))
         return rh_result(hipErrorUnsupportedLimit);
+    if ((cudaLimit)limit == cudaLimitPersistingL2CacheSize)
+        return exchange_persisting_size(NULL, value);
     return is_cache_hint(limit) ? RH_DELIVER(rh_runtime_start(), value, 0) : hipDeviceGetLimit(value, limit);
 }
 
@@ -233,6 +251,8 @@ hipError_t rh_cuda_limit_set(hipLimit_t limit, size_t value)
 {
     if (is_of_nested_launches(limit))
         return rh_result(hipErrorUnsupportedLimit);
+    if ((cudaLimit)limit == cudaLimitPersistingL2CacheSize)
+        return exchange_persisting_size(&value, &value);
     return is_cache_hint(limit) ? rh_result(rh_runtime_start()) : hipDeviceSetLimit(limit, value);
 }
 

@@ -1,5 +1,6 @@
 /* The nodes of graphs, where CUDA's descriptions differ from HIP's. */
 #include "api/cuda/adapters.h"
+#include "core/graph/condition.h"
 
 #define SAME(member) .member = (__typeof__(to->member))from->member
 #define KERNEL SAME(func), SAME(sharedMemBytes), SAME(kernelParams)
@@ -61,6 +62,8 @@ void rh_write_CUgraphNodeType(const hipGraphNodeType *from, CUgraphNodeType *to)
 {
     if (*from == hipGraphNodeTypeMemcpyFromSymbol || *from == hipGraphNodeTypeMemcpyToSymbol)
         *to = CU_GRAPH_NODE_TYPE_MEMCPY;
+    else if (*from == RH_NODE_CONDITIONAL)
+        *to = CU_GRAPH_NODE_TYPE_CONDITIONAL;
     else
         *to = *from == hipGraphNodeTypeBatchMemOp ? CU_GRAPH_NODE_TYPE_BATCH_MEM_OP : (CUgraphNodeType)*from;
 }
@@ -107,7 +110,7 @@ static hipError_t read_node(const cudaGraphNodeParams *from, hipGraphNodeParams 
     if (!from)
         return rh_result(hipErrorInvalidValue);
     if (from->type == cudaGraphNodeTypeConditional)
-        return rh_cuda_lacks("a conditional node");
+        return rh_cuda_lacks("setting the parameters of a conditional node");
     memcpy(to, from, sizeof *to);
     /* The forms in the union begin as the older ones do. */
     if (from->type == cudaGraphNodeTypeKernel)
@@ -117,9 +120,33 @@ static hipError_t read_node(const cudaGraphNodeParams *from, hipGraphNodeParams 
     return from->type > cudaGraphNodeTypeMemFree ? rh_result(hipErrorInvalidValue) : hipSuccess;
 }
 
+hipError_t rh_cuda_condition_create(cudaGraphConditionalHandle *handle, hipGraph_t graph, unsigned initial,
+                                    unsigned flags)
+{
+    RH_GRAPH_LOCK();
+    struct rh_graph *found = rh_graph_get(graph);
+    uint64_t made = 0;
+    if (!handle || !found || flags > cudaGraphCondAssignDefault)
+        return rh_result(hipErrorInvalidValue);
+    return RH_DELIVER(rh_condition_create(found, flags ? &initial : NULL, &made), handle, made);
+}
+
+static hipError_t add_conditional(hipGraphNode_t *node, hipGraph_t graph, const hipGraphNode_t *before, size_t count,
+                                  cudaConditionalNodeParams *params)
+{
+    RH_GRAPH_LOCK();
+    struct rh_graph *found = rh_graph_get(graph);
+    if (!node || !found)
+        return rh_result(hipErrorInvalidValue);
+    return rh_result(rh_condition_add_node(found, before, count, params->handle, (enum rh_condition_kind)params->type,
+                                           params->size, node, (hipGraph_t **)&params->phGraph_out));
+}
+
 hipError_t rh_cuda_node_add(hipGraphNode_t *node, hipGraph_t graph, const hipGraphNode_t *before, size_t count,
                             cudaGraphNodeParams *params)
 {
+    if (params && params->type == cudaGraphNodeTypeConditional)
+        return add_conditional(node, graph, before, count, &params->conditional);
     hipGraphNodeParams own;
     hipError_t err = read_node(params, &own);
     if (!err && !(err = hipGraphAddNode(node, graph, before, count, &own)) && own.type == hipGraphNodeTypeMemAlloc)

@@ -31,10 +31,8 @@ static hipError_t set_attributes(hipGraphNode_t node, struct rh_kernel_attribute
 
 static bool is_window(const hipAccessPolicyWindow *window)
 {
-    struct rh_device *device;
-    return !rh_device_current(&device) &&
-           window->num_bytes <= (size_t)device->info.properties.accessPolicyMaxWindowSize && window->hitRatio >= 0 &&
-           window->hitRatio <= 1 && window->missProp != hipAccessPropertyPersisting;
+    return window->num_bytes <= (size_t)rh_window_limit() && window->hitRatio >= 0 && window->hitRatio <= 1 &&
+           window->missProp != hipAccessPropertyPersisting;
 }
 
 hipError_t hipGraphKernelNodeSetAttribute(hipGraphNode_t node, hipLaunchAttributeID attribute,
@@ -176,7 +174,8 @@ hipError_t hipGraphChildGraphNodeGetGraph(hipGraphNode_t node, hipGraph_t *child
 {
     RH_GRAPH_LOCK();
     const struct rh_node *found = rh_node_get(node);
-    return RH_DELIVER(found && found->child ? hipSuccess : hipErrorInvalidValue, child, found->child->handle);
+    return RH_DELIVER(found && found->work->params.type == hipGraphNodeTypeGraph ? hipSuccess : hipErrorInvalidValue,
+                      child, found->child->handle);
 }
 
 hipError_t hipGraphAddEmptyNode(hipGraphNode_t *node, hipGraph_t graph, const hipGraphNode_t *dependencies,

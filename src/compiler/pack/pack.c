@@ -6,6 +6,7 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
+#include "compiler/pack/statics.h"
 #include "compiler/pack/steps.h"
 #include "compiler/pass/pass.h"
 
@@ -37,6 +38,7 @@ static bool add_input(struct rh_unit *unit, const struct rh_bitcode *input)
     if (strncmp(LLVMGetTarget(module), "amdgcn-", strlen("amdgcn-")) != 0)
         return rh_unit_fail(unit, "bitcode for %s is not HIP device code", LLVMGetTarget(module));
     join_renamed_variables(unit, module);
+    rh_pack_expose_statics(module);
     if (unit->module)
         return !LLVMLinkModules2(unit->module, module) || rh_unit_fail(unit, "the device code does not link");
     unit->module = module;

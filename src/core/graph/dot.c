@@ -2,7 +2,7 @@
 #include "core/graph/graph.h"
 #include "core/module/module.h"
 
-static const char *const type_names[hipGraphNodeTypeCount] = {
+static const char *const type_names[] = {
     [hipGraphNodeTypeKernel] = "KERNEL",
     [hipGraphNodeTypeMemcpy] = "MEMCPY",
     [hipGraphNodeTypeMemset] = "MEMSET",
@@ -14,6 +14,7 @@ static const char *const type_names[hipGraphNodeTypeCount] = {
     [hipGraphNodeTypeMemAlloc] = "MEM_ALLOC",
     [hipGraphNodeTypeMemFree] = "MEM_FREE",
     [hipGraphNodeTypeBatchMemOp] = "BATCH_MEM_OP",
+    [RH_NODE_CONDITIONAL] = "CONDITIONAL",
 };
 
 static void print_kernel(const struct rh_work *work, unsigned flags, FILE *file)

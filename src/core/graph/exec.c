@@ -58,19 +58,45 @@ static void outlast_launches(const struct rh_exec *exec, struct rh_holdings *hol
     rh_stamp_wait(exec->finished, true);
 }
 
-static void destroy(struct rh_exec *exec)
+static void release_launches(struct rh_exec *exec)
 {
-    outlast_launches(exec, &exec->plan.holdings);
     rh_stamp_release(exec->finished);
     rh_exec_forget_runs(exec);
     for (size_t i = 0; i < RH_COUNT(exec->helpers); i++)
         if (exec->helpers[i])
             rh_stream_destroy(exec->helpers[i]);
+}
+
+static void destroy(struct rh_exec *exec)
+{
+    outlast_launches(exec, &exec->plan.holdings);
+    release_launches(exec);
     RH_GRAPH_LOCK();
     rh_plan_finish(&exec->plan);
     pthread_mutex_destroy(&exec->lock);
     free(exec->by_node);
     free(exec);
+}
+
+void rh_exec_destroy_body(struct rh_exec *exec)
+{
+    release_launches(exec);
+    rh_plan_finish(&exec->plan);
+    free(exec);
+}
+
+hipError_t rh_exec_create_body(const struct rh_plan *whole, size_t last, struct rh_exec **result)
+{
+    struct rh_exec *exec = calloc(1, sizeof *exec);
+    if (!exec)
+        return hipErrorOutOfMemory;
+    exec->is_body = true;
+    hipError_t err = rh_plan_init_body(&exec->plan, whole, last);
+    if (err)
+        rh_exec_destroy_body(exec);
+    else
+        *result = exec;
+    return err;
 }
 
 hipError_t rh_exec_destroy(hipGraphExec_t handle)
@@ -81,10 +107,10 @@ hipError_t rh_exec_destroy(hipGraphExec_t handle)
     return exec ? hipSuccess : hipErrorInvalidValue;
 }
 
-static bool allocates(const struct rh_plan *plan)
+static bool owns_memory(const struct rh_plan *plan)
 {
     for (size_t i = 0; i < plan->step_count; i++)
-        if (plan->steps[i].work->buffer)
+        if (plan->steps[i].work->buffer || plan->steps[i].work->condition.word)
             return true;
     return false;
 }
@@ -97,8 +123,8 @@ hipError_t rh_exec_create(struct rh_graph *graph, unsigned long long flags, hipG
         return hipErrorOutOfMemory;
     *exec = (struct rh_exec){.flags = flags, .lock = PTHREAD_MUTEX_INITIALIZER};
     hipError_t err = rh_plan_init(&exec->plan, graph, culprit);
-    /* Two would share the addresses of its allocations. */
-    if (!err && rh_handle_get(RH_HANDLE_EXEC, graph->exec) && allocates(&exec->plan))
+    /* Two would share the addresses of its allocations and conditions. */
+    if (!err && rh_handle_get(RH_HANDLE_EXEC, graph->exec) && owns_memory(&exec->plan))
         err = hipErrorNotSupported;
     if (!err && !(exec->handle = rh_handle_create(RH_HANDLE_EXEC, exec)))
         err = hipErrorOutOfMemory;

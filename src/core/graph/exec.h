@@ -34,6 +34,7 @@ struct rh_exec {
     uint64_t stream_id;        /* of that launch */
     /* For steps on other devices than the launch's stream, and after those for branches. */
     hipStream_t helpers[RH_MAX_DEVICES + RH_MAX_BRANCHES];
+    bool has_conditions, is_body;
     bool has_branches; /* which need streams of their own; known once it is surveyed */
 };
 
@@ -41,6 +42,10 @@ hipError_t rh_exec_create(struct rh_graph *graph, unsigned long long flags, hipG
                           hipGraphNode_t *culprit);
 /* Needs no lock. Waits for the graph's launches only if it holds user objects or memory. */
 hipError_t rh_exec_destroy(hipGraphExec_t handle);
+
+/* These need no lock. A copy of a conditional node's body, which has no handle, and which one thread uses at a time. */
+hipError_t rh_exec_create_body(const struct rh_plan *whole, size_t last, struct rh_exec **result);
+void rh_exec_destroy_body(struct rh_exec *exec);
 
 /* Declares `exec`, which is NULL for a handle that is not alive, and holds its lock to the end of the scope. */
 #define RH_EXEC_LOCK(exec, handle) __attribute__((cleanup(rh_exec_unlock))) struct rh_exec *exec = rh_exec_lock(handle)

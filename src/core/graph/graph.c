@@ -192,6 +192,8 @@ static hipError_t copy_contents(const struct rh_graph *graph, struct rh_graph *c
 {
     hipError_t err = rh_holdings_share(&clone->holdings, &graph->holdings);
     for (struct rh_node *node = graph->first; node && !err; node = node->next) {
+        if (node->work->params.type == RH_NODE_CONDITIONAL) /* the two would share its condition */
+            return hipErrorNotSupported;
         if (!(node->partner = append_node(clone)))
             return hipErrorOutOfMemory;
         node->partner->original = node->handle;

@@ -6,6 +6,7 @@
 #include "core/base/checker.h"
 #include "core/base/handle.h"
 #include "core/graph/buffer.h"
+#include "core/graph/choice.h"
 #include "core/graph/exec.h"
 #include "core/memory/transfer.h"
 #include "system/timeline.h"
@@ -59,6 +60,11 @@ void rh_exec_forget_runs(struct rh_exec *exec)
 {
     destroy_runs(exec->runs, exec->run_count);
     free(exec->memory_steps);
+    for (size_t i = 0; exec->has_conditions && i < exec->plan.step_count; i++) {
+        rh_choice_release(exec->plan.steps[i].choice);
+        exec->plan.steps[i].choice = NULL;
+    }
+    exec->has_conditions = false;
     exec->runs = NULL;
     exec->memory_steps = NULL;
     exec->run_count = exec->memory_step_count = 0;
@@ -72,7 +78,8 @@ static size_t find_runs(const struct rh_plan *plan, struct rh_run *runs)
     struct rh_device *open = NULL;
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct rh_work *work = plan->steps[i].work;
-        if (is_event(work) || (work->command_count && !is_replayable(work))) {
+        if (plan->steps[i].depth || work->condition.word || is_event(work) ||
+            (work->command_count && !is_replayable(work))) {
             open = NULL;
             start = i + 1;
         } else if (work->command_count && (work->device != open || i - start >= LONGEST_RUN)) {
@@ -107,6 +114,8 @@ static bool wants_branches(const struct rh_plan *plan)
     bool joins = false, waits = rh_check_kinds & RH_CHECKS_RACES && rh_device_count() == 1;
     for (const struct rh_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
         const struct rh_work *work = step->work;
+        if (step->depth || work->condition.word)
+            continue;
         joins |= step->edge_count > 1;
         for (size_t i = 0; i < work->command_count; i++)
             waits |= work->commands[i].kind == RH_COMMAND_WAIT_VALUE ||
@@ -114,6 +123,17 @@ static bool wants_branches(const struct rh_plan *plan)
                       plan->step_count <= LONGEST_RUN);
     }
     return joins && waits;
+}
+
+static hipError_t make_choices(struct rh_exec *exec)
+{
+    hipError_t err = hipSuccess;
+    for (struct rh_step *step = exec->plan.steps; !err && step < exec->plan.steps + exec->plan.step_count; step++)
+        if (step->work->condition.word && !step->depth) {
+            exec->has_conditions = true;
+            err = rh_choice_create(&exec->plan, step, &step->choice);
+        }
+    return err;
 }
 
 static hipError_t survey(struct rh_exec *exec)
@@ -143,8 +163,9 @@ static hipError_t survey(struct rh_exec *exec)
     for (size_t i = 0; i < plan->step_count; i++)
         if (plan->steps[i].work->buffer)
             memory_steps[exec->memory_step_count++] = i;
-    exec->surveyed = true;
-    return hipSuccess;
+    hipError_t err = make_choices(exec);
+    exec->surveyed = !err;
+    return err;
 }
 
 /* Edges from before the run are dropped: the stream keeps that order. */
@@ -282,10 +303,12 @@ static hipError_t visit(struct launcher *launcher, struct rh_device *device)
 static hipError_t submit_step(struct launcher *launcher, const struct rh_step *step)
 {
     const struct rh_work *work = step->work;
-    if (step->disabled || (!work->command_count && !is_event(work)))
+    if (step->disabled || step->depth || (!work->command_count && !is_event(work) && !step->choice))
         return hipSuccess;
     struct rh_event *event;
     hipError_t err = visit(launcher, work->device);
+    if (!err && step->choice)
+        err = rh_choice_submit(step->choice, launcher->current);
     if (!err && is_event(work) && !(err = rh_event_get(work->params.eventRecord.event, &event)))
         err = work->params.type == hipGraphNodeTypeEventRecord ? rh_event_record(event, launcher->current)
                                                                : rh_event_follow(event, launcher->current);
@@ -370,14 +393,17 @@ static hipError_t submit(struct rh_exec *exec, struct rh_stream *stream)
     struct launcher launcher = {.exec = exec, .home = stream, .current = stream};
     hipError_t err =
         exec->finished && exec->stream_id != stream->id ? rh_stamp_follow(exec->finished, stream) : hipSuccess;
+    if (!err && exec->has_conditions && !exec->is_body)
+        err = rh_choices_begin(&exec->plan, stream);
     if (err || (err = exec->has_branches ? submit_branches(&launcher) : submit_steps(&launcher)))
         return err;
     rh_stamp_release(exec->finished);
     exec->finished = NULL;
     exec->stream_id = stream->id;
     bool one_replay = exec->run_count == 1 && !exec->runs->changed && launcher.submissions == 1;
-    return one_replay && !exec->plan.holdings.count ? hipSuccess
-                                                    : rh_stamp_record(stream, hipEventDisableTiming, &exec->finished);
+    return exec->is_body || (one_replay && !exec->plan.holdings.count)
+               ? hipSuccess
+               : rh_stamp_record(stream, hipEventDisableTiming, &exec->finished);
 }
 
 static hipError_t launch_with_memory(struct rh_exec *exec, struct rh_stream *stream)

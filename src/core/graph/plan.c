@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "util/log.h"
+
 struct planner {
     struct rh_plan *plan;
     struct rh_work *nothing; /* for the steps around child graphs */
@@ -92,6 +94,22 @@ static hipError_t place_with_ancestors(struct planner *planner, struct rh_node *
     return err;
 }
 
+/* CUDA refuses these too. Whether a buffer is allocated, or an event recorded, is settled when the launch is queued. */
+static hipError_t enclose(struct planner *planner, size_t first)
+{
+    for (struct rh_step *step = planner->plan->steps + first; step < planner->plan->steps + planner->plan->step_count;
+         step++) {
+        hipGraphNodeType type = step->work->params.type;
+        step->depth++;
+        if (step->work->buffer || type == hipGraphNodeTypeEventRecord || type == hipGraphNodeTypeWaitEvent) {
+            rh_log_error("the body of a conditional node cannot have nodes for events, or that allocate or free");
+            planner->culprit = step->node;
+            return hipErrorNotSupported;
+        }
+    }
+    return hipSuccess;
+}
+
 static hipError_t add_graph(struct planner *planner, struct rh_graph *graph, hipGraphNode_t handle,
                             struct rh_work *work)
 {
@@ -101,7 +119,7 @@ static hipError_t add_graph(struct planner *planner, struct rh_graph *graph, hip
     for (struct rh_node *node = graph->first; node && !err; node = node->next)
         if (node->mark != planner->placed)
             err = place_with_ancestors(planner, node, opener);
-    if (err)
+    if (err || (work->params.type == RH_NODE_CONDITIONAL && (err = enclose(planner, opener + 1))))
         return err;
     for (const struct rh_node *node = graph->first; node; node = node->next)
         if (!node->after.count)
@@ -125,6 +143,24 @@ hipError_t rh_plan_init(struct rh_plan *plan, struct rh_graph *graph, hipGraphNo
     rh_work_release(planner.nothing);
     *culprit = planner.culprit;
     return err;
+}
+
+hipError_t rh_plan_init_body(struct rh_plan *plan, const struct rh_plan *whole, size_t last)
+{
+    const struct rh_step *closer = &whole->steps[last], *opener = &whole->steps[closer->opener];
+    plan->steps = malloc((size_t)(closer - opener + 1) * sizeof *plan->steps);
+    plan->edges = malloc((closer->first_edge + closer->edge_count - opener->first_edge) * sizeof *plan->edges);
+    if (!plan->steps || !plan->edges)
+        return hipErrorOutOfMemory;
+    for (const struct rh_step *step = opener; step <= closer; step++) {
+        for (size_t i = 0; step != opener && i < step->edge_count; i++)
+            add_edge(plan, whole->edges[step->first_edge + i] - closer->opener);
+        struct rh_step *copy = &plan->steps[add_step(plan, step->node, step->work)];
+        copy->opener = step->opener ? step->opener - closer->opener : 0;
+        copy->depth = step->depth - closer->depth;
+        copy->disabled = step->disabled;
+    }
+    return hipSuccess;
 }
 
 void rh_plan_finish(struct rh_plan *plan)
@@ -163,6 +199,8 @@ hipGraphExecUpdateResult rh_work_compare(const struct rh_work *old, const struct
                 lie_alike(&old->commands->copy.from, &work->commands->copy.from);
     if (work->params.type == hipGraphNodeTypeMemset)
         alike = fill_alike(&old->commands->fill, &work->commands->fill);
+    if (work->params.type == RH_NODE_CONDITIONAL)
+        alike = old->condition.kind == work->condition.kind;
     return alike ? hipGraphExecUpdateSuccess : hipGraphExecUpdateErrorParametersChanged;
 }
 

@@ -11,6 +11,8 @@ struct rh_step {
     struct rh_work *work;
     size_t first_edge, edge_count; /* the earlier steps that it waits for, in ascending order */
     size_t opener;                 /* if it closes a child graph */
+    unsigned depth;                /* how many conditional nodes it lies within. Their choices run it */
+    struct rh_choice *choice;      /* a conditional node's at depth 0, once the executable graph is surveyed */
     bool disabled;
 };
 
@@ -25,6 +27,8 @@ struct rh_plan {
 /* The plan is the graph as a child: its first step opens, and its last closes. A cycle gives hipErrorInvalidValue and
  * sets *culprit. The caller finishes the plan either way. */
 hipError_t rh_plan_init(struct rh_plan *plan, struct rh_graph *graph, hipGraphNode_t *culprit);
+/* Copies the body of a conditional node, given the step that closes it. Needs no lock, and nor does finishing it. */
+hipError_t rh_plan_init_body(struct rh_plan *plan, const struct rh_plan *whole, size_t last);
 void rh_plan_finish(struct rh_plan *plan);
 
 /* Whether `work` may take the place of `old` in an executable graph. */

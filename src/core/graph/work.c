@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/device/chip.h"
 #include "core/graph/buffer.h"
 #include "core/module/module.h"
 #include "core/stream/event.h"
@@ -51,6 +52,13 @@ bool rh_work_is_stale(const struct rh_work *work)
 void rh_works_reset(const struct rh_device *device)
 {
     lives[device->ordinal]++;
+}
+
+int rh_window_limit(void)
+{
+    enum { FIRST_WITH_WINDOWS = 80, WINDOW_SIZE = 128 << 20 };
+    const struct rh_chip_choice *choice = rh_chip_if_settled();
+    return choice && choice->architecture >= FIRST_WITH_WINDOWS ? WINDOW_SIZE : 0;
 }
 
 /* The storage holds the arguments, and then a pointer to each. */

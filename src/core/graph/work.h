@@ -5,12 +5,26 @@
 
 #include "core/device/device.h"
 
+/* A type of node that HIP has no name for. See condition.h. */
+#define RH_NODE_CONDITIONAL hipGraphNodeTypeCount
+
+enum rh_condition_kind { RH_CONDITION_IF, RH_CONDITION_WHILE, RH_CONDITION_SWITCH };
+
+struct rh_condition {
+    uint32_t *word;
+    uint64_t allocation; /* the id of the word's */
+    uint32_t initial;
+    bool has_initial;
+    enum rh_condition_kind kind;
+};
+
 struct rh_work {
     atomic_int references;
     hipGraphNodeParams params;     /* for the program to read back; what they point to is the work's own */
     hipBatchMemOpNodeParams batch; /* likewise: `params` has no room for these */
     hipAccessPolicyWindow window;  /* a kernel's hints, which no device acts on */
     int priority;
+    struct rh_condition condition;
     bool names_direction; /* a copy whose kind the program gave, and capture did not deduce */
 
     struct rh_device *device;       /* where it runs; NULL if anywhere */
@@ -38,6 +52,9 @@ hipError_t rh_work_of_nothing(hipGraphNodeType type, struct rh_work **work);
 bool rh_work_is_stale(const struct rh_work *work);
 /* Makes the device's works stale. */
 void rh_works_reset(const struct rh_device *device);
+
+/* The most bytes that a hint for the cache may cover. Only CUDA's later architectures take such hints. */
+int rh_window_limit(void);
 
 /* The direction that a copy really has. */
 hipMemcpyKind rh_copy_direction(const struct rh_copy *copy);

@@ -57,7 +57,13 @@ static hipError_t add_linear(struct rh_image *image, const hipResourceDesc *reso
     hipError_t err = set_format(image, &resource->res.linear.desc);
     if (!err && size / rh_format_texel_size(&resource->res.linear.desc) > (size_t)limits->maxTexture1DLinear)
         err = hipErrorInvalidValue;
-    return err ? err : add_memory(image, resource->res.linear.devPtr, size, 1, size, limits);
+    /* CUDA takes a size that goes past the allocation. What is not there reads as zero, like all beyond the size. */
+    struct rh_allocation allocation;
+    char *data = resource->res.linear.devPtr;
+    if (rh_memory_find(data, &allocation) && allocation.origin != RH_ORIGIN_MAPPED &&
+        !rh_memory_spans(&allocation, data, size, hipMemAccessFlagsProtNone))
+        size = (size_t)(allocation.range.start + allocation.range.size - data);
+    return err ? err : add_memory(image, data, size, 1, size, limits);
 }
 
 static hipError_t add_pitched(struct rh_image *image, const hipResourceDesc *resource, const hipDeviceProp_t *limits)
