@@ -22,6 +22,27 @@ TEST(static_shared_memory)
     }
 }
 
+// As rocPRIM's merges do: the last thread loads its next element, which does not exist, and drops it.
+template <bool is_dynamic> __global__ void look_ahead(unsigned *out)
+{
+    __shared__ unsigned long long fixed[is_dynamic ? 1 : 1024];
+    extern __shared__ unsigned long long dynamic[];
+    volatile unsigned long long *keys = is_dynamic ? dynamic : fixed;
+    keys[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    unsigned long long next = keys[threadIdx.x + 1];
+    out[threadIdx.x] = threadIdx.x + 1 < blockDim.x ? next : 0;
+}
+
+TEST(a_read_just_past_shared_memory_does_no_harm)
+{
+    Buffer<unsigned> first(1024), second(1024);
+    look_ahead<false><<<1, 1024>>>(first);
+    look_ahead<true><<<1, 1024, 8192>>>(second);
+    CHECK_EACH(first, (i + 1) % 1024);
+    CHECK_EACH(second, (i + 1) % 1024);
+}
+
 static __device__ double *dynamic_doubles()
 {
     extern __shared__ double doubles[];

@@ -75,7 +75,7 @@ static hipError_t start(CUstream stream, CUfunction function, const struct rh_la
     CUlaunchAttribute cooperative = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
     CUlaunchConfig config;
     shape(program, launch, &config);
-    config.shared_size = launch->dynamic_shared + program->moved_shared;
+    config.shared_size = rh_gpu_shared_size(program, launch->dynamic_shared);
     config.stream = stream;
     config.attributes = &cooperative;
     config.attribute_count = launch->cooperative;

@@ -53,6 +53,7 @@ hipError_t rh_gpu_load(struct rh_gpu_program *program, CUmodule *module, CUfunct
 hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_program_source *source,
                                   struct rh_program_info *info, struct rh_program **program)
 {
+    static const char size_register[] = "%dynamic_smem_size";
     const struct rh_code *code = source->code;
     struct rh_gpu_program *made = malloc(sizeof *made + code->size);
     if (!made)
@@ -62,6 +63,7 @@ hipError_t rh_nvidia_program_load(struct rh_hardware *hardware, const struct rh_
         .name = source->name,
         .data = source->data,
         .moved_shared = code->info.static_shared > RH_PTX_MAX_STATIC_SHARED ? code->info.static_shared : 0,
+        .reads_shared_size = memmem(code->bytes, code->size, size_register, strlen(size_register)) != NULL,
         .code = code->info,
     };
     memcpy(made->image, code->bytes, code->size);
@@ -87,6 +89,18 @@ void rh_nvidia_program_unload(struct rh_hardware *hardware, struct rh_program *p
     free(self);
 }
 
+/* On AMD's GPUs a read past the end of shared memory gives zero, and rocPRIM's merges count on that. Here it would
+ * fault, so a margin follows. A launch that is larger than AMD allows was made to fit this GPU, and gets none. */
+size_t rh_gpu_shared_size(const struct rh_gpu_program *program, size_t dynamic_shared)
+{
+    enum { MARGIN = 128, AMD_LIMIT = 64 << 10 };
+    size_t total = program->code.static_shared + dynamic_shared, own = total - program->code.own_shared;
+    /* The driver aligns the dynamic part, which may take as much again. */
+    bool has_margin = own && own <= AMD_LIMIT && total + 2 * (size_t)MARGIN <= (size_t)program->gpu->shared_limit &&
+                      !program->reads_shared_size;
+    return program->moved_shared + dynamic_shared + (has_margin ? MARGIN : 0);
+}
+
 hipError_t rh_nvidia_occupancy(struct rh_hardware *hardware, struct rh_program *program, int threads,
                                size_t dynamic_shared, int *blocks)
 {
@@ -96,7 +110,7 @@ hipError_t rh_nvidia_occupancy(struct rh_hardware *hardware, struct rh_program *
     if (err)
         return err;
     err = RH_CU(OccupancyMaxActiveBlocksPerMultiprocessor, blocks, place.function, threads,
-                dynamic_shared + self->moved_shared);
+                rh_gpu_shared_size(self, dynamic_shared));
     rh_gpu_vacate(rh_gpu_of(hardware), &place);
     return err;
 }

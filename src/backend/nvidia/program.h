@@ -9,6 +9,7 @@ struct rh_gpu_program {
     const char *name;
     void *data;
     uint32_t moved_shared; /* static shared memory that lies in the dynamic */
+    bool reads_shared_size;
     struct rh_code_info code;
     struct rh_program_info info;
     _Atomic size_t stack_size; /* what a thread needs */
@@ -46,6 +47,8 @@ void rh_gpu_vacate(struct rh_gpu *gpu, const struct rh_gpu_place *place);
 /* Before the program is freed. */
 void rh_gpu_forget_stray(struct rh_gpu_program *program);
 
+/* The dynamic shared memory to ask the driver for. */
+size_t rh_gpu_shared_size(const struct rh_gpu_program *program, size_t dynamic_shared);
 /* Loads it into the current context. */
 hipError_t rh_gpu_load(struct rh_gpu_program *program, CUmodule *module, CUfunction *function);
 /* Needs the function's context current. */
