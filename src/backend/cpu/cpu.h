@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "backend/cpu/engine/engine.h"
-#include "check/check.h"
+#include "check/hangs/streams.h"
 #include "core/device/backend.h"
 
 struct rh_cpu_device {
@@ -50,9 +50,9 @@ bool rh_cpu_withdraw(void *address);
 extern const struct rh_virtual_memory rh_cpu_virtual_memory;
 
 /* execute.c: does any command but those on markers, on the calling thread. `most_workers` is as for the engine.
- * `ticket` is NULL unless the checker is on. */
-void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers,
-                    const struct rh_check_ticket *ticket);
+ * `ticket` is NULL unless the checker is on, and `hangs` unless it looks for deadlocks. */
+void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_task *task, unsigned most_workers,
+                    const struct rh_check_ticket *ticket, struct rh_hang_stream *hangs);
 /* For the checker: whether the command may last until the host or another stream has done something. */
 bool rh_cpu_may_wait(const struct rh_command *command);
 

@@ -7,7 +7,7 @@
 #include "util/macros.h"
 
 static hipError_t launch(const struct rh_cpu_device *device, const struct rh_launch *launch, unsigned most_workers,
-                         struct rh_check_run *check)
+                         struct rh_check_run *check, struct rh_hang_work *hangs)
 {
     const struct rh_cpu_program *program = (const struct rh_cpu_program *)launch->program;
     struct rh_engine_launch work = {
@@ -25,6 +25,7 @@ static hipError_t launch(const struct rh_cpu_device *device, const struct rh_lau
         .grid_rank = launch->grid_rank,
         .most_workers = most_workers,
         .check = check,
+        .hangs = hangs,
     };
     switch (launch->prospect ? rh_cpu_run_with_prospect(&work, launch) : rh_engine_run(&work)) {
     case RH_ENGINE_OK:
@@ -33,6 +34,8 @@ static hipError_t launch(const struct rh_cpu_device *device, const struct rh_lau
         return hipErrorLaunchOutOfResources;
     case RH_ENGINE_ILLEGAL_ADDRESS:
         return hipErrorIllegalAddress;
+    case RH_ENGINE_DEADLOCK:
+        return hipErrorLaunchTimeOut;
     default:
         return hipErrorLaunchFailure;
     }
@@ -47,20 +50,21 @@ static hipError_t run_routine(const struct rh_routine *routine)
 }
 
 /* A plain store by anybody can end the wait, so there is nothing to sleep on. */
-static void wait_for_value(const struct rh_cpu_device *device, const struct rh_value *value)
+static void wait_for_value(const struct rh_cpu_device *device, const struct rh_value *value, struct rh_hang_work *hangs)
 {
-    for (long pause = 1000; !rh_value_holds(value, rh_value_read(value)) && !device->fault;
+    for (long pause = 1000;
+         !(hangs ? rh_hang_value_holds(hangs) : rh_value_holds(value, rh_value_read(value))) && !device->fault;
          pause = RH_MIN(pause + pause / 4, 1000000))
         nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
 }
 
 static void execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers,
-                    struct rh_check_run *check)
+                    struct rh_check_run *check, struct rh_hang_work *hangs)
 {
     int err = hipSuccess, none = hipSuccess;
     switch (command->kind) {
     case RH_COMMAND_LAUNCH:
-        err = launch(device, &command->launch, most_workers, check);
+        err = launch(device, &command->launch, most_workers, check, hangs);
         break;
     case RH_COMMAND_ROUTINE:
         if (!check || !rh_check_withholds(check))
@@ -79,7 +83,7 @@ static void execute(struct rh_cpu_device *device, const struct rh_command *comma
         rh_value_write(&command->value);
         break;
     case RH_COMMAND_WAIT_VALUE:
-        wait_for_value(device, &command->value);
+        wait_for_value(device, &command->value, hangs);
         break;
     default: /* a prefetch has nowhere to move memory to */
         break;
@@ -99,16 +103,20 @@ bool rh_cpu_may_wait(const struct rh_command *command)
            (checks_of(command) && rh_check_may_wait(checks_of(command)));
 }
 
-void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_command *command, unsigned most_workers,
-                    const struct rh_check_ticket *ticket)
+void rh_cpu_execute(struct rh_cpu_device *device, const struct rh_task *task, unsigned most_workers,
+                    const struct rh_check_ticket *ticket, struct rh_hang_stream *hangs)
 {
+    const struct rh_command *command = &task->command;
     if (device->fault && command->kind != RH_COMMAND_HOST_CALL)
         return;
     struct rh_check_run *check = ticket ? rh_check_begin(ticket, command, checks_of(command)) : NULL;
-    if (ticket && !check)
+    bool is_ready = (!hangs || rh_hang_begin(hangs, task, check)) && (!ticket || check);
+    if (!is_ready)
         device->fault = hipErrorLaunchOutOfResources;
-    if (!ticket || check || command->kind == RH_COMMAND_HOST_CALL)
-        execute(device, command, most_workers, check);
+    if (is_ready || command->kind == RH_COMMAND_HOST_CALL)
+        execute(device, command, most_workers, check, hangs ? hangs->work : NULL);
+    if (hangs)
+        rh_hang_end(hangs, task);
     if (check)
         rh_check_end(check, device->fault);
 }

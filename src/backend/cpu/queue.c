@@ -25,6 +25,7 @@ struct task {
     struct rh_task base;
     struct point *point;
     struct rh_check_ticket *ticket; /* NULL unless the checker is on */
+    struct rh_check_place *place;   /* for the report of a deadlock; may be NULL */
 };
 
 struct queue {
@@ -32,6 +33,7 @@ struct queue {
     struct rh_cpu_device *device;
     unsigned most_workers; /* for a kernel; 0 for all */
     struct rh_check_stream check;
+    struct rh_hang_stream hangs;
 };
 
 static void release_point(struct point *point)
@@ -62,6 +64,13 @@ static void pass_clock(struct queue *queue, const struct task *task)
         *task->point->clock = queue->check.clock;
 }
 
+/* `waiter` is NULL for a thread of the program. */
+static bool await(struct queue *waiter, struct queue *queue, uint64_t count, enum rh_waiting waiting)
+{
+    return rh_hangs_are_sought() ? rh_hang_await(waiter ? &waiter->hangs : NULL, &queue->backlog, count, waiting)
+                                 : rh_backlog_wait(&queue->backlog, count, waiting);
+}
+
 static void run_task(struct rh_backlog *backlog, struct rh_task *base)
 {
     struct queue *queue = (struct queue *)backlog;
@@ -69,9 +78,10 @@ static void run_task(struct rh_backlog *backlog, struct rh_task *base)
     if (base->command.kind == RH_COMMAND_RECORD)
         task->point->time = rh_clock_now();
     else if (base->command.kind == RH_COMMAND_WAIT)
-        rh_backlog_wait(&task->point->queue->backlog, task->point->count, RH_WAITING_SLEEPS);
+        await(queue, task->point->queue, task->point->count, RH_WAITING_SLEEPS);
     else
-        rh_cpu_execute(queue->device, &base->command, queue->most_workers, task->ticket);
+        rh_cpu_execute(queue->device, base, queue->most_workers, task->ticket,
+                       rh_hangs_are_sought() ? &queue->hangs : NULL);
     if (task->ticket && task->point)
         pass_clock(queue, task);
     release_point(task->point);
@@ -82,7 +92,7 @@ static hipError_t reach(struct queue *queue, uint64_t count, bool block, enum rh
 {
     if (!block && queue->backlog.done < count)
         return hipErrorNotReady;
-    if (!rh_backlog_wait(&queue->backlog, count, waiting))
+    if (!await(NULL, queue, count, waiting))
         return hipErrorIllegalState;
     if (rh_check_kinds)
         rh_check_follow(NULL, clock);
@@ -97,7 +107,20 @@ hipError_t rh_cpu_queue_wait(struct rh_queue *handle, bool block)
 
 static void free_queue(struct rh_backlog *backlog)
 {
+    if (rh_hangs_are_sought())
+        rh_hang_close_stream(&((struct queue *)backlog)->hangs);
     free(backlog);
+}
+
+static struct rh_hang_origin origin_of(const struct rh_task *task)
+{
+    struct rh_hang_origin origin = {.place = ((const struct task *)task)->place};
+    if (task->command.kind == RH_COMMAND_LAUNCH) {
+        const struct rh_cpu_program *program = (const struct rh_cpu_program *)task->command.launch.program;
+        origin.kernel = program->check;
+        origin.static_shared = program->static_shared;
+    }
+    return origin;
 }
 
 hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struct rh_queue **result)
@@ -110,6 +133,9 @@ hipError_t rh_cpu_queue_create(struct rh_hardware *hardware, int priority, struc
     rh_backlog_init(&queue->backlog, run_task, free_queue);
     if (rh_check_kinds)
         rh_check_stream_init(&queue->check);
+    queue->hangs = (struct rh_hang_stream){&queue->backlog, &queue->device->fault, .origin_of = origin_of};
+    if (rh_hangs_are_sought())
+        rh_hang_open_stream(&queue->hangs);
     *result = (struct rh_queue *)queue;
     return hipSuccess;
 }
@@ -136,6 +162,8 @@ static struct task *create_task(struct queue *queue, const struct rh_command *co
         point->references++;
     if (ticket_size)
         rh_check_ticket_init(task->ticket = (struct rh_check_ticket *)(task + 1), &queue->check, command);
+    if (rh_hangs_are_sought())
+        task->place = rh_hang_place_of(&queue->hangs, command, rh_cpu_may_wait(command));
     rh_command_take_along(&task->base.command, (char *)(task + 1) + ticket_size);
     return task;
 }
@@ -165,7 +193,7 @@ static hipError_t append(struct queue *queue, const struct rh_command *command, 
         return hipErrorOutOfMemory;
     }
     if (at_once)
-        rh_backlog_wait(&queue->backlog, queue->backlog.submitted, RH_WAITING_HELPS);
+        await(NULL, queue, queue->backlog.submitted, RH_WAITING_HELPS);
     return hipSuccess;
 }
 

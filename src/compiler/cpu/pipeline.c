@@ -11,6 +11,7 @@
 #include "compiler/cpu/grid/grid.h"
 #include "compiler/cpu/lower/lower.h"
 #include "compiler/cpu/vectorise.h"
+#include "compiler/cpu/watch/watch.h"
 #include "compiler/instrument/instrument.h"
 #include "compiler/ir/flush.h"
 #include "compiler/ir/ops.h"
@@ -145,12 +146,16 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
         RH_RUN(unit, NOTE_LANE_WAITS, rh_note_lane_waits(unit));
     else
         RH_RUN(unit, PRIVATE_COUNTERS, rh_mark_private_counters(unit));
+    if (rh_looks_for_hangs(unit) && unit->progress.may_wait_apart && !is_independent)
+        RH_RUN(unit, WATCH_MASKS, rh_watch_masks(unit));
     RH_RUN(unit, LOWER_PRIMITIVES, rh_lower_primitives(unit, in_rows, is_independent));
     RH_RUN(unit, PLACE_SHARED, rh_lay_out_shared(unit, header));
     RH_RUN(unit, BIND_VARIABLES, reach_data_by_table(unit));
     RH_RUN(unit, MARK_POLLING, header->flags |= rh_mark_polling_loops(unit) ? RH_CPU_POLLS : 0);
     if (is_independent)
         RH_RUN(unit, MARK_WAITS, header->flags |= rh_mark_waiting_loops(unit) ? RH_CPU_POLLS : 0);
+    if (rh_looks_for_hangs(unit))
+        RH_RUN(unit, WATCH_LOOPS, rh_watch_loops(unit, header->flags & RH_CPU_POLLS, is_independent));
     rh_pass_run(unit, NULL, RH_PASS_SCALAR);
     return !unit->failed;
 }

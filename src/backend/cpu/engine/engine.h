@@ -18,6 +18,7 @@ enum rh_engine_status {
     RH_ENGINE_BAD_CODE,
     RH_ENGINE_TRAP,
     RH_ENGINE_ILLEGAL_ADDRESS, /* a stack overflow too */
+    RH_ENGINE_DEADLOCK,        /* which the checker has reported */
 };
 
 struct rh_engine_program;
@@ -48,6 +49,7 @@ struct rh_engine_launch {
     uint32_t grid_rank;
     unsigned most_workers;      /* 0 for all */
     struct rh_check_run *check; /* NULL unless the program is instrumented */
+    struct rh_hang_work *hangs; /* NULL unless deadlocks are looked for */
 };
 
 /* Maps a kernel's code, bound to a module's data segment. Keeps nothing of `code` or the kernel's `name`. */

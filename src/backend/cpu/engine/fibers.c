@@ -1,6 +1,7 @@
 #include "backend/cpu/engine/fibers.h"
 
 #include "backend/cpu/engine/shuffle.h"
+#include "check/hangs/blocks.h"
 #include "system/stack.h"
 #include "util/macros.h"
 
@@ -213,10 +214,23 @@ static bool wake(struct lane *lanes, unsigned count)
     return resting;
 }
 
+/* A lane that names one at a barrier is a matter of barrier divergence. */
+static void report_crossed_calls(const struct crew *crew, const struct lane *lanes, unsigned count)
+{
+    uint64_t gathering = lanes_with(lanes, count, GATHERING), first = lanes - crew->lanes;
+    EACH_MEMBER (i, gathering)
+        for (unsigned j = 0; j < count; j++)
+            if ((gathering & lanes[i].named) >> j & 1 && lanes[j].named >> i & 1 &&
+                (lanes[j].named != lanes[i].named || lanes[j].kind != lanes[i].kind))
+                rh_hang_crossed_calls(crew->block, first + i, first + j);
+}
+
 /* Lanes have named others that wait for them elsewhere. A GPU may hang there, or may not; the checker reports it. */
 static bool break_deadlock(struct crew *crew, struct lane *lanes, unsigned count)
 {
     uint64_t group = crew->gathering ? next_group(lanes, count, GATHERING) : 0;
+    if (group && rh_hangs_are_sought())
+        report_crossed_calls(crew, lanes, count);
     if (group)
         release(crew, lanes, group, group);
     return group;

@@ -10,7 +10,7 @@
 #include "backend/cpu/engine/private_counters.h"
 #include "backend/cpu/engine/shuffle.h"
 #include "backend/cpu/engine/thread.h"
-#include "check/check.h"
+#include "check/hangs/blocks.h"
 #include "devlib/grid.h"
 #include "system/workers.h"
 #include "util/clock.h"
@@ -42,11 +42,14 @@ struct grid {
 /* A block and its memory. A worker's first has the memory of its thread. */
 struct seat {
     struct rh_cpu_block block;
+    struct rh_watch watch;
     char *memory, *shared;
     struct seat *next;
     bool taken;
     struct rh_region own_memory, own_stacks;
 };
+
+_Static_assert(offsetof(struct seat, watch) == sizeof(struct rh_cpu_block), "see abi/hangs.h");
 
 struct worker {
     struct grid *grid;
@@ -54,11 +57,17 @@ struct worker {
     unsigned number;
     struct seat first;
     const struct seat *running;
+    struct rh_hang_worker *hangs; /* NULL unless deadlocks are looked for */
 };
 
 static bool has_failed(const struct grid *grid)
 {
     return atomic_load_explicit(&grid->status, memory_order_relaxed) != RH_ENGINE_OK;
+}
+
+static bool is_abandoned(const struct grid *grid)
+{
+    return grid->launch->abandoned && *grid->launch->abandoned;
 }
 
 static size_t stacks_size(const struct grid *grid)
@@ -115,19 +124,30 @@ static bool enter_block(const struct grid *grid, struct seat *seat, bool resume)
                                                : program->entry.block(&seat->block, shared, state, resume);
 }
 
-/* Returns whether the block is waiting rather than done. */
-static bool run_block(struct grid *grid, struct seat *seat, bool resume)
+static bool begin_checks(const struct worker *worker, struct seat *seat)
 {
+    const struct grid *grid = worker->grid;
+    return (seat->shared = rh_check_begin_block(grid->launch->check, &seat->block)) &&
+           (!worker->hangs || rh_hang_begin_block(worker->hangs, &seat->block, &seat->watch, seat->shared,
+                                                  grid->header->flags & (RH_CPU_POLLS | RH_CPU_FIBERS)));
+}
+
+/* Returns whether the block is waiting rather than done. */
+static bool run_block(const struct worker *worker, struct seat *seat, bool resume)
+{
+    struct grid *grid = worker->grid;
     struct rh_check_run *check = grid->launch->check;
     if (grid->is_shuffled && !resume)
         rh_shuffle_warps(&seat->block, grid->header->width);
-    if (check && !resume && !(seat->shared = rh_check_begin_block(check, &seat->block))) {
+    if (check && !resume && !begin_checks(worker, seat)) {
         atomic_store(&grid->status, RH_ENGINE_OUT_OF_MEMORY);
         return false;
     }
     bool waits = enter_block(grid, seat, resume);
     if (check)
         rh_check_leave_block(&seat->block, !waits);
+    if (worker->hangs && !waits)
+        rh_hang_end_block(&seat->watch);
     return waits;
 }
 
@@ -146,7 +166,7 @@ static void run_independent(struct worker *worker)
                 locate(grid, block, rh_shuffle_block(claim.end - left, grid->blocks));
             block->first_column = margin + block->block_id[0] * grid->tile_width;
             block->end_column = RH_MIN(block->first_column + grid->tile_width, columns);
-            run_block(grid, &worker->first, false);
+            run_block(worker, &worker->first, false);
             advance(grid, block);
         }
     }
@@ -177,10 +197,23 @@ static struct seat *free_seat(struct worker *worker)
 static bool take_turn(struct worker *worker, struct seat *seat)
 {
     worker->running = seat;
-    seat->taken = run_block(worker->grid, seat, seat->taken);
+    seat->taken = run_block(worker, seat, seat->taken);
     if (!seat->taken)
         atomic_fetch_sub(&worker->grid->resident, 1);
     return !seat->taken;
+}
+
+/* Counts one more block as resident, if there is room. The checker allows only as many as a GPU would hold. */
+static bool take_room(const struct worker *worker, bool is_idle)
+{
+    struct grid *grid = worker->grid;
+    uint64_t most = is_idle ? UINT64_MAX : RH_MAX(LEAST_RESIDENT, RH_ENGINE_RESIDENT_BLOCKS * rh_worker_count());
+    if (worker->hangs)
+        most = RH_MIN(most, rh_hang_capacity(grid->launch->hangs));
+    for (uint64_t resident = atomic_load(&grid->resident); resident < most;)
+        if (atomic_compare_exchange_weak(&grid->resident, &resident, resident + 1))
+            return true;
+    return false;
 }
 
 /* Gives the next block of the grid a seat; NULL if there is no block left, or no room. */
@@ -189,16 +222,16 @@ static struct seat *admit(struct worker *worker, bool is_idle)
     struct grid *grid = worker->grid;
     if (!is_idle && grid->enough < grid->blocks)
         grid->enough = grid->blocks;
-    uint64_t most = RH_MAX(LEAST_RESIDENT, RH_ENGINE_RESIDENT_BLOCKS * rh_worker_count());
-    if (atomic_load(&grid->started) >= grid->enough || (!is_idle && atomic_load(&grid->resident) >= most))
+    if (atomic_load(&grid->started) >= grid->enough || !take_room(worker, is_idle))
         return NULL;
     struct seat *seat = free_seat(worker);
     if (!seat && grid->launch->cooperative)
         atomic_store(&grid->status, RH_ENGINE_OUT_OF_MEMORY);
     uint64_t number = seat ? atomic_fetch_add(&grid->started, 1) : grid->blocks;
-    if (number >= grid->blocks)
+    if (number >= grid->blocks) {
+        atomic_fetch_sub(&grid->resident, 1);
         return NULL;
-    atomic_fetch_add(&grid->resident, 1);
+    }
     locate(grid, &seat->block, number);
     return seat;
 }
@@ -208,7 +241,7 @@ static void run_polling(struct worker *worker)
     struct grid *grid = worker->grid;
     uint64_t share = grid->launch->cooperative ? rh_divide_up(grid->blocks, rh_worker_count()) : 1;
     uint64_t waiting = 0, at_last_round = 0, stalled_since = 0;
-    while (!has_failed(grid) && !(grid->launch->abandoned && *grid->launch->abandoned)) {
+    while (!has_failed(grid) && !is_abandoned(grid)) {
         bool stalled = stalled_since && rh_clock_now() - stalled_since > STALL_NANOSECONDS;
         struct seat *admitted = waiting < share || stalled ? admit(worker, !waiting) : NULL;
         if (!admitted && !waiting)
@@ -223,6 +256,8 @@ static void run_polling(struct worker *worker)
             waiting -= seat->taken && take_turn(worker, seat);
         at_last_round = waiting;
         stalled_since = waiting < before || !waiting ? 0 : stalled_since ? stalled_since : rh_clock_now();
+        if (stalled && !admitted && worker->hangs && waiting == before)
+            rh_hang_stall(worker->hangs);
         if (stalled && !admitted)
             sched_yield();
     }
@@ -267,7 +302,7 @@ static void report(const struct worker *worker, enum rh_engine_status status)
                      worker->thread->fault_address);
     else if (status == RH_ENGINE_TRAP)
         rh_log_error("kernel %s, block (%u, %u, %u): stopped by a trap", name, id[0], id[1], id[2]);
-    else
+    else if (status != RH_ENGINE_DEADLOCK)
         rh_log_error("kernel %s: no memory for a block's variables", name);
 }
 
@@ -276,7 +311,9 @@ static void work(void *context, unsigned number)
     struct grid *grid = context;
     struct worker worker = {.grid = grid, .thread = rh_thread_self(), .number = number, .running = &worker.first};
     enum rh_engine_status status = RH_ENGINE_OUT_OF_MEMORY;
-    if (worker.thread && rh_region_fit(&worker.thread->block_memory, grid->memory_size) &&
+    struct rh_hang_work *hangs = grid->launch->hangs;
+    if (worker.thread && (!hangs || (worker.hangs = rh_hang_join(hangs, rh_thread_give_up))) &&
+        rh_region_fit(&worker.thread->block_memory, grid->memory_size) &&
         (!stacks_size(grid) || fit_lane_stacks(grid, worker.thread)))
         status = rh_thread_guard(worker.thread, grid->header->flags & RH_CPU_DEEP_STACK, run_blocks, &worker);
 
@@ -284,6 +321,8 @@ static void work(void *context, unsigned number)
     bool matters = status != RH_ENGINE_OK && (status != RH_ENGINE_OUT_OF_MEMORY || number == 0);
     if (matters && atomic_compare_exchange_strong(&grid->status, &(int){RH_ENGINE_OK}, status))
         report(&worker, status);
+    if (worker.hangs)
+        rh_hang_leave(worker.hangs);
     rh_check_release_block(&worker.first.block);
     for (struct seat *seat = worker.first.next, *next; seat; seat = next) {
         next = seat->next;

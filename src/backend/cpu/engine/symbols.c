@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "abi/check.h"
+#include "abi/hangs.h"
 #include "backend/cpu/engine/fibers.h"
 #include "backend/cpu/engine/narrow.h"
 #include "backend/cpu/engine/program.h"
@@ -38,6 +39,12 @@ static const struct {
     {"rh_check_fault", (function)rh_check_fault},
     {"rh_check_malloc", (function)rh_check_malloc},
     {"rh_check_free", (function)rh_check_free},
+    {"rh_hang_touch", (function)rh_hang_touch},
+    {"rh_hang_repeat", (function)rh_hang_repeat},
+    {"rh_hang_take", (function)rh_hang_take},
+    {"rh_hang_reread", (function)rh_hang_reread},
+    {"rh_hang_endless", (function)rh_hang_endless},
+    {"rh_hang_gather", (function)rh_hang_gather},
     {"memcpy", (function)memcpy},
     {"memmove", (function)memmove},
     {"memset", (function)memset},

@@ -176,6 +176,11 @@ _Noreturn void rh_thread_trap(void)
     siglongjmp(running_guard()->escape, RH_ENGINE_TRAP);
 }
 
+_Noreturn void rh_thread_give_up(void)
+{
+    siglongjmp(running_guard()->escape, RH_ENGINE_DEADLOCK);
+}
+
 static bool run_deep(const struct guard *guard)
 {
     struct rh_region *stack = &guard->thread->deep_stack;
@@ -200,6 +205,8 @@ static enum rh_engine_status run_guarded(struct guard *guard, bool deep)
         return RH_ENGINE_OK;
     case RH_ENGINE_TRAP:
         return RH_ENGINE_TRAP;
+    case RH_ENGINE_DEADLOCK:
+        return RH_ENGINE_DEADLOCK;
     default:
         return RH_ENGINE_ILLEGAL_ADDRESS;
     }

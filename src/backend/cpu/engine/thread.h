@@ -29,5 +29,7 @@ enum rh_engine_status rh_thread_guard(struct rh_thread *thread, bool deep, void 
 
 /* Called by a kernel. */
 _Noreturn void rh_thread_trap(void);
+/* Called by the checker, from within a kernel that will never end. */
+_Noreturn void rh_thread_give_up(void);
 
 #endif
