@@ -4,6 +4,7 @@
  * "MIMD Synchronization on SIMT Architectures". */
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/pointers.h"
+#include "compiler/lockstep/as_written.h"
 #include "compiler/lockstep/lockstep.h"
 
 enum { MAX_DEPTH = 8 };
@@ -125,7 +126,8 @@ static bool release_inside(struct search *search)
     RH_EACH_OF (block, rh_loop_blocks(&search->cfg, search->loop))
         if (find_release(search, block))
             return false;
-    if (!find_way(search, RH_NEW(arena, bool, search->cfg.blocks.count), &ends))
+    if (!find_way(search, RH_NEW(arena, bool, search->cfg.blocks.count), &ends) ||
+        rh_leaves_lock_to_checker(search->unit, search->loop, find_release(search, ends.items[0])))
         return false;
     /* What follows a release in its block stays outside. */
     LLVMBasicBlockRef header = search->loop->header->ref;

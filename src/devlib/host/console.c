@@ -212,6 +212,8 @@ static bool start_reader(struct rh_services *services)
     pthread_sigmask(SIG_SETMASK, &all, &before);
     bool started = pthread_create(&services->console->reader, NULL, read_while_open, services) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (started)
+        pthread_setname_np(services->console->reader, "rosehip-console");
     return started;
 }
 
