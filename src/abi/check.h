@@ -110,10 +110,16 @@ static inline bool rh_check_is_system_file(const char *path)
 /* Instrumented code calls these before what they describe. `thread` is a position in the block, and bit i of `lanes`
  * stands for the thread `thread + i`. */
 
+/* How far apart the values of an access of this size lie. */
+static inline size_t rh_check_value_size(size_t size)
+{
+    return size & (size - 1) ? sizeof(uint64_t) : size;
+}
+
 /* The lanes fall into groups of `pattern & 0xff`. In group g they access `starts[g]`, and then every `pattern >> 8`
  * bytes. `values` has one for each lane, if the site has any. */
 void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t lanes,
-                     const uintptr_t *starts, int64_t pattern, uintptr_t origin, const uint64_t *values);
+                     const uintptr_t *starts, int64_t pattern, uintptr_t origin, const char *values);
 void rh_check_lane_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t address,
                           uintptr_t origin, uint64_t value);
 /* One side of a copy or fill. The side that is written gets the other's address or the byte, if the site has a value.

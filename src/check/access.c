@@ -6,9 +6,6 @@
 #include "check/run.h"
 #include "devlib/grid.h"
 
-#define EACH_LANE(i, lanes)                                                                                            \
-    for (uint64_t left = (lanes), i; left && (i = (unsigned)__builtin_ctzll(left), true); left &= left - 1)
-
 enum { FILL_BYTES = 256 };
 
 const char *rh_check_explain_misaligned(const struct rh_check_site *site)
@@ -63,13 +60,13 @@ static struct rh_check_region *region_near(const struct rh_check_block *state, u
 static bool can_race(const struct rh_check_run *run, const struct rh_check_site *site,
                      const struct rh_check_region *region)
 {
-    if (!region->cells.writes || region->is_shared)
-        return region->cells.writes && !site->cannot_race;
+    if (!region->cells.lines || region->is_shared)
+        return region->cells.lines && !site->cannot_race;
     return run->command.end && (site->action != RH_ACTION_READ || rh_check_reads_can_race(run, region));
 }
 
 /* Aims the probe at what the site may access around this address. */
-static void aim(const struct rh_check_block *state, struct rh_check_probe *probe, uintptr_t address, uintptr_t origin)
+static void aim(struct rh_check_block *state, struct rh_check_probe *probe, uintptr_t address, uintptr_t origin)
 {
     const struct rh_check_site *site = probe->site;
     struct rh_check_region *region = site->base == RH_BASE_SHARED     ? &state->variables[site->variable]
@@ -88,6 +85,8 @@ static void aim(const struct rh_check_block *state, struct rh_check_probe *probe
         probe->start = symbol ? symbol->start : origin;
         probe->size = symbol ? symbol->size : site->extent;
     }
+    if (probe->can_race)
+        rh_check_view_probe(state, probe);
     rh_check_close_window(probe->window);
     if (region && region->is_live)
         rh_check_advance(region);
@@ -146,7 +145,7 @@ static bool is_inside(const struct rh_check_probe *probe, uintptr_t address, siz
 }
 
 /* Reports what is wrong with the address. Returns whether it lies inside the probe's region. */
-static bool check_address(const struct rh_check_block *state, struct rh_check_probe *probe, uint32_t thread,
+static bool check_address(struct rh_check_block *state, struct rh_check_probe *probe, uint32_t thread,
                           uintptr_t address, size_t size, uintptr_t origin)
 {
     bool inside = is_inside(probe, address, size);
@@ -186,50 +185,85 @@ static size_t settled_bytes(struct rh_check_probe *probe)
     return settled;
 }
 
+static inline bool is_marked(const uint8_t *marks, size_t size)
+{
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    return size == 4   ? !memcmp(marks, &ones, 4)
+           : size == 8 ? !memcmp(marks, &ones, 8)
+                       : rh_check_all_marked(marks, size);
+}
+
 /* All of it is inside the region, from `low` for `span` bytes. */
-static void check_sweep(struct rh_check_block *state, struct rh_check_probe *probe, const struct rh_check_sweep *sweep,
+static void check_marks(struct rh_check_block *state, struct rh_check_probe *probe, const struct rh_check_sweep *sweep,
                         uintptr_t low, size_t span)
 {
     const struct rh_check_site *site = probe->site;
-    struct rh_check_region *region = sweep->region;
+    struct rh_check_region *region = probe->region;
     size_t offset = low - region->start;
-    if (offset + span > settled_bytes(probe)) {
-        bool is_dense = span <= sweep->count * sweep->size && (!sweep->stride || span == sweep->count * sweep->size);
-        if (is_dense && site->action == RH_ACTION_WRITE)
-            memset(region->marks + offset, 1, span);
-        else if (!is_dense || !rh_check_all_marked(region->marks + offset, span))
-            for (uint32_t i = 0; i < sweep->count; i++)
-                rh_check_marks(state, site, region, sweep->thread + i, sweep->address + i * sweep->stride);
+    if (offset + span <= settled_bytes(probe))
+        return;
+    bool is_dense = span == sweep->size ||
+                    (!(sweep->lanes & (sweep->lanes + 1)) && span == rh_check_lane_count(sweep->lanes) * sweep->size);
+    if (is_dense && site->action == RH_ACTION_WRITE) {
+        memset(region->marks + offset, 1, span);
+    } else if (!is_dense || !rh_check_all_marked(region->marks + offset, span)) {
+        EACH_LANE (i, sweep->lanes) {
+            uintptr_t address = sweep->address + i * sweep->stride;
+            if (!is_marked(region->marks + (address - region->start), sweep->size))
+                rh_check_marks(state, site, region, sweep->thread + i, address);
+        }
     }
-    if (probe->can_race)
-        rh_check_race(state, site, sweep);
 }
 
-/* Overwrites the sweep. */
-static void check_run(struct rh_check_block *state, struct rh_check_probe *probe, struct rh_check_sweep *sweep,
-                      uintptr_t origin)
+static inline void check_inside(struct rh_check_block *state, struct rh_check_probe *probe,
+                                const struct rh_check_sweep *sweep, uintptr_t low, size_t span)
 {
-    int64_t reach = sweep->stride * (sweep->count - 1);
+    const struct rh_check_region *region = probe->region;
+    if (!probe->can_race || low - region->start + span > atomic_load_explicit(&region->written, memory_order_relaxed))
+        check_marks(state, probe, sweep, low, span);
+    if (probe->can_race)
+        rh_check_race(probe, sweep);
+}
+
+static const char *values_from(const char *values, size_t size, unsigned lane)
+{
+    return values ? values + lane * rh_check_value_size(size) : NULL;
+}
+
+/* `addresses` is NULL if the sweep gives them. */
+__attribute__((noinline)) static void check_each(struct rh_check_block *state, struct rh_check_probe *probe,
+                                                 const struct rh_check_sweep *sweep, const uintptr_t *addresses,
+                                                 uintptr_t origin)
+{
+    EACH_LANE (i, sweep->lanes) {
+        struct rh_check_sweep own = {.address = addresses ? addresses[i] : sweep->address + i * sweep->stride,
+                                     .lanes = 1,
+                                     .thread = sweep->thread + i,
+                                     .size = sweep->size,
+                                     .values = values_from(sweep->values, sweep->size, i)};
+        if (check_address(state, probe, own.thread, own.address, own.size, origin))
+            check_inside(state, probe, &own, own.address, own.size);
+    }
+}
+
+static inline void note_flag(struct rh_check_block *state, const struct rh_check_probe *probe,
+                             const struct rh_check_sweep *sweep, const uintptr_t *addresses)
+{
+    if (probe->site->manner != RH_MANNER_PLAIN && rh_check_kinds & RH_CHECKS_RACES)
+        rh_check_note_flag(state, probe, sweep, addresses);
+}
+
+static inline void check_sweep(struct rh_check_block *state, struct rh_check_probe *probe,
+                               const struct rh_check_sweep *sweep, uintptr_t origin)
+{
+    int64_t reach = sweep->stride * (rh_check_lane_count(sweep->lanes) - 1);
     uintptr_t low = sweep->address + RH_MIN(reach, 0);
     size_t span = (reach < 0 ? -reach : reach) + sweep->size;
-    if (is_inside(probe, low, span) && !((sweep->address | sweep->stride) & (probe->site->alignment - 1))) {
-        sweep->region = probe->region;
-        check_sweep(state, probe, sweep, low, span);
-        return;
-    }
-    uint32_t count = sweep->count;
-    for (sweep->count = 1; count--; sweep->thread++, sweep->address += sweep->stride) {
-        if (check_address(state, probe, sweep->thread, sweep->address, sweep->size, origin)) {
-            sweep->region = probe->region;
-            check_sweep(state, probe, sweep, sweep->address, sweep->size);
-        }
-        sweep->values += sweep->values ? sizeof(uint64_t) : 0;
-    }
-}
-
-static const char *values_from(const uint64_t *values, unsigned lane)
-{
-    return values ? (const char *)(values + lane) : NULL;
+    if (is_inside(probe, low, span) && !((sweep->address | sweep->stride) & (probe->site->alignment - 1)))
+        check_inside(state, probe, sweep, low, span);
+    else
+        check_each(state, probe, sweep, NULL, origin);
+    note_flag(state, probe, sweep, NULL);
 }
 
 /* Whether the active lanes all lie inside the probe's bounds, and are aligned. */
@@ -243,75 +277,65 @@ static bool all_are_inside(const struct rh_check_probe *probe, const uintptr_t *
     return rh_check_lies_in(furthest, probe->site->size, 0, probe->size) && !(bits & (probe->site->alignment - 1));
 }
 
-static void check_scattered(struct rh_check_block *state, struct rh_check_probe *probe, uint32_t thread, uint64_t lanes,
-                            const uintptr_t *addresses, uintptr_t origin, const uint64_t *values)
+__attribute__((noinline)) static void check_scattered(struct rh_check_block *state, struct rh_check_probe *probe,
+                                                      const struct rh_check_sweep *sweep, const uintptr_t *addresses,
+                                                      uintptr_t origin)
 {
-    const struct rh_check_site *site = probe->site;
-    if (!all_are_inside(probe, addresses, lanes) || !probe->region->is_live) {
-        EACH_LANE (i, lanes)
-            check_run(
-                state, probe,
-                &(struct rh_check_sweep){NULL, addresses[i], 0, thread + i, 1, site->size, values_from(values, i)},
-                origin);
-        return;
-    }
     struct rh_check_region *region = probe->region;
-    size_t settled = settled_bytes(probe);
-    EACH_LANE (i, settled < region->size ? lanes : 0)
-        if (addresses[i] - region->start + site->size > settled)
-            rh_check_marks(state, site, region, thread + i, addresses[i]);
-    if (probe->can_race)
-        rh_check_race_lanes(state, site,
-                            &(struct rh_check_sweep){region, 0, 0, thread, 0, site->size, values_from(values, 0)},
-                            addresses, lanes);
+    if (all_are_inside(probe, addresses, sweep->lanes) && region->is_live) {
+        size_t settled = settled_bytes(probe);
+        EACH_LANE (i, settled < region->size ? sweep->lanes : 0) {
+            size_t offset = addresses[i] - region->start;
+            if (offset + sweep->size > settled && !is_marked(region->marks + offset, sweep->size))
+                rh_check_marks(state, probe->site, region, sweep->thread + i, addresses[i]);
+        }
+        if (probe->can_race)
+            rh_check_race_lanes(probe, sweep, addresses);
+    } else {
+        check_each(state, probe, sweep, addresses, origin);
+    }
+    note_flag(state, probe, sweep, addresses);
 }
 
-static void check_groups(struct rh_check_block *state, struct rh_check_probe *probe, uint32_t thread, uint64_t lanes,
-                         const uintptr_t *starts, int64_t pattern, uintptr_t origin, const uint64_t *values)
+void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t lanes,
+                     const uintptr_t *starts, int64_t pattern, uintptr_t origin, const char *values)
 {
+    struct rh_check_block *state = block->checker;
+    struct rh_check_probe *probe = &state->probes[site];
+    size_t size = probe->site->size;
+    if (pattern == 1) {
+        check_scattered(state, probe, &(struct rh_check_sweep){0, 0, lanes, thread, size, values}, starts, origin);
+        return;
+    }
     unsigned group = pattern & 0xff;
     int64_t stride = pattern >> 8;
     while (lanes) {
         unsigned first = __builtin_ctzll(lanes), within = first & (group - 1);
-        uint64_t idle = ~(lanes >> first);
-        unsigned count = RH_MIN(idle ? (unsigned)__builtin_ctzll(idle) : 64, group - within);
-        uintptr_t address = starts[first >> __builtin_ctz(group)] + within * stride;
-        check_run(state, probe,
-                  &(struct rh_check_sweep){NULL, address, stride, thread + first, count, probe->site->size,
-                                           values_from(values, first)},
-                  origin);
-        lanes = first + count < 64 ? lanes >> (first + count) << (first + count) : 0;
+        uint64_t own = lanes >> first & UINT64_MAX >> (64 - group + within);
+        lanes ^= own << first;
+        check_sweep(state, probe,
+                    &(struct rh_check_sweep){starts[first >> __builtin_ctz(group)] + within * stride, stride, own,
+                                             thread + first, size, values_from(values, size, first)},
+                    origin);
     }
-}
-
-void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t lanes,
-                     const uintptr_t *starts, int64_t pattern, uintptr_t origin, const uint64_t *values)
-{
-    struct rh_check_block *state = block->checker;
-    struct rh_check_probe *probe = &state->probes[site];
-    if (pattern == 1)
-        check_scattered(state, probe, thread, lanes, starts, origin, values);
-    else
-        check_groups(state, probe, thread, lanes, starts, pattern, origin, values);
-    if (probe->site->manner != RH_MANNER_PLAIN && rh_check_kinds & RH_CHECKS_RACES)
-        rh_check_note_flag(state, probe->site, thread, probe->region);
 }
 
 void rh_check_lane_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t address,
                           uintptr_t origin, uint64_t value)
 {
-    const struct rh_check_block *state = block->checker;
-    rh_check_access(block, site, thread, 1, &address, 1, origin, state->probes[site].site->has_value ? &value : NULL);
+    struct rh_check_block *state = block->checker;
+    struct rh_check_probe *probe = &state->probes[site];
+    const char *values = probe->site->has_value ? (const char *)&value : NULL;
+    check_sweep(state, probe, &(struct rh_check_sweep){address, 0, 1, thread, probe->site->size, values}, origin);
 }
 
-static void check_fill(struct rh_check_block *state, const struct rh_check_site *site, struct rh_check_sweep sweep,
-                       int byte)
+static void check_fill(const struct rh_check_probe *probe, struct rh_check_sweep sweep, int byte)
 {
     char bytes[FILL_BYTES];
     sweep.values = memset(bytes, byte, RH_MIN(sweep.size, sizeof bytes));
     for (size_t left = sweep.size; left; left -= sweep.size, sweep.address += sweep.size) {
         sweep.size = RH_MIN(left, sizeof bytes);
-        rh_check_race(state, site, &sweep);
+        rh_check_race(probe, &sweep);
     }
 }
 
@@ -334,9 +358,9 @@ void rh_check_range(const struct rh_cpu_block *block, uint32_t site, uint32_t th
     if (!probe->can_race)
         return;
     bool is_apart = from && (source >= address + size || address >= source + size);
-    struct rh_check_sweep sweep = {region, address, 0, thread, 1, size, is_apart ? (const char *)source : NULL};
+    struct rh_check_sweep sweep = {address, 0, 1, thread, size, is_apart ? (const char *)source : NULL};
     if (fills)
-        check_fill(state, probe->site, sweep, (int)source);
+        check_fill(probe, sweep, (int)source);
     else
-        rh_check_race(state, probe->site, &sweep);
+        rh_check_race(probe, &sweep);
 }

@@ -48,9 +48,7 @@ void rh_check_release_block(struct rh_cpu_block *block)
     if (!state)
         return;
     block->checker = NULL;
-    if (state->held)
-        atomic_flag_clear(state->held);
-    state->held = NULL;
+    rh_check_unlock(&state->views[false].hold);
     free(state->probes);
     free(state->windows);
     free(state->variables);
@@ -81,7 +79,6 @@ static void lay_out_variables(struct rh_check_block *state)
     for (uint32_t i = 0; i < kernel->table->variable_count; i++) {
         const struct rh_check_variable *variable = &kernel->variables[i];
         struct rh_check_region *region = &state->variables[i];
-        size_t word = variable->offset / 4;
         *region = (struct rh_check_region){.start = whole->start + variable->offset,
                                            .size = variable->is_dynamic ? state->block->dynamic_shared : variable->size,
                                            .sort = variable->is_dynamic ? "dynamic shared memory" : "shared memory",
@@ -89,9 +86,7 @@ static void lay_out_variables(struct rh_check_block *state)
                                            .is_live = true,
                                            .is_shared = true,
                                            .marks = whole->marks ? whole->marks + variable->offset : NULL};
-        if (whole->cells.writes)
-            region->cells = (struct rh_check_cells){whole->cells.writes + word, whole->cells.reads + word,
-                                                    whole->cells.seconds + word};
+        region->cells.lines = whole->cells.lines;
     }
 }
 
@@ -103,7 +98,9 @@ static bool attach(struct rh_check_run *run, struct rh_cpu_block *block)
         return false;
     state->run = run;
     state->block = block;
-    state->ordered_first = state->ordered_end = 0;
+    rh_check_view_launch(state);
+    if (run->flags)
+        memset(state->chains, 0, sizeof state->chains);
     state->probes = calloc(kernel->table->site_count + 1, sizeof *state->probes);
     state->variables = calloc(kernel->table->variable_count + 1, sizeof *state->variables);
     state->windows = block->windows = calloc(kernel->table->site_count + 1, sizeof *state->windows);
@@ -125,8 +122,8 @@ static bool attach(struct rh_check_run *run, struct rh_cpu_block *block)
 static void clear_shared(struct rh_check_block *state)
 {
     const struct rh_check_table *table = state->run->command.kernel->table;
-    if (state->shared_tick >> (RH_CHECK_TICK_BITS - 1) && state->whole.shadow) {
-        memset(state->whole.shadow, 0, state->whole.shadow_size);
+    if (state->shared_tick >> (RH_CHECK_TICK_BITS - 1)) {
+        rh_check_blank_cells(&state->whole.cells);
         state->shared_tick = state->latest_time = 0;
     }
     state->shared_tick += state->latest_time + 1;
@@ -151,6 +148,8 @@ void *rh_check_begin_block(struct rh_check_run *run, struct rh_cpu_block *block)
     clear_shared(state);
     state->barrier_time = state->latest_time = state->absence_count = 0;
     state->has_fenced = state->has_acquired = false;
+    state->flags_read = NULL;
+    rh_check_view_block(state);
     memset(state->warps, 0, run->warps * sizeof *state->warps);
     return state->shared;
 }

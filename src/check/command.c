@@ -28,10 +28,8 @@ static uintptr_t row_of(const struct rh_region *place, const struct rh_extent *e
 void rh_check_look_for_races(struct rh_check_run *run, enum rh_check_transfer transfer, struct rh_check_region *region,
                              uintptr_t address, size_t size, const void *values)
 {
-    if (region->cells.writes && run->command.end)
-        rh_check_race_transfer(
-            run, transfer,
-            &(struct rh_check_sweep){.region = region, .address = address, .size = size, .values = values});
+    if (region->cells.lines && run->command.end)
+        rh_check_race_transfer(run, transfer, region, address, size, values);
 }
 
 /* Mappings that touch are regions of their own, so a row may run out of its first. It is then left alone. */
@@ -170,7 +168,7 @@ void rh_check_end(struct rh_check_run *run, bool failed)
         rh_check_follow(&run->stream->clock, NULL);
     if (failed)
         rh_check_note_failure();
-    free(run->released);
+    rh_check_finish_launch(run);
     free(run);
     rh_check_flush();
 }

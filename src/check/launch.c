@@ -23,6 +23,8 @@ uint64_t rh_check_prepare_launch(struct rh_check_run *run, const struct rh_launc
     run->warps = rh_divide_up(volume(launch->block), run->warp_size);
     bool fences = rh_check_has_action(kernel, RH_ACTION_DEVICE_FENCE);
     run->has_flags = kernel->polls || fences || rh_check_has_action(kernel, RH_ACTION_BLOCK_FENCE);
+    if ((fences || rh_check_has_action(kernel, RH_ACTION_BLOCK_FENCE)) && rh_check_kinds & RH_CHECKS_RACES)
+        run->flags = rh_check_flags_create();
     uint64_t blocks = volume(launch->grid);
     if (blocks >> (RH_CHECK_TICK_BITS - LEAST_SHIFT) ||
         (fences && !(run->released = calloc(blocks * run->warps, sizeof *run->released))))
@@ -31,6 +33,12 @@ uint64_t rh_check_prepare_launch(struct rh_check_run *run, const struct rh_launc
         rh_check_has_action(kernel, RH_ACTION_WARP_SYNC))
         command->shift = RH_MIN(RH_MAX(LAUNCH_TICKS - 63 + __builtin_clzl(blocks), LEAST_SHIFT), MOST_SHIFT);
     return blocks << command->shift;
+}
+
+void rh_check_finish_launch(struct rh_check_run *run)
+{
+    free(run->released);
+    rh_check_flags_destroy(run->flags);
 }
 
 static bool is_target(const struct rh_check_run *run, const struct rh_check_region *region)
@@ -59,18 +67,24 @@ static bool add_target(struct rh_check_run *run, const struct rh_launch *launch,
     return true;
 }
 
-/* Most of what a kernel reads, it does not write. Such reads need no cells if no other command can be unordered. */
+/* Most of what a kernel reads, it does not write. Such reads need few cells, and none if no other command can be
+ * unordered. */
 void rh_check_find_targets(struct rh_check_run *run, const struct rh_launch *launch)
 {
     const struct rh_check_kernel *kernel = run->command.kernel;
-    run->knows_targets = launch->is_alone && run->command.end && run->horizon == run->command.first;
+    run->is_alone = launch->is_alone && run->horizon == run->command.first;
+    run->knows_targets = run->command.end;
     for (const struct rh_check_site *site = kernel->sites; site < kernel->sites + kernel->table->site_count; site++)
         if (run->knows_targets && (site->action == RH_ACTION_WRITE || site->action == RH_ACTION_UPDATE))
             run->knows_targets = add_target(run, launch, site);
 }
 
+bool rh_check_may_write(const struct rh_check_run *run, const struct rh_check_region *region)
+{
+    return !run->knows_targets || is_target(run, region) || (run->writes_variables && region->symbols);
+}
+
 bool rh_check_reads_can_race(const struct rh_check_run *run, const struct rh_check_region *region)
 {
-    return !run->knows_targets || region->is_host_visible || is_target(run, region) ||
-           (run->writes_variables && region->symbols);
+    return !run->is_alone || region->is_host_visible || rh_check_may_write(run, region);
 }

@@ -12,6 +12,7 @@ static struct rh_check_clock host, started;
 static struct rh_check_command history[HISTORY];
 static uint64_t command_count, era, next_tick = 1;
 static unsigned running;
+static _Atomic uint64_t turns; /* commands of any kind that have started */
 
 void rh_check_stream_init(struct rh_check_stream *stream)
 {
@@ -70,6 +71,8 @@ void rh_check_enter_history(struct rh_check_run *run, const struct rh_check_tick
     pthread_mutex_lock(&lock);
     join(&run->stream->clock, &ticket->host);
     run->clock = run->stream->clock;
+    turns++;
+    run->turn = running ? 0 : turns;
     if (ticks && make_room(ticks)) {
         run->era = era;
         run->horizon = command->first = next_tick;
@@ -120,6 +123,11 @@ bool rh_check_find_unawaited_command(uint64_t *tick, struct rh_check_command *co
     bool is_awaited = command->end <= host.ticks[command->hand];
     pthread_mutex_unlock(&lock);
     return !is_awaited;
+}
+
+bool rh_check_has_had_company(const struct rh_check_run *run)
+{
+    return run->turn != turns;
 }
 
 void rh_check_note_release(const struct rh_check_run *run, bool to_host)

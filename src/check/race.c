@@ -1,16 +1,13 @@
 /* The rules that say whether two accesses race, and the reports of those that do. */
-#include <sched.h>
-
 #include "check/cells.h"
 
-enum { LOCKS = 1024, SPINS = 64 };
-
-static struct {
-    _Alignas(64) atomic_flag flag;
-} locks[LOCKS];
+static bool is_own_warp(const struct rh_check_view *view, uint64_t old, uint64_t cell)
+{
+    return is_own_block(view, old) && (thread_of(old) ^ thread_of(cell)) <= view->last_lane;
+}
 
 /* By barriers, warp functions and the order of the program. */
-static bool plainly_precedes(const struct view *view, uint64_t old, uint64_t cell)
+static bool plainly_precedes(const struct rh_check_view *view, uint64_t old, uint64_t cell)
 {
     if (old < view->horizon)
         return true;
@@ -18,19 +15,19 @@ static bool plainly_precedes(const struct view *view, uint64_t old, uint64_t cel
                                                                (old < view->now || thread_of(old) == thread_of(cell))));
 }
 
-static uint64_t tick_of(const struct view *view, uint64_t cell)
+static uint64_t tick_of(const struct rh_check_view *view, uint64_t cell)
 {
     return (cell >> TICK_SHIFT) + view->run->era;
 }
 
-static bool has_acquired(const struct view *view)
+static bool has_acquired(const struct rh_check_view *view)
 {
     return view->warp && view->warp->has_acquired;
 }
 
 /* Between streams, a kernel that polls may be waiting for a copy or for a whole kernel, neither of which has a fence.
  */
-static bool may_be_signalled(const struct view *view, const struct rh_check_command *other, uint64_t old)
+static bool may_be_signalled(const struct rh_check_view *view, const struct rh_check_command *other, uint64_t old)
 {
     if (is_flag(old) && (other->kernel->polls || (!view->state && manner_of(old) == RH_MANNER_VOLATILE)))
         return true;
@@ -39,61 +36,106 @@ static bool may_be_signalled(const struct view *view, const struct rh_check_comm
     return has_acquired(view) && (other->has_released || is_flag(old));
 }
 
-bool rh_check_command_precedes(struct view *view, uint64_t old)
+static bool has_ended(const struct rh_check_view *view, const struct rh_check_command *other)
 {
-    uint64_t tick = tick_of(view, old);
-    struct rh_check_command command;
-    if (tick - view->ordered_first < view->ordered_end - view->ordered_first)
-        return true;
-    if (!rh_check_find_command(tick, &command))
-        return true;
-    if (command.end > view->run->clock.ticks[command.hand] && !command.has_told_host)
-        return may_be_signalled(view, &command, old);
-    view->ordered_first = command.first;
-    view->ordered_end = command.end;
-    return true;
+    return other->end <= view->run->clock.ticks[other->hand] || other->has_told_host;
+}
+
+/* NULL if it is too long ago. A kernel with a fence may set a flag at any time, so it is looked up anew. */
+static const struct rh_check_command *command_of(struct rh_check_view *view, uint64_t cell)
+{
+    uint64_t tick = tick_of(view, cell);
+    struct rh_check_command *other = view->others, *end = other + RH_COUNT(view->others);
+    while (other < end && tick - other->first >= other->end - other->first)
+        other++;
+    if (other == end)
+        other = &view->others[view->turn++ % RH_COUNT(view->others)];
+    else if (has_ended(view, other) || !other->kernel || !rh_check_has_action(other->kernel, RH_ACTION_DEVICE_FENCE))
+        return other;
+    if (rh_check_find_command(tick, other))
+        return other;
+    *other = (struct rh_check_command){0};
+    return NULL;
+}
+
+bool rh_check_command_precedes(struct rh_check_view *view, uint64_t old)
+{
+    const struct rh_check_command *other = command_of(view, old);
+    return !other || has_ended(view, other) || may_be_signalled(view, other, old);
 }
 
 /* By streams and events, or by a flag. An atomic or volatile access needs no fence to be seen by who reads it. */
-static bool otherwise_precedes(struct view *view, uint64_t old)
+static bool otherwise_precedes(struct rh_check_view *view, uint64_t old)
 {
     const struct rh_check_run *run = view->run;
     if (!is_own_block(view, old) && !is_own_command(view, old))
         return rh_check_command_precedes(view, old);
     if (!has_acquired(view))
         return !view->state;
-    if (manner_of(old) == RH_MANNER_ATOMIC || (is_flag(old) && (run->has_flags || !view->region->is_shared)))
+    if (manner_of(old) == RH_MANNER_ATOMIC || (is_flag(old) && (run->has_flags || !view->is_shared)))
         return true;
-    unsigned warp = thread_of(old) / run->warp_size;
-    if (is_own_block(view, old))
-        return (old - view->own_first) >> TICK_SHIFT < view->state->warps[warp].block_released;
-    uint64_t offset = tick_of(view, old) - run->command.first, block = offset >> run->command.shift;
-    return run->released && offset - (block << run->command.shift) <
-                                atomic_load_explicit(&run->released[block * run->warps + warp], memory_order_acquire);
+    struct rh_check_moment moment = {view->state->number, (old - view->own_first) >> TICK_SHIFT,
+                                     thread_of(old) / run->warp_size};
+    uint64_t released = view->state->warps[moment.warp].block_released;
+    if (!is_own_block(view, old)) {
+        uint64_t offset = tick_of(view, old) - run->command.first;
+        moment.block = offset >> run->command.shift;
+        moment.time = offset - (moment.block << run->command.shift);
+        released = run->released ? atomic_load_explicit(&run->released[moment.block * run->warps + moment.warp],
+                                                        memory_order_acquire)
+                                 : 0;
+    }
+    return moment.time < released && rh_check_flags_lead_from(view->state, view->warp, moment);
 }
 
 /* A volatile access stands for an atomic one, except between warps in the shared memory of a kernel that neither polls
  * nor has a fence: that is an exchange which counts on lockstep where there is none. */
-static bool is_allowed(const struct view *view, uint64_t old, uint64_t cell)
+static bool is_allowed(const struct rh_check_view *view, uint64_t old, uint64_t cell)
 {
     bool is_volatile = manner_of(old) == RH_MANNER_VOLATILE || manner_of(cell) == RH_MANNER_VOLATILE;
     if (is_volatile && is_own_warp(view, old, cell))
         return true;
-    return is_flag(old) && is_flag(cell) && (!is_volatile || view->run->has_flags || !view->region->is_shared);
+    return is_flag(old) && is_flag(cell) && (!is_volatile || view->run->has_flags || !view->is_shared);
 }
 
-__attribute__((noinline)) static bool truly_conflicts(struct view *view, uint64_t old, uint64_t cell)
+static bool conflicts(struct rh_check_view *view, uint64_t old, uint64_t cell)
 {
-    return !is_allowed(view, old, cell) && !otherwise_precedes(view, old);
+    return !plainly_precedes(view, old, cell) && !is_allowed(view, old, cell) && !otherwise_precedes(view, old);
 }
 
-static inline bool conflicts(struct view *view, uint64_t old, uint64_t cell)
+/* Only in the access's own warp does it matter which lane had which bytes. */
+static bool is_harmless(struct rh_check_view *view, const struct rh_check_entry *old, bool has_second,
+                        const struct rh_check_entry *access)
 {
-    return old >= view->horizon && old & cell & BYTES && !plainly_precedes(view, old, cell) &&
-           truly_conflicts(view, old, cell);
+    for (uint64_t left = old->bytes & access->bytes, bytes; left; left &= ~bytes) {
+        uint64_t cell = with_thread(old->cell, thread_at(old, __builtin_ctzll(left)));
+        bytes = left & bytes_of_warp(view, old, thread_of(cell));
+        if (!is_own_warp(view, cell, access->cell) || cell < view->now) {
+            if (conflicts(view, cell, access->cell))
+                return false;
+        } else if (!is_allowed(view, cell, access->cell) &&
+                   (has_second || bytes & ~rh_check_same_owners(old, access))) {
+            return false;
+        }
+    }
+    return true;
 }
 
-static const char *problem_with(const struct view *view, uint64_t old, uint64_t cell, bool was_write)
+bool rh_check_is_harmless(struct rh_check_view *view, struct rh_check_record *record, bool of_reads,
+                          const struct rh_check_entry *access)
+{
+    unsigned count;
+    for (const struct rh_check_entry *old = rh_check_entries(record, &count); count--; old++) {
+        bool is_several = manner_of(old->cell) == SEVERAL;
+        if (!(old->bytes & access->bytes) || old->cell < view->horizon || (is_several && !view->writes))
+            continue;
+        if ((is_several && !of_reads) || (old->cell >= view->past && !is_harmless(view, old, is_several, access)))
+            return false;
+    }
+    return true;
+}
+
+static const char *problem_with(const struct rh_check_view *view, uint64_t old, uint64_t cell, bool was_write)
 {
     static const char *const problems[][2] = {
         {"that races with a read by another lane", "that races with a write by another lane"},
@@ -106,31 +148,32 @@ static const char *problem_with(const struct view *view, uint64_t old, uint64_t 
                                                  : 3][was_write];
 }
 
-static struct rh_check_party party_of_cell(const struct view *view, uint64_t cell, bool is_write)
+static struct rh_check_party party_in(const struct rh_check_command *command, uint64_t block, uint64_t cell,
+                                      bool is_write)
 {
-    struct rh_check_command command = view->run->command;
-    uint64_t block = view->state ? view->state->number : 0;
-    if (!is_own_block(view, cell)) {
-        if (!rh_check_find_command(tick_of(view, cell), &command))
-            return (struct rh_check_party){0};
-        block = (tick_of(view, cell) - command.first) >> command.shift;
-    }
     uint32_t location = cell >> LOCATION_SHIFT & LAST_LOCATION;
     const char *action = !is_write ? "read" : manner_of(cell) == RH_MANNER_ATOMIC ? "atomic update" : "write";
-    return rh_check_party_of(&command, block, thread_of(cell), location < LAST_LOCATION ? location : UINT32_MAX,
-                             action);
+    return rh_check_party_of(command, block, thread_of(cell), location < LAST_LOCATION ? location : UINT32_MAX, action);
 }
 
-/* Returns whether the access need be judged no further. A race between lanes may hide a worse one. */
-__attribute__((noinline, cold)) static bool record(const struct view *view, size_t word, uint64_t old, bool was_write,
-                                                   uint64_t cell)
+static struct rh_check_party party_of_cell(const struct rh_check_view *view, uint64_t cell, bool is_write)
 {
-    uintptr_t address = (view->first_word + word) * 4 + __builtin_ctz(old & cell & BYTES);
+    struct rh_check_command command;
+    if (is_own_block(view, cell))
+        return party_in(&view->run->command, view->state ? view->state->number : 0, cell, is_write);
+    if (!rh_check_find_command(tick_of(view, cell), &command))
+        return (struct rh_check_party){0};
+    return party_in(&command, (tick_of(view, cell) - command.first) >> command.shift, cell, is_write);
+}
+
+__attribute__((noinline, cold)) static void report(const struct rh_check_view *view, uintptr_t address, uint64_t old,
+                                                   bool was_write, uint64_t cell)
+{
     struct rh_check_fault fault = {.kind = is_own_warp(view, old, cell) ? RH_CHECK_LANE_RACE : RH_CHECK_RACE,
                                    .problem = problem_with(view, old, cell, was_write),
                                    .size = view->site ? view->site->size : 0,
                                    .party = view->site ? rh_check_party_at(view->state, view->site, thread_of(cell))
-                                                       : party_of_cell(view, cell, view->transfer != RH_TRANSFER_READ),
+                                                       : party_of_cell(view, cell, view->writes),
                                    .other = party_of_cell(view, old, was_write),
                                    .memory = rh_check_describe(view->region, address, address)};
     if (!view->site && view->transfer == RH_TRANSFER_FREE) {
@@ -138,160 +181,135 @@ __attribute__((noinline, cold)) static bool record(const struct view *view, size
         fault.kind = rh_check_kinds & RH_CHECKS(USE_AFTER_FREE) ? RH_CHECK_USE_AFTER_FREE : RH_CHECK_RACE;
     }
     rh_check_record(&fault);
-    return fault.kind != RH_CHECK_LANE_RACE;
 }
 
-/* Both return whether they found a race with another warp. */
+/* One thread's access, as it goes through its lines. It gets one report of each kind at most. */
+struct trial {
+    struct rh_check_view *view;
+    struct rh_check_entry access;
+    uintptr_t line; /* its address */
+    uintptr_t address;
+    const char *value; /* for that address */
+    bool has_raced[2]; /* with another warp, and in its own */
+    /* Bytes that get the value which they have: from a thread that this one races with, or from several before. */
+    uint64_t agreed, unchanged;
+    uint64_t spared; /* bytes whose plain write stays, since other warps' flags would race with that alone */
+};
 
-static inline bool read_word(struct view *view, size_t word, uint64_t cell)
+static bool keeps_value(const struct trial *trial, uint64_t bytes)
 {
-    uint64_t written = load(&view->cells.writes[word]);
-    note_read(view, view, word, cell);
-    return conflicts(view, written, cell) && manner_of(written) != SEVERAL && record(view, word, written, true, cell);
-}
-
-static inline bool conflicts_with_reads(struct view *view, size_t word, uint64_t cell)
-{
-    uint64_t read = load(&view->cells.reads[word]);
-    if (read < view->horizon)
-        return false;
-    if (conflicts(view, read, cell))
-        return record(view, word, read, false, cell);
-    if (manner_of(read) != SEVERAL || !is_own_warp(view, read, cell) || read < view->now)
-        return false;
-    /* Only this worker keeps a second reader for its own warp's cell, but another may have done so just before. */
-    const uint64_t low_bits = (UINT64_C(1) << TICK_SHIFT) - 1;
-    uint64_t second = (read & ~low_bits) | (__atomic_load_n(&view->cells.seconds[word], __ATOMIC_RELAXED) & low_bits);
-    return is_own_warp(view, second, cell) && conflicts(view, second, cell) && record(view, word, second, false, cell);
-}
-
-/* Of atomics that nothing orders the first is kept, as of reads. So is a plain write that other threads' atomics may
- * yet race with. */
-static bool outweighs_atomic(const struct view *view, uint64_t old, uint64_t cell)
-{
-    if (!is_own_block(view, old) && !is_own_command(view, old))
-        return false;
-    return is_flag(old) ? !plainly_precedes(view, old, cell) : !view->region->is_shared || old >= view->barrier;
-}
-
-/* `value` is what will be stored in `size` bytes of the word, from `address`; it may be NULL. */
-static inline bool write_word(struct view *view, size_t word, uint64_t cell, uintptr_t address, const char *value,
-                              size_t size)
-{
-    uint64_t *place = &view->cells.writes[word], old = load(place);
-    if (old < view->horizon) {
-        store(place, cell);
-        return conflicts_with_reads(view, word, cell);
+    for (; trial->value && bytes; bytes &= bytes - 1) {
+        uintptr_t at = trial->line + __builtin_ctzll(bytes);
+        if (*(const char *)at != trial->value[at - trial->address])
+            return false;
     }
-    bool races = conflicts(view, old, cell);
-    if ((races || manner_of(old) == SEVERAL) && manner_of(old) != RH_MANNER_ATOMIC && value &&
-        !memcmp((const void *)address, value, size)) {
-        store(place, races ? cell | SEVERAL << MANNER_SHIFT : old);
-        return false;
-    }
-    /* Other warps' flags would race with the plain write alone. */
-    bool is_kept = races ? is_own_warp(view, old, cell) && is_flag(cell) && !is_flag(old)
-                         : manner_of(cell) == RH_MANNER_ATOMIC && outweighs_atomic(view, old, cell);
-    if (!is_kept)
-        store(place, merged(old, cell));
-    return (races && record(view, word, old, true, cell)) || conflicts_with_reads(view, word, cell);
+    return trial->value;
 }
 
-void rh_check_unlock(struct rh_check_block *state)
+static void try_cell(struct trial *trial, uint64_t old, bool was_write, uint64_t bytes)
 {
-    if (state->held)
-        atomic_flag_clear_explicit(state->held, memory_order_release);
-    state->held = NULL;
-}
-
-void rh_check_lock(struct rh_check_block *state, uintptr_t address)
-{
-    atomic_flag *flag = &locks[address / LOCK_SPAN % LOCKS].flag;
-    if (flag == state->held)
+    struct rh_check_view *view = trial->view;
+    uint64_t cell = trial->access.cell;
+    bool is_several = manner_of(old) == SEVERAL;
+    if (is_several && !view->writes)
         return;
-    rh_check_unlock(state);
-    for (unsigned spins = 0; atomic_flag_test_and_set_explicit(flag, memory_order_acquire); spins++)
-        if (spins >= SPINS)
-            sched_yield();
-    state->held = flag;
+    if (is_several && !was_write && thread_of(old) == thread_of(cell))
+        old = with_thread(old, thread_of(old) + 1);
+    bool races = conflicts(view, old, cell), is_near = is_own_warp(view, old, cell);
+    if (was_write && (races || is_several) && manner_of(old) != RH_MANNER_ATOMIC && keeps_value(trial, bytes)) {
+        *(races ? &trial->agreed : &trial->unchanged) |= bytes;
+        return;
+    }
+    if (!races)
+        return;
+    trial->spared |= was_write && is_near && is_flag(cell) && !is_flag(old) ? bytes : 0;
+    if (!trial->has_raced[is_near])
+        report(view, trial->line + __builtin_ctzll(bytes), old, was_write, cell);
+    trial->has_raced[is_near] = true;
+}
+
+static void try_record(struct trial *trial, struct rh_check_record *record, bool of_writes, uint64_t bytes)
+{
+    unsigned count;
+    for (const struct rh_check_entry *old = rh_check_entries(record, &count); count--; old++)
+        for (uint64_t left = old->cell < trial->view->horizon ? 0 : old->bytes & bytes, own; left; left &= ~own) {
+            int thread = thread_at(old, __builtin_ctzll(left));
+            own = left & bytes_of(old, thread, thread);
+            try_cell(trial, with_thread(old->cell, thread), of_writes, own);
+        }
+}
+
+static void try_line(struct trial *trial, struct rh_check_line *line)
+{
+    struct rh_check_view *view = trial->view;
+    struct rh_check_entry access = trial->access;
+    trial->agreed = trial->unchanged = trial->spared = 0;
+    try_record(trial, &line->writes, true, access.bytes);
+    if (!view->writes) {
+        rh_check_note(view, &line->reads, &access, 0);
+        return;
+    }
+    access.bytes &= ~(trial->agreed | trial->unchanged);
+    try_record(trial, &line->reads, false, access.bytes);
+    if (access.bytes && manner_of(access.cell) == RH_MANNER_ATOMIC)
+        rh_check_note(view, &line->writes, &access, 0);
+    else if (access.bytes)
+        rh_check_overwrite(view, &line->writes, &access, 0, trial->spared);
+    if (trial->agreed)
+        rh_check_overwrite(view, &line->writes,
+                           &(struct rh_check_entry){.cell = access.cell | SEVERAL, .bytes = trial->agreed}, 0, 0);
 }
 
 /* Threads that store one value do not race, so each must find in memory what the last one's cell speaks of. A plain
- * store is therefore done here already, with its cell and under a lock; the kernel then does it again. */
-static inline bool write_part(struct view *view, size_t word, uint64_t cell, uintptr_t address, const char *value,
-                              size_t size)
+ * store is therefore done here already, with its cell and under the lock; the kernel then does it again. */
+bool rh_check_judge(struct rh_check_view *view, uint64_t cell, uintptr_t address, size_t size, const char *value)
 {
-    bool stores = value && view->state && manner_of(cell) == RH_MANNER_PLAIN;
-    if (stores && !view->region->is_shared)
-        rh_check_lock(view->state, address);
-    bool races = write_word(view, word, cell, address, value, size);
-    if (stores)
-        memcpy((void *)address, value, size);
-    return races;
-}
-
-void rh_check_access_bytes(struct view *view, bool writes, uint64_t cell, uintptr_t address, size_t size,
-                           const char *value)
-{
-    for (size_t done = 0, part; done < size; done += part) {
-        uintptr_t at = address + done;
-        part = RH_MIN(4 - at % 4, size - done);
-        uint64_t bytes = ((1u << part) - 1) << at % 4;
-        size_t word = at / 4 - view->first_word;
-        if (writes ? write_part(view, word, cell | bytes, at, value ? value + done : NULL, part)
-                   : read_word(view, word, cell | bytes))
-            return;
+    struct trial trial = {.view = view, .access.cell = cell, .address = address, .value = value};
+    for (uintptr_t at = address, part; at < address + size; at += part) {
+        struct rh_check_line *line = line_at(view, at);
+        unsigned offset = (at - view->cells->base) % RH_CHECK_LINE;
+        part = RH_MIN(RH_CHECK_LINE - offset, address + size - at);
+        trial.line = at - offset;
+        trial.access.bytes = below((int)part) << offset;
+        if (!view->is_shared)
+            rh_check_lock(&view->hold, line, line);
+        try_line(&trial, line);
+        if (value && view->state && manner_of(cell) == RH_MANNER_PLAIN)
+            memcpy((void *)at, value + (at - address), part);
+        rh_check_unlock(&view->hold);
     }
+    return trial.has_raced[0] || trial.has_raced[1];
 }
 
-/* Whatever comes after a command that the host waits for is ordered with it, so that one leaves no cells. Nor does it
- * look at any, unless something earlier is unordered. */
-void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer transfer,
-                            const struct rh_check_sweep *sweep)
+static bool has_unawaited(struct rh_check_record *record, bool of_writes, uint64_t bytes, struct rh_check_party *party)
 {
-    if ((run->work->awaited || transfer == RH_TRANSFER_FREE) && run->horizon == run->command.first)
-        return;
-    uint64_t own = (run->command.first - run->era) << TICK_SHIFT;
-    struct view view = {.cells = sweep->region->cells,
-                        .first_word = sweep->region->start / 4,
-                        .horizon = (run->horizon - run->era) << TICK_SHIFT,
-                        .command_first = own,
-                        .command_size = UINT64_C(1) << TICK_SHIFT,
-                        .own_first = own,
-                        .own_size = UINT64_C(1) << TICK_SHIFT,
-                        .barrier = own + (UINT64_C(1) << TICK_SHIFT),
-                        .run = run,
-                        .region = sweep->region,
-                        .transfer = transfer};
-    for (size_t done = 0, part; done < sweep->size; done += part) {
-        part = RH_MIN(4 - (sweep->address + done) % 4, sweep->size - done);
-        rh_check_access_bytes(&view, transfer != RH_TRANSFER_READ, own, sweep->address + done, part,
-                              sweep->values ? sweep->values + done : NULL);
+    unsigned count;
+    for (const struct rh_check_entry *old = rh_check_entries(record, &count); count--; old++) {
+        uint64_t tick = old->cell >> TICK_SHIFT;
+        struct rh_check_command command;
+        if (!(old->bytes & bytes) || is_flag(old->cell) || !rh_check_find_unawaited_command(&tick, &command))
+            continue;
+        *party = party_in(&command, (tick - command.first) >> command.shift,
+                          with_thread(old->cell, thread_at(old, __builtin_ctzll(old->bytes & bytes))), of_writes);
+        return true;
     }
-}
-
-static bool is_unawaited(uint64_t cell, uint64_t bytes, const char *action, struct rh_check_party *party)
-{
-    uint64_t tick = cell >> TICK_SHIFT;
-    struct rh_check_command command;
-    if (!(cell & bytes) || is_flag(cell) || !rh_check_find_unawaited_command(&tick, &command))
-        return false;
-    uint32_t location = cell >> LOCATION_SHIFT & LAST_LOCATION;
-    *party = rh_check_party_of(&command, (tick - command.first) >> command.shift, thread_of(cell),
-                               location < LAST_LOCATION ? location : UINT32_MAX, action);
-    return true;
+    return false;
 }
 
 bool rh_check_find_unawaited(const struct rh_check_region *region, uintptr_t address, size_t size, bool host_writes,
                              struct rh_check_party *party)
 {
-    for (uintptr_t at = address, part; region->cells.writes && at < address + size; at += part) {
-        part = RH_MIN(4 - at % 4, address + size - at);
-        uint64_t bytes = ((1u << part) - 1) << at % 4;
-        size_t word = at / 4 - region->start / 4;
-        if (is_unawaited(load(&region->cells.writes[word]), bytes, "write", party) ||
-            (host_writes && is_unawaited(load(&region->cells.reads[word]), bytes, "read", party)))
-            return true;
+    const struct rh_check_cells *cells = &region->cells;
+    bool is_found = false;
+    for (uintptr_t at = address, part; cells->lines && !is_found && at < address + size; at += part) {
+        struct rh_check_line *line = &cells->lines[(at - cells->base) / RH_CHECK_LINE];
+        unsigned offset = (at - cells->base) % RH_CHECK_LINE;
+        part = RH_MIN(RH_CHECK_LINE - offset, address + size - at);
+        struct rh_check_hold hold = {0};
+        rh_check_lock(&hold, line, line);
+        is_found = has_unawaited(&line->writes, true, below((int)part) << offset, party) ||
+                   (host_writes && has_unawaited(&line->reads, false, below((int)part) << offset, party));
+        rh_check_unlock(&hold);
     }
-    return false;
+    return is_found;
 }

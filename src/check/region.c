@@ -56,6 +56,7 @@ static void destroy(struct rh_check_region *region)
 
 void rh_check_region_clear(struct rh_check_region *region)
 {
+    rh_check_drop_lists(&region->cells);
     if (region->shadow_size >= LEAST_MAPPED)
         munmap(region->shadow, region->shadow_size);
     else
@@ -76,8 +77,9 @@ static void *allocate_shadow(size_t size)
     return shadow;
 }
 
-static void wipe_shadow(const struct rh_check_region *region)
+static void wipe_shadow(struct rh_check_region *region)
 {
+    rh_check_drop_lists(&region->cells);
     if (region->shadow_size >= LEAST_MAPPED)
         madvise(region->shadow, region->shadow_size, MADV_DONTNEED);
 }
@@ -85,17 +87,15 @@ static void wipe_shadow(const struct rh_check_region *region)
 void rh_check_region_begin(struct rh_check_region *region, size_t size, bool starts_written)
 {
     region->size = size;
-    size_t words = rh_check_kinds & RH_CHECKS_RACES ? rh_check_words(region) : 0;
+    size_t lines = rh_check_kinds & RH_CHECKS_RACES ? rh_check_plan_cells(&region->cells, region->start, size) : 0;
     size_t marks = rh_check_kinds & RH_CHECKS(UNINITIALIZED) && !starts_written ? size : 0;
-    size_t wanted = words * RH_CHECK_CELL_BYTES + marks;
+    size_t wanted = lines + marks;
     char *shadow = region->shadow = wanted ? allocate_shadow(wanted) : NULL;
     if (wanted && !shadow)
         rh_log_error("no memory to look for races and uninitialized reads in an allocation of %zu bytes", size);
     region->shadow_size = shadow ? wanted : 0;
-    if (shadow && words)
-        region->cells = (struct rh_check_cells){(uint64_t *)shadow, (uint64_t *)shadow + words,
-                                                (uint32_t *)((uint64_t *)shadow + 2 * words)};
-    region->marks = shadow && marks ? (uint8_t *)shadow + words * RH_CHECK_CELL_BYTES : NULL;
+    region->cells.lines = lines ? (struct rh_check_line *)shadow : NULL;
+    region->marks = shadow && marks ? (uint8_t *)shadow + lines : NULL;
     region->written = region->marks ? 0 : size;
     region->is_live = true;
 }
@@ -111,11 +111,9 @@ void rh_check_region_end(struct rh_check_region *region)
 static bool forget_accesses(const void *member, const void *context)
 {
     (void)context;
-    const struct rh_check_region *region = member;
-    size_t words = region->is_live && region->cells.writes ? 2 * rh_check_words(region) : 0;
-    for (size_t i = 0; i < words; i++)
-        if (region->cells.writes[i]) /* and pages that were never touched stay so */
-            region->cells.writes[i] = 0;
+    struct rh_check_region *region = (struct rh_check_region *)member;
+    if (region->is_live)
+        rh_check_blank_cells(&region->cells);
     return false;
 }
 

@@ -5,17 +5,9 @@
 #include <stdatomic.h>
 #include <sys/types.h>
 
+#include "check/lines.h"
 #include "check/report.h"
 #include "core/base/range.h"
-
-/* What is kept of each aligned word of four bytes, to find races. cells.h gives the cells' form. */
-struct rh_check_cells {
-    uint64_t *writes, *reads;
-    uint32_t *seconds;
-};
-
-/* The bytes of cells for each word. */
-#define RH_CHECK_CELL_BYTES (2 * sizeof(uint64_t) + sizeof(uint32_t))
 
 struct rh_check_symbol {
     const char *name;
@@ -75,11 +67,6 @@ struct rh_check_memory rh_check_describe(const struct rh_check_region *region, u
 static inline bool rh_check_region_holds(const struct rh_check_region *region, uintptr_t address, size_t size)
 {
     return address - region->start <= region->size && size <= region->size - (address - region->start);
-}
-
-static inline size_t rh_check_words(const struct rh_check_region *region)
-{
-    return (region->start + region->size + 3) / 4 - region->start / 4;
 }
 
 /* marks.c: which bytes have been written. Offsets and sizes lie inside the region. */

@@ -40,6 +40,37 @@ struct rh_check_command {
     bool has_released, has_told_host; /* it has set a flag after a fence; and one that the host can see */
 };
 
+enum rh_check_transfer { RH_TRANSFER_READ, RH_TRANSFER_WRITE, RH_TRANSFER_FREE };
+
+/* How a block sees the cells of global or of shared memory, or a command that is no launch those of global memory. Its
+ * bounds are cells with nothing but a tick. */
+struct rh_check_view {
+    uint64_t horizon;                     /* all below comes before the command; in shared memory, before the block */
+    uint64_t past;                        /* the same; in shared memory, before the last barrier */
+    uint64_t current_first, current_size; /* the command's ticks; in shared memory, those since that barrier */
+    uint64_t command_first, command_size; /* the command's ticks; in shared memory, none */
+    uint64_t own_first, own_size;         /* the block's ticks */
+    uint64_t barrier;                     /* the block's accesses come before if they are below this */
+    int last_lane, warp_shift;
+    bool is_shared;
+    bool has_phases, has_warp_times; /* current accesses may come before one another: a block's, a warp's */
+
+    /* Of the present access. */
+    bool writes, only_reads; /* the second: nothing in the launch writes the region */
+    uint64_t now;            /* the warp's accesses come before if they are below this */
+    struct rh_check_cells *cells;
+    const struct rh_check_region *region;
+    const struct rh_check_site *site;
+    const struct rh_check_warp *warp;
+    enum rh_check_transfer transfer;
+    struct rh_check_hold hold;
+
+    struct rh_check_run *run;
+    struct rh_check_block *state;      /* NULL for a transfer */
+    struct rh_check_command others[4]; /* that were last looked up */
+    unsigned turn;
+};
+
 #define RH_CHECK_TARGETS 16
 
 struct rh_check_run {
@@ -57,14 +88,16 @@ struct rh_check_run {
     /* For each warp of the grid, the time before which its accesses have been released to the whole device. NULL if
      * the kernel has no such fence. */
     _Atomic uint32_t *released;
+    struct rh_check_flags *flags; /* NULL if the kernel has no fence at all */
+    uint64_t turn;                /* among all commands; 0 if another was running at its start */
+    struct rh_check_view view;    /* if it is no launch */
 
-    /* If `knows_targets`, no read of other memory than these regions, and perhaps the module's variables, can race. */
+    /* If `knows_targets`, it writes nothing but these regions, and perhaps the module's variables. */
     bool knows_targets, writes_variables;
+    bool is_alone; /* every other command comes before or after it */
     const struct rh_check_region *targets[RH_CHECK_TARGETS];
     unsigned target_count;
 };
-
-enum rh_check_transfer { RH_TRANSFER_READ, RH_TRANSFER_WRITE, RH_TRANSFER_FREE };
 
 /* routine.c */
 void rh_check_routine(struct rh_check_run *run, const struct rh_routine *routine);
@@ -86,6 +119,8 @@ void rh_check_look_for_races(struct rh_check_run *run, enum rh_check_transfer tr
 /* Returns the ticks that it needs. */
 uint64_t rh_check_prepare_launch(struct rh_check_run *run, const struct rh_launch *launch);
 void rh_check_find_targets(struct rh_check_run *run, const struct rh_launch *launch);
+void rh_check_finish_launch(struct rh_check_run *run);
+bool rh_check_may_write(const struct rh_check_run *run, const struct rh_check_region *region);
 bool rh_check_reads_can_race(const struct rh_check_run *run, const struct rh_check_region *region);
 
 /* order.c */
@@ -100,9 +135,8 @@ bool rh_check_find_command(uint64_t tick, struct rh_check_command *command);
 /* The same for a tick of the present era, if the host has yet to wait for its command. Gives the whole tick too. */
 bool rh_check_find_unawaited_command(uint64_t *tick, struct rh_check_command *command);
 void rh_check_note_release(const struct rh_check_run *run, bool to_host);
-
-/* The bits of a tick in a cell. */
-#define RH_CHECK_TICK_BITS 35
+/* Whether any other command has run at the same time as this one, so far. */
+bool rh_check_has_had_company(const struct rh_check_run *run);
 
 /* What one site found at its last access. */
 struct rh_check_probe {
@@ -112,6 +146,12 @@ struct rh_check_probe {
     struct rh_check_window *window;
     struct rh_check_region *region;
     const struct rh_check_site *site;
+
+    /* If it can race. */
+    struct rh_check_view *view;
+    struct rh_check_cells *cells;
+    uint64_t cell; /* but for the tick and the thread */
+    bool only_reads;
 };
 
 static inline void rh_check_close_window(struct rh_check_window *window)
@@ -119,12 +159,21 @@ static inline void rh_check_close_window(struct rh_check_window *window)
     *window = (struct rh_check_window){INTPTR_MAX, INTPTR_MIN};
 }
 
+/* A warp's last access to a flag, which it need not tell of again. */
+struct rh_check_poll {
+    const struct rh_check_probe *probe;
+    uintptr_t address;
+    uint64_t time;
+    const struct rh_check_link *known;
+};
+
 /* Times count a block's synchronisations from 0. */
 struct rh_check_warp {
     uint64_t now;
     /* Its accesses before these times are behind a fence of that scope, and those are behind a flag too. */
     uint64_t block_fenced, device_fenced, block_released;
     bool has_acquired;
+    struct rh_check_poll poll;
 
     uint64_t arrived, missed; /* lanes that are at the barrier, and lanes that an earlier one opened without */
     uint32_t barrier;         /* the site where it arrived */
@@ -140,6 +189,20 @@ struct rh_check_absence {
 
 #define RH_CHECK_ABSENCES 64
 
+struct rh_check_moment {
+    uint64_t block, time;
+    uint32_t warp;
+};
+
+/* Flags have been found to lead from a moment to some warps of a block. */
+struct rh_check_chain {
+    struct rh_check_moment from;
+    uint64_t to;
+    uint32_t warps;
+};
+
+#define RH_CHECK_CHAINS 61
+
 struct rh_check_block {
     struct rh_check_probe *probes;   /* one for each site */
     struct rh_check_window *windows; /* likewise */
@@ -152,8 +215,9 @@ struct rh_check_block {
     struct rh_check_warp warps[RH_CHECK_WARPS];
     struct rh_check_absence absences[RH_CHECK_ABSENCES];
     unsigned absence_count;
-    uint64_t ordered_first, ordered_end; /* the ticks of the other command that was last found to come before */
-    atomic_flag *held;                   /* the lock of race.c that it has */
+    struct rh_check_view views[2];    /* of global and of shared memory */
+    struct rh_check_link *flags_read; /* the latest first */
+    struct rh_check_chain chains[RH_CHECK_CHAINS];
 
     char *mapping, *shared;
     struct rh_check_region whole;      /* shared memory's shadow */
@@ -177,37 +241,62 @@ bool rh_check_all_marked(const uint8_t *marks, size_t size);
 void rh_check_marks(const struct rh_check_block *state, const struct rh_check_site *site,
                     struct rh_check_region *region, uint32_t thread, uintptr_t address);
 
+#define EACH_LANE(i, lanes)                                                                                            \
+    for (uint64_t lanes_left = (lanes), i; lanes_left && (i = (unsigned)__builtin_ctzll(lanes_left), true);            \
+         lanes_left &= lanes_left - 1)
+
+/* Accesses of one size by lanes of one warp. Lane i is the thread `thread + i`. Unless each has an address of its own,
+ * lane 0 is among them and lane i is at `address + i * stride`. */
+struct rh_check_sweep {
+    uintptr_t address;
+    int64_t stride;
+    uint64_t lanes;
+    uint32_t thread;
+    size_t size;
+    const char *values; /* what each stores, rh_check_value_size() apart; NULL if unknown */
+};
+
+/* Up to the last that is there. */
+static inline unsigned rh_check_lane_count(uint64_t lanes)
+{
+    return 64 - __builtin_clzll(lanes);
+}
+
 /* sync.c */
-/* After an atomic or volatile access by the thread. */
-void rh_check_note_flag(struct rh_check_block *state, const struct rh_check_site *site, uint32_t thread,
-                        const struct rh_check_region *region);
+/* After atomic or volatile accesses. `addresses` is NULL if the sweep gives them. */
+void rh_check_note_flag(struct rh_check_block *state, const struct rh_check_probe *probe,
+                        const struct rh_check_sweep *sweep, const uintptr_t *addresses);
 void rh_check_note_absence(struct rh_check_block *state, uint32_t site, uint32_t thread, uint64_t lanes);
 void rh_check_record_absences(struct rh_check_block *state);
 
-/* sweep.c and race.c */
+/* flags.c */
+struct rh_check_flags *rh_check_flags_create(void);
+void rh_check_flags_destroy(struct rh_check_flags *flags);
+void rh_check_link_flags(struct rh_check_block *state, struct rh_check_warp *warp, const struct rh_check_probe *probe,
+                         const struct rh_check_sweep *sweep, const uintptr_t *addresses);
+/* False only if no chain of flags leads from that moment of the launch to this warp. */
+bool rh_check_flags_lead_from(struct rh_check_block *state, const struct rh_check_warp *warp,
+                              struct rh_check_moment moment);
 
-/* Accesses of one size by `count` consecutive threads of one warp, all inside the region. */
-struct rh_check_sweep {
-    struct rh_check_region *region;
-    uintptr_t address;
-    int64_t stride;
-    uint32_t thread, count;
-    size_t size;
-    const char *values; /* what each stores, eight bytes apart; NULL if unknown */
-};
+/* view.c: each brings views up to date with what it names. */
+void rh_check_view_transfer(struct rh_check_run *run);
+void rh_check_view_launch(struct rh_check_block *state);
+void rh_check_view_block(struct rh_check_block *state);
+void rh_check_view_barrier(struct rh_check_block *state);
+void rh_check_view_probe(struct rh_check_block *state, struct rh_check_probe *probe);
 
-void rh_check_race(struct rh_check_block *state, const struct rh_check_site *site, const struct rh_check_sweep *sweep);
-/* The same for lanes that each have an address of their own. `sweep` has the thread and values of lane 0. */
-void rh_check_race_lanes(struct rh_check_block *state, const struct rh_check_site *site,
-                         const struct rh_check_sweep *sweep, const uintptr_t *addresses, uint64_t lanes);
+/* sweep.c. All the bytes are inside the region, which is the probe's. */
+void rh_check_race(const struct rh_check_probe *probe, const struct rh_check_sweep *sweep);
+/* The same for lanes that each have an address of their own. */
+void rh_check_race_lanes(const struct rh_check_probe *probe, const struct rh_check_sweep *sweep,
+                         const uintptr_t *addresses);
+/* The same for a command that is no launch. */
+void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer transfer, struct rh_check_region *region,
+                            uintptr_t address, size_t size, const char *values);
 
-/* Finds an access to these bytes that the host's would race with: a plain one, by a command that the host has not
- * waited for. Takes order.c's lock, but touches none of the program's memory. */
+/* race.c. Finds an access to these bytes that the host's would race with: a plain one, by a command that the host has
+ * not waited for. Takes locks of the checker's, but touches none of the program's memory. */
 bool rh_check_find_unawaited(const struct rh_check_region *region, uintptr_t address, size_t size, bool host_writes,
                              struct rh_check_party *party);
-
-/* The same for a command that is no launch. */
-void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer transfer,
-                            const struct rh_check_sweep *sweep);
 
 #endif

@@ -2,7 +2,7 @@
  *
  * An access is *released* once a fence and then an atomic or volatile write have come after it, in its own warp or
  * across barriers. A warp has *acquired* once it has used an atomic or volatile read, or met one that has at a barrier.
- * What was released comes before what an acquirer does. Flags are not told apart, which spares a clock for each. */
+ * What was released comes before what an acquirer does. That is so only if flags.c finds a way between them. */
 #include "check/run.h"
 
 static struct rh_check_warp *warp_of(struct rh_check_block *state, uint32_t thread)
@@ -72,6 +72,7 @@ static void open_barrier(struct rh_check_block *state)
     if (is_cuda(state))
         rh_check_record_absences(state);
     state->barrier_time = ++state->latest_time;
+    rh_check_view_barrier(state);
     for (struct rh_check_warp *warp = state->warps; warp < end; warp++)
         was_split |= warp->missed != 0;
     for (struct rh_check_warp *warp = state->warps; warp < end; warp++) {
@@ -142,13 +143,15 @@ static void release(struct rh_check_block *state, const struct rh_check_region *
         rh_check_note_release(run, region && region->is_host_visible);
 }
 
-void rh_check_note_flag(struct rh_check_block *state, const struct rh_check_site *site, uint32_t thread,
-                        const struct rh_check_region *region)
+void rh_check_note_flag(struct rh_check_block *state, const struct rh_check_probe *probe,
+                        const struct rh_check_sweep *sweep, const uintptr_t *addresses)
 {
-    if (site->acquires)
-        state->has_acquired = warp_of(state, thread)->has_acquired = true;
-    if (site->action != RH_ACTION_READ && state->has_fenced)
-        release(state, region);
+    struct rh_check_warp *warp = warp_of(state, sweep->thread);
+    rh_check_link_flags(state, warp, probe, sweep, addresses);
+    if (probe->site->acquires)
+        state->has_acquired = warp->has_acquired = true;
+    if (probe->site->action != RH_ACTION_READ && state->has_fenced)
+        release(state, probe->region);
 }
 
 void rh_check_note_absence(struct rh_check_block *state, uint32_t site, uint32_t thread, uint64_t lanes)

@@ -39,18 +39,28 @@ static void find_stride(struct check *check, const struct rh_shape *shape)
     check->group = group >= RH_MIN_GROUP ? group : 1;
 }
 
-static LLVMValueRef put_in_scratch(struct rh_emitter *e, LLVMValueRef operand)
+static LLVMValueRef put_in_scratch(struct rh_emitter *e, LLVMValueRef vector, unsigned size)
 {
-    LLVMValueRef memory = rh_scratch(e, e->width * sizeof(uint64_t));
-    rh_store(e, rh_vector(e, operand), memory, sizeof(uint64_t));
+    LLVMValueRef memory = rh_scratch(e, e->width * size);
+    rh_store(e, vector, memory, size);
     return memory;
+}
+
+static LLVMValueRef put_values(const struct check *check)
+{
+    struct rh_emitter *e = check->e;
+    LLVMValueRef value = LLVMGetOperand(check->call, VALUE);
+    if (LLVMIsUndef(value))
+        return LLVMConstNull(e->pointer);
+    unsigned size = rh_check_value_size(check->site->size);
+    LLVMTypeRef type = rh_wide(e, LLVMIntTypeInContext(e->simd->unit->context, 8 * size));
+    return put_in_scratch(e, LLVMBuildTrunc(e->builder, rh_vector(e, value), type, ""), size);
 }
 
 static void call_with(const struct check *check, LLVMValueRef starts, int64_t pattern)
 {
     struct rh_emitter *e = check->e;
-    LLVMValueRef value = LLVMGetOperand(check->call, VALUE);
-    LLVMValueRef values = LLVMIsUndef(value) ? LLVMConstNull(e->pointer) : put_in_scratch(e, value);
+    LLVMValueRef values = put_values(check);
     /* It is the same in all lanes, though that is not always proved. */
     struct rh_spilled origin = rh_spill(e, LLVMGetOperand(check->call, ORIGIN));
     rh_build_call(e->builder, "rh_check_access", nothing(e),
@@ -78,7 +88,7 @@ static void call_checker(const struct check *check)
     if (guard)
         rh_else(e, &branch);
     if (guard || check->group == 1)
-        call_with(check, put_in_scratch(e, check->address), 1);
+        call_with(check, put_in_scratch(e, rh_vector(e, check->address), sizeof(uint64_t)), 1);
     if (guard)
         rh_end_if(e, &branch);
 }

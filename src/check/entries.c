@@ -1,0 +1,195 @@
+/* Which accesses a line's records keep.
+ *
+ * Of several reads that nothing orders, the first warp's is kept. Warps and blocks run one after another, so a later
+ * write comes from the last of them, and conflicts with the first if with any. The lanes of a warp do run together, so
+ * a second reader from the same warp is kept too, and so is one from a second stream. Atomics are kept as reads are. */
+#include "check/cells.h"
+
+/* A record that is being changed. */
+struct change {
+    struct rh_check_view *view;
+    struct rh_check_record *record;
+    struct rh_check_entry *entries, only;
+    unsigned count;
+    uint64_t settled;
+};
+
+INLINE void open_record(struct change *change, struct rh_check_view *view, struct rh_check_record *record)
+{
+    change->view = view;
+    change->record = record;
+    change->entries = rh_check_entries(record, &change->count);
+    change->settled = is_current(view, record->only.cell) ? record->settled : 0;
+    if (!rh_check_is_listed(record)) {
+        change->only = record->only;
+        change->entries = &change->only;
+    }
+}
+
+/* Returns whether the entry is gone, and the last has its place. */
+INLINE bool trim(struct change *change, struct rh_check_entry *entry, uint64_t bytes)
+{
+    if (entry->bytes &= ~bytes)
+        return false;
+    if (entry != &change->entries[--change->count])
+        *entry = change->entries[change->count];
+    return true;
+}
+
+/* Two threads' bytes that lie alike make a pattern, which others are likely to follow. */
+INLINE bool learn(struct rh_check_entry *old, const struct rh_check_entry *access)
+{
+    int first = __builtin_ctzll(old->bytes), stride = __builtin_ctzll(access->bytes) - first;
+    int step = thread_of(access->cell) - thread_of(old->cell);
+    if (old->stride || access->stride || stride <= 0 || step != (int8_t)step || (old->bytes & ~below(first + stride)) ||
+        (access->bytes & ~below(first + 2 * stride)))
+        return false;
+    old->offset = (int16_t)first;
+    old->stride = stride;
+    old->step = (int8_t)step;
+    return true;
+}
+
+INLINE void add(struct change *change, const struct rh_check_entry *access, unsigned size)
+{
+    /* The last few are the likely ones. */
+    enum { TRIES = 4 };
+    for (unsigned i = change->count; i-- && change->count - i <= TRIES;) {
+        struct rh_check_entry *old = &change->entries[i];
+        if (differ_in_thread_alone(old->cell, access->cell) && (continues(old, access, size) || learn(old, access))) {
+            old->bytes |= access->bytes;
+            return;
+        }
+    }
+    if (change->count) {
+        if (!rh_check_fit_list(change->view->cells, change->record, change->count + 1))
+            return;
+        if (change->entries == &change->only)
+            *rh_check_list_of(change->record) = change->only;
+        change->entries = rh_check_list_of(change->record);
+    }
+    change->entries[change->count++] = *access;
+}
+
+/* `cell` is the only one that may be new. */
+INLINE void close_record(struct change *change, uint64_t cell)
+{
+    struct rh_check_entry only = {0};
+    if (change->count == 1) {
+        only = change->entries[0];
+    } else if (change->count) {
+        uint64_t old = change->record->only.cell;
+        bool has_several = manner_of(cell) == SEVERAL || (manner_of(old) == SEVERAL && old >= change->view->horizon);
+        only =
+            (struct rh_check_entry){.cell = (RH_MAX(old, cell) & ~(uint64_t)MANNER_MASK) | (has_several ? SEVERAL : 0),
+                                    .bytes = UINT64_MAX,
+                                    .stride = change->count};
+    }
+    set_record(change->record, &only, is_current(change->view, only.cell) ? change->settled : 0);
+}
+
+uint64_t rh_check_same_owners(const struct rh_check_entry *old, const struct rh_check_entry *access)
+{
+    uint64_t left = old->bytes & access->bytes, same = 0;
+    if (old->stride && old->stride == access->stride && old->step == access->step &&
+        (old->step == 1 || old->step == -1)) {
+        int shift =
+            access->offset - old->offset - (thread_of(access->cell) - thread_of(old->cell)) * old->step * old->stride;
+        if (!shift || shift >= old->stride || -shift >= old->stride)
+            return shift ? 0 : left;
+    }
+    while (left) {
+        int thread = thread_at(access, __builtin_ctzll(left));
+        uint64_t own = bytes_of(access, thread, thread);
+        same |= own & bytes_of(old, thread, thread);
+        left &= ~own;
+    }
+    return same;
+}
+
+/* The bytes for which other entries stand. */
+struct cover {
+    uint64_t for_good;    /* whatever else the command does */
+    uint64_t for_now;     /* until time moves on */
+    uint64_t lanes[2];    /* by one other lane of the warp, and by two */
+    uint64_t commands[2]; /* likewise */
+    uint64_t unlike;      /* have an entry that a later access of this manner may conflict with */
+};
+
+INLINE void count_twice(uint64_t counts[2], uint64_t bytes)
+{
+    counts[1] |= counts[0] & bytes;
+    counts[0] |= bytes;
+}
+
+/* Returns the bytes of an entry of this command that the access takes the place of. */
+INLINE uint64_t weigh(const struct rh_check_view *view, const struct rh_check_entry *old,
+                      const struct rh_check_entry *access, struct cover *cover)
+{
+    bool is_alike = manner_of(old->cell) == manner_of(access->cell) || !(is_flag(old->cell) || is_flag(access->cell));
+    uint64_t bytes = old->bytes & access->bytes, over = 0;
+    if (!is_alike)
+        cover->unlike |= bytes;
+    if (!is_own_block(view, old->cell)) {
+        cover->for_good |= is_alike ? bytes : 0;
+        return 0;
+    }
+    uint64_t own = bytes & bytes_of_warp(view, old, thread_of(access->cell));
+    if (old->cell < view->now)
+        over = old->cell < view->barrier ? bytes : own;
+    /* Other threads' flags may yet race with a plain access, though not with this one. */
+    if (!is_alike)
+        return is_flag(access->cell) ? 0 : over;
+    *(view->has_phases ? &cover->for_now : &cover->for_good) |= bytes & ~own & ~over;
+    if (!(own &= ~over))
+        return over;
+    uint64_t same = manner_of(old->cell) == SEVERAL ? 0 : rh_check_same_owners(old, access);
+    cover->for_now |= manner_of(access->cell) == SEVERAL ? 0 : same;
+    count_twice(cover->lanes, own & ~same);
+    cover->lanes[1] |= manner_of(old->cell) == SEVERAL ? own : 0;
+    return over;
+}
+
+void rh_check_note(struct rh_check_view *view, struct rh_check_record *record, const struct rh_check_entry *access,
+                   unsigned size)
+{
+    struct change change;
+    struct cover cover = {0};
+    struct rh_check_entry kept = *access;
+    open_record(&change, view, record);
+    if (view->is_shared && record->only.cell < view->past)
+        change.count = 0;
+    for (unsigned i = 0; i < change.count;) {
+        struct rh_check_entry *old = &change.entries[i];
+        uint64_t over = old->bytes & kept.bytes;
+        if (!over || old->cell < view->past) {
+        } else if (is_own_block(view, old->cell) || (!view->is_shared && is_own_command(view, old->cell))) {
+            cover.for_good |= view->only_reads && !is_flag(old->cell) ? over : 0;
+            over = view->only_reads && !is_flag(old->cell) ? 0 : weigh(view, old, &kept, &cover);
+        } else if (!rh_check_command_precedes(view, old->cell)) {
+            cover.unlike |= over;
+            count_twice(cover.commands, is_flag(old->cell) && !is_flag(kept.cell) ? 0 : over);
+            over = 0;
+        }
+        i += !over || !trim(&change, old, over);
+    }
+    uint64_t settled = view->only_reads ? kept.bytes : cover.for_good | (view->has_warp_times ? 0 : cover.lanes[1]);
+    if (view->writes ? manner_of(kept.cell) == RH_MANNER_ATOMIC : !is_flag(kept.cell))
+        change.settled |= view->writes ? settled & ~cover.unlike : settled;
+    if (kept.bytes &= ~(cover.for_good | cover.for_now | cover.lanes[1] | cover.commands[1]))
+        add(&change, &kept, size);
+    close_record(&change, kept.bytes ? kept.cell : 0);
+}
+
+void rh_check_overwrite(struct rh_check_view *view, struct rh_check_record *record, const struct rh_check_entry *access,
+                        unsigned size, uint64_t spared)
+{
+    struct change change;
+    uint64_t bytes = access->bytes & ~spared;
+    open_record(&change, view, record);
+    for (unsigned i = 0; i < change.count;)
+        i += !(change.entries[i].bytes & bytes) || !trim(&change, &change.entries[i], bytes);
+    change.settled &= ~access->bytes;
+    add(&change, access, size);
+    close_record(&change, access->cell);
+}

@@ -1,0 +1,186 @@
+/* The locks of shadow memory's lines, and the room for lists of entries. That comes from many stores, so
+ * workers seldom meet there. A record keeps its room for as long as its region lives. */
+#include "check/lines.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "util/log.h"
+#include "util/macros.h"
+
+enum { LOCKS = 1024, STORES = 64, SPINS = 64, CHUNK = 1024 /* units */, LEAST_UNITS = 1 << 20 };
+
+/* In units. */
+static const uint8_t sizes[] = {0, 1, 2, 5, 10, 20, 40};
+
+static struct {
+    _Alignas(64) atomic_flag flag;
+} locks[LOCKS];
+
+static struct store {
+    _Alignas(64) atomic_flag flag;
+    uint32_t next, end;
+    uint32_t spare[RH_COUNT(sizes)]; /* each list has the number of the next in its first bytes */
+} stores[STORES];
+
+char *rh_check_lists;
+static uint64_t unit_count;
+static _Atomic uint64_t units_used = CHUNK;
+
+static void take(atomic_flag *flag)
+{
+    for (unsigned spins = 0; atomic_flag_test_and_set_explicit(flag, memory_order_acquire); spins++)
+        if (spins >= SPINS)
+            sched_yield();
+}
+
+static size_t span_of(const void *shadow)
+{
+    return (uintptr_t)shadow / RH_CHECK_LOCK_SPAN % LOCKS;
+}
+
+void rh_check_lock(struct rh_check_hold *hold, const struct rh_check_line *first, const struct rh_check_line *last)
+{
+    size_t low = span_of(first), high = span_of(last);
+    take(&locks[RH_MIN(low, high)].flag);
+    hold->flags[0] = &locks[RH_MIN(low, high)].flag;
+    if (low == high)
+        return;
+    take(&locks[RH_MAX(low, high)].flag);
+    hold->flags[1] = &locks[RH_MAX(low, high)].flag;
+}
+
+static void reserve(void)
+{
+    for (uint64_t count = UINT64_C(1) << (32 - RH_CHECK_LIST_SIZE_BITS); count >= LEAST_UNITS; count /= 2) {
+        size_t size = count * RH_CHECK_LIST_UNIT;
+        char *room = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (room == MAP_FAILED)
+            continue;
+        madvise(room, size, MADV_DONTDUMP);
+        madvise(room + LEAST_UNITS * 4, size - LEAST_UNITS * 4, MADV_HUGEPAGE); /* a small program needs none */
+        rh_check_lists = room;
+        unit_count = count;
+        return;
+    }
+}
+
+static unsigned size_of(uint32_t list)
+{
+    return list & ((1 << RH_CHECK_LIST_SIZE_BITS) - 1);
+}
+
+static void *room_of(uint32_t list)
+{
+    return rh_check_list_of(&(struct rh_check_record){.list = list});
+}
+
+static bool refill(struct store *store)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static atomic_bool has_complained;
+    pthread_once(&once, reserve);
+    uint64_t first = atomic_fetch_add(&units_used, CHUNK);
+    if (first + CHUNK > unit_count) {
+        if (!atomic_exchange(&has_complained, true))
+            rh_log_error("no memory for the records of more accesses, so some races will go unseen");
+        return false;
+    }
+    store->next = first;
+    store->end = first + CHUNK;
+    return true;
+}
+
+static uint32_t take_room(struct store *store, unsigned size)
+{
+    uint32_t list = store->spare[size];
+    if (list) {
+        memcpy(&store->spare[size], room_of(list), sizeof list);
+        return list;
+    }
+    if (store->end - store->next < sizes[size] && !refill(store))
+        return 0;
+    store->next += sizes[size];
+    return (store->next - sizes[size]) << RH_CHECK_LIST_SIZE_BITS | size;
+}
+
+/* Puts `list` in the place of the record's, which may be 0. */
+static void replace_room(struct store *store, struct rh_check_record *record, uint32_t list)
+{
+    if (record->list) {
+        memcpy(room_of(record->list), &store->spare[size_of(record->list)], sizeof record->list);
+        store->spare[size_of(record->list)] = record->list;
+    }
+    record->list = list;
+}
+
+static struct store *open_store(const struct rh_check_record *record)
+{
+    struct store *store = &stores[span_of(record) % STORES];
+    take(&store->flag);
+    return store;
+}
+
+bool rh_check_fit_list(struct rh_check_cells *cells, struct rh_check_record *record, unsigned count)
+{
+    unsigned old_size = size_of(record->list), size = old_size;
+    while (size < RH_COUNT(sizes) && sizes[size] * (size_t)RH_CHECK_LIST_UNIT < count * sizeof record->only)
+        size++;
+    if (size == old_size || size == RH_COUNT(sizes))
+        return size == old_size;
+    if (!atomic_load_explicit(&cells->has_lists, memory_order_relaxed))
+        cells->has_lists = true;
+    struct store *store = open_store(record);
+    uint32_t list = take_room(store, size);
+    if (list && record->list)
+        memcpy(room_of(list), room_of(record->list), sizes[old_size] * (size_t)RH_CHECK_LIST_UNIT);
+    if (list)
+        replace_room(store, record, list);
+    atomic_flag_clear_explicit(&store->flag, memory_order_release);
+    return list;
+}
+
+size_t rh_check_plan_cells(struct rh_check_cells *cells, uintptr_t start, size_t size)
+{
+    enum { WIDEST_ACCESS = 16 };
+    cells->base = start & -(uintptr_t)WIDEST_ACCESS;
+    cells->count = rh_divide_up(start + size - cells->base, RH_CHECK_LINE);
+    return cells->count * sizeof *cells->lines;
+}
+
+static void blank(struct rh_check_record *record)
+{
+    if (record->list) {
+        struct store *store = open_store(record);
+        replace_room(store, record, 0);
+        atomic_flag_clear_explicit(&store->flag, memory_order_release);
+    }
+    *record = (struct rh_check_record){0};
+}
+
+/* A faulty kernel may be using them. Pages that were never touched stay so. */
+static void blank_lines(struct rh_check_cells *cells, bool all)
+{
+    for (struct rh_check_line *line = cells->lines; line && line < cells->lines + cells->count; line++) {
+        if (!(line->writes.list | line->reads.list) && !(all && line->writes.only.cell | line->reads.only.cell))
+            continue;
+        struct rh_check_hold hold = {0};
+        rh_check_lock(&hold, line, line);
+        blank(&line->writes);
+        blank(&line->reads);
+        rh_check_unlock(&hold);
+    }
+}
+
+void rh_check_drop_lists(struct rh_check_cells *cells)
+{
+    if (atomic_exchange(&cells->has_lists, false))
+        blank_lines(cells, false);
+}
+
+void rh_check_blank_cells(struct rh_check_cells *cells)
+{
+    blank_lines(cells, true);
+}
