@@ -17,6 +17,7 @@ static void destroy(struct rh_check_block *state)
     if (state->mapping != MAP_FAILED)
         munmap(state->mapping, MAPPING_SIZE);
     rh_check_region_clear(&state->whole);
+    rh_check_shadows_finish(&state->shadows);
     free(state);
 }
 
@@ -146,6 +147,7 @@ void *rh_check_begin_block(struct rh_check_run *run, struct rh_cpu_block *block)
     state->number = block->block_id[0] +
                     block->grid_dim[0] * (block->block_id[1] + (uint64_t)block->grid_dim[1] * block->block_id[2]);
     clear_shared(state);
+    rh_check_shadows_clear(&state->shadows);
     state->barrier_time = state->latest_time = state->absence_count = 0;
     state->has_fenced = state->has_acquired = false;
     state->flags_read = NULL;

@@ -68,7 +68,7 @@ static void add_memory(struct rh_buffer *text, const struct rh_check_fault *faul
     }
     char *name = memory->name ? variable_name(memory->name) : NULL;
     rh_buffer_printf(text, "    ");
-    if (fault->kind != RH_CHECK_LEAK)
+    if (fault->kind != RH_CHECK_LEAK && memory->offset != RH_CHECK_NO_OFFSET)
         rh_buffer_printf(text, "offset %" PRId64 " in ", memory->offset);
     rh_buffer_printf(text, "%" PRIu64 " byte%s of %s", memory->size, plural(memory->size), memory->sort);
     if (name)
@@ -143,7 +143,9 @@ static void add_memory_member(struct rh_buffer *text, const struct rh_check_memo
 {
     if (!memory->sort)
         return;
-    rh_buffer_printf(text, ", \"memory\": {\"size\": %" PRIu64 ", \"offset\": %" PRId64, memory->size, memory->offset);
+    rh_buffer_printf(text, ", \"memory\": {\"size\": %" PRIu64, memory->size);
+    if (memory->offset != RH_CHECK_NO_OFFSET)
+        rh_buffer_printf(text, ", \"offset\": %" PRId64, memory->offset);
     add_string(text, "sort", memory->sort);
     add_owned_string(text, "variable", memory->name ? variable_name(memory->name) : NULL);
     add_place_member(text, "allocated", memory->made);

@@ -17,6 +17,9 @@ struct rh_check_party {
     struct rh_check_place *place;
 };
 
+/* For an offset that is not known. */
+#define RH_CHECK_NO_OFFSET INT64_MIN
+
 /* The allocation or variable that a fault concerns. */
 struct rh_check_memory {
     const char *sort; /* "device memory"; NULL if there is none */

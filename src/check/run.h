@@ -4,6 +4,7 @@
 
 #include "check/check.h"
 #include "check/region.h"
+#include "check/shadows.h"
 #include "core/base/command.h"
 
 /* In a block of 1,024 threads. */
@@ -204,6 +205,7 @@ struct rh_check_chain {
 #define RH_CHECK_CHAINS 61
 
 struct rh_check_block {
+    struct rh_check_shadows shadows; /* first, where the code finds its slots */
     struct rh_check_probe *probes;   /* one for each site */
     struct rh_check_window *windows; /* likewise */
     struct rh_check_run *run;

@@ -5,7 +5,7 @@
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/origins.h"
 #include "compiler/analysis/pointers.h"
-#include "compiler/instrument/steps.h"
+#include "compiler/instrument/locals.h"
 #include "compiler/ir/ops.h"
 
 /* No GPU has a wider access. */
@@ -27,6 +27,11 @@ static LLVMTargetDataRef layout_of(const struct rh_checks *checks)
 static LLVMValueRef generic(const struct rh_checks *checks, LLVMValueRef pointer)
 {
     return LLVMBuildPointerCast(checks->unit->builder, pointer, checks->pointer, "");
+}
+
+LLVMValueRef rh_build_address(const struct rh_checks *checks, LLVMValueRef pointer)
+{
+    return LLVMBuildPtrToInt(checks->unit->builder, generic(checks, pointer), checks->i64, "");
 }
 
 static bool classify_variable(struct access *access)
@@ -66,17 +71,24 @@ static bool classify(struct access *access)
     return true;
 }
 
-static LLVMValueRef offset_from(const struct rh_checks *checks, LLVMValueRef base, LLVMValueRef pointer)
+LLVMValueRef rh_build_offset(const struct rh_checks *checks, LLVMValueRef base, LLVMValueRef pointer)
 {
     LLVMBuilderRef builder = checks->unit->builder;
     if (pointer == base)
         return LLVMConstNull(checks->i64);
     if (LLVMIsAAddrSpaceCastInst(pointer))
-        return offset_from(checks, base, LLVMGetOperand(pointer, 0));
+        return rh_build_offset(checks, base, LLVMGetOperand(pointer, 0));
     if (!LLVMIsAGetElementPtrInst(pointer))
-        return LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, generic(checks, pointer), checks->i64, ""),
-                            LLVMBuildPtrToInt(builder, generic(checks, base), checks->i64, ""), "");
-    return rh_add_gep_offset(checks->unit, offset_from(checks, base, LLVMGetOperand(pointer, 0)), pointer);
+        return LLVMBuildSub(builder, rh_build_address(checks, pointer), rh_build_address(checks, base), "");
+    return rh_add_gep_offset(checks->unit, rh_build_offset(checks, base, LLVMGetOperand(pointer, 0)), pointer);
+}
+
+LLVMValueRef rh_build_inside(const struct rh_checks *checks, LLVMValueRef offset, LLVMValueRef size,
+                             LLVMValueRef extent)
+{
+    LLVMBuilderRef b = checks->unit->builder;
+    LLVMValueRef fits = LLVMBuildICmp(b, LLVMIntULE, size, extent, "");
+    return LLVMBuildAnd(b, fits, LLVMBuildICmp(b, LLVMIntULE, offset, LLVMBuildSub(b, extent, size, ""), ""), "");
 }
 
 /* An access out of bounds goes to the variable's start instead, since other lanes' memory lies around it. Returns
@@ -86,16 +98,15 @@ static LLVMValueRef guard_private(const struct access *access, LLVMValueRef size
     struct rh_checks *checks = access->checks;
     LLVMBuilderRef b = checks->unit->builder;
     LLVMValueRef pointer = LLVMGetOperand(access->instruction, access->operand);
-    LLVMValueRef offset = offset_from(checks, access->base, pointer), zero = LLVMConstNull(checks->i64);
-    LLVMValueRef extent = rh_integer(checks->i64, (int64_t)access->site.extent);
-    LLVMValueRef inside = LLVMBuildAnd(b, LLVMBuildICmp(b, LLVMIntULE, size, extent, ""),
-                                       LLVMBuildICmp(b, LLVMIntULE, offset, LLVMBuildSub(b, extent, size, ""), ""), "");
+    LLVMValueRef offset = rh_build_offset(checks, access->base, pointer), zero = LLVMConstNull(checks->i64);
+    LLVMValueRef inside = rh_build_inside(checks, offset, size, rh_integer(checks->i64, (int64_t)access->site.extent));
     LLVMValueRef excess = LLVMBuildAnd(b, offset, rh_integer(checks->i64, access->site.alignment - 1), "");
     LLVMValueRef fine = LLVMBuildAnd(b, inside, LLVMBuildIsNull(b, excess, ""), "");
     if (LLVMIsAConstantInt(fine) && !LLVMIsNull(fine))
         return inside;
     LLVMValueRef faulty = LLVMBuildAnd(b, LLVMBuildNot(b, fine, ""), LLVMBuildIsNotNull(b, size, ""), "");
-    rh_build_fault_if(checks, faulty, rh_add_site(checks, access->instruction, access->site), offset);
+    if (!checks->locals || !rh_map_get(&checks->locals->twins, access->base).pointer)
+        rh_build_fault_if(checks, faulty, rh_add_site(checks, access->instruction, access->site), offset);
     /* A misaligned one too: the vectoriser lays a variable out by what its accesses promise. */
     offset = LLVMBuildSelect(b, inside, LLVMBuildSub(b, offset, excess, ""), zero, "");
     LLVMValueRef safe = LLVMBuildGEP2(b, LLVMInt8TypeInContext(checks->unit->context), access->base, &offset, 1, "");
@@ -130,12 +141,13 @@ static void describe(struct access *access)
     site->has_value = stores && site->manner != RH_MANNER_ATOMIC && site->size <= sizeof(uint64_t) &&
                       access->checks->kinds & RH_CHECKS_RACES;
     if (loads) {
-        site->need = rh_need_of(arena, instruction);
+        uint64_t judged = access->checks->locals ? rh_map_get(&access->checks->locals->needs, instruction).number : 0;
+        site->need = judged ? judged - 1 : rh_need_of(arena, instruction);
         site->manner = rh_seeds_exchange(arena, instruction) ? RH_MANNER_ATOMIC : site->manner;
     } else if (!stores) {
         bool replaces = LLVMIsAAtomicRMWInst(instruction) && !LLVMGetFirstUse(instruction) &&
                         LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;
-        site->need = replaces ? RH_NEEDS_NONE : RH_NEEDS_ALL;
+        site->need = replaces ? RH_NEEDS_NONE : LLVMIsAAtomicCmpXchgInst(instruction) ? RH_NEEDS_SOME : RH_NEEDS_ALL;
     }
 }
 
@@ -149,6 +161,9 @@ static void instrument_scalar(struct rh_checks *checks, LLVMValueRef instruction
         guard_private(&access, rh_integer(checks->i64, access.site.size));
         return;
     }
+    if (checks->locals && access.site.base == RH_BASE_UNKNOWN)
+        rh_guard_unknown(checks->locals, instruction, access.operand, access.site,
+                         rh_integer(checks->i64, access.site.size));
     LLVMValueRef address = generic(checks, LLVMGetOperand(instruction, access.operand));
     LLVMValueRef value =
         access.site.has_value ? bits_of(checks, LLVMGetOperand(instruction, 0)) : LLVMGetPoison(checks->i64);
@@ -156,7 +171,7 @@ static void instrument_scalar(struct rh_checks *checks, LLVMValueRef instruction
                   RH_VALUES(rh_add_site(checks, instruction, access.site), address, access.origin, value));
 }
 
-static unsigned stated_alignment(LLVMValueRef call, unsigned operand)
+unsigned rh_stated_alignment(LLVMValueRef call, unsigned operand)
 {
     LLVMAttributeRef attribute =
         LLVMGetCallSiteEnumAttribute(call, operand + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
@@ -172,7 +187,7 @@ static LLVMValueRef instrument_side(struct rh_checks *checks, LLVMValueRef call,
     access.site = (struct rh_check_site){.action = operand ? RH_ACTION_READ : RH_ACTION_WRITE,
                                          .size = LLVMIsAConstantInt(size) ? LLVMConstIntGetZExtValue(size) : 0,
                                          .manner = LLVMIsNull(LLVMGetOperand(call, 3)) ? 0 : RH_MANNER_VOLATILE,
-                                         .alignment = stated_alignment(call, operand),
+                                         .alignment = rh_stated_alignment(call, operand),
                                          .has_value = source != NULL};
     if (!classify(&access))
         return NULL;
@@ -181,6 +196,8 @@ static LLVMValueRef instrument_side(struct rh_checks *checks, LLVMValueRef call,
         LLVMSetOperand(call, 2, LLVMBuildSelect(builder, inside, length, LLVMConstNull(LLVMTypeOf(length)), ""));
         return NULL;
     }
+    if (checks->locals && access.site.base == RH_BASE_UNKNOWN)
+        rh_guard_unknown(checks->locals, call, operand, access.site, size);
     LLVMValueRef address = generic(checks, LLVMGetOperand(call, operand));
     rh_build_check(checks, "rh_check_range", checks->nothing, rh_add_site(checks, call, access.site),
                    RH_VALUES(address, access.origin, size, source ? source : LLVMConstNull(checks->i64)));

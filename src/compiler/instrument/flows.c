@@ -35,6 +35,11 @@ void rh_check_note_loads(struct rh_unit *unit)
                     rh_set_metadata(instruction, source_mark, LLVMMDNodeInContext2(unit->context, NULL, 0));
 }
 
+bool rh_is_source_load(LLVMValueRef load)
+{
+    return rh_metadata(load, source_mark);
+}
+
 /* SROA takes a small struct apart, and puts it together again, with shifts and masks. */
 static bool passes_on(LLVMValueRef user, LLVMValueRef value, bool in_pieces)
 {
@@ -103,7 +108,7 @@ static bool sets_bit_field(LLVMValueRef load)
 /* A piece of a struct's copy may be padding, and so may a byte or a part of a word that the source only moves. */
 enum rh_check_need rh_need_of(struct rh_arena *arena, LLVMValueRef load)
 {
-    if (!rh_metadata(load, source_mark))
+    if (!rh_is_source_load(load))
         return is_only_copied(arena, load, true) ? RH_NEEDS_NONE : RH_NEEDS_SOME;
     if (!LLVMGetFirstUse(load) || sets_bit_field(load))
         return RH_NEEDS_NONE;

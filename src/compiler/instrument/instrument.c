@@ -1,13 +1,15 @@
 /* The instrumentation's pipeline. It runs on scalar code, before the optimiser can draw conclusions from a fault or
  * blur a line number. The vectoriser then turns each access and sync into one call for a whole warp. */
-#include "compiler/instrument/steps.h"
+#include <stdio.h>
+
+#include "compiler/instrument/locals.h"
 #include "compiler/ir/ops.h"
 #include "compiler/opt/split_accesses.h"
 #include "compiler/pass/pass.h"
 
 enum { MOST_ARGUMENTS = 8 };
 
-static const char fault_if[] = "rh.fault_if";
+static const char guarded_prefix[] = "rh.if.";
 
 LLVMValueRef rh_build_check(struct rh_checks *checks, const char *name, LLVMTypeRef result, LLVMValueRef site,
                             LLVMValueRef *more, unsigned count)
@@ -19,18 +21,12 @@ LLVMValueRef rh_build_check(struct rh_checks *checks, const char *name, LLVMType
     return rh_build_call(builder, name, result, arguments, 3 + count);
 }
 
-/* A function that is inlined at the end spares splitting blocks here. */
-void rh_build_fault_if(struct rh_checks *checks, LLVMValueRef condition, LLVMValueRef site, LLVMValueRef detail)
-{
-    rh_build_call(checks->unit->builder, fault_if, checks->nothing, RH_VALUES(condition, site, detail));
-}
-
-static void define_fault_if(struct rh_checks *checks)
+/* Its parameters are the condition, the site and the rest. */
+static void define_guarded(struct rh_checks *checks, LLVMValueRef function, const char *name)
 {
     struct rh_unit *unit = checks->unit;
-    LLVMValueRef function = LLVMGetNamedFunction(unit->module, fault_if);
-    if (!function)
-        return;
+    LLVMValueRef parameters[MOST_ARGUMENTS];
+    LLVMGetParams(function, parameters);
     LLVMSetLinkage(function, LLVMInternalLinkage);
     rh_add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(unit->context, function, "");
@@ -38,13 +34,28 @@ static void define_fault_if(struct rh_checks *checks)
     LLVMBasicBlockRef done = LLVMAppendBasicBlockInContext(unit->context, function, "");
     LLVMSetCurrentDebugLocation2(unit->builder, NULL);
     LLVMPositionBuilderAtEnd(unit->builder, entry);
-    LLVMBuildCondBr(unit->builder, LLVMGetParam(function, 0), faulty, done);
+    LLVMBuildCondBr(unit->builder, parameters[0], faulty, done);
     LLVMPositionBuilderAtEnd(unit->builder, faulty);
-    rh_build_check(checks, "rh_check_fault", checks->nothing, LLVMGetParam(function, 1),
-                   RH_VALUES(LLVMGetParam(function, 2)));
+    rh_build_check(checks, name, checks->nothing, parameters[1], parameters + 2, LLVMCountParams(function) - 2);
     LLVMBuildBr(unit->builder, done);
     LLVMPositionBuilderAtEnd(unit->builder, done);
     LLVMBuildRetVoid(unit->builder);
+}
+
+/* A function that is inlined at the end spares splitting blocks here. */
+void rh_build_check_if(struct rh_checks *checks, LLVMValueRef condition, const char *name, LLVMValueRef site,
+                       LLVMValueRef *more, unsigned count)
+{
+    char guarded[64];
+    LLVMValueRef arguments[MOST_ARGUMENTS] = {condition, site};
+    memcpy(arguments + 2, more, count * sizeof *more);
+    snprintf(guarded, sizeof guarded, "%s%s", guarded_prefix, name);
+    rh_build_call(checks->unit->builder, guarded, checks->nothing, arguments, 2 + count);
+}
+
+void rh_build_fault_if(struct rh_checks *checks, LLVMValueRef condition, LLVMValueRef site, LLVMValueRef detail)
+{
+    rh_build_check_if(checks, condition, "rh_check_fault", site, &detail, 1);
 }
 
 static void replace_heap(struct rh_checks *checks, const char *name, const char *substitute,
@@ -80,6 +91,23 @@ static void instrument_function(struct rh_checks *checks, LLVMValueRef function)
     }
 }
 
+static void follow_locals(struct rh_checks *checks)
+{
+    bool follows_values = checks->kinds & RH_CHECKS(UNINITIALIZED);
+    checks->locals = RH_NEW(&checks->unit->arena, struct rh_locals, 1);
+    rh_forget_holds(checks->unit);
+    if (follows_values)
+        rh_widen_functions(checks->unit);
+    rh_locals_init(checks->locals, checks);
+    if (follows_values)
+        rh_spell_short_copies(checks->locals);
+    rh_find_pointees(checks->locals);
+    if (follows_values) {
+        rh_find_taints(checks->locals);
+        rh_follow_unwritten(checks->locals);
+    }
+}
+
 static void instrument(struct rh_unit *unit)
 {
     struct rh_checks *checks = unit->checks = RH_NEW(&unit->arena, struct rh_checks, 1);
@@ -87,6 +115,8 @@ static void instrument(struct rh_unit *unit)
     checks->table.is_cuda = unit->is_cuda;
     RH_EACH_FUNCTION (function, unit->module)
         rh_sink_shared_loads(unit, function);
+    if (checks->kinds & RH_CHECKS_MEMORY && !unit->debugging)
+        follow_locals(checks);
     RH_EACH_FUNCTION (function, unit->module)
         instrument_function(checks, function);
     rh_instrument_returns(checks, unit->kernel);
@@ -94,7 +124,12 @@ static void instrument(struct rh_unit *unit)
         rh_find_safe_reads(checks);
     replace_heap(checks, "rh_services_allocate", "rh_check_malloc", RH_ACTION_ALLOCATE);
     replace_heap(checks, "rh_services_free", "rh_check_free", RH_ACTION_FREE);
-    define_fault_if(checks);
+    if (checks->locals)
+        rh_lay_out_frames(checks->locals);
+    rh_forget_marks(unit);
+    RH_EACH_FUNCTION (function, unit->module)
+        if (rh_name_starts(function, guarded_prefix))
+            define_guarded(checks, function, rh_name(function) + strlen(guarded_prefix));
     rh_pass_tidy(unit);
 }
 
@@ -102,8 +137,11 @@ void rh_check_instrument(struct rh_unit *unit)
 {
     if (!(unit->request->target.checks & RH_CHECKS_ALL))
         return;
+    RH_RUN(unit, RELEASE_ARRAYS, rh_release_arrays(unit));
     /* The members of a vector that nothing uses are then not read. */
     RH_RUN(unit, SPLIT_FOR_CHECKER, (rh_split_accesses(unit), rh_pass_tidy(unit)));
     RH_RUN(unit, INSTRUMENT, instrument(unit));
+    if (!unit->failed && unit->checks->locals)
+        RH_RUN(unit, TIDY_SHADOWS, (rh_pass_tidy(unit), rh_finish_shadows(unit)));
     rh_pass_run(unit, NULL, RH_PASS_CHECK);
 }

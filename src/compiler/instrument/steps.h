@@ -20,6 +20,7 @@ struct rh_checks {
     struct rh_map files;       /* from each one's metadata to a location in it, plus one */
     struct rh_map lines;       /* from a file and a line to their location, plus one */
     struct rh_map local_names; /* from each alloca to its name in the text */
+    struct rh_locals *locals;  /* NULL unless variables and their values are followed */
 };
 
 /* table.c */
@@ -33,10 +34,13 @@ uint32_t rh_add_check_text(struct rh_checks *checks, const char *text, size_t le
 /* locations.c. Returns the number of the instruction's location. */
 uint32_t rh_locate(struct rh_checks *checks, LLVMValueRef instruction);
 
-/* instrument.c: both build at the builder's position. */
+/* instrument.c: these build at the builder's position. */
 /* Calls a function of abi/check.h with the block, the site, the thread, and then `more`. */
 LLVMValueRef rh_build_check(struct rh_checks *checks, const char *name, LLVMTypeRef result, LLVMValueRef site,
                             LLVMValueRef *more, unsigned count);
+/* The same in the lanes where `condition` holds, for a function with no result. */
+void rh_build_check_if(struct rh_checks *checks, LLVMValueRef condition, const char *name, LLVMValueRef site,
+                       LLVMValueRef *more, unsigned count);
 /* Calls rh_check_fault() in the lanes where `condition` holds. */
 void rh_build_fault_if(struct rh_checks *checks, LLVMValueRef condition, LLVMValueRef site, LLVMValueRef detail);
 
@@ -46,6 +50,15 @@ void rh_instrument_sync(struct rh_checks *checks, LLVMValueRef instruction);
 /* After the rest of a function. Tells of the lanes that leave by a `return` of their own. */
 void rh_instrument_returns(struct rh_checks *checks, LLVMValueRef function);
 
+/* accesses.c. The first two build integers of 64 bits. */
+LLVMValueRef rh_build_address(const struct rh_checks *checks, LLVMValueRef pointer);
+LLVMValueRef rh_build_offset(const struct rh_checks *checks, LLVMValueRef base, LLVMValueRef pointer);
+/* Whether `size` bytes at `offset` lie within `extent`. */
+LLVMValueRef rh_build_inside(const struct rh_checks *checks, LLVMValueRef offset, LLVMValueRef size,
+                             LLVMValueRef extent);
+/* Of a side of a copy or fill. */
+unsigned rh_stated_alignment(LLVMValueRef call, unsigned operand);
+
 /* sink.c */
 void rh_sink_shared_loads(struct rh_unit *unit, LLVMValueRef function);
 
@@ -53,6 +66,8 @@ void rh_sink_shared_loads(struct rh_unit *unit, LLVMValueRef function);
 void rh_find_safe_reads(struct rh_checks *checks);
 
 /* flows.c: where values come from and go to. These need code without instrumentation between a load and its uses. */
+/* Whether the source has this load, which is then no piece of a copy. */
+bool rh_is_source_load(LLVMValueRef load);
 enum rh_check_need rh_need_of(struct rh_arena *arena, LLVMValueRef load);
 /* Whether a load only makes the first guess of a compare-and-swap. */
 bool rh_seeds_exchange(struct rh_arena *arena, LLVMValueRef load);

@@ -12,6 +12,9 @@
 /* NVIDIA's limit, which the CPU keeps too so that a kernel that passes there also runs on a GPU. */
 enum { MAX_PRIVATE_BYTES = 512 << 10 };
 
+/* The checker gives variables shadows and gaps. */
+enum { CHECKED_GROWTH = 4 };
+
 static void survey(struct rh_unit *unit)
 {
     const LLVMFastMathFlags inexact = LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal | LLVMFastMathApproxFunc;
@@ -44,7 +47,7 @@ bool rh_prepare(struct rh_unit *unit)
     else
         RH_RUN(unit, JOIN_DYNAMIC_SHARED, rh_join_dynamic_shared(unit));
     RH_RUN(unit, DEFINE_ARITHMETIC, rh_define_arithmetic(unit));
-    RH_RUN(unit, LOAD, rh_check_note_loads(unit));
+    RH_RUN(unit, LOAD, (rh_check_note_loads(unit), rh_check_note_declarations(unit, RH_FROM_LIBRARY)));
 
     if (collectives.count)
         RH_RUN(unit, MARK_COLLECTIVES, rh_mark_collectives(unit, &collectives));
@@ -82,7 +85,7 @@ bool rh_prepare(struct rh_unit *unit)
     if (collectives.count)
         RH_RUN(unit, SETTLE_COLLECTIVES, rh_settle_collectives(unit, RH_FROM_LIBRARY));
     RH_RUN(unit, SHARE_LOCALS, rh_share_locals(unit));
-    if (rh_private_bytes(unit) > MAX_PRIVATE_BYTES)
+    if (rh_private_bytes(unit) > MAX_PRIVATE_BYTES * (unit->checks ? CHECKED_GROWTH : 1))
         return rh_unit_fail(unit, "local variables of more than %d bytes a thread are not supported",
                             MAX_PRIVATE_BYTES);
 

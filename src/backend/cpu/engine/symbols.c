@@ -5,6 +5,7 @@
 
 #include "abi/check.h"
 #include "abi/hangs.h"
+#include "abi/shadows.h"
 #include "backend/cpu/engine/fibers.h"
 #include "backend/cpu/engine/narrow.h"
 #include "backend/cpu/engine/program.h"
@@ -37,6 +38,11 @@ static const struct {
     {"rh_check_sync", (function)rh_check_sync},
     {"rh_check_lane_sync", (function)rh_check_lane_sync},
     {"rh_check_fault", (function)rh_check_fault},
+    {"rh_check_use", (function)rh_check_use},
+    {"rh_check_copy_shadow", (function)rh_check_copy_shadow},
+    {"rh_check_set_frame", (function)rh_check_set_frame},
+    {"rh_check_reach", (function)rh_check_reach},
+    {"rh_check_overrun", (function)rh_check_overrun},
     {"rh_check_malloc", (function)rh_check_malloc},
     {"rh_check_free", (function)rh_check_free},
     {"rh_hang_touch", (function)rh_hang_touch},
