@@ -29,7 +29,7 @@ static LLVMValueRef generic(const struct rh_checks *checks, LLVMValueRef pointer
     return LLVMBuildPointerCast(checks->unit->builder, pointer, checks->pointer, "");
 }
 
-LLVMValueRef rh_build_address(const struct rh_checks *checks, LLVMValueRef pointer)
+LLVMValueRef rh_address_bits(const struct rh_checks *checks, LLVMValueRef pointer)
 {
     return LLVMBuildPtrToInt(checks->unit->builder, generic(checks, pointer), checks->i64, "");
 }
@@ -79,7 +79,7 @@ LLVMValueRef rh_build_offset(const struct rh_checks *checks, LLVMValueRef base, 
     if (LLVMIsAAddrSpaceCastInst(pointer))
         return rh_build_offset(checks, base, LLVMGetOperand(pointer, 0));
     if (!LLVMIsAGetElementPtrInst(pointer))
-        return LLVMBuildSub(builder, rh_build_address(checks, pointer), rh_build_address(checks, base), "");
+        return LLVMBuildSub(builder, rh_address_bits(checks, pointer), rh_build_address(checks, base), "");
     return rh_add_gep_offset(checks->unit, rh_build_offset(checks, base, LLVMGetOperand(pointer, 0)), pointer);
 }
 

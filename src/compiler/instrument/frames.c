@@ -105,7 +105,7 @@ static void set_frame(const struct frame *frame, LLVMValueRef site, bool is_new)
 {
     struct rh_checks *checks = frame->locals->checks;
     rh_build_check(checks, "rh_check_set_frame", checks->nothing, site,
-                   RH_VALUES(rh_build_address(checks, frame->start), rh_integer(checks->i32, is_new)));
+                   RH_VALUES(rh_address_bits(checks, frame->start), rh_integer(checks->i32, is_new)));
 }
 
 static uint64_t gap_of(const struct rh_local *local)

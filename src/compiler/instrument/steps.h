@@ -51,7 +51,7 @@ void rh_instrument_sync(struct rh_checks *checks, LLVMValueRef instruction);
 void rh_instrument_returns(struct rh_checks *checks, LLVMValueRef function);
 
 /* accesses.c. The first two build integers of 64 bits. */
-LLVMValueRef rh_build_address(const struct rh_checks *checks, LLVMValueRef pointer);
+LLVMValueRef rh_address_bits(const struct rh_checks *checks, LLVMValueRef pointer);
 LLVMValueRef rh_build_offset(const struct rh_checks *checks, LLVMValueRef base, LLVMValueRef pointer);
 /* Whether `size` bytes at `offset` lie within `extent`. */
 LLVMValueRef rh_build_inside(const struct rh_checks *checks, LLVMValueRef offset, LLVMValueRef size,

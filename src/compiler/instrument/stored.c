@@ -92,7 +92,7 @@ void rh_build_use(const struct rh_shadows *shadows, LLVMValueRef user, struct rh
     struct rh_checks *checks = shadows->locals->checks;
     LLVMBuilderRef builder = shadows->builder;
     site.base = RH_BASE_PRIVATE;
-    address = address ? rh_build_address(checks, address) : LLVMConstNull(checks->i64);
+    address = address ? rh_address_bits(checks, address) : LLVMConstNull(checks->i64);
     rh_build_check_if(checks, LLVMBuildIsNotNull(builder, source, ""), "rh_check_use", rh_add_site(checks, user, site),
                       RH_VALUES(source, bits ? bits : LLVMConstAllOnes(checks->i64), address));
 }
@@ -166,7 +166,7 @@ static LLVMValueRef side_of_copy(const struct rh_shadows *shadows, const struct 
                                               rh_integer(checks->i64, (int64_t)local->size));
         *size = LLVMBuildSelect(shadows->builder, inside, *size, LLVMConstNull(checks->i64), "");
     }
-    return rh_build_address(checks, local ? in_twin(shadows, local, pointer) : pointer);
+    return rh_address_bits(checks, local ? in_twin(shadows, local, pointer) : pointer);
 }
 
 void rh_copy_shadow(const struct rh_shadows *shadows, LLVMValueRef copy)

@@ -27,7 +27,7 @@ static LLVMValueRef root_of(LLVMValueRef pointer)
 static struct bounds bounds_of_variable(struct rh_locals *locals, LLVMValueRef variable)
 {
     uint64_t size = LLVMABISizeOfType(locals->layout, LLVMGlobalGetValueType(variable));
-    return (struct bounds){rh_build_address(locals->checks, variable), rh_integer(locals->checks->i64, (int64_t)size)};
+    return (struct bounds){rh_address_bits(locals->checks, variable), rh_integer(locals->checks->i64, (int64_t)size)};
 }
 
 static struct bounds choose(LLVMBuilderRef builder, LLVMValueRef condition, struct bounds yes, struct bounds no)
@@ -46,9 +46,9 @@ static LLVMValueRef is_near_variables(struct rh_locals *locals, LLVMValueRef roo
             offset = strtoll(rh_name(locals->variables[i]) + strlen(RH_DATA_PREFIX), NULL, 10);
             furthest = RH_MAX(furthest, offset);
         }
-    LLVMValueRef start = LLVMBuildSub(builder, rh_build_address(locals->checks, locals->variables[0]),
+    LLVMValueRef start = LLVMBuildSub(builder, rh_address_bits(locals->checks, locals->variables[0]),
                                       rh_integer(locals->checks->i64, offset), "");
-    return LLVMBuildICmp(builder, LLVMIntULT, LLVMBuildSub(builder, rh_build_address(locals->checks, root), start, ""),
+    return LLVMBuildICmp(builder, LLVMIntULT, LLVMBuildSub(builder, rh_address_bits(locals->checks, root), start, ""),
                          rh_integer(locals->checks->i64, furthest + LEAST_GAP), "");
 }
 
@@ -67,10 +67,10 @@ static struct bounds look_up(struct rh_locals *locals, LLVMValueRef root)
                                     : LLVMGetNextInstruction(root));
     if (pointees & RH_POINTS_TO_UNSEEN)
         found = choose(builder, is_near_variables(locals, root),
-                       (struct bounds){rh_build_address(locals->checks, root), found.start}, found);
+                       (struct bounds){rh_address_bits(locals->checks, root), found.start}, found);
     for (; candidates; candidates &= candidates - 1) {
         struct bounds own = bounds_of_variable(locals, locals->variables[__builtin_ctzll(candidates)]);
-        LLVMValueRef offset = LLVMBuildSub(builder, rh_build_address(locals->checks, root), own.start, "");
+        LLVMValueRef offset = LLVMBuildSub(builder, rh_address_bits(locals->checks, root), own.start, "");
         found = choose(builder, LLVMBuildICmp(builder, LLVMIntULT, offset, own.extent, ""), own, found);
     }
     return found;
@@ -132,7 +132,7 @@ static void guard_variables(struct rh_locals *locals, LLVMValueRef instruction, 
     LLVMBuilderRef builder = locals->unit->builder;
     struct bounds bounds = bounds_of(locals, pointer);
     rh_position_before(builder, instruction);
-    LLVMValueRef address = rh_build_address(checks, pointer), offset = LLVMBuildSub(builder, address, bounds.start, "");
+    LLVMValueRef address = rh_address_bits(checks, pointer), offset = LLVMBuildSub(builder, address, bounds.start, "");
     LLVMValueRef fine = LLVMBuildOr(builder, rh_build_inside(checks, offset, size, bounds.extent),
                                     LLVMBuildIsNull(builder, size, ""), "");
     if (may_be_an_end(locals, pointer))
@@ -152,7 +152,7 @@ static void guard_locals(struct rh_locals *locals, LLVMValueRef instruction, uns
     site.need = rh_map_get(&locals->needs, instruction).number == RH_NEEDS_TELLING + 1 ? RH_NEEDS_TELLING : 0;
     site.has_value = !locals->has_unframed;
     LLVMValueRef fine = rh_build_check(checks, "rh_check_reach", checks->i32, rh_add_site(checks, instruction, site),
-                                       RH_VALUES(rh_build_address(checks, pointer), size));
+                                       RH_VALUES(rh_address_bits(checks, pointer), size));
     fine = LLVMBuildIsNotNull(builder, fine, "");
     if (LLVMIsAMemIntrinsic(instruction)) {
         LLVMValueRef length = LLVMGetOperand(instruction, 2);
