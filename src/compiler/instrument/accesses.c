@@ -79,7 +79,7 @@ LLVMValueRef rh_build_offset(const struct rh_checks *checks, LLVMValueRef base, 
     if (LLVMIsAAddrSpaceCastInst(pointer))
         return rh_build_offset(checks, base, LLVMGetOperand(pointer, 0));
     if (!LLVMIsAGetElementPtrInst(pointer))
-        return LLVMBuildSub(builder, rh_address_bits(checks, pointer), rh_build_address(checks, base), "");
+        return LLVMBuildSub(builder, rh_address_bits(checks, pointer), rh_address_bits(checks, base), "");
     return rh_add_gep_offset(checks->unit, rh_build_offset(checks, base, LLVMGetOperand(pointer, 0)), pointer);
 }
 
