@@ -19,7 +19,7 @@ test_choice() {
     "$TREE/cuda/bin/nvcc" -arch=sm_80 -c "$HERE/progress/kernels.cu" -o cuda.o
     hipcc -O3 -x hip -c "$HERE/progress/kernels.cu" -o hip.o
 
-    ROSEHIP_LOG=jit code cuda.o parts_ --ir 2>log >/dev/null
+    ROSEHIP_SKIP=wait-in-step ROSEHIP_LOG=jit code cuda.o parts_ --ir 2>log >/dev/null
     equal "$(sed -n 's/.*jit: \(.*\): a stack for each lane.*/\1/p' log | sort)" "$(named parts_)"
     code cuda.o stays_ --asm >cuda.s
     code hip.o stays_ --asm >hip.s
@@ -43,13 +43,13 @@ test_libraries_in_hip_keep_lockstep() {
     "$TREE/cuda/bin/nvcc" -arch=sm_80 -c "$HERE/progress/library.cu" -o cuda.o
     hipcc -O3 -x hip -c "$HERE/progress/library.cu" -o hip.o
     for form in --asm --ptx; do
-        refused "whose lanes are not known" rosehip inspect --kernel awaits_a_lane "$form" cuda.o
+        ROSEHIP_SKIP=wait-in-step refused "whose lanes are not known" rosehip inspect --kernel awaits_a_lane "$form" cuda.o
     done
     for kernel in ends_early counts_in_tiles; do
         equal "$(code cuda.o $kernel --asm)" "$(code hip.o $kernel --asm)"
     done
     equal "$(code cuda.o counts_in_tiles --ptx)" "$(code hip.o counts_in_tiles --ptx)"
-    contains "$(ROSEHIP_CACHE_DIR='' ROSEHIP_LOG=jit code cuda.o has_no_warp_function --ir 2>&1)" 'a stack for each lane'
+    contains "$(ROSEHIP_SKIP=wait-in-step ROSEHIP_CACHE_DIR='' ROSEHIP_LOG=jit code cuda.o has_no_warp_function --ir 2>&1)" 'a stack for each lane'
 }
 
 test_checker() {

@@ -14,8 +14,27 @@ struct walk {
     struct rh_prospects prospects;
 };
 
+/* Where lanes go that enter a loop, if its header does nothing but a test that the first trip is sure to pass. */
+static struct rh_basic_block *first_step(const struct rh_survey *survey, const struct rh_basic_block *from,
+                                         struct rh_basic_block *header)
+{
+    LLVMValueRef test = rh_first_after_phis(header->ref), branch = LLVMGetNextInstruction(test);
+    if (!LLVMIsAICmpInst(test) || !LLVMIsABranchInst(branch) || LLVMGetOperand(branch, 0) != test)
+        return header;
+    LLVMValueRef counter = LLVMGetOperand(test, 0), limit = LLVMGetOperand(test, 1);
+    if (!LLVMIsAPHINode(counter) || LLVMGetInstructionParent(counter) != header->ref ||
+        !LLVMIsAConstantInt(rh_incoming(counter, from->ref)) || !LLVMIsAConstantInt(limit))
+        return header;
+    LLVMValueRef outcome =
+        LLVMBuildICmp(survey->unit->builder, LLVMGetICmpPredicate(test), rh_incoming(counter, from->ref), limit, "");
+    struct rh_basic_block *next = rh_cfg_block(&survey->lanes.cfg, LLVMGetSuccessor(branch, LLVMIsNull(outcome)));
+    return rh_loop_has(header->loop, next) ? next : header;
+}
+
 static void go(struct walk *walk, const struct rh_basic_block *from, struct rh_basic_block *to, enum trip trip)
 {
+    if (rh_is_header(to) && to->dominator == from && !rh_dominates(to, walk->subject))
+        to = first_step(walk->survey, from, to);
     if (to->index <= from->index && rh_loop_has(to->loop, walk->subject))
         trip = ANY_TRIP;
     if (walk->seen[to->index] >= trip || (trip == SAME_TRIP && rh_dominates(to, walk->subject)))

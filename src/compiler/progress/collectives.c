@@ -23,11 +23,6 @@ struct search {
     bool is_complete;
 };
 
-static bool ends_collective(LLVMValueRef instruction)
-{
-    return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), RH_COLLECTIVE_END);
-}
-
 /* Returns the collective that the next instruction is in. */
 static struct collective *step(struct search *search, struct collective *within, LLVMValueRef instruction)
 {
@@ -38,7 +33,7 @@ static struct collective *step(struct search *search, struct collective *within,
         RH_PUSH(arena, search->all, search->count, inner);
         return inner;
     }
-    if (!within || ends_collective(instruction))
+    if (!within || rh_ends_collective(instruction))
         return within ? within->outer : NULL;
     if (rh_op_of_call(instruction) == RH_OP_ACTIVE_MASK)
         RH_PUSH(arena, within->askers, within->count, instruction);
@@ -113,7 +108,7 @@ static void remove_mark(struct rh_unit *unit, LLVMValueRef instruction)
 {
     if (rh_begins_collective(instruction) && unit->debugging && !LLVMIsNull(LLVMGetOperand(instruction, 0)))
         gather(unit, instruction);
-    if (rh_begins_collective(instruction) || ends_collective(instruction))
+    if (rh_begins_collective(instruction) || rh_ends_collective(instruction))
         LLVMInstructionEraseFromParent(instruction);
 }
 

@@ -58,6 +58,14 @@ LLVMValueRef rh_mask_of(LLVMValueRef gathering)
     return mask && !is_whole(mask) ? mask : NULL;
 }
 
+bool rh_waits_for_lanes(LLVMValueRef instruction)
+{
+    LLVMValueRef mask = mask_operand(instruction);
+    return rh_kind_of_gathering(instruction) &&
+           (rh_op_of_call(mask) != RH_OP_ACTIVE_MASK ||
+            LLVMGetInstructionParent(mask) != LLVMGetInstructionParent(instruction));
+}
+
 LLVMValueRef rh_best_mask_of(const struct rh_survey *survey, LLVMValueRef gathering)
 {
     const struct rh_basic_block *block = rh_cfg_block_of(&survey->lanes.cfg, gathering);

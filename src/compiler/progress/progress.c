@@ -9,6 +9,8 @@
 #include "compiler/pass/pass.h"
 #include "compiler/progress/survey.h"
 
+static const char waiting_loop[] = "a loop that may wait for another lane of its warp";
+
 static bool may_match(LLVMValueRef a, LLVMValueRef b)
 {
     if (rh_kind_of_gathering(a) != rh_kind_of_gathering(b))
@@ -63,12 +65,9 @@ static bool waits_out_of_line(const struct rh_survey *survey, LLVMValueRef funct
     if (function == survey->unit->kernel || rh_has_string_attribute(function, survey->trusted))
         return false;
     RH_EACH_BLOCK (block, function)
-        RH_EACH_INSTRUCTION (instruction, block) {
-            LLVMValueRef mask = rh_kind_of_gathering(instruction) ? rh_mask_of(instruction) : NULL;
-            if (rh_kind_of_gathering(instruction) &&
-                (rh_op_of_call(mask) != RH_OP_ACTIVE_MASK || LLVMGetInstructionParent(mask) != block))
+        RH_EACH_INSTRUCTION (instruction, block)
+            if (rh_waits_for_lanes(instruction))
                 return true;
-        }
     return rh_may_wait_within(survey->unit, &survey->interactions, function);
 }
 
@@ -103,28 +102,56 @@ static const char *find_hazard(struct rh_survey *survey)
         return "a barrier that the lanes of a warp may come to apart";
     if (any_misses_lanes(survey, false))
         return "a warp function whose mask may name lanes that are elsewhere";
-    return rh_awaits_absent_lanes(survey) ? "a loop that may wait for another lane of its warp" : NULL;
+    return rh_awaits_absent_lanes(survey) ? waiting_loop : NULL;
 }
 
 /* The analyses need a form of the control flow that the kernel would not otherwise have yet. They get a copy, so that a
  * kernel that stays in lockstep has the very code that it would have in HIP. */
-void rh_survey_progress(struct rh_unit *unit, const char *trusted)
+static void survey_copy(struct rh_unit *unit, const char *trusted, bool suspends)
 {
-    struct rh_map interactions = rh_find_interactions_without(unit, trusted);
     LLVMModuleRef module = unit->module;
     LLVMValueRef kernel = unit->kernel;
-    unit->progress = (struct rh_progress){0};
-    if (!rh_map_get(&interactions, kernel).number)
-        return;
     unit->module = LLVMCloneModule(module);
     unit->kernel = LLVMGetNamedFunction(unit->module, rh_name(kernel));
-    rh_pass_require(unit, NULL, RH_FORM_CLOSED);
-    rh_unmark_meetings(unit);
-    struct rh_survey survey = {unit, trusted, rh_find_interactions_without(unit, trusted),
-                               .by_mask = {.arena = &unit->arena}};
-    unit->progress.hazard = unit->failed ? NULL : find_hazard(&survey);
-    unit->progress.may_wait_apart |= unit->progress.hazard != NULL;
+    if (!suspends || rh_suspend_waits(unit, trusted)) {
+        rh_pass_require(unit, NULL, RH_FORM_CLOSED);
+        rh_unmark_meetings(unit);
+        struct rh_survey survey = {unit, trusted, rh_find_interactions_without(unit, trusted),
+                                   .by_mask = {.arena = &unit->arena}};
+        unit->progress.hazard = unit->failed ? NULL : find_hazard(&survey);
+        unit->progress.may_wait_apart |= unit->progress.hazard != NULL;
+        if (!suspends && survey.lanes.nodes)
+            unit->progress.waits_within_block = rh_waits_within_block(&survey);
+    }
     LLVMDisposeModule(unit->module);
     unit->module = module;
     unit->kernel = kernel;
+}
+
+void rh_survey_progress(struct rh_unit *unit, const char *trusted)
+{
+    struct rh_map interactions = rh_find_interactions_without(unit, trusted);
+    unit->progress = (struct rh_progress){0};
+    if (rh_map_get(&interactions, unit->kernel).number)
+        survey_copy(unit, trusted, false);
+}
+
+bool rh_may_wait_in_step(const struct rh_unit *unit)
+{
+    return unit->progress.hazard == waiting_loop && unit->target->shares_threads && !unit->checks &&
+           !unit->request->target.lane_mode;
+}
+
+void rh_wait_in_step(struct rh_unit *unit, const char *trusted)
+{
+    struct rh_progress before = unit->progress;
+    survey_copy(unit, trusted, true);
+    if (unit->progress.hazard || !rh_suspend_waits(unit, trusted)) {
+        unit->progress = before;
+        rh_pass_idle(unit);
+        return;
+    }
+    rh_mark_meetings(unit);
+    struct rh_exchanges exchanges = rh_note_exchanges(unit);
+    RH_RUN(unit, TRIM_MEETINGS, rh_trim_meetings(unit, &exchanges));
 }

@@ -12,6 +12,11 @@
  * the string attribute `trusted` never wait for a lane. */
 void rh_survey_progress(struct rh_unit *unit, const char *trusted);
 
+/* After that. Whether the hazard is only a loop that may wait, on a device for which the next is worth trying. */
+bool rh_may_wait_in_step(const struct rh_unit *unit);
+/* Has the lanes take turns in such loops, if the survey then finds no hazard. */
+void rh_wait_in_step(struct rh_unit *unit, const char *trusted);
+
 /* libraries.c and collectives.c. The calls by which a CUDA kernel enters code that is written in HIP, and that works
  * across lanes. */
 struct rh_collectives {

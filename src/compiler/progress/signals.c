@@ -193,7 +193,7 @@ bool rh_awaits_absent_lanes(struct rh_survey *survey)
     for (unsigned i = 0; i < cfg->loop_count; i++) {
         const struct rh_loop *loop = cfg->loops[i];
         struct rh_awaited awaited = rh_find_awaited(unit, &survey->interactions, cfg, survey->lanes.nodes, loop);
-        if (awaited.count)
+        if (awaited.count && !rh_is_known_to_end(cfg, loop))
             rh_basic_blocks_add(&unit->arena, &headers, loop->header);
         for (size_t j = 0; j < awaited.count; j++) {
             LLVMValueRef read = awaited.reads[j];
@@ -211,4 +211,39 @@ bool rh_awaits_absent_lanes(struct rh_survey *survey)
                 return true;
     }
     return false;
+}
+
+static bool may_read_beyond_block(struct rh_arena *arena, LLVMValueRef instruction)
+{
+    if (LLVMIsACallInst(instruction))
+        return !rh_op_of_call(instruction) && !rh_is_pure_call(instruction) && !rh_is_lifetime_mark(instruction);
+    if (!rh_accessed_pointer(instruction) || LLVMIsAStoreInst(instruction))
+        return false;
+    struct rh_origins origins = rh_origins_of(arena, rh_accessed_pointer(instruction));
+    for (unsigned i = 0; i < origins.count; i++)
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(origins.items[i])) != RH_SPACE_SHARED)
+            return true;
+    return false;
+}
+
+/* Any read counts, since a loop may pass it on to a flag that is awaited. */
+bool rh_waits_within_block(struct rh_survey *survey)
+{
+    struct rh_unit *unit = survey->unit;
+    const struct rh_cfg *cfg = &survey->lanes.cfg;
+    struct rh_map interactions = rh_find_interactions(unit);
+    RH_EACH_FUNCTION (function, unit->module)
+        if (function != unit->kernel && rh_map_get(&interactions, function).number & RH_ORDERS)
+            return false;
+    bool waits = false;
+    for (unsigned i = 0; i < cfg->loop_count; i++) {
+        if (!rh_find_awaited(unit, &interactions, cfg, survey->lanes.nodes, cfg->loops[i]).count)
+            continue;
+        RH_EACH_OF (block, rh_loop_blocks(cfg, cfg->loops[i]))
+            RH_EACH_INSTRUCTION (instruction, block->ref)
+                if (may_read_beyond_block(&unit->arena, instruction))
+                    return false;
+        waits = true;
+    }
+    return waits;
 }

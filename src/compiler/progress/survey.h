@@ -26,11 +26,18 @@ static inline bool rh_begins_collective(LLVMValueRef instruction)
     return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), RH_COLLECTIVE_BEGIN);
 }
 
+static inline bool rh_ends_collective(LLVMValueRef instruction)
+{
+    return rh_callee(instruction) && rh_name_starts(rh_callee(instruction), RH_COLLECTIVE_END);
+}
+
 /* masks.c */
 
 /* RH_OP_BARRIER, RH_OP_BALLOT, RH_OP_SHUFFLE or RH_OP_WARP_SYNC for a call at which lanes wait for others, and that may
  * be matched by another of the same kind; else RH_OP_NONE. The start of a collective counts as a vote. */
 enum rh_op rh_kind_of_gathering(LLVMValueRef instruction);
+/* Whether an instruction is such a call, and may name other lanes than those that are at it. */
+bool rh_waits_for_lanes(LLVMValueRef instruction);
 /* Of such a call. NULL if it waits for the whole warp, or for lanes that are not known. */
 LLVMValueRef rh_mask_of(LLVMValueRef gathering);
 /* The same, or the mask that a test on the way to its block has found equal to that, which says more of the lanes. */
@@ -57,10 +64,19 @@ struct rh_prospects {
 struct rh_prospects rh_prospects_of_absent(struct rh_survey *survey, const struct rh_basic_block *block,
                                            LLVMValueRef mask);
 
+/* suspend.c */
+
+/* Rewrites the kernel's waiting loops where it can, and returns whether it has. Its own meetings are not marked. */
+bool rh_suspend_waits(struct rh_unit *unit, const char *trusted);
+/* Whether that has made a loop give up after some trips, or had found it to end by itself. */
+bool rh_is_known_to_end(const struct rh_cfg *cfg, const struct rh_loop *loop);
+
 /* signals.c */
 
 /* Whether a loop of the kernel may wait for a write by a lane that is absent from it. */
 bool rh_awaits_absent_lanes(struct rh_survey *survey);
+/* Whether it has loops that may wait, and they read nothing but shared memory. */
+bool rh_waits_within_block(struct rh_survey *survey);
 /* Whether the first instruction writes to the object that the second reads. */
 bool rh_writes_for(struct rh_survey *survey, LLVMValueRef write, LLVMValueRef read);
 

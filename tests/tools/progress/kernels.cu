@@ -151,6 +151,13 @@ KERNEL(stays_polling_as_one)
     *(volatile int *)&c[THREAD / 32 + 1] = 1;
 }
 
+KERNEL(stays_summing_after_a_wait)
+{
+    while (!*(volatile int *)&a[THREAD])
+        continue;
+    *(volatile int *)&b[THREAD] = sum(whole, n);
+}
+
 KERNEL(stays_with_simple_locks)
 {
     for (int i = THREAD; i < n; i += 64) {
