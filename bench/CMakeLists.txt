@@ -78,11 +78,15 @@ endforeach()
 
 set(builtins_flags --offload-arch=gfx1100)
 set(indices_flags ${ROSEHIP_BENCH_HOST_ARCH})
-file(GLOB kinds CONFIGURE_DEPENDS kinds/*.hip)
+file(GLOB kinds CONFIGURE_DEPENDS kinds/*.hip kinds/*.cu)
 foreach(source IN LISTS kinds)
     get_filename_component(kind ${source} NAME_WE)
     list(APPEND outputs ${kind})
-    add_custom_command(OUTPUT ${kind} COMMAND ${hipcc} -O3 ${${kind}_flags} ${source} -Wl,-rpath,$ORIGIN/../lib -o ${kind}
+    set(compiler ${hipcc})
+    if(source MATCHES "\\.cu$")
+        set(compiler ${PROJECT_BINARY_DIR}/cuda/bin/nvcc)
+    endif()
+    add_custom_command(OUTPUT ${kind} COMMAND ${compiler} -O3 ${${kind}_flags} ${source} -Wl,-rpath,$ORIGIN/../lib -o ${kind}
                        DEPENDS ${source} kinds/timing.h ${hipcc} VERBATIM)
 endforeach()
 

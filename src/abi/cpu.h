@@ -32,6 +32,7 @@ enum rh_cpu_flag {
     RH_CPU_TURNED_BLOCKS = 1 << 6,    /* a block's x is the launch's y, and its y the launch's x */
     RH_CPU_TURNED_GRID = 1 << 7,      /* so are the grid's */
     RH_CPU_TURNED_TO_Z = 1 << 8,      /* those two exchange x with z instead */
+    RH_CPU_WAITS_WITHIN = 1 << 9,     /* it polls only for the block's own threads */
 };
 
 struct rh_cpu_header {

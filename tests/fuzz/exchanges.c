@@ -6,6 +6,9 @@
 
 /* The forms in prelude.h. The fences from BLOCK_FENCE on also order other warps' view, and the next other blocks'. */
 enum { BLOCK_FENCE = 2, DEVICE_FENCE, FENCE_COUNT = 5, LOCK_FORMS = 15, WAIT_FORMS = 5, PEER_FORMS = 7 };
+/* The two locks from the first of these on have votes with no mask. Those of independent.h come after all the others.
+ */
+enum { VOTING_LOCK = 8, INDEPENDENT_FORMS = 4 };
 
 static struct expression *own_seat(struct generator *g)
 {
@@ -152,12 +155,14 @@ struct statement *any_wait(struct generator *g, const struct context *c)
 int any_lock_spelling(struct generator *g, int array)
 {
     int form = pick(g, LOCK_FORMS), weakest = array_is_global(array) ? DEVICE_FENCE : BLOCK_FENCE;
+    if (wants(g, CUDA) && (form / 2 == VOTING_LOCK / 2 || chance(g, 60)))
+        form = LOCK_FORMS + pick(g, INDEPENDENT_FORMS);
     return 10 * form + weakest + pick(g, FENCE_COUNT - weakest);
 }
 
 struct statement *any_lock(struct generator *g, const struct context *c)
 {
-    if (c->tangled)
+    if (c->tangled && !wants(g, CUDA))
         return NULL;
     const struct array *counters = &g->program->arrays[COUNTERS];
     struct expression *index = any_below(g, c, any_flavour(g), counters->size);

@@ -78,7 +78,7 @@ static struct statement *focused_body(struct generator *g, const struct context 
     };
     struct statement *body = wants(g, FLAT_INDICES) ? any_flat_index(g, c) : NULL;
     int most = chance(g, 5) ? 12 : 3;
-    for (uint32_t left = g->program->features & ~(1u << FLAT_INDICES); left;) {
+    for (uint32_t left = g->program->features & ~(1u << FLAT_INDICES | 1u << CUDA); left;) {
         enum feature feature = pick(g, STREAMING);
         if (!features_have(left, feature))
             continue;
@@ -102,6 +102,7 @@ static void generate_function(struct generator *g, int number)
     g->kinds[number] = kind;
     struct context c = {.uniform = kind == BLOCK_WIDE,
                         .converged = kind >= WARP_WIDE,
+                        .is_cuda = wants(g, CUDA),
                         .may_return = in_kernel(g) ? !wants(g, WAITS) : kind <= RECURSIVE,
                         .may_share = kind == BLOCK_WIDE && wants(g, SHARED_MEMORY),
                         .may_exchange = kind == BLOCK_WIDE,

@@ -58,6 +58,7 @@ struct graph {
 struct context {
     bool uniform;    /* every thread of the block that has not returned is here: barriers are allowed */
     bool converged;  /* no compiler may change which lanes are here together: warp operations need no mask */
+    bool is_cuda;    /* so lanes are `converged` only where all that have not returned are */
     bool leavable;   /* within a loop that lanes can jump out of */
     bool may_return; /* in a kernel, even where `uniform` */
     bool may_share;  /* the shared arrays, but `written`, can be read */

@@ -14,10 +14,10 @@ static const char usage[] =
     "       fuzz [OPTION...] --reduce SEED         shrink a failing kernel into fuzz_SEED_reduced.hip\n"
     "  --jobs N           run N batches of kernels at a time\n"
     "  --timeout SECONDS  fail a kernel that takes longer (30); the largest kernels get up to 20 times that\n"
-    "  --with FEATURE     pass over the seeds that lack it\n"
+    "  --with FEATURE     pass over the seeds that lack it; `cuda` is given to every seed\n"
     "  --without FEATURE  pass over those that have it\n"
     "  --broad            make every seed give a broad kernel\n"
-    "FUZZ_HIPCC names another hipcc than that of the fuzzer's build. The features are:\n ";
+    "FUZZ_HIPCC and FUZZ_NVCC name other compilers than those of the fuzzer's build. The features are:\n ";
 
 enum { QUICK_ROUND = 150, USUAL_SECONDS = 30, MOST_JOBS = 1024, MOST_MISSES = 10000000 };
 
@@ -46,7 +46,8 @@ static _Noreturn void explain_usage(void)
 
 static uint32_t features_for(const struct options *options, uint64_t seed)
 {
-    return options->broad ? BROAD_FEATURES : features_of_seed(seed);
+    uint32_t features = options->broad ? BROAD_FEATURES : features_of_seed(seed);
+    return features_have(options->with, CUDA) ? features_for_cuda(seed, features) : features;
 }
 
 static void choose_seeds(const struct options *options, uint64_t *seeds)

@@ -1,4 +1,4 @@
-/* Writes a program as HIP, in terms of prelude.h. */
+/* Writes a program as HIP or CUDA, in terms of prelude.h. */
 #include <inttypes.h>
 
 #include "program.h"
@@ -127,6 +127,11 @@ static const char *const idiom_spellings[OP_COUNT] = {
     [ATOMIC_MINIMUM] = "swap_least<__LINE__>(&$a[$0], $1)",
     [ATOMIC_MAXIMUM] = "swap_most<__LINE__>(&$a[$0], $1)",
     [ATOMIC_XOR] = "swap_xor<__LINE__>(&$a[$0], $1)",
+};
+
+static const char *const cuda_spellings[OP_COUNT] = {
+    [LOCKED_ADD] = "cuda_add<$s>($k, $a, $0, $1)",
+    [HAND_OVER] = "hand_back<$s>($x, $0, $1, $2)",
 };
 
 /* Of LOAD and STORE. */
@@ -295,6 +300,8 @@ static void print_expression(struct printer *p, const struct expression *e)
     bool has_idioms = program_has(p->program, LOOP_IDIOMS) && !program_has(p->program, LONG_HELPERS);
     if (e->op == LOAD || e->op == STORE)
         print_text(p, e, access_spellings[e->manner][e->op == STORE]);
+    else if (program_has(p->program, CUDA) && cuda_spellings[e->op])
+        print_text(p, e, cuda_spellings[e->op]);
     else
         print_text(p, e, (has_idioms && idiom_spellings[e->op] ? idiom_spellings : spellings)[e->op]);
 }

@@ -74,10 +74,15 @@ void write_source(const char *path, const struct program *programs, int count)
         give_up("cannot write", path);
 }
 
+static const char *ending_of(const struct program *program)
+{
+    return program_has(program, CUDA) ? "cu" : "hip";
+}
+
 void report_failure(const struct program *program, const char *suffix, const struct verdict *verdict)
 {
     char path[100];
-    snprintf(path, sizeof path, "%.48s%s.hip", program->name, suffix);
+    snprintf(path, sizeof path, "%.48s%s.%s", program->name, suffix, ending_of(program));
     write_source(path, program, 1);
     printf("seed %" PRIu64 " FAILED: %s (%s;", program->seed, verdict->reason, path);
     for (int k = 0; k < FEATURE_COUNT; k++)
@@ -95,19 +100,21 @@ static void silence(void)
 static bool compile(const struct program *programs, int count, const char *object, bool quiet)
 {
     char source[40], ours[PATH_MAX];
-    const char *hipcc = getenv("FUZZ_HIPCC");
-    locate(FUZZ_TO_HIPCC, ours);
+    bool is_cuda = program_has(programs, CUDA);
+    const char *hipcc = getenv(is_cuda ? "FUZZ_NVCC" : "FUZZ_HIPCC");
+    locate(is_cuda ? FUZZ_TO_NVCC : FUZZ_TO_HIPCC, ours);
     hipcc = hipcc ? hipcc : ours;
     if (access(hipcc, X_OK))
         give_up("cannot run", hipcc);
-    snprintf(source, sizeof source, "fuzz-batch-%d.hip", (int)getpid());
+    snprintf(source, sizeof source, "fuzz-batch-%d.%s", (int)getpid(), ending_of(programs));
     write_source(source, programs, count);
     pid_t child = start_child();
     if (child == 0) {
         if (quiet)
             silence();
         alarm(SECONDS_FOR_HIPCC);
-        execl(hipcc, hipcc, "--genco", "-std=c++17", "-O3", "-w", source, "-o", object, (char *)NULL);
+        execl(hipcc, hipcc, is_cuda ? "-cubin" : "--genco", "-std=c++17", "-O3", "-w", source, "-o", object,
+              (char *)NULL);
         _exit(127);
     }
     bool compiled = wait_for(child) == 0;

@@ -219,7 +219,7 @@ struct context enter(const struct context *c, bool alike)
     struct context inner = *c;
     inner.nesting++;
     inner.uniform &= alike;
-    inner.converged &= inner.uniform || !c->leavable;
+    inner.converged &= inner.uniform || (!c->leavable && !c->is_cuda);
     inner.may_exchange &= inner.uniform;
     inner.mask = NONE;
     return inner;

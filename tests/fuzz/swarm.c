@@ -38,6 +38,7 @@ static const struct {
     [IN_PLACE] = {"in-place", 0, 0},
     [PACKED] = {"packed", 0, 0},
     [FLAT_INDICES] = {"flat-indices", 0, 0},
+    [CUDA] = {"cuda", 0, 0},
 };
 
 /* Some faults need two features at once, so one often brings the other along. */
@@ -91,6 +92,17 @@ uint32_t features_of_seed(uint64_t seed)
     uint32_t features = draw_features(seed);
     bool is_flat = features_have(features, STREAMING) ? seed % 3 == 1 : seed % 16 == 1;
     return features | (is_flat && !(features & (1 << BROAD | 1 << PACKED))) << FLAT_INDICES;
+}
+
+/* Leaves out what counts on lockstep, and the kernels that are about one thing alone. */
+uint32_t features_for_cuda(uint64_t seed, uint32_t features)
+{
+    static const uint32_t kept = 1 << WARP_FUNCTIONS | 1 << CALLS | 1 << SHARED_MEMORY | 1 << PRIVATE_ARRAYS |
+                                 1 << GOTO_GRAPHS | 1 << WAITS | 1 << SPIN_LOCKS | 1 << HIDDEN_POINTERS | 1 << EDGES |
+                                 1 << SPECIALISATION | 1 << LOOP_IDIOMS;
+    uint64_t state = seed;
+    features = (features & kept) | 1 << CUDA | (random_bits(&state) % 3 ? 1 << SPIN_LOCKS : 1 << WAITS);
+    return features | (random_bits(&state) % 3 ? 0 : 1 << WARP_FUNCTIONS);
 }
 
 const char *feature_name(enum feature feature)

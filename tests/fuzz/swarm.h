@@ -37,6 +37,7 @@ enum feature {
     IN_PLACE,  /* that one access is an update, from an element that a neighbour may store */
     PACKED,    /* that loop reads blocks that a few lanes share, and works on the bytes of their words */
     FLAT_INDICES,
+    CUDA, /* the source is CUDA, and its lanes wait for one another. No seed has this by itself */
     FEATURE_COUNT,
 };
 
@@ -49,6 +50,8 @@ static inline bool features_have(uint32_t features, enum feature feature)
 enum { BROAD_FEATURES = (1 << SHARED_NAMES) - 1 };
 
 uint32_t features_of_seed(uint64_t seed);
+/* Makes a set of features into that of a CUDA kernel. */
+uint32_t features_for_cuda(uint64_t seed, uint32_t features);
 const char *feature_name(enum feature feature);
 
 #endif

@@ -10,10 +10,18 @@ string(JOIN "" includes "#include <hip/hip_runtime.h>\n" ${includes})
 file(GENERATE OUTPUT ${out}/kernels.hip CONTENT "${includes}")
 add_hipcc_command(${out}/kernels.co ${out} --genco --offload-arch=gfx1030,gfx90a ${out}/kernels.hip)
 
+# So does each file in cuda/, for a pass that is about CUDA's kernels alone.
+file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
+foreach(source IN LISTS cuda_sources)
+    cmake_path(GET source STEM name)
+    add_hipcc_command(${out}/${name}.co ${CMAKE_CURRENT_SOURCE_DIR}/cuda -cubin ${source})
+    list(APPEND cuda_objects ${out}/${name}.co)
+endforeach()
+
 add_executable(test-passes-launch EXCLUDE_FROM_ALL launch.c)
 target_link_libraries(test-passes-launch PRIVATE rosehip)
 set_target_properties(test-passes-launch PROPERTIES OUTPUT_NAME launch RUNTIME_OUTPUT_DIRECTORY ${out})
-add_custom_target(test-passes DEPENDS ${out}/kernels.co)
+add_custom_target(test-passes DEPENDS ${out}/kernels.co ${cuda_objects})
 add_dependencies(test-passes test-passes-launch rosehip-tree)
 add_dependencies(tests test-passes)
 
@@ -22,7 +30,7 @@ function(add_compilation name form)
     set_tests_properties(passes/${name}:${form} PROPERTIES LABELS ${form} TIMEOUT 120 SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(source IN LISTS sources)
+foreach(source IN LISTS sources cuda_sources)
     cmake_path(GET source STEM name)
     file(STRINGS ${source} devices REGEX "^// fires: ")
     file(STRINGS ${source} isa REGEX "^// isa: x86")

@@ -158,6 +158,7 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
         RH_RUN(unit, MARK_WAITS, header->flags |= rh_mark_waiting_loops(unit) ? RH_CPU_POLLS : 0);
     if (rh_looks_for_hangs(unit))
         RH_RUN(unit, WATCH_LOOPS, rh_watch_loops(unit, header->flags & RH_CPU_POLLS, is_independent));
+    header->flags |= unit->progress.waits_within_block ? RH_CPU_WAITS_WITHIN : 0;
     rh_pass_run(unit, NULL, RH_PASS_SCALAR);
     return !unit->failed;
 }

@@ -19,9 +19,10 @@ struct rh_lockstep {
 
 /* Whether the lanes of a CUDA kernel could tell that they were kept in step. See progress/progress.h. */
 struct rh_progress {
-    const char *hazard;   /* what might hang or go wrong in lockstep; NULL if nothing */
-    bool may_wait_apart;  /* some lanes may wait while others are elsewhere, if only for those to end */
-    bool splits_barriers; /* the lanes of a warp may wait at different barriers */
+    const char *hazard;      /* what might hang or go wrong in lockstep; NULL if nothing */
+    bool may_wait_apart;     /* some lanes may wait while others are elsewhere, if only for those to end */
+    bool splits_barriers;    /* the lanes of a warp may wait at different barriers */
+    bool waits_within_block; /* its loops wait for no other block, nor for the host */
 };
 
 struct rh_unit {

@@ -82,6 +82,8 @@ bool rh_prepare(struct rh_unit *unit)
     RH_RUN(unit, TRIM_MEETINGS, rh_trim_meetings(unit, &exchanges));
     if (unit->is_cuda && !unit->debugging)
         RH_RUN(unit, SURVEY_PROGRESS, rh_survey_progress(unit, RH_FROM_LIBRARY));
+    if (rh_may_wait_in_step(unit))
+        RH_RUN(unit, WAIT_IN_STEP, rh_wait_in_step(unit, RH_FROM_LIBRARY));
     if (collectives.count)
         RH_RUN(unit, SETTLE_COLLECTIVES, rh_settle_collectives(unit, RH_FROM_LIBRARY));
     RH_RUN(unit, SHARE_LOCALS, rh_share_locals(unit));

@@ -1,7 +1,7 @@
 // The part of prelude.h in which threads meet through memory or in loops of votes, each in several spellings.
 // exchanges.c counts the spellings. Where a function has a fence too, HOW is ten times its form plus the fence's.
 
-enum { LOCK_COUNT = 8 };
+enum { LOCK_COUNT = 8, LOCKSTEP_FORMS = 15 };
 
 template <class T> HELPER volatile T *as_volatile(T *pointer)
 {

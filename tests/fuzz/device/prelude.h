@@ -1,9 +1,22 @@
 // Included by every generated source: the device's side of the operations in value.h.
+#ifndef __CUDACC__
 #include <hip/hip_runtime.h>
+#endif
 
 #include <type_traits>
 
 #pragma clang fp contract(off)
+
+// A CUDA kernel leaves out a mask only where all lanes that have not returned come to the call.
+#ifdef __CUDACC__
+#define __ballot(...) __ballot_sync(~0u, __VA_ARGS__)
+#define __any(...) __any_sync(~0u, __VA_ARGS__)
+#define __all(...) __all_sync(~0u, __VA_ARGS__)
+#define __shfl(...) __shfl_sync(~0u, __VA_ARGS__)
+#define __shfl_up(...) __shfl_up_sync(~0u, __VA_ARGS__)
+#define __shfl_down(...) __shfl_down_sync(~0u, __VA_ARGS__)
+#define __shfl_xor(...) __shfl_xor_sync(~0u, __VA_ARGS__)
+#endif
 
 using u8 = unsigned char;
 using i8 = signed char;
@@ -290,3 +303,6 @@ template <bool MASKED, class T> HELPER T shuffle_xor(u64 present, T value, u32 k
 
 #include "lockstep.h"
 #include "swaps.h"
+#ifdef __CUDACC__
+#include "independent.h"
+#endif

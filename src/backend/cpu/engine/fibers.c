@@ -253,12 +253,17 @@ static void run_group(struct crew *crew, uint32_t first, unsigned count, uint64_
 /* Returns whether the warp gave up its turn while polling. */
 static bool run_warp(struct crew *crew, uint32_t first)
 {
-    unsigned count = RH_MIN(crew->program->header.width, crew->block->threads - first), polls = 0, rests = 0;
+    unsigned count = RH_MIN(crew->program->header.width, crew->block->threads - first), polls = 0, rests = 0,
+             yields = 0;
     struct lane *lanes = &crew->lanes[first];
     for (;;) {
         uint64_t group = next_group(lanes, count, WAITING);
         if (group) {
             if (lanes[__builtin_ctzll(group)].kind == RH_MEET_POLL && ++polls > POLLS_PER_TURN)
+                return true;
+            /* It is most likely waiting for another warp, and a change of turn is cheap. */
+            if (lanes[__builtin_ctzll(group)].kind == RH_MEET_YIELD &&
+                crew->program->header.flags & RH_CPU_WAITS_WITHIN && yields++)
                 return true;
             run_group(crew, first, count, group);
         } else if (wake(lanes, count)) {

@@ -242,7 +242,8 @@ static void run_polling(struct worker *worker)
     uint64_t share = grid->launch->cooperative ? rh_divide_up(grid->blocks, rh_worker_count()) : 1;
     uint64_t waiting = 0, at_last_round = 0, stalled_since = 0;
     while (!has_failed(grid) && !is_abandoned(grid)) {
-        bool stalled = stalled_since && rh_clock_now() - stalled_since > STALL_NANOSECONDS;
+        bool stalled = stalled_since && !(grid->header->flags & RH_CPU_WAITS_WITHIN) &&
+                       rh_clock_now() - stalled_since > STALL_NANOSECONDS;
         struct seat *admitted = waiting < share || stalled ? admit(worker, !waiting) : NULL;
         if (!admitted && !waiting)
             return;
