@@ -1,4 +1,4 @@
-/* Messages on standard error, each one line that starts with "rosehip:". */
+/* Messages on standard error, each one line that starts with "rosehip:". A long mangled name in one is shortened. */
 #ifndef RH_UTIL_LOG_H
 #define RH_UTIL_LOG_H
 

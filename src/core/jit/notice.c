@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "system/thread.h"
-#include "util/demangle.h"
 #include "util/log.h"
+#include "util/short_name.h"
 
 enum { PATIENCE_SECONDS = 2 };
 
@@ -39,8 +39,8 @@ static void *watch(void *context)
         cause = sem_clockwait(&notice->withdrawn, CLOCK_MONOTONIC, &deadline) ? errno : 0;
     while (cause == EINTR);
     if (cause == ETIMEDOUT) {
-        char *name = rh_demangle(notice->kernel);
-        rh_log_line("compiling", "the kernel %.200s", name ? name : notice->kernel);
+        char *name = rh_short_name(notice->kernel);
+        rh_log_line("compiling", "the kernel %s", name ? name : notice->kernel);
         free(name);
     }
     release(notice);

@@ -10,8 +10,8 @@
 #include "toolchain/cache.h"
 #include "toolchain/compiler.h"
 #include "toolchain/passes.h"
-#include "util/demangle.h"
 #include "util/log.h"
+#include "util/short_name.h"
 #include "util/tree.h"
 
 static bool is_installed, is_allowed;
@@ -149,8 +149,8 @@ hipError_t rh_shipped_refuse(const struct rh_shipped *shipped)
                          shipped->object->wavefront_size);
     else
         explain_targets(shipped, &text);
-    char *name = rh_demangle(shipped->kernel->name);
-    rh_log_error("cannot run the kernel %.200s: %s, and %s, or %s", name ? name : shipped->kernel->name,
+    char *name = rh_short_name(shipped->kernel->name);
+    rh_log_error("cannot run the kernel %s: %s, and %s, or %s", name ? name : shipped->kernel->name,
                  is_allowed ? "there is no compiler here" : "ROSEHIP_JIT=0 allows no compiler",
                  text.failed ? "it needs one. Use hipcc --aot" : text.bytes,
                  is_allowed ? "install all of Rosehip" : "unset ROSEHIP_JIT");

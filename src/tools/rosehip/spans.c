@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/rosehip/titles.h"
 #include "util/demangle.h"
 #include "util/json.h"
 
@@ -24,13 +25,31 @@ static void write_string(const char *text, FILE *file)
     rh_buffer_finish(&json);
 }
 
-static void write_name(const struct rh_stored_span *stored, FILE *file)
+static void write_name(const struct rh_spans *spans, const struct rh_stored_span *stored, FILE *file)
 {
-    char *plain = rh_demangle(stored->text);
-    char *titled = plain && stored->kind == RH_SPAN_COMPILE ? rh_format("compile %s", plain) : NULL;
-    write_string(titled ? titled : plain ? plain : stored->text, file);
+    const char *title = rh_title_of(spans->titles, stored);
+    char *titled = stored->kind == RH_SPAN_COMPILE ? rh_format("compile %s", title) : NULL;
+    write_string(titled ? titled : title, file);
     free(titled);
-    free(plain);
+}
+
+static void write_details(const struct rh_spans *spans, const struct rh_stored_span *stored, FILE *file)
+{
+    const char *detail = stored->text + strlen(stored->text) + 1, *title = rh_title_of(spans->titles, stored);
+    char *whole = title != stored->text ? rh_demangle(stored->text) : NULL;
+    bool is_cut = whole && strcmp(whole, title) != 0;
+    if (stored->span.bytes) {
+        fprintf(file, ",\"args\":{\"bytes\":%" PRIu64 "}", stored->span.bytes);
+    } else if (*detail || is_cut) {
+        fputs(",\"args\":{\"detail\":", file);
+        write_string(detail, file);
+        if (is_cut) {
+            fputs(",\"kernel\":", file);
+            write_string(whole, file);
+        }
+        fputc('}', file);
+    }
+    free(whole);
 }
 
 static void open_event(const char *phase, int32_t process, uint64_t thread, FILE *file)
@@ -86,7 +105,7 @@ static void write_range_end(const struct rh_spans *spans, size_t index, const ch
     open_event(phase, stored->process, (uint64_t)stored->span.thread, file);
     write_time("ts", time - spans->origin, file);
     fprintf(file, ",\"cat\":\"range\",\"id\":%zu,\"name\":", index);
-    write_name(stored, file);
+    write_name(spans, stored, file);
     fputc('}', file);
 }
 
@@ -99,7 +118,7 @@ static void write_span(const struct rh_spans *spans, size_t index, FILE *file)
         open_event("M", stored->process, thread, file);
         fprintf(file, ",\"name\":\"%s_name\",\"args\":{\"name\":",
                 stored->kind == RH_SPAN_PROCESS_NAME ? "process" : "thread");
-        write_name(stored, file);
+        write_name(spans, stored, file);
         fputs("}}", file);
         return;
     }
@@ -114,15 +133,8 @@ static void write_span(const struct rh_spans *spans, size_t index, FILE *file)
     if (stored->kind != RH_SPAN_MARK)
         write_time("dur", span->end - span->start, file);
     fprintf(file, ",\"cat\":\"%s\",\"name\":", categories[stored->kind]);
-    write_name(stored, file);
-    const char *detail = stored->text + strlen(stored->text) + 1;
-    if (span->bytes) {
-        fprintf(file, ",\"args\":{\"bytes\":%" PRIu64 "}", span->bytes);
-    } else if (*detail) {
-        fputs(",\"args\":{\"detail\":", file);
-        write_string(detail, file);
-        fputc('}', file);
-    }
+    write_name(spans, stored, file);
+    write_details(spans, stored, file);
     fputc('}', file);
     const struct rh_stored_span *const *call =
         span->stream
@@ -169,19 +181,16 @@ static int compare_totals(const void *first, const void *second)
     return (a->time < b->time) - (a->time > b->time);
 }
 
-static void print_total(const struct total *total, FILE *file)
+static void print_total(const struct rh_spans *spans, const struct total *total, FILE *file)
 {
-    char *plain = rh_demangle(total->example->text);
     fprintf(file, "%9" PRIu64 " %11.3f %11.1f %11.1f %11.1f  %s%s", total->count, (double)total->time / 1e6,
             (double)total->time / 1e3 / (double)total->count, (double)total->least / 1e3, (double)total->most / 1e3,
             total->example->kind > RH_SPAN_COMPILE ? "range: " : "",
             total->example->kind == RH_SPAN_COMPILE ? "compile, or read from the cache"
-            : plain                                 ? plain
-                                                    : total->example->text);
+                                                    : rh_title_of(spans->titles, total->example));
     if (total->bytes)
         fprintf(file, ", %" PRIu64 " bytes", total->bytes);
     fputc('\n', file);
-    free(plain);
 }
 
 static void add_to_total(struct total *total, const struct rh_span *span)
@@ -211,6 +220,6 @@ void rh_spans_summarize(struct rh_spans *spans, FILE *file)
     else
         fputs("rosehip: the program gave no work to a device\n", file);
     for (size_t i = 0; i < count; i++)
-        print_total(&totals[i], file);
+        print_total(spans, &totals[i], file);
     free(totals);
 }

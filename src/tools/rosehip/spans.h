@@ -10,6 +10,7 @@ struct rh_spans {
     const struct rh_stored_span **items;
     size_t count;
     uint64_t origin; /* when the program started */
+    struct rh_titles *titles;
 };
 
 /* Drops the pauses, and what happened in them. Comes before the others. Fails without memory. */

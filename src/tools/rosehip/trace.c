@@ -10,6 +10,7 @@
 
 #include "tools/rosehip/commands.h"
 #include "tools/rosehip/spans.h"
+#include "tools/rosehip/titles.h"
 #include "util/buffer.h"
 #include "util/clock.h"
 #include "util/log.h"
@@ -113,7 +114,7 @@ static int trace(char **arguments, const char *path, bool paused)
     struct rh_spans spans = {.origin = rh_clock_now()};
     int status = rh_command_run(arguments);
     bool complete = read_spans(timeline, &spans);
-    if (!complete || !rh_spans_apply_pauses(&spans, paused)) {
+    if (!complete || !rh_spans_apply_pauses(&spans, paused) || !(spans.titles = rh_titles_create(&spans))) {
         rh_log_error("there is no memory to read the timeline");
         complete = false;
         spans.count = 0;
@@ -122,6 +123,7 @@ static int trace(char **arguments, const char *path, bool paused)
         complete &= write_timeline(&spans, file, path);
     if (status >= 0 && spans.items)
         rh_spans_summarize(&spans, stderr);
+    rh_titles_destroy(spans.titles);
     free(spans.items);
     return status < 0 ? STATUS_NOT_RUN : status ? status : !complete;
 }
