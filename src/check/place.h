@@ -1,5 +1,5 @@
-/* A place in the program's source: a line of a kernel, or a host thread's stack, whose line is looked up when a report
- * first needs it. Places are never freed. */
+/* A place in the program's source, with the calls that led there: a line of a kernel, or a host thread's stack, whose
+ * lines are looked up when a report first needs them. Places are never freed. */
 #ifndef RH_CHECK_PLACE_H
 #define RH_CHECK_PLACE_H
 
@@ -7,29 +7,57 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RH_CHECK_FRAMES 24
+/* Enough for the way through Kokkos or Thrust, built without optimisation. */
+#define RH_CHECK_FRAMES 48
 
-struct rh_check_place {
-    const char *folder, *file; /* the file may be relative to the folder; NULL without debug information */
-    unsigned line;
-    const struct rh_check_stack *stack; /* NULL in a kernel */
-    bool is_resolved;
-    const char *address; /* on the host without debug information: "program+0x1234" */
+/* Whose code a place is. A report leads to the innermost of the highest. */
+enum rh_check_owner {
+    RH_OWNER_UNJUDGED,
+    RH_OWNER_NOBODY, /* nothing is known of it */
+    RH_OWNER_SYSTEM, /* HIP's, CUDA's or the language's */
+    RH_OWNER_LIBRARY_WITHOUT_LINE,
+    RH_OWNER_USER_WITHOUT_LINE,
+    RH_OWNER_LIBRARY,
+    RH_OWNER_USER,
 };
 
-/* Without the "./" that a compiler puts before a header that lies beside its source. */
-const char *rh_check_tidy_path(const char *path);
+struct rh_check_place {
+    const char *folder, *file;     /* the file may be relative to the folder; NULL without debug information */
+    unsigned line;                 /* or then, in a kernel, a number of its own */
+    const char *function, *symbol; /* its bare name and its mangled one; either may be NULL */
+    const char *address;           /* on the host: "program+0x1234" */
+    struct rh_check_place *caller;
+    bool is_cuda; /* in a kernel whose lanes need not run in lockstep */
+    enum rh_check_owner owner;
+
+    /* A host's stack is itself no line. Once it is resolved, its caller is the innermost. */
+    struct rh_check_stack *stack;
+    const char *range; /* the roctx range that a launch was in */
+};
+
+/* place.c. Any thread may call these. */
 
 /* Where the calling thread entered the runtime. If `fault` is not NULL, a signal handler is calling, and the thread was
  * at that instruction. Equal stacks give one place. NULL if memory ran out. */
 struct rh_check_place *rh_check_place_here(const void *fault);
+/* The same, with the thread's range. */
+struct rh_check_place *rh_check_place_of_launch(void);
+/* The place without its range. Accepts NULL. */
+struct rh_check_place *rh_check_place_bare(struct rh_check_place *place);
 /* Whether the stack passes through a library whose path has this in it. Accepts NULL. */
 bool rh_check_place_passes(const struct rh_check_place *place, const char *library);
-/* Looks up the line, which starts another program. Accepts NULL. The caller serialises calls. */
+
+/* The caller serialises calls of all that follows. */
+
+/* Looking up lines starts another program, so all the stacks that have been announced are resolved with the first.
+ * Both accept NULL, and a kernel's places. */
+void rh_check_place_announce(struct rh_check_place *place);
 void rh_check_place_resolve(struct rh_check_place *place);
-/* Whether two resolved places, or NULLs, are one line. */
-bool rh_check_place_equal(const struct rh_check_place *a, const struct rh_check_place *b);
-/* The text of the line without its indentation, which the caller frees; NULL if it cannot be read. */
-char *rh_check_place_source(const struct rh_check_place *place);
+
+/* symbolize.c */
+void rh_check_address_announce(void *address);
+/* The function at a return address, and then those that it was inlined into. NULL in the runtime and the C library. */
+const struct rh_check_place *rh_check_address_lines(void *address);
+bool rh_check_is_runtimes(const void *address);
 
 #endif

@@ -1,235 +1,208 @@
-/* A fault is recorded where it happens, and printed when its command ends: the count then says more, and no kernel
- * waits for a host line to be looked up. */
+/* A fault is recorded where it happens, and judged and printed when its command ends: the count then says more, and no
+ * kernel waits for a host line to be looked up. One that has been seen before takes no lock. */
 #include "check/report.h"
 
-#include <errno.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "check/check.h"
-#include "check/region.h"
-#include "util/file.h"
-#include "util/log.h"
+#include "check/outcome.h"
 
-enum { BUCKETS = 1024, STATUS_FAULTS = 1 };
+enum { BUCKET_BITS = 12, COUNTERS = 8, CACHE_LINE = 64 };
+
+/* What can be told apart without looking anything up. */
+struct key {
+    enum rh_check_kind kind;
+    const struct rh_check_place *places[2], *launches[2];
+    const char *action, *variable;
+};
+
+struct record {
+    struct rh_check_report report;
+    struct key key;
+    _Atomic uint64_t block; /* of the report's fault; 0 once that is final */
+    struct record *next_in_bucket, *next_new;
+    struct {
+        _Alignas(CACHE_LINE) _Atomic uint64_t count;
+    } counters[COUNTERS];
+};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct rh_check_report *buckets[BUCKETS], *first, **last = &first;
-static atomic_bool has_news, has_failed;
-static char *json_path, *json_folder;
-static atomic_bool is_idle_child; /* forked, and has not used a device itself */
-static int exit_status;
+static struct record *_Atomic buckets[1 << BUCKET_BITS];
+static struct record *_Atomic first_new, *last_new;
+static struct rh_check_report *first, **last = &first;
+static void *identities; /* a search tree of the reports that are joined to none */
 
-static bool is_same_pair(const struct rh_check_fault *a, const struct rh_check_fault *b,
-                         bool (*equal)(const struct rh_check_place *, const struct rh_check_place *))
+static struct key key_of(const struct rh_check_fault *fault)
 {
-    return a->kind == b->kind && ((equal(a->party.place, b->party.place) && equal(a->other.place, b->other.place)) ||
-                                  (equal(a->party.place, b->other.place) && equal(a->other.place, b->party.place)));
+    bool swaps = (uintptr_t)fault->party.place < (uintptr_t)fault->other.place;
+    const struct rh_check_party *a = swaps ? &fault->other : &fault->party, *b = swaps ? &fault->party : &fault->other;
+    return (struct key){.kind = fault->kind,
+                        .places = {a->place, b->place},
+                        .launches = {rh_check_place_bare(a->launch), rh_check_place_bare(b->launch)},
+                        .action = fault->other.action ? NULL : fault->party.action,
+                        .variable = fault->memory.name};
 }
 
-static bool is_identical(const struct rh_check_place *a, const struct rh_check_place *b)
+static struct record *_Atomic *bucket_of(const struct key *key)
 {
-    return a == b;
+    uint64_t sum = (uintptr_t)key->places[0] + 3 * (uintptr_t)key->places[1] + 5 * (uintptr_t)key->launches[0];
+    return &buckets[sum * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BUCKET_BITS)];
 }
 
-static struct rh_check_report *report_for(const struct rh_check_fault *fault)
+static bool is_same_key(const struct key *a, const struct key *b)
 {
-    uintptr_t key = (uintptr_t)fault->party.place + (uintptr_t)fault->other.place;
-    struct rh_check_report **bucket = &buckets[key / sizeof(struct rh_check_place) % BUCKETS], *report = *bucket;
-    while (report && !is_same_pair(&report->fault, fault, is_identical))
-        report = report->next_in_bucket;
-    if (report || !(report = malloc(sizeof *report)))
-        return report;
-    *report = (struct rh_check_report){.fault = *fault, .next_in_bucket = *bucket};
-    *bucket = *last = report;
-    last = &report->next;
-    has_news = true;
-    return report;
+    return a->kind == b->kind && a->places[0] == b->places[0] && a->places[1] == b->places[1] &&
+           a->launches[0] == b->launches[0] && a->launches[1] == b->launches[1] && a->action == b->action &&
+           a->variable == b->variable;
+}
+
+static struct record *find(const struct key *key)
+{
+    struct record *record = *bucket_of(key);
+    while (record && !is_same_key(&record->key, key))
+        record = record->next_in_bucket;
+    return record;
 }
 
 /* Blocks run side by side, so the fault that came first by the clock would differ from run to run. */
-static bool comes_earlier(const struct rh_check_party *a, const struct rh_check_party *b)
+static uint64_t block_of(const struct rh_check_party *party)
 {
-    for (int axis = 2; axis >= 0; axis--)
-        if (a->block[axis] != b->block[axis])
-            return a->block[axis] < b->block[axis];
-    return false;
+    return (uint64_t)party->block[2] << 48 | (uint64_t)party->block[1] << 32 | party->block[0];
+}
+
+static struct record *enter(const struct key *key, const struct rh_check_fault *fault)
+{
+    rh_check_note_use();
+    pthread_mutex_lock(&lock);
+    struct record *record = find(key);
+    if (record && block_of(&fault->party) < record->block) {
+        record->report.fault = *fault;
+        record->block = block_of(&fault->party);
+    } else if (!record && (record = aligned_alloc(CACHE_LINE, sizeof *record))) {
+        *record = (struct record){
+            .report.fault = *fault, .key = *key, .block = block_of(&fault->party), .next_in_bucket = *bucket_of(key)};
+        *bucket_of(key) = record;
+        if (first_new)
+            last_new->next_new = record;
+        else
+            first_new = record;
+        last_new = record;
+    }
+    pthread_mutex_unlock(&lock);
+    return record;
 }
 
 uint64_t rh_check_record(const struct rh_check_fault *fault)
 {
+    static atomic_uint threads;
+    static _Thread_local unsigned thread;
     if (!(rh_check_kinds >> fault->kind & 1))
         return 0;
-    rh_check_note_use();
-    pthread_mutex_lock(&lock);
-    struct rh_check_report *report = report_for(fault);
-    if (report && !report->printed && comes_earlier(&fault->party, &report->fault.party))
-        report->fault = *fault;
-    if (report && report->joined && report->joined->fault.kind == fault->kind)
-        report = report->joined;
-    uint64_t count = report ? ++report->count : UINT64_MAX;
-    pthread_mutex_unlock(&lock);
-    return count;
+    struct key key = key_of(fault);
+    struct record *record = find(&key);
+    if ((!record || block_of(&fault->party) < record->block) && !(record = enter(&key, fault))) {
+        rh_check_note_trouble();
+        return UINT64_MAX;
+    }
+    if (!thread)
+        thread = ++threads;
+    return atomic_fetch_add_explicit(&record->counters[thread % COUNTERS].count, 1, memory_order_relaxed) + 1;
 }
 
-/* A read that comes too early also finds nothing written yet. The race is the cause. */
-static bool explains(const struct rh_check_fault *race, const struct rh_check_fault *fault)
+/* A read that comes too early also finds nothing written yet. The race is the cause, unless it has been accepted. */
+static struct rh_check_report *cause_of(const struct rh_check_report *report)
 {
-    return RH_CHECKS_RACES >> race->kind & 1 && fault->kind == RH_CHECK_UNINITIALIZED &&
-           (race->party.place == fault->party.place || race->other.place == fault->party.place);
+    const struct rh_check_place *place = report->fault.party.place;
+    if (report->fault.kind != RH_CHECK_UNINITIALIZED || report->verdict != RH_VERDICT_FAULT)
+        return NULL;
+    for (struct rh_check_report *race = first; race; race = race->next)
+        if (RH_CHECKS_RACES >> race->fault.kind & 1 && race->verdict == RH_VERDICT_FAULT &&
+            (race->fault.party.place == place || race->fault.other.place == place))
+            return race;
+    return NULL;
+}
+
+static int compare_identities(const void *first_report, const void *second_report)
+{
+    const struct rh_check_report *a = first_report, *b = second_report;
+    return a->verdict != b->verdict ? (int)a->verdict - (int)b->verdict
+                                    : memcmp(&a->identity.report, &b->identity.report, sizeof a->identity.report);
 }
 
 static void join_to_another(struct rh_check_report *report)
 {
-    for (struct rh_check_report *other = first; other && !report->joined; other = other->next) {
-        if (other->printed && !other->joined && is_same_pair(&other->fault, &report->fault, rh_check_place_equal)) {
-            other->count += report->count;
-            report->joined = other;
-        } else if (explains(&other->fault, &report->fault)) {
-            report->joined = other;
-        }
+    struct rh_check_report **same =
+        (report->joined = cause_of(report)) ? NULL : tsearch(report, &identities, compare_identities);
+    if (same && *same != report)
+        report->joined = *same;
+}
+
+/* A report is joined only to an earlier one, if it is to one of its own kind. */
+static void count_all(void)
+{
+    for (struct rh_check_report *report = first; report; report = report->next) {
+        const struct record *record = RH_CONTAINER_OF(report, struct record, report);
+        report->count = 0;
+        for (int i = 0; i < COUNTERS; i++)
+            report->count += record->counters[i].count;
+        if (report->joined && report->joined->fault.kind == report->fault.kind)
+            report->joined->count += report->count;
     }
-}
-
-static bool write_json(void)
-{
-    if (!json_path)
-        return true;
-    struct rh_buffer text = {0};
-    const char *separator = "";
-    rh_buffer_printf(&text, "[");
-    for (const struct rh_check_report *report = first; report; report = report->next)
-        if (report->printed && !report->joined) {
-            rh_buffer_printf(&text, "%s\n", separator);
-            rh_check_format_json(&text, report);
-            separator = ",";
-        }
-    bool written = rh_buffer_printf(&text, "\n]\n") && rh_file_write(json_path, text.bytes, text.size, 0666);
-    if (!written)
-        rh_log_error("cannot write %s: %s", json_path, strerror(errno));
-    rh_buffer_finish(&text);
-    return written;
-}
-
-static void print(struct rh_buffer *text)
-{
-    if (text->size)
-        fwrite(text->bytes, 1, text->size, stderr);
-    rh_buffer_finish(text);
 }
 
 void rh_check_flush(void)
 {
-    if (!has_news)
+    if (!first_new)
         return;
-    struct rh_buffer text = {0};
     pthread_mutex_lock(&lock);
-    has_news = false;
-    struct rh_check_report *news = first;
-    while (news && news->printed)
-        news = news->next;
-    for (struct rh_check_report *report = news; report; report = report->next) {
-        rh_check_place_resolve(report->fault.party.place);
-        rh_check_place_resolve(report->fault.other.place);
-        join_to_another(report);
-        report->printed = true;
+    struct rh_check_report **link = last;
+    for (struct record *record = atomic_exchange(&first_new, NULL); record; record = record->next_new) {
+        const struct rh_check_fault *fault = &record->report.fault;
+        struct rh_check_place *places[] = {fault->party.place,  fault->other.place, fault->party.launch,
+                                           fault->other.launch, fault->memory.made, fault->memory.freed};
+        for (size_t i = 0; i < RH_COUNT(places); i++)
+            rh_check_place_announce(places[i]);
+        record->block = 0;
+        *last = &record->report;
+        last = &record->report.next;
     }
-    for (const struct rh_check_report *report = news; report; report = report->next)
-        if (!report->joined) {
-            rh_check_place_resolve(report->fault.memory.made);
-            rh_check_place_resolve(report->fault.memory.freed);
-            rh_check_format_text(&text, report);
-        }
-    write_json();
+    for (struct rh_check_report *report = *link; report; report = report->next)
+        rh_check_judge(report);
+    for (struct rh_check_report *report = *link; report; report = report->next)
+        join_to_another(report);
+    count_all();
+    if (*link)
+        rh_check_publish(first, *link);
     pthread_mutex_unlock(&lock);
-    print(&text);
 }
 
-void rh_check_note_failure(void)
+void rh_check_with_reports(void (*use)(struct rh_check_report *first, void *context), void *context)
 {
-    has_failed = true;
+    pthread_mutex_lock(&lock);
+    count_all();
+    use(first, context);
+    pthread_mutex_unlock(&lock);
 }
 
-static void note_status(int status, void *context)
+static void keep(void *node)
 {
-    (void)context;
-    exit_status = status & 0xff;
+    (void)node;
 }
 
-/* A child reports for itself, unless all processes would write one file. */
-static void start_child(void)
+void rh_check_forget_reports(void)
 {
     lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    memset(buckets, 0, sizeof buckets);
-    for (struct rh_check_report *report = first, *next; report; report = next) {
-        next = report->next;
-        free(report);
-    }
+    for (size_t i = 0; i < RH_COUNT(buckets); i++)
+        for (struct record *record = atomic_exchange(&buckets[i], NULL), *next; record; record = next) {
+            next = record->next_in_bucket;
+            free(record->report.json);
+            free(record);
+        }
+    tdestroy(identities, keep);
+    identities = NULL;
+    first_new = NULL;
     *(last = &first) = NULL;
-    free(json_path);
-    json_path = NULL;
-    is_idle_child = true;
-}
-
-static void name_own_file(void)
-{
-    json_path = json_folder ? rh_format("%s/%d.json", json_folder, (int)getpid()) : NULL;
-}
-
-void rh_check_note_use(void)
-{
-    if (is_idle_child && atomic_exchange(&is_idle_child, false))
-        name_own_file();
-}
-
-bool rh_check_outcome_init(void)
-{
-    const char *path = getenv("ROSEHIP_CHECK_JSON");
-    on_exit(note_status, NULL);
-    pthread_atfork(NULL, NULL, start_child);
-    if (!path || !*path)
-        return true;
-    char *folder = *path == '/' ? NULL : getcwd(NULL, 0); /* the program may move to another */
-    json_path = rh_format("%s%s%s", folder ? folder : "", folder ? "/" : "", path);
-    free(folder);
-    struct stat status;
-    if (json_path && !stat(json_path, &status) && S_ISDIR(status.st_mode)) {
-        json_folder = json_path;
-        name_own_file();
-    }
-    return json_path && write_json();
-}
-
-/* The program's own destructors, which may free memory, have run by now. Nothing but _exit() can change the status. */
-__attribute__((destructor)) static void conclude(void)
-{
-    if (!rh_check_kinds || is_idle_child)
-        return;
-    if (!has_failed)
-        rh_check_record_leaks();
-    rh_check_flush();
-    struct rh_buffer text = {0};
-    unsigned count = 0;
-    pthread_mutex_lock(&lock);
-    for (const struct rh_check_report *report = first; report; report = report->next)
-        count += report->printed && !report->joined;
-    if (count) {
-        rh_buffer_printf(&text, "rosehip: check: %u fault%s found\n", count, count == 1 ? "" : "s");
-        for (const struct rh_check_report *report = first; report; report = report->next)
-            if (report->printed && !report->joined)
-                rh_check_format_summary(&text, report);
-        write_json();
-    }
-    pthread_mutex_unlock(&lock);
-    if (!count)
-        return;
-    fflush(NULL);
-    print(&text);
-    fflush(stderr);
-    if (!exit_status)
-        _exit(STATUS_FAULTS);
 }

@@ -1,4 +1,4 @@
-/* Collects faults, one report for each place in the source, and prints them. */
+/* Collects faults, one report for each that a user would tell apart, and prints them. */
 #ifndef RH_CHECK_REPORT_H
 #define RH_CHECK_REPORT_H
 
@@ -6,15 +6,17 @@
 #include "check/place.h"
 #include "util/buffer.h"
 
-/* Every string here lasts as long as the process. */
+/* Every string here lasts as long as the process. A name of HIP's in one becomes CUDA's in a CUDA program. */
 
 /* Who did something, and where. */
 struct rh_check_party {
     const char *action; /* "read"; NULL if there is no such party */
     const char *agent;  /* "a copy", "the host"; NULL for a kernel's thread */
-    const char *kernel;
+    const char *kernel; /* demangled */
+    const char *title;  /* its name in its debug information; may be NULL */
     uint32_t block[3], thread[3];
     struct rh_check_place *place;
+    struct rh_check_place *launch; /* of the kernel; may be NULL */
 };
 
 /* For an offset that is not known. */
@@ -37,33 +39,24 @@ struct rh_check_fault {
     uintptr_t address;
     struct rh_check_party party, other;
     struct rh_check_memory memory;
-};
-
-struct rh_check_report {
-    struct rh_check_fault fault; /* the first */
-    uint64_t count;
-    bool printed;
-    struct rh_check_report *joined; /* the report that counts it instead, since their lines turned out the same */
-    struct rh_check_report *next, *next_in_bucket;
+    const char *details; /* more lines, each with its newline; may be NULL */
 };
 
 /* report.c. Any thread may call these. */
 
-/* Does nothing if the kind is not looked for. Returns how often it has been seen there. */
+/* Does nothing if the kind is not looked for. Returns about how often this thread has seen it there. */
 uint64_t rh_check_record(const struct rh_check_fault *fault);
 /* Prints what has been recorded and not yet printed. */
 void rh_check_flush(void);
+
+/* outcome.c. Likewise. */
+
 /* Says that a launch has failed, after which a program cannot free its memory. */
 void rh_check_note_failure(void);
 /* Says that this process, which may have been forked, has something of its own to answer for. */
 void rh_check_note_use(void);
-/* Opens ROSEHIP_CHECK_JSON, and readies what happens when the process ends. */
-bool rh_check_outcome_init(void);
-
-/* format.c: these need resolved places. */
-void rh_check_format_text(struct rh_buffer *text, const struct rh_check_report *report);
-void rh_check_format_summary(struct rh_buffer *text, const struct rh_check_report *report);
-void rh_check_format_json(struct rh_buffer *text, const struct rh_check_report *report);
+/* For a program that cannot go on: prints the reports and the summary, and ends the process with status 1. */
+_Noreturn void rh_check_give_up(void);
 
 /* host.c: closes device memory to the host, and reports the faults that follow. */
 void rh_check_watch_host(void);

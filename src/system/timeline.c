@@ -11,6 +11,7 @@
 #include "util/macros.h"
 
 static struct rh_timeline *timeline;
+_Thread_local const char *rh_innermost_range;
 
 static void append(enum rh_span_kind kind, const struct rh_span *span, const char *name, const char *detail)
 {

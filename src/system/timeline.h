@@ -55,6 +55,9 @@ struct rh_timeline {
     _Atomic uint64_t used; /* bytes of spans, which follow; it goes on counting those that did not fit */
 };
 
+/* The message of the calling thread's innermost roctx range, if it is traced or checked; otherwise NULL. */
+extern _Thread_local const char *rh_innermost_range;
+
 /* Whether this process runs under `rosehip trace`. */
 bool rh_timeline_is_open(void);
 /* Does nothing unless it does. Any thread may call. */

@@ -1,4 +1,5 @@
-/* What a program tells `rosehip trace`: marks, ranges, names, and when to pause. Outside a trace nothing is kept. */
+/* What a program tells `rosehip trace`: marks, ranges, names, and when to pause. The checker names launches by their
+ * ranges. Otherwise nothing is kept. */
 #include <pthread.h>
 #include <rocprofiler-sdk-roctx/roctx.h>
 #include <roctracer/roctracer_ext.h>
@@ -32,11 +33,9 @@ static void add_instant(enum rh_span_kind kind, struct rh_span span, const char 
     rh_timeline_add(kind, &span, text ? text : "", "");
 }
 
-/* NULL outside a trace, and without memory. */
+/* NULL without memory. */
 static struct range *begin_range(roctx_range_id_t id, const char *message)
 {
-    if (!rh_timeline_is_open())
-        return NULL;
     size_t size = strlen(message ? message : "") + 1;
     struct range *range = malloc(sizeof *range + size);
     if (range) {
@@ -55,6 +54,7 @@ static void end_range(enum rh_span_kind kind, struct range *range)
 
 static void close_nested(void *first)
 {
+    rh_innermost_range = NULL;
     for (struct range *range = first, *outer; range; range = outer) {
         outer = range->outer;
         end_range(RH_SPAN_NESTED_RANGE, range);
@@ -75,7 +75,7 @@ static bool is_ready;
 
 static void prepare(void)
 {
-    is_ready = rh_timeline_is_open() && !pthread_key_create(&innermost, close_nested) &&
+    is_ready = (rh_timeline_is_open() || getenv("ROSEHIP_CHECK")) && !pthread_key_create(&innermost, close_nested) &&
                !pthread_atfork(lock_started, unlock_started, unlock_started);
 }
 
@@ -98,6 +98,8 @@ int roctxRangePushA(const char *message)
         range->outer = pthread_getspecific(innermost);
         if (pthread_setspecific(innermost, range))
             free(range);
+        else
+            rh_innermost_range = range->message;
     }
     return depth++;
 }
@@ -110,6 +112,7 @@ int roctxRangePop(void)
     struct range *range = keeps_ranges() ? pthread_getspecific(innermost) : NULL;
     if (range && range->id == (roctx_range_id_t)depth) {
         pthread_setspecific(innermost, range->outer);
+        rh_innermost_range = range->outer ? range->outer->message : NULL;
         end_range(RH_SPAN_NESTED_RANGE, range);
     }
     return depth;

@@ -1,6 +1,7 @@
 /* The table that tells the run-time side what each site is and where it stands in the source. */
 #include <llvm-c/DebugInfo.h>
 
+#include "compiler/instrument/locations.h"
 #include "compiler/instrument/steps.h"
 
 /* Keeps an overrun of a shared variable out of the next, where a pointer of unknown origin would hide it. */
@@ -39,6 +40,7 @@ void rh_checks_init(struct rh_checks *checks, struct rh_unit *unit)
                                  .nothing = LLVMVoidTypeInContext(unit->context)};
     checks->files = checks->lines = checks->local_names = (struct rh_map){.arena = &unit->arena};
     rh_add_check_text(checks, "", 0);
+    rh_add_title(checks);
     RH_EACH_GLOBAL (variable, unit->module)
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == RH_SPACE_SHARED) {
             struct rh_check_variable entry = {
@@ -74,7 +76,7 @@ uint64_t rh_check_place_shared(struct rh_unit *unit, LLVMValueRef variable, uint
 
 LLVMValueRef rh_add_site(struct rh_checks *checks, LLVMValueRef instruction, struct rh_check_site site)
 {
-    site.location = rh_locate(checks, instruction);
+    site.location = site.stack = rh_locate(checks, instruction);
     checks->table.actions |= 1u << site.action;
     RH_PUSH(&checks->unit->arena, checks->sites, checks->table.site_count, site);
     return rh_integer(checks->i32, checks->table.site_count - 1);
@@ -87,9 +89,10 @@ const struct rh_check_site *rh_check_site(const struct rh_unit *unit, uint32_t n
 
 void rh_check_add_table(struct rh_unit *unit)
 {
-    const struct rh_checks *checks = unit->checks;
+    struct rh_checks *checks = unit->checks;
     if (!checks)
         return;
+    rh_number_locations(checks);
     const struct {
         const void *bytes;
         size_t size;

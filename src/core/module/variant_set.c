@@ -1,13 +1,14 @@
 #include "core/module/variant_set.h"
+#include "core/base/checker.h"
 
 #include <stdlib.h>
 
 #include "core/module/guess.h"
 #include "core/stream/stream.h"
 #include "toolchain/passes.h"
-#include "util/demangle.h"
 #include "util/environment.h"
 #include "util/log.h"
+#include "util/short_name.h"
 
 /* Nanoseconds to compile a variant, as measured over the kernels of several large programs. */
 enum { COST_OF_ANY = 20 * 1000 * 1000, COST_OF_INSTRUCTION = 300 * 1000 };
@@ -29,7 +30,10 @@ hipError_t rh_variants_of(struct rh_function *function, struct rh_device *device
 {
     if ((*result = function->variants[device->ordinal]))
         return hipSuccess;
-    const struct rh_target *target = &device->info.target;
+    struct rh_target own = device->info.target;
+    if (rh_check_kinds && !rh_check_covers(function->kernel->name))
+        own.checks &= ~RH_CHECKS_ALL;
+    const struct rh_target *target = &own;
     const struct rh_code_object *object = &function->module->object;
     if (object->wavefront_size > target->warp_size) {
         rh_log_error("kernel %s was compiled for 64-lane warps, but ROSEHIP_WARP_SIZE asks for 32: unset it",
@@ -82,9 +86,9 @@ static void warn_of_warp_size(const struct rh_function *function)
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
     if (atomic_flag_test_and_set(&has_warned))
         return;
-    char *name = rh_demangle(function->kernel->name);
+    char *name = rh_short_name(function->kernel->name);
     rh_log_error(
-        "kernel %.200s shuffles across 32 lanes or more, as if warps had 64, but they have 32, so its results are "
+        "kernel %s shuffles across 32 lanes or more, as if warps had 64, but they have 32, so its results are "
         "probably wrong. Compile the program with --offload-arch=gfx90a, or set its own option for the size of "
         "a warp to 32",
         name ? name : function->kernel->name);

@@ -1,0 +1,15 @@
+/* Where in the source each site stands, with the calls that it was inlined into. */
+#ifndef RH_COMPILER_INSTRUMENT_LOCATIONS_H
+#define RH_COMPILER_INSTRUMENT_LOCATIONS_H
+
+#include "compiler/ir/unit.h"
+
+/* Before inlining: keeps what the reports need to know of each function. Does nothing unless checks are asked for. */
+void rh_check_note_functions(struct rh_unit *unit, bool (*is_from_hip_library)(LLVMValueRef function));
+
+/* While the kernel has its debug information. */
+void rh_add_title(struct rh_checks *checks);
+/* After the last site has been added. Gives the smallest numbers to the locations that a race's cell may name. */
+void rh_number_locations(struct rh_checks *checks);
+
+#endif
