@@ -293,8 +293,9 @@ void rh_check_format_brief(struct rh_buffer *text, const struct rh_check_report 
     struct rh_check_trail trails[2];
     rh_check_find_trails(&report->fault, trails);
     add_headline(text, report);
-    if (trails[0].count && trails[1].count && trails[0].lines[0]->line != trails[1].lines[0]->line)
-        add_short_place(text, " at ", trails[1].lines[0], "");
+    const struct rh_check_place *own = trails[0].lines[0], *other = trails[1].lines[0];
+    if (own && other && other->file && own->line != other->line)
+        rh_buffer_printf(text, " at %s:%u", basename(other->file), other->line);
     if (trails[0].count > 1)
         rh_buffer_printf(text, ", called");
     add_way(text, &report->fault.party, &trails[0]);

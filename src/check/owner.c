@@ -12,7 +12,8 @@
 static const char vendors_folders[] =
     "third_party third-party thirdparty ThirdParty 3rdparty external externals extern "
     "vendor vendored tpl tpls _deps";
-/* For the host's inlined functions under -gline-tables-only, which have no namespace. */
+/* For the host's inlined functions under -gline-tables-only, which have no symbol. Their source may be missing, or
+ * open its namespace with a macro. */
 static const char libraries_files[] = "Kokkos_* KokkosExp_*";
 static const char libraries_folders[] = "rocprim hipcub thrust cub RAJA camp desul";
 static const char users_folders[] = "test tests testing example examples benchmark benchmarks";
@@ -111,6 +112,12 @@ static bool is_header(const char *name)
            !ends_with(name, ".cxx");
 }
 
+static bool has_librarys_name(const char *path, const char *name)
+{
+    return rh_word_matches(name, libraries_files) ||
+           (is_header(name) && passes_folder(path, libraries_folders) && !passes_folder(path, users_folders));
+}
+
 /* A program may specialise a library's templates, so in a source file the namespace counts only if the file has a
  * library's name too. */
 static bool is_librarys(const struct rh_check_place *place, const struct rh_check_file *file)
@@ -118,10 +125,9 @@ static bool is_librarys(const struct rh_check_place *place, const struct rh_chec
     const char *path = file->relative ? file->relative : file->path;
     if (passes_folder(path, vendors_folders) || is_installed(file->path))
         return true;
-    if (!place->symbol)
-        return rh_word_matches(file->name, libraries_files) ||
-               (is_header(file->name) && passes_folder(path, libraries_folders) && !passes_folder(path, users_folders));
-    char *function = rh_check_function_of(place);
+    if (!place->symbol && has_librarys_name(path, file->name))
+        return true;
+    char *function = place->symbol ? rh_check_function_of(place) : rh_check_place_namespace(place);
     bool is = function && rh_name_is_librarys(function) &&
               (is_header(file->name) || !strncasecmp(file->name, function, strcspn(function, ":")) ||
                !strncmp(file->name, "gtest", strlen("gtest")));

@@ -133,6 +133,25 @@ char *rh_check_place_source(const struct rh_check_place *place)
     return line ? strndup(line, strcspn(line, "\r\n")) : NULL;
 }
 
+char *rh_check_place_namespace(const struct rh_check_place *place)
+{
+    static const char keyword[] = "namespace ";
+    const char *definition, *line = line_of(place, &definition), *name = NULL;
+    int depth = 0;
+    for (const char *at = line ? file_of(place)->text.bytes : NULL; at && at < line; at++) {
+        if (!strncmp(at, "//", 2) || !strncmp(at, "/*", 2)) {
+            if (!(at = strstr(at + 1, at[1] == '/' ? "\n" : "*/")))
+                break;
+        } else if (*at == '{' || *at == '}') {
+            depth += *at == '{' ? 1 : -1;
+        } else if (!depth && !strncmp(at, keyword, strlen(keyword))) {
+            name = at + strlen(keyword);
+        }
+        name = !depth && (*at == '}' || *at == ';') ? NULL : name;
+    }
+    return name ? rh_format("%.*s::", (int)strcspn(name, " \t\r\n{:"), name) : NULL;
+}
+
 /* Skips blanks, and stops at a comment as at the line's end. */
 static char next_code(const char **at)
 {

@@ -20,6 +20,9 @@ const struct rh_check_file *rh_check_file_of(const struct rh_check_place *place)
 char *rh_check_default_root(void);
 /* The text of the line without its indentation, which the caller frees; NULL if it cannot be read. */
 char *rh_check_place_source(const struct rh_check_place *place);
+/* "NAME::" for the outermost namespace around the line, as far as its file's braces tell. The caller frees it; NULL if
+ * there is none. */
+char *rh_check_place_namespace(const struct rh_check_place *place);
 /* Appends what stays of a line when others are edited: its code without blanks, and how many of the same come before it
  * in its definition. If the file cannot be read, that is its number. */
 void rh_check_place_essence(const struct rh_check_place *place, struct rh_buffer *text);

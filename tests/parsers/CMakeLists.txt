@@ -1,7 +1,9 @@
 # A libFuzzer target for each of our own parsers. They need a build with ROSEHIP_SANITIZE=address,undefined.
 set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB sources CONFIGURE_DEPENDS ${src}/toolchain/*.c ${src}/format/*.c ${src}/tools/hipcc/*.c
-                                    ${src}/compiler/inline_ptx/syntax/*.c ${src}/compiler/ir/arena.c)
+                                    ${src}/compiler/inline_ptx/syntax/*.c ${src}/compiler/ir/arena.c
+                                    ${src}/check/kinds.c ${src}/check/suppressions.c ${src}/util/pattern.c
+                                    ${src}/util/short_name.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 file(GLOB targets CONFIGURE_DEPENDS *.c)
 

@@ -33,7 +33,9 @@ test_reports() {
 rosehip: out-of-bounds: memory.hip:8: write of 4 bytes past the end, 24 times
     write by scale(int const*, int*, int), block (3, 0, 0), thread (232, 0, 0), at memory.hip:8
         out[i] = 2 * in[i]; // global_overrun: out-of-bounds
+        launched from run_global_overrun at memory.hip:14
     offset 4000 in 4000 bytes of device memory, allocated at cases.h:$(grep -n 'HIP(hipMalloc' cases.h | cut -d: -f1)
+        allocated in a call from memory.hip:13, from cases.h:$(grep -n 'entry->run' cases.h | cut -d: -f1)
 went on to the end
 rosehip: check: 1 fault found
     out-of-bounds at memory.hip:8, 24 times"

@@ -19,7 +19,7 @@ finds() {
     [[ $# != 1 ]] || mapfile -t cases < <(sed -n 's/^CASE(\(.*\))$/\1/p' "$program.hip")
     for name in "${cases[@]}"; do
         status=0
-        said=$(rosehip check -- "./$program" "$name" 2>&1) || status=$?
+        said=$(rosehip check --lane-races error -- "./$program" "$name" 2>&1) || status=$?
         expected=$(grep -noE "[/,] $name: [a-z-]+" "$program.hip" | sed -E 's/^([0-9]+):.*: /\1 /' |
             awk '{ print $2, $1 }' | sort -u)
         [[ $status == 1 && $(lines_reported <<<"$said") == "$expected" ]] ||
