@@ -86,6 +86,9 @@ struct rh_check_window {
  * location of its own, whose line is 0. */
 struct rh_check_location {
     uint32_t folder, file, line;
+    uint32_t function, symbol; /* its bare name, and its mangled one */
+    uint32_t caller;           /* the location of the call, plus one; 0 if there is none, or there are several */
+    uint32_t is_hip;           /* in a library that is written in HIP, whatever the kernel's language */
 };
 
 struct rh_check_variable {
@@ -98,6 +101,7 @@ struct rh_check_table {
     uint32_t site_count, location_count, variable_count, text_size;
     uint32_t actions; /* a bit for each that some site has */
     uint32_t is_cuda;
+    uint32_t title; /* the kernel's name in its debug information, which gives the lines of lambdas */
 };
 
 /* Whether a source file is a header of the implementation's, whose caller's line says more than its own. */

@@ -171,7 +171,7 @@ static void add_party(struct rh_buffer *text, const struct rh_check_fault *fault
     rh_check_add_spoken(text, party->action);
     rh_buffer_printf(text, " by ");
     rh_check_add_actor(text, party);
-    if (!party->agent)
+    if (!party->agent && !party->has_no_thread)
         rh_buffer_printf(text, ", block (%u, %u, %u), thread (%u, %u, %u)", party->block[0], party->block[1],
                          party->block[2], party->thread[0], party->thread[1], party->thread[2]);
     add_short_place(text, ", at ", line, "");
@@ -223,7 +223,7 @@ static void add_memory(struct rh_buffer *text, const struct rh_check_fault *faul
     }
     char *name = rh_check_variable_name(memory);
     rh_buffer_printf(text, "    ");
-    if (fault->kind != RH_CHECK_LEAK)
+    if (fault->kind != RH_CHECK_LEAK && memory->offset != RH_CHECK_NO_OFFSET)
         rh_buffer_printf(text, "offset %" PRId64 " in ", memory->offset);
     rh_buffer_printf(text, "%" PRIu64 " byte%s of ", memory->size, plural(memory->size));
     rh_check_add_spoken(text, memory->sort);
@@ -251,17 +251,6 @@ static void add_count(struct rh_buffer *text, const struct rh_check_report *repo
     rh_buffer_printf(text, ", %" PRIu64 " time%s\n", report->count, plural(report->count));
 }
 
-static void add_details(struct rh_buffer *text, const char *details)
-{
-    for (const char *line = details, *end; line && *line; line = end + (*end != 0)) {
-        char *words = strndup(line, (end = strchrnul(line, '\n')) - line);
-        rh_buffer_printf(text, "    ");
-        rh_check_add_spoken(text, words ? words : "");
-        rh_buffer_printf(text, "\n");
-        free(words);
-    }
-}
-
 void rh_check_format_text(struct rh_buffer *text, const struct rh_check_report *report)
 {
     const struct rh_check_fault *fault = &report->fault;
@@ -271,7 +260,6 @@ void rh_check_format_text(struct rh_buffer *text, const struct rh_check_report *
     add_party(text, fault, &fault->party);
     add_party(text, fault, &fault->other);
     add_memory(text, fault);
-    add_details(text, fault->details);
     if (!line || !line->file)
         rh_buffer_printf(text, "    (build with -g to see the line)\n");
 }

@@ -7,10 +7,17 @@ enum { OVERHEAD = 16 }; /* of a block in the real heap */
 
 static _Atomic uint64_t used;
 
+/* A kernel that is not checked has no block. */
+static struct rh_check_party party_of(const struct rh_cpu_block *block, uint32_t site, uint32_t thread,
+                                      const char *action)
+{
+    return block ? rh_check_party_at(block->checker, block->checker->probes[site].site, thread)
+                 : (struct rh_check_party){.action = action, .agent = "a kernel that is not checked"};
+}
+
 uint64_t rh_check_malloc(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, const void *services,
                          uint64_t size)
 {
-    const struct rh_check_block *state = block->checker;
     uint64_t heap_size = ((const struct rh_services *)services)->heap_size, cost = size + OVERHEAD;
     if (!size || size >= heap_size)
         return 0;
@@ -21,7 +28,7 @@ uint64_t rh_check_malloc(const struct rh_cpu_block *block, uint32_t site, uint32
         return 0;
     }
     region->sort = "the device's heap";
-    region->maker = rh_check_party_at(state, state->probes[site].site, thread);
+    region->maker = party_of(block, site, thread, "allocation");
     region->made = region->maker.place;
     region->is_heap = region->is_owed = true;
     rh_check_region_begin(region, size, false);
@@ -34,9 +41,7 @@ void rh_check_free(const struct rh_cpu_block *block, uint32_t site, uint32_t thr
     (void)services;
     if (!address)
         return;
-    const struct rh_check_block *state = block->checker;
-    struct rh_check_fault fault = {.address = address,
-                                   .party = rh_check_party_at(state, state->probes[site].site, thread)};
+    struct rh_check_fault fault = {.address = address, .party = party_of(block, site, thread, "free")};
     struct rh_check_region *region = rh_check_region_find(address);
     bool is_block = region && region->is_heap && region->start == address;
     if (is_block && atomic_exchange(&region->is_live, false)) {

@@ -69,11 +69,10 @@ static void add_party(struct rh_buffer *text, const struct rh_check_fault *fault
 {
     const struct rh_check_place *line = rh_check_headline(fault, party);
     add_spoken(text, "agent", party->agent);
-    if (!party->agent) {
-        add_string(text, "kernel", party->kernel);
+    add_string(text, "kernel", party->agent ? NULL : party->kernel);
+    if (!party->agent && !party->has_no_thread)
         rh_buffer_printf(text, ", \"block\": [%u, %u, %u], \"thread\": [%u, %u, %u]", party->block[0], party->block[1],
                          party->block[2], party->thread[0], party->thread[1], party->thread[2]);
-    }
     if (line && line->file) {
         add_string(text, "file", rh_check_tidy_path(line->file));
         rh_buffer_printf(text, ", \"line\": %u", line->line);
@@ -96,7 +95,9 @@ static void add_memory(struct rh_buffer *text, const struct rh_check_memory *mem
 {
     if (!memory->sort)
         return;
-    rh_buffer_printf(text, ", \"memory\": {\"size\": %" PRIu64 ", \"offset\": %" PRId64, memory->size, memory->offset);
+    rh_buffer_printf(text, ", \"memory\": {\"size\": %" PRIu64, memory->size);
+    if (memory->offset != RH_CHECK_NO_OFFSET)
+        rh_buffer_printf(text, ", \"offset\": %" PRId64, memory->offset);
     add_spoken(text, "sort", memory->sort);
     add_owned_string(text, "variable", rh_check_variable_name(memory));
     add_story(text, "allocated", "allocation_stack", memory->made);
@@ -122,7 +123,6 @@ static char *rest_of(const struct rh_check_report *report)
         rh_buffer_printf(&text, "}");
     }
     add_memory(&text, &fault->memory);
-    add_spoken(&text, "details", fault->details);
     if (text.failed)
         rh_buffer_finish(&text);
     return text.bytes;

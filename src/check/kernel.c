@@ -94,7 +94,7 @@ struct rh_check_party rh_check_party_at(const struct rh_check_block *state, cons
         [RH_ACTION_READ] = "read",           [RH_ACTION_WRITE] = "write", [RH_ACTION_UPDATE] = "atomic update",
         [RH_ACTION_ALLOCATE] = "allocation", [RH_ACTION_FREE] = "free",   [RH_ACTION_ARRIVE] = "wait",
         [RH_ACTION_NAME_LANES] = "call"};
-    return rh_check_party_of(&state->run->command, state->number, thread, site->stack, actions[site->action]);
+    return rh_check_party_of(&state->run->command, state->number, thread, site->location, actions[site->action]);
 }
 
 void rh_check_record_at(const struct rh_check_block *state, const struct rh_check_site *site, uint32_t thread,

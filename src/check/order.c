@@ -30,7 +30,9 @@ void rh_check_ticket_init(struct rh_check_ticket *ticket, struct rh_check_stream
     if (retired && retired->start == (uintptr_t)command->retired)
         retired->is_retiring = true;
     ticket->stream = stream;
-    ticket->place = accesses ? rh_check_place_here(NULL) : NULL;
+    ticket->place = command->kind == RH_COMMAND_LAUNCH ? rh_check_place_of_launch()
+                    : accesses                         ? rh_check_place_here(NULL)
+                                                       : NULL;
     pthread_mutex_lock(&lock);
     ticket->host = host;
     pthread_mutex_unlock(&lock);

@@ -294,14 +294,6 @@ static bool wind_up(void)
     return fails || has_trouble;
 }
 
-void rh_check_give_up(void)
-{
-    wind_up();
-    fflush(stdout);
-    fflush(stderr);
-    _exit(STATUS_FAULTS);
-}
-
 /* The program's own destructors, which may free memory, have run by now. Nothing but _exit() can change the status. */
 __attribute__((destructor)) static void conclude(void)
 {

@@ -55,7 +55,7 @@ void rh_check_note_kernel(const char *name, bool is_checked);
 /* Prints `news` and the reports that follow it, and adds them to the files. */
 void rh_check_publish(struct rh_check_report *first, struct rh_check_report *news);
 
-/* judge.c */
+/* verdict.c */
 
 #define RH_CHECK_TRAIL 16
 
@@ -70,7 +70,7 @@ struct rh_check_place *rh_check_headline(const struct rh_check_fault *fault, con
 /* That of the fault's party, and that of the other. */
 void rh_check_find_trails(const struct rh_check_fault *fault, struct rh_check_trail trails[static 2]);
 /* Fills in the identity, the verdict and the suppression. */
-void rh_check_judge(struct rh_check_report *report);
+void rh_check_give_verdict(struct rh_check_report *report);
 
 /* format.c */
 

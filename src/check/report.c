@@ -170,7 +170,7 @@ void rh_check_flush(void)
         last = &record->report.next;
     }
     for (struct rh_check_report *report = *link; report; report = report->next)
-        rh_check_judge(report);
+        rh_check_give_verdict(report);
     for (struct rh_check_report *report = *link; report; report = report->next)
         join_to_another(report);
     count_all();

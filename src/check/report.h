@@ -15,6 +15,7 @@ struct rh_check_party {
     const char *kernel; /* demangled */
     const char *title;  /* its name in its debug information; may be NULL */
     uint32_t block[3], thread[3];
+    bool has_no_thread; /* a kernel's, but which is not known */
     struct rh_check_place *place;
     struct rh_check_place *launch; /* of the kernel; may be NULL */
 };
@@ -39,7 +40,6 @@ struct rh_check_fault {
     uintptr_t address;
     struct rh_check_party party, other;
     struct rh_check_memory memory;
-    const char *details; /* more lines, each with its newline; may be NULL */
 };
 
 /* report.c. Any thread may call these. */
@@ -55,8 +55,6 @@ void rh_check_flush(void);
 void rh_check_note_failure(void);
 /* Says that this process, which may have been forked, has something of its own to answer for. */
 void rh_check_note_use(void);
-/* For a program that cannot go on: prints the reports and the summary, and ends the process with status 1. */
-_Noreturn void rh_check_give_up(void);
 
 /* host.c: closes device memory to the host, and reports the faults that follow. */
 void rh_check_watch_host(void);

@@ -21,6 +21,7 @@ struct rh_check_kernel {
     size_t code_size;
     unsigned warp_size;
     bool polls;
+    bool is_unchecked; /* the filters leave it out, and its table is empty */
     struct rh_check_kernel *next;
 };
 

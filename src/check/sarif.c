@@ -127,8 +127,7 @@ static void add_summary(struct rh_buffer *text, const struct rh_check_fault *fau
         rh_buffer_printf(&words, ", in the variable %s", variable);
     rh_buffer_printf(&words, ", by ");
     rh_check_add_actor(&words, &fault->party);
-    rh_buffer_printf(&words, ".%s", fault->details ? "\n" : "");
-    rh_check_add_spoken(&words, fault->details ? fault->details : "");
+    rh_buffer_printf(&words, ".");
     add_message(text, &words);
     free(variable);
 }

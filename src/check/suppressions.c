@@ -67,7 +67,7 @@ static const char *read_kind(struct span kind, struct rh_check_suppression *entr
     if (!entry->kinds)
         return "does not start with a kind of fault; they are " RH_CHECK_KIND_LIST;
     entry->kinds &= ~RH_CHECKS(DEADLOCK);
-    return entry->kinds ? NULL : "cannot be honoured, since a program does not go on after a deadlock";
+    return entry->kinds ? NULL : "cannot be honoured, since a launch that deadlocks has failed";
 }
 
 static const char *read_pattern(struct span pattern, struct rh_check_suppression *entry)

@@ -70,7 +70,7 @@ rosehip: check: no faults found, 2 suppressed, 2 suppressions unused
         printf '# a comment\n%s\n' "$line" >wrong
         contains "$(rosehip check --suppressions wrong ./app 2>&1 || echo "status $?")" "wrong:2: '$line' "
     done
-    contains "$(ROSEHIP_CHECK=all ROSEHIP_CHECK_SUPPRESSIONS=wrong ./app 2>&1 || echo "status $?")" $'deadlock\nstatus'
+    contains "$(ROSEHIP_CHECK=all ROSEHIP_CHECK_SUPPRESSIONS=wrong ./app 2>&1 || echo "status $?")" $'has failed\nstatus'
     iconv -t UTF-16 top >wrong
     contains "$(rosehip check --suppressions wrong ./app 2>&1 || true)" "wrong:1: this is UTF-16"
 }

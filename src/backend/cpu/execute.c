@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "backend/cpu/cpu.h"
+#include "check/filter.h"
 #include "core/base/sweep.h"
 #include "system/float_modes.h"
 #include "util/macros.h"
@@ -10,6 +11,7 @@ static hipError_t launch(const struct rh_cpu_device *device, const struct rh_lau
                          struct rh_check_run *check, struct rh_hang_work *hangs)
 {
     const struct rh_cpu_program *program = (const struct rh_cpu_program *)launch->program;
+    check = rh_check_watcher_of(check);
     struct rh_engine_launch work = {
         .program = program->code,
         .name = program->name,
@@ -25,7 +27,7 @@ static hipError_t launch(const struct rh_cpu_device *device, const struct rh_lau
         .grid_rank = launch->grid_rank,
         .most_workers = most_workers,
         .check = check,
-        .hangs = hangs,
+        .hangs = check ? hangs : NULL,
     };
     switch (launch->prospect ? rh_cpu_run_with_prospect(&work, launch) : rh_engine_run(&work)) {
     case RH_ENGINE_OK:

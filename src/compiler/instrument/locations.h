@@ -9,7 +9,5 @@ void rh_check_note_functions(struct rh_unit *unit, bool (*is_from_hip_library)(L
 
 /* While the kernel has its debug information. */
 void rh_add_title(struct rh_checks *checks);
-/* After the last site has been added. Gives the smallest numbers to the locations that a race's cell may name. */
-void rh_number_locations(struct rh_checks *checks);
 
 #endif

@@ -17,8 +17,8 @@ struct rh_checks {
     struct rh_check_location *locations;
     struct rh_check_variable *variables;
     char *text;
-    struct rh_map files;       /* from each one's metadata to a location in it, plus one */
-    struct rh_map lines;       /* from a file and a line to their location, plus one */
+    struct rh_map files;       /* from LLVM's names of files and functions to their text */
+    struct rh_map lines;       /* from a location's metadata, or its hash, to its number plus one */
     struct rh_map local_names; /* from each alloca to its name in the text */
     struct rh_locals *locals;  /* NULL unless variables and their values are followed */
 };

@@ -76,7 +76,7 @@ uint64_t rh_check_place_shared(struct rh_unit *unit, LLVMValueRef variable, uint
 
 LLVMValueRef rh_add_site(struct rh_checks *checks, LLVMValueRef instruction, struct rh_check_site site)
 {
-    site.location = site.stack = rh_locate(checks, instruction);
+    site.location = rh_locate(checks, instruction);
     checks->table.actions |= 1u << site.action;
     RH_PUSH(&checks->unit->arena, checks->sites, checks->table.site_count, site);
     return rh_integer(checks->i32, checks->table.site_count - 1);
@@ -89,10 +89,9 @@ const struct rh_check_site *rh_check_site(const struct rh_unit *unit, uint32_t n
 
 void rh_check_add_table(struct rh_unit *unit)
 {
-    struct rh_checks *checks = unit->checks;
+    const struct rh_checks *checks = unit->checks;
     if (!checks)
         return;
-    rh_number_locations(checks);
     const struct {
         const void *bytes;
         size_t size;

@@ -1,6 +1,7 @@
 #include "compiler/prepare/prepare.h"
 
 #include "compiler/instrument/instrument.h"
+#include "compiler/instrument/locations.h"
 #include "compiler/ir/ops.h"
 #include "compiler/lockstep/lockstep.h"
 #include "compiler/opt/clamped_steps.h"
@@ -48,6 +49,7 @@ bool rh_prepare(struct rh_unit *unit)
         RH_RUN(unit, JOIN_DYNAMIC_SHARED, rh_join_dynamic_shared(unit));
     RH_RUN(unit, DEFINE_ARITHMETIC, rh_define_arithmetic(unit));
     RH_RUN(unit, LOAD, (rh_check_note_loads(unit), rh_check_note_declarations(unit, RH_FROM_LIBRARY)));
+    RH_RUN(unit, LOAD, rh_check_note_functions(unit, rh_is_from_hip_library));
 
     if (collectives.count)
         RH_RUN(unit, MARK_COLLECTIVES, rh_mark_collectives(unit, &collectives));

@@ -30,7 +30,7 @@ static const struct collective {
 };
 
 /* As cuda/include/detail/hide_cuda.h marks them. */
-static bool is_from_library(LLVMValueRef function)
+bool rh_is_from_hip_library(LLVMValueRef function)
 {
     static const char key[] = "llvm.assume", mark[] = "rosehip_hip_library";
     LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
@@ -42,7 +42,7 @@ static bool is_from_library(LLVMValueRef function)
 static bool has_library(LLVMModuleRef module)
 {
     RH_EACH_FUNCTION (function, module)
-        if (is_from_library(function))
+        if (rh_is_from_hip_library(function))
             return true;
     return false;
 }
@@ -53,14 +53,15 @@ struct rh_collectives rh_find_collectives(struct rh_unit *unit)
     if (!unit->is_cuda || !has_library(unit->module))
         return found;
     struct rh_map interactions = rh_find_interactions(unit);
-    if (is_from_library(unit->kernel)) {
+    if (rh_is_from_hip_library(unit->kernel)) {
         unit->is_cuda = !(rh_map_get(&interactions, unit->kernel).number & RH_READS_LANES);
         return found;
     }
     RH_EACH_FUNCTION (function, unit->module)
-        if (is_from_library(function) && rh_map_get(&interactions, function).number & RH_READS_LANES)
+        if (rh_is_from_hip_library(function) && rh_map_get(&interactions, function).number & RH_READS_LANES)
             RH_EACH_USE (use, function)
-                if (rh_callee(LLVMGetUser(use)) == function && !is_from_library(rh_function_of(LLVMGetUser(use))))
+                if (rh_callee(LLVMGetUser(use)) == function &&
+                    !rh_is_from_hip_library(rh_function_of(LLVMGetUser(use))))
                     RH_PUSH(&unit->arena, found.calls, found.count, LLVMGetUser(use));
     return found;
 }

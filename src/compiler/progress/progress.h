@@ -26,6 +26,7 @@ struct rh_collectives {
 
 /* Needs the attributes that clang gave. Makes a kernel HIP's if it is itself such code. */
 struct rh_collectives rh_find_collectives(struct rh_unit *unit);
+bool rh_is_from_hip_library(LLVMValueRef function);
 /* Before inlining. Marks where each begins and ends, with the lanes that take part. */
 void rh_mark_collectives(struct rh_unit *unit, const struct rh_collectives *found);
 /* After the survey. Removes the marks, and either gives that code masks or makes the kernel HIP's. */

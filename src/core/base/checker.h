@@ -11,6 +11,8 @@ struct rh_code_object;
 bool rh_check_start(void);
 /* The kinds of fault that are looked for, a bit for each. The rest is called only if there are any. */
 extern uint32_t rh_check_kinds;
+/* Whether the filters let a kernel of that mangled name be checked. */
+bool rh_check_covers(const char *kernel);
 
 /* The checker mirrors the table of allocations. */
 void rh_check_track(const struct rh_allocation *allocation);

@@ -10,6 +10,7 @@
 #include "backend/cpu/engine/narrow.h"
 #include "backend/cpu/engine/program.h"
 #include "backend/cpu/engine/thread.h"
+#include "check/filter.h"
 #include "devlib/services.h"
 #include "util/clock.h"
 #include "util/macros.h"
@@ -80,6 +81,10 @@ static void open_system(void)
 void *rh_engine_symbol(const char *name)
 {
     static pthread_once_t sleef_once = PTHREAD_ONCE_INIT, system_once = PTHREAD_ONCE_INIT;
+    if (rh_check_kinds && !strcmp(name, "rh_services_allocate"))
+        return (void *)rh_check_unchecked_malloc;
+    if (rh_check_kinds && !strcmp(name, "rh_services_free"))
+        return (void *)rh_check_unchecked_free;
     for (size_t i = 0; i < RH_COUNT(own); i++)
         if (!strcmp(name, own[i].name))
             return (void *)own[i].address;

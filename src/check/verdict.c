@@ -17,7 +17,7 @@ static bool may_blame_launch(const struct rh_check_fault *fault)
 {
     if (fault->kind == RH_CHECK_LANE_RACE || fault->kind == RH_CHECK_BARRIER_DIVERGENCE)
         return false;
-    return !fault->memory.sort || fault->memory.made;
+    return !fault->memory.sort || (fault->memory.made && fault->memory.made->stack);
 }
 
 /* The party's own stack, or that of its launch. */
@@ -192,7 +192,7 @@ static bool is_note(const struct rh_check_fault *fault)
            (wish ? wish == RH_LANE_RACES_NOTE : !is_cudas(&fault->party) && !is_cudas(&fault->other));
 }
 
-void rh_check_judge(struct rh_check_report *report)
+void rh_check_give_verdict(struct rh_check_report *report)
 {
     const struct rh_check_suppressions *list = &rh_check_options.suppressions;
     report->identity = identify(&report->fault);
