@@ -2,7 +2,7 @@
  * the arena is mapped, so a stray access lands where it does no harm and says which allocation it strayed from. A
  * freed slot waits in a queue, and keeps its story, until many others of its size have been freed.
  *
- * Device memory is one stretch of addresses, which one system call closes to the host whenever no command runs. */
+ * Device memory is one stretch of addresses, so that door.c can close it with one system call. */
 #include <errno.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -17,10 +17,11 @@ enum area { DEVICE_SMALL, DEVICE_LARGE, VISIBLE_SMALL, VISIBLE_LARGE, AREAS };
 enum {
     MOST_AREA_BITS = 40,
     LEAST_AREA_BITS = 30,
-    LEAST_LARGE = 1 << 20, /* gets huge pages */
+    LEAST_LARGE = 1 << 20, /* gets huge pages, unless touched.c will ask about them */
     GAP = 64 << 10,        /* at least, on each side */
     DENSE_GAP = 32,
-    QUARANTINE = 8192, /* slots of one size */
+    NEGATIVE_ROOM = 32, /* this part of an area stays empty, for negative indices */
+    QUARANTINE = 8192,  /* slots of one size */
     STAGGER_COUNT = 16,
     ALIGNMENT = 256,
     DENSE_ALIGNMENT = 16,
@@ -36,9 +37,6 @@ static char *arena;
 static size_t area_size, used[AREAS], stagger;
 static struct queue freed[AREAS][MOST_AREA_BITS + 1];
 
-static pthread_mutex_t door_lock = PTHREAD_MUTEX_INITIALIZER;
-static unsigned visitors;
-
 bool rh_check_arena_init(void)
 {
     for (int bits = MOST_AREA_BITS; bits >= LEAST_AREA_BITS; bits--) {
@@ -49,9 +47,8 @@ bool rh_check_arena_init(void)
             continue;
         madvise(arena, AREAS * area_size, MADV_DONTDUMP);
         for (int area = 0; area < AREAS; area++) {
-            bool large = area == DEVICE_LARGE || area == VISIBLE_LARGE;
-            madvise(arena + area * area_size, area_size, large ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-            used[area] = area_size / 32; /* room for negative indices */
+            madvise(arena + area * area_size, area_size, area == DEVICE_LARGE ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+            used[area] = area_size / NEGATIVE_ROOM;
         }
         return true;
     }
@@ -128,43 +125,16 @@ bool rh_check_is_closed(uintptr_t address)
     return address - (uintptr_t)arena < VISIBLE_SMALL * area_size;
 }
 
-static void protect(uintptr_t start, size_t size, int protection)
+struct rh_range rh_check_device_memory(void)
 {
-    size_t excess = start % (size_t)getpagesize();
-    if (mprotect((void *)(start - excess), size + excess, protection))
-        rh_log_error("the checker cannot change the protection of device memory: %s", strerror(errno));
+    return (struct rh_range){arena, VISIBLE_SMALL * area_size};
 }
 
-/* Protecting costs time for each page that changes, so no more is opened than is asked for. */
-void rh_check_open(const void *start, size_t size)
+/* Page tables outlast what is freed, and huge pages may not be had. */
+size_t rh_check_device_span(void)
 {
-    if (!(rh_check_kinds & RH_CHECKS(HOST_ACCESS)))
-        return;
-    pthread_mutex_lock(&door_lock);
-    visitors++;
-    if (!start)
-        protect((uintptr_t)arena, VISIBLE_SMALL * area_size, PROT_READ | PROT_WRITE);
-    else if (rh_check_is_closed((uintptr_t)start))
-        protect((uintptr_t)start, size, PROT_READ | PROT_WRITE);
-    pthread_mutex_unlock(&door_lock);
-}
-
-static void leave(unsigned count)
-{
-    if (!(rh_check_kinds & RH_CHECKS(HOST_ACCESS)))
-        return;
-    pthread_mutex_lock(&door_lock);
-    if (!(visitors -= count))
-        protect((uintptr_t)arena, VISIBLE_SMALL * area_size, PROT_NONE);
-    pthread_mutex_unlock(&door_lock);
-}
-
-void rh_check_close(void)
-{
-    leave(1);
-}
-
-void rh_check_close_again(void)
-{
-    leave(0);
+    pthread_mutex_lock(&lock);
+    size_t span = used[DEVICE_SMALL] + used[DEVICE_LARGE] - 2 * (area_size / NEGATIVE_ROOM);
+    pthread_mutex_unlock(&lock);
+    return span;
 }

@@ -14,14 +14,13 @@ extern const char *const rh_check_names[RH_CHECK_KINDS];
 /* Reads a list of kinds, "all" and "memory", separated by commas. Logs what it does not know. */
 bool rh_check_parse(const char *list, uint32_t *kinds);
 
-/* arena.c: memory with wide gaps around it, whose addresses are not soon used again. */
-
-/* NULL if there is no room. The host may touch only what is `host_visible`. */
-void *rh_check_take(size_t size, bool host_visible);
-void rh_check_give_back(void *address);
-/* These bytes, or with NULL all device memory, can be touched until every opening has been closed. */
+/* door.c. These bytes, or with NULL all device memory, can be touched until every opening has been closed. */
 void rh_check_open(const void *start, size_t size);
 void rh_check_close(void);
+
+/* guard.c: the host is about to know all that the clock does. */
+struct rh_check_clock;
+void rh_check_note_wait(const struct rh_check_clock *clock);
 
 /* heap.c: a device's reset ends what kernels allocated. */
 void rh_check_reset_heap(void);

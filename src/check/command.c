@@ -1,7 +1,7 @@
 /* Checks a stream's commands, of which launch.c and routine.c take their own. */
 #include <stdlib.h>
 
-#include "check/run.h"
+#include "check/watch.h"
 
 enum { PATTERN_WORDS = 256 };
 
@@ -28,6 +28,8 @@ static uintptr_t row_of(const struct rh_region *place, const struct rh_extent *e
 void rh_check_look_for_races(struct rh_check_run *run, enum rh_check_transfer transfer, struct rh_check_region *region,
                              uintptr_t address, size_t size, const void *values)
 {
+    if (region->is_watched && run->command.end && transfer != RH_TRANSFER_FREE)
+        rh_check_trace(run, region, transfer == RH_TRANSFER_WRITE, address, size);
     if (region->cells.lines && run->command.end)
         rh_check_race_transfer(run, transfer, region, address, size, values);
 }
@@ -46,7 +48,7 @@ static void check_copy(struct rh_check_run *run, const struct rh_copy *copy)
             continue;
         rh_check_look_for_races(run, RH_TRANSFER_WRITE, to, target, size, (const void *)source);
         if (reads)
-            rh_check_copy_marks(to, target - to->start, from, source - from->start, size);
+            rh_check_replace_marks(to, target - to->start, from, source - from->start, size);
         else
             rh_check_mark(to, target - to->start, size);
     }
@@ -77,11 +79,20 @@ static void mark_value(const struct rh_value *value)
         rh_check_mark(region, (uintptr_t)value->address - region->start, value->size);
 }
 
+static void grant(const void *address)
+{
+    struct rh_check_region *region = rh_check_region_find((uintptr_t)address);
+    if (region && region->is_graphs)
+        rh_check_region_renew(region);
+}
+
 static void retire(struct rh_check_run *run, const void *address)
 {
     struct rh_check_region *region = rh_check_region_find((uintptr_t)address);
     if (!region || !region->is_live || region->start != (uintptr_t)address)
         return;
+    if (region->freer)
+        run->command.place = region->freed = region->freer;
     rh_check_look_for_races(run, RH_TRANSFER_FREE, region, region->start, region->size, NULL);
     rh_check_region_end(region);
 }
@@ -95,31 +106,38 @@ static const char *agent_of(const struct rh_command *command)
                                                  : NULL;
 }
 
-static unsigned open_box(const struct rh_region *place, const struct rh_extent *extent)
+static unsigned open_box(struct rh_check_run *run, const struct rh_region *place, const struct rh_extent *extent)
 {
-    uintptr_t last_row = row_of(place, extent, extent->height * extent->depth - 1);
-    if (!rh_check_is_closed((uintptr_t)place->address))
+    uintptr_t start = (uintptr_t)place->address;
+    size_t size = row_of(place, extent, extent->height * extent->depth - 1) + extent->width - start;
+    if (!rh_check_is_closed(start)) {
+        rh_check_lift_guards(run, start, size);
         return 0;
-    rh_check_open(place->address, last_row + extent->width - (uintptr_t)place->address);
+    }
+    rh_check_open(place->address, size);
     return 1;
 }
 
-/* Opens the device memory that the command touches, and returns how many openings that took. */
-static unsigned open_memory(const struct rh_command *command)
+/* Opens the memory that the command touches, and returns how many openings of device memory that took. */
+static unsigned open_memory(struct rh_check_run *run, const struct rh_command *command)
 {
     switch (command->kind) {
     case RH_COMMAND_LAUNCH:
+        rh_check_lift_guards(run, 0, SIZE_MAX);
+        rh_check_open_to_kernel(run);
+        return 1;
     case RH_COMMAND_ROUTINE:
+        rh_check_lift_guards(run, 0, SIZE_MAX);
         rh_check_open(NULL, 0);
         return 1;
     case RH_COMMAND_COPY:
-        return open_box(&command->copy.to, &command->copy.extent) +
-               open_box(&command->copy.from, &command->copy.extent);
+        return open_box(run, &command->copy.to, &command->copy.extent) +
+               open_box(run, &command->copy.from, &command->copy.extent);
     case RH_COMMAND_FILL:
-        return open_box(&command->fill.to, &command->fill.extent);
+        return open_box(run, &command->fill.to, &command->fill.extent);
     case RH_COMMAND_WRITE_VALUE:
     case RH_COMMAND_WAIT_VALUE:
-        return open_box(&(struct rh_region){.address = command->value.address},
+        return open_box(run, &(struct rh_region){.address = command->value.address},
                         &(struct rh_extent){command->value.size, 1, 1});
     default:
         return 0;
@@ -137,7 +155,7 @@ struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const 
                                  .work = command};
     uint64_t ticks = kernel ? rh_check_prepare_launch(run, &command->launch) : run->command.agent != NULL;
     rh_check_enter_history(run, ticket, rh_check_kinds & RH_CHECKS_RACES ? ticks : 0);
-    run->openings = open_memory(command);
+    run->openings = open_memory(run, command);
     if (kernel)
         rh_check_find_targets(run, &command->launch);
     else if (command->kind == RH_COMMAND_COPY)
@@ -146,6 +164,8 @@ struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const 
         check_fill(run, &command->fill);
     else if (command->kind == RH_COMMAND_ROUTINE)
         rh_check_routine(run, &command->routine);
+    else if (command->kind == RH_COMMAND_GRANT)
+        grant(command->granted);
     else if (command->kind == RH_COMMAND_RETIRE)
         retire(run, command->retired);
     else if (command->kind == RH_COMMAND_WRITE_VALUE)
@@ -158,8 +178,12 @@ struct rh_check_run *rh_check_begin(const struct rh_check_ticket *ticket, const 
 
 void rh_check_end(struct rh_check_run *run, bool failed)
 {
+    if (run->command.kernel)
+        rh_check_note_kernel_end(run, failed);
     while (run->openings--)
         rh_check_close();
+    if (run->watch.has_entered)
+        rh_check_leave_watched(run, failed);
     rh_check_leave_history(run);
     /* Whoever ended the wait is not known. */
     if (run->work->kind == RH_COMMAND_WAIT_VALUE)

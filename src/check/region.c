@@ -54,13 +54,20 @@ static void destroy(struct rh_check_region *region)
     pthread_rwlock_unlock(&lock);
 }
 
+static void free_shadow(void *shadow, size_t size)
+{
+    if (size >= LEAST_MAPPED)
+        munmap(shadow, size);
+    else
+        free(shadow);
+}
+
 void rh_check_region_clear(struct rh_check_region *region)
 {
     rh_check_drop_lists(&region->cells);
-    if (region->shadow_size >= LEAST_MAPPED)
-        munmap(region->shadow, region->shadow_size);
-    else
-        free(region->shadow);
+    free_shadow(region->shadow, region->shadow_size);
+    if (region->prints)
+        free_shadow(region->prints, rh_check_prints_size(region));
     free(region->symbols);
     *region = (struct rh_check_region){.slot = region->slot, .area = region->area};
 }
@@ -82,6 +89,8 @@ static void wipe_shadow(struct rh_check_region *region)
     rh_check_drop_lists(&region->cells);
     if (region->shadow_size >= LEAST_MAPPED)
         madvise(region->shadow, region->shadow_size, MADV_DONTNEED);
+    if (region->prints && rh_check_prints_size(region) >= LEAST_MAPPED)
+        madvise(region->prints, rh_check_prints_size(region), MADV_DONTNEED);
 }
 
 void rh_check_region_begin(struct rh_check_region *region, size_t size, bool starts_written)
@@ -104,8 +113,27 @@ void rh_check_region_begin(struct rh_check_region *region, size_t size, bool sta
 void rh_check_region_end(struct rh_check_region *region)
 {
     region->is_owed = false;
+    if (region->is_watched)
+        rh_check_unwatch(region);
     if (atomic_exchange(&region->is_live, false))
         wipe_shadow(region);
+}
+
+void rh_check_region_renew(struct rh_check_region *region)
+{
+    rh_check_region_end(region);
+    if (region->marks && region->shadow_size < LEAST_MAPPED)
+        memset(region->marks, 0, region->size);
+    region->written = region->marks ? 0 : region->size;
+    region->freed = NULL;
+    region->is_owed = true;
+    region->is_live = true;
+}
+
+void rh_check_region_expose(struct rh_check_region *region)
+{
+    region->is_written_unseen = true;
+    region->written = region->size;
 }
 
 static bool forget_accesses(const void *member, const void *context)
@@ -189,6 +217,8 @@ static const char *sort_of(const struct rh_allocation *allocation)
 {
     if (allocation->origin == RH_ORIGIN_POOL)
         return "stream-ordered memory";
+    if (allocation->origin == RH_ORIGIN_GRAPH)
+        return "a graph's memory";
     if (allocation->origin == RH_ORIGIN_REGISTERED)
         return "registered host memory";
     return allocation->kind == RH_MEMORY_DEVICE    ? "device memory"
@@ -196,7 +226,23 @@ static const char *sort_of(const struct rh_allocation *allocation)
                                                    : "pinned host memory";
 }
 
-/* Only memory that nothing but commands and kernels can write starts unwritten. */
+static bool starts_unwritten(const struct rh_allocation *allocation)
+{
+    if (allocation->kind != RH_MEMORY_DEVICE)
+        return allocation->origin == RH_ORIGIN_MALLOC && rh_check_sees_touches();
+    return allocation->origin == RH_ORIGIN_MALLOC || allocation->origin == RH_ORIGIN_POOL ||
+           allocation->origin == RH_ORIGIN_GRAPH;
+}
+
+/* The runtime uses its own pinned memory at any time. Lifting a guard makes pages writable. */
+static bool can_be_watched(const struct rh_allocation *allocation)
+{
+    if (allocation->origin == RH_ORIGIN_REGISTERED)
+        return !(allocation->flags & (hipHostRegisterReadOnly | hipHostRegisterIoMemory));
+    return allocation->kind == RH_MEMORY_MANAGED ||
+           (allocation->kind == RH_MEMORY_PINNED && allocation->origin == RH_ORIGIN_MALLOC);
+}
+
 void rh_check_track(const struct rh_allocation *allocation)
 {
     uintptr_t start = (uintptr_t)allocation->range.start;
@@ -209,9 +255,16 @@ void rh_check_track(const struct rh_allocation *allocation)
     region->start = start;
     region->sort = sort_of(allocation);
     region->made = allocation->origin == RH_ORIGIN_RUNTIME ? NULL : rh_check_place_here(NULL);
-    region->is_host_visible = allocation->kind != RH_MEMORY_DEVICE;
+    region->is_graphs = allocation->origin == RH_ORIGIN_GRAPH;
+    region->is_written_unseen = region->is_host_visible = allocation->kind != RH_MEMORY_DEVICE;
     region->is_owed = is_programs && allocation->kind != RH_MEMORY_PINNED;
-    rh_check_region_begin(region, allocation->range.size, !is_programs || region->is_host_visible);
+    rh_check_region_begin(region, allocation->range.size, !starts_unwritten(allocation));
+    region->is_live = !region->is_graphs;
+    if (allocation->origin == RH_ORIGIN_MALLOC && allocation->kind == RH_MEMORY_DEVICE && rh_device_count() > 1)
+        region->device = allocation->device;
+    region->is_managed = allocation->kind == RH_MEMORY_MANAGED;
+    if (rh_check_kinds & RH_CHECKS(RACE) && can_be_watched(allocation))
+        region->is_watched = (region->prints = allocate_shadow(rh_check_prints_size(region)));
 }
 
 void rh_check_untrack(const struct rh_allocation *allocation)
@@ -220,11 +273,22 @@ void rh_check_untrack(const struct rh_allocation *allocation)
     if (!region || region->start != (uintptr_t)allocation->range.start)
         return;
     region->is_owed = false;
-    region->freed = region->made ? rh_check_place_here(NULL) : NULL;
+    if (!region->is_graphs)
+        region->freed = region->made ? rh_check_place_here(NULL) : NULL;
     if (!region->is_retiring)
         rh_check_region_end(region);
     if (!region->area)
         destroy(region);
+}
+
+void rh_check_note_free(const void *address, bool is_done)
+{
+    struct rh_check_region *region = rh_check_region_find((uintptr_t)address);
+    region->freer = rh_check_place_here(NULL);
+    if (is_done) {
+        region->freed = region->freer;
+        rh_check_region_end(region);
+    }
 }
 
 static int compare_names(const void *a, const void *b)
@@ -274,5 +338,5 @@ void rh_check_share(void *address)
 {
     struct rh_check_region *region = rh_check_region_find((uintptr_t)address);
     if (region)
-        region->written = region->size;
+        rh_check_region_expose(region);
 }

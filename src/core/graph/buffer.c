@@ -23,11 +23,21 @@ static const struct rh_virtual_memory *virtual_memory(const struct rh_graph_buff
     return buffer->device->backend->virtual_memory;
 }
 
+/* The checker's memory lies between gaps, and is always mapped. */
+static hipError_t reserve(const struct rh_graph_buffer *buffer, size_t size, void **address)
+{
+    if (rh_check_kinds)
+        return (*address = rh_check_take(size, false)) ? hipSuccess : hipErrorOutOfMemory;
+    const struct rh_device *device = buffer->device;
+    return virtual_memory(buffer)->reserve(device->hardware, buffer->size, device->info.page_size, NULL, address);
+}
+
 static void unmap(struct rh_graph_buffer *buffer)
 {
     if (!buffer->mapping)
         return;
-    virtual_memory(buffer)->unmap(buffer->device->hardware, buffer->address, buffer->size);
+    if (!rh_check_kinds)
+        virtual_memory(buffer)->unmap(buffer->device->hardware, buffer->address, buffer->size);
     heaps[buffer->device->ordinal].mapped -= buffer->size;
     buffer->mapping = 0;
 }
@@ -52,7 +62,8 @@ hipError_t rh_graph_buffer_map(struct rh_graph_buffer *buffer)
     hipError_t err = virtual_memory(buffer)->create(hardware, buffer->size, false, &pages);
     if (err)
         return err;
-    err = virtual_memory(buffer)->map(hardware, buffer->address, buffer->size, pages);
+    if (!rh_check_kinds)
+        err = virtual_memory(buffer)->map(hardware, buffer->address, buffer->size, pages);
     virtual_memory(buffer)->destroy(hardware, pages); /* the mapping keeps them */
     if (err)
         return err;
@@ -60,7 +71,7 @@ hipError_t rh_graph_buffer_map(struct rh_graph_buffer *buffer)
     buffer->mapping = ++mappings;
     heaps[ordinal].mapped += buffer->size;
     heaps[ordinal].peak = RH_MAX(heaps[ordinal].peak, heaps[ordinal].mapped);
-    if ((err = open_to_readers(buffer)))
+    if (!rh_check_kinds && (err = open_to_readers(buffer)))
         unmap(buffer);
     return err;
 }
@@ -68,6 +79,10 @@ hipError_t rh_graph_buffer_map(struct rh_graph_buffer *buffer)
 static void give_back(const void *context)
 {
     const struct rh_graph_buffer *buffer = context;
+    if (rh_check_kinds) {
+        rh_check_give_back(buffer->address);
+        return;
+    }
     if (buffer->mapping)
         virtual_memory(buffer)->unmap(buffer->device->hardware, buffer->address, buffer->size);
     virtual_memory(buffer)->unreserve(buffer->device->hardware, buffer->address, buffer->size);
@@ -129,8 +144,7 @@ static hipError_t create_block(struct rh_device *device, size_t size, uint32_t r
 
     rh_process_commit();
     void *address;
-    hipError_t err =
-        virtual_memory(buffer)->reserve(device->hardware, buffer->size, device->info.page_size, NULL, &address);
+    hipError_t err = reserve(buffer, size, &address);
     if (!err) {
         buffer->address = address;
         err = rh_memory_track(&(struct rh_allocation){
@@ -202,6 +216,12 @@ static hipError_t check_allocation(const hipMemAllocNodeParams *params, struct r
     return (*device)->backend->virtual_memory ? hipSuccess : hipErrorNotSupported;
 }
 
+/* Only the checker has anything to do when a memory node runs. */
+static struct rh_work *create_work(hipGraphNodeType type, struct rh_device *device, size_t storage_size)
+{
+    return rh_work_create(type, device, rh_check_kinds != 0, storage_size);
+}
+
 hipError_t rh_work_of_allocation(hipMemAllocNodeParams *params, const struct rh_graph *graph,
                                  const hipGraphNode_t *before, size_t count, struct rh_work **result)
 {
@@ -212,15 +232,18 @@ hipError_t rh_work_of_allocation(hipMemAllocNodeParams *params, const struct rh_
     if (err)
         return err;
     size_t descriptions = params->accessDescCount * sizeof *params->accessDescs;
-    struct rh_work *work = rh_work_create(hipGraphNodeTypeMemAlloc, device, 0, descriptions);
+    struct rh_work *work = create_work(hipGraphNodeTypeMemAlloc, device, descriptions);
     if (!work)
         return hipErrorOutOfMemory;
-    if ((work->buffer = find_freed(before, count, device, params->bytesize, readers))) {
+    /* Using a buffer again would hide a use after its free from the checker. */
+    if (!rh_check_kinds && (work->buffer = find_freed(before, count, device, params->bytesize, readers))) {
         work->buffer->references++;
     } else if ((err = create_block(device, params->bytesize, readers, &work->buffer))) {
         rh_work_release(work);
         return err;
     }
+    if (rh_check_kinds)
+        work->commands[0] = (struct rh_command){.kind = RH_COMMAND_GRANT, .granted = work->buffer->address};
     work->buffer->graph = graph->handle;
     work->buffer->freer = NULL;
     params->dptr = work->buffer->address;
@@ -244,8 +267,12 @@ hipError_t rh_work_of_free(void *address, struct rh_work **work)
     struct rh_graph_buffer *buffer = block_at(address);
     if (!buffer || buffer->freer)
         return hipErrorInvalidValue;
-    if (!(*work = rh_work_create(hipGraphNodeTypeMemFree, buffer->device, 0, 0)))
+    if (!(*work = create_work(hipGraphNodeTypeMemFree, buffer->device, 0)))
         return hipErrorOutOfMemory;
+    if (rh_check_kinds) {
+        (*work)->commands[0] = (struct rh_command){.kind = RH_COMMAND_RETIRE, .retired = address};
+        rh_check_note_free(address, false);
+    }
     (*work)->params.free.dptr = address;
     (*work)->buffer = buffer;
     buffer->references++;
@@ -253,14 +280,19 @@ hipError_t rh_work_of_free(void *address, struct rh_work **work)
     return hipSuccess;
 }
 
-hipError_t rh_graph_memory_free(void *address)
+hipError_t rh_graph_memory_free(void *address, struct rh_stream *stream)
 {
     RH_GRAPH_LOCK();
     struct rh_graph_buffer *buffer = block_at(address);
     if (!buffer || !buffer->live)
         return hipErrorInvalidValue;
-    rh_graph_buffer_set_live(buffer, false);
-    return hipSuccess;
+    if (rh_check_kinds)
+        rh_check_note_free(address, !stream);
+    struct rh_command retirement = {.kind = RH_COMMAND_RETIRE, .retired = address};
+    hipError_t err = stream && rh_check_kinds ? rh_stream_submit(stream, &retirement) : hipSuccess;
+    if (!err)
+        rh_graph_buffer_set_live(buffer, false);
+    return err;
 }
 
 /* Nothing says which buffers queued work uses, so a buffer stays while a device that can reach it has any. */

@@ -5,6 +5,8 @@
 
 #include "core/graph/graph.h"
 
+struct rh_stream;
+
 struct rh_graph_buffer {
     int references; /* of works, and one more while it is live */
     struct rh_device *device;
@@ -29,8 +31,9 @@ void rh_graph_buffer_release(struct rh_graph_buffer *buffer);
 hipError_t rh_graph_buffer_map(struct rh_graph_buffer *buffer);
 void rh_graph_buffer_set_live(struct rh_graph_buffer *buffer, bool live);
 
-/* These take the lock themselves. The first is hipFree's part: it fails if no live buffer starts at the address. */
-hipError_t rh_graph_memory_free(void *address);
+/* These take the lock themselves. The first is hipFree's part: it fails if no live buffer starts at the address.
+ * `stream` is NULL if the caller has waited for the device. */
+hipError_t rh_graph_memory_free(void *address, struct rh_stream *stream);
 hipError_t rh_graph_memory_trim(struct rh_device *device);
 void rh_graph_memory_usage(const struct rh_device *device, size_t *current, size_t *peak);
 void rh_graph_memory_forget_peak(const struct rh_device *device);

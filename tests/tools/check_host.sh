@@ -1,0 +1,25 @@
+#!/bin/bash
+# Tests of the checker: the host's part in faults, and the sorts of memory beyond hipMalloc's.
+# shellcheck disable=SC2317 # run_cases calls the cases
+# shellcheck source=tests/support/test.sh
+source "$(dirname "$0")/../support/test.sh"
+# shellcheck source=tests/tools/check/cases.sh
+source "$(dirname "$0")/check/cases.sh"
+
+test_races() {
+    build host -g -O1
+    finds host
+    passes host
+}
+
+test_allocations() {
+    [[ -r /proc/self/pagemap ]] || skip "the system does not say which pages have been touched"
+    build allocations -g -O1
+    finds allocations managed pinned_tail staged copied_over much_allocated graph_overrun after_free_node after_graph \
+        beside_free_node graph_unwritten graph_leak
+    passes allocations
+    ROSEHIP_CPU_DEVICES=2 finds allocations no_peer_access
+    ROSEHIP_CPU_DEVICES=2 passes allocations
+}
+
+run_cases "$@"
