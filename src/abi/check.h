@@ -71,9 +71,10 @@ struct rh_check_site {
     uint32_t size; /* 0 where the call gives it */
     uint8_t action, manner, need, base;
     uint8_t alignment;
-    bool has_value;   /* the call gives what is stored */
-    bool acquires;    /* an atomic or volatile read whose value is used */
-    bool cannot_race; /* a read of a shared variable that nothing writes between the same barriers */
+    bool has_value;     /* the call gives what is stored */
+    bool excludes_host; /* an atomic access of less than the system's scope */
+    bool acquires;      /* an atomic or volatile read whose value is used */
+    bool cannot_race;   /* a read of a shared variable that nothing writes between the same barriers */
 };
 
 /* The addresses, both included, at which a site's access is known to be fine. The block's record points to one for each

@@ -157,6 +157,8 @@ static bool check_address(struct rh_check_block *state, struct rh_check_probe *p
             record_stray(state, probe, thread, address, size, origin);
             return false;
         }
+        if (inside && probe->region->device)
+            rh_check_peer(state, probe->site, thread, probe->region, address);
     }
     if (address & (probe->site->alignment - 1)) {
         struct rh_check_fault fault = {

@@ -132,11 +132,13 @@ static void note_updater(const struct rh_check_block *state, const struct rh_che
 }
 
 /* The host can take no part in a device's own atomics on managed memory. Any other such access may be to a flag. */
-void rh_check_trace_lanes(const struct rh_check_block *state, const struct rh_check_site *site,
-                          const struct rh_check_sweep *sweep, const uintptr_t *addresses, uint64_t lanes)
+void rh_check_trace_lanes(const struct rh_check_block *state, const struct rh_check_probe *probe,
+                          const struct rh_check_sweep *sweep, const uintptr_t *addresses)
 {
     struct rh_check_run *run = state->run;
-    const struct rh_check_region *region = sweep->region;
+    const struct rh_check_region *region = probe->region;
+    const struct rh_check_site *site = probe->site;
+    uint64_t lanes = sweep->lanes;
     if (site->manner != RH_MANNER_PLAIN) {
         if (site->action == RH_ACTION_UPDATE && site->excludes_host && region->is_managed)
             note_updater(state, site, region, sweep->thread + __builtin_ctzll(lanes));
@@ -147,14 +149,12 @@ void rh_check_trace_lanes(const struct rh_check_block *state, const struct rh_ch
         return;
     struct prints prints = prints_of(region);
     bool writes = site->action != RH_ACTION_READ;
-    bool is_dense = !addresses && sweep->stride == (int64_t)sweep->size && !(lanes & (lanes + 1));
+    bool is_dense = !addresses && (!sweep->stride || (sweep->stride == (int64_t)sweep->size && !(lanes & (lanes + 1))));
     if (is_dense)
-        trace(run, region, &prints, writes, sweep->address, __builtin_popcountll(lanes) * sweep->size);
-    for (uint64_t left = is_dense ? 0 : lanes; left; left &= left - 1) {
-        int lane = __builtin_ctzll(left);
-        trace(run, region, &prints, writes, addresses ? addresses[lane] : sweep->address + lane * sweep->stride,
-              sweep->size);
-    }
+        trace(run, region, &prints, writes, sweep->address,
+              (rh_check_lane_count(lanes) - 1) * sweep->stride + sweep->size);
+    EACH_LANE (i, is_dense ? 0 : lanes)
+        trace(run, region, &prints, writes, addresses ? addresses[i] : sweep->address + i * sweep->stride, sweep->size);
 }
 
 /* A flag may lie in any memory that the host or a copy can read, and after a fence even a plain store may set it. */

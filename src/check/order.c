@@ -46,6 +46,8 @@ static void join(struct rh_check_clock *later, const struct rh_check_clock *earl
 
 void rh_check_follow(struct rh_check_clock *later, const struct rh_check_clock *earlier)
 {
+    if (!later)
+        rh_check_note_wait(earlier);
     pthread_mutex_lock(&lock);
     join(later ? later : &host, earlier ? earlier : &host);
     pthread_mutex_unlock(&lock);

@@ -99,6 +99,7 @@ struct rh_check_run {
     bool is_alone; /* every other command comes before or after it */
     const struct rh_check_region *targets[RH_CHECK_TARGETS];
     unsigned target_count;
+    struct rh_check_watch watch;
 };
 
 /* routine.c */

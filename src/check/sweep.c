@@ -1,6 +1,7 @@
 /* A warp's accesses, a line at a time. Nearly all are harmless for a reason that takes a comparison or two. Where that
  * is in doubt race.c judges them lane by lane, which may repeat what has been done here: that changes nothing. */
 #include "check/cells.h"
+#include "check/watch.h"
 
 enum mode { READS, WRITES, UPDATES };
 
@@ -232,6 +233,8 @@ void rh_check_race(const struct rh_check_probe *probe, const struct rh_check_swe
 {
     struct rh_check_view *view = probe->view;
     uint64_t cell = aim_view(view, probe, sweep->thread);
+    if (probe->region->is_watched)
+        rh_check_trace_lanes(view->state, probe, sweep, NULL);
     if (!view->writes)
         access_sweep(view, READS, sweep, cell);
     else if (manner_of(cell) != RH_MANNER_ATOMIC)
@@ -271,6 +274,8 @@ void rh_check_race_lanes(const struct rh_check_probe *probe, const struct rh_che
                          const uintptr_t *addresses)
 {
     uint64_t cell = aim_view(probe->view, probe, sweep->thread);
+    if (probe->region->is_watched)
+        rh_check_trace_lanes(probe->view->state, probe, sweep, addresses);
     if (!probe->view->writes)
         access_scattered(probe, READS, sweep, addresses, cell);
     else if (manner_of(cell) != RH_MANNER_ATOMIC)

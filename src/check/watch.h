@@ -38,9 +38,9 @@ static inline bool rh_check_claim_ends_by(const struct rh_check_claim *claim, co
 /* For a region that is watched. */
 void rh_check_trace(struct rh_check_run *run, const struct rh_check_region *region, bool writes, uintptr_t address,
                     size_t size);
-/* Likewise, with the arguments of rh_check_race_lanes(). */
-void rh_check_trace_lanes(const struct rh_check_block *state, const struct rh_check_site *site,
-                          const struct rh_check_sweep *sweep, const uintptr_t *addresses, uint64_t lanes);
+/* Likewise, for a kernel's lanes. `addresses` is NULL if the sweep gives them. */
+void rh_check_trace_lanes(const struct rh_check_block *state, const struct rh_check_probe *probe,
+                          const struct rh_check_sweep *sweep, const uintptr_t *addresses);
 /* Whether the kernel, which has ended, may have told the host or learnt from it that some work is done. */
 bool rh_check_may_have_signalled(const struct rh_check_run *run);
 /* Wipes the footprint of a command that has ended. If it `claims`, that first becomes guards and witnesses. */

@@ -123,7 +123,7 @@ hipError_t hipFree(void *ptr)
     if ((err = rh_capture_check_unsafe()) || (err = rh_owner_wait(ptr)))
         return rh_result(err);
     if (allocation.origin == RH_ORIGIN_GRAPH)
-        return rh_result(rh_graph_memory_free(ptr));
+        return rh_result(rh_graph_memory_free(ptr, NULL));
     if (allocation.origin == RH_ORIGIN_POOL)
         return rh_result(rh_pool_free(ptr, NULL));
     if (allocation.origin == RH_ORIGIN_IMPORTED)

@@ -95,7 +95,7 @@ hipError_t hipFreeAsync(void *ptr, hipStream_t stream)
     if (known && allocation.origin == RH_ORIGIN_POOL)
         return rh_result(rh_pool_free(ptr, target));
     if (known && allocation.origin == RH_ORIGIN_GRAPH)
-        return rh_result(rh_graph_memory_free(ptr));
+        return rh_result(rh_graph_memory_free(ptr, target));
     return hipFree(ptr);
 }
 

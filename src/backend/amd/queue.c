@@ -177,6 +177,7 @@ hipError_t rh_amd_submit(struct rh_queue *handle, const struct rh_command *comma
         rh_log_error("%s cannot run on an AMD GPU", command->routine.name);
         return hipErrorNotSupported;
     case RH_COMMAND_RETIRE:
+    case RH_COMMAND_GRANT:
     case RH_COMMAND_REPLAY:
         return hipErrorInvalidValue;
     default:

@@ -124,6 +124,13 @@ static LLVMValueRef bits_of(const struct rh_checks *checks, LLVMValueRef value)
     return LLVMBuildZExt(builder, value, checks->i64, "");
 }
 
+static bool has_system_scope(const struct rh_checks *checks, LLVMValueRef atomic)
+{
+    unsigned scope = LLVMGetAtomicSyncScopeID(atomic);
+    return scope == LLVMGetSyncScopeID(checks->unit->context, "", 0) ||
+           scope == LLVMGetSyncScopeID(checks->unit->context, "one-as", strlen("one-as"));
+}
+
 static void describe(struct access *access)
 {
     LLVMValueRef instruction = access->instruction;
@@ -137,6 +144,7 @@ static void describe(struct access *access)
     site->manner = LLVMIsAtomic(instruction)      ? RH_MANNER_ATOMIC
                    : LLVMGetVolatile(instruction) ? RH_MANNER_VOLATILE
                                                   : RH_MANNER_PLAIN;
+    site->excludes_host = LLVMIsAtomic(instruction) && !has_system_scope(access->checks, instruction);
     site->acquires = site->manner != RH_MANNER_PLAIN && LLVMGetFirstUse(instruction);
     site->has_value = stores && site->manner != RH_MANNER_ATOMIC && site->size <= sizeof(uint64_t) &&
                       access->checks->kinds & RH_CHECKS_RACES;

@@ -25,7 +25,8 @@ struct rh_prospect {
 };
 
 struct rh_launch {
-    struct rh_function *function; /* the core's: what `program` is a variant of */
+    struct rh_function *function;   /* the core's: what `program` is a variant of */
+    const struct rh_device *device; /* the core's: which it is for */
     const char *name;
     struct rh_program *program;
     struct rh_prospect *prospect; /* NULL unless the back end `takes_prospects` */
@@ -109,6 +110,7 @@ enum rh_command_kind {
     RH_COMMAND_PREFETCH,
     RH_COMMAND_ROUTINE,
     RH_COMMAND_RETIRE, /* tells the checker, which only the CPU has, that the memory at `retired` is now free */
+    RH_COMMAND_GRANT,  /* likewise, that the graph's memory at `granted` is now allocated */
     RH_COMMAND_REPLAY, /* after the earlier ones of the same replay, in whatever queue */
 };
 
@@ -126,7 +128,7 @@ struct rh_command {
         struct rh_prefetch prefetch;
         struct rh_routine routine;
         struct rh_replay *replay;
-        const void *retired;
+        const void *retired, *granted;
     };
 };
 

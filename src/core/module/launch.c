@@ -123,6 +123,7 @@ hipError_t rh_launch_prepare(const struct rh_launch_request *request, struct rh_
     *command = (struct rh_command){
         .kind = RH_COMMAND_LAUNCH,
         .launch = {.function = request->function,
+                   .device = device,
                    .name = request->name ? request->name : kernel->name,
                    .arguments = arguments,
                    .argument_size = kernel->argument_size,
