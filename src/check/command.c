@@ -39,6 +39,10 @@ static void check_copy(struct rh_check_run *run, const struct rh_copy *copy)
 {
     struct rh_check_region *to = region_of(run, &copy->to, "write"), *from = region_of(run, &copy->from, "read");
     size_t size = copy->extent.width;
+    if (from && !from->is_host_visible && copy->to.kind != RH_MEMORY_DEVICE)
+        rh_check_results(run, from);
+    if (to && to->is_array) /* a filter reads texels that it gives no weight */
+        rh_check_region_expose(to);
     for (size_t row = 0; (to || from) && row < copy->extent.height * copy->extent.depth; row++) {
         uintptr_t target = row_of(&copy->to, &copy->extent, row), source = row_of(&copy->from, &copy->extent, row);
         bool reads = from && rh_check_region_holds(from, source, size);

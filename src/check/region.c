@@ -172,6 +172,7 @@ void rh_check_each_owed(void (*visit)(struct rh_check_region *region))
     pthread_rwlock_unlock(&lock);
 }
 
+/* Libraries keep pinned memory until the end, since it is dear to get. */
 static void record_leak(struct rh_check_region *region)
 {
     if (!region->is_heap && region->owner != getpid())
@@ -180,6 +181,7 @@ static void record_leak(struct rh_check_region *region)
     rh_check_record(&(struct rh_check_fault){.kind = RH_CHECK_LEAK,
                                              .problem = "that is never freed",
                                              .size = region->size,
+                                             .is_note = region->is_host_visible && !region->is_managed,
                                              .party = region->is_heap ? region->maker : host,
                                              .memory = {.sort = region->sort, .size = region->size}});
 }
@@ -249,7 +251,6 @@ void rh_check_track(const struct rh_allocation *allocation)
     struct rh_check_region *region = rh_check_region_find(start);
     if (region ? region->is_live || region->start != start : !(region = rh_check_region_create(allocation->range)))
         return;
-    bool is_programs = allocation->origin == RH_ORIGIN_MALLOC || allocation->origin == RH_ORIGIN_POOL;
     rh_check_note_use();
     region->owner = getpid();
     region->start = start;
@@ -257,7 +258,7 @@ void rh_check_track(const struct rh_allocation *allocation)
     region->made = allocation->origin == RH_ORIGIN_RUNTIME ? NULL : rh_check_place_here(NULL);
     region->is_graphs = allocation->origin == RH_ORIGIN_GRAPH;
     region->is_written_unseen = region->is_host_visible = allocation->kind != RH_MEMORY_DEVICE;
-    region->is_owed = is_programs && allocation->kind != RH_MEMORY_PINNED;
+    region->is_owed = allocation->origin == RH_ORIGIN_MALLOC || allocation->origin == RH_ORIGIN_POOL;
     rh_check_region_begin(region, allocation->range.size, !starts_unwritten(allocation));
     region->is_live = !region->is_graphs;
     if (allocation->origin == RH_ORIGIN_MALLOC && allocation->kind == RH_MEMORY_DEVICE && rh_device_count() > 1)
@@ -331,7 +332,9 @@ void rh_check_note_array(void *data)
         return;
     region->sort = "a texture array";
     region->made = rh_check_place_here(NULL);
-    region->is_owed = true;
+    region->is_array = region->is_owed = true;
+    free_shadow(region->shadow, region->shadow_size);
+    rh_check_region_begin(region, region->size, false);
 }
 
 void rh_check_share(void *address)

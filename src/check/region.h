@@ -26,7 +26,7 @@ struct rh_check_region {
     struct rh_check_place *freer; /* in a graph's memory, the node or the call that is to free it */
     struct rh_check_party maker;  /* of a block of the device's heap */
     atomic_bool is_live;
-    bool is_shared, is_heap, is_host_visible, is_managed;
+    bool is_shared, is_heap, is_array, is_host_visible, is_managed;
     bool is_watched;                /* for the host's races, as watch.h says */
     bool is_written_unseen;         /* by the host or another process, so no byte of it becomes unwritten again */
     bool is_graphs;                 /* it lives from each run of an allocation node until its free */
@@ -116,6 +116,9 @@ struct rh_check_block;
 struct rh_check_run;
 void rh_check_peer(const struct rh_check_block *state, const struct rh_check_site *site, uint32_t thread,
                    const struct rh_check_region *region, uintptr_t address);
+
+/* results.c: for a copy out of this region to the host. */
+void rh_check_results(const struct rh_check_run *run, const struct rh_check_region *region);
 
 /* footprint.c */
 size_t rh_check_prints_size(const struct rh_check_region *region);

@@ -38,6 +38,7 @@ struct rh_check_fault {
     uint64_t size;       /* of the access, or of what leaked; 0 if unknown */
     uint64_t lanes;      /* a mask that the problem speaks of */
     uintptr_t address;
+    bool is_note; /* correct programs do it too */
     struct rh_check_party party, other;
     struct rh_check_memory memory;
 };

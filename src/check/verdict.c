@@ -188,8 +188,9 @@ static bool is_cudas(const struct rh_check_party *party)
 static bool is_note(const struct rh_check_fault *fault)
 {
     enum rh_check_lane_races wish = rh_check_options.lane_races;
-    return fault->kind == RH_CHECK_LANE_RACE &&
-           (wish ? wish == RH_LANE_RACES_NOTE : !is_cudas(&fault->party) && !is_cudas(&fault->other));
+    if (fault->kind != RH_CHECK_LANE_RACE)
+        return fault->is_note;
+    return wish ? wish == RH_LANE_RACES_NOTE : !is_cudas(&fault->party) && !is_cudas(&fault->other);
 }
 
 void rh_check_give_verdict(struct rh_check_report *report)

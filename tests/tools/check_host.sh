@@ -6,6 +6,13 @@ source "$(dirname "$0")/../support/test.sh"
 # shellcheck source=tests/tools/check/cases.sh
 source "$(dirname "$0")/check/cases.sh"
 
+# notes PROGRAM CASE KIND MESSAGE    The case must pass, with that note at the line marked for it.
+notes() {
+    local said
+    said=$(rosehip check -- "./$1" "$2" 2>&1) || fail "$said"
+    contains "$said" "rosehip: note: $3: $1.hip:$(grep -n "// $2: note" "$1.hip" | cut -d: -f1): $4"
+}
+
 test_races() {
     build host -g -O1
     finds host
@@ -15,8 +22,10 @@ test_races() {
 test_allocations() {
     [[ -r /proc/self/pagemap ]] || skip "the system does not say which pages have been touched"
     build allocations -g -O1
-    finds allocations managed pinned_tail staged copied_over much_allocated graph_overrun after_free_node after_graph \
+    finds allocations managed pinned_tail staged copied_over empty_array much_allocated graph_overrun after_free_node after_graph \
         beside_free_node graph_unwritten graph_leak
+    notes allocations short_results uninitialized "read of 151 bytes that nothing has written, for the host"
+    notes allocations pinned_leak leak "allocation of 100 bytes that is never freed"
     passes allocations
     ROSEHIP_CPU_DEVICES=2 finds allocations no_peer_access
     ROSEHIP_CPU_DEVICES=2 passes allocations

@@ -27,7 +27,7 @@ void rh_check_name_variables(void *data, const struct rh_code_object *object);
 void rh_check_note_array(void *data);
 /* Says that the caller frees a graph's memory, now or by a RETIRE command. */
 void rh_check_note_free(const void *address, bool is_done);
-/* Says that another process may write to the allocation. */
+/* Says that the allocation counts as written from now on, as it must if another process can write to it. */
 void rh_check_share(void *address);
 
 #endif

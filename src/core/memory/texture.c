@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/base/checker.h"
 #include "core/base/fork.h"
 #include "core/memory/array.h"
 #include "core/memory/memory.h"
@@ -196,6 +197,9 @@ static hipError_t publish(struct texture *texture, struct rh_image *image)
 
 hipError_t rh_texture_create(struct rh_device *device, const struct rh_texture_source *source, void **object)
 {
+    const struct rh_array *surface = source->is_surface ? rh_array_get(source->resource.res.array.array) : NULL;
+    if (surface && rh_check_kinds) /* a filter may later read past what was written, with no weight */
+        rh_check_share(surface->data);
     struct rh_image image = {0};
     hipError_t err = add_resource(&image, &source->resource, &device->info.properties);
     if (err || (source->has_view && (err = apply_view(&image, &source->resource, &source->view))) ||

@@ -58,6 +58,61 @@ CASE(copied_over)
     add_one<<<7, 256>>>(data + (fixed ? 2304 : 2048));
 }
 
+__global__ void fetch(hipTextureObject_t texture, float *out)
+{
+    out[threadIdx.x] = tex1D<float>(texture, threadIdx.x + 0.5f) + 1; // empty_array: uninitialized
+}
+
+// The filter reaches past the part that is filled.
+CASE(empty_array)
+{
+    array<float> texels(32, ZEROS);
+    hipChannelFormatDesc format = hipCreateChannelDesc<float>();
+    hipResourceDesc resource = {};
+    hipTextureDesc sampling = {};
+    hipTextureObject_t texture;
+    resource.resType = hipResourceTypeArray;
+    sampling.filterMode = hipFilterModeLinear;
+    HIP(hipMallocArray(&resource.res.array.array, &format, 64));
+    if (fixed)
+        HIP(hipMemcpy2DToArray(resource.res.array.array, 0, 0, texels, 128, 128, 1, hipMemcpyDeviceToDevice));
+    HIP(hipCreateTextureObject(&texture, &resource, &sampling, nullptr));
+    fetch<<<1, 32>>>(texture, texels);
+    HIP(hipDestroyTextureObject(texture));
+    HIP(hipFreeArray(resource.res.array.array));
+}
+
+struct padded {
+    double value;
+    char tag;
+};
+
+__global__ void fill_rows(padded *rows, int pitch, int count)
+{
+    if (global_id() < count) {
+        rows[blockIdx.x * pitch + threadIdx.x].value = 1;
+        rows[blockIdx.x * pitch + threadIdx.x].tag = 2;
+    }
+}
+
+// These two give notes.
+CASE(short_results)
+{
+    static padded results[4 * 40];
+    array<padded> rows(4 * 40, UNWRITTEN);
+    fill_rows<<<4, 32>>>(rows, 40, fixed ? 128 : 127);
+    HIP(hipMemcpy(results, rows, sizeof results, hipMemcpyDeviceToHost)); // short_results: note
+    MUST(rows.at(0).tag == 2);
+}
+
+CASE(pinned_leak)
+{
+    void *data;
+    HIP(hipHostMalloc(&data, 100)); // pinned_leak: note
+    if (fixed)
+        HIP(hipHostFree(data));
+}
+
 __device__ int *far_table[100];
 
 __global__ void follow_table(int *sum, int count)
