@@ -1,6 +1,7 @@
 /* Gets inline PTX past clang, to which the device is AMD's. Clang has no constraints l, h, f, d, c and q there, and
  * wants %%laneid where nvcc takes %laneid. So the device pass reads a copy of each file that has such things, under
- * the file's own name, with one character changed for each: v for the constraint, and $ for the percent sign. */
+ * the file's own name, with one character changed for each: v for the constraint, and $ for the percent sign. A blank
+ * becomes a comma where two operands lack one. */
 #ifndef RH_TOOLCHAIN_RESPELL_H
 #define RH_TOOLCHAIN_RESPELL_H
 

@@ -9,8 +9,11 @@ enum { MAX_WORD = 16, MAX_DELIMITER = 16 };
 struct lexer {
     char *at, *end;
     char *constraint; /* the letter in the last token, if that may be one */
-    enum { OUTSIDE, AFTER_KEYWORD, IN_TEMPLATE } place;
-    unsigned depth; /* of parentheses in a template */
+    enum { OUTSIDE, AFTER_KEYWORD, IN_TEMPLATE, IN_OPERANDS } place;
+    unsigned depth;     /* of parentheses in a statement */
+    bool is_in_operand; /* the outermost of those followed a literal */
+    bool follows_literal, follows_operand;
+    char *gap; /* a blank since that operand */
     bool changed;
 };
 
@@ -145,10 +148,13 @@ static void lex_punctuation(struct lexer *lexer, char c)
         lexer->place = c == '(' ? IN_TEMPLATE : OUTSIDE;
         lexer->depth = 0;
     } else if (c == '(') {
-        lexer->depth++;
+        if (!lexer->depth++)
+            lexer->is_in_operand = lexer->place == IN_OPERANDS && lexer->follows_literal;
     } else if (c == ')' && lexer->depth) {
-        lexer->depth--;
-    } else if (!lexer->depth && (c == ')' || c == ':' || c == ';')) {
+        lexer->follows_operand = !--lexer->depth && lexer->is_in_operand;
+    } else if (!lexer->depth && c == ':' && lexer->place != OUTSIDE) {
+        lexer->place = IN_OPERANDS;
+    } else if (!lexer->depth && (c == ')' || c == ';')) {
         lexer->place = OUTSIDE;
     }
 }
@@ -160,10 +166,18 @@ bool rh_respell(char *text, size_t size)
     size_t start = size >= strlen(mark) && !memcmp(text, mark, strlen(mark)) ? strlen(mark) : 0;
     struct lexer lexer = {.at = joined(text + start, text + size), .end = text + size};
     while (lexer.at < lexer.end) {
+        if (lexer.follows_operand && isblank((unsigned char)peek(&lexer)))
+            lexer.gap = lexer.at;
         char c = advance(&lexer), *constraint = lexer.constraint;
         if (isspace((unsigned char)c) || (c == '/' && skip_comment(&lexer)))
             continue;
-        lexer.constraint = NULL;
+        /* NVIDIA's front end needs no comma between operands. */
+        if (c == '"' && lexer.gap) {
+            *lexer.gap = ',';
+            lexer.changed = true;
+        }
+        lexer.constraint = lexer.gap = NULL;
+        lexer.follows_operand = false;
         if (c == '(' && constraint) {
             *constraint = 'v';
             lexer.changed = true;
@@ -174,6 +188,7 @@ bool rh_respell(char *text, size_t size)
             lex_word(&lexer, c);
         else
             lex_punctuation(&lexer, c);
+        lexer.follows_literal = c == '"';
     }
     return lexer.changed;
 }

@@ -18,13 +18,13 @@ static CUdevice start(void)
     return device;
 }
 
-static const char source[] =
-    "#if !defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__) || defined(__HIP__)\n"
-    "#error not NVRTC\n"
-    "#endif\n"
-    "int twice(int x) { long long y = x; asm(\"shl.b64 %0, %0, 1;\" : \"+l\"(y)); return y; }\n"
-    "template <int N> __global__ void fill(int *out, int more)\n"
-    "{ out[threadIdx.x] = __CUDA_ARCH__ + twice(N) * SCALE + more; }\n";
+static const char source[] = "#if !defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__) || defined(__HIP__)\n"
+                             "#error not NVRTC\n"
+                             "#endif\n"
+                             "int twice(int x) { long long y = x; asm(\"mad.lo.s64 %0, %0, %1, %2;\" : \"+l\"(y) : "
+                             "\"l\"(2ll) \"n\"(0)); return y; }\n"
+                             "template <int N> __global__ void fill(int *out, int more)\n"
+                             "{ out[threadIdx.x] = __CUDA_ARCH__ + twice(N) * SCALE + more; }\n";
 
 static void check_kernel(CUmodule module, const char *name)
 {
