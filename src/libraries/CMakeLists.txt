@@ -1,7 +1,7 @@
 # One shared library holds all the maths libraries, in all three spellings. cmake/libraries.cmake gives it ROCm's and CUDA's names.
 set(parts blas solver fft rand sparse)
 set(spellings hipblas rocblas hipsolver rocsolver hipfft rocfft hiprand rocrand hipsparse rocsparse)
-set(cuda_spellings cublas cublas_legacy cusolver cufft curand cusparse)
+set(cuda_spellings cublas cublas_legacy cublas_lt cublas_xt cusolver cusolver_sp cusolver_rf cufft curand cusparse)
 
 add_executable(rh_generate)
 target_link_libraries(rh_generate PRIVATE rh_libraries_generate)

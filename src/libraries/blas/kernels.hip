@@ -1,5 +1,6 @@
 /* All of BLAS, plainly. These do what a device's provider cannot, batches of problems too small for it, and everything
  * on a device that has none. */
+#include "libraries/blas/epilogue_kernels.h"
 #include "libraries/blas/givens.h"
 #include "libraries/blas/plan.h"
 #include "libraries/common/kernel.h"

@@ -6,6 +6,12 @@ RH_KERNEL_FILE(kernels, "blas");
 enum { RUN_LENGTH = 64 };  /* what one thread reduces in each step */
 enum { LONG_SYSTEM = 64 }; /* so many unknowns give work to the widest warp */
 
+void rh_blas_run_kernel(struct rh_job *job, const char *kernel, enum rh_number type, struct rh_span span,
+                        const void *argument)
+{
+    rh_job_launch(job, &kernels, kernel, type, span, argument);
+}
+
 static void reduce(struct rh_job *job, const struct rh_blas_plan *plan)
 {
     struct rh_blas_reduction step = {.plan = *plan, .runs = plan->a.rows};
@@ -63,8 +69,8 @@ void rh_blas_launch(struct rh_job *job, struct rh_blas_plan *plan)
 
 static bool is_plain(const struct rh_view *view)
 {
-    return !view->array.is_list && view->down == 1 && !view->origin && !view->is_transposed && !view->is_packed &&
-           view->below >= view->rows && view->above >= view->columns &&
+    return !view->array.is_list && view->down == 1 && !view->origin && !view->is_transposed && !view->is_conjugated &&
+           !view->is_packed && view->below >= view->rows && view->above >= view->columns &&
            (view->across >= view->rows || view->columns == 1);
 }
 

@@ -79,6 +79,8 @@ void rh_blas_copy_overwritten_factors(struct rh_job *job, struct rh_blas_call *c
 
 /* launch.c */
 void rh_blas_launch(struct rh_job *job, struct rh_blas_plan *plan);
+void rh_blas_run_kernel(struct rh_job *job, const char *kernel, enum rh_number type, struct rh_span span,
+                        const void *argument);
 
 /* padding.c. Does an item with `run`, on its own vectors if there is no room for copies. */
 void rh_openblas_run_padded(const struct rh_blas_call *given, int64_t item,

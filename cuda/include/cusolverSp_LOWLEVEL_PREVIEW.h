@@ -1,0 +1,2 @@
+/* The sparse factorisations in steps, which are declared with the rest. */
+#include "cusolverSp.h"
