@@ -27,13 +27,4 @@ set(package_version 1.4.0)
 add_tree_file(cmake/package/hipblas-common-config.cmake lib/cmake/hipblas-common/hipblas-common-config.cmake)
 add_tree_file(cmake/package/version.cmake lib/cmake/hipblas-common/hipblas-common-config-version.cmake)
 
-# Many programs include one of these and call nothing of it.
-function(add_absent_header name title base)
-    add_tree_file(cmake/package/absent.h cuda/include/${name})
-endfunction()
-add_absent_header(cublasLt.h cuBLASLt cublas_api.h)
-add_absent_header(cublasXt.h cuBLASXt cublas_v2.h)
-add_absent_header(cusolverRf.h cuSolverRF cusolver_common.h)
-add_absent_header(cusolverSp.h cuSolverSP cusolver_common.h)
-
 include(cmake/cub_and_thrust.cmake)

@@ -10,6 +10,12 @@
 
 #define CHECK_OK(call) CHECK_EQ((int)(call), 0)
 
+// Optimising each variant of the library's kernels would take far longer than all the rest.
+__attribute__((constructor(101))) static void use_quick_code()
+{
+    setenv("ROSEHIP_SPECIALIZE", "quick", 1);
+}
+
 enum { M = 11, N = 6, K = 5, BATCH = 2, LD = 16, STRIDE = LD * LD };
 
 // A batch of matrices of small whole numbers, which every type holds exactly.
@@ -214,6 +220,28 @@ TEST(small_floats_with_scales)
         });
     CHECK(5 * largest > 448);
     CHECK_NEAR(scales.at[2], largest, 0);
+}
+
+template <class T> static void check_widening(cudaDataType type)
+{
+    Matrix<T> a(type, LD, LD, 0);
+    Matrix<float> d(CUDA_R_32F, LD, LD, 0);
+    for (int i = 0; i < 256; i++)
+        a.at[i].__x = i;
+    Product product;
+    cublasLtMatrixTransformDescOpaque_t transform;
+    CHECK_OK(cublasLtMatrixTransformDescInit(&transform, CUDA_R_32F));
+    CHECK_OK(cublasLtMatrixTransform(product.handle, &transform, &two, a.at, &a.layout, nullptr, nullptr, nullptr, d.at,
+                                     &d.layout, nullptr));
+    CHECK_CUDA(cudaDeviceSynchronize());
+    for (int i = 0; i < 256; i++)
+        REQUIRE(CHECK(isnan((float)a.at[i]) ? isnan(d.at[i]) : d.at[i] == 2 * (float)a.at[i]));
+}
+
+TEST(every_small_float_is_read)
+{
+    check_widening<__nv_fp8_e4m3>(CUDA_R_8F_E4M3);
+    check_widening<__nv_fp8_e5m2>(CUDA_R_8F_E5M2);
 }
 
 TEST(bytes_and_factors_on_the_device)

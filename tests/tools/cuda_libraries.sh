@@ -33,8 +33,8 @@ END
 }
 
 test_what_is_missing_is_named() {
-    echo '#include <cublasLt.h>' >lt.c
-    contains "$(nvcc -c lt.c 2>&1)" "does not support cuBLASLt"
+    printf '#include <cusolverRf.h>\nint main(void) { return !cusolverRfCreate(0); }' >rf.c
+    contains "$(nvcc rf.c -lcusolver --run 2>&1)" "cusolverRfCreate"
     [[ ! -e /usr/include/hipcub && ! -e /usr/include/thrust ]] || skip "hipCUB or a Thrust is installed"
     echo '#include <cub/block/block_scan.cuh>' >cub.cpp
     echo '#include <thrust/sort.h>' >thrust.cpp

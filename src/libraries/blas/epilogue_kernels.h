@@ -12,12 +12,19 @@ RH_DEVICE int64_t place_in(const rh_lt_matrix &matrix, int64_t item, int64_t i, 
     return item * matrix.stride + i * matrix.down + j * matrix.across;
 }
 
+/* E5M2 is the upper byte of a half. E4M3 has a bit less of exponent, whose bias is 8 less, and one NaN for each sign.
+ */
+RH_DEVICE float widen(unsigned byte, rh_small_float kind)
+{
+    unsigned size = byte & 0x7f, bits = kind == RH_E5M2 || size == 0x7f ? byte << 8 : (byte - size) << 8 | size << 7;
+    return (float)__builtin_bit_cast(_Float16, (uint16_t)bits) * (kind == RH_E5M2 ? 1 : 256);
+}
+
 template <class T> RH_DEVICE T get(const rh_lt_matrix &matrix, int64_t item, int64_t i, int64_t j)
 {
     int64_t place = place_in(matrix, item, i, j);
     if (matrix.small)
-        return matrix.small == RH_E4M3 ? (float)((const __hip_fp8_e4m3 *)matrix.address)[place]
-                                       : (float)((const __hip_fp8_e5m2 *)matrix.address)[place];
+        return widen(((const uint8_t *)matrix.address)[place], matrix.small);
     return rh_is_integer(matrix.type) ? (T)load<i64>(matrix.address, place, matrix.type)
                                       : load<T>(matrix.address, place, matrix.type);
 }
@@ -97,7 +104,7 @@ template <class T> RH_DEVICE void epilogue(const rh_epilogue &step)
                 value += get<T>(step.bias, item, i, 0);
             value = activate(step, item, i, j, value);
             if (step.keeps_result)
-                put(step.input, item, i, j, value);
+                store<T>(step.input.address, place_in(step.input, item, i, j), step.input.type, value);
             note_size(step.d_largest, (float)value);
             put(step.d, item, i, j, value * scale_at(step.d_scale));
         }

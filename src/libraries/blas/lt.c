@@ -299,6 +299,8 @@ static enum rh_status plan_epilogue(const struct rh_lt_call *call, const struct 
     if (mode != CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_ZERO)
         take_factors(call->beta, problem->scale_type, !mode || mode > CUBLASLT_POINTER_MODE_DEVICE_VECTOR,
                      mode == CUBLASLT_POINTER_MODE_DEVICE_VECTOR, 0, &step->beta, &step->betas);
+    if (step->keeps_result && rh_is_integer(problem->compute))
+        return rh_unsupported(call->name, "this epilogue for integers");
     if (steps & (RH_ADD_BIAS | RH_SUM_RESULT | RH_SUM_A | RH_SUM_B) && (!product->bias || !is_real(step->bias.type)))
         return RH_BAD_VALUE;
     if (steps & RH_HAS_AUX && (!product->aux || !is_real(step->aux.type) || product->aux_ld < step->d.rows ||

@@ -1,2 +1,0 @@
-#warning "Rosehip does not support @title@, and declares none of its functions"
-#include <@base@>
