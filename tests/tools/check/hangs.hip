@@ -377,7 +377,7 @@ __global__ void work_first(int *flag, int trips)
 
 static volatile int *alarm_flag;
 
-static void no_faults()
+static void no_faults(bool)
 {
     array<int> words(2, ZEROS);
     give_up<<<1, 1>>>(words, words + 1, WHILE_MICROSECONDS * 1000ll, 500000);
@@ -417,4 +417,4 @@ static void no_faults()
     MUST(wait(nullptr) > 0);
 }
 
-static test_case only_a_twin("no_faults", [](bool) { no_faults(); });
+static test_case only_a_twin("no_faults", no_faults);
