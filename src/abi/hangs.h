@@ -7,6 +7,7 @@
 #define RH_ABI_HANGS_H
 
 #include "abi/cpu.h"
+#include "abi/skips.h"
 
 /* More than the trips for which a loop can keep the other lanes of a CUDA warp from running. */
 #define RH_HANG_STREAK 128
@@ -25,6 +26,7 @@ struct rh_watch {
     uint32_t least_streak; /* at which a loop that may be waiting tells of its trips; none reaches UINT32_MAX */
     uint32_t has_absences; /* a mask has named lanes that were elsewhere */
     struct rh_hang_block *state;
+    struct rh_sequel sequels[RH_SKIP_SEQUELS]; /* for barrier divergence; zero when the block starts */
 };
 
 static inline const struct rh_watch *rh_watch_of(const struct rh_cpu_block *block)

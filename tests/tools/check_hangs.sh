@@ -1,5 +1,5 @@
 #!/bin/bash
-# Tests of the checker's search for deadlocks.
+# Tests of the checker's search for deadlocks, and for barriers that some threads skip.
 # shellcheck disable=SC2317 # run_cases calls the cases
 # shellcheck source=tests/support/test.sh
 source "$(dirname "$0")/../support/test.sh"
@@ -32,6 +32,13 @@ test_cuda() {
     finds lanes
     passes lanes
     says lanes two_kinds "wait for a lane that waits at another call"
+}
+
+test_skipped_barriers() {
+    build skips -g -O2
+    finds skips
+    passes skips
+    ROSEHIP_CPU_MODE=lanes finds skips lanes_go_on
 }
 
 run_cases "$@"

@@ -3,6 +3,7 @@
  * waits.c, which may guess, it must leave out nothing that matters. */
 #include "compiler/analysis/repeats.h"
 
+#include "compiler/analysis/bookkeeping.h"
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/origins.h"
 #include "compiler/ir/ir.h"
@@ -94,13 +95,6 @@ static void need_way_to(struct slice *slice, LLVMValueRef instruction)
     need_loop(slice, block->loop);
 }
 
-static bool is_checker_call(LLVMValueRef instruction)
-{
-    LLVMValueRef callee = rh_callee(instruction);
-    return callee && (rh_name_starts(callee, "rh_check_") || rh_name_starts(callee, "__rh_cpu_check_")) &&
-           !rh_name_starts(callee, "rh_check_malloc") && !rh_name_starts(callee, "rh_check_free");
-}
-
 /* The variable that an access goes to, if it is local and only such accesses reach it. */
 static LLVMValueRef local_of(struct slice *slice, LLVMValueRef access)
 {
@@ -110,7 +104,8 @@ static LLVMValueRef local_of(struct slice *slice, LLVMValueRef access)
         bool escapes = false;
         for (size_t i = 0; i < derived.use_count; i++) {
             LLVMValueRef user = LLVMGetUser(derived.uses[i]);
-            escapes |= !rh_is_address_use(derived.uses[i]) && !rh_is_lifetime_mark(user) && !is_checker_call(user);
+            escapes |= !rh_is_address_use(derived.uses[i]) && !rh_is_lifetime_mark(user) &&
+                       !rh_is_bookkeeping(slice->unit, user);
         }
         rh_map_at(&slice->locals, variable)->number = 1 + escapes;
     }
@@ -132,8 +127,7 @@ static bool meets(LLVMValueRef instruction)
 
 static bool is_unknown_call(LLVMValueRef instruction)
 {
-    if (!LLVMIsACallInst(instruction) || rh_op_of_call(instruction) || rh_is_pure_call(instruction) ||
-        is_checker_call(instruction))
+    if (!LLVMIsACallInst(instruction) || rh_op_of_call(instruction) || rh_is_pure_call(instruction))
         return false;
     bool is_hint = LLVMIsAIntrinsicInst(instruction) && LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVoidTypeKind;
     return !is_hint || LLVMIsAMemIntrinsic(instruction);
@@ -172,7 +166,7 @@ static void follow(struct slice *slice, LLVMValueRef instruction)
 {
     const struct rh_basic_block *block = rh_cfg_block_of(slice->cfg, instruction);
     need_way_to(slice, instruction);
-    if (upsets(instruction)) {
+    if (upsets(instruction) || rh_is_bookkeeping(slice->unit, instruction)) {
         append(slice, &slice->result.upsets, instruction);
         return;
     }
@@ -232,6 +226,8 @@ static void need_effects(struct slice *slice)
 {
     RH_EACH_OF (block, rh_loop_blocks(slice->cfg, slice->loop))
         RH_EACH_INSTRUCTION (instruction, block->ref) {
+            if (rh_is_bookkeeping(slice->unit, instruction))
+                continue;
             if (meets(instruction) || is_unknown_call(instruction))
                 need(slice, instruction);
             else if (rh_accessed_pointer(instruction) && !LLVMIsALoadInst(instruction))

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "compiler/instrument/locals.h"
+#include "compiler/instrument/skips.h"
 #include "compiler/ir/ops.h"
 #include "compiler/opt/split_accesses.h"
 #include "compiler/pass/pass.h"
@@ -143,5 +144,7 @@ void rh_check_instrument(struct rh_unit *unit)
     RH_RUN(unit, INSTRUMENT, instrument(unit));
     if (!unit->failed && unit->checks->locals)
         RH_RUN(unit, TIDY_SHADOWS, (rh_pass_tidy(unit), rh_finish_shadows(unit)));
+    if (unit->request->target.checks & RH_CHECKS(BARRIER_DIVERGENCE))
+        RH_RUN_ON(unit, unit->kernel, FOLLOW_ROUTES, rh_instrument_skips(unit));
     rh_pass_run(unit, NULL, RH_PASS_CHECK);
 }

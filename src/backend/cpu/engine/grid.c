@@ -127,6 +127,7 @@ static bool enter_block(const struct grid *grid, struct seat *seat, bool resume)
 static bool begin_checks(const struct worker *worker, struct seat *seat)
 {
     const struct grid *grid = worker->grid;
+    memset(seat->watch.sequels, 0, sizeof seat->watch.sequels);
     return (seat->shared = rh_check_begin_block(grid->launch->check, &seat->block)) &&
            (!worker->hangs || rh_hang_begin_block(worker->hangs, &seat->block, &seat->watch, seat->shared,
                                                   grid->header->flags & (RH_CPU_POLLS | RH_CPU_FIBERS)));

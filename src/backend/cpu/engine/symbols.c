@@ -46,6 +46,7 @@ static const struct {
     {"rh_check_overrun", (function)rh_check_overrun},
     {"rh_check_malloc", (function)rh_check_malloc},
     {"rh_check_free", (function)rh_check_free},
+    {"rh_check_sequel", (function)rh_check_sequel},
     {"rh_hang_touch", (function)rh_hang_touch},
     {"rh_hang_repeat", (function)rh_hang_repeat},
     {"rh_hang_take", (function)rh_hang_take},

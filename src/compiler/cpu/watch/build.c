@@ -3,6 +3,7 @@
 #include <llvm-c/Target.h>
 
 #include "compiler/analysis/effects.h"
+#include "compiler/cfg/guard.h"
 #include "compiler/cpu/machine/thread_block.h"
 #include "compiler/instrument/steps.h"
 #include "compiler/ir/ops.h"
@@ -23,16 +24,8 @@ void rh_watcher_init(struct rh_watcher *watcher, struct rh_unit *unit)
 
 void rh_watcher_finish(struct rh_watcher *watcher)
 {
-    LLVMBuilderRef builder = watcher->builder;
-    for (const struct rh_guarded *at = watcher->guarded; at < watcher->guarded + watcher->guarded_count; at++) {
-        LLVMBasicBlockRef after = LLVMGetInstructionParent(at->call);
-        rh_position_before(builder, at->call);
-        LLVMBasicBlockRef before = rh_split_before(builder, at->call);
-        LLVMBasicBlockRef then = rh_split_before(builder, LLVMGetNextInstruction(at->call));
-        LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(before));
-        LLVMPositionBuilderAtEnd(builder, before);
-        LLVMBuildCondBr(builder, at->condition, then, after);
-    }
+    for (size_t i = 0; i < watcher->guarded_count; i++)
+        rh_guard_call(watcher->builder, watcher->guarded[i].call, watcher->guarded[i].condition);
 }
 
 static LLVMTypeRef pointer_type(const struct rh_watcher *watcher)

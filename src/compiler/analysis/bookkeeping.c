@@ -1,0 +1,34 @@
+#include "compiler/analysis/bookkeeping.h"
+
+#include "abi/cpu.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/pointers.h"
+#include "compiler/ir/ir.h"
+#include "compiler/ir/ops.h"
+
+/* Negative unless the pointer is into the block's record, or into what follows it. */
+static int64_t offset_in_record(const struct rh_unit *unit, LLVMValueRef pointer)
+{
+    int64_t offset = 0;
+    LLVMValueRef root = rh_constant_root(LLVMGetModuleDataLayout(unit->module), pointer, &offset);
+    return rh_op_of_call(root) == RH_OP_CPU_BLOCK ? offset : -1;
+}
+
+static bool is_checkers_field(int64_t offset)
+{
+    return (offset >= (int64_t)offsetof(struct rh_cpu_block, checker) &&
+            offset <= (int64_t)offsetof(struct rh_cpu_block, counters)) ||
+           offset >= (int64_t)sizeof(struct rh_cpu_block);
+}
+
+bool rh_is_bookkeeping(const struct rh_unit *unit, LLVMValueRef instruction)
+{
+    LLVMValueRef callee = rh_callee(instruction), pointer = rh_accessed_pointer(instruction);
+    if (callee)
+        return (rh_name_starts(callee, "rh_check_") || rh_name_starts(callee, "__rh_cpu_check_") ||
+                rh_name_starts(callee, "rh_hang_")) &&
+               !rh_name_starts(callee, "rh_check_malloc") && !rh_name_starts(callee, "rh_check_free");
+    if (pointer && LLVMIsALoadInst(rh_root_of(pointer)))
+        pointer = rh_accessed_pointer(rh_root_of(pointer));
+    return pointer && is_checkers_field(offset_in_record(unit, pointer));
+}
