@@ -47,6 +47,10 @@ enum rh_check_action {
     RH_ACTION_DEVICE_FENCE,
     RH_ACTION_NAME_LANES, /* gives a warp function a mask */
     RH_ACTION_RETURN,
+    /* No instruction, but a pointer that writes are computed from. It lies `extent` bytes into the kernel's argument
+     * number `variable`, or into the module's data. If `size` is not 0, it lies one less than that past where that one
+     * points. With no base, it stands for the module's variables. */
+    RH_ACTION_TARGET,
 };
 
 enum rh_check_manner { RH_MANNER_PLAIN, RH_MANNER_VOLATILE, RH_MANNER_ATOMIC };
@@ -75,6 +79,14 @@ struct rh_check_site {
     bool excludes_host; /* an atomic access of less than the system's scope */
     bool acquires;      /* an atomic or volatile read whose value is used */
     bool cannot_race;   /* a read of a shared variable that nothing writes between the same barriers */
+    bool is_untraced; /* a write that may reach other global memory than that of the targets */
+    bool is_global;   /* a write that reaches no shared memory */
+
+    /* A bundle is plain reads, or plain writes, of one statement that lie side by side. No wait comes between them, and
+     * between writes no other site. */
+    uint8_t bundle_size, bundle_offset; /* in bytes; the first is 0 outside a bundle */
+    bool ends_bundle;
+    uint32_t leader; /* the site that comes first */
 };
 
 /* The addresses, both included, at which a site's access is known to be fine. The block's record points to one for each

@@ -3,7 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "check/run.h"
+#include "check/planes.h"
+#include "check/watch.h"
 #include "devlib/grid.h"
 
 enum { FILL_BYTES = 256 };
@@ -76,6 +77,7 @@ static void aim(struct rh_check_block *state, struct rh_check_probe *probe, uint
                                      .size = region ? region->size : 0,
                                      .region = region,
                                      .can_race = region && can_race(state->run, site, region),
+                                     .claimed = probe->claimed,
                                      .window = probe->window,
                                      .site = site};
     const struct rh_check_symbol *symbol = region ? rh_check_symbol_at(region, origin) : NULL;
@@ -138,7 +140,7 @@ static void record_stray(const struct rh_check_block *state, const struct rh_che
     rh_check_record_at(state, probe->site, thread, fault);
 }
 
-static bool is_inside(const struct rh_check_probe *probe, uintptr_t address, size_t size)
+INLINE bool is_inside(const struct rh_check_probe *probe, uintptr_t address, size_t size)
 {
     return rh_check_lies_in(address, size, probe->start, probe->size) &&
            atomic_load_explicit(&probe->region->is_live, memory_order_relaxed);
@@ -204,8 +206,7 @@ static void check_marks(struct rh_check_block *state, struct rh_check_probe *pro
     size_t offset = low - region->start;
     if (offset + span <= settled_bytes(probe))
         return;
-    bool is_dense = span == sweep->size ||
-                    (!(sweep->lanes & (sweep->lanes + 1)) && span == rh_check_lane_count(sweep->lanes) * sweep->size);
+    bool is_dense = rh_check_is_dense(sweep);
     if (is_dense && site->action == RH_ACTION_WRITE) {
         memset(region->marks + offset, 1, span);
     } else if (!is_dense || !rh_check_all_marked(region->marks + offset, span)) {
@@ -217,14 +218,62 @@ static void check_marks(struct rh_check_block *state, struct rh_check_probe *pro
     }
 }
 
-static inline void check_inside(struct rh_check_block *state, struct rh_check_probe *probe,
-                                const struct rh_check_sweep *sweep, uintptr_t low, size_t span)
+INLINE void check_written(struct rh_check_block *state, struct rh_check_probe *probe,
+                          const struct rh_check_sweep *sweep, uintptr_t low, size_t span)
 {
     const struct rh_check_region *region = probe->region;
     if (!probe->can_race || low - region->start + span > atomic_load_explicit(&region->written, memory_order_relaxed))
-        check_marks(state, probe, sweep, low, span);
-    if (probe->can_race)
-        rh_check_race(probe, sweep);
+        check_marks(state, probe, (struct rh_check_sweep[]){*sweep}, low, span);
+}
+
+/* `addresses` is NULL if the sweep gives them. */
+INLINE void trace(const struct rh_check_block *state, const struct rh_check_probe *probe,
+                  const struct rh_check_sweep *sweep, const uintptr_t *addresses)
+{
+    if (probe->region->is_watched && probe->can_race)
+        rh_check_trace_lanes(state, probe, (struct rh_check_sweep[]){*sweep}, addresses);
+}
+
+INLINE void check_races(const struct rh_check_probe *probe, const struct rh_check_sweep *sweep, uintptr_t low,
+                        size_t span)
+{
+    if (plane_serves(probe, sweep->address | sweep->stride | sweep->size))
+        stamp_sweep(probe, sweep, low, span);
+    else if (probe->can_race)
+        rh_check_race(probe, (struct rh_check_sweep[]){*sweep});
+}
+
+/* Judges all of a bundle at once, if nothing is wrong with it. The lock of a write is kept until the last member has
+ * stored its value, and so serves one sweep. */
+static bool claim_bundle(const struct rh_check_probe *probe, struct rh_check_sweep sweep, uintptr_t low, size_t span,
+                         bool is_whole_warp)
+{
+    const struct rh_check_site *site = probe->site;
+    low -= site->bundle_offset;
+    span += site->bundle_size - sweep.size;
+    sweep.address -= site->bundle_offset;
+    sweep.size = site->bundle_size;
+    sweep.values = NULL;
+    if (!is_inside(probe, low, span) || (probe->writes && !is_whole_warp && !probe->region->is_shared))
+        return false;
+    if (!plane_serves(probe, sweep.address | sweep.stride | sweep.size))
+        return rh_check_claim(probe, &sweep);
+    stamp_sweep(probe, &sweep, low, span);
+    return true;
+}
+
+/* `lanes` are the sweep's, as bits of its warp. */
+__attribute__((noinline)) static void check_member(struct rh_check_block *state, struct rh_check_probe *probe,
+                                                   const struct rh_check_sweep *sweep, uintptr_t low, size_t span,
+                                                   uint64_t lanes, bool is_whole_warp)
+{
+    struct rh_check_probe *leader = &state->probes[probe->site->leader];
+    if (probe == leader && claim_bundle(probe, *sweep, low, span, is_whole_warp))
+        leader->claimed |= lanes;
+    if (lanes & ~leader->claimed)
+        check_races(probe, sweep, low, span);
+    else if (sweep->values)
+        rh_check_store(sweep);
 }
 
 static const char *values_from(const char *values, size_t size, unsigned lane)
@@ -243,28 +292,38 @@ __attribute__((noinline)) static void check_each(struct rh_check_block *state, s
                                      .thread = sweep->thread + i,
                                      .size = sweep->size,
                                      .values = values_from(sweep->values, sweep->size, i)};
-        if (check_address(state, probe, own.thread, own.address, own.size, origin))
-            check_inside(state, probe, &own, own.address, own.size);
+        if (check_address(state, probe, own.thread, own.address, own.size, origin)) {
+            check_written(state, probe, &own, own.address, own.size);
+            trace(state, probe, &own, NULL);
+            check_races(probe, &own, own.address, own.size);
+        }
     }
 }
 
-static inline void note_flag(struct rh_check_block *state, const struct rh_check_probe *probe,
-                             const struct rh_check_sweep *sweep, const uintptr_t *addresses)
+INLINE void note_flag(struct rh_check_block *state, const struct rh_check_probe *probe,
+                      const struct rh_check_sweep *sweep, const uintptr_t *addresses)
 {
     if (probe->site->manner != RH_MANNER_PLAIN && rh_check_kinds & RH_CHECKS_RACES)
-        rh_check_note_flag(state, probe, sweep, addresses);
+        rh_check_note_flag(state, probe, (struct rh_check_sweep[]){*sweep}, addresses);
 }
 
-static inline void check_sweep(struct rh_check_block *state, struct rh_check_probe *probe,
-                               const struct rh_check_sweep *sweep, uintptr_t origin)
+/* `lanes` are the sweep's as bits of its warp, if it may be judged as part of a bundle; and else 0. */
+INLINE void check_sweep(struct rh_check_block *state, struct rh_check_probe *probe, const struct rh_check_sweep *sweep,
+                        uintptr_t origin, uint64_t lanes, bool is_whole_warp)
 {
     int64_t reach = sweep->stride * (rh_check_lane_count(sweep->lanes) - 1);
     uintptr_t low = sweep->address + RH_MIN(reach, 0);
     size_t span = (reach < 0 ? -reach : reach) + sweep->size;
-    if (is_inside(probe, low, span) && !((sweep->address | sweep->stride) & (probe->site->alignment - 1)))
-        check_inside(state, probe, sweep, low, span);
-    else
-        check_each(state, probe, sweep, NULL, origin);
+    if (!is_inside(probe, low, span) || (sweep->address | sweep->stride) & (probe->site->alignment - 1)) {
+        check_each(state, probe, (struct rh_check_sweep[]){*sweep}, NULL, origin);
+    } else {
+        check_written(state, probe, sweep, low, span);
+        trace(state, probe, sweep, NULL);
+        if (probe->site->bundle_size && lanes && probe->can_race)
+            check_member(state, probe, (struct rh_check_sweep[]){*sweep}, low, span, lanes, is_whole_warp);
+        else
+            check_races(probe, sweep, low, span);
+    }
     note_flag(state, probe, sweep, NULL);
 }
 
@@ -291,7 +350,10 @@ __attribute__((noinline)) static void check_scattered(struct rh_check_block *sta
             if (offset + sweep->size > settled && !is_marked(region->marks + offset, sweep->size))
                 rh_check_marks(state, probe->site, region, sweep->thread + i, addresses[i]);
         }
-        if (probe->can_race)
+        trace(state, probe, sweep, addresses);
+        if (plane_serves(probe, 0))
+            stamp_lanes(probe, sweep, addresses);
+        else if (probe->can_race)
             rh_check_race_lanes(probe, sweep, addresses);
     } else {
         check_each(state, probe, sweep, addresses, origin);
@@ -305,21 +367,22 @@ void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t t
     struct rh_check_block *state = block->checker;
     struct rh_check_probe *probe = &state->probes[site];
     size_t size = probe->site->size;
-    if (pattern == 1) {
-        check_scattered(state, probe, &(struct rh_check_sweep){0, 0, lanes, thread, size, values}, starts, origin);
-        return;
-    }
     unsigned group = pattern & 0xff;
     int64_t stride = pattern >> 8;
-    while (lanes) {
-        unsigned first = __builtin_ctzll(lanes), within = first & (group - 1);
-        uint64_t own = lanes >> first & UINT64_MAX >> (64 - group + within);
-        lanes ^= own << first;
+    probe->claimed = 0;
+    if (pattern == 1)
+        check_scattered(state, probe, &(struct rh_check_sweep){0, 0, lanes, thread, size, values}, starts, origin);
+    for (uint64_t left = pattern == 1 ? 0 : lanes; left;) {
+        unsigned first = __builtin_ctzll(left), within = first & (group - 1);
+        uint64_t own = left >> first & UINT64_MAX >> (64 - group + within);
+        left ^= own << first;
         check_sweep(state, probe,
                     &(struct rh_check_sweep){starts[first >> __builtin_ctz(group)] + within * stride, stride, own,
                                              thread + first, size, values_from(values, size, first)},
-                    origin);
+                    origin, own << first, own << first == lanes);
     }
+    if (probe->site->ends_bundle)
+        rh_check_unlock(&state->views[false].hold);
 }
 
 void rh_check_lane_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t address,
@@ -328,7 +391,8 @@ void rh_check_lane_access(const struct rh_cpu_block *block, uint32_t site, uint3
     struct rh_check_block *state = block->checker;
     struct rh_check_probe *probe = &state->probes[site];
     const char *values = probe->site->has_value ? (const char *)&value : NULL;
-    check_sweep(state, probe, &(struct rh_check_sweep){address, 0, 1, thread, probe->site->size, values}, origin);
+    check_sweep(state, probe, &(struct rh_check_sweep){address, 0, 1, thread, probe->site->size, values}, origin, 0,
+                false);
 }
 
 static void check_fill(const struct rh_check_probe *probe, struct rh_check_sweep sweep, int byte)
@@ -361,8 +425,9 @@ void rh_check_range(const struct rh_cpu_block *block, uint32_t site, uint32_t th
         return;
     bool is_apart = from && (source >= address + size || address >= source + size);
     struct rh_check_sweep sweep = {address, 0, 1, thread, size, is_apart ? (const char *)source : NULL};
+    trace(state, probe, &sweep, NULL);
     if (fills)
         check_fill(probe, sweep, (int)source);
     else
-        rh_check_race(probe, &sweep);
+        check_races(probe, &sweep, address, size);
 }

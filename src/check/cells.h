@@ -7,6 +7,7 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum { THREAD_SHIFT = 2, LOCATION_SHIFT = 12, TICK_SHIFT = 63 - RH_CHECK_TICK_BITS };
+enum { STRIDE_SHIFT = 8, OFFSET_SHIFT = 16 }; /* in a map */
 enum { MANNER_MASK = 3, THREAD_MASK = 0x3ff, LAST_LOCATION = 0xffff };
 
 /* A manner that only cells have. In a write's: several threads stored this value. In a read's: the next thread read
@@ -15,7 +16,8 @@ enum { SEVERAL = 3 };
 
 /* race.c: the rules. */
 
-/* Whether `old` is another command's, which comes before this access. */
+/* Whether the command of `old`, which is not this one, comes before all of this one; and before this access. */
+bool rh_check_has_ended(struct rh_check_view *view, uint64_t old);
 bool rh_check_command_precedes(struct rh_check_view *view, uint64_t old);
 /* Whether no lane's part in an access needs a closer look because of the record, which is one of reads or of writes. */
 bool rh_check_is_harmless(struct rh_check_view *view, struct rh_check_record *record, bool of_reads,
@@ -23,9 +25,25 @@ bool rh_check_is_harmless(struct rh_check_view *view, struct rh_check_record *re
 /* Judges, reports and records any access by one thread. `value` is what it stores, and may be NULL. Returns whether it
  * races. */
 bool rh_check_judge(struct rh_check_view *view, uint64_t cell, uintptr_t address, size_t size, const char *value);
+/* Reports a write's race with a read whose cell has no block or thread. */
+void rh_check_report_reader(const struct rh_check_view *view, uintptr_t address, uint64_t old, uint64_t cell);
+struct rh_check_party rh_check_some_reader(const struct rh_check_command *command, uint32_t location);
+
+/* planes.c */
+
+/* Gives the probe a seat in a plane, if there is one that it may use. */
+void rh_check_join_plane(struct rh_check_run *run, struct rh_check_probe *probe);
+/* Before a command writes to a region. Returns whether its writes must look at the planes, which this does for one. */
+bool rh_check_join_writers(const struct rh_check_run *run, struct rh_check_cells *cells);
+void rh_check_look_at_planes(struct rh_check_view *view, uint64_t cell, uintptr_t address, size_t size);
+bool rh_check_find_unawaited_reader(const struct rh_check_cells *cells, uintptr_t address, size_t size,
+                                    struct rh_check_party *party);
 
 /* entries.c: what is kept. `size` is that of each thread's part in the access. */
 
+/* For bytes that the record has none of. */
+void rh_check_append(struct rh_check_view *view, struct rh_check_record *record, uint64_t cell, uint64_t bytes,
+                     uint32_t map, unsigned size);
 /* For reads and atomics, of which several may stand side by side. */
 void rh_check_note(struct rh_check_view *view, struct rh_check_record *record, const struct rh_check_entry *access,
                    unsigned size);
@@ -48,6 +66,26 @@ INLINE int thread_of(uint64_t cell)
 INLINE uint64_t with_thread(uint64_t cell, int thread)
 {
     return (cell & ~((uint64_t)THREAD_MASK << THREAD_SHIFT)) | (uint64_t)thread << THREAD_SHIFT;
+}
+
+INLINE uint32_t map_of(int offset, int stride, int step)
+{
+    return (uint32_t)offset << OFFSET_SHIFT | (uint32_t)stride << STRIDE_SHIFT | (uint8_t)step;
+}
+
+INLINE int offset_of(const struct rh_check_entry *entry)
+{
+    return (int32_t)entry->map >> OFFSET_SHIFT;
+}
+
+INLINE int stride_of(const struct rh_check_entry *entry)
+{
+    return (uint8_t)(entry->map >> STRIDE_SHIFT);
+}
+
+INLINE int step_of(const struct rh_check_entry *entry)
+{
+    return (int8_t)entry->map;
 }
 
 INLINE bool is_flag(uint64_t cell)
@@ -87,22 +125,22 @@ INLINE int divide_down(int number, int divisor)
 INLINE int thread_at(const struct rh_check_entry *entry, int byte)
 {
     return thread_of(entry->cell) +
-           (entry->stride ? entry->step * divide_down(byte - entry->offset, entry->stride) : 0);
+           (stride_of(entry) ? step_of(entry) * divide_down(byte - offset_of(entry), stride_of(entry)) : 0);
 }
 
 /* The entry's bytes that belong to the threads from `first` to `last`. */
 INLINE uint64_t bytes_of(const struct rh_check_entry *entry, int first, int last)
 {
-    int thread = thread_of(entry->cell), step = entry->step;
-    if (!entry->stride)
+    int thread = thread_of(entry->cell), step = step_of(entry);
+    if (!stride_of(entry))
         return first <= thread && thread <= last ? entry->bytes : 0;
     int low = step > 0 ? first - thread : thread - last, high = step > 0 ? last - thread : thread - first;
     if ((step = step > 0 ? step : -step) > 1) {
         low = divide_down(low + step - 1, step);
         high = divide_down(high, step);
     }
-    return entry->bytes & below(entry->offset + (high + 1) * entry->stride) &
-           ~below(entry->offset + low * entry->stride);
+    return entry->bytes & below(offset_of(entry) + (high + 1) * stride_of(entry)) &
+           ~below(offset_of(entry) + low * stride_of(entry));
 }
 
 INLINE uint64_t bytes_of_warp(const struct rh_check_view *view, const struct rh_check_entry *entry, int thread)
@@ -115,13 +153,19 @@ INLINE uint64_t bytes_of_warp(const struct rh_check_view *view, const struct rh_
 INLINE bool continues(const struct rh_check_entry *old, const struct rh_check_entry *access, unsigned size)
 {
     int threads = thread_of(access->cell) - thread_of(old->cell);
-    if (access->stride)
-        return old->stride == access->stride && old->step == access->step &&
-               (unsigned)(access->offset - old->offset - threads * old->step * old->stride) <= old->stride - size;
-    if (!old->step)
-        return !old->stride && !threads;
-    int index = divide_down(__builtin_ctzll(access->bytes) - old->offset, old->stride);
-    return index * old->step == threads && !(access->bytes & ~below(old->offset + (index + 1) * old->stride));
+    if (!threads && old->map == access->map)
+        return true;
+    if (stride_of(access))
+        return (uint16_t)old->map == (uint16_t)access->map &&
+               (unsigned)(offset_of(access) - offset_of(old) - threads * step_of(old) * stride_of(old)) <=
+                   stride_of(old) - size;
+    if (!step_of(old))
+        return !stride_of(old) && !threads;
+    int index =
+        step_of(old) == 1 ? threads : divide_down(__builtin_ctzll(access->bytes) - offset_of(old), stride_of(old));
+    int start = offset_of(old) + index * stride_of(old);
+    return index * step_of(old) == threads && __builtin_ctzll(access->bytes) >= start &&
+           RH_CHECK_LINE - __builtin_clzll(access->bytes) <= start + stride_of(old);
 }
 
 INLINE bool differ_in_thread_alone(uint64_t a, uint64_t b)
@@ -133,7 +177,7 @@ INLINE bool differ_in_thread_alone(uint64_t a, uint64_t b)
 
 INLINE uint64_t latest_of(const struct rh_check_record *record)
 {
-    return __atomic_load_n((const uint64_t *)record, __ATOMIC_ACQUIRE);
+    return __atomic_load_n(&record->only.cell, __ATOMIC_ACQUIRE);
 }
 
 INLINE bool is_settled(const struct rh_check_view *view, const struct rh_check_record *record, uint64_t bytes)
@@ -144,16 +188,14 @@ INLINE bool is_settled(const struct rh_check_view *view, const struct rh_check_r
 INLINE void set_record(struct rh_check_record *record, const struct rh_check_entry *only, uint64_t settled)
 {
     record->only.bytes = only->bytes;
-    record->only.offset = only->offset;
-    record->only.stride = only->stride;
-    record->only.step = only->step;
+    record->only.map = only->map;
     __atomic_store_n(&record->settled, settled, __ATOMIC_RELAXED);
-    __atomic_store_n((uint64_t *)record, only->cell, __ATOMIC_RELEASE);
+    __atomic_store_n(&record->only.cell, only->cell, __ATOMIC_RELEASE);
 }
 
 INLINE struct rh_check_line *line_at(const struct rh_check_view *view, uintptr_t address)
 {
-    return &view->cells->lines[(address - view->cells->base) / RH_CHECK_LINE];
+    return &view->probe->cells->lines[(address - view->probe->cells->base) / RH_CHECK_LINE];
 }
 
 #endif

@@ -14,14 +14,21 @@ struct change {
     uint64_t settled;
 };
 
+INLINE void put(struct rh_check_entry *place, const struct rh_check_entry *entry)
+{
+    place->cell = entry->cell;
+    place->bytes = entry->bytes;
+    place->map = entry->map;
+}
+
 INLINE void open_record(struct change *change, struct rh_check_view *view, struct rh_check_record *record)
 {
     change->view = view;
     change->record = record;
     change->entries = rh_check_entries(record, &change->count);
     change->settled = is_current(view, record->only.cell) ? record->settled : 0;
-    if (!rh_check_is_listed(record)) {
-        change->only = record->only;
+    if (!rh_check_listed(record)) {
+        put(&change->only, &record->only);
         change->entries = &change->only;
     }
 }
@@ -41,34 +48,84 @@ INLINE bool learn(struct rh_check_entry *old, const struct rh_check_entry *acces
 {
     int first = __builtin_ctzll(old->bytes), stride = __builtin_ctzll(access->bytes) - first;
     int step = thread_of(access->cell) - thread_of(old->cell);
-    if (old->stride || access->stride || stride <= 0 || step != (int8_t)step || (old->bytes & ~below(first + stride)) ||
-        (access->bytes & ~below(first + 2 * stride)))
+    if (stride_of(old) || stride_of(access) || stride <= 0 || step != (int8_t)step ||
+        (old->bytes & ~below(first + stride)) || (access->bytes & ~below(first + 2 * stride)))
         return false;
-    old->offset = (int16_t)first;
-    old->stride = stride;
-    old->step = (int8_t)step;
+    old->map = map_of(first, stride, step);
     return true;
+}
+
+INLINE bool joins(struct rh_check_entry *old, const struct rh_check_entry *access, unsigned size)
+{
+    if (!differ_in_thread_alone(old->cell, access->cell) || !(continues(old, access, size) || learn(old, access)))
+        return false;
+    old->bytes |= access->bytes;
+    return true;
+}
+
+/* The last few are the likely ones. */
+INLINE bool joins_any(struct rh_check_entry *entries, unsigned count, const struct rh_check_entry *access,
+                      unsigned size)
+{
+    enum { TRIES = 3 };
+    for (unsigned i = count; i-- && count - i <= TRIES;)
+        if (joins(&entries[i], access, size))
+            return true;
+    return false;
+}
+
+/* The record's list, with room for one more than `count`; NULL if there is none. */
+INLINE struct rh_check_entry *longer_list(const struct rh_check_view *view, struct rh_check_record *record,
+                                          unsigned count)
+{
+    return rh_check_list_holds(record->only.list, count + 1) || rh_check_grow_list(view->probe->cells, record)
+               ? rh_check_list_of(record)
+               : NULL;
+}
+
+/* The cell that stands for a list which has had `cell` added. */
+INLINE uint64_t latest_with(const struct rh_check_view *view, uint64_t old, uint64_t cell)
+{
+    bool has_several = manner_of(cell) == SEVERAL || (manner_of(old) == SEVERAL && old >= view->horizon);
+    return (RH_MAX(old, cell) & ~(uint64_t)MANNER_MASK) | (has_several ? SEVERAL : 0);
+}
+
+void rh_check_append(struct rh_check_view *view, struct rh_check_record *record, uint64_t cell, uint64_t bytes,
+                     uint32_t map, unsigned size)
+{
+    const struct rh_check_entry access = {cell, bytes, .map = map};
+    unsigned count = rh_check_listed(record);
+    uint64_t settled =
+        (is_current(view, record->only.cell) ? record->settled : 0) | (view->probe->only_reads ? bytes : 0);
+    struct rh_check_entry only = {latest_with(view, record->only.cell, cell), record->only.bytes | bytes,
+                                  .map = map_of(0, (int)count, 0)};
+    if (!count && joins(&record->only, &access, size)) {
+        put(&only, &record->only);
+    } else if (!joins_any(count ? rh_check_list_of(record) : NULL, count, &access, size)) {
+        struct rh_check_entry *list = longer_list(view, record, RH_MAX(count, 1));
+        if (!list)
+            return;
+        if (!count)
+            put(&list[count++], &record->only);
+        put(&list[count++], &access);
+        only.map = map_of(0, (int)count, 0);
+    }
+    set_record(record, &only, is_current(view, only.cell) ? settled : 0);
 }
 
 INLINE void add(struct change *change, const struct rh_check_entry *access, unsigned size)
 {
-    /* The last few are the likely ones. */
-    enum { TRIES = 4 };
-    for (unsigned i = change->count; i-- && change->count - i <= TRIES;) {
-        struct rh_check_entry *old = &change->entries[i];
-        if (differ_in_thread_alone(old->cell, access->cell) && (continues(old, access, size) || learn(old, access))) {
-            old->bytes |= access->bytes;
-            return;
-        }
-    }
+    if (joins_any(change->entries, change->count, access, size))
+        return;
     if (change->count) {
-        if (!rh_check_fit_list(change->view->cells, change->record, change->count + 1))
+        struct rh_check_entry *list = longer_list(change->view, change->record, change->count);
+        if (!list)
             return;
         if (change->entries == &change->only)
-            *rh_check_list_of(change->record) = change->only;
-        change->entries = rh_check_list_of(change->record);
+            put(list, &change->only);
+        change->entries = list;
     }
-    change->entries[change->count++] = *access;
+    put(&change->entries[change->count++], access);
 }
 
 /* `cell` is the only one that may be new. */
@@ -76,14 +133,12 @@ INLINE void close_record(struct change *change, uint64_t cell)
 {
     struct rh_check_entry only = {0};
     if (change->count == 1) {
-        only = change->entries[0];
+        put(&only, change->entries);
     } else if (change->count) {
-        uint64_t old = change->record->only.cell;
-        bool has_several = manner_of(cell) == SEVERAL || (manner_of(old) == SEVERAL && old >= change->view->horizon);
-        only =
-            (struct rh_check_entry){.cell = (RH_MAX(old, cell) & ~(uint64_t)MANNER_MASK) | (has_several ? SEVERAL : 0),
-                                    .bytes = UINT64_MAX,
-                                    .stride = change->count};
+        only.cell = latest_with(change->view, change->record->only.cell, cell);
+        only.map = map_of(0, (int)change->count, 0);
+        for (unsigned i = 0; i < change->count; i++)
+            only.bytes |= change->entries[i].bytes;
     }
     set_record(change->record, &only, is_current(change->view, only.cell) ? change->settled : 0);
 }
@@ -91,11 +146,11 @@ INLINE void close_record(struct change *change, uint64_t cell)
 uint64_t rh_check_same_owners(const struct rh_check_entry *old, const struct rh_check_entry *access)
 {
     uint64_t left = old->bytes & access->bytes, same = 0;
-    if (old->stride && old->stride == access->stride && old->step == access->step &&
-        (old->step == 1 || old->step == -1)) {
-        int shift =
-            access->offset - old->offset - (thread_of(access->cell) - thread_of(old->cell)) * old->step * old->stride;
-        if (!shift || shift >= old->stride || -shift >= old->stride)
+    if (stride_of(old) && stride_of(old) == stride_of(access) && step_of(old) == step_of(access) &&
+        (step_of(old) == 1 || step_of(old) == -1)) {
+        int shift = offset_of(access) - offset_of(old) -
+                    (thread_of(access->cell) - thread_of(old->cell)) * step_of(old) * stride_of(old);
+        if (!shift || shift >= stride_of(old) || -shift >= stride_of(old))
             return shift ? 0 : left;
     }
     while (left) {
@@ -164,8 +219,8 @@ void rh_check_note(struct rh_check_view *view, struct rh_check_record *record, c
         uint64_t over = old->bytes & kept.bytes;
         if (!over || old->cell < view->past) {
         } else if (is_own_block(view, old->cell) || (!view->is_shared && is_own_command(view, old->cell))) {
-            cover.for_good |= view->only_reads && !is_flag(old->cell) ? over : 0;
-            over = view->only_reads && !is_flag(old->cell) ? 0 : weigh(view, old, &kept, &cover);
+            cover.for_good |= view->probe->only_reads && !is_flag(old->cell) ? over : 0;
+            over = view->probe->only_reads && !is_flag(old->cell) ? 0 : weigh(view, old, &kept, &cover);
         } else if (!rh_check_command_precedes(view, old->cell)) {
             cover.unlike |= over;
             count_twice(cover.commands, is_flag(old->cell) && !is_flag(kept.cell) ? 0 : over);
@@ -173,9 +228,10 @@ void rh_check_note(struct rh_check_view *view, struct rh_check_record *record, c
         }
         i += !over || !trim(&change, old, over);
     }
-    uint64_t settled = view->only_reads ? kept.bytes : cover.for_good | (view->has_warp_times ? 0 : cover.lanes[1]);
-    if (view->writes ? manner_of(kept.cell) == RH_MANNER_ATOMIC : !is_flag(kept.cell))
-        change.settled |= view->writes ? settled & ~cover.unlike : settled;
+    uint64_t settled =
+        view->probe->only_reads ? kept.bytes : cover.for_good | (view->has_warp_times ? 0 : cover.lanes[1]);
+    if (view->probe->writes ? manner_of(kept.cell) == RH_MANNER_ATOMIC : !is_flag(kept.cell))
+        change.settled |= view->probe->writes ? settled & ~cover.unlike : settled;
     if (kept.bytes &= ~(cover.for_good | cover.for_now | cover.lanes[1] | cover.commands[1]))
         add(&change, &kept, size);
     close_record(&change, kept.bytes ? kept.cell : 0);

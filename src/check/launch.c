@@ -35,9 +35,15 @@ uint64_t rh_check_prepare_launch(struct rh_check_run *run, const struct rh_launc
     return blocks << command->shift;
 }
 
+void rh_check_bind_kernel(struct rh_check_kernel *kernel, const void *data)
+{
+    kernel->data = (uintptr_t)data;
+}
+
 void rh_check_finish_launch(struct rh_check_run *run)
 {
     free(run->released);
+    free(run->numbers);
     rh_check_flags_destroy(run->flags);
 }
 
@@ -49,39 +55,87 @@ static bool is_target(const struct rh_check_run *run, const struct rh_check_regi
     return false;
 }
 
-/* Returns whether the site writes only where the run now says. Outside the arena, an allocation may have parts. */
-static bool add_target(struct rh_check_run *run, const struct rh_launch *launch, const struct rh_check_site *site)
+static bool is_written(const struct rh_check_run *run, const struct rh_check_region *region)
 {
-    run->writes_variables |= site->base == RH_BASE_VARIABLE;
-    if (site->base != RH_BASE_ARGUMENT)
-        return site->base != RH_BASE_UNKNOWN;
-    uintptr_t origin;
-    memcpy(&origin, (const char *)launch->arguments + launch->function->kernel->arguments[site->variable].offset,
-           sizeof origin);
-    const struct rh_check_region *region = rh_check_region_find(origin);
-    if (!origin || is_target(run, region))
+    return is_target(run, region) || (run->writes_variables && region->symbols);
+}
+
+/* Reads a pointer that the launch will, unless it is not in live memory. */
+static bool fetch(uintptr_t address, uintptr_t *pointer, const struct rh_check_region **holder)
+{
+    *holder = rh_check_region_find(address);
+    if (!*holder || !(*holder)->is_live || !rh_check_region_holds(*holder, address, sizeof *pointer))
+        return false;
+    memcpy(pointer, (const void *)address, sizeof *pointer);
+    return true;
+}
+
+/* Gives the regions that the way to the target leads through, which may be NULL. */
+static bool find_pointer(const struct rh_check_run *run, const struct rh_launch *launch,
+                         const struct rh_check_site *site, uintptr_t *pointer, const struct rh_check_region *holders[2])
+{
+    holders[0] = holders[1] = NULL;
+    if (site->base == RH_BASE_ARGUMENT) {
+        size_t offset = launch->function->kernel->arguments[site->variable].offset + site->extent;
+        if (!rh_check_lies_in(offset, sizeof *pointer, 0, launch->argument_size))
+            return false;
+        memcpy(pointer, (const char *)launch->arguments + offset, sizeof *pointer);
+    } else if (!fetch(run->command.kernel->data + site->extent, pointer, &holders[0])) {
+        return false;
+    }
+    return !site->size || !*pointer || fetch(*pointer + site->size - 1, pointer, &holders[1]);
+}
+
+/* Returns whether writes through the pointer go only where the run now says. Outside the arena, an allocation may have
+ * parts. */
+static bool add_target(struct rh_check_run *run, uintptr_t pointer)
+{
+    const struct rh_check_region *region = rh_check_region_find(pointer);
+    if (!pointer || is_target(run, region))
         return true;
-    if (!region || !region->area || !rh_check_region_holds(region, origin, 0) || run->target_count == RH_CHECK_TARGETS)
+    if (!region || !region->area || !rh_check_region_holds(region, pointer, 0) || run->target_count == RH_CHECK_TARGETS)
         return false;
     run->targets[run->target_count++] = region;
     return true;
 }
 
-/* Most of what a kernel reads, it does not write. Such reads need few cells, and none if no other command can be
- * unordered. */
-void rh_check_find_targets(struct rh_check_run *run, const struct rh_launch *launch)
+/* A launch that could change one of its pointers could write anywhere, so a second round looks for that. */
+static bool find_targets(struct rh_check_run *run, const struct rh_launch *launch)
 {
     const struct rh_check_kernel *kernel = run->command.kernel;
+    bool has_holders = false;
+    for (int round = 0; round <= has_holders; round++)
+        for (const struct rh_check_site *site = kernel->sites; site < kernel->sites + kernel->table->site_count;
+             site++) {
+            const struct rh_check_region *holders[2];
+            uintptr_t pointer;
+            if (site->is_untraced)
+                return false;
+            run->writes_variables |= site->action == RH_ACTION_TARGET && site->base == RH_BASE_UNKNOWN;
+            if (site->action != RH_ACTION_TARGET || site->base == RH_BASE_UNKNOWN)
+                continue;
+            if (!find_pointer(run, launch, site, &pointer, holders) || !add_target(run, pointer))
+                return false;
+            for (int i = 0; i < 2; i++) {
+                has_holders |= holders[i] != NULL;
+                if (holders[i] && (is_written(run, holders[i]) || (kernel->polls && site->size)))
+                    return false;
+            }
+        }
+    return true;
+}
+
+/* Most of what a kernel reads, it does not write. Such reads need only a plane, and not even that if no other command
+ * can be unordered. */
+void rh_check_find_targets(struct rh_check_run *run, const struct rh_launch *launch)
+{
     run->is_alone = launch->is_alone && run->horizon == run->command.first;
-    run->knows_targets = run->command.end;
-    for (const struct rh_check_site *site = kernel->sites; site < kernel->sites + kernel->table->site_count; site++)
-        if (run->knows_targets && (site->action == RH_ACTION_WRITE || site->action == RH_ACTION_UPDATE))
-            run->knows_targets = add_target(run, launch, site);
+    run->knows_targets = run->command.end && find_targets(run, launch);
 }
 
 bool rh_check_may_write(const struct rh_check_run *run, const struct rh_check_region *region)
 {
-    return !run->knows_targets || is_target(run, region) || (run->writes_variables && region->symbols);
+    return !run->knows_targets || is_written(run, region);
 }
 
 bool rh_check_reads_can_race(const struct rh_check_run *run, const struct rh_check_region *region)

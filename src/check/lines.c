@@ -10,46 +10,25 @@
 #include "util/log.h"
 #include "util/macros.h"
 
-enum { LOCKS = 1024, STORES = 64, SPINS = 64, CHUNK = 1024 /* units */, LEAST_UNITS = 1 << 20 };
+enum { STORES = 64, SPINS = 64, CHUNK = 1024 /* units */, LEAST_UNITS = 1 << 20 };
 
-/* In units. */
-static const uint8_t sizes[] = {0, 1, 2, 5, 10, 20, 40};
-
-static struct {
-    _Alignas(64) atomic_flag flag;
-} locks[LOCKS];
+struct rh_check_lock rh_check_locks[RH_CHECK_LOCKS];
 
 static struct store {
     _Alignas(64) atomic_flag flag;
     uint32_t next, end;
-    uint32_t spare[RH_COUNT(sizes)]; /* each list has the number of the next in its first bytes */
+    uint32_t spare[RH_COUNT(rh_check_list_sizes)]; /* each list has the number of the next in its first bytes */
 } stores[STORES];
 
 char *rh_check_lists;
 static uint64_t unit_count;
 static _Atomic uint64_t units_used = CHUNK;
 
-static void take(atomic_flag *flag)
+void rh_check_wait_for(atomic_flag *flag)
 {
     for (unsigned spins = 0; atomic_flag_test_and_set_explicit(flag, memory_order_acquire); spins++)
         if (spins >= SPINS)
             sched_yield();
-}
-
-static size_t span_of(const void *shadow)
-{
-    return (uintptr_t)shadow / RH_CHECK_LOCK_SPAN % LOCKS;
-}
-
-void rh_check_lock(struct rh_check_hold *hold, const struct rh_check_line *first, const struct rh_check_line *last)
-{
-    size_t low = span_of(first), high = span_of(last);
-    take(&locks[RH_MIN(low, high)].flag);
-    hold->flags[0] = &locks[RH_MIN(low, high)].flag;
-    if (low == high)
-        return;
-    take(&locks[RH_MAX(low, high)].flag);
-    hold->flags[1] = &locks[RH_MAX(low, high)].flag;
 }
 
 static void reserve(void)
@@ -74,7 +53,7 @@ static unsigned size_of(uint32_t list)
 
 static void *room_of(uint32_t list)
 {
-    return rh_check_list_of(&(struct rh_check_record){.list = list});
+    return rh_check_list_of(&(struct rh_check_record){.only.list = list});
 }
 
 static bool refill(struct store *store)
@@ -100,42 +79,40 @@ static uint32_t take_room(struct store *store, unsigned size)
         memcpy(&store->spare[size], room_of(list), sizeof list);
         return list;
     }
-    if (store->end - store->next < sizes[size] && !refill(store))
+    if (store->end - store->next < rh_check_list_sizes[size] && !refill(store))
         return 0;
-    store->next += sizes[size];
-    return (store->next - sizes[size]) << RH_CHECK_LIST_SIZE_BITS | size;
+    store->next += rh_check_list_sizes[size];
+    return (store->next - rh_check_list_sizes[size]) << RH_CHECK_LIST_SIZE_BITS | size;
 }
 
 /* Puts `list` in the place of the record's, which may be 0. */
 static void replace_room(struct store *store, struct rh_check_record *record, uint32_t list)
 {
-    if (record->list) {
-        memcpy(room_of(record->list), &store->spare[size_of(record->list)], sizeof record->list);
-        store->spare[size_of(record->list)] = record->list;
+    if (record->only.list) {
+        memcpy(room_of(record->only.list), &store->spare[size_of(record->only.list)], sizeof record->only.list);
+        store->spare[size_of(record->only.list)] = record->only.list;
     }
-    record->list = list;
+    record->only.list = list;
 }
 
 static struct store *open_store(const struct rh_check_record *record)
 {
-    struct store *store = &stores[span_of(record) % STORES];
-    take(&store->flag);
+    struct store *store = &stores[(uintptr_t)record / RH_CHECK_LOCK_SPAN % STORES];
+    rh_check_take_flag(&store->flag);
     return store;
 }
 
-bool rh_check_fit_list(struct rh_check_cells *cells, struct rh_check_record *record, unsigned count)
+bool rh_check_grow_list(struct rh_check_cells *cells, struct rh_check_record *record)
 {
-    unsigned old_size = size_of(record->list), size = old_size;
-    while (size < RH_COUNT(sizes) && sizes[size] * (size_t)RH_CHECK_LIST_UNIT < count * sizeof record->only)
-        size++;
-    if (size == old_size || size == RH_COUNT(sizes))
-        return size == old_size;
+    unsigned size = size_of(record->only.list);
+    if (size + 1 == RH_COUNT(rh_check_list_sizes))
+        return false;
     if (!atomic_load_explicit(&cells->has_lists, memory_order_relaxed))
         cells->has_lists = true;
     struct store *store = open_store(record);
-    uint32_t list = take_room(store, size);
-    if (list && record->list)
-        memcpy(room_of(list), room_of(record->list), sizes[old_size] * (size_t)RH_CHECK_LIST_UNIT);
+    uint32_t list = take_room(store, size + 1);
+    if (list && size)
+        memcpy(room_of(list), room_of(record->only.list), rh_check_list_sizes[size] * (size_t)RH_CHECK_LIST_UNIT);
     if (list)
         replace_room(store, record, list);
     atomic_flag_clear_explicit(&store->flag, memory_order_release);
@@ -152,7 +129,7 @@ size_t rh_check_plan_cells(struct rh_check_cells *cells, uintptr_t start, size_t
 
 static void blank(struct rh_check_record *record)
 {
-    if (record->list) {
+    if (record->only.list) {
         struct store *store = open_store(record);
         replace_room(store, record, 0);
         atomic_flag_clear_explicit(&store->flag, memory_order_release);
@@ -164,7 +141,8 @@ static void blank(struct rh_check_record *record)
 static void blank_lines(struct rh_check_cells *cells, bool all)
 {
     for (struct rh_check_line *line = cells->lines; line && line < cells->lines + cells->count; line++) {
-        if (!(line->writes.list | line->reads.list) && !(all && line->writes.only.cell | line->reads.only.cell))
+        if (!(line->writes.only.list | line->reads.only.list) &&
+            !(all && line->writes.only.cell | line->reads.only.cell))
             continue;
         struct rh_check_hold hold = {0};
         rh_check_lock(&hold, line, line);
@@ -174,8 +152,9 @@ static void blank_lines(struct rh_check_cells *cells, bool all)
     }
 }
 
-void rh_check_drop_lists(struct rh_check_cells *cells)
+void rh_check_drop_cells(struct rh_check_cells *cells, bool for_good)
 {
+    rh_check_drop_planes(cells, for_good);
     if (atomic_exchange(&cells->has_lists, false))
         blank_lines(cells, false);
 }

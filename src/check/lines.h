@@ -19,21 +19,19 @@
  *     0  tick (35)  location (16)  thread (10)  manner (2)
  *
  * So cells compare as their ticks do, and most are seen to be harmless by one comparison. */
-struct __attribute__((packed, aligned(4))) rh_check_entry {
+struct rh_check_entry {
     uint64_t cell;
     uint64_t bytes; /* a bit for each */
-    /* The cell's thread has the `stride` bytes from `offset`, and each further `stride` bytes belong to a thread that
-     * is `step` further on. Without a stride, all are that thread's. */
-    int16_t offset;
-    uint8_t stride;
-    int8_t step;
+    /* An offset (16 bits), a stride (8) and a step (8). The cell's thread has the stride's bytes from the offset, and
+     * each further stride belongs to a thread that is a step further on. Without a stride, all are that thread's. */
+    uint32_t map;
+    uint32_t list; /* in a record: lines.c's number for the room that it has, or 0 */
 };
 
-/* If there are several entries, `only` stands in for them: it has the latest tick and every byte, no step, and their
- * number as its stride. */
-struct __attribute__((aligned(8))) rh_check_record {
+/* If there are several entries, `only` stands in for them: it has the latest tick and all their bytes, no step, and
+ * their number as its stride. */
+struct rh_check_record {
     struct rh_check_entry only;
-    uint32_t list;    /* lines.c's number for the room that it has, or 0 */
     uint64_t settled; /* bytes of which the latest command need record no more plain reads, or no more atomics */
 };
 
@@ -41,18 +39,30 @@ struct rh_check_line {
     struct rh_check_record writes, reads;
 };
 
-/* The lines of a region. */
+/* A command that comes before whatever knows of this tick on this stream's hand. */
+struct rh_check_span {
+    uint64_t end;
+    unsigned hand;
+};
+
+/* The lines of a region, and its planes. */
 struct rh_check_cells {
     struct rh_check_line *lines;
     uintptr_t base; /* the address of the first */
     size_t count;
     atomic_bool has_lists;
+
+    struct rh_check_plane *_Atomic planes;
+    struct rh_check_span writer; /* the last to begin */
+    uint64_t mixed_end;          /* every earlier one comes before it, or has ticks before this */
+    atomic_uint writers;         /* how often that has changed */
 };
 
 /* Lays out the cells of these bytes, and returns how much zeroed memory `lines` must be given. */
 size_t rh_check_plan_cells(struct rh_check_cells *cells, uintptr_t start, size_t size);
-/* Before that memory is zeroed again or freed. */
-void rh_check_drop_lists(struct rh_check_cells *cells);
+/* Before that memory is zeroed again, or `for_good` freed. Until then a faulty kernel may go on using the cells. */
+void rh_check_drop_cells(struct rh_check_cells *cells, bool for_good);
+void rh_check_drop_planes(struct rh_check_cells *cells, bool for_good);
 /* Forgets every access. No command is running. */
 void rh_check_blank_cells(struct rh_check_cells *cells);
 
@@ -61,23 +71,56 @@ void rh_check_blank_cells(struct rh_check_cells *cells);
 
 /* The locks that a thread has. */
 struct rh_check_hold {
-    atomic_flag *flags[2];
+    atomic_flag *low, *high;
 };
 
-/* The lines are less than a span apart, and nothing is held. */
-void rh_check_lock(struct rh_check_hold *hold, const struct rh_check_line *first, const struct rh_check_line *last);
+#define RH_CHECK_LOCKS 1024
+
+extern struct rh_check_lock {
+    _Alignas(64) atomic_flag flag;
+} rh_check_locks[RH_CHECK_LOCKS];
+
+void rh_check_wait_for(atomic_flag *flag);
+
+static inline atomic_flag *rh_check_lock_of(const void *shadow)
+{
+    return &rh_check_locks[(uintptr_t)shadow / RH_CHECK_LOCK_SPAN % RH_CHECK_LOCKS].flag;
+}
+
+static inline void rh_check_take_flag(atomic_flag *flag)
+{
+    if (atomic_flag_test_and_set_explicit(flag, memory_order_acquire))
+        rh_check_wait_for(flag);
+}
 
 static inline void rh_check_unlock(struct rh_check_hold *hold)
 {
-    for (int i = 0; i < 2 && hold->flags[i]; i++) {
-        atomic_flag_clear_explicit(hold->flags[i], memory_order_release);
-        hold->flags[i] = NULL;
-    }
+    if (!hold->low)
+        return;
+    atomic_flag_clear_explicit(hold->low, memory_order_release);
+    if (hold->high != hold->low)
+        atomic_flag_clear_explicit(hold->high, memory_order_release);
+    hold->low = NULL;
 }
 
-static inline bool rh_check_is_listed(const struct rh_check_record *record)
+/* Gives up any other locks. The lines are at most a span apart. */
+static inline __attribute__((always_inline)) void
+rh_check_lock(struct rh_check_hold *hold, const struct rh_check_line *first, const struct rh_check_line *last)
 {
-    return record->only.stride && !record->only.step;
+    atomic_flag *a = rh_check_lock_of(first), *b = rh_check_lock_of(last), *low = a < b ? a : b, *high = a < b ? b : a;
+    if (hold->low == low && hold->high == high)
+        return;
+    rh_check_unlock(hold);
+    rh_check_take_flag(low);
+    if (high != low)
+        rh_check_take_flag(high);
+    *hold = (struct rh_check_hold){low, high};
+}
+
+/* The number of its entries if there are several, and else 0. */
+static inline unsigned rh_check_listed(const struct rh_check_record *record)
+{
+    return record->only.map & 0xff ? 0 : record->only.map >> 8 & 0xff;
 }
 
 /* The room for lists, in lines.c's units. The low bits of a record's `list` say how much it has. */
@@ -87,16 +130,25 @@ extern char *rh_check_lists;
 
 static inline struct rh_check_entry *rh_check_list_of(const struct rh_check_record *record)
 {
-    return (void *)(rh_check_lists + (size_t)(record->list >> RH_CHECK_LIST_SIZE_BITS) * RH_CHECK_LIST_UNIT);
+    return (void *)(rh_check_lists + (size_t)(record->only.list >> RH_CHECK_LIST_SIZE_BITS) * RH_CHECK_LIST_UNIT);
 }
 
 static inline struct rh_check_entry *rh_check_entries(struct rh_check_record *record, unsigned *count)
 {
-    *count = rh_check_is_listed(record) ? record->only.stride : record->only.bytes != 0;
-    return rh_check_is_listed(record) ? rh_check_list_of(record) : &record->only;
+    *count = rh_check_listed(record) ? rh_check_listed(record) : record->only.bytes != 0;
+    return rh_check_listed(record) ? rh_check_list_of(record) : &record->only;
 }
 
-/* Makes room for `count` entries in the record's list, and keeps those that are there. Fails if they are too many. */
-bool rh_check_fit_list(struct rh_check_cells *cells, struct rh_check_record *record, unsigned count);
+/* In units, by the low bits of `list`. */
+static const uint8_t rh_check_list_sizes[1 << RH_CHECK_LIST_SIZE_BITS] = {0, 1, 2, 3, 6, 12, 24, 48};
+
+static inline bool rh_check_list_holds(uint32_t list, unsigned count)
+{
+    return count * sizeof(struct rh_check_entry) <=
+           rh_check_list_sizes[list % (1 << RH_CHECK_LIST_SIZE_BITS)] * (size_t)RH_CHECK_LIST_UNIT;
+}
+
+/* Makes room for more entries in the record's list, and keeps those that are there. Fails if they are too many. */
+bool rh_check_grow_list(struct rh_check_cells *cells, struct rh_check_record *record);
 
 #endif

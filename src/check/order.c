@@ -11,8 +11,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rh_check_clock host, started;
 static struct rh_check_command history[HISTORY];
 static uint64_t command_count, era, next_tick = 1;
-static unsigned running;
-static _Atomic uint64_t turns; /* commands of any kind that have started */
+static unsigned running, waiting; /* commands that may access memory: those that have started, and those yet to */
+static _Atomic uint64_t turns;    /* commands of any kind that have started */
 
 void rh_check_stream_init(struct rh_check_stream *stream)
 {
@@ -20,11 +20,16 @@ void rh_check_stream_init(struct rh_check_stream *stream)
     *stream = (struct rh_check_stream){.hand = count++ % RH_CHECK_HANDS};
 }
 
+static bool may_access(const struct rh_command *command)
+{
+    return command->kind == RH_COMMAND_COPY || command->kind == RH_COMMAND_FILL || command->kind == RH_COMMAND_RETIRE ||
+           command->kind == RH_COMMAND_ROUTINE || command->kind == RH_COMMAND_LAUNCH;
+}
+
 void rh_check_ticket_init(struct rh_check_ticket *ticket, struct rh_check_stream *stream,
                           const struct rh_command *command)
 {
-    bool accesses = command->kind == RH_COMMAND_COPY || command->kind == RH_COMMAND_FILL ||
-                    command->kind == RH_COMMAND_RETIRE || command->kind == RH_COMMAND_ROUTINE;
+    bool accesses = may_access(command) && command->kind != RH_COMMAND_LAUNCH;
     struct rh_check_region *retired =
         command->kind == RH_COMMAND_RETIRE ? rh_check_region_find((uintptr_t)command->retired) : NULL;
     if (retired && retired->start == (uintptr_t)command->retired)
@@ -35,6 +40,7 @@ void rh_check_ticket_init(struct rh_check_ticket *ticket, struct rh_check_stream
                                                        : NULL;
     pthread_mutex_lock(&lock);
     ticket->host = host;
+    waiting += may_access(command);
     pthread_mutex_unlock(&lock);
 }
 
@@ -69,6 +75,16 @@ static bool make_room(uint64_t ticks)
     return next_tick - era + ticks <= length;
 }
 
+/* The tick before which all commands come before whatever has this clock. */
+static uint64_t horizon_of(const struct rh_check_clock *clock)
+{
+    uint64_t horizon = next_tick;
+    for (int hand = 0; hand < RH_CHECK_HANDS; hand++)
+        if (started.ticks[hand] > clock->ticks[hand])
+            horizon = RH_MIN(horizon, RH_MAX(clock->ticks[hand], era + 1));
+    return horizon;
+}
+
 void rh_check_enter_history(struct rh_check_run *run, const struct rh_check_ticket *ticket, uint64_t ticks)
 {
     struct rh_check_command *command = &run->command;
@@ -76,13 +92,13 @@ void rh_check_enter_history(struct rh_check_run *run, const struct rh_check_tick
     join(&run->stream->clock, &ticket->host);
     run->clock = run->stream->clock;
     turns++;
+    waiting -= may_access(run->work);
     run->turn = running ? 0 : turns;
     if (ticks && make_room(ticks)) {
         run->era = era;
-        run->horizon = command->first = next_tick;
-        for (int hand = 0; hand < RH_CHECK_HANDS; hand++)
-            if (started.ticks[hand] > run->clock.ticks[hand])
-                run->horizon = RH_MIN(run->horizon, RH_MAX(run->clock.ticks[hand], era + 1));
+        command->first = next_tick;
+        run->horizon = horizon_of(&run->clock);
+        run->floor = running || waiting ? era : RH_MIN(run->horizon, horizon_of(&host));
         command->hand = run->stream->hand;
         started.ticks[command->hand] = command->end = next_tick += ticks;
         run->number = command_count++;
@@ -116,12 +132,17 @@ bool rh_check_find_command(uint64_t tick, struct rh_check_command *command)
     return command->first <= tick && tick < command->end;
 }
 
-bool rh_check_find_unawaited_command(uint64_t *tick, struct rh_check_command *command)
+uint64_t rh_check_era(void)
 {
     pthread_mutex_lock(&lock);
-    *tick += era;
+    uint64_t present = era;
     pthread_mutex_unlock(&lock);
-    if (!rh_check_find_command(*tick, command) || command->has_told_host)
+    return present;
+}
+
+bool rh_check_find_unawaited_command(uint64_t tick, struct rh_check_command *command)
+{
+    if (!rh_check_find_command(tick, command) || command->has_told_host)
         return false;
     pthread_mutex_lock(&lock);
     bool is_awaited = command->end <= host.ticks[command->hand];

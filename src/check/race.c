@@ -32,7 +32,7 @@ static bool may_be_signalled(const struct rh_check_view *view, const struct rh_c
     if (is_flag(old) && (other->kernel->polls || (!view->state && manner_of(old) == RH_MANNER_VOLATILE)))
         return true;
     if (view->state && view->run->command.kernel->polls)
-        return has_acquired(view) || view->site->acquires;
+        return has_acquired(view) || view->probe->site->acquires;
     return has_acquired(view) && (other->has_released || is_flag(old));
 }
 
@@ -56,6 +56,12 @@ static const struct rh_check_command *command_of(struct rh_check_view *view, uin
         return other;
     *other = (struct rh_check_command){0};
     return NULL;
+}
+
+bool rh_check_has_ended(struct rh_check_view *view, uint64_t old)
+{
+    const struct rh_check_command *other = command_of(view, old);
+    return other && other->end <= view->run->clock.ticks[other->hand];
 }
 
 bool rh_check_command_precedes(struct rh_check_view *view, uint64_t old)
@@ -127,7 +133,7 @@ bool rh_check_is_harmless(struct rh_check_view *view, struct rh_check_record *re
     unsigned count;
     for (const struct rh_check_entry *old = rh_check_entries(record, &count); count--; old++) {
         bool is_several = manner_of(old->cell) == SEVERAL;
-        if (!(old->bytes & access->bytes) || old->cell < view->horizon || (is_several && !view->writes))
+        if (!(old->bytes & access->bytes) || old->cell < view->horizon || (is_several && !view->probe->writes))
             continue;
         if ((is_several && !of_reads) || (old->cell >= view->past && !is_harmless(view, old, is_several, access)))
             return false;
@@ -167,20 +173,35 @@ static struct rh_check_party party_of_cell(const struct rh_check_view *view, uin
 }
 
 __attribute__((noinline, cold)) static void report(const struct rh_check_view *view, uintptr_t address, uint64_t old,
-                                                   bool was_write, uint64_t cell)
+                                                   bool was_write, struct rh_check_party other, uint64_t cell)
 {
     struct rh_check_fault fault = {.kind = is_own_warp(view, old, cell) ? RH_CHECK_LANE_RACE : RH_CHECK_RACE,
                                    .problem = problem_with(view, old, cell, was_write),
-                                   .size = view->site ? view->site->size : 0,
-                                   .party = view->site ? rh_check_party_at(view->state, view->site, thread_of(cell))
-                                                       : party_of_cell(view, cell, view->writes),
-                                   .other = party_of_cell(view, old, was_write),
-                                   .memory = rh_check_describe(view->region, address, address)};
-    if (!view->site && view->transfer == RH_TRANSFER_FREE) {
+                                   .size = view->probe->site ? view->probe->site->size : 0,
+                                   .party = view->probe->site
+                                                ? rh_check_party_at(view->state, view->probe->site, thread_of(cell))
+                                                : party_of_cell(view, cell, view->probe->writes),
+                                   .other = other,
+                                   .memory = rh_check_describe(view->probe->region, address, address)};
+    if (!view->probe->site && view->transfer == RH_TRANSFER_FREE) {
         fault.party.action = "free";
         fault.kind = rh_check_kinds & RH_CHECKS(USE_AFTER_FREE) ? RH_CHECK_USE_AFTER_FREE : RH_CHECK_RACE;
     }
     rh_check_record(&fault);
+}
+
+struct rh_check_party rh_check_some_reader(const struct rh_check_command *command, uint32_t location)
+{
+    struct rh_check_party party = rh_check_party_of(command, 0, 0, location, "read");
+    party.has_no_thread = true;
+    return party;
+}
+
+void rh_check_report_reader(const struct rh_check_view *view, uintptr_t address, uint64_t old, uint64_t cell)
+{
+    struct rh_check_party other = party_of_cell(view, old, false);
+    other.has_no_thread = true;
+    report(view, address, old, false, other, cell);
 }
 
 /* One thread's access, as it goes through its lines. It gets one report of each kind at most. */
@@ -211,7 +232,7 @@ static void try_cell(struct trial *trial, uint64_t old, bool was_write, uint64_t
     struct rh_check_view *view = trial->view;
     uint64_t cell = trial->access.cell;
     bool is_several = manner_of(old) == SEVERAL;
-    if (is_several && !view->writes)
+    if (is_several && !view->probe->writes)
         return;
     if (is_several && !was_write && thread_of(old) == thread_of(cell))
         old = with_thread(old, thread_of(old) + 1);
@@ -224,7 +245,7 @@ static void try_cell(struct trial *trial, uint64_t old, bool was_write, uint64_t
         return;
     trial->spared |= was_write && is_near && is_flag(cell) && !is_flag(old) ? bytes : 0;
     if (!trial->has_raced[is_near])
-        report(view, trial->line + __builtin_ctzll(bytes), old, was_write, cell);
+        report(view, trial->line + __builtin_ctzll(bytes), old, was_write, party_of_cell(view, old, was_write), cell);
     trial->has_raced[is_near] = true;
 }
 
@@ -245,7 +266,7 @@ static void try_line(struct trial *trial, struct rh_check_line *line)
     struct rh_check_entry access = trial->access;
     trial->agreed = trial->unchanged = trial->spared = 0;
     try_record(trial, &line->writes, true, access.bytes);
-    if (!view->writes) {
+    if (!view->probe->writes) {
         rh_check_note(view, &line->reads, &access, 0);
         return;
     }
@@ -267,7 +288,7 @@ bool rh_check_judge(struct rh_check_view *view, uint64_t cell, uintptr_t address
     struct trial trial = {.view = view, .access.cell = cell, .address = address, .value = value};
     for (uintptr_t at = address, part; at < address + size; at += part) {
         struct rh_check_line *line = line_at(view, at);
-        unsigned offset = (at - view->cells->base) % RH_CHECK_LINE;
+        unsigned offset = (at - view->probe->cells->base) % RH_CHECK_LINE;
         part = RH_MIN(RH_CHECK_LINE - offset, address + size - at);
         trial.line = at - offset;
         trial.access.bytes = below((int)part) << offset;
@@ -285,9 +306,9 @@ static bool has_unawaited(struct rh_check_record *record, bool of_writes, uint64
 {
     unsigned count;
     for (const struct rh_check_entry *old = rh_check_entries(record, &count); count--; old++) {
-        uint64_t tick = old->cell >> TICK_SHIFT;
+        uint64_t tick = (old->cell >> TICK_SHIFT) + rh_check_era();
         struct rh_check_command command;
-        if (!(old->bytes & bytes) || is_flag(old->cell) || !rh_check_find_unawaited_command(&tick, &command))
+        if (!(old->bytes & bytes) || is_flag(old->cell) || !rh_check_find_unawaited_command(tick, &command))
             continue;
         *party = party_in(&command, (tick - command.first) >> command.shift,
                           with_thread(old->cell, thread_at(old, __builtin_ctzll(old->bytes & bytes))), of_writes);
@@ -311,5 +332,5 @@ bool rh_check_find_unawaited(const struct rh_check_region *region, uintptr_t add
                    (host_writes && has_unawaited(&line->reads, false, below((int)part) << offset, party));
         rh_check_unlock(&hold);
     }
-    return is_found;
+    return is_found || (host_writes && rh_check_find_unawaited_reader(cells, address, size, party));
 }

@@ -19,6 +19,7 @@ struct rh_check_kernel {
     struct rh_check_place *places; /* one for each location */
     uintptr_t code;                /* holds the device library's tables */
     size_t code_size;
+    uintptr_t data; /* of its module */
     unsigned warp_size;
     bool polls;
     bool is_unchecked; /* the filters leave it out, and its table is empty */
@@ -44,6 +45,38 @@ struct rh_check_command {
 
 enum rh_check_transfer { RH_TRANSFER_READ, RH_TRANSFER_WRITE, RH_TRANSFER_FREE };
 
+/* Of one region. */
+#define RH_CHECK_PLANES 12
+
+/* A site's place in a plane. */
+struct rh_check_seat {
+    int16_t *numbers; /* NULL if it has none */
+    unsigned writers; /* of the region, so far */
+    int16_t number, first;
+    uint8_t shift;
+};
+
+/* What one site found at its last access. */
+struct rh_check_probe {
+    uintptr_t start;
+    size_t size; /* what may be accessed from `start`; 0 until the site has a region */
+    bool can_race;
+    struct rh_check_window *window;
+    struct rh_check_region *region;
+    const struct rh_check_site *site; /* NULL for a command that is no launch */
+    uint64_t claimed;                 /* if it leads a bundle: the lanes for which it has judged all of that */
+
+    /* If it can race. */
+    struct rh_check_view *view;
+    struct rh_check_cells *cells;
+    uint64_t cell;  /* but for the tick and the thread */
+    uint64_t floor; /* cells below this matter to nobody, once they are past */
+    bool writes;
+    bool only_reads;  /* nothing in the launch writes the region */
+    bool has_readers; /* it writes, and a plane may have reads that it races with */
+    struct rh_check_seat plane;
+};
+
 /* How a block sees the cells of global or of shared memory, or a command that is no launch those of global memory. Its
  * bounds are cells with nothing but a tick. */
 struct rh_check_view {
@@ -58,11 +91,8 @@ struct rh_check_view {
     bool has_phases, has_warp_times; /* current accesses may come before one another: a block's, a warp's */
 
     /* Of the present access. */
-    bool writes, only_reads; /* the second: nothing in the launch writes the region */
-    uint64_t now;            /* the warp's accesses come before if they are below this */
-    struct rh_check_cells *cells;
-    const struct rh_check_region *region;
-    const struct rh_check_site *site;
+    const struct rh_check_probe *probe;
+    uint64_t now; /* the warp's accesses come before if they are below this */
     const struct rh_check_warp *warp;
     enum rh_check_transfer transfer;
     struct rh_check_hold hold;
@@ -71,9 +101,13 @@ struct rh_check_view {
     struct rh_check_block *state;      /* NULL for a transfer */
     struct rh_check_command others[4]; /* that were last looked up */
     unsigned turn;
+    struct rh_check_passed {
+        const struct rh_check_plane *plane;
+        int number; /* all readers up to this one come before */
+    } passed[RH_CHECK_PLANES];
 };
 
-#define RH_CHECK_TARGETS 16
+#define RH_CHECK_TARGETS 64
 
 struct rh_check_run {
     struct rh_check_command command; /* without ticks if it has no part in races */
@@ -82,6 +116,7 @@ struct rh_check_run {
     struct rh_check_clock clock;
     uint64_t era;     /* the tick that cells count from */
     uint64_t horizon; /* all earlier ticks come before this command */
+    uint64_t floor;   /* and these before every command that is yet to start, and before the host */
     const struct rh_command *work;
     bool is_withheld;          /* see rh_check_withholds() */
     unsigned openings;         /* of device memory */
@@ -92,7 +127,9 @@ struct rh_check_run {
     _Atomic uint32_t *released;
     struct rh_check_flags *flags; /* NULL if the kernel has no fence at all */
     uint64_t turn;                /* among all commands; 0 if another was running at its start */
+    int16_t *numbers;             /* that each site last took in a plane; may be NULL */
     struct rh_check_view view;    /* if it is no launch */
+    struct rh_check_probe probe;  /* likewise */
 
     /* If `knows_targets`, it writes nothing but these regions, and perhaps the module's variables. */
     bool knows_targets, writes_variables;
@@ -135,27 +172,13 @@ void rh_check_leave_history(struct rh_check_run *run);
 void rh_check_follow_everything(struct rh_check_stream *stream);
 /* Copies the command that has this tick. Fails if it is too long ago. */
 bool rh_check_find_command(uint64_t tick, struct rh_check_command *command);
-/* The same for a tick of the present era, if the host has yet to wait for its command. Gives the whole tick too. */
-bool rh_check_find_unawaited_command(uint64_t *tick, struct rh_check_command *command);
+/* The same, if the host has yet to wait for it. */
+bool rh_check_find_unawaited_command(uint64_t tick, struct rh_check_command *command);
+/* The tick that cells count from. */
+uint64_t rh_check_era(void);
 void rh_check_note_release(const struct rh_check_run *run, bool to_host);
 /* Whether any other command has run at the same time as this one, so far. */
 bool rh_check_has_had_company(const struct rh_check_run *run);
-
-/* What one site found at its last access. */
-struct rh_check_probe {
-    uintptr_t start;
-    size_t size; /* what may be accessed from `start`; 0 until the site has a region */
-    bool can_race;
-    struct rh_check_window *window;
-    struct rh_check_region *region;
-    const struct rh_check_site *site;
-
-    /* If it can race. */
-    struct rh_check_view *view;
-    struct rh_check_cells *cells;
-    uint64_t cell; /* but for the tick and the thread */
-    bool only_reads;
-};
 
 static inline void rh_check_close_window(struct rh_check_window *window)
 {
@@ -266,6 +289,14 @@ static inline unsigned rh_check_lane_count(uint64_t lanes)
     return 64 - __builtin_clzll(lanes);
 }
 
+/* Whether it has every byte from its first to its last. */
+static inline bool rh_check_is_dense(const struct rh_check_sweep *sweep)
+{
+    return !sweep->stride || sweep->lanes == 1 ||
+           (!(sweep->lanes & (sweep->lanes + 1)) &&
+            (sweep->stride == (int64_t)sweep->size || -sweep->stride == (int64_t)sweep->size));
+}
+
 /* sync.c */
 /* After atomic or volatile accesses. `addresses` is NULL if the sweep gives them. */
 void rh_check_note_flag(struct rh_check_block *state, const struct rh_check_probe *probe,
@@ -283,7 +314,8 @@ bool rh_check_flags_lead_from(struct rh_check_block *state, const struct rh_chec
                               struct rh_check_moment moment);
 
 /* view.c: each brings views up to date with what it names. */
-void rh_check_view_transfer(struct rh_check_run *run);
+struct rh_check_view *rh_check_view_transfer(struct rh_check_run *run, enum rh_check_transfer transfer,
+                                             struct rh_check_region *region);
 void rh_check_view_launch(struct rh_check_block *state);
 void rh_check_view_block(struct rh_check_block *state);
 void rh_check_view_barrier(struct rh_check_block *state);
@@ -294,6 +326,11 @@ void rh_check_race(const struct rh_check_probe *probe, const struct rh_check_swe
 /* The same for lanes that each have an address of their own. */
 void rh_check_race_lanes(const struct rh_check_probe *probe, const struct rh_check_sweep *sweep,
                          const uintptr_t *addresses);
+/* Records the sweep if it is plainly harmless, and returns whether it was. The view then keeps the lock of a write,
+ * until that has been stored. */
+bool rh_check_claim(const struct rh_check_probe *probe, const struct rh_check_sweep *sweep);
+/* Does a plain write ahead of the kernel; rh_check_judge() says why. */
+void rh_check_store(const struct rh_check_sweep *sweep);
 /* The same for a command that is no launch. */
 void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer transfer, struct rh_check_region *region,
                             uintptr_t address, size_t size, const char *values);

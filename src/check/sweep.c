@@ -1,9 +1,11 @@
 /* A warp's accesses, a line at a time. Nearly all are harmless for a reason that takes a comparison or two. Where that
  * is in doubt race.c judges them lane by lane, which may repeat what has been done here: that changes nothing. */
 #include "check/cells.h"
-#include "check/watch.h"
 
 enum mode { READS, WRITES, UPDATES };
+
+/* A copy, so that the original can stay in registers. */
+#define COPY(entry) ((const struct rh_check_entry[]){{(entry)->cell, (entry)->bytes, .map = (entry)->map}})
 
 INLINE bool is_clear(struct rh_check_view *view, struct rh_check_record *record, bool of_reads,
                      const struct rh_check_entry *access, unsigned size)
@@ -14,20 +16,7 @@ INLINE bool is_clear(struct rh_check_view *view, struct rh_check_record *record,
     if (manner_of(old->cell) != SEVERAL &&
         (old->cell < view->past || (is_own_block(view, old->cell) && continues(old, access, size))))
         return true;
-    return rh_check_is_harmless(view, record, of_reads, &(struct rh_check_entry[]){*access}[0]);
-}
-
-/* Whether the record has nothing that the access does not take the place of, if all of it comes before. */
-INLINE bool is_covered(const struct rh_check_view *view, const struct rh_check_entry *old,
-                       const struct rh_check_entry *access)
-{
-    return !(old->bytes & ~access->bytes) ||
-           (view->is_shared && old->cell < (manner_of(old->cell) == SEVERAL ? view->horizon : view->past));
-}
-
-INLINE bool extends(const struct rh_check_entry *old, const struct rh_check_entry *access, unsigned size)
-{
-    return differ_in_thread_alone(old->cell, access->cell) && continues(old, access, size);
+    return rh_check_is_harmless(view, record, of_reads, COPY(access));
 }
 
 INLINE bool is_needless(const struct rh_check_view *view, enum mode mode, const struct rh_check_line *line,
@@ -37,24 +26,30 @@ INLINE bool is_needless(const struct rh_check_view *view, enum mode mode, const 
            latest_of(mode == READS ? &line->writes : &line->reads) < view->past;
 }
 
-/* Needs the lock. Returns false, having done nothing, if some lane needs a closer look. */
+/* Needs the lock. Returns false, having done nothing, if some lane needs a closer look. Nothing can race with cells
+ * below `dead`, but for those in shared memory that let threads store their value again. */
 INLINE bool access_line(struct rh_check_view *view, enum mode mode, struct rh_check_line *line,
-                        const struct rh_check_entry *access, unsigned size)
+                        const struct rh_check_entry *access, unsigned size, uint64_t dead)
 {
     if (!is_clear(view, &line->writes, false, access, size) ||
         (mode != READS && !is_clear(view, &line->reads, true, access, size)))
         return false;
     struct rh_check_record *record = mode == READS ? &line->reads : &line->writes;
-    uint64_t settled = mode == READS && view->only_reads ? access->bytes : 0;
-    if ((mode == WRITES || record->only.cell < view->past) && is_covered(view, &record->only, access)) {
+    const struct rh_check_entry *old = &record->only;
+    uint64_t settled = mode == READS && view->probe->only_reads ? access->bytes : 0;
+    if ((old->cell < dead && (mode == READS || manner_of(old->cell) != SEVERAL || old->cell < view->horizon)) ||
+        (!(old->bytes & ~access->bytes) && (mode == WRITES || old->cell < view->past))) {
         set_record(record, access, settled);
-    } else if (extends(&record->only, access, size)) {
+    } else if (differ_in_thread_alone(old->cell, access->cell) && continues(old, access, size)) {
         record->only.bytes |= access->bytes;
-        __atomic_store_n(&record->settled, record->settled | settled, __ATOMIC_RELAXED);
+        if (settled)
+            __atomic_store_n(&record->settled, record->settled | settled, __ATOMIC_RELAXED);
+    } else if (!(old->bytes & access->bytes)) {
+        rh_check_append(view, record, access->cell, access->bytes, access->map, size);
     } else if (mode == WRITES) {
-        rh_check_overwrite(view, record, &(struct rh_check_entry[]){*access}[0], size, 0);
+        rh_check_overwrite(view, record, COPY(access), size, 0);
     } else {
-        rh_check_note(view, record, &(struct rh_check_entry[]){*access}[0], size);
+        rh_check_note(view, record, COPY(access), size);
     }
     return true;
 }
@@ -66,15 +61,16 @@ static const char *value_of(const struct rh_check_sweep *sweep, unsigned lane)
 
 INLINE void store_lanes(const struct rh_check_sweep *sweep, size_t size)
 {
+    char *address = (char *)sweep->address;
+    const char *values = sweep->values;
+    int64_t stride = sweep->stride;
     EACH_LANE (i, sweep->lanes)
-        memcpy((char *)sweep->address + i * sweep->stride, sweep->values + i * rh_check_value_size(size), size);
+        memcpy(address + i * stride, values + i * rh_check_value_size(size), size);
 }
 
-/* rh_check_judge() says why. */
-INLINE void store(const struct rh_check_sweep *sweep)
+void rh_check_store(const struct rh_check_sweep *sweep)
 {
-    if (sweep->stride == (int64_t)rh_check_value_size(sweep->size) && sweep->stride == (int64_t)sweep->size &&
-        !(sweep->lanes & (sweep->lanes + 1)))
+    if (sweep->stride == (int64_t)rh_check_value_size(sweep->size) && rh_check_is_dense(sweep))
         memcpy((void *)sweep->address, sweep->values, rh_check_lane_count(sweep->lanes) * sweep->size);
     else if (sweep->size == 4)
         store_lanes(sweep, 4);
@@ -96,67 +92,86 @@ enum shape {
     PATCHY,
 };
 
-/* The bytes that lanes have in each line, counting from the lane with the lowest address. */
-static void find_bytes(const struct rh_check_sweep *sweep, const struct rh_check_entry *first, unsigned lines,
-                       uint64_t *bytes)
+/* The bytes that lanes have in each line. The lowest has them from `offset` in the first. */
+static void find_bytes(const struct rh_check_sweep *sweep, unsigned offset, unsigned lines, uint64_t *bytes)
 {
-    unsigned last = rh_check_lane_count(sweep->lanes) - 1;
-    uint64_t own = below((int)sweep->size);
-    for (unsigned i = 0; i <= lines; i++)
+    int stride = (int)sweep->stride, size = (int)sweep->size;
+    uint64_t own = below(size);
+    offset -= stride < 0 ? stride * (rh_check_lane_count(sweep->lanes) - 1) : 0;
+    for (unsigned i = 0; i < lines; i++)
         bytes[i] = 0;
     EACH_LANE (i, sweep->lanes) {
-        unsigned offset = first->offset + (first->step < 0 ? last - i : i) * first->stride;
-        bytes[offset / RH_CHECK_LINE] |= own << offset % RH_CHECK_LINE;
-        if (offset % RH_CHECK_LINE + sweep->size > RH_CHECK_LINE)
-            bytes[offset / RH_CHECK_LINE + 1] |= own >> -offset % RH_CHECK_LINE;
+        unsigned at = offset + (int)i * stride;
+        bytes[at / RH_CHECK_LINE] |= own << at % RH_CHECK_LINE;
+        if (at % RH_CHECK_LINE + size > RH_CHECK_LINE)
+            bytes[at / RH_CHECK_LINE + 1] |= own >> -at % RH_CHECK_LINE;
     }
 }
 
-/* The accesses lie in `span` bytes from `low`, and `access` has their cell, stride and step. */
+/* The accesses lie in `span` bytes from `low`, and `access` has their cell, stride and step. May keep a lock. */
 INLINE bool access_lines(struct rh_check_view *view, enum mode mode, enum shape shape,
                          const struct rh_check_sweep *sweep, struct rh_check_entry access, uintptr_t low, unsigned span)
 {
-    struct rh_check_line *line = line_at(view, low), *last = line_at(view, low + span - 1);
-    unsigned size = sweep->size, stride = access.stride;
-    access.offset = (int16_t)((low - view->cells->base) % RH_CHECK_LINE);
-    uint64_t head = UINT64_MAX << access.offset, tail = UINT64_MAX >> -(access.offset + span) % RH_CHECK_LINE;
-    uint64_t comb = 0, patches[RH_CHECK_LINE + 2], *patch = patches;
+    const struct rh_check_probe *probe = view->probe;
+    size_t start = low - probe->cells->base;
+    struct rh_check_line *line = probe->cells->lines + start / RH_CHECK_LINE;
+    struct rh_check_line *last = probe->cells->lines + (start + span - 1) / RH_CHECK_LINE;
+    unsigned size = sweep->size, stride = stride_of(&access), offset = start % RH_CHECK_LINE;
+    uint64_t head = UINT64_MAX << offset, tail = UINT64_MAX >> -(offset + span) % RH_CHECK_LINE;
+    uint64_t dead = RH_MIN(view->past, probe->floor), comb = 0, patches[RH_CHECK_LINE + 2], *patch = patches;
     unsigned phase = 0, drift = 0; /* where the line's first stride starts, and how much earlier the next line's does */
     if (shape == STRIDED) {
         comb = combs[stride] * below((int)size);
-        phase = access.offset % stride;
+        phase = offset % stride;
         drift = RH_CHECK_LINE % stride;
     } else if (shape == PATCHY) {
-        find_bytes(sweep, (struct rh_check_entry[]){access}, last - line + 1, patches);
+        find_bytes(sweep, offset, last - line + 1, patches);
     }
-    bool is_fine = true, needs_lock = !view->is_shared;
-    for (; is_fine && line <= last; line++, access.offset -= RH_CHECK_LINE, head = UINT64_MAX) {
+    bool needs_lock = !view->is_shared;
+    for (access.map += offset << OFFSET_SHIFT;;
+         line++, access.map -= RH_CHECK_LINE << OFFSET_SHIFT, head = UINT64_MAX) {
         access.bytes = shape == PATCHY ? *patch++ : line == last ? head & tail : head;
         if (shape == STRIDED) {
             access.bytes &= comb << phase | below((int)(phase + size - stride));
             phase += (phase < drift ? stride : 0) - drift;
         }
-        if ((shape != DENSE && !access.bytes) || is_needless(view, mode, line, access.bytes))
-            continue;
-        if (needs_lock)
-            rh_check_lock(&view->hold, line, last);
-        needs_lock = false;
-        is_fine = access_line(view, mode, line, &access, size);
+        if ((shape == DENSE || access.bytes) && !is_needless(view, mode, line, access.bytes)) {
+            if (needs_lock)
+                rh_check_lock(&view->hold, line, last);
+            needs_lock = false;
+            if (!access_line(view, mode, line, &access, size, dead))
+                return false;
+        }
+        if (line == last)
+            return true;
     }
-    if (mode == WRITES && is_fine && sweep->values && manner_of(access.cell) == RH_MANNER_PLAIN)
-        store(sweep);
-    rh_check_unlock(&view->hold);
-    return is_fine;
 }
 
-/* Returns whether it races. */
+/* Returns whether it races. May keep a lock. */
 INLINE bool access_lane(struct rh_check_view *view, enum mode mode, uint64_t cell, uintptr_t address, size_t size,
                         const char *value)
 {
-    struct rh_check_sweep sweep = {.address = address, .lanes = 1, .size = size, .values = value};
-    return (size > RH_CHECK_LINE ||
-            !access_lines(view, mode, DENSE, &sweep, (struct rh_check_entry){.cell = cell}, address, size)) &&
-           rh_check_judge(view, cell, address, size, value);
+    const struct rh_check_probe *probe = view->probe;
+    size_t start = address - probe->cells->base;
+    struct rh_check_line *line = probe->cells->lines + start / RH_CHECK_LINE;
+    if (start % RH_CHECK_LINE + size <= RH_CHECK_LINE) {
+        struct rh_check_entry access = {.cell = cell,
+                                        .bytes = UINT64_MAX >> (RH_CHECK_LINE - size) << start % RH_CHECK_LINE};
+        if (is_needless(view, mode, line, access.bytes))
+            return false;
+        if (!view->is_shared)
+            rh_check_lock(&view->hold, line, line);
+        if (!access_line(view, mode, line, &access, size, RH_MIN(view->past, probe->floor)))
+            return rh_check_judge(view, cell, address, size, value);
+        if (mode == WRITES && value && manner_of(cell) == RH_MANNER_PLAIN && view->state) {
+            if (size == 4)
+                memcpy((void *)address, value, 4);
+            else
+                memcpy((void *)address, value, size);
+        }
+        return false;
+    }
+    return rh_check_judge(view, cell, address, size, value);
 }
 
 INLINE bool repeats_value(const struct rh_check_sweep *sweep, unsigned lane, unsigned earlier)
@@ -165,63 +180,52 @@ INLINE bool repeats_value(const struct rh_check_sweep *sweep, unsigned lane, uns
 }
 
 /* Two lanes that did the same at one address, and raced with nobody, stand for the rest. */
-INLINE void access_lanes(struct rh_check_view *view, enum mode mode, const struct rh_check_sweep *sweep, uint64_t cell)
+INLINE void access_lanes(struct rh_check_view *view, enum mode mode, const struct rh_check_sweep *whole, uint64_t cell)
 {
+    const struct rh_check_sweep sweep = *whole;
     unsigned alike = 0, earlier = 0;
-    EACH_LANE (i, sweep->lanes) {
-        if (sweep->stride || (mode == WRITES && !repeats_value(sweep, i, earlier)))
+    EACH_LANE (i, sweep.lanes) {
+        if (sweep.stride || (mode == WRITES && !repeats_value(&sweep, i, earlier)))
             alike = 0;
         if (alike == 2)
             continue;
-        uint64_t own = cell + ((uint64_t)i << THREAD_SHIFT);
-        uintptr_t address = sweep->address + i * sweep->stride;
-        bool races = access_lane(view, mode, own, address, sweep->size, value_of(sweep, i));
+        bool races = access_lane(view, mode, cell + (i << THREAD_SHIFT), sweep.address + i * sweep.stride, sweep.size,
+                                 mode == WRITES ? value_of(&sweep, i) : NULL);
         alike = races && mode != READS ? 0 : alike + 1;
         earlier = i;
     }
 }
 
+/* Returns false if the lanes must go one by one. */
 INLINE bool access_together(struct rh_check_view *view, enum mode mode, const struct rh_check_sweep *sweep,
                             uint64_t cell)
 {
     uint64_t lanes = sweep->lanes, size = sweep->size, stride = sweep->stride < 0 ? -sweep->stride : sweep->stride;
-    unsigned last = rh_check_lane_count(lanes) - 1;
-    bool is_whole = !(lanes & (lanes + 1));
-    struct rh_check_entry access = {.cell = cell, .stride = stride, .step = 1};
+    unsigned last = rh_check_lane_count(lanes) - 1, span = last * stride + size;
+    struct rh_check_entry access = {.cell = cell, .map = map_of(0, (int)stride, 1)};
     uintptr_t low = sweep->address;
     if (size > RH_CHECK_LINE || stride > RH_CHECK_LINE)
         return false;
-    if (!last || (!stride && mode == READS && lanes & 2 && manner_of(cell) == RH_MANNER_PLAIN))
+    if (!last || (!stride && mode == READS && lanes & 2 && manner_of(cell) == RH_MANNER_PLAIN)) {
         access = (struct rh_check_entry){.cell = last ? cell | SEVERAL : cell};
-    else if (stride < size)
+    } else if (stride < size) {
         return false;
-    if (access.stride && sweep->stride < 0) {
-        access.cell += (uint64_t)last << THREAD_SHIFT;
-        access.step = -1;
+    } else if (sweep->stride < 0) {
+        access =
+            (struct rh_check_entry){.cell = cell + ((uint64_t)last << THREAD_SHIFT), .map = map_of(0, (int)stride, -1)};
         low -= last * stride;
     }
-    unsigned span = last * stride + size;
-    if (!access.stride || (is_whole && stride == size))
+    if (!access.map || rh_check_is_dense(sweep))
         return access_lines(view, mode, DENSE, sweep, access, low, span);
-    return is_whole ? access_lines(view, mode, STRIDED, sweep, access, low, span)
-                    : access_lines(view, mode, PATCHY, sweep, access, low, span);
-}
-
-INLINE void access_sweep(struct rh_check_view *view, enum mode mode, const struct rh_check_sweep *sweep, uint64_t cell)
-{
-    if (!access_together(view, mode, sweep, cell))
-        access_lanes(view, mode, sweep, cell);
+    return lanes & (lanes + 1) ? access_lines(view, mode, PATCHY, sweep, access, low, span)
+                               : access_lines(view, mode, STRIDED, sweep, access, low, span);
 }
 
 /* Returns the cell of the thread's access. A block that has run out of ticks stays at its last, where its own accesses
  * all seem to come before. */
 INLINE uint64_t aim_view(struct rh_check_view *view, const struct rh_check_probe *probe, uint32_t thread)
 {
-    view->site = probe->site;
-    view->region = probe->region;
-    view->cells = probe->cells;
-    view->writes = probe->site->action != RH_ACTION_READ;
-    view->only_reads = probe->only_reads;
+    view->probe = probe;
     view->warp = &view->state->warps[thread >> view->warp_shift];
     uint64_t time = view->warp->now << TICK_SHIFT;
     view->now = view->own_first + RH_MIN(time, view->own_size);
@@ -229,59 +233,144 @@ INLINE uint64_t aim_view(struct rh_check_view *view, const struct rh_check_probe
            (uint64_t)thread << THREAD_SHIFT;
 }
 
+__attribute__((noinline)) static void look_at_planes(struct rh_check_view *view, const struct rh_check_sweep *sweep,
+                                                     const uintptr_t *addresses, uint64_t cell)
+{
+    EACH_LANE (i, sweep->lanes)
+        rh_check_look_at_planes(view, cell + (i << THREAD_SHIFT),
+                                addresses ? addresses[i] : sweep->address + i * sweep->stride, sweep->size);
+}
+
+INLINE void finish_sweep(struct rh_check_view *view, enum mode mode, const struct rh_check_sweep *sweep, uint64_t cell,
+                         bool is_done)
+{
+    if (!is_done)
+        access_lanes(view, mode, sweep, cell);
+    else if (mode == WRITES && sweep->values && manner_of(cell) == RH_MANNER_PLAIN)
+        rh_check_store(sweep);
+    rh_check_unlock(&view->hold);
+}
+
+static enum mode mode_of(const struct rh_check_probe *probe)
+{
+    return !probe->writes ? READS : manner_of(probe->cell) != RH_MANNER_ATOMIC ? WRITES : UPDATES;
+}
+
+__attribute__((noinline)) static void access_any(struct rh_check_view *view, const struct rh_check_sweep *sweep,
+                                                 uint64_t cell)
+{
+    enum mode mode = mode_of(view->probe);
+    if (mode == READS)
+        finish_sweep(view, READS, sweep, cell, access_together(view, READS, sweep, cell));
+    else if (mode == WRITES)
+        finish_sweep(view, WRITES, sweep, cell, access_together(view, WRITES, sweep, cell));
+    else
+        finish_sweep(view, UPDATES, sweep, cell, access_together(view, UPDATES, sweep, cell));
+}
+
+/* The usual case of all: consecutive lanes at consecutive addresses. */
+INLINE bool is_row(const struct rh_check_sweep *sweep)
+{
+    return sweep->stride == (int64_t)sweep->size && sweep->size <= RH_CHECK_LINE && sweep->lanes > 1 &&
+           !(sweep->lanes & (sweep->lanes + 1));
+}
+
+INLINE bool access_row(struct rh_check_view *view, enum mode mode, const struct rh_check_sweep *sweep, uint64_t cell)
+{
+    return access_lines(view, mode, DENSE, sweep,
+                        (struct rh_check_entry){.cell = cell, .map = map_of(0, (int)sweep->size, 1)}, sweep->address,
+                        rh_check_lane_count(sweep->lanes) * sweep->size);
+}
+
+__attribute__((noinline)) static bool read_row(struct rh_check_view *view, const struct rh_check_sweep *sweep,
+                                               uint64_t cell)
+{
+    return access_row(view, READS, sweep, cell);
+}
+
+__attribute__((noinline)) static bool write_row(struct rh_check_view *view, const struct rh_check_sweep *sweep,
+                                                uint64_t cell)
+{
+    return access_row(view, WRITES, sweep, cell);
+}
+
+INLINE void access_sweep(struct rh_check_view *view, const struct rh_check_sweep *sweep, uint64_t cell)
+{
+    if (manner_of(cell) != RH_MANNER_PLAIN || !is_row(sweep) ||
+        !(view->probe->writes ? write_row : read_row)(view, sweep, cell)) {
+        access_any(view, sweep, cell);
+        return;
+    }
+    if (sweep->values)
+        rh_check_store(sweep);
+    rh_check_unlock(&view->hold);
+}
+
 void rh_check_race(const struct rh_check_probe *probe, const struct rh_check_sweep *sweep)
+{
+    uint64_t cell = aim_view(probe->view, probe, sweep->thread);
+    if (probe->has_readers)
+        look_at_planes(probe->view, sweep, NULL, cell);
+    access_sweep(probe->view, sweep, cell);
+}
+
+bool rh_check_claim(const struct rh_check_probe *probe, const struct rh_check_sweep *sweep)
 {
     struct rh_check_view *view = probe->view;
     uint64_t cell = aim_view(view, probe, sweep->thread);
-    if (probe->region->is_watched)
-        rh_check_trace_lanes(view->state, probe, sweep, NULL);
-    if (!view->writes)
-        access_sweep(view, READS, sweep, cell);
-    else if (manner_of(cell) != RH_MANNER_ATOMIC)
-        access_sweep(view, WRITES, sweep, cell);
-    else
-        access_sweep(view, UPDATES, sweep, cell);
+    bool is_done = !probe->has_readers && (is_row(sweep)   ? (probe->writes ? write_row : read_row)(view, sweep, cell)
+                                           : probe->writes ? access_together(view, WRITES, sweep, cell)
+                                                           : access_together(view, READS, sweep, cell));
+    if (!is_done || !probe->writes)
+        rh_check_unlock(&view->hold);
+    return is_done;
 }
 
 /* Lanes often turn out to lie in a row, or at one address. */
-INLINE void access_scattered(const struct rh_check_probe *probe, enum mode mode, const struct rh_check_sweep *all,
+INLINE void access_scattered(struct rh_check_view *view, enum mode mode, const struct rh_check_sweep *whole,
                              const uintptr_t *addresses, uint64_t cell)
 {
-    struct rh_check_view *view = probe->view;
-    size_t size = all->size;
-    for (uint64_t left = all->lanes; left;) {
-        unsigned first = __builtin_ctzll(left), offset = (addresses[first] - view->cells->base) % RH_CHECK_LINE;
+    const struct rh_check_sweep all = *whole;
+    for (uint64_t left = all.lanes; left;) {
+        unsigned first = __builtin_ctzll(left);
         uintptr_t address = addresses[first];
         left &= left - 1;
-        if (offset + size <= RH_CHECK_LINE &&
-            is_needless(view, mode, line_at(view, address), below((int)size) << offset))
-            continue;
-        int64_t stride = left && addresses[__builtin_ctzll(left)] == address ? 0 : (int64_t)size;
-        uint64_t lanes = 1;
+        int64_t stride = left && addresses[__builtin_ctzll(left)] == address ? 0 : (int64_t)all.size;
+        uint64_t lanes = 1, own = cell + ((uint64_t)first << THREAD_SHIFT);
         for (unsigned i; left && (i = __builtin_ctzll(left), addresses[i] == address + (i - first) * stride);
              left &= left - 1)
             lanes |= UINT64_C(1) << (i - first);
-        if (lanes == 1) {
-            access_lane(view, mode, cell + ((uint64_t)first << THREAD_SHIFT), address, size, value_of(all, first));
-        } else {
-            rh_check_race(probe, &(struct rh_check_sweep){address, stride, lanes, all->thread + first, size,
-                                                          value_of(all, first)});
-        }
+        const char *values = mode == WRITES ? value_of(&all, first) : NULL;
+        if (lanes == 1)
+            access_lane(view, mode, own, address, all.size, values);
+        else
+            access_sweep(view, &(struct rh_check_sweep){address, stride, lanes, all.thread + first, all.size, values},
+                         own);
     }
+    rh_check_unlock(&view->hold);
 }
 
 void rh_check_race_lanes(const struct rh_check_probe *probe, const struct rh_check_sweep *sweep,
                          const uintptr_t *addresses)
 {
-    uint64_t cell = aim_view(probe->view, probe, sweep->thread);
-    if (probe->region->is_watched)
-        rh_check_trace_lanes(probe->view->state, probe, sweep, addresses);
-    if (!probe->view->writes)
-        access_scattered(probe, READS, sweep, addresses, cell);
-    else if (manner_of(cell) != RH_MANNER_ATOMIC)
-        access_scattered(probe, WRITES, sweep, addresses, cell);
+    struct rh_check_view *view = probe->view;
+    uint64_t cell = aim_view(view, probe, sweep->thread);
+    if (probe->has_readers)
+        look_at_planes(view, sweep, addresses, cell);
+    if (mode_of(probe) == READS)
+        access_scattered(view, READS, sweep, addresses, cell);
+    else if (mode_of(probe) == WRITES)
+        access_scattered(view, WRITES, sweep, addresses, cell);
     else
-        access_scattered(probe, UPDATES, sweep, addresses, cell);
+        access_scattered(view, UPDATES, sweep, addresses, cell);
+}
+
+static bool transfer_line(struct rh_check_view *view, uintptr_t address, size_t size)
+{
+    struct rh_check_sweep sweep = {.address = address, .lanes = 1, .size = size};
+    struct rh_check_entry access = {.cell = view->own_first};
+    return view->probe->writes ? access_lines(view, WRITES, DENSE, &sweep, access, address, size)
+                               : access_lines(view, READS, DENSE, &sweep, access, address, size);
 }
 
 /* Whatever comes after a command that the host waits for is ordered with it, so that one leaves no cells. Nor does it
@@ -291,23 +380,19 @@ void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer tra
 {
     if ((run->work->awaited || transfer == RH_TRANSFER_FREE) && run->horizon == run->command.first)
         return;
-    struct rh_check_view *view = &run->view;
-    if (!view->run)
-        rh_check_view_transfer(run);
-    view->region = region;
-    view->cells = &region->cells;
-    view->transfer = transfer;
-    view->writes = transfer != RH_TRANSFER_READ;
-    struct rh_check_entry access = {.cell = view->own_first};
+    struct rh_check_view *view = rh_check_view_transfer(run, transfer, region);
     for (uintptr_t at = address, end; at < address + size; at = end) {
-        end = RH_MIN(at + RH_CHECK_LINE - (at - view->cells->base) % RH_CHECK_LINE, address + size);
-        struct rh_check_sweep sweep = {.address = at, .lanes = 1, .size = end - at};
-        if (view->writes ? access_lines(view, WRITES, DENSE, &sweep, access, at, end - at)
-                         : access_lines(view, READS, DENSE, &sweep, access, at, end - at))
-            continue;
-        for (size_t part; at < end; at += part) {
+        end = RH_MIN(at + RH_CHECK_LINE - (at - region->cells.base) % RH_CHECK_LINE, address + size);
+        bool is_done = transfer_line(view, at, end - at);
+        if (view->probe->has_readers)
+            rh_check_unlock(&view->hold);
+        for (size_t part; (!is_done || view->probe->has_readers) && at < end; at += part) {
             part = RH_MIN(4 - at % 4, end - at);
-            rh_check_judge(view, access.cell, at, part, values ? values + (at - address) : NULL);
+            if (view->probe->has_readers)
+                rh_check_look_at_planes(view, view->own_first, at, part);
+            if (!is_done)
+                rh_check_judge(view, view->own_first, at, part, values ? values + (at - address) : NULL);
         }
     }
+    rh_check_unlock(&view->hold);
 }

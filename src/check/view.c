@@ -19,13 +19,33 @@ static void init(struct rh_check_view *view, struct rh_check_run *run)
                                    .run = run};
 }
 
-void rh_check_view_transfer(struct rh_check_run *run)
+/* Only the host can be unordered with what a null stream does alone. */
+static uint64_t floor_of(const struct rh_check_run *run, const struct rh_check_region *region)
+{
+    return region->is_shared || (run->is_alone && !region->is_host_visible) ? UINT64_MAX
+                                                                            : cell_at(run->floor - run->era);
+}
+
+struct rh_check_view *rh_check_view_transfer(struct rh_check_run *run, enum rh_check_transfer transfer,
+                                             struct rh_check_region *region)
 {
     struct rh_check_view *view = &run->view;
-    init(view, run);
-    view->own_first = view->command_first;
-    view->own_size = view->command_size;
-    view->barrier = view->now = view->own_first + view->own_size;
+    bool writes = transfer != RH_TRANSFER_READ;
+    if (!view->run) {
+        init(view, run);
+        view->own_first = view->command_first;
+        view->own_size = view->command_size;
+        view->barrier = view->now = view->own_first + view->own_size;
+        view->probe = &run->probe;
+    }
+    view->transfer = transfer;
+    if (run->probe.region != region || run->probe.writes != writes)
+        run->probe = (struct rh_check_probe){.region = region,
+                                             .cells = &region->cells,
+                                             .floor = floor_of(run, region),
+                                             .writes = writes,
+                                             .has_readers = writes && rh_check_join_writers(run, &region->cells)};
+    return view;
 }
 
 void rh_check_view_launch(struct rh_check_block *state)
@@ -72,4 +92,12 @@ void rh_check_view_probe(struct rh_check_block *state, struct rh_check_probe *pr
     probe->cell = RH_MIN(site->location, LAST_LOCATION) << LOCATION_SHIFT | site->manner;
     probe->only_reads = !is_shared && site->action == RH_ACTION_READ && site->manner == RH_MANNER_PLAIN &&
                         !rh_check_may_write(state->run, probe->region);
+    probe->floor = floor_of(state->run, probe->region);
+    probe->writes = site->action != RH_ACTION_READ;
+    if (is_shared || probe->region->is_heap)
+        return;
+    if (probe->writes)
+        probe->has_readers = rh_check_join_writers(state->run, probe->cells);
+    else if (probe->only_reads)
+        rh_check_join_plane(state->run, probe);
 }

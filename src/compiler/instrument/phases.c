@@ -18,11 +18,13 @@ static bool is_barrier(LLVMValueRef instruction)
     return rh_op_of_call(instruction) == RH_OP_BARRIER || rh_op_of_call(instruction) == RH_OP_BARRIER_COUNT;
 }
 
-static struct rh_check_site *site_of(const struct rh_checks *checks, LLVMValueRef instruction)
+struct rh_check_site *rh_site_of_check(const struct rh_checks *checks, LLVMValueRef instruction, LLVMValueRef *address)
 {
     bool is_range = rh_callee(instruction) && !strcmp(rh_name(rh_callee(instruction)), "rh_check_range");
     if (!is_range && rh_op_of_call(instruction) != RH_OP_CPU_CHECK_ACCESS)
         return NULL;
+    if (address)
+        *address = LLVMGetOperand(instruction, is_range ? 3 : 1);
     return &checks->sites[LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, is_range))];
 }
 
@@ -30,7 +32,7 @@ static struct rh_check_site *site_of(const struct rh_checks *checks, LLVMValueRe
 static uint64_t variables_of(const struct rh_checks *checks, const struct rh_check_site *site)
 {
     if (site->base != RH_BASE_SHARED)
-        return site->base == RH_BASE_UNKNOWN ? UINT64_MAX : 0;
+        return site->base == RH_BASE_UNKNOWN && !site->is_global ? UINT64_MAX : 0;
     return UINT64_C(1) << (checks->variables[site->variable].is_dynamic ? 63 : site->variable % 63);
 }
 
@@ -38,7 +40,7 @@ static void follow(struct phase *phase, LLVMValueRef instruction)
 {
     struct rh_arena *arena = &phase->checks->unit->arena;
     for (; !LLVMIsATerminatorInst(instruction); instruction = LLVMGetNextInstruction(instruction)) {
-        struct rh_check_site *site = site_of(phase->checks, instruction);
+        struct rh_check_site *site = rh_site_of_check(phase->checks, instruction, NULL);
         if (is_barrier(instruction))
             return;
         if (rh_callee(instruction) && !LLVMIsDeclaration(rh_callee(instruction)))
@@ -70,7 +72,7 @@ void rh_find_safe_reads(struct rh_checks *checks)
     LLVMValueRef kernel = checks->unit->kernel;
     RH_EACH_BLOCK (block, kernel)
         RH_EACH_INSTRUCTION (instruction, block) {
-            struct rh_check_site *site = site_of(checks, instruction);
+            struct rh_check_site *site = rh_site_of_check(checks, instruction, NULL);
             if (site && site->action == RH_ACTION_READ && site->base == RH_BASE_SHARED)
                 site->cannot_race = true;
         }
