@@ -171,6 +171,7 @@ endforeach()
 add_subdirectory(fuzz)
 add_subdirectory(parsers)
 add_subdirectory(passes)
+add_subdirectory(races)
 add_subdirectory(reliability)
 
 function(add_case script case variables)

@@ -79,8 +79,8 @@ struct rh_check_site {
     bool excludes_host; /* an atomic access of less than the system's scope */
     bool acquires;      /* an atomic or volatile read whose value is used */
     bool cannot_race;   /* a read of a shared variable that nothing writes between the same barriers */
-    bool is_untraced; /* a write that may reach other global memory than that of the targets */
-    bool is_global;   /* a write that reaches no shared memory */
+    bool is_untraced;   /* a write that may reach other global memory than that of the targets */
+    bool is_global;     /* a write that reaches no shared memory */
 
     /* A bundle is plain reads, or plain writes, of one statement that lie side by side. No wait comes between them, and
      * between writes no other site. */
@@ -111,7 +111,8 @@ struct rh_check_variable {
 
 /* Followed by its sites, locations, shared variables and text. */
 struct rh_check_table {
-    uint32_t site_count, location_count, variable_count, text_size;
+    _Alignas(struct rh_check_site) uint32_t site_count;
+    uint32_t location_count, variable_count, text_size;
     uint32_t actions; /* a bit for each that some site has */
     uint32_t is_cuda;
     uint32_t title; /* the kernel's name in its debug information, which gives the lines of lambdas */

@@ -29,6 +29,8 @@ void rh_check_reset_heap(void);
  * memory ran out. */
 struct rh_check_kernel *rh_check_kernel_create(const char *name, const struct rh_check_table *table,
                                                const struct rh_cpu_header *header, const void *code, size_t code_size);
+/* Says where its module's data segment is. */
+void rh_check_bind_kernel(struct rh_check_kernel *kernel, const void *data);
 /* Whether it may wait for the host or for another stream. */
 bool rh_check_may_wait(const struct rh_check_kernel *kernel);
 

@@ -2,8 +2,11 @@
  *
  * Of several reads that nothing orders, the first warp's is kept. Warps and blocks run one after another, so a later
  * write comes from the last of them, and conflicts with the first if with any. The lanes of a warp do run together, so
- * a second reader from the same warp is kept too, and so is one from a second stream. Atomics are kept as reads are. */
+ * a second reader from the same warp is kept too, and so are other streams', unless they are many. Atomics are kept as
+ * reads are. */
 #include "check/cells.h"
+
+enum { CROWD = 64 }; /* entries in a record */
 
 /* A record that is being changed. */
 struct change {
@@ -164,18 +167,11 @@ uint64_t rh_check_same_owners(const struct rh_check_entry *old, const struct rh_
 
 /* The bytes for which other entries stand. */
 struct cover {
-    uint64_t for_good;    /* whatever else the command does */
-    uint64_t for_now;     /* until time moves on */
-    uint64_t lanes[2];    /* by one other lane of the warp, and by two */
-    uint64_t commands[2]; /* likewise */
-    uint64_t unlike;      /* have an entry that a later access of this manner may conflict with */
+    uint64_t for_good; /* whatever else the command does */
+    uint64_t for_now;  /* until time moves on */
+    uint64_t lanes[2]; /* by one other lane of the warp, and by two */
+    uint64_t unlike;   /* have an entry that a later access of this manner may conflict with */
 };
-
-INLINE void count_twice(uint64_t counts[2], uint64_t bytes)
-{
-    counts[1] |= counts[0] & bytes;
-    counts[0] |= bytes;
-}
 
 /* Returns the bytes of an entry of this command that the access takes the place of. */
 INLINE uint64_t weigh(const struct rh_check_view *view, const struct rh_check_entry *old,
@@ -200,7 +196,8 @@ INLINE uint64_t weigh(const struct rh_check_view *view, const struct rh_check_en
         return over;
     uint64_t same = manner_of(old->cell) == SEVERAL ? 0 : rh_check_same_owners(old, access);
     cover->for_now |= manner_of(access->cell) == SEVERAL ? 0 : same;
-    count_twice(cover->lanes, own & ~same);
+    cover->lanes[1] |= cover->lanes[0] & own & ~same;
+    cover->lanes[0] |= own & ~same;
     cover->lanes[1] |= manner_of(old->cell) == SEVERAL ? own : 0;
     return over;
 }
@@ -223,7 +220,7 @@ void rh_check_note(struct rh_check_view *view, struct rh_check_record *record, c
             over = view->probe->only_reads && !is_flag(old->cell) ? 0 : weigh(view, old, &kept, &cover);
         } else if (!rh_check_command_precedes(view, old->cell)) {
             cover.unlike |= over;
-            count_twice(cover.commands, is_flag(old->cell) && !is_flag(kept.cell) ? 0 : over);
+            cover.for_now |= change.count > CROWD && !is_flag(old->cell) ? over : 0;
             over = 0;
         }
         i += !over || !trim(&change, old, over);
@@ -232,7 +229,7 @@ void rh_check_note(struct rh_check_view *view, struct rh_check_record *record, c
         view->probe->only_reads ? kept.bytes : cover.for_good | (view->has_warp_times ? 0 : cover.lanes[1]);
     if (view->probe->writes ? manner_of(kept.cell) == RH_MANNER_ATOMIC : !is_flag(kept.cell))
         change.settled |= view->probe->writes ? settled & ~cover.unlike : settled;
-    if (kept.bytes &= ~(cover.for_good | cover.for_now | cover.lanes[1] | cover.commands[1]))
+    if (kept.bytes &= ~(cover.for_good | cover.for_now | cover.lanes[1]))
         add(&change, &kept, size);
     close_record(&change, kept.bytes ? kept.cell : 0);
 }

@@ -66,7 +66,9 @@ static bool fetch(uintptr_t address, uintptr_t *pointer, const struct rh_check_r
     *holder = rh_check_region_find(address);
     if (!*holder || !(*holder)->is_live || !rh_check_region_holds(*holder, address, sizeof *pointer))
         return false;
+    rh_check_open((const void *)address, sizeof *pointer);
     memcpy(pointer, (const void *)address, sizeof *pointer);
+    rh_check_close();
     return true;
 }
 

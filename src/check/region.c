@@ -64,7 +64,7 @@ static void free_shadow(void *shadow, size_t size)
 
 void rh_check_region_clear(struct rh_check_region *region)
 {
-    rh_check_drop_lists(&region->cells);
+    rh_check_drop_cells(&region->cells, true);
     free_shadow(region->shadow, region->shadow_size);
     if (region->prints)
         free_shadow(region->prints, rh_check_prints_size(region));
@@ -86,7 +86,7 @@ static void *allocate_shadow(size_t size)
 
 static void wipe_shadow(struct rh_check_region *region)
 {
-    rh_check_drop_lists(&region->cells);
+    rh_check_drop_cells(&region->cells, false);
     if (region->shadow_size >= LEAST_MAPPED)
         madvise(region->shadow, region->shadow_size, MADV_DONTNEED);
     if (region->prints && rh_check_prints_size(region) >= LEAST_MAPPED)

@@ -120,6 +120,8 @@ static hipError_t program_load(struct rh_hardware *hardware, const struct rh_pro
         free(program);
         return status == RH_ENGINE_OUT_OF_MEMORY ? hipErrorOutOfMemory : hipErrorNoBinaryForGpu;
     }
+    if (program->check)
+        rh_check_bind_kernel(program->check, source->data);
     *info = (struct rh_program_info){
         .max_threads = 1024, .private_size = source->code->info.private_size, .binary_version = 90, .ptx_version = 90};
     *result = (struct rh_program *)program;

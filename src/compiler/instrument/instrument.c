@@ -121,8 +121,11 @@ static void instrument(struct rh_unit *unit)
     RH_EACH_FUNCTION (function, unit->module)
         instrument_function(checks, function);
     rh_instrument_returns(checks, unit->kernel);
-    if (checks->kinds & RH_CHECKS_RACES)
+    if (checks->kinds & RH_CHECKS_RACES) {
+        rh_find_targets(checks);
         rh_find_safe_reads(checks);
+        rh_find_check_bundles(checks);
+    }
     replace_heap(checks, "rh_services_allocate", "rh_check_malloc", RH_ACTION_ALLOCATE);
     replace_heap(checks, "rh_services_free", "rh_check_free", RH_ACTION_FREE);
     if (checks->locals)

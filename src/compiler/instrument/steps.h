@@ -64,6 +64,12 @@ void rh_sink_shared_loads(struct rh_unit *unit, LLVMValueRef function);
 
 /* phases.c: needs the whole module instrumented. Sets `cannot_race`. */
 void rh_find_safe_reads(struct rh_checks *checks);
+/* The site of a call that checks an access, or else NULL. `address` may be NULL. */
+struct rh_check_site *rh_site_of_check(const struct rh_checks *checks, LLVMValueRef instruction, LLVMValueRef *address);
+
+/* targets.c and bundles.c: likewise. The first comes before rh_find_safe_reads(), and the second after it. */
+void rh_find_targets(struct rh_checks *checks);
+void rh_find_check_bundles(struct rh_checks *checks);
 
 /* flows.c: where values come from and go to. These need code without instrumentation between a load and its uses. */
 /* Whether the source has this load, which is then no piece of a copy. */
