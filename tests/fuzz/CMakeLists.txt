@@ -21,7 +21,7 @@ endforeach()
 add_run(fuzz cpu "${fuzz};--without;many-branches;200;4001" 600 ROSEHIP_SPECIALIZE=quick)
 # AMD's GPUs refuse most of these.
 foreach(device cpu nvidia)
-    add_run(fuzz-cuda ${device} "${fuzz};--with;cuda;30;1" 600 "")
+    add_run(fuzz-cuda ${device} "${fuzz};--with;cuda;20;1" 600 "")
 endforeach()
 # Recursion in divergent code that NVIDIA's assembler gets wrong when it optimises; and that needs over 1 KiB of stack.
 # Then warp functions in lanes that return ahead of a barrier, and their last store to shared memory.

@@ -156,7 +156,9 @@ int any_lock_spelling(struct generator *g, int array)
 {
     int form = pick(g, LOCK_FORMS), weakest = array_is_global(array) ? DEVICE_FENCE : BLOCK_FENCE;
     if (wants(g, CUDA) && (form / 2 == VOTING_LOCK / 2 || chance(g, 60)))
-        form = LOCK_FORMS + pick(g, INDEPENDENT_FORMS);
+        form = LOCK_FORMS + 1 + pick(g, INDEPENDENT_FORMS - 1);
+    if (wants(g, CUDA) && g->program->seed % 4 == 0) /* tickets, which cannot share a word with any other form */
+        form = LOCK_FORMS;
     return 10 * form + weakest + pick(g, FENCE_COUNT - weakest);
 }
 
