@@ -46,7 +46,7 @@ test_libraries_in_hip_keep_lockstep() {
         ROSEHIP_SKIP=wait-in-step refused "whose lanes are not known" rosehip inspect --kernel awaits_a_lane "$form" cuda.o
     done
     for kernel in ends_early counts_in_tiles; do
-        equal "$(code cuda.o $kernel --asm)" "$(code hip.o $kernel --asm)"
+        equal "$(code cuda.o "$kernel" --asm)" "$(code hip.o "$kernel" --asm)"
     done
     equal "$(code cuda.o counts_in_tiles --ptx)" "$(code hip.o counts_in_tiles --ptx)"
     contains "$(ROSEHIP_SKIP=wait-in-step ROSEHIP_CACHE_DIR='' ROSEHIP_LOG=jit code cuda.o has_no_warp_function --ir 2>&1)" 'a stack for each lane'

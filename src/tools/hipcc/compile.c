@@ -11,6 +11,7 @@
 #include "toolchain/relocatable.h"
 #include "toolchain/respell.h"
 #include "tools/hipcc/driver.h"
+#include "tools/hipcc/keywords.h"
 #include "util/file.h"
 #include "util/hash.h"
 #include "util/tree.h"
@@ -33,6 +34,7 @@ struct job {
     size_t device_count;
     bool fixes_warp_size;
     struct rh_respelling respelling;
+    struct keywords keywords;
     char *refusal; /* why the device code could not be packed */
 };
 
@@ -108,6 +110,7 @@ static void begin_command(const struct job *job, const struct pass *pass, struct
         rh_clang_add_device_pass(options->allows_native, command);
         rh_words_extend(command, &job->respelling.flags);
     }
+    keywords_add_flags(&job->keywords, step == STEP_DEVICE, command);
     if (step == STEP_HOST)
         rh_words_add(command, "--cuda-host-only");
 }
@@ -425,17 +428,36 @@ static void report(struct job *job)
     free(job->refusal);
 }
 
+static bool retry(struct job *job)
+{
+    free(job->refusal);
+    job->refusal = NULL;
+    job->device_count = 0;
+    return run_hip_passes(job);
+}
+
 static bool retry_with_constant_warp_size(struct job *job)
 {
     job->fixes_warp_size = has_said(&job->host, rh_clang_wants_constant_warp_size);
     for (size_t i = 0; i < job->device_count; i++)
         job->fixes_warp_size |= has_said(&job->devices[i], rh_clang_wants_constant_warp_size);
-    if (!job->fixes_warp_size)
-        return false;
-    free(job->refusal);
-    job->refusal = NULL;
-    job->device_count = 0;
-    return run_hip_passes(job);
+    return job->fixes_warp_size && retry(job);
+}
+
+static bool add_keywords(struct job *job)
+{
+    bool added = keywords_amend(&job->keywords, job->driver, job->host.errors);
+    for (size_t i = 0; i < job->device_count; i++)
+        added |= keywords_amend(&job->keywords, job->driver, job->devices[i].errors);
+    return added;
+}
+
+static bool retry_with_keywords(struct job *job)
+{
+    while (job->options->cuda.architecture && add_keywords(job))
+        if (retry(job))
+            return true;
+    return false;
 }
 
 static bool compile_hip(struct job *job)
@@ -447,9 +469,10 @@ static bool compile_hip(struct job *job)
     if (compiled && rh_word_matches(job->source, "- /dev/stdin /dev/fd/*"))
         compiled = driver_write(job->driver, job->source = driver_temporary(job->driver, "stdin.hip"), &text);
     rh_buffer_finish(&text);
-    compiled = compiled && (run_hip_passes(job) || retry_with_constant_warp_size(job));
+    compiled = compiled && (run_hip_passes(job) || retry_with_constant_warp_size(job) || retry_with_keywords(job));
     report(job);
     rh_respelling_finish(&job->respelling);
+    keywords_finish(&job->keywords);
     return compiled;
 }
 

@@ -1,5 +1,5 @@
 /* The hardware leaves a loop for other lanes of the warp only at an instruction YIELD, which PTX cannot spell. The
- * assembler puts one in a loop that has a volatile or atomic read, but not for a fence or a sleep. */
+ * assembler puts one in a loop that has a volatile or atomic read, but not for a fence alone. */
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/waits.h"
 #include "compiler/prepare/prepare.h"
