@@ -109,6 +109,13 @@ void rh_check_arena_give_back(struct rh_check_region *region)
     pthread_mutex_unlock(&lock);
 }
 
+/* Small slots keep their pages, which would cost a fault each at the next launch. */
+void rh_check_arena_empty(const struct rh_check_region *region)
+{
+    if (region->size >= GAP)
+        madvise(region->slot.start, region->slot.size, MADV_DONTNEED);
+}
+
 void *rh_check_take(size_t size, bool host_visible)
 {
     struct rh_check_region *region = rh_check_arena_take(size, host_visible, false);

@@ -99,6 +99,8 @@ static void retire(struct rh_check_run *run, const void *address)
         run->command.place = region->freed = region->freer;
     rh_check_look_for_races(run, RH_TRANSFER_FREE, region, region->start, region->size, NULL);
     rh_check_region_end(region);
+    if (region->is_graphs)
+        rh_check_arena_empty(region);
 }
 
 static const char *agent_of(const struct rh_command *command)

@@ -133,6 +133,8 @@ bool rh_check_arena_init(void);
 /* A blank region with `start` set. A `dense` one has narrow gaps, and shares pages with others. */
 struct rh_check_region *rh_check_arena_take(size_t size, bool host_visible, bool dense);
 void rh_check_arena_give_back(struct rh_check_region *region);
+/* For a region that has ended, but keeps its slot for another life. */
+void rh_check_arena_empty(const struct rh_check_region *region);
 /* Whether the address lies where the host may not touch. */
 bool rh_check_is_closed(uintptr_t address);
 /* Those addresses, and how many of them have ever been given out. */

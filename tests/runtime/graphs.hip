@@ -440,6 +440,7 @@ static size_t graph_memory()
 
 TEST(memory_nodes_reuse_what_was_freed)
 {
+    SKIP_UNDER_CHECKER("the checker uses no block again");
     const size_t size = 4 << 20;
     Bench b;
     int *blocks[3];
