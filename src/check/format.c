@@ -272,7 +272,9 @@ static void add_way(struct rh_buffer *text, const struct rh_check_party *party, 
         rh_check_add_actor(text, party);
     }
     for (unsigned i = 1; i < trail->count; i++)
-        if (i == 1 || i == trail->count - 1)
+        if (!trail->lines[i]->file)
+            rh_check_add_place(text, " from ", trail->lines[i], "");
+        else if (i == 1 || i == trail->count - 1)
             rh_buffer_printf(text, " from %s:%u", basename(trail->lines[i]->file), trail->lines[i]->line);
 }
 

@@ -54,6 +54,10 @@ static struct rh_check_trail trail_of(const struct rh_check_fault *fault, const 
     struct rh_check_place *line = rh_check_headline(fault, party);
     struct rh_check_trail trail = {.lines = {line}, .count = line != NULL};
     unsigned most = line && line->address ? HOST_TRAIL : RH_CHECK_TRAIL;
+    /* Where only kernels have lines, as with nvcc's -lineinfo, an address still tells one launch from another. */
+    if (rh_check_owner_of(line) == RH_OWNER_LIBRARY && may_blame_launch(fault) &&
+        rh_check_owner_of(rh_check_blame(party->launch)) == RH_OWNER_USER_WITHOUT_LINE)
+        extend(&trail, rh_check_blame(party->launch));
     if (rh_check_owner_of(line) == RH_OWNER_USER)
         while ((line = line->caller) && trail.count < most)
             if (rh_check_owner_of(line) == RH_OWNER_USER)

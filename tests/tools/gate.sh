@@ -141,6 +141,9 @@ test_cuda() {
     leads_to_own_lines
     contains "$(report rosehip check ./app total)" "rosehip: lane-race: $(at total)"
     contains "$(accepted --lane-races note ./app total)" "1 note"
+    contains "$(accepted ./app swap)" "rosehip: note: lane-race: $(at swap)"
+    accepted --write-suppressions accepted ./app clear >/dev/null
+    contains "$(report rosehip check --suppressions accepted ./app clear clear-more)" "1 fault found, 1 suppressed"
 }
 
 run_cases "$@"

@@ -56,6 +56,12 @@ __global__ void total(int *out)
     out[threadIdx.x] = warp_total(values); // at: total
 }
 
+__global__ void swap(int *out)
+{
+    __shared__ int values[32];
+    out[threadIdx.x] = rocprim::neighbour(values); // at: swap
+}
+
 __global__ void move(const int *from, int *to)
 {
     to[threadIdx.x] = from[threadIdx.x]; // at: move
@@ -93,6 +99,10 @@ int main(int argc, char **argv)
             total<<<1, 32>>>(data);
         if (!strcmp(*part, "clear"))
             RAJA::clear(data, 65); // at: clear
+        if (!strcmp(*part, "clear-more"))
+            RAJA::clear(data, 66);
+        if (!strcmp(*part, "swap"))
+            swap<<<1, 32>>>(data);
         if (!strcmp(*part, "read"))
             move<<<1, 32>>>(data + 40, fresh);
         if (!strcmp(*part, "write"))

@@ -31,3 +31,12 @@ template <class T> void clear(T *data, int count)
     clearer<<<1, count>>>(data);
 }
 } // namespace RAJA
+
+// Stands for the library behind CUB, which is HIP code in a CUDA program too.
+namespace rocprim {
+__device__ inline int neighbour(int *values)
+{
+    values[threadIdx.x] = (int)threadIdx.x;
+    return values[threadIdx.x ^ 1];
+}
+} // namespace rocprim
