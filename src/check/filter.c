@@ -36,7 +36,7 @@ struct rh_check_run *rh_check_watcher_of(struct rh_check_run *run)
     if (!run || !run->command.kernel->is_unchecked)
         return run;
     if (rh_check_kinds & RH_CHECKS(UNINITIALIZED))
-        rh_check_each_owed(take_as_written);
+        rh_check_each_live(take_as_written);
     return NULL;
 }
 

@@ -15,6 +15,7 @@ enum { BUCKET_BITS = 12, COUNTERS = 8, CACHE_LINE = 64 };
 /* What can be told apart without looking anything up. */
 struct key {
     enum rh_check_kind kind;
+    bool is_note;
     const struct rh_check_place *places[2], *launches[2];
     const char *action, *variable;
 };
@@ -40,6 +41,7 @@ static struct key key_of(const struct rh_check_fault *fault)
     bool swaps = (uintptr_t)fault->party.place < (uintptr_t)fault->other.place;
     const struct rh_check_party *a = swaps ? &fault->other : &fault->party, *b = swaps ? &fault->party : &fault->other;
     return (struct key){.kind = fault->kind,
+                        .is_note = fault->is_note,
                         .places = {a->place, b->place},
                         .launches = {rh_check_place_bare(a->launch), rh_check_place_bare(b->launch)},
                         .action = fault->other.action ? NULL : fault->party.action,
@@ -54,9 +56,9 @@ static struct record *_Atomic *bucket_of(const struct key *key)
 
 static bool is_same_key(const struct key *a, const struct key *b)
 {
-    return a->kind == b->kind && a->places[0] == b->places[0] && a->places[1] == b->places[1] &&
-           a->launches[0] == b->launches[0] && a->launches[1] == b->launches[1] && a->action == b->action &&
-           a->variable == b->variable;
+    return a->kind == b->kind && a->is_note == b->is_note && a->places[0] == b->places[0] &&
+           a->places[1] == b->places[1] && a->launches[0] == b->launches[0] && a->launches[1] == b->launches[1] &&
+           a->action == b->action && a->variable == b->variable;
 }
 
 static struct record *find(const struct key *key)
