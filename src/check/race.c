@@ -204,14 +204,16 @@ void rh_check_report_reader(const struct rh_check_view *view, uintptr_t address,
     report(view, address, old, false, other, cell);
 }
 
-/* One thread's access, as it goes through its lines. It gets one report of each kind at most. */
+/* One thread's access, as it goes through its lines. It gets one report of each kind for a run of races with one
+ * location. */
 struct trial {
     struct rh_check_view *view;
     struct rh_check_entry access;
     uintptr_t line; /* its address */
     uintptr_t address;
-    const char *value; /* for that address */
-    bool has_raced[2]; /* with another warp, and in its own */
+    const char *value;    /* for that address */
+    bool has_raced[2];    /* with another warp, and in its own */
+    uint32_t reported[2]; /* the location that it last raced with */
     /* Bytes that get the value which they have: from a thread that this one races with, or from several before. */
     uint64_t agreed, unchanged;
     uint64_t spared; /* bytes whose plain write stays, since other warps' flags would race with that alone */
@@ -244,7 +246,10 @@ static void try_cell(struct trial *trial, uint64_t old, bool was_write, uint64_t
     if (!races)
         return;
     trial->spared |= was_write && is_near && is_flag(cell) && !is_flag(old) ? bytes : 0;
-    if (!trial->has_raced[is_near])
+    uint32_t location = old >> LOCATION_SHIFT & LAST_LOCATION;
+    bool is_another = trial->reported[is_near] != location; /* the one before may be suppressed */
+    trial->reported[is_near] = location;
+    if (!trial->has_raced[is_near] || is_another)
         report(view, trial->line + __builtin_ctzll(bytes), old, was_write, party_of_cell(view, old, was_write), cell);
     trial->has_raced[is_near] = true;
 }

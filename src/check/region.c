@@ -158,10 +158,17 @@ static bool is_owed(const void *member, const void *context)
     return ((const struct rh_check_region *)member)->is_owed;
 }
 
-void rh_check_each_owed(void (*visit)(struct rh_check_region *region))
+static bool is_live(const void *member, const void *context)
+{
+    (void)context;
+    return ((const struct rh_check_region *)member)->is_live;
+}
+
+static void each(bool (*is_wanted)(const void *member, const void *context),
+                 void (*visit)(struct rh_check_region *region))
 {
     pthread_rwlock_wrlock(&lock);
-    struct rh_check_region *found = rh_range_collect(&regions, is_owed, NULL, offsetof(struct rh_check_region, link));
+    struct rh_check_region *found = rh_range_collect(&regions, is_wanted, NULL, offsetof(struct rh_check_region, link));
     struct rh_check_region *ascending = NULL;
     for (struct rh_check_region *next; found; ascending = found, found = next) {
         next = found->link;
@@ -170,6 +177,16 @@ void rh_check_each_owed(void (*visit)(struct rh_check_region *region))
     for (; ascending; ascending = ascending->link)
         visit(ascending);
     pthread_rwlock_unlock(&lock);
+}
+
+void rh_check_each_owed(void (*visit)(struct rh_check_region *region))
+{
+    each(is_owed, visit);
+}
+
+void rh_check_each_live(void (*visit)(struct rh_check_region *region))
+{
+    each(is_live, visit);
 }
 
 /* Libraries keep pinned memory until the end, since it is dear to get. */

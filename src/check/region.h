@@ -77,6 +77,7 @@ void rh_check_region_expose(struct rh_check_region *region);
 void rh_check_forget_accesses(void);
 /* Calls `visit` on each region that the program has yet to free. */
 void rh_check_each_owed(void (*visit)(struct rh_check_region *region));
+void rh_check_each_live(void (*visit)(struct rh_check_region *region));
 void rh_check_record_leaks(void);
 
 /* The variable that the host can name at this address, or NULL. */

@@ -61,6 +61,8 @@ rosehip: check: no faults found, 2 suppressed, 2 suppressions unused
     unused: $PWD/known:5: race:^rotate$"
     # The race would have stood for this.
     contains "$(report env ROSEHIP_CHECK=all ROSEHIP_CHECK_SUPPRESSIONS=known ./app rotate)" "uninitialized at $(at load)"
+    echo 'race:mark' >one
+    contains "$(report rosehip check --suppressions one ./app crowd)" "at $(at crowd)"
     echo 'all_top:app.hip' >top
     accepted --suppressions top ./app read >/dev/null
     contains "$(report rosehip check --suppressions top ./app overrun)" "2 faults found"

@@ -62,6 +62,21 @@ __global__ void swap(int *out)
     out[threadIdx.x] = rocprim::neighbour(values); // at: swap
 }
 
+__device__ void mark(int *word)
+{
+    *word = 1;
+}
+
+__global__ void crowd(int *data)
+{
+    if (!threadIdx.x) {
+        mark(data);
+        data[2] = data[0]; // at: crowd
+    }
+    if (threadIdx.x == 32)
+        data[0] = 2;
+}
+
 __global__ void move(const int *from, int *to)
 {
     to[threadIdx.x] = from[threadIdx.x]; // at: move
@@ -101,6 +116,8 @@ int main(int argc, char **argv)
             RAJA::clear(data, 65); // at: clear
         if (!strcmp(*part, "clear-more"))
             RAJA::clear(data, 66);
+        if (!strcmp(*part, "crowd"))
+            crowd<<<1, 64>>>(data);
         if (!strcmp(*part, "swap"))
             swap<<<1, 32>>>(data);
         if (!strcmp(*part, "read"))
