@@ -10,7 +10,7 @@
 
 #include "util/short_name.h"
 
-enum { LONGEST_SOURCE = 140, LONGEST_PATH = 60, KERNEL_LINES = 8, HOST_LINES = 3 };
+enum { LONGEST_SOURCE = 140, LONGEST_PATH = 50, KERNEL_LINES = 8, HOST_LINES = 3 };
 
 static const char *plural(uint64_t count)
 {
@@ -60,11 +60,13 @@ void rh_check_add_place(struct rh_buffer *text, const char *before, const struct
 /* Nobody is to open a library's file, so the end of a long path will do. */
 static void add_short_place(struct rh_buffer *text, const char *before, struct rh_check_place *place, const char *after)
 {
-    struct rh_check_place brief = place ? *place : (struct rh_check_place){0};
-    if (brief.file && rh_check_owner_of(place) != RH_OWNER_USER)
-        while (strlen(brief.file) > LONGEST_PATH && strchr(brief.file, '/'))
-            brief.file = strchr(brief.file, '/') + 1;
-    rh_check_add_place(text, before, &brief, after);
+    size_t length = place && place->file && rh_check_owner_of(place) != RH_OWNER_USER ? strlen(place->file) : 0;
+    const char *ending =
+        length > LONGEST_PATH ? strchr(place->file + length - LONGEST_PATH + strlen("..."), '/') : NULL;
+    if (ending)
+        rh_buffer_printf(text, "%s...%s:%u%s", before, ending, place->line, after);
+    else
+        rh_check_add_place(text, before, place, after);
 }
 
 void rh_check_add_message(struct rh_buffer *text, const struct rh_check_fault *fault)

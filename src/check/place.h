@@ -57,7 +57,7 @@ void rh_check_place_resolve(struct rh_check_place *place);
 /* symbolize.c */
 void rh_check_address_announce(void *address);
 /* The function at a return address, and then those that it was inlined into. NULL in the runtime and the C library. */
-const struct rh_check_place *rh_check_address_lines(void *address);
+const struct rh_check_place *rh_check_address_lines(void *value);
 bool rh_check_is_runtimes(const void *address);
 
 #endif

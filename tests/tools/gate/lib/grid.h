@@ -33,7 +33,8 @@ template <class T> void clear(T *data, int count)
 } // namespace RAJA
 
 // Stands for the library behind CUB, which is HIP code in a CUDA program too.
-namespace rocprim {
+namespace rocprim
+{
 __device__ inline int neighbour(int *values)
 {
     values[threadIdx.x] = (int)threadIdx.x;
