@@ -95,6 +95,10 @@ struct rh_check_window {
     intptr_t first, last;
 };
 
+/* The window of a barrier's site has a bit for each warp that is there instead. The code sets it in `first` for a whole
+ * warp, with no call; the run-time side sets it in `last` for a part of one. A warp that departs, at the next site,
+ * calls only if it finds its bit in either. */
+
 /* Strings are offsets into the table's text, where 0 is the empty one. Without debug information each site has a
  * location of its own, whose line is 0. */
 struct rh_check_location {

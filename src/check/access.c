@@ -361,11 +361,10 @@ __attribute__((noinline)) static void check_scattered(struct rh_check_block *sta
     note_flag(state, probe, sweep, addresses);
 }
 
-void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t lanes,
-                     const uintptr_t *starts, int64_t pattern, uintptr_t origin, const char *values)
+__attribute__((noinline)) static void check_warp(struct rh_check_block *state, struct rh_check_probe *probe,
+                                                 uint32_t thread, uint64_t lanes, const uintptr_t *starts,
+                                                 int64_t pattern, uintptr_t origin, const char *values)
 {
-    struct rh_check_block *state = block->checker;
-    struct rh_check_probe *probe = &state->probes[site];
     size_t size = probe->site->size;
     unsigned group = pattern & 0xff;
     int64_t stride = pattern >> 8;
@@ -383,6 +382,16 @@ void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t t
     }
     if (probe->site->ends_bundle)
         rh_check_unlock(&state->views[false].hold);
+    if (probe->can_race && probe->pattern != pattern && !probe->site->bundle_size)
+        rh_check_quicken(probe, pattern);
+}
+
+void rh_check_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t lanes,
+                     const uintptr_t *starts, int64_t pattern, uintptr_t origin, const char *values)
+{
+    struct rh_check_probe *probe = &block->checker->probes[site];
+    if (probe->pattern != pattern || !probe->quick(probe, thread, lanes, starts, values))
+        check_warp(block->checker, probe, thread, lanes, starts, pattern, origin, values);
 }
 
 void rh_check_lane_access(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t address,

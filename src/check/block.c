@@ -52,6 +52,7 @@ void rh_check_release_block(struct rh_cpu_block *block)
     rh_check_unlock(&state->views[false].hold);
     free(state->probes);
     free(state->windows);
+    free(state->barriers);
     free(state->variables);
     pthread_mutex_lock(&lock);
     bool keeps = spare_count < MOST_SPARE;
@@ -105,14 +106,19 @@ static bool attach(struct rh_check_run *run, struct rh_cpu_block *block)
     state->probes = calloc(kernel->table->site_count + 1, sizeof *state->probes);
     state->variables = calloc(kernel->table->variable_count + 1, sizeof *state->variables);
     state->windows = block->windows = calloc(kernel->table->site_count + 1, sizeof *state->windows);
-    if (!state->probes || !state->windows || !state->variables) {
+    uint32_t *barrier = state->barriers = malloc((kernel->table->site_count + 1) * sizeof *barrier);
+    if (!barrier || !state->probes || !state->windows || !state->variables) {
         rh_check_release_block(block);
         return false;
     }
     for (uint32_t i = 0; i < kernel->table->site_count; i++) {
         state->probes[i] = (struct rh_check_probe){.site = &kernel->sites[i], .window = &state->windows[i]};
-        rh_check_close_window(&state->windows[i]);
+        if (kernel->sites[i].action == RH_ACTION_ARRIVE)
+            *barrier++ = i;
+        else
+            rh_check_close_window(&state->windows[i]);
     }
+    *barrier = UINT32_MAX;
     if (state->whole.size < block->shared_size)
         fit_shadow(state, block->shared_size);
     lay_out_variables(state);
@@ -149,7 +155,7 @@ void *rh_check_begin_block(struct rh_check_run *run, struct rh_cpu_block *block)
     clear_shared(state);
     rh_check_shadows_clear(&state->shadows);
     state->barrier_time = state->latest_time = state->absence_count = 0;
-    state->has_fenced = state->has_acquired = false;
+    state->has_fenced = state->has_acquired = state->has_missed = false;
     state->flags_read = NULL;
     rh_check_view_block(state);
     memset(state->warps, 0, run->warps * sizeof *state->warps);

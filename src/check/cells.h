@@ -148,13 +148,17 @@ INLINE uint64_t bytes_of_warp(const struct rh_check_view *view, const struct rh_
     return bytes_of(entry, thread & ~view->last_lane, thread | view->last_lane);
 }
 
-/* Whether `old` would give each byte of the access to the thread that has it. It may say no in error. The access has no
- * other step than 1 or -1. */
+/* Whether `old` would give each byte of the access to the thread that has it. It may say no in error. The access's step
+ * is -1 or a power of two.  */
 INLINE bool continues(const struct rh_check_entry *old, const struct rh_check_entry *access, unsigned size)
 {
     int threads = thread_of(access->cell) - thread_of(old->cell);
     if (!threads && old->map == access->map)
         return true;
+    if (step_of(access) > 1)
+        return (uint16_t)old->map == (uint16_t)access->map &&
+               (offset_of(access) - offset_of(old)) * step_of(old) == threads * stride_of(old) &&
+               !(threads & (step_of(old) - 1));
     if (stride_of(access))
         return (uint16_t)old->map == (uint16_t)access->map &&
                (unsigned)(offset_of(access) - offset_of(old) - threads * step_of(old) * stride_of(old)) <=

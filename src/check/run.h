@@ -58,6 +58,11 @@ struct rh_check_seat {
 
 /* What one site found at its last access. */
 struct rh_check_probe {
+    /* A short way for calls of rh_check_access() with this pattern, unless that is 0. It returns false for any that it
+     * cannot finish. */
+    bool (*quick)(const struct rh_check_probe *probe, uint32_t thread, uint64_t lanes, const uintptr_t *starts,
+                  const char *values);
+    int64_t pattern;
     uintptr_t start;
     size_t size; /* what may be accessed from `start`; 0 until the site has a region */
     bool can_race;
@@ -75,6 +80,11 @@ struct rh_check_probe {
     bool only_reads;  /* nothing in the launch writes the region */
     bool has_readers; /* it writes, and a plane may have reads that it races with */
     struct rh_check_seat plane;
+
+    /* If it has a short way. A group's start may lie from `lowest` to `lowest + leeway`, and has none of `odd_bits`. */
+    uintptr_t lowest, leeway, odd_bits;
+    uint64_t all_lanes;
+    unsigned groups, numbers; /* the second is for each group, or each lane, in a plane */
 };
 
 /* How a block sees the cells of global or of shared memory, or a command that is no launch those of global memory. Its
@@ -239,9 +249,11 @@ struct rh_check_block {
     uint64_t shared_tick; /* of time 0, in the cells of shared memory */
     uint64_t barrier_time, latest_time;
     bool has_fenced, has_acquired;
+    bool has_missed; /* some lanes were not at the last barrier */
     struct rh_check_warp warps[RH_CHECK_WARPS];
     struct rh_check_absence absences[RH_CHECK_ABSENCES];
     unsigned absence_count;
+    uint32_t *barriers;               /* the sites at which warps arrive, and then UINT32_MAX */
     struct rh_check_view views[2];    /* of global and of shared memory */
     struct rh_check_link *flags_read; /* the latest first */
     struct rh_check_chain chains[RH_CHECK_CHAINS];
@@ -334,6 +346,9 @@ void rh_check_store(const struct rh_check_sweep *sweep);
 /* The same for a command that is no launch. */
 void rh_check_race_transfer(struct rh_check_run *run, enum rh_check_transfer transfer, struct rh_check_region *region,
                             uintptr_t address, size_t size, const char *values);
+
+/* quick.c. After a call with that pattern, gives the probe a short way if there is one. */
+void rh_check_quicken(struct rh_check_probe *probe, int64_t pattern);
 
 /* race.c. Finds an access to these bytes that the host's would race with: a plain one, by a command that the host has
  * not waited for. Takes locks of the checker's, but touches none of the program's memory. */

@@ -1,58 +1,6 @@
 /* A warp's accesses, a line at a time. Nearly all are harmless for a reason that takes a comparison or two. Where that
  * is in doubt race.c judges them lane by lane, which may repeat what has been done here: that changes nothing. */
-#include "check/cells.h"
-
-enum mode { READS, WRITES, UPDATES };
-
-/* A copy, so that the original can stay in registers. */
-#define COPY(entry) ((const struct rh_check_entry[]){{(entry)->cell, (entry)->bytes, .map = (entry)->map}})
-
-INLINE bool is_clear(struct rh_check_view *view, struct rh_check_record *record, bool of_reads,
-                     const struct rh_check_entry *access, unsigned size)
-{
-    const struct rh_check_entry *old = &record->only;
-    if (old->cell < view->horizon || !(old->bytes & access->bytes))
-        return true;
-    if (manner_of(old->cell) != SEVERAL &&
-        (old->cell < view->past || (is_own_block(view, old->cell) && continues(old, access, size))))
-        return true;
-    return rh_check_is_harmless(view, record, of_reads, COPY(access));
-}
-
-INLINE bool is_needless(const struct rh_check_view *view, enum mode mode, const struct rh_check_line *line,
-                        uint64_t bytes)
-{
-    return mode != WRITES && is_settled(view, mode == READS ? &line->reads : &line->writes, bytes) &&
-           latest_of(mode == READS ? &line->writes : &line->reads) < view->past;
-}
-
-/* Needs the lock. Returns false, having done nothing, if some lane needs a closer look. Nothing can race with cells
- * below `dead`, but for those in shared memory that let threads store their value again. */
-INLINE bool access_line(struct rh_check_view *view, enum mode mode, struct rh_check_line *line,
-                        const struct rh_check_entry *access, unsigned size, uint64_t dead)
-{
-    if (!is_clear(view, &line->writes, false, access, size) ||
-        (mode != READS && !is_clear(view, &line->reads, true, access, size)))
-        return false;
-    struct rh_check_record *record = mode == READS ? &line->reads : &line->writes;
-    const struct rh_check_entry *old = &record->only;
-    uint64_t settled = mode == READS && view->probe->only_reads ? access->bytes : 0;
-    if ((old->cell < dead && (mode == READS || manner_of(old->cell) != SEVERAL || old->cell < view->horizon)) ||
-        (!(old->bytes & ~access->bytes) && (mode == WRITES || old->cell < view->past))) {
-        set_record(record, access, settled);
-    } else if (differ_in_thread_alone(old->cell, access->cell) && continues(old, access, size)) {
-        record->only.bytes |= access->bytes;
-        if (settled)
-            __atomic_store_n(&record->settled, record->settled | settled, __ATOMIC_RELAXED);
-    } else if (!(old->bytes & access->bytes)) {
-        rh_check_append(view, record, access->cell, access->bytes, access->map, size);
-    } else if (mode == WRITES) {
-        rh_check_overwrite(view, record, COPY(access), size, 0);
-    } else {
-        rh_check_note(view, record, COPY(access), size);
-    }
-    return true;
-}
+#include "check/sweep.h"
 
 static const char *value_of(const struct rh_check_sweep *sweep, unsigned lane)
 {
@@ -80,20 +28,12 @@ void rh_check_store(const struct rh_check_sweep *sweep)
         store_lanes(sweep, sweep->size);
 }
 
-/* For each stride, a bit at each of its multiples. */
 #define COMB(n) ((n) == 64 ? 1 : UINT64_MAX / (UINT64_MAX >> (64 - (n))) << ((n) - 64 % (n)) % (n) | 1)
 #define COMBS(n) COMB(n + 1), COMB(n + 2), COMB(n + 3), COMB(n + 4), COMB(n + 5), COMB(n + 6), COMB(n + 7), COMB(n + 8)
-static const uint64_t combs[] = {0,         COMBS(0),  COMBS(8),  COMBS(16), COMBS(24),
-                                 COMBS(32), COMBS(40), COMBS(48), COMBS(56)};
+const uint64_t rh_check_combs[] = {0,         COMBS(0),  COMBS(8),  COMBS(16), COMBS(24),
+                                   COMBS(32), COMBS(40), COMBS(48), COMBS(56)};
 
-enum shape {
-    DENSE,   /* every byte from the first to the last */
-    STRIDED, /* every lane from the first to the last */
-    PATCHY,
-};
-
-/* The bytes that lanes have in each line. The lowest has them from `offset` in the first. */
-static void find_bytes(const struct rh_check_sweep *sweep, unsigned offset, unsigned lines, uint64_t *bytes)
+void rh_check_find_bytes(const struct rh_check_sweep *sweep, unsigned offset, unsigned lines, uint64_t *bytes)
 {
     int stride = (int)sweep->stride, size = (int)sweep->size;
     uint64_t own = below(size);
@@ -105,45 +45,6 @@ static void find_bytes(const struct rh_check_sweep *sweep, unsigned offset, unsi
         bytes[at / RH_CHECK_LINE] |= own << at % RH_CHECK_LINE;
         if (at % RH_CHECK_LINE + size > RH_CHECK_LINE)
             bytes[at / RH_CHECK_LINE + 1] |= own >> -at % RH_CHECK_LINE;
-    }
-}
-
-/* The accesses lie in `span` bytes from `low`, and `access` has their cell, stride and step. May keep a lock. */
-INLINE bool access_lines(struct rh_check_view *view, enum mode mode, enum shape shape,
-                         const struct rh_check_sweep *sweep, struct rh_check_entry access, uintptr_t low, unsigned span)
-{
-    const struct rh_check_probe *probe = view->probe;
-    size_t start = low - probe->cells->base;
-    struct rh_check_line *line = probe->cells->lines + start / RH_CHECK_LINE;
-    struct rh_check_line *last = probe->cells->lines + (start + span - 1) / RH_CHECK_LINE;
-    unsigned size = sweep->size, stride = stride_of(&access), offset = start % RH_CHECK_LINE;
-    uint64_t head = UINT64_MAX << offset, tail = UINT64_MAX >> -(offset + span) % RH_CHECK_LINE;
-    uint64_t dead = RH_MIN(view->past, probe->floor), comb = 0, patches[RH_CHECK_LINE + 2], *patch = patches;
-    unsigned phase = 0, drift = 0; /* where the line's first stride starts, and how much earlier the next line's does */
-    if (shape == STRIDED) {
-        comb = combs[stride] * below((int)size);
-        phase = offset % stride;
-        drift = RH_CHECK_LINE % stride;
-    } else if (shape == PATCHY) {
-        find_bytes(sweep, offset, last - line + 1, patches);
-    }
-    bool needs_lock = !view->is_shared;
-    for (access.map += offset << OFFSET_SHIFT;;
-         line++, access.map -= RH_CHECK_LINE << OFFSET_SHIFT, head = UINT64_MAX) {
-        access.bytes = shape == PATCHY ? *patch++ : line == last ? head & tail : head;
-        if (shape == STRIDED) {
-            access.bytes &= comb << phase | below((int)(phase + size - stride));
-            phase += (phase < drift ? stride : 0) - drift;
-        }
-        if ((shape == DENSE || access.bytes) && !is_needless(view, mode, line, access.bytes)) {
-            if (needs_lock)
-                rh_check_lock(&view->hold, line, last);
-            needs_lock = false;
-            if (!access_line(view, mode, line, &access, size, dead))
-                return false;
-        }
-        if (line == last)
-            return true;
     }
 }
 
@@ -219,18 +120,6 @@ INLINE bool access_together(struct rh_check_view *view, enum mode mode, const st
         return access_lines(view, mode, DENSE, sweep, access, low, span);
     return lanes & (lanes + 1) ? access_lines(view, mode, PATCHY, sweep, access, low, span)
                                : access_lines(view, mode, STRIDED, sweep, access, low, span);
-}
-
-/* Returns the cell of the thread's access. A block that has run out of ticks stays at its last, where its own accesses
- * all seem to come before. */
-INLINE uint64_t aim_view(struct rh_check_view *view, const struct rh_check_probe *probe, uint32_t thread)
-{
-    view->probe = probe;
-    view->warp = &view->state->warps[thread >> view->warp_shift];
-    uint64_t time = view->warp->now << TICK_SHIFT;
-    view->now = view->own_first + RH_MIN(time, view->own_size);
-    return (view->own_first + RH_MIN(time, view->own_size - (UINT64_C(1) << TICK_SHIFT))) | probe->cell |
-           (uint64_t)thread << THREAD_SHIFT;
 }
 
 __attribute__((noinline)) static void look_at_planes(struct rh_check_view *view, const struct rh_check_sweep *sweep,

@@ -62,7 +62,17 @@ static void arrive(struct rh_check_block *state, struct rh_check_warp *warp, uin
     warp->arrived |= lanes;
 }
 
-static void open_barrier(struct rh_check_block *state)
+/* Tells of the warps that the code has let arrive by themselves. */
+static void gather_arrivals(struct rh_check_block *state)
+{
+    for (const uint32_t *site = state->barriers; *site != UINT32_MAX; site++) {
+        EACH_LANE (warp, (uint64_t)state->windows[*site].first)
+            arrive(state, &state->warps[warp], *site, UINT64_MAX >> (64 - state->run->warp_size));
+        state->windows[*site] = (struct rh_check_window){0};
+    }
+}
+
+static void judge_barrier(struct rh_check_block *state)
 {
     struct rh_check_warp *end = state->warps + state->run->warps, *leader = state->warps;
     while (!leader->arrived)
@@ -71,8 +81,7 @@ static void open_barrier(struct rh_check_block *state)
     bool was_split = false;
     if (is_cuda(state))
         rh_check_record_absences(state);
-    state->barrier_time = ++state->latest_time;
-    rh_check_view_barrier(state);
+    state->has_missed = false;
     for (struct rh_check_warp *warp = state->warps; warp < end; warp++)
         was_split |= warp->missed != 0;
     for (struct rh_check_warp *warp = state->warps; warp < end; warp++) {
@@ -85,8 +94,27 @@ static void open_barrier(struct rh_check_block *state)
         }
         warp->missed = missed;
         warp->arrived = 0;
-        warp->now = state->barrier_time;
-        warp->has_acquired |= state->has_acquired;
+        state->has_missed |= missed != 0;
+    }
+}
+
+/* Nothing is wrong if all the warps came whole to this site, and to the last. */
+static void open_barrier(struct rh_check_block *state, uint32_t site)
+{
+    unsigned count = state->run->warps;
+    if ((uint64_t)state->windows[site].first == (UINT64_C(1) << count) - 1 && !state->has_missed &&
+        !state->absence_count) {
+        state->windows[site].first = 0;
+    } else {
+        gather_arrivals(state);
+        judge_barrier(state);
+    }
+    uint64_t time = state->barrier_time = ++state->latest_time;
+    bool has_acquired = state->has_acquired;
+    rh_check_view_barrier(state);
+    for (struct rh_check_warp *warp = state->warps; warp < state->warps + count; warp++) {
+        warp->now = time;
+        warp->has_acquired = has_acquired;
     }
 }
 
@@ -107,16 +135,19 @@ void rh_check_sync(const struct rh_cpu_block *block, uint32_t site, uint32_t thr
     struct rh_check_block *state = block->checker;
     struct rh_check_warp *warp = warp_of(state, thread);
     enum rh_check_action action = state->probes[site].site->action;
-    if (action == RH_ACTION_ARRIVE)
+    intptr_t bit = (intptr_t)1 << (thread >> __builtin_ctz(state->run->warp_size));
+    if (action == RH_ACTION_ARRIVE) {
+        state->windows[site].last |= bit;
         arrive(state, warp, site, lanes);
-    else if (action == RH_ACTION_DEPART && warp->arrived & lanes) /* the first to leave */
-        open_barrier(state);
-    else if (action == RH_ACTION_WARP_SYNC)
+    } else if (action == RH_ACTION_DEPART && (state->windows[site - 1].first & bit || warp->arrived & lanes)) {
+        open_barrier(state, site - 1); /* the first to leave */
+    } else if (action == RH_ACTION_WARP_SYNC) {
         step(state, warp);
-    else if (action == RH_ACTION_BLOCK_FENCE || action == RH_ACTION_DEVICE_FENCE)
+    } else if (action == RH_ACTION_BLOCK_FENCE || action == RH_ACTION_DEVICE_FENCE) {
         fence(state, warp, action == RH_ACTION_DEVICE_FENCE);
-    else if (action == RH_ACTION_RETURN)
+    } else if (action == RH_ACTION_RETURN) {
         warp->returned |= lanes;
+    }
 }
 
 void rh_check_lane_sync(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uint64_t lanes)

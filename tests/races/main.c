@@ -32,7 +32,7 @@ static size_t fault_count;
 
 /* How often each thing was reached. */
 static struct {
-    uint64_t accesses, races, lane_races, planes, plane_races, bundles, lists, awaits;
+    uint64_t accesses, races, lane_races, planes, plane_races, bundles, lists, awaits, quick;
 } seen;
 
 // NOLINTNEXTLINE(*reserved-identifier,cert-dcl*,misc-use-internal-linkage): the linker's name
@@ -158,6 +158,10 @@ static struct habit random_habit(const struct launch *launch, int size, bool wri
         habit.memory = below(MEMORIES);
     habit.stride = size * ONE_OF(1, 1, 1, 1, 1, 2, 3, 7, 16, 20, 0, -1, -2) + ONE_OF(0, 0, 0, 0, 0, 0, 0, 0, 1, 4);
     habit.group_stride = one_in(2) ? habit.group * habit.stride : size * ONE_OF(0, 1, 1, 16, 33, 100);
+    if (one_in(6)) { /* a transposition */
+        habit.stride = size * ONE_OF(9, 17, 33);
+        habit.group_stride = size;
+    }
     habit.block_stride =
         one_in(4) ? size * below(20) : habit.group_stride * launch->warps * launch->warp_size / habit.group;
     habit.start = one_in(2) && habit.stride >= 0 ? 0 : below(program.sizes[habit.memory] / size + 1) * size;
@@ -257,6 +261,7 @@ static void call_checker(struct launch *launch, int number, uint64_t lanes, cons
     }
     const struct rh_check_probe *probe = &launch->block.checker->probes[number];
     seen.planes += probe->plane.numbers != NULL;
+    seen.quick += probe->pattern != 0;
     seen.bundles += probe->claimed != 0;
 }
 
@@ -526,6 +531,7 @@ int main(int argc, char **argv)
                   {"reads in planes", seen.planes},
                   {"races with those", seen.plane_races},
                   {"bundles", seen.bundles},
+                  {"calls with a short way", seen.quick},
                   {"regions with lists", seen.lists},
                   {"races with the host", seen.awaits}};
     for (size_t i = 0; i < RH_COUNT(totals); i++) {

@@ -6,6 +6,7 @@
 #include "compiler/analysis/pointers.h"
 #include "compiler/instrument/steps.h"
 #include "compiler/ir/ops.h"
+#include "util/log.h"
 
 enum { MOST_BYTES = 64, MOST_ACCESSES = 64 };
 
@@ -21,6 +22,7 @@ struct stretch {
     struct rh_checks *checks;
     struct access accesses[MOST_ACCESSES];
     unsigned count;
+    unsigned bundles; /* in all stretches */
 };
 
 static bool is_same_line(LLVMMetadataRef a, LLVMMetadataRef b)
@@ -51,6 +53,7 @@ static void gather(struct stretch *stretch, unsigned first)
         high = RH_MAX(high, next->offset + site->size);
         members[count++] = next;
     }
+    stretch->bundles += count > 1;
     for (unsigned i = 0; count > 1 && i < count; i++) {
         struct rh_check_site *site = &sites[members[i]->site];
         site->bundle_size = high - low;
@@ -97,4 +100,6 @@ void rh_find_check_bundles(struct rh_checks *checks)
                     visit(&stretch, instruction);
             end_stretch(&stretch);
         }
+    if (stretch.bundles)
+        rh_log("jit", "%s: bundles for the race check: %u", checks->unit->request->kernel, stretch.bundles);
 }

@@ -332,3 +332,116 @@ CASE(freed_at_exit)
     at_exit = new array<int>(16);
     atexit([] { delete at_exit; });
 }
+
+// A decoupled look-back. Blocks take tickets, and each lane of a warp waits for another of the tiles before.
+__global__ void scan_tiles(unsigned *ticket, int *states, int *sums, int *totals)
+{
+    enum { NOTHING, SUM, TOTAL };
+    __shared__ unsigned shared_tile;
+    if (threadIdx.x == 0)
+        shared_tile = atomicAdd(ticket, 1);
+    __syncthreads();
+    int tile = (int)shared_tile, lane = (int)threadIdx.x, before = 0;
+    if (lane == 0) {
+        sums[tile] = tile;
+        __threadfence();
+        atomicExch(&states[tile], SUM);
+    }
+    for (int other = tile - 1 - lane, ends = lane >= 32; !ends; other -= 32) {
+        int state = TOTAL;
+        while (other >= 0 && (state = atomicAdd(&states[other], 0)) == NOTHING)
+            continue;
+        __threadfence();
+        unsigned long long done = __ballot(state == TOTAL);
+        int value = other < 0 || (done && lane >= __ffsll(done)) ? 0 : (state == TOTAL ? totals : sums)[other];
+        for (int bit = 16; bit; bit /= 2)
+            value += __shfl_xor(value, bit, 32);
+        before += value;
+        ends = done != 0;
+    }
+    if (lane == 0) {
+        totals[tile] = before + tile;
+        __threadfence();
+        atomicExch(&states[tile], TOTAL);
+    }
+}
+
+CASE(decoupled_look_back)
+{
+    array<unsigned> ticket(1, ZEROS);
+    array<int> states(200, ZEROS), sums(200, UNWRITTEN), totals(200, UNWRITTEN);
+    scan_tiles<<<200, 64>>>(ticket, states, sums, totals);
+    MUST(totals.at(199) == 199 * 100);
+}
+
+// The word goes from warp to warp through shared memory, and from block to block through global memory.
+__global__ void pass_along(int *values, volatile int *ready)
+{
+    __shared__ volatile int has_heard;
+    has_heard = 0;
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        while (blockIdx.x && !ready[blockIdx.x - 1])
+            continue;
+        values[blockIdx.x] = 1;
+        __threadfence();
+        has_heard = 1;
+    } else if (threadIdx.x == 64) {
+        while (!has_heard)
+            continue;
+        values[blockIdx.x] += blockIdx.x ? values[0] : 1;
+        __threadfence();
+        ready[blockIdx.x] = 1;
+    }
+}
+
+CASE(chain_of_flags)
+{
+    array<int> values(30, UNWRITTEN), ready(30, ZEROS);
+    pass_along<<<30, 128>>>(values, ready);
+    MUST(values.at(29) == 3);
+}
+
+__global__ void speak_through_host(int *data, volatile int *flags)
+{
+    if (blockIdx.x == 0) {
+        *data = 41;
+        __threadfence_system();
+        flags[0] = 1;
+    } else {
+        while (!flags[1])
+            continue;
+        ++*data;
+    }
+}
+
+CASE(flag_passed_on_by_the_host)
+{
+    array<int> data(1);
+    stream own;
+    int *flags;
+    HIP(hipHostMalloc(&flags, 2 * sizeof *flags));
+    flags[0] = flags[1] = 0;
+    speak_through_host<<<2, 1, 0, own>>>(data, flags);
+    while (!__atomic_load_n(&flags[0], __ATOMIC_ACQUIRE))
+        sched_yield();
+    __atomic_store_n(&flags[1], 1, __ATOMIC_RELEASE);
+    MUST(data.at(0) == 42);
+    HIP(hipHostFree(flags));
+}
+
+__global__ void agree_on_structs(float4 *out, int *rows)
+{
+    __shared__ int row[16];
+    row[threadIdx.x] = 3 * (int)threadIdx.x;
+    out[threadIdx.y * 16 + threadIdx.x] = make_float4(1, 2, 3, (float)threadIdx.x);
+    rows[threadIdx.x] = row[threadIdx.x];
+}
+
+CASE(same_structs)
+{
+    array<float4> out(256);
+    array<int> rows(16);
+    agree_on_structs<<<300, dim3(16, 16)>>>(out, rows);
+    MUST(out.at(21).w == 5 && rows.at(5) == 15);
+}

@@ -348,3 +348,161 @@ CASE(graph_branches)
     HIP(hipGraphExecDestroy(exec));
     HIP(hipGraphDestroy(graph));
 }
+
+// Each warp, or each block, takes one of the locks.
+template <bool within_block>
+__global__ void count_under_locks(int *global_locks, int *global_count, unsigned lock_count)
+{
+    __shared__ int shared_locks[2], shared_count;
+    shared_locks[threadIdx.x % 2] = shared_count = 0;
+    __syncthreads();
+    int *lock = within_block ? &shared_locks[threadIdx.x / 64 % lock_count] : &global_locks[blockIdx.x % lock_count];
+    for (bool done = threadIdx.x % 64 != 0; !done;) {
+        if (atomicCAS(lock, 0, 1) == 0) {
+            __threadfence();
+            *(within_block ? &shared_count : global_count) += 1; // two_locks: race, two_shared_locks: race
+            __threadfence();
+            atomicExch(lock, 0);
+            done = true;
+        }
+    }
+}
+
+CASE(two_locks)
+{
+    array<int> locks(2, ZEROS), count(1, ZEROS);
+    count_under_locks<false><<<8, 128>>>(locks, count, fixed ? 1 : 2);
+    MUST(!fixed || count.at(0) == 16);
+}
+
+CASE(two_shared_locks)
+{
+    count_under_locks<true><<<2, 256>>>(nullptr, nullptr, fixed ? 1 : 2);
+}
+
+// Blocks 0 and 1 make values. Blocks 2 and 3 pass on the word of one each, and the last block waits for one of those.
+__global__ void relay(int *values, volatile int *ready, int awaited)
+{
+    if (blockIdx.x < 2) {
+        values[global_id()] = 7; // wrong_flag: race
+        __threadfence();
+        __syncthreads();
+    } else if (threadIdx.x == 0) {
+        while (!ready[blockIdx.x < 4 ? blockIdx.x - 2 : awaited])
+            continue;
+    }
+    if (threadIdx.x == 0)
+        ready[blockIdx.x] = 1;
+    __syncthreads();
+    if (blockIdx.x == 4)
+        values[global_id()] = values[threadIdx.x]; // wrong_flag: race
+}
+
+CASE(wrong_flag)
+{
+    array<int> values(5 * 64), ready(5, ZEROS);
+    relay<<<5, 64>>>(values, ready, fixed ? 2 : 3);
+    MUST(!fixed || values.at(4 * 64) == 7);
+}
+
+__global__ void stamp_bytes(char *bytes, unsigned spied)
+{
+    if (blockIdx.x == 0)
+        bytes[threadIdx.x] = 9; // byte_of_a_word: race
+    else if (threadIdx.x == 0)
+        bytes[101] = bytes[spied]; // byte_of_a_word: race
+}
+
+CASE(byte_of_a_word)
+{
+    array<char> bytes(128, ZEROS);
+    stamp_bytes<<<2, 63>>>(bytes, fixed ? 63 : 1);
+}
+
+struct particle {
+    float x, y, z;
+};
+
+struct cloud {
+    int shift;
+    const particle *in;
+    particle *out;
+};
+
+__constant__ cloud constant_cloud;
+
+static __device__ void move(const cloud &points)
+{
+    particle p = points.in[global_id() + points.shift]; // members: race, through_constant: race, reader_in_struct: race
+    points.out[global_id()] = {p.y, p.z, p.x + 1};      // members: race, through_constant: race
+}
+
+__global__ void move_cloud(cloud points)
+{
+    move(points);
+}
+
+__global__ void move_constant_cloud()
+{
+    move(constant_cloud);
+}
+
+CASE(members)
+{
+    array<particle> points(256);
+    move_cloud<<<2, 64>>>({fixed ? 128 : 64, points, points});
+}
+
+CASE(through_constant)
+{
+    array<particle> in(256), out(256);
+    cloud points = {64, in, fixed ? out.data : in.data};
+    HIP(hipMemcpyToSymbol(HIP_SYMBOL(constant_cloud), &points, sizeof points));
+    move_constant_cloud<<<2, 64>>>();
+}
+
+// The bytes after those that the kernel read are free for the other stream.
+CASE(reader_in_struct)
+{
+    array<particle> in(256), out(256);
+    stream first, second;
+    move_cloud<<<1, 100, 0, first>>>({0, in, out});
+    HIP(hipMemsetAsync(&in.data[fixed ? 100 : 99].z, 0, sizeof(float), second)); // reader_in_struct: race
+}
+
+// The kernel changes the pointer that it then writes through.
+__global__ void redirect(int **target, int *data, int shift)
+{
+    *target = data;
+    __syncthreads();
+    int value = data[threadIdx.x + shift]; // changed_pointer: race
+    (*target)[threadIdx.x] = -value;       // changed_pointer: race
+}
+
+CASE(changed_pointer)
+{
+    array<int> data(256), other(256);
+    array<int *> target(1);
+    HIP(hipMemcpy(target, &other.data, sizeof other.data, hipMemcpyHostToDevice));
+    redirect<<<1, 128>>>(target, data, fixed ? 128 : 64);
+}
+
+__global__ void copy_first(const int *in, int *out)
+{
+    *out = in[0]; // early_reader: race
+}
+
+__global__ void copy_second(const int *in, int *out)
+{
+    *out = in[1];
+}
+
+// Enough launches come between for the record of reads to be tidied.
+CASE(early_reader)
+{
+    array<int> in(4), out(1);
+    stream reader, writer;
+    for (int round = 0; round < 700; round++)
+        (round == 100 ? copy_first : copy_second)<<<1, 1, 0, reader>>>(in, out);
+    HIP(hipMemsetAsync(in + (fixed ? 2 : 0), 0, sizeof(int), writer)); // early_reader: race
+}

@@ -93,21 +93,23 @@ static void call_checker(const struct check *check)
         rh_end_if(e, &branch);
 }
 
-static LLVMValueRef window_end(const struct check *check, size_t field)
+static LLVMValueRef window_field(struct rh_emitter *e, uint32_t site, size_t field)
 {
-    struct rh_emitter *e = check->e;
     LLVMValueRef windows = rh_build_field(e->simd->unit, e->block, RH_BLOCK_FIELD(windows), e->pointer);
-    return rh_load(e, e->i64,
-                   rh_byte_offset(e, windows, (int64_t)(check->number * sizeof(struct rh_check_window) + field)),
-                   sizeof(uint64_t));
+    return rh_byte_offset(e, windows, (int64_t)(site * sizeof(struct rh_check_window) + field));
+}
+
+static LLVMValueRef window_end(struct rh_emitter *e, uint32_t site, size_t field)
+{
+    return rh_load(e, e->i64, window_field(e, site, field), sizeof(uint64_t));
 }
 
 /* Whether the addresses from `low` to `high` are in the window, and aligned if they differ by multiples of that. */
 static LLVMValueRef is_within(const struct check *check, LLVMValueRef low, LLVMValueRef high)
 {
     LLVMBuilderRef b = check->e->builder;
-    LLVMValueRef first = window_end(check, offsetof(struct rh_check_window, first));
-    LLVMValueRef last = window_end(check, offsetof(struct rh_check_window, last));
+    LLVMValueRef first = window_end(check->e, check->number, offsetof(struct rh_check_window, first));
+    LLVMValueRef last = window_end(check->e, check->number, offsetof(struct rh_check_window, last));
     LLVMValueRef excess = LLVMBuildAnd(b, low, rh_i64(check->e, check->site->alignment - 1), "");
     LLVMValueRef inside =
         LLVMBuildAnd(b, LLVMBuildICmp(b, LLVMIntSGE, low, first, ""), LLVMBuildICmp(b, LLVMIntSLE, high, last, ""), "");
@@ -179,11 +181,50 @@ static void check_access(struct rh_emitter *e, LLVMValueRef call)
     rh_end_if(e, &branch);
 }
 
+static void call_sync(struct rh_emitter *e, uint32_t site)
+{
+    rh_build_call(e->builder, "rh_check_sync", nothing(e),
+                  RH_VALUES(e->block, rh_i32(e, site), e->first_thread, wide_mask(e)));
+}
+
+static LLVMValueRef warp_bit(struct rh_emitter *e)
+{
+    LLVMValueRef warp = LLVMBuildLShr(e->builder, e->first_thread, rh_i32(e, __builtin_ctz(e->width)), "");
+    return LLVMBuildShl(e->builder, rh_i64(e, 1), LLVMBuildZExt(e->builder, warp, e->i64, ""), "");
+}
+
+static void arrive(struct rh_emitter *e, uint32_t site)
+{
+    struct rh_if branch = rh_begin_if(e, rh_test_full(e, e->mask), RH_LIKELY);
+    LLVMValueRef warps = window_end(e, site, offsetof(struct rh_check_window, first));
+    rh_store(e, LLVMBuildOr(e->builder, warps, warp_bit(e), ""),
+             window_field(e, site, offsetof(struct rh_check_window, first)), sizeof(uint64_t));
+    rh_else(e, &branch);
+    call_sync(e, site);
+    rh_end_if(e, &branch);
+}
+
+static void depart(struct rh_emitter *e, uint32_t site)
+{
+    LLVMValueRef whole = window_end(e, site - 1, offsetof(struct rh_check_window, first));
+    LLVMValueRef warps =
+        LLVMBuildOr(e->builder, whole, window_end(e, site - 1, offsetof(struct rh_check_window, last)), "");
+    struct rh_if branch = rh_begin_if(
+        e, LLVMBuildIsNotNull(e->builder, LLVMBuildAnd(e->builder, warps, warp_bit(e), ""), ""), RH_UNLIKELY);
+    call_sync(e, site);
+    rh_end_if(e, &branch);
+}
+
 void rh_emit_check(struct rh_emitter *e, LLVMValueRef call)
 {
+    uint32_t site = LLVMConstIntGetZExtValue(LLVMGetOperand(call, SITE));
+    enum rh_check_action action = rh_check_site(e->simd->unit, site)->action;
     if (rh_op_of_call(call) == RH_OP_CPU_CHECK_ACCESS)
         check_access(e, call);
+    else if (action == RH_ACTION_ARRIVE)
+        arrive(e, site);
+    else if (action == RH_ACTION_DEPART)
+        depart(e, site);
     else
-        rh_build_call(e->builder, "rh_check_sync", nothing(e),
-                      RH_VALUES(e->block, LLVMGetOperand(call, SITE), e->first_thread, wide_mask(e)));
+        call_sync(e, site);
 }
