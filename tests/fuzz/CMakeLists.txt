@@ -23,6 +23,8 @@ add_run(fuzz cpu "${fuzz};--without;many-branches;200;4001" 600 ROSEHIP_SPECIALI
 foreach(device cpu nvidia)
     add_run(fuzz-cuda ${device} "${fuzz};--with;cuda;20;1" 600 "")
 endforeach()
+# A lock that is released on one way only, ahead of another release.
+add_run(fuzz-cuda-348 cpu "${fuzz};--with;cuda;1;348" 600 "")
 # Recursion in divergent code that NVIDIA's assembler gets wrong when it optimises; and that needs over 1 KiB of stack.
 # Then warp functions in lanes that return ahead of a barrier, and their last store to shared memory.
 foreach(seed 28 670 1965 1300 1470 800)

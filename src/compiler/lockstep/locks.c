@@ -84,6 +84,21 @@ static bool needs_all_lanes(const struct search *search, const struct rh_basic_b
     return false;
 }
 
+/* A block that lanes also come to after a release would give the loop a second entry. */
+static void drop_side_entries(const struct search *search, bool *inside)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        RH_EACH_OF (block, search->cfg.blocks)
+            RH_EACH_OF (from, block->predecessors)
+                if (inside[block->index] && !rh_loop_has(search->loop, from) &&
+                    (!inside[from->index] || find_release(search, from))) {
+                    inside[block->index] = false;
+                    changed = true;
+                }
+    }
+}
+
 /* Marks the blocks on the way from the loop to its releases, and lists those that end the way. */
 static bool find_way(const struct search *search, bool *inside, struct rh_basic_blocks *ends)
 {
@@ -116,7 +131,13 @@ static bool find_way(const struct search *search, bool *inside, struct rh_basic_
                 rh_basic_blocks_add(arena, &work, from);
             }
     }
-    return ends->count;
+    drop_side_entries(search, inside);
+    unsigned kept = 0;
+    for (unsigned i = 0; i < ends->count; i++)
+        if (inside[ends->items[i]->index])
+            ends->items[kept++] = ends->items[i];
+    ends->count = kept;
+    return kept;
 }
 
 static bool release_inside(struct search *search)
