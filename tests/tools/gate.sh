@@ -146,6 +146,19 @@ test_cuda() {
     contains "$(accepted ./app swap)" "rosehip: note: lane-race: $(at swap)"
     accepted --write-suppressions accepted ./app clear >/dev/null
     contains "$(report rosehip check --suppressions accepted ./app clear clear-more)" "1 fault found, 1 suppressed"
+
+    # Without lines, the library is told by the mark that cub/ gives its functions.
+    cat >bare.cu <<'END'
+#include <hip/detail/enter_hip.h>
+#include <detail/hide_cuda.h>
+__device__ inline int neighbour(int *all) { return all[threadIdx.x] = threadIdx.x, all[threadIdx.x ^ 1]; }
+#include <detail/restore_cuda.h>
+#include <hip/detail/leave_hip.h>
+__global__ void swap(int *out) { __shared__ int all[32]; if (neighbour(all) < 0) *out = 0; }
+int main() { swap<<<1, 32>>>(nullptr); }
+END
+    "$TREE/cuda/bin/nvcc" bare.cu -o bare
+    contains "$(accepted ./bare)" "no faults found, 1 note"
 }
 
 run_cases "$@"

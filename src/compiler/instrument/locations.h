@@ -4,7 +4,8 @@
 
 #include "compiler/ir/unit.h"
 
-/* Before inlining: keeps what the reports need to know of each function. Does nothing unless checks are asked for. */
+/* While functions have the source's attributes: keeps what the reports need to know of each function. Does nothing
+ * unless checks are asked for. */
 void rh_check_note_functions(struct rh_unit *unit, bool (*is_from_hip_library)(LLVMValueRef function));
 
 /* While the kernel has its debug information. */

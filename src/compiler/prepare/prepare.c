@@ -42,6 +42,7 @@ bool rh_prepare(struct rh_unit *unit)
     unit->debugging = rh_wants_debugging(unit);
     struct rh_collectives collectives = rh_find_collectives(unit);
     RH_RUN(unit, KEEP_EXITS_IN_LOOPS, rh_keep_exits_in_loops(unit));
+    RH_RUN(unit, LOAD, rh_check_note_functions(unit, rh_is_from_hip_library));
     RH_RUN(unit, LEAVE_DIALECT, rh_leave_dialect(unit));
     if (unit->debugging)
         RH_RUN(unit, HOLD_FOR_DEBUGGER, rh_begin_debugging(unit));
@@ -49,7 +50,6 @@ bool rh_prepare(struct rh_unit *unit)
         RH_RUN(unit, JOIN_DYNAMIC_SHARED, rh_join_dynamic_shared(unit));
     RH_RUN(unit, DEFINE_ARITHMETIC, rh_define_arithmetic(unit));
     RH_RUN(unit, LOAD, (rh_check_note_loads(unit), rh_check_note_declarations(unit, RH_FROM_LIBRARY)));
-    RH_RUN(unit, LOAD, rh_check_note_functions(unit, rh_is_from_hip_library));
 
     if (collectives.count)
         RH_RUN(unit, MARK_COLLECTIVES, rh_mark_collectives(unit, &collectives));
