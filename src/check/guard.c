@@ -211,12 +211,12 @@ void rh_check_leave_watched(struct rh_check_run *run, bool failed)
 void rh_check_note_wait(const struct rh_check_clock *clock)
 {
     pthread_mutex_lock(&lock);
-    if (!visitors)
-        rh_check_hear_witnesses();
+    bool has_news = !visitors && rh_check_hear_witnesses();
     drop_claims(ends_by, clock);
     lower_all();
     pthread_mutex_unlock(&lock);
-    rh_check_flush();
+    if (has_news)
+        rh_check_flush();
 }
 
 void rh_check_unwatch(struct rh_check_region *region)

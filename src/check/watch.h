@@ -63,9 +63,10 @@ void rh_check_add_guard(const struct rh_check_claim *claim, bool is_written);
 void rh_check_add_witness(const struct rh_check_claim *claim, const uint64_t *touched);
 void rh_check_drop_witnesses(bool (*matches)(const struct rh_check_claim *claim, const void *context),
                              const void *context);
-/* No command is running for these two. The first takes their copies anew, and the second reports what has changed. */
+/* No command is running for these two. The first takes their copies anew, and the second records what has changed,
+ * and returns whether anything has. */
 void rh_check_brief_witnesses(void);
-void rh_check_hear_witnesses(void);
+bool rh_check_hear_witnesses(void);
 /* Records the race of the host's access to a claimed byte. */
 void rh_check_record_host_race(const struct rh_check_claim *claim, uintptr_t address, struct rh_check_party host,
                                bool is_past);

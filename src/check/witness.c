@@ -102,8 +102,9 @@ static size_t find_change(const struct witness *witness)
     return at;
 }
 
-void rh_check_hear_witnesses(void)
+bool rh_check_hear_witnesses(void)
 {
+    size_t before = count;
     for (size_t i = count; i--;) {
         const struct rh_check_claim *claim = &witnesses[i].claim;
         size_t at = find_change(&witnesses[i]);
@@ -113,4 +114,5 @@ void rh_check_hear_witnesses(void)
         rh_check_record_host_race(claim, claim->start + at, host, true);
         drop(i);
     }
+    return count != before;
 }

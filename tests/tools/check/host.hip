@@ -198,7 +198,7 @@ CASE(part_of_page)
     HIP(hipDeviceSynchronize()); // part_of_page: race
 }
 
-// The rest are correct, and are run only among the twins.
+// The rest have no fault, and are run only among the twins.
 #define IDIOM CASE
 
 __global__ void twice(int *data, int count)
