@@ -149,8 +149,6 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
     if (rh_looks_for_hangs(unit) && unit->progress.may_wait_apart && !is_independent)
         RH_RUN(unit, WATCH_MASKS, rh_watch_masks(unit));
     RH_RUN(unit, LOWER_PRIMITIVES, rh_lower_primitives(unit, in_rows, is_independent));
-    if (unit->checks)
-        RH_RUN(unit, LOWER_SLOTS, rh_check_lower_slots(unit));
     RH_RUN(unit, PLACE_SHARED, rh_lay_out_shared(unit, header));
     RH_RUN(unit, BIND_VARIABLES, reach_data_by_table(unit));
     RH_RUN(unit, MARK_POLLING, header->flags |= rh_mark_polling_loops(unit) ? RH_CPU_POLLS : 0);
@@ -159,6 +157,8 @@ static bool lower(struct rh_unit *unit, const struct rh_processor *processor, co
     if (rh_looks_for_hangs(unit))
         RH_RUN(unit, WATCH_LOOPS, rh_watch_loops(unit, header->flags & RH_CPU_POLLS, is_independent));
     header->flags |= unit->progress.waits_within_block ? RH_CPU_WAITS_WITHIN : 0;
+    if (unit->checks)
+        RH_RUN(unit, LOWER_SLOTS, rh_check_lower_slots(unit));
     rh_pass_run(unit, NULL, RH_PASS_SCALAR);
     return !unit->failed;
 }

@@ -11,6 +11,8 @@
 /* No GPU has a wider access. */
 enum { MOST_ALIGNMENT = 16 };
 
+static const char excused[] = "rh.excused";
+
 struct access {
     struct rh_checks *checks;
     LLVMValueRef instruction;
@@ -32,6 +34,11 @@ static LLVMValueRef generic(const struct rh_checks *checks, LLVMValueRef pointer
 LLVMValueRef rh_address_bits(const struct rh_checks *checks, LLVMValueRef pointer)
 {
     return LLVMBuildPtrToInt(checks->unit->builder, generic(checks, pointer), checks->i64, "");
+}
+
+void rh_excuse_access(LLVMValueRef access)
+{
+    rh_set_metadata(access, excused, LLVMMDNodeInContext2(LLVMGetValueContext(access), NULL, 0));
 }
 
 static bool classify_variable(struct access *access)
@@ -105,7 +112,8 @@ static LLVMValueRef guard_private(const struct access *access, LLVMValueRef size
     if (LLVMIsAConstantInt(fine) && !LLVMIsNull(fine))
         return inside;
     LLVMValueRef faulty = LLVMBuildAnd(b, LLVMBuildNot(b, fine, ""), LLVMBuildIsNotNull(b, size, ""), "");
-    if (!checks->locals || !rh_map_get(&checks->locals->twins, access->base).pointer)
+    bool is_twin = checks->locals && rh_map_get(&checks->locals->twins, access->base).pointer;
+    if (!is_twin && !rh_metadata(access->instruction, excused))
         rh_build_fault_if(checks, faulty, rh_add_site(checks, access->instruction, access->site), offset);
     /* A misaligned one too: the vectoriser lays a variable out by what its accesses promise. */
     offset = LLVMBuildSelect(b, inside, LLVMBuildSub(b, offset, excess, ""), zero, "");

@@ -330,22 +330,20 @@ static bool is_overrun(struct rh_unit *unit, LLVMValueRef alloca, bool *is_plain
     return false;
 }
 
-/* The plain ones go first, since they may hold the others' indices and addresses. */
-void rh_release_arrays(struct rh_unit *unit)
+bool rh_release_arrays(struct rh_unit *unit, bool only_plain)
 {
     LLVMValueRef hold = LLVMGetNamedFunction(unit->module, hold_name);
-    for (int round = 0; hold && round < 2; round++) {
-        bool released = false, is_plain;
-        RH_EACH_USE (use, hold) {
-            LLVMValueRef call = LLVMGetUser(use), alloca = rh_root_of(LLVMGetOperand(call, 0));
-            if (LLVMIsAAllocaInst(alloca) && !is_overrun(unit, alloca, &is_plain) && (is_plain || round)) {
-                LLVMInstructionEraseFromParent(call);
-                released = true;
-            }
+    bool released = false, is_plain;
+    if (!hold)
+        return false;
+    RH_EACH_USE (use, hold) {
+        LLVMValueRef call = LLVMGetUser(use), alloca = rh_root_of(LLVMGetOperand(call, 0));
+        if (LLVMIsAAllocaInst(alloca) && !is_overrun(unit, alloca, &is_plain) && (is_plain || !only_plain)) {
+            LLVMInstructionEraseFromParent(call);
+            released = true;
         }
-        if (released)
-            rh_pass_tidy(unit);
     }
+    return released;
 }
 
 static void remove_calls(struct rh_unit *unit, const char *name)

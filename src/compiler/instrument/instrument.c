@@ -137,11 +137,22 @@ static void instrument(struct rh_unit *unit)
     rh_pass_tidy(unit);
 }
 
+/* The plain ones go first, since they may hold the others' indices and addresses. */
+static void release_arrays(struct rh_unit *unit)
+{
+    if (rh_release_arrays(unit, true))
+        rh_pass_tidy(unit);
+    bool has_split = rh_split_chosen_accesses(unit);
+    if (rh_release_arrays(unit, false) || has_split)
+        rh_pass_tidy(unit);
+}
+
 void rh_check_instrument(struct rh_unit *unit)
 {
     if (!(unit->request->target.checks & RH_CHECKS_ALL))
         return;
-    RH_RUN(unit, RELEASE_ARRAYS, rh_release_arrays(unit));
+    if (unit->request->target.checks & RH_CHECKS_MEMORY && !unit->debugging)
+        RH_RUN(unit, RELEASE_ARRAYS, release_arrays(unit));
     /* The members of a vector that nothing uses are then not read. */
     RH_RUN(unit, SPLIT_FOR_CHECKER, (rh_split_accesses(unit), rh_pass_tidy(unit)));
     RH_RUN(unit, INSTRUMENT, instrument(unit));

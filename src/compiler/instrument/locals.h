@@ -91,11 +91,15 @@ bool rh_marks_end(LLVMValueRef mark);
 struct rh_check_site rh_site_of_mark(struct rh_checks *checks, LLVMValueRef mark);
 LLVMValueRef rh_variable_of_mark(LLVMValueRef mark);
 enum rh_check_role rh_role_of_store(LLVMValueRef store);
-/* Lets SROA at the arrays that have no access out of bounds. */
-void rh_release_arrays(struct rh_unit *unit);
+/* Lets SROA at the arrays that have no constant index out of bounds: all, or only those with no other index or use.
+ * Returns whether there were any. */
+bool rh_release_arrays(struct rh_unit *unit, bool only_plain);
 void rh_forget_holds(struct rh_unit *unit);
 /* What they filled is zero from here on. */
 void rh_forget_marks(struct rh_unit *unit);
+
+/* chosen.c. Returns whether there were any. */
+bool rh_split_chosen_accesses(struct rh_unit *unit);
 
 /* survey.c */
 void rh_locals_init(struct rh_locals *locals, struct rh_checks *checks);
@@ -144,7 +148,10 @@ bool rh_is_computation(struct rh_locals *locals, LLVMValueRef call);
 /* Whether a call is of an intrinsic that only puts bits in other places. */
 bool rh_moves_bits(LLVMValueRef call);
 
-/* stored.c: makes loads and stores of the short copies between a local variable and other memory. */
+/* copies.c */
+/* Does nothing with a long one. The pieces suit a variable of the type. */
+void rh_spell_copy(struct rh_unit *unit, LLVMValueRef copy, LLVMTypeRef type);
+/* Those between a local variable and other memory. */
 void rh_spell_short_copies(struct rh_locals *locals);
 
 /* follow.c: gives those values shadows, and checks their uses. */

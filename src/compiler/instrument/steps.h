@@ -56,6 +56,8 @@ LLVMValueRef rh_build_offset(const struct rh_checks *checks, LLVMValueRef base, 
 /* Whether `size` bytes at `offset` lie within `extent`. */
 LLVMValueRef rh_build_inside(const struct rh_checks *checks, LLVMValueRef offset, LLVMValueRef size,
                              LLVMValueRef extent);
+/* For an access to a local variable that is not the program's own: it is kept in bounds, but not reported. */
+void rh_excuse_access(LLVMValueRef access);
 /* Of a side of a copy or fill. */
 unsigned rh_stated_alignment(LLVMValueRef call, unsigned operand);
 

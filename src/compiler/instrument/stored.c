@@ -4,12 +4,9 @@
 #include "compiler/instrument/shadows.h"
 #include "compiler/ir/compound.h"
 #include "compiler/ir/ops.h"
-#include "compiler/opt/split_accesses.h"
 
 /* It gives the thread's slot and clears it. Until it is lowered, no pass takes that for the program's memory. */
 static const char take_name[] = "rh.take_slot";
-
-enum { MOST_PIECES = 16 }; /* of a copy that is spelt out */
 
 static struct rh_local *tainted_local_at(const struct rh_shadows *shadows, LLVMValueRef pointer)
 {
@@ -140,7 +137,7 @@ void rh_fill_shadow(const struct rh_shadows *shadows, LLVMValueRef fill)
         LLVMInstructionEraseFromParent(fill);
 }
 
-/* A part of a variable is more likely to be written than the whole, so it leaves the source that there is. */
+/* What is copied to a member is most likely written, so that leaves the source that there is. */
 static void copy_twins(const struct rh_shadows *shadows, LLVMValueRef copy, const struct rh_local *to,
                        const struct rh_local *from)
 {
@@ -150,11 +147,11 @@ static void copy_twins(const struct rh_shadows *shadows, LLVMValueRef copy, cons
                                                                     in_twin(shadows, from, LLVMGetOperand(copy, 1)),
                                                                     rh_stated_alignment(copy, 1), length);
     LLVMValueRef source = source_in(shadows, from);
-    if ((uint64_t)rh_small_constant(length) != to->size) {
+    if (LLVMIsAConstant(length) && (uint64_t)rh_small_constant(length) != to->size) {
         LLVMValueRef old = source_in(shadows, to);
         source = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, old, ""), source, old, "");
     }
-    LLVMBuildStore(builder, source, to->source);
+    note_source(shadows, to, source);
 }
 
 static LLVMValueRef side_of_copy(const struct rh_shadows *shadows, const struct rh_local *local, LLVMValueRef pointer,
@@ -196,57 +193,6 @@ void rh_copy_shadow(const struct rh_shadows *shadows, LLVMValueRef copy)
                                  from ? source_in(shadows, from) : shadows->none));
     if (to)
         note_source(shadows, to, source);
-}
-
-static uint64_t widest_member(LLVMTargetDataRef layout, LLVMTypeRef type)
-{
-    uint64_t widest = rh_is_compound(type) ? 0 : LLVMABISizeOfType(layout, type);
-    unsigned count = rh_member_count(type);
-    for (unsigned i = 0; i < (LLVMGetTypeKind(type) == LLVMStructTypeKind ? count : count > 0); i++) {
-        uint64_t size = widest_member(layout, rh_member_type(type, i));
-        widest = RH_MAX(widest, size);
-    }
-    return widest;
-}
-
-static LLVMValueRef piece_of(struct rh_locals *locals, LLVMValueRef pointer, uint64_t offset)
-{
-    LLVMValueRef distance = rh_integer(locals->checks->i64, (int64_t)offset);
-    return LLVMBuildGEP2(locals->unit->builder, LLVMInt8TypeInContext(locals->unit->context), pointer, &distance, 1,
-                         "");
-}
-
-static void spell_copy(struct rh_locals *locals, LLVMValueRef copy)
-{
-    LLVMBuilderRef builder = locals->unit->builder;
-    LLVMValueRef target = LLVMGetOperand(copy, 0), origin = LLVMGetOperand(copy, 1), pieces[MOST_PIECES];
-    const struct rh_local *to = rh_local_at(locals, target), *from = rh_local_at(locals, origin);
-    uint64_t size = (uint64_t)rh_small_constant(LLVMGetOperand(copy, 2));
-    if (!to == !from || !size || !LLVMIsNull(LLVMGetOperand(copy, 3)) || rh_is_always_written(locals, origin))
-        return;
-    unsigned alignments[] = {rh_stated_alignment(copy, 0), rh_stated_alignment(copy, 1)};
-    uint64_t step = widest_member(locals->layout, LLVMGetAllocatedType((to ? to : from)->alloca)) > 4 ? 8 : 4;
-    step = rh_alignment_at(RH_MIN(step, RH_MIN(alignments[0], alignments[1])), size);
-    if (size / step > MOST_PIECES)
-        return;
-    rh_position_before(builder, copy);
-    for (uint64_t at = 0; at < size; at += step) {
-        pieces[at / step] = LLVMBuildLoad2(builder, LLVMIntTypeInContext(locals->unit->context, 8 * step),
-                                           piece_of(locals, origin, at), "");
-        LLVMSetAlignment(pieces[at / step], at ? step : alignments[1]);
-    }
-    for (uint64_t at = 0; at < size; at += step)
-        LLVMSetAlignment(LLVMBuildStore(builder, pieces[at / step], piece_of(locals, target, at)),
-                         at ? step : alignments[0]);
-    LLVMInstructionEraseFromParent(copy);
-}
-
-void rh_spell_short_copies(struct rh_locals *locals)
-{
-    RH_EACH_FUNCTION (function, locals->unit->module)
-        if (rh_name_starts(function, "llvm.memcpy.") || rh_name_starts(function, "llvm.memmove."))
-            RH_EACH_USE (use, function)
-                spell_copy(locals, LLVMGetUser(use));
 }
 
 void rh_check_lower_slots(struct rh_unit *unit)
