@@ -56,7 +56,7 @@ void rh_hang_reread(const struct rh_cpu_block *block, uint32_t location, uint32_
 void rh_hang_endless(const struct rh_cpu_block *block, uint32_t location, uint32_t thread);
 
 /* Before a call with a mask, in a CUDA kernel that runs in lockstep, if `absent` or `has_absences` is not zero. Calls
- * match if they have one kind and one mask. */
+ * match if they have one kind and one mask. A barrier has the kind 0. */
 void rh_hang_gather(const struct rh_cpu_block *block, uint32_t location, uint32_t thread, uint32_t kind, uint32_t mask,
                     uint32_t absent);
 

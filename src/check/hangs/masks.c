@@ -30,6 +30,8 @@ void rh_hang_gather(const struct rh_cpu_block *block, uint32_t location, uint32_
     struct rh_hang_block *state = rh_watch_of(block)->state;
     if (!state->absences && !(state->absences = calloc(block->threads, sizeof *state->absences)))
         return;
+    if (!kind)
+        state->absences[thread].absent = 0;
     uint32_t lane = thread % LANES, first = thread - lane;
     for (uint32_t other = first; other < RH_MIN(first + LANES, block->threads); other++) {
         struct rh_hang_absence *earlier = &state->absences[other];

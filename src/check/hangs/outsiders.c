@@ -31,20 +31,26 @@ static bool is_mapped_shared(const struct rh_addresses *words)
     return is_shared;
 }
 
-/* Those by which a program is told to stop, or that time has passed. */
+static bool handles(int number)
+{
+    struct sigaction action;
+    return !sigaction(number, NULL, &action) && action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+}
+
+/* Those that come by themselves, or from another process that works with this one. */
+static bool handles_events(void)
+{
+    bool any = handles(SIGALRM) || handles(SIGVTALRM) || handles(SIGUSR1) || handles(SIGUSR2) || handles(SIGCHLD) ||
+               handles(SIGIO);
+    for (int number = SIGRTMIN; number <= SIGRTMAX && !any; number++)
+        any = handles(number);
+    return any;
+}
+
+/* A kernel that serves until it is told to stop may be told by one of these. */
 static bool handles_signals(void)
 {
-    static const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT,   SIGTERM, SIGUSR1,
-                                  SIGUSR2, SIGALRM, SIGVTALRM, SIGCHLD, SIGIO};
-    for (int number = 1; number <= SIGRTMAX; number++) {
-        bool counts = number >= SIGRTMIN;
-        for (size_t i = 0; i < RH_COUNT(numbers); i++)
-            counts |= number == numbers[i];
-        struct sigaction action;
-        if (counts && !sigaction(number, NULL, &action) && action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
-            return true;
-    }
-    return false;
+    return handles(SIGINT) || handles(SIGTERM) || handles(SIGHUP) || handles(SIGQUIT) || handles_events();
 }
 
 static bool is_host_visible(const struct rh_addresses *words)
@@ -75,7 +81,7 @@ static const char *field_of(const struct rh_buffer *status, const char *name)
     return line ? line + strlen(name) : "";
 }
 
-/* Whether only another thread of this process can wake it. A wait for one of glibc's mutexes does not count, since the
+/* Whether only another thread of this process, or a signal's handler, can wake it. A wait for one of glibc's mutexes does not count, since the
  * runtime's own threads hold those now and then. */
 static bool sleeps_for_good(long thread)
 {
@@ -116,7 +122,7 @@ static bool add_thread(long thread, uint64_t *fingerprint)
     uint64_t trace = wait ? wait->since : 0;
     if (!wait && is_still && !is_runtimes_own(&status) && *field_of(&status, "\nState:\t") != 'Z') {
         trace = strtoull(field_of(&status, "\nvoluntary_ctxt_switches:"), NULL, 10);
-        is_still = trace && *field_of(&status, "\nState:\t") == 'S' && sleeps_for_good(thread);
+        is_still = trace && *field_of(&status, "\nState:\t") == 'S' && sleeps_for_good(thread) && !handles_events();
     }
     rh_buffer_finish(&status);
     if (trace)

@@ -236,12 +236,22 @@ static void need_effects(struct slice *slice)
         }
 }
 
+/* A function that is not inlined may end the launch. */
+static void need_calls(struct slice *slice)
+{
+    RH_EACH_OF (block, rh_loop_blocks(slice->cfg, slice->loop))
+        RH_EACH_INSTRUCTION (call, block->ref)
+            if (rh_callee(call) && !LLVMIsDeclaration(rh_callee(call)))
+                need(slice, call);
+}
+
 struct rh_repetition rh_find_repetition(struct rh_unit *unit, const struct rh_cfg *cfg, const struct rh_node *nodes,
                                         const struct rh_loop *loop, enum rh_repeated repeated)
 {
     struct slice slice = {unit, cfg, nodes, loop, .seen = {.arena = &unit->arena}, .locals = {.arena = &unit->arena}};
     find_deciders(&slice);
     need_loop(&slice, loop);
+    need_calls(&slice);
     follow_all(&slice);
     if (repeated == RH_REPEAT_EFFECTS)
         need_effects(&slice);

@@ -211,10 +211,12 @@ static bool take_room(const struct worker *worker, bool is_idle)
     uint64_t most = is_idle ? UINT64_MAX : RH_MAX(LEAST_RESIDENT, RH_ENGINE_RESIDENT_BLOCKS * rh_worker_count());
     if (worker->hangs)
         most = RH_MIN(most, rh_hang_capacity(grid->launch->hangs));
-    for (uint64_t resident = atomic_load(&grid->resident); resident < most;)
-        if (atomic_compare_exchange_weak(&grid->resident, &resident, resident + 1))
-            return true;
-    return false;
+    if (!is_idle && atomic_load(&grid->resident) >= most)
+        return false;
+    bool has_room = atomic_fetch_add(&grid->resident, 1) < most;
+    if (!has_room)
+        atomic_fetch_sub(&grid->resident, 1);
+    return has_room;
 }
 
 /* Gives the next block of the grid a seat; NULL if there is no block left, or no room. */

@@ -105,7 +105,7 @@ static enum sort classify(struct rh_unit *unit, const struct rh_node *nodes, str
         steps |= step != NULL;
     }
     if (!watched->yields && steps)
-        return found->state.count == 1 && tested_side(watched) >= 0 ? STEPS : UNWATCHED;
+        return found->state.count == 1 && !found->upsets.count && tested_side(watched) >= 0 ? STEPS : UNWATCHED;
     if (!watched->yields && !found->reads.count)
         return found->meets || found->upsets.count ? UNWATCHED : SPINS;
     size_t own_writes = found->writes.count;

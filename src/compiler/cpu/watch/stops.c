@@ -66,6 +66,16 @@ static void watch_mask(struct rh_watcher *watcher, LLVMValueRef call)
                      RH_VALUES(kind, LLVMBuildTrunc(b, mask, watcher->i32, ""), absent));
 }
 
+/* Lanes that are named and come to a barrier are a matter of barrier divergence. */
+static void forget_masks(struct rh_watcher *watcher, LLVMValueRef barrier)
+{
+    LLVMValueRef zero = LLVMConstNull(watcher->i32);
+    rh_position_before(watcher->builder, barrier);
+    LLVMValueRef earlier = rh_build_watch_field(watcher, offsetof(struct rh_watch, has_absences));
+    rh_build_call_if(watcher, LLVMBuildIsNotNull(watcher->builder, earlier, ""), "rh_hang_gather", barrier,
+                     RH_VALUES(zero, zero, zero));
+}
+
 void rh_watch_masks(struct rh_unit *unit)
 {
     struct rh_watcher watcher;
@@ -74,5 +84,7 @@ void rh_watch_masks(struct rh_unit *unit)
         RH_EACH_INSTRUCTION (instruction, block)
             if (has_mask(rh_op_of_call(instruction)))
                 watch_mask(&watcher, instruction);
+            else if (rh_op_of_call(instruction) == RH_OP_BARRIER || rh_op_of_call(instruction) == RH_OP_BARRIER_COUNT)
+                forget_masks(&watcher, instruction);
     rh_watcher_finish(&watcher);
 }
