@@ -86,12 +86,14 @@ bool rh_hang_begin_block(struct rh_hang_worker *worker, const struct rh_cpu_bloc
         if (!(state = malloc(sizeof *state + marks_size)))
             return false;
         *state = (struct rh_hang_block){.worker = worker, .watch = watch, .next = worker->blocks};
+        *watch = (struct rh_watch){.marks = state->marks, .least_streak = UINT32_MAX, .state = state};
         worker->blocks = state;
     }
-    memset(state->marks, 0, marks_size);
+    if (has_marks)
+        memset(state->marks, 0, marks_size);
     if (watch->has_absences)
         memset(state->absences, 0, block->threads * sizeof *state->absences);
-    *watch = (struct rh_watch){.marks = state->marks, .least_streak = UINT32_MAX, .state = state};
+    watch->has_absences = false;
     state->number = block->block_id[0] +
                     block->grid_dim[0] * (block->block_id[1] + (uint64_t)block->grid_dim[1] * block->block_id[2]);
     state->shared = (uintptr_t)shared;

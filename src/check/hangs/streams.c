@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "check/hangs/state.h"
+#include "check/run.h"
 #include "system/cores.h"
 
 struct rh_hang_process rh_hang_process = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -116,12 +117,13 @@ static void name_thread(const struct rh_task *task, const char *name)
 bool rh_hang_begin(struct rh_hang_stream *stream, const struct rh_task *task, const struct rh_check_run *run)
 {
     name_thread(task, "host function");
-    if (task->command.kind != RH_COMMAND_LAUNCH && task->command.kind != RH_COMMAND_WAIT_VALUE)
+    struct rh_hang_origin origin = stream->origin_of(task);
+    if (origin.kernel ? origin.kernel->is_unchecked : task->command.kind != RH_COMMAND_WAIT_VALUE)
         return true;
     struct rh_hang_work *work = malloc(sizeof *work);
     if (!work)
         return false;
-    *work = (struct rh_hang_work){stream, &task->command, run, .origin = stream->origin_of(task)};
+    *work = (struct rh_hang_work){stream, &task->command, run, .origin = origin};
     if (!prepare(work)) {
         destroy(work);
         return false;

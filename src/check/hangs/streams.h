@@ -33,7 +33,7 @@ struct rh_check_place *rh_hang_place_of(const struct rh_hang_stream *stream, con
 bool rh_hang_await(struct rh_hang_stream *waiter, struct rh_backlog *backlog, uint64_t count, enum rh_waiting waiting);
 
 /* Around the work of any command but those on markers. The first fails if memory ran out. It sets the stream's `work`
- * for a launch and for a wait for a value. */
+ * for a checked launch and for a wait for a value. */
 bool rh_hang_begin(struct rh_hang_stream *stream, const struct rh_task *task, const struct rh_check_run *run);
 void rh_hang_end(struct rh_hang_stream *stream, const struct rh_task *task);
 /* rh_value_holds() of what is there now, for the stream's wait. */

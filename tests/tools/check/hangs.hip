@@ -327,6 +327,7 @@ CASE(host_waits)
         *flag = 1;
     }
     MUST(hipStreamSynchronize(nullptr) == (fixed ? hipSuccess : hipErrorLaunchTimeOut)); // host_waits: deadlock
+    (void)hipHostFree((void *)flag);
 }
 
 // A thread that sleeps will wake by itself, and one that waits for another thread will not.
@@ -390,6 +391,7 @@ static void no_faults(bool)
     ualarm(WHILE_MICROSECONDS, 0);
     finish(true);
     signal(SIGALRM, SIG_DFL);
+    HIP(hipHostFree((void *)alarm_flag));
 
     // A thread that a host function has started outlives it.
     volatile int *flag = host_flag();
@@ -404,6 +406,7 @@ static void no_faults(bool)
         (void *)flag));
     wait_for<<<1, 1>>>(flag, nullptr);
     finish(true);
+    HIP(hipHostFree((void *)flag));
 
     flag = (int *)mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     HIP(hipHostRegister((void *)flag, 4096, 0));
@@ -415,6 +418,7 @@ static void no_faults(bool)
     wait_for<<<1, 1>>>(flag, nullptr);
     finish(true);
     MUST(wait(nullptr) > 0);
+    HIP(hipHostUnregister((void *)flag));
 }
 
 static test_case only_a_twin("no_faults", no_faults);

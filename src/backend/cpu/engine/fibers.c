@@ -229,7 +229,7 @@ static void report_crossed_calls(const struct crew *crew, const struct lane *lan
 static bool break_deadlock(struct crew *crew, struct lane *lanes, unsigned count)
 {
     uint64_t group = crew->gathering ? next_group(lanes, count, GATHERING) : 0;
-    if (group && rh_hangs_are_sought())
+    if (group && rh_watch_of(crew->block)->state)
         report_crossed_calls(crew, lanes, count);
     if (group)
         release(crew, lanes, group, group);

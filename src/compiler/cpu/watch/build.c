@@ -52,7 +52,7 @@ void rh_build_mark(struct rh_watcher *watcher, LLVMValueRef place, enum rh_stop 
     LLVMValueRef marks =
         rh_build_field(watcher->unit, build_block(watcher),
                        sizeof(struct rh_cpu_block) + offsetof(struct rh_watch, marks), pointer_type(watcher));
-    LLVMValueRef thread = LLVMBuildZExt(b, rh_build_op(b, RH_OP_CPU_THREAD, watcher->i32), watcher->i64, "");
+    LLVMValueRef thread = rh_build_op(b, RH_OP_CPU_THREAD, watcher->i32);
     LLVMBuildStore(b, rh_integer(watcher->i32, RH_MARK(location, stop)),
                    LLVMBuildInBoundsGEP2(b, watcher->i32, marks, &thread, 1, ""));
 }

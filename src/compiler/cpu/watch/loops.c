@@ -76,6 +76,15 @@ static LLVMValueRef step_of(const struct watched *watched, LLVMValueRef phi)
     return moves ? LLVMGetOperand(next, 1) : NULL;
 }
 
+/* Such a loop stops before the number has come to rest, in all but the oddest programs. */
+static bool shrinks(const struct watched *watched, LLVMValueRef phi)
+{
+    LLVMValueRef next = next_of(watched, phi);
+    LLVMOpcode opcode = rh_opcode_of(next);
+    return (opcode == LLVMLShr || opcode == LLVMAShr || opcode == LLVMSDiv || opcode == LLVMUDiv) &&
+           LLVMGetOperand(next, 0) == phi && LLVMIsAConstantInt(LLVMGetOperand(next, 1));
+}
+
 /* The operand of the loop's only test that is its counter, if the other is steady; otherwise -1. */
 static int tested_side(const struct watched *watched)
 {
@@ -100,7 +109,8 @@ static enum sort classify(struct rh_unit *unit, const struct rh_node *nodes, str
     bool steps = false;
     for (size_t i = 0; i < found->state.count; i++) {
         LLVMValueRef step = step_of(watched, found->state.items[i]);
-        if (LLVMIsAConstantInt(step) && !LLVMIsNull(step))
+        if ((LLVMIsAConstantInt(step) && !LLVMIsNull(step)) ||
+            (!watched->yields && shrinks(watched, found->state.items[i])))
             return UNWATCHED;
         steps |= step != NULL;
     }
@@ -218,6 +228,24 @@ static void count_streak(struct rh_watcher *watcher, const struct watched *watch
                      watched->sort == WAITS ? "rh_hang_repeat" : "rh_hang_reread", watched->place, RH_VALUES(next));
 }
 
+/* An idle lane leaves the loop to tell of that, where it can: a call inside would cost the loop its scalar tail. */
+static void test_trips(struct rh_watcher *watcher, const struct watched *watched)
+{
+    LLVMBuilderRef b = watcher->builder;
+    LLVMValueRef is_idle = build_is_idle(watcher, watched), latch = rh_latch_branch(watched->cfg, watched->loop);
+    if (LLVMGetNumSuccessors(latch) == 2) {
+        bool stays_if = LLVMGetSuccessor(latch, 0) == watched->loop->header->ref;
+        const struct rh_basic_block *exit = rh_cfg_block(watched->cfg, LLVMGetSuccessor(latch, stays_if));
+        LLVMSetCondition(latch, LLVMBuildXor(b, LLVMGetCondition(latch), is_idle, ""));
+        rh_position_before(b, rh_first_after_phis(exit->ref));
+        LLVMValueRef phi = LLVMBuildPhi(b, watcher->i1, ""), no = LLVMConstNull(watcher->i1);
+        RH_EACH_OF (from, exit->predecessors)
+            LLVMAddIncoming(phi, from->ref == LLVMGetInstructionParent(latch) ? &is_idle : &no, &from->ref, 1);
+        is_idle = phi;
+    }
+    rh_build_call_if(watcher, is_idle, "rh_hang_endless", watched->place, &is_idle, 0);
+}
+
 static void watch(struct rh_watcher *watcher, const struct watched *watched)
 {
     if (watched->yields) {
@@ -229,8 +257,7 @@ static void watch(struct rh_watcher *watcher, const struct watched *watched)
     else if (watched->sort == STEPS)
         test_step(watcher, watched);
     else if (watched->sort == SPINS)
-        rh_build_call_if(watcher, build_is_idle(watcher, watched), "rh_hang_endless", watched->place,
-                         (LLVMValueRef[]){NULL}, 0);
+        test_trips(watcher, watched);
 }
 
 /* Every loop is analysed before any is changed. */
