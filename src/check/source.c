@@ -67,6 +67,7 @@ static char *find(const char *recorded, const char *file)
     return path ? path : strdup(recorded);
 }
 
+/* A build outside the tree runs in no checkout, so the file's own stands in. */
 static const char *below_root(const char *path)
 {
     const char *root = rh_check_options.root;
@@ -74,7 +75,7 @@ static const char *below_root(const char *path)
     if (*path != '/')
         return path;
     if (!length || strncmp(path, root, length) != 0 || path[length] != '/')
-        length = rh_check_options.names_root ? 0 : checkout_above(path, true);
+        length = rh_check_options.names_root || (root && checkout_above(root, false)) ? 0 : checkout_above(path, true);
     return length ? path + length + 1 : NULL;
 }
 
