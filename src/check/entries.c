@@ -71,8 +71,8 @@ INLINE bool joins_any(struct rh_check_entry *entries, unsigned count, const stru
                       unsigned size)
 {
     enum { TRIES = 3 };
-    for (unsigned i = count; i-- && count - i <= TRIES;)
-        if (joins(&entries[i], access, size))
+    for (unsigned back = 1; back <= RH_MIN(count, TRIES); back++)
+        if (joins(&entries[count - back], access, size))
             return true;
     return false;
 }
@@ -104,7 +104,8 @@ void rh_check_append(struct rh_check_view *view, struct rh_check_record *record,
                                   .map = map_of(0, (int)count, 0)};
     if (!count && joins(&record->only, &access, size)) {
         put(&only, &record->only);
-    } else if (!joins_any(count ? rh_check_list_of(record) : NULL, count, &access, size)) {
+    } else if (record->only.cell >> TICK_SHIFT < cell >> TICK_SHIFT ||
+               !joins_any(count ? rh_check_list_of(record) : NULL, count, &access, size)) {
         struct rh_check_entry *list = longer_list(view, record, RH_MAX(count, 1));
         if (!list)
             return;

@@ -4,9 +4,16 @@
 #include "check/run.h"
 #include "core/module/module.h"
 
-/* Bits. A launch that synchronises takes about LAUNCH_TICKS, within these bounds for each block. Past its last tick a
- * block's accesses to global memory no longer race with its own. */
-enum { LAUNCH_TICKS = 24, LEAST_SHIFT = 6, MOST_SHIFT = 20 };
+/* Bits. A launch that synchronises takes about LAUNCH_TICKS, within these bounds for each block. It takes up to
+ * MOST_TICKS to give each the usual number. Past its last tick a block's accesses to global memory no longer race with
+ * its own. */
+enum { LAUNCH_TICKS = 24, MOST_TICKS = 30, LEAST_SHIFT = 6, USUAL_SHIFT = 10, MOST_SHIFT = 20 };
+
+static unsigned shift_for(uint64_t blocks)
+{
+    int bits = 63 - __builtin_clzl(blocks), least = RH_MAX(RH_MIN(MOST_TICKS - bits, USUAL_SHIFT), LEAST_SHIFT);
+    return RH_MIN(RH_MAX(LAUNCH_TICKS - bits, least), MOST_SHIFT);
+}
 
 static uint64_t volume(const uint32_t shape[3])
 {
@@ -31,7 +38,7 @@ uint64_t rh_check_prepare_launch(struct rh_check_run *run, const struct rh_launc
         return 0;
     if (run->has_flags || rh_check_has_action(kernel, RH_ACTION_ARRIVE) ||
         rh_check_has_action(kernel, RH_ACTION_WARP_SYNC))
-        command->shift = RH_MIN(RH_MAX(LAUNCH_TICKS - 63 + __builtin_clzl(blocks), LEAST_SHIFT), MOST_SHIFT);
+        command->shift = shift_for(blocks);
     return blocks << command->shift;
 }
 

@@ -80,11 +80,41 @@ INLINE bool repeats_value(const struct rh_check_sweep *sweep, unsigned lane, uns
     return sweep->values && !memcmp(value_of(sweep, lane), value_of(sweep, earlier), sweep->size);
 }
 
+/* Taking a lock waits for every miss in the caches, so lanes that lie far apart have theirs all at once beforehand.
+ * `addresses` is NULL if the sweep gives them. */
+INLINE void prefetch(const struct rh_check_view *view, enum mode mode, const struct rh_check_sweep *sweep,
+                     const uintptr_t *addresses)
+{
+    for (int round = 0; round < 2 && !view->is_shared; round++)
+        EACH_LANE (i, sweep->lanes) {
+            uintptr_t address = addresses ? addresses[i] : sweep->address + i * sweep->stride;
+            const struct rh_check_line *line = line_at(view, address);
+            if (!round) {
+                __builtin_prefetch(line);
+                if (mode == WRITES)
+                    __builtin_prefetch((const void *)address);
+                continue;
+            }
+            /* Another worker may be changing it, which at worst wastes a fetch. */
+            const struct rh_check_record *record = mode == READS ? &line->reads : &line->writes;
+            if (!record->only.list)
+                continue;
+            const char *list = (const char *)rh_check_list_of(record);
+            const char *end = list + (rh_check_listed(record) + 1) * sizeof record->only;
+            bool is_searched = record->only.bytes >> (address - view->probe->cells->base) % RH_CHECK_LINE & 1;
+            for (const char *at = is_searched ? list : end - sizeof record->only; at < end; at += RH_CACHE_LINE)
+                __builtin_prefetch(at);
+            __builtin_prefetch(end - 1);
+        }
+}
+
 /* Two lanes that did the same at one address, and raced with nobody, stand for the rest. */
 INLINE void access_lanes(struct rh_check_view *view, enum mode mode, const struct rh_check_sweep *whole, uint64_t cell)
 {
     const struct rh_check_sweep sweep = *whole;
     unsigned alike = 0, earlier = 0;
+    if (sweep.stride)
+        prefetch(view, mode, &sweep, NULL);
     EACH_LANE (i, sweep.lanes) {
         if (sweep.stride || (mode == WRITES && !repeats_value(&sweep, i, earlier)))
             alike = 0;
@@ -220,6 +250,7 @@ INLINE void access_scattered(struct rh_check_view *view, enum mode mode, const s
                              const uintptr_t *addresses, uint64_t cell)
 {
     const struct rh_check_sweep all = *whole;
+    prefetch(view, mode, &all, addresses);
     for (uint64_t left = all.lanes; left;) {
         unsigned first = __builtin_ctzll(left);
         uintptr_t address = addresses[first];

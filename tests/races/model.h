@@ -24,9 +24,9 @@ enum verdict { FINE, BETWEEN_LANES, BETWEEN_OTHERS };
 /* Forgets all accesses to one memory. */
 void model_clear(int memory);
 void model_add(const struct deed *deed);
-/* Takes back all that was added since the count was this. */
+/* Takes back all that was added since the count was `kept`. */
 size_t model_count(void);
-void model_undo(size_t count);
+void model_undo(size_t kept);
 
 /* The worst of its races with those that have been added. */
 enum verdict model_judge(const struct deed *deed);

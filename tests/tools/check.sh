@@ -19,7 +19,15 @@ test_races() {
     passes races
     passes races --shuffle 7
     ROSEHIP_WARP_SIZE=64 finds races missing_barrier between_lanes warps_at_two_barriers
-    ROSEHIP_CPU_MODE=lanes finds races missing_barrier between_lanes lanes_at_two_barriers absent_lanes
+    ROSEHIP_CPU_MODE=lanes finds races missing_barrier between_lanes lanes_at_two_barriers absent_lanes two_locks
+    ROSEHIP_THREADS=1 finds races two_locks two_shared_locks wrong_flag
+
+    # What a launch only reads through a struct's pointer is recorded without its thread, and members together.
+    local said
+    said=$(ROSEHIP_CACHE_DIR=$PWD/cache ROSEHIP_LOG=jit report rosehip check ./races reader_in_struct)
+    contains "$said" "read by move_cloud(cloud), at races.hip:"
+    contains "$said" "bundles for the race check: 2"
+    contains "$(report rosehip check ./races reader_in_constant)" "read by move_constant_cloud(), at races.hip:"
 }
 
 test_idioms() {

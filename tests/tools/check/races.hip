@@ -433,8 +433,10 @@ __constant__ cloud constant_cloud;
 
 static __device__ void move(const cloud &points)
 {
-    particle p = points.in[global_id() + points.shift]; // members: race, through_constant: race, reader_in_struct: race
-    points.out[global_id()] = {p.y, p.z, p.x + 1};      // members: race, through_constant: race
+    const particle *from = &points.in[global_id() + points.shift];
+    particle *to = &points.out[global_id()];
+    particle p = *from; // members: race, through_constant: race, reader_in_struct: race, reader_in_constant: race
+    *to = {p.y, p.z, p.x + 1}; // members: race, through_constant: race
 }
 
 __global__ void move_cloud(cloud points)
@@ -468,6 +470,16 @@ CASE(reader_in_struct)
     stream first, second;
     move_cloud<<<1, 100, 0, first>>>({0, in, out});
     HIP(hipMemsetAsync(&in.data[fixed ? 100 : 99].z, 0, sizeof(float), second)); // reader_in_struct: race
+}
+
+CASE(reader_in_constant)
+{
+    array<particle> in(256), out(256);
+    stream first, second;
+    cloud points = {0, in, out};
+    HIP(hipMemcpyToSymbol(HIP_SYMBOL(constant_cloud), &points, sizeof points));
+    move_constant_cloud<<<1, 100, 0, first>>>();
+    HIP(hipMemsetAsync(&in.data[fixed ? 100 : 0].x, 0, sizeof(float), second)); // reader_in_constant: race
 }
 
 // The kernel changes the pointer that it then writes through.
@@ -505,4 +517,22 @@ CASE(early_reader)
     for (int round = 0; round < 700; round++)
         (round == 100 ? copy_first : copy_second)<<<1, 1, 0, reader>>>(in, out);
     HIP(hipMemsetAsync(in + (fixed ? 2 : 0), 0, sizeof(int), writer)); // early_reader: race
+}
+
+__global__ void rotate_late(int *data, bool waits)
+{
+    if (blockIdx.x)
+        return;
+    for (int round = 0; round < 200; round++)
+        __syncthreads();
+    int next = data[threadIdx.x ^ 64]; // after_many_barriers: race
+    if (waits)
+        __syncthreads();
+    data[threadIdx.x] = next; // after_many_barriers: race
+}
+
+CASE(after_many_barriers)
+{
+    array<int> data(128);
+    rotate_late<<<1 << 18, 128>>>(data, fixed);
 }
