@@ -19,6 +19,7 @@ enum {
  * thread's slot, with a bit for each such byte below the number. The code takes that and puts 0 back. */
 struct rh_check_slots {
     uint32_t sources[RH_MOST_THREADS];
+    uint32_t in_use; /* some slot has been, since the block began */
 };
 
 /* The `need` of the sites that are no accesses. All have the base RH_BASE_PRIVATE. */

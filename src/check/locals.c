@@ -171,12 +171,12 @@ static bool is_elsewhere(const struct rh_check_block *state, const struct rh_che
 }
 
 /* A byte counts as written if any bit of it is, as in the marks. */
-static uint32_t tell(struct rh_check_shade shade, size_t size)
+static uint32_t unwritten_bytes(struct rh_check_shade shade, size_t size)
 {
     uint32_t bytes = 0;
     for (size_t i = 0; i < size; i++)
         bytes |= (shade.bits[i] == UINT8_MAX) << i;
-    return bytes ? *shade.source >> RH_SOURCE_SHIFT << RH_SOURCE_SHIFT | bytes : 0;
+    return bytes;
 }
 
 uint32_t rh_check_reach(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t address,
@@ -193,6 +193,6 @@ uint32_t rh_check_reach(const struct rh_cpu_block *block, uint32_t site, uint32_
     else if (shade.bits && access->action != RH_ACTION_READ)
         memset(shade.bits, 0, size);
     else if (shade.bits && access->need == RH_NEEDS_TELLING)
-        state->shadows.slots.sources[thread] = tell(shade, size);
+        rh_check_tell(&state->shadows, thread, *shade.source, unwritten_bytes(shade, size));
     return true;
 }

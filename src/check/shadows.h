@@ -34,6 +34,14 @@ struct rh_check_shadows {
     struct rh_check_stack stacks[RH_MOST_THREADS];
 };
 
+static inline void rh_check_tell(struct rh_check_shadows *shadows, uint32_t thread, uint32_t source, uint32_t bytes)
+{
+    if (source && bytes) {
+        shadows->slots.sources[thread] = source >> RH_SOURCE_SHIFT << RH_SOURCE_SHIFT | bytes;
+        shadows->slots.in_use = true;
+    }
+}
+
 /* unwritten.c */
 /* As a block begins. */
 void rh_check_shadows_clear(struct rh_check_shadows *shadows);

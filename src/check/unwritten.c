@@ -15,7 +15,7 @@ void rh_check_shadows_clear(struct rh_check_shadows *shadows)
         memset(shadows->shared_sources, 0, shadows->shared_words * sizeof *shadows->shared_sources);
     if (shadows->has_frames)
         memset(shadows->stacks, 0, sizeof shadows->stacks);
-    if (shadows->has_frames || shadows->reading_count) /* a fault may have ended a load */
+    if (shadows->slots.in_use)
         memset(&shadows->slots, 0, sizeof shadows->slots);
     shadows->has_shared_sources = shadows->has_frames = false;
     shadows->reading_count = 0;
@@ -58,7 +58,7 @@ static uint32_t stored_source(const struct rh_check_block *state, const struct r
     for (size_t i = 0; state->shadows.has_shared_sources && reading->region->is_shared && i < reading->size; i++) {
         const uint32_t *stored = shared_source_at(state, reading->address + i);
         if (stored && *stored && !reading->region->marks[reading->address + i - reading->region->start])
-            return *stored >> RH_SOURCE_SHIFT << RH_SOURCE_SHIFT;
+            return *stored;
     }
     return 0;
 }
@@ -136,7 +136,7 @@ static void judge_reading(struct rh_check_block *state, const struct rh_check_si
         uint32_t source = source_of_reading(state, reading), bytes = (1u << site->size) - 1;
         for (size_t i = 0; reading.is_partial && i < site->size; i++)
             bytes ^= !rh_check_count_unwritten(region, address - region->start + i, 1) << i;
-        state->shadows.slots.sources[thread] = source && bytes ? source | bytes : 0;
+        rh_check_tell(&state->shadows, thread, source, bytes);
     } else if (!reading.is_partial || site->need == RH_NEEDS_ALL) {
         struct rh_check_fault fault = fault_of_reading(state, &reading);
         uint32_t stored = stored_source(state, &reading);

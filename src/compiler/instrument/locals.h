@@ -154,6 +154,9 @@ void rh_spell_copy(struct rh_unit *unit, LLVMValueRef copy, LLVMTypeRef type);
 /* Those between a local variable and other memory. */
 void rh_spell_short_copies(struct rh_locals *locals);
 
+/* slots.c: gives the thread's slot, and clears it. */
+LLVMValueRef rh_build_take(const struct rh_checks *checks);
+
 /* follow.c: gives those values shadows, and checks their uses. */
 void rh_follow_unwritten(struct rh_locals *locals);
 /* Once unused shadows are gone. */

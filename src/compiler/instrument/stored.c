@@ -5,9 +5,6 @@
 #include "compiler/ir/compound.h"
 #include "compiler/ir/ops.h"
 
-/* It gives the thread's slot and clears it. Until it is lowered, no pass takes that for the program's memory. */
-static const char take_name[] = "rh.take_slot";
-
 static struct rh_local *tainted_local_at(const struct rh_shadows *shadows, LLVMValueRef pointer)
 {
     struct rh_local *local = rh_local_at(shadows->locals, pointer);
@@ -53,10 +50,7 @@ static const struct rh_shadow *take_slot(const struct rh_shadows *shadows, LLVMV
 {
     LLVMBuilderRef builder = shadows->builder;
     const struct rh_checks *checks = shadows->locals->checks;
-    LLVMValueRef source = rh_build_call(builder, take_name, checks->i32, NULL, 0);
-    rh_add_attribute(rh_callee(source), LLVMAttributeFunctionIndex, "memory", RH_MEMORY_INACCESSIBLE);
-    rh_add_attribute(rh_callee(source), LLVMAttributeFunctionIndex, "nounwind", 0);
-    rh_add_attribute(rh_callee(source), LLVMAttributeFunctionIndex, "willreturn", 0);
+    LLVMValueRef source = rh_build_take(checks);
     LLVMTypeRef type = rh_bits_type(shadows->unit, LLVMTypeOf(load));
     if (rh_taint_of(shadows->locals, load) != RH_ANY_BITS || rh_is_compound(type) || LLVMGetIntTypeWidth(type) <= 8)
         return rh_whole_shadow(shadows, source);
@@ -193,27 +187,4 @@ void rh_copy_shadow(const struct rh_shadows *shadows, LLVMValueRef copy)
                                  from ? source_in(shadows, from) : shadows->none));
     if (to)
         note_source(shadows, to, source);
-}
-
-void rh_check_lower_slots(struct rh_unit *unit)
-{
-    LLVMValueRef function = LLVMGetNamedFunction(unit->module, take_name);
-    LLVMBuilderRef builder = unit->builder;
-    const struct rh_checks *checks = unit->checks;
-    if (!function)
-        return;
-    RH_EACH_USE (use, function) {
-        LLVMValueRef call = LLVMGetUser(use), offset = rh_integer(checks->i64, offsetof(struct rh_cpu_block, checker));
-        rh_position_before(builder, call);
-        LLVMValueRef block = rh_build_op(builder, RH_OP_CPU_BLOCK, checks->pointer);
-        block = LLVMBuildGEP2(builder, LLVMInt8TypeInContext(unit->context), block, &offset, 1, "");
-        LLVMValueRef slots = LLVMBuildLoad2(builder, checks->pointer, block, "");
-        rh_set_metadata(slots, "invariant.load", LLVMMDNodeInContext2(unit->context, NULL, 0));
-        LLVMValueRef thread = rh_build_op(builder, RH_OP_CPU_THREAD, checks->i32);
-        LLVMValueRef slot = LLVMBuildInBoundsGEP2(builder, checks->i32, slots, &thread, 1, "");
-        LLVMValueRef source = LLVMBuildLoad2(builder, checks->i32, slot, "");
-        LLVMBuildStore(builder, LLVMConstNull(checks->i32), slot);
-        rh_replace(call, source);
-    }
-    LLVMDeleteFunction(function);
 }
