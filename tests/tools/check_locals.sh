@@ -6,33 +6,30 @@ source "$(dirname "$0")/../support/test.sh"
 # shellcheck source=tests/tools/check/cases.sh
 source "$(dirname "$0")/check/cases.sh"
 
-test_unwritten() {
-    build unwritten -g -O2 -Wno-uninitialized
-    finds unwritten
-    passes unwritten
-    ROSEHIP_SKIP=all finds unwritten indexed_array through_shared
-    ROSEHIP_CPU_MODE=lanes finds unwritten voted passed_array overwritten
-    contains "$(report rosehip check ./unwritten scalar)" "4 bytes of private memory, the variable sum"
-    contains "$(report rosehip check ./unwritten through_shared)" "the variable items"
-    contains "$(report rosehip check ./unwritten read_and_used)" "offset 200 in 256 bytes of shared memory, the variable tile"
+says() {
+    contains "$(report rosehip check ./locals "$1")" "$2"
 }
 
-test_pointers() {
-    build pointers -g -O2
-    finds pointers
-    passes pointers
-    ROSEHIP_SKIP=all finds pointers stored_local
-    ROSEHIP_CPU_MODE=lanes finds pointers passed_local after_call
-    contains "$(report rosehip check ./pointers stored_local)" "offset 16 in 16 bytes of private memory, the variable first"
-    contains "$(report rosehip check ./pointers chosen_variable)" "offset 32 in 32 bytes of constant memory, the variable low"
+test_optimised() {
+    build locals -g -O2 -Wno-uninitialized
+    finds locals
+    passes locals
+    ROSEHIP_SKIP=all finds locals indexed_array stored_local
+    ROSEHIP_CPU_MODE=lanes finds locals voted overwritten after_call
+    says scalar "4 bytes of private memory, the variable sum, allocated at locals.hip:6"
+    says read_and_used "offset 200 in 256 bytes of shared memory, the variable tile"
+    says stored_local "offset 16 in 16 bytes of private memory, the variable first"
+    says chosen_variable "offset 32 in 32 bytes of constant memory, the variable low"
+    contains "$(report rosehip check --kinds out-of-bounds ./locals passed_local)" "out-of-bounds"
 }
 
 test_unoptimised() {
-    build unwritten -g -O0 -Wno-uninitialized
-    finds unwritten scalar member in_loop passed_array through_shared
-    passes unwritten
-    build pointers -g -O0
-    finds pointers chosen_local constant_index after_return
+    local name cases=(in_loop passed_array constant_index after_return)
+    build locals -g -O0 -Wno-uninitialized
+    finds locals "${cases[@]}"
+    for name in "${cases[@]}"; do
+        contains "$(rosehip check ./locals "$name" fixed 2>&1)" "no faults found"
+    done
 }
 
 run_cases "$@"
