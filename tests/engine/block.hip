@@ -22,6 +22,40 @@ TEST(static_shared_memory)
     }
 }
 
+__device__ int beside_shared[3] = {7, 8, 9};
+
+__global__ void initialise_with_addresses(int *out)
+{
+    __shared__ int front[64], back[65];
+    extern __shared__ int dynamic_words[];
+    struct __attribute__((packed)) view {
+        char tag;
+        int *words;
+        const char *name;
+    };
+    int t = threadIdx.x;
+    int *const sides[] = {front, back + 1, dynamic_words};
+    view views[40] = {{'a', &back[1], "x"}, {'b', beside_shared, "y"}};
+    for (int side = 0; side < 3; side++)
+        sides[side][t] = 100 * side + t;
+    __syncthreads();
+    view chosen = views[t % 2];
+    struct pair {
+        int *first, *second;
+    };
+    constexpr pair both = {front, back + 1};
+    chosen.tag += [] { return both.second[2] - both.first[2] - 100; }();
+    out[thread_index()] =
+        sides[t % 3][63 - t] + chosen.words[t % 3] + chosen.tag + *chosen.name + views[2 + t % 38].tag;
+}
+
+TEST(locals_that_start_with_addresses_of_shared_memory)
+{
+    Buffer<int> out(128);
+    initialise_with_addresses<<<2, 64, 256>>>(out);
+    CHECK_EACH(out, 100 * (i % 64 % 3) + 63 - i % 64 + i % 64 % 3 + (i % 2 ? 7 + 'b' + 'y' : 100 + 'a' + 'x'));
+}
+
 // As rocPRIM's merges do: the last thread loads its next element, which does not exist, and drops it.
 template <bool is_dynamic> __global__ void look_ahead(unsigned *out)
 {

@@ -117,6 +117,7 @@ static bool pack_for_chip(struct rh_unit *unit, const struct rh_pack_input *inpu
     uint64_t stamp = rh_pack_make_stamp(unit);
     rh_pass_run(unit, NULL, RH_PASS_DROP_UNUSED);
 
+    RH_RUN(unit, STORE_SHARED_ADDRESSES, rh_pack_store_shared_addresses(unit));
     RH_RUN(unit, NUMBER_LABELS, rh_pack_number_labels(unit));
     /* A function whose address is taken is unused after this, unless some call could go to it. */
     RH_RUN(unit, NUMBER_FUNCTIONS, rh_pack_number_functions(unit, stamp));

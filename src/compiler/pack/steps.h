@@ -31,6 +31,9 @@ struct rh_pack_input *rh_pack_sort(struct rh_unit *unit, const struct rh_bitcode
 /* Needs code as clang writes it, with one computed jump in a function at most. */
 void rh_pack_number_labels(struct rh_unit *unit);
 
+/* Needs code as clang writes it. */
+void rh_pack_store_shared_addresses(struct rh_unit *unit);
+
 /* What tells this module's callbacks from those of the same name in others. Needs unused code still there. */
 uint64_t rh_pack_make_stamp(struct rh_unit *unit);
 /* Replaces function addresses by numbers, and indirect calls by calls to dispatchers. */
