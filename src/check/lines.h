@@ -139,6 +139,8 @@ static inline struct rh_check_entry *rh_check_entries(struct rh_check_record *re
     return rh_check_listed(record) ? rh_check_list_of(record) : &record->only;
 }
 
+#define RH_CHECK_MOST_ENTRIES 128 /* in the largest */
+
 /* In units, by the low bits of `list`. */
 static const uint8_t rh_check_list_sizes[1 << RH_CHECK_LIST_SIZE_BITS] = {0, 1, 2, 3, 6, 12, 24, 48};
 

@@ -307,10 +307,17 @@ bool rh_check_judge(struct rh_check_view *view, uint64_t cell, uintptr_t address
     return trial.has_raced[0] || trial.has_raced[1];
 }
 
-static bool has_unawaited(struct rh_check_record *record, bool of_writes, uint64_t bytes, struct rh_check_party *party)
+/* Looks at a copy, since a new era takes order.c's lock before those of lines. */
+static bool has_unawaited(struct rh_check_line *line, bool of_writes, uint64_t bytes, struct rh_check_party *party)
 {
+    struct rh_check_entry entries[RH_CHECK_MOST_ENTRIES];
+    struct rh_check_hold hold = {0};
     unsigned count;
-    for (const struct rh_check_entry *old = rh_check_entries(record, &count); count--; old++) {
+    rh_check_lock(&hold, line, line);
+    const struct rh_check_entry *kept = rh_check_entries(of_writes ? &line->writes : &line->reads, &count);
+    memcpy(entries, kept, count * sizeof *kept);
+    rh_check_unlock(&hold);
+    for (const struct rh_check_entry *old = entries; count--; old++) {
         uint64_t tick = (old->cell >> TICK_SHIFT) + rh_check_era();
         struct rh_check_command command;
         if (!(old->bytes & bytes) || is_flag(old->cell) || !rh_check_find_unawaited_command(tick, &command))
@@ -331,11 +338,8 @@ bool rh_check_find_unawaited(const struct rh_check_region *region, uintptr_t add
         struct rh_check_line *line = &cells->lines[(at - cells->base) / RH_CHECK_LINE];
         unsigned offset = (at - cells->base) % RH_CHECK_LINE;
         part = RH_MIN(RH_CHECK_LINE - offset, address + size - at);
-        struct rh_check_hold hold = {0};
-        rh_check_lock(&hold, line, line);
-        is_found = has_unawaited(&line->writes, true, below((int)part) << offset, party) ||
-                   (host_writes && has_unawaited(&line->reads, false, below((int)part) << offset, party));
-        rh_check_unlock(&hold);
+        is_found = has_unawaited(line, true, below((int)part) << offset, party) ||
+                   (host_writes && has_unawaited(line, false, below((int)part) << offset, party));
     }
     return is_found || (host_writes && rh_check_find_unawaited_reader(cells, address, size, party));
 }

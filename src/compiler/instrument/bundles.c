@@ -71,11 +71,21 @@ static void end_stretch(struct stretch *stretch)
     stretch->count = 0;
 }
 
+/* The checker's other calls take none of the race check's locks, but for those that check a copy. */
+static bool may_come_between(const struct rh_checks *checks, LLVMValueRef call)
+{
+    LLVMValueRef callee = rh_callee(call);
+    if (!callee || !LLVMIsDeclaration(callee) || rh_interactions(call) || rh_op_of_call(call) == RH_OP_CPU_CHECK_SYNC ||
+        rh_site_of_check(checks, call, NULL))
+        return false;
+    return rh_op_of_call(call) || LLVMGetIntrinsicID(callee) || rh_is_pure_call(call) ||
+           rh_name_starts(callee, "rh.") || rh_name_starts(callee, "rh_check_");
+}
+
 static void visit(struct stretch *stretch, LLVMValueRef call)
 {
     if (rh_op_of_call(call) != RH_OP_CPU_CHECK_ACCESS) {
-        if (rh_op_of_call(call) ? rh_interactions(call) || rh_op_of_call(call) == RH_OP_CPU_CHECK_SYNC
-                                : !rh_is_pure_call(call) && !rh_is_lifetime_mark(call))
+        if (!may_come_between(stretch->checks, call))
             end_stretch(stretch);
         return;
     }
