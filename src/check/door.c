@@ -13,7 +13,7 @@
 /* Bytes of slots. Opening so few costs about as much as a few system calls. */
 enum { NARROW_SPAN = 4 << 20 };
 /* A part is an allocation, or this much of it. After so many parts, all is opened. */
-enum { LARGEST_PART = 16 << 20, MOST_PARTS = 48 };
+enum { LARGEST_PART = 16 << 20, MOST_PARTS = 48, MOST_POINTERS = 8 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned visitors, kernels; /* the second are those that count on their faults being met */
@@ -74,24 +74,38 @@ static bool can_meet_faults(const struct rh_check_kernel *kernel)
            !sigismember(&blocked, SIGSEGV) && rh_check_catch_faults();
 }
 
+/* That spares faults. But a kernel that is given all of a program's arrays in one struct uses few of them. */
+static void open_arguments(const struct rh_launch *launch)
+{
+    uintptr_t pointers[MOST_POINTERS], word;
+    size_t count = 0;
+    for (size_t at = 0; at + sizeof word <= launch->argument_size; at += sizeof word) {
+        memcpy(&word, (const char *)launch->arguments + at, sizeof word);
+        if (!rh_check_is_closed(word))
+            continue;
+        if (count == MOST_POINTERS)
+            return;
+        pointers[count++] = word;
+    }
+    while (count--) {
+        const struct rh_check_region *region = rh_check_region_find(pointers[count]);
+        if (region)
+            open_part(region, pointers[count]);
+    }
+}
+
 void rh_check_open_to_kernel(struct rh_check_run *run)
 {
-    const struct rh_launch *launch = &run->work->launch;
     if (!(rh_check_kinds & RH_CHECKS(HOST_ACCESS)))
         return;
     pthread_mutex_lock(&lock);
     visitors++;
     bool is_partial = !is_all_open && rh_check_device_span() > NARROW_SPAN && can_meet_faults(run->command.kernel);
     kernels += run->watch.may_fault = is_partial;
-    if (!is_partial)
+    if (is_partial)
+        open_arguments(&run->work->launch);
+    else
         open_all();
-    for (size_t at = 0; !is_all_open && at + sizeof(uintptr_t) <= launch->argument_size; at += sizeof(uintptr_t)) {
-        uintptr_t word;
-        memcpy(&word, (const char *)launch->arguments + at, sizeof word);
-        const struct rh_check_region *region = rh_check_is_closed(word) ? rh_check_region_find(word) : NULL;
-        if (region && part_count < MOST_PARTS / 2)
-            open_part(region, word);
-    }
     pthread_mutex_unlock(&lock);
 }
 

@@ -94,12 +94,13 @@ static bool meet_device_memory(uintptr_t address, ucontext_t *context)
     return true;
 }
 
-/* If the fault is the checker's, the code was reading or writing an allocation, so it is not inside malloc. */
+/* If the fault is the checker's, the code was reading or writing an allocation, so it is not inside malloc. A jump
+ * into one would fault for ever. */
 static void on_fault(const struct sigaction *earlier, int number, siginfo_t *info, void *context)
 {
     int error = errno;
     uintptr_t address = (uintptr_t)info->si_addr;
-    bool is_met = info->si_code == SEGV_ACCERR &&
+    bool is_met = info->si_code == SEGV_ACCERR && info->si_addr != instruction_of(context) &&
                   (rh_check_kinds & RH_CHECKS(HOST_ACCESS) && rh_check_is_closed(address)
                        ? meet_device_memory(address, context)
                        : rh_check_may_be_guarded(address) && rh_check_meet_guard(address, host_at(context)));
