@@ -35,7 +35,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static size_t count_pages(const struct rh_check_region *region, size_t page)
 {
-    return (region->start % page + region->size + page - 1) >> __builtin_ctzl(page);
+    return ((region->start & (page - 1)) + region->size + page - 1) >> __builtin_ctzl(page);
 }
 
 size_t rh_check_prints_size(const struct rh_check_region *region)

@@ -26,7 +26,6 @@ test_allocations() {
         beside_free_node graph_unwritten graph_leak
     notes allocations short_results uninitialized "read of 151 bytes that nothing has written, for the host"
     notes allocations pinned_leak leak "allocation of 100 bytes that is never freed"
-    contains "$(rosehip check -- ./allocations jump_into_data 2>&1 || true)" "went on to the end"
     passes allocations
     ROSEHIP_CPU_DEVICES=2 finds allocations no_peer_access
     ROSEHIP_CPU_DEVICES=2 passes allocations

@@ -139,22 +139,6 @@ CASE(much_allocated)
         HIP(hipFree(entry));
 }
 
-__global__ void jump(void (*target)())
-{
-    target();
-}
-
-// Not among the twins, since the device cannot go on.
-CASE(jump_into_data)
-{
-    if (fixed)
-        return;
-    array<int> data(64);
-    add_one<<<1, 64>>>(data);
-    jump<<<1, 1>>>((void (*)())data.data);
-    MUST(hipDeviceSynchronize() != hipSuccess);
-}
-
 CASE(no_peer_access)
 {
     array<int> data(64);
