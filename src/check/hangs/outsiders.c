@@ -81,8 +81,8 @@ static const char *field_of(const struct rh_buffer *status, const char *name)
     return line ? line + strlen(name) : "";
 }
 
-/* Whether only another thread of this process, or a signal's handler, can wake it. A wait for one of glibc's mutexes does not count, since the
- * runtime's own threads hold those now and then. */
+/* Whether only another thread of this process, or a signal's handler, can wake it. A wait for one of glibc's mutexes
+ * does not count, since the runtime's own threads hold those now and then. */
 static bool sleeps_for_good(long thread)
 {
     enum { NUMBER, ADDRESS, OPERATION, VALUE, TIMEOUT, FIELDS, CONTENDED_MUTEX = 2 };
