@@ -32,6 +32,7 @@ enum rh_check_role {
     RH_ROLE_CALL,
     RH_ROLE_RESULT, /* stores what it computed. In global memory, no bit may be unwritten */
     RH_ROLE_VALUE,  /* stores what it loaded or was given. There, some bit must be written */
+    RH_ROLE_COPY,   /* the same, straight from memory. From global memory too, that is only worth a note */
     RH_ROLE_PIECE,  /* stores what may be padding or a neighbour */
 };
 
@@ -58,7 +59,7 @@ void rh_check_use(const struct rh_cpu_block *block, uint32_t site, uint32_t thre
 uint32_t rh_check_copy_shadow(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t to,
                               uintptr_t from, uint64_t size, uint32_t shadows, uint32_t source);
 /* The thread enters or leaves a frame, whose `count` and `size` are set. `site` is its first. */
-void rh_check_set_frame(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t frame,
+void rh_check_set_frame(const struct rh_cpu_block *block, uint32_t site, uint32_t thread, uintptr_t address,
                         uint32_t is_new);
 /* Before an access through a pointer that may be into a frame. Returns 0 if the access must not be made. The site's
  * `has_value` says that the kernel has no exposed variable outside its frames. */

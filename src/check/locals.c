@@ -53,6 +53,8 @@ void rh_check_overrun(const struct rh_cpu_block *block, uint32_t site, uint32_t 
     const struct rh_check_block *state = block->checker;
     const struct rh_check_region *region = rh_check_region_find(start);
     const struct rh_check_symbol *symbol = region && !extent ? rh_check_symbol_at(region, start) : NULL;
+    if (symbol && start == symbol->start && address < start) /* it may be the end of the variable before */
+        return;
     if (symbol) {
         start = symbol->start;
         extent = symbol->size;

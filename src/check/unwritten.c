@@ -107,14 +107,20 @@ static void record_local(const struct rh_check_block *state, const struct rh_che
     rh_check_record(&fault);
 }
 
+static struct rh_check_reading *reading_of(const struct rh_check_block *state, uint32_t source)
+{
+    uint32_t number = (source >> RH_SOURCE_SHIFT) - 1 - site_count(state);
+    return number < state->shadows.reading_count ? &state->shadows.readings[number] : NULL;
+}
+
 /* A read is reported for the first of its uses. */
 static void record_use(struct rh_check_block *state, struct rh_check_party use, uint32_t source)
 {
     uint32_t number = (source >> RH_SOURCE_SHIFT) - 1;
+    struct rh_check_reading *reading = reading_of(state, source);
     if (number < site_count(state)) {
         record_local(state, &state->run->command.kernel->sites[number], use);
-    } else if ((number -= site_count(state)) < state->shadows.reading_count) {
-        struct rh_check_reading *reading = &state->shadows.readings[number];
+    } else if (reading) {
         struct rh_check_fault fault = fault_of_reading(state, reading);
         fault.other = use;
         if (!reading->is_reported)
@@ -221,9 +227,10 @@ static void store_in_shade(struct rh_check_shade shade, const uint8_t *bits, siz
 static struct rh_check_party user_at(const struct rh_check_block *state, const struct rh_check_site *site,
                                      uint32_t thread)
 {
-    static const char *const actions[] = {[RH_ROLE_BRANCH] = "branch",        [RH_ROLE_ADDRESS] = "access",
-                                          [RH_ROLE_ATOMIC] = "atomic update", [RH_ROLE_CALL] = "call",
-                                          [RH_ROLE_RESULT] = "write",         [RH_ROLE_VALUE] = "write"};
+    static const char *const actions[] = {
+        [RH_ROLE_BRANCH] = "branch", [RH_ROLE_ADDRESS] = "access", [RH_ROLE_ATOMIC] = "atomic update",
+        [RH_ROLE_CALL] = "call",     [RH_ROLE_RESULT] = "write",   [RH_ROLE_VALUE] = "write",
+        [RH_ROLE_COPY] = "write"};
     struct rh_check_party user = rh_check_party_at(state, site, thread);
     user.action = actions[site->need];
     return user;
@@ -248,8 +255,17 @@ void rh_check_use(const struct rh_cpu_block *block, uint32_t site, uint32_t thre
         return;
     }
     struct rh_check_region *region = region_holding(state, address, size);
-    bool matters = use->need == RH_ROLE_RESULT || (use->need == RH_ROLE_VALUE && whole == size);
-    if (region && !region->is_shared && matters)
+    const struct rh_check_reading *reading = reading_of(state, source);
+    bool matters =
+        region && !region->is_shared && (use->need == RH_ROLE_RESULT || (use->need != RH_ROLE_PIECE && whole == size));
+    if (matters && use->need == RH_ROLE_COPY && reading && !reading->region->is_shared) {
+        struct rh_check_fault fault = fault_of_reading(state, reading);
+        fault.problem = "that nothing has written, which is only copied";
+        fault.is_note = true;
+        rh_check_record(&fault);
+        matters = false;
+    }
+    if (matters)
         record_use(state, user_at(state, use, thread), source);
     else if (use->manner != RH_MANNER_ATOMIC)
         unmark(state, region, address, bytes, size, source);

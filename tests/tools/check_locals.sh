@@ -16,6 +16,7 @@ test_optimised() {
     passes locals
     ROSEHIP_SKIP=all finds locals indexed_array stored_local
     ROSEHIP_CPU_MODE=lanes finds locals voted overwritten after_call
+    says copied "which is only copied"
     says scalar "4 bytes of private memory, the variable sum, allocated at locals.hip:6"
     says read_and_used "offset 200 in 256 bytes of shared memory, the variable tile"
     says stored_local "offset 16 in 16 bytes of private memory, the variable first"

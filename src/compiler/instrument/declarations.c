@@ -151,13 +151,13 @@ static void fill(struct marker *marker, const struct variable *variable, LLVMVal
     }
 }
 
-static bool holds(LLVMTypeRef type, LLVMTypeKind kind)
+bool rh_type_holds(LLVMTypeRef type, LLVMTypeKind kind)
 {
     if (LLVMGetTypeKind(type) == kind)
         return true;
     unsigned count = LLVMGetTypeKind(type) == LLVMStructTypeKind ? rh_member_count(type) : rh_member_count(type) > 0;
     for (unsigned i = 0; i < count; i++)
-        if (holds(rh_member_type(type, i), kind))
+        if (rh_type_holds(rh_member_type(type, i), kind))
             return true;
     return false;
 }
@@ -167,7 +167,7 @@ static void hold_if_array(struct rh_unit *unit, LLVMValueRef alloca, LLVMValueRe
 {
     LLVMTypeRef type = LLVMGetAllocatedType(alloca);
     if (LLVMGetTypeKind(type) != LLVMArrayTypeKind &&
-        (!holds(type, LLVMArrayTypeKind) || holds(type, LLVMPointerTypeKind)))
+        (!rh_type_holds(type, LLVMArrayTypeKind) || rh_type_holds(type, LLVMPointerTypeKind)))
         return;
     rh_position_before(unit->builder, before);
     LLVMValueRef address = LLVMBuildPointerCast(unit->builder, alloca, LLVMPointerTypeInContext(unit->context, 0), "");

@@ -84,6 +84,8 @@ struct rh_locals {
 };
 
 /* declarations.c */
+/* Whether the type, or a member at any depth, is of that kind. */
+bool rh_type_holds(LLVMTypeRef type, LLVMTypeKind kind);
 /* A call that gives the bytes with which a variable is filled where its life begins or ends. */
 bool rh_is_unwritten_mark(LLVMValueRef value);
 bool rh_marks_end(LLVMValueRef mark);
@@ -140,6 +142,8 @@ void rh_find_taints(struct rh_locals *locals);
 enum rh_taint rh_taint_of(const struct rh_locals *locals, LLVMValueRef value);
 /* Whether the memory there always counts as written. */
 bool rh_is_always_written(struct rh_locals *locals, LLVMValueRef pointer);
+/* Whether an instruction stores a value just as it was loaded, from what may be global memory. */
+bool rh_may_copy_global(struct rh_locals *locals, LLVMValueRef store);
 /* Whether a load from an unwritten address only gives an unwritten value, and is no fault. */
 bool rh_only_looks_up(struct rh_locals *locals, LLVMValueRef pointer);
 /* Whether a call gives a result that depends on its arguments, and does nothing else. */

@@ -10,6 +10,7 @@ struct search {
     struct rh_locals *locals;
     unsigned variable_count;
     uint64_t in_exposed, in_common, in_variables; /* what those two hold, and what the module's variables start with */
+    uint64_t holders;                             /* the variables that have pointers */
     bool changed;
 };
 
@@ -56,7 +57,7 @@ static uint64_t held_at(struct search *search, LLVMValueRef pointer)
         return 0;
     uint64_t places = rh_pointees_of(search->locals, pointer);
     return search->in_common | (places & RH_POINTS_TO_LOCAL ? search->in_exposed : 0) |
-           (places & RH_POINTS_TO_VARIABLES ? search->in_variables : 0);
+           (places & search->holders ? search->in_variables : 0);
 }
 
 /* Unless it `is_pointer`, what goes to common memory is a struct's other members far more often than not. */
@@ -151,7 +152,10 @@ void rh_find_pointees(struct rh_locals *locals)
         }
     }
     for (unsigned i = 0; i < search.variable_count; i++)
-        note_contents(&search, LLVMGetInitializer(locals->variables[i]));
+        if (rh_type_holds(LLVMGlobalGetValueType(locals->variables[i]), LLVMPointerTypeKind)) {
+            search.holders |= UINT64_C(1) << i;
+            note_contents(&search, LLVMGetInitializer(locals->variables[i]));
+        }
     for (size_t i = 0; i < locals->routine_count; i++)
         for (size_t j = 0; j < locals->routines[i]->local_count; j++)
             if (locals->routines[i]->locals[j]->is_exposed)

@@ -105,6 +105,8 @@ void rh_store_shadow(const struct rh_shadows *shadows, LLVMValueRef store, const
     struct rh_check_site site = {.need = LLVMIsAStoreInst(store) ? rh_role_of_store(store) : RH_ROLE_VALUE,
                                  .size = LLVMStoreSizeOfType(locals->layout, type),
                                  .manner = LLVMIsAtomic(store) ? RH_MANNER_ATOMIC : RH_MANNER_PLAIN};
+    if (rh_may_copy_global(locals, store))
+        site.need = RH_ROLE_COPY;
     rh_build_use(shadows, store, site, shadow->source,
                  shadow->bits ? LLVMBuildZExt(shadows->builder, shadow->bits, locals->checks->i64, "") : NULL, pointer);
 }

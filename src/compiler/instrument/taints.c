@@ -50,6 +50,15 @@ static bool is_global(struct rh_locals *locals, LLVMValueRef pointer)
     return true;
 }
 
+bool rh_may_copy_global(struct rh_locals *locals, LLVMValueRef store)
+{
+    if (!LLVMIsAStoreInst(store) || rh_role_of_store(store) != RH_ROLE_VALUE ||
+        !LLVMIsALoadInst(LLVMGetOperand(store, 0)))
+        return false;
+    LLVMValueRef base = rh_base_of(&locals->unit->arena, LLVMGetOperand(LLVMGetOperand(store, 0), 0));
+    return !LLVMIsAAllocaInst(base) && !LLVMIsAGlobalVariable(base);
+}
+
 /* `std::max` returns one of two references, and a conversion may look its bits up in a table. */
 bool rh_only_looks_up(struct rh_locals *locals, LLVMValueRef pointer)
 {
@@ -131,7 +140,8 @@ static enum rh_check_need need_of_use(struct search *search, LLVMUseRef use, str
         return LLVMIsALoadInst(user) && is_variable(rh_base_of(&locals->unit->arena, pointer)) ? RH_NEEDS_NONE
                                                                                                : RH_NEEDS_ALL;
     if (LLVMIsAStoreInst(user)) {
-        enum rh_check_role role = is_global(locals, pointer) ? rh_role_of_store(user) : RH_ROLE_PIECE;
+        enum rh_check_role role =
+            is_global(locals, pointer) && !rh_may_copy_global(locals, user) ? rh_role_of_store(user) : RH_ROLE_PIECE;
         return role == RH_ROLE_RESULT ? RH_NEEDS_ALL : role == RH_ROLE_VALUE ? RH_NEEDS_SOME : RH_NEEDS_NONE;
     }
     if (rh_condition_of(user))

@@ -135,7 +135,9 @@ static void guard_variables(struct rh_locals *locals, LLVMValueRef instruction, 
     LLVMValueRef address = rh_address_bits(checks, pointer), offset = LLVMBuildSub(builder, address, bounds.start, "");
     LLVMValueRef fine = LLVMBuildOr(builder, rh_build_inside(checks, offset, size, bounds.extent),
                                     LLVMBuildIsNull(builder, size, ""), "");
-    if (may_be_an_end(locals, pointer))
+    if (!(rh_pointees_of(locals, pointer) & RH_POINTS_TO_VARIABLES)) /* this is the same in all lanes, as a rule */
+        fine = LLVMBuildIsNotNull(builder, bounds.extent, "");
+    else if (may_be_an_end(locals, pointer))
         fine = LLVMBuildOr(builder, fine, LLVMBuildICmp(builder, LLVMIntULT, address, bounds.start, ""), "");
     rh_build_check_if(checks, LLVMBuildNot(builder, fine, ""), "rh_check_overrun",
                       rh_add_site(checks, instruction, site), RH_VALUES(address, bounds.start, bounds.extent));

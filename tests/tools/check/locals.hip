@@ -234,12 +234,15 @@ CASE(voted)
     MUST(out.at(9) == 4);
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter)
 __device__ const float &larger(const float &a, const float &b)
 {
     if (a < b)
         return b;
     return a;
 }
+
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 // A partial tile: every item is worked on, and only the valid ones are stored.
 __global__ void work_on_tile(const float *in, float *out, unsigned valid, unsigned stored)
@@ -327,7 +330,7 @@ template <int count> __global__ void relay(const record<count> *in, record<count
 
 __global__ void double_field(const int *fields, int *out, int index)
 {
-    *out = 2 * fields[index]; // through_struct: uninitialized, through_long_struct: uninitialized
+    *out = 2 * fields[index]; // short_struct: uninitialized, long_struct: uninitialized, copied: uninitialized
 }
 
 template <int count> static void pass_through(bool fixed)
@@ -339,14 +342,26 @@ template <int count> static void pass_through(bool fixed)
     MUST(!fixed || out.at(0) == 2);
 }
 
-CASE(through_struct)
+CASE(short_struct)
 {
     pass_through<3>(fixed);
 }
 
-CASE(through_long_struct)
+CASE(long_struct)
 {
     pass_through<50>(fixed);
+}
+
+__global__ void copy_ints(const int *in, int *out)
+{
+    out[threadIdx.x] = in[threadIdx.x];
+}
+
+CASE(copied)
+{
+    array<int> in(4, fixed ? ZEROS : UNWRITTEN), copy(4, UNWRITTEN), out(1);
+    copy_ints<<<1, 4>>>(in, copy);
+    double_field<<<1, 1>>>(copy, out, 1);
 }
 
 using four = float __attribute__((ext_vector_type(4)));
@@ -567,7 +582,7 @@ CASE(shifted)
 
 static __device__ const int &smaller(const int &a, const int &b)
 {
-    return a < b ? a : b;
+    return a < b ? a : b; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 static __device__ const int &at_most(const int &value, int most)
