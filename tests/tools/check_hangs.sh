@@ -6,9 +6,14 @@ source "$(dirname "$0")/../support/test.sh"
 # shellcheck source=tests/tools/check/cases.sh
 source "$(dirname "$0")/check/cases.sh"
 
+# A deadlock that is missed must fail its case, not hang it.
+rosehip() {
+    timeout 100 "$TREE/bin/rosehip" "$@"
+}
+
 # says PROGRAM CASE PART    With no other kind of check.
 says() {
-    contains "$(report timeout 100 rosehip check --kinds deadlock -- "./$1" "$2")" "$3"
+    contains "$(report rosehip check --kinds deadlock -- "./$1" "$2")" "$3"
 }
 
 test_hip() {
