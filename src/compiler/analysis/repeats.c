@@ -166,7 +166,13 @@ static void follow(struct slice *slice, LLVMValueRef instruction)
 {
     const struct rh_basic_block *block = rh_cfg_block_of(slice->cfg, instruction);
     need_way_to(slice, instruction);
-    if (upsets(instruction) || rh_is_bookkeeping(slice->unit, instruction)) {
+    /* The checker's notes on values go through shuffles with them, but never steer the program. */
+    if (rh_is_bookkeeping(slice->unit, instruction)) {
+        for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+            need(slice, LLVMGetOperand(instruction, i));
+        return;
+    }
+    if (upsets(instruction)) {
         append(slice, &slice->result.upsets, instruction);
         return;
     }

@@ -174,7 +174,7 @@ __global__ void relay(int *flag)
         if (threadIdx.x == 0)
             seen = atomicAdd(flag, 0); // barriers_in_loop: deadlock
         __syncthreads();
-    } while (!__syncthreads_or(seen));
+    } while (!__syncthreads_or(__any(seen)));
 }
 
 CASE(barriers_in_loop)
