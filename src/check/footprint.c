@@ -185,15 +185,22 @@ static enum cover cover_of(const struct rh_check_region *region, const struct pr
     return untouched ? COVER_PART : unwritten ? COVER_READ : COVER_WRITTEN;
 }
 
-static void add_witness(struct rh_check_claim claim, const struct prints *prints, size_t page)
+static void claim_part(struct rh_check_claim claim, const struct prints *prints, size_t page)
 {
     size_t words = prints->page / WORD_BITS;
+    bool is_written = false;
     uint64_t *touched = (uint64_t *)prints->bits[false] + page * words;
-    for (size_t i = 0; i < words; i++)
+    for (size_t i = 0; i < words; i++) {
         touched[i] |= prints->bits[true][page * words + i];
+        is_written |= prints->bits[true][page * words + i] != 0;
+    }
     claim.start = prints->base + page * prints->page;
     claim.size = prints->page;
     rh_check_add_witness(&claim, touched);
+    if (claim.region->area && claim.region->is_managed && claim.region->size <= prints->page) {
+        claim.updater.action = NULL; /* which bytes its atomics touched is not known */
+        rh_check_add_guard(&claim, is_written, true);
+    }
 }
 
 /* Neighbours that are covered alike share a guard. The first pages that are covered in part get witnesses, and so does
@@ -211,12 +218,12 @@ static void claim_pages(const struct rh_check_run *run, const struct track *trac
             uintptr_t address = prints->base + page * prints->page;
             claim.size = address - claim.start;
             if (before != COVER_PART)
-                rh_check_add_guard(&claim, before == COVER_WRITTEN);
+                rh_check_add_guard(&claim, before == COVER_WRITTEN, false);
             claim.start = address;
             before = cover;
         }
         if (is_own && cover == COVER_PART && (++parts < MOST_PARTS || page == track->last))
-            add_witness(claim, prints, page);
+            claim_part(claim, prints, page);
     }
 }
 

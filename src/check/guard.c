@@ -10,7 +10,7 @@
 struct guard {
     struct rh_check_claim claim;
     bool is_written; /* so the host may not even read */
-    bool is_lowered;
+    bool is_partial, is_lowered;
     unsigned entry; /* in `lately` */
 };
 
@@ -83,9 +83,17 @@ static bool is_guarded(const struct rh_check_claim *claim, const void *context)
 {
     (void)context;
     for (size_t i = 0; i < count; i++)
-        if (rh_check_claim_overlaps(&guards[i].claim, claim->start, claim->size))
+        if (!guards[i].is_partial && rh_check_claim_overlaps(&guards[i].claim, claim->start, claim->size))
             return true;
     return false;
+}
+
+static bool hear_witnesses(void)
+{
+    for (size_t i = 0; i < count; i++)
+        if (guards[i].is_partial)
+            lift(&guards[i]);
+    return rh_check_hear_witnesses();
 }
 
 bool rh_check_may_be_guarded(uintptr_t address)
@@ -157,18 +165,19 @@ static void start_watch(void)
     pthread_atfork(before_fork, after_fork, start_child);
 }
 
-void rh_check_add_guard(const struct rh_check_claim *claim, bool is_written)
+void rh_check_add_guard(const struct rh_check_claim *claim, bool is_written, bool is_partial)
 {
     for (size_t i = count; i--;) {
         const struct guard *old = &guards[i];
-        if (old->claim.hand == claim->hand && old->is_written <= is_written &&
+        if (old->claim.hand == claim->hand && old->is_written <= is_written && old->is_partial >= is_partial &&
             rh_check_lies_in(old->claim.start, old->claim.size, claim->start, claim->size))
             drop(i);
     }
     if (count == RH_COUNT(guards))
         drop(0);
     unsigned entry = publish(claim);
-    guards[count++] = (struct guard){.claim = *claim, .is_written = is_written, .entry = entry};
+    guards[count++] =
+        (struct guard){.claim = *claim, .is_written = is_written, .is_partial = is_partial, .entry = entry};
 }
 
 void rh_check_lift_guards(struct rh_check_run *run, uintptr_t start, size_t size)
@@ -180,7 +189,7 @@ void rh_check_lift_guards(struct rh_check_run *run, uintptr_t start, size_t size
         run->watch.has_entered = true;
         run->watch.signals = signals;
         if (!visitors++)
-            rh_check_hear_witnesses();
+            hear_witnesses();
     }
     for (size_t i = 0; i < count; i++)
         if (rh_check_claim_overlaps(&guards[i].claim, start, size))
@@ -211,7 +220,7 @@ void rh_check_leave_watched(struct rh_check_run *run, bool failed)
 void rh_check_note_wait(const struct rh_check_clock *clock)
 {
     pthread_mutex_lock(&lock);
-    bool has_news = !visitors && rh_check_hear_witnesses();
+    bool has_news = !visitors && hear_witnesses();
     drop_claims(ends_by, clock);
     lower_all();
     pthread_mutex_unlock(&lock);
@@ -249,8 +258,10 @@ bool rh_check_meet_guard(uintptr_t address, struct rh_check_party host)
     bool tries_again = met || may_have_been_lifted();
     if (met) {
         host.action = met->is_written ? host.action : "write";
-        rh_check_record_host_race(&met->claim, address, host, false);
-        drop_claims(holds, (void *)address);
+        if (rh_check_record_host_race(&met->claim, address, host, false) || !met->is_partial)
+            drop_claims(holds, (void *)address);
+        else
+            drop(met - guards);
         lower_all();
     }
     pthread_mutex_unlock(&lock);

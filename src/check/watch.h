@@ -3,7 +3,9 @@
  * A command leaves a *footprint*: the bytes of such memory that it read and wrote. Until the host has waited for the
  * command, a page that the footprint covers in full has a *guard*, which is page protection. No access that a guard
  * stops is right, so a correct program never faults, and its system calls never fail. A page that is covered in part
- * has a *witness* instead: a copy, against which the host's writes show. */
+ * has a *witness* instead: a copy, against which the host's writes show. If that page holds a whole managed allocation,
+ * of which hardly any program would give one part to a system call while a kernel has another, it has a *partial* guard
+ * too. That judges the host's first access by its address. */
 #ifndef RH_CHECK_WATCH_H
 #define RH_CHECK_WATCH_H
 
@@ -55,7 +57,7 @@ void rh_check_leave_watched(struct rh_check_run *run, bool failed);
 bool rh_check_may_be_guarded(uintptr_t address);
 /* For a fault at such an address. Reports the race, and returns whether the access is worth another try. */
 bool rh_check_meet_guard(uintptr_t address, struct rh_check_party host);
-void rh_check_add_guard(const struct rh_check_claim *claim, bool is_written);
+void rh_check_add_guard(const struct rh_check_claim *claim, bool is_written, bool is_partial);
 
 /* witness.c. These need guard.c's lock. */
 
@@ -67,8 +69,8 @@ void rh_check_drop_witnesses(bool (*matches)(const struct rh_check_claim *claim,
  * and returns whether anything has. */
 void rh_check_brief_witnesses(void);
 bool rh_check_hear_witnesses(void);
-/* Records the race of the host's access to a claimed byte. */
-void rh_check_record_host_race(const struct rh_check_claim *claim, uintptr_t address, struct rh_check_party host,
+/* Records the race of the host's access to a claimed byte, and returns whether there is one. */
+bool rh_check_record_host_race(const struct rh_check_claim *claim, uintptr_t address, struct rh_check_party host,
                                bool is_past);
 
 #endif

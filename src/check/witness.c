@@ -71,7 +71,7 @@ void rh_check_brief_witnesses(void)
     }
 }
 
-void rh_check_record_host_race(const struct rh_check_claim *claim, uintptr_t address, struct rh_check_party host,
+bool rh_check_record_host_race(const struct rh_check_claim *claim, uintptr_t address, struct rh_check_party host,
                                bool is_past)
 {
     static const char *const problems[][2] = {
@@ -83,13 +83,14 @@ void rh_check_record_host_race(const struct rh_check_claim *claim, uintptr_t add
     struct rh_check_fault fault = {
         .kind = RH_CHECK_RACE, .party = host, .memory = rh_check_describe(region, address, address)};
     if (!rh_check_region_holds(region, address, 1))
-        return;
+        return false;
     if (!rh_check_find_unawaited(region, address, 1, !strcmp(host.action, "write"), &fault.other))
         fault.other = claim->updater;
     if (!fault.other.action)
-        return;
+        return false;
     fault.problem = problems[is_past][!strcmp(fault.other.action, "read")];
     rh_check_record(&fault);
+    return true;
 }
 
 /* Returns the size if nothing that was touched has changed. */

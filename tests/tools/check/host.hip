@@ -40,7 +40,7 @@ __global__ void count_up(int *out, int count)
 {
     int i = global_id();
     if (i < count) // clang-format off
-        out[i] = i; // no_wait: race, wrong_stream: race, early_event: race, registered: race, own_handler: race, in_graph: race
+        out[i] = i; // no_wait: race, wrong_stream: race, early_event: race, registered: race, own_handler: race, in_graph: race, part_of_small: race
     // clang-format on
 }
 
@@ -51,6 +51,15 @@ CASE(no_wait)
     if (fixed)
         HIP(hipDeviceSynchronize());
     MUST(out[2999] == 2999); // no_wait: race
+}
+
+CASE(part_of_small)
+{
+    visible out(100, MANAGED);
+    count_up<<<1, 32>>>(out, 7);
+    MUST(out[fixed ? 7 : 6] != 7); // part_of_small: race
+    if (fixed)
+        out[8] = 1;
 }
 
 CASE(wrong_stream)
