@@ -120,6 +120,8 @@ static int larger_first(const void *left, const void *right)
 
 static void move_if_free(struct variable *variable, struct variable *host)
 {
+    if (LLVMTypeOf(variable->alloca) != LLVMTypeOf(host->alloca)) /* the checker's are in another address space */
+        return;
     for (const struct variable *guest = host; guest; guest = guest->next_in_place)
         if (guest->meets[variable->number])
             return;
