@@ -5,6 +5,7 @@
 #include "compiler/ir/ops.h"
 
 enum { MOST_BLOCKS = 256 }; /* between a choice and its join */
+enum { MOST_HOISTED = 12 }; /* instructions of a second condition */
 enum { HARMLESS = 1, HARMFUL };
 
 LLVMValueRef rh_condition_of(LLVMValueRef instruction)
@@ -112,4 +113,63 @@ struct rh_choice *rh_choice_at(struct rh_locals *locals, struct rh_routine_facts
         choice->join = find_join(locals, choice);
     }
     return choice->join ? choice : NULL;
+}
+
+/* Every division has a result by now. */
+static bool only_computes(LLVMBasicBlockRef block)
+{
+    unsigned count = 0;
+    RH_EACH_INSTRUCTION (instruction, block) {
+        enum rh_op op = rh_op_of_call(instruction);
+        bool is_safe = LLVMIsACmpInst(instruction) || LLVMIsACastInst(instruction) || LLVMIsASelectInst(instruction) ||
+                       LLVMIsABinaryOperator(instruction) || (op && rh_op_effect(op) == RH_EFFECT_NONE) ||
+                       LLVMIsATerminatorInst(instruction);
+        if (!is_safe || count++ == MOST_HOISTED)
+            return false;
+    }
+    return true;
+}
+
+static bool is_two_way(LLVMValueRef branch)
+{
+    return rh_condition_of(branch) && !LLVMIsASwitchInst(branch) &&
+           LLVMGetSuccessor(branch, 0) != LLVMGetSuccessor(branch, 1);
+}
+
+int rh_second_test_of(LLVMValueRef branch)
+{
+    for (int side = 0; side < 2 && is_two_way(branch); side++) {
+        LLVMBasicBlockRef next = LLVMGetSuccessor(branch, side), other = LLVMGetSuccessor(branch, !side);
+        LLVMValueRef second = LLVMGetBasicBlockTerminator(next);
+        bool fits =
+            second != branch && is_two_way(second) && !LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(next))) &&
+            (LLVMGetSuccessor(second, 0) == other || LLVMGetSuccessor(second, 1) == other) && only_computes(next);
+        RH_EACH_PHI (phi, other)
+            fits = fits && rh_incoming(phi, next) == rh_incoming(phi, LLVMGetInstructionParent(branch));
+        if (fits)
+            return side;
+    }
+    return -1;
+}
+
+bool rh_join_tests(struct rh_locals *locals, LLVMValueRef branch)
+{
+    LLVMBuilderRef builder = locals->unit->builder;
+    int side = rh_second_test_of(branch);
+    if (side < 0 || rh_map_at(&locals->joined, branch)->number++)
+        return false;
+    LLVMBasicBlockRef next = LLVMGetSuccessor(branch, side);
+    LLVMValueRef second = LLVMGetBasicBlockTerminator(next);
+    rh_join_tests(locals, second);
+    while (LLVMGetFirstInstruction(next) != second) {
+        rh_position_before(builder, branch);
+        rh_move_to_builder(builder, LLVMGetFirstInstruction(next));
+    }
+    rh_position_before(builder, branch);
+    LLVMValueRef first = LLVMGetCondition(branch), then = LLVMGetCondition(second);
+    if (LLVMGetSuccessor(second, !side) != LLVMGetSuccessor(branch, !side))
+        then = LLVMBuildNot(builder, then, "");
+    LLVMValueRef decided = rh_integer(LLVMTypeOf(first), side);
+    LLVMSetCondition(branch, LLVMBuildSelect(builder, first, side ? decided : then, side ? then : decided, ""));
+    return true;
 }

@@ -80,6 +80,7 @@ struct rh_locals {
     struct rh_map joining; /* from a block to the tainted rh_choices that join there */
     struct rh_map around;  /* and to those that it is inside */
     struct rh_map effects; /* from a function to 1 if it has none, and 2 if it has */
+    struct rh_map joined;  /* the branches that have been given their second tests */
     struct rh_map sources; /* from a mark's variable and role to its source */
 };
 
@@ -134,6 +135,10 @@ void rh_lay_out_frames(struct rh_locals *locals);
 
 /* choices.c. Returns NULL if the branch does more than choose. */
 struct rh_choice *rh_choice_at(struct rh_locals *locals, struct rh_routine_facts *routine, LLVMValueRef branch);
+/* The side on which a branch leads to a second test that is safe to make early, as in `a && b` or `a || b`; or -1. */
+int rh_second_test_of(LLVMValueRef branch);
+/* Has such a branch test both, since `a` does not matter where `b` decides. Returns whether it changed anything. */
+bool rh_join_tests(struct rh_locals *locals, LLVMValueRef branch);
 /* NULL for a terminator that has none. */
 LLVMValueRef rh_condition_of(LLVMValueRef instruction);
 

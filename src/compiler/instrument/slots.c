@@ -58,7 +58,7 @@ static void lower(const struct rh_checks *checks, LLVMValueRef call)
     LLVMBuildStore(builder, sources[0], slot);
     LLVMBuildBr(builder, after);
 
-    rh_position_before(builder, call);
+    LLVMPositionBuilderBeforeInstrAndDbgRecords(builder, call);
     LLVMValueRef source = LLVMBuildPhi(builder, checks->i32, "");
     LLVMAddIncoming(source, sources, ways, RH_COUNT(ways));
     rh_replace(call, source);

@@ -99,7 +99,7 @@ void rh_locals_init(struct rh_locals *locals, struct rh_checks *checks)
     struct rh_map empty = {.arena = &unit->arena};
     *locals = (struct rh_locals){.checks = checks, .unit = unit, .layout = LLVMGetModuleDataLayout(unit->module)};
     locals->by_function = locals->by_alloca = locals->bases = locals->pointees = locals->taints = empty;
-    locals->twins = locals->bounds = empty;
+    locals->twins = locals->bounds = locals->joined = empty;
     locals->needs = locals->choices = locals->joining = locals->around = locals->effects = locals->sources = empty;
     RH_EACH_FUNCTION (function, unit->module)
         if (!LLVMIsDeclaration(function))

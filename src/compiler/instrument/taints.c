@@ -145,7 +145,8 @@ static enum rh_check_need need_of_use(struct search *search, LLVMUseRef use, str
         return role == RH_ROLE_RESULT ? RH_NEEDS_ALL : role == RH_ROLE_VALUE ? RH_NEEDS_SOME : RH_NEEDS_NONE;
     }
     if (rh_condition_of(user))
-        return rh_choice_at(locals, search->routine, user) ? RH_NEEDS_NONE : RH_NEEDS_ALL;
+        return rh_choice_at(locals, search->routine, user) || rh_second_test_of(user) >= 0 ? RH_NEEDS_NONE
+                                                                                           : RH_NEEDS_ALL;
     enum rh_check_need need = (enum rh_check_need)rh_map_get(needs, user).number;
     if (!need || !always_spoils(locals, user))
         return RH_NEEDS_NONE;
@@ -243,6 +244,7 @@ static void visit_branch(struct search *search, LLVMValueRef branch)
 {
     struct rh_locals *locals = search->locals;
     struct rh_choice *choice = rh_choice_at(locals, search->routine, branch);
+    search->changed |= rh_join_tests(locals, branch);
     if (!choice || choice->is_tainted)
         return;
     choice->is_tainted = true;

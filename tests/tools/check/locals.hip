@@ -35,6 +35,26 @@ CASE(branch)
     MUST(out.at(1) == 0 && out.at(2) == 3);
 }
 
+__global__ void test_first(int *out, unsigned valid, unsigned tested)
+{
+    __shared__ int tile[64];
+    if (threadIdx.x < valid)
+        tile[threadIdx.x] = 1;
+    int own = tile[threadIdx.x];                            // tested_first: uninitialized
+    if (own > 0 && threadIdx.x % 2 && threadIdx.x < tested) // tested_first: uninitialized
+        out[threadIdx.x] = 0;
+    if (own < 0 || threadIdx.x >= valid)
+        return;
+    out[64 + threadIdx.x] = 0;
+}
+
+CASE(tested_first)
+{
+    array<int> out(128);
+    test_first<<<1, 64>>>(out, 10, fixed ? 10 : 12);
+    MUST(out.at(8) == 9 && out.at(9) == 0 && out.at(13) == 14 && out.at(73) == 0 && out.at(74) == 75);
+}
+
 __global__ void look_up(const int *in, int *out, unsigned known)
 {
     int index;
