@@ -212,6 +212,7 @@ static void count_streak(struct rh_watcher *watcher, const struct watched *watch
     const struct rh_basic_block *header = watched->loop->header;
     LLVMValueRef zero = LLVMConstNull(watcher->i32), least = rh_integer(watcher->i32, RH_HANG_STREAK);
     rh_position_before(b, rh_first_after_phis(header->ref));
+    LLVMPositionBuilderBeforeInstrAndDbgRecords(b, rh_first_after_phis(header->ref));
     LLVMValueRef streak = LLVMBuildPhi(b, watcher->i32, "streak");
     if (watched->sort == WAITS)
         least = rh_build_watch_field(watcher, offsetof(struct rh_watch, least_streak));
