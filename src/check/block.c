@@ -130,7 +130,7 @@ static void clear_shared(struct rh_check_block *state)
 {
     const struct rh_check_table *table = state->run->command.kernel->table;
     if (state->shared_tick >> (RH_CHECK_TICK_BITS - 1)) {
-        rh_check_blank_cells(&state->whole.cells);
+        rh_check_age_cells(&state->whole.cells, UINT64_C(1) << RH_CHECK_TICK_BITS);
         state->shared_tick = state->latest_time = 0;
     }
     state->shared_tick += state->latest_time + 1;

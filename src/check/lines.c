@@ -137,12 +137,14 @@ static void blank(struct rh_check_record *record)
     *record = (struct rh_check_record){0};
 }
 
-/* A faulty kernel may be using them. Pages that were never touched stay so. */
-static void blank_lines(struct rh_check_cells *cells, bool all)
+/* A faulty kernel may be using them. */
+void rh_check_drop_cells(struct rh_check_cells *cells, bool for_good)
 {
-    for (struct rh_check_line *line = cells->lines; line && line < cells->lines + cells->count; line++) {
-        if (!(line->writes.only.list | line->reads.only.list) &&
-            !(all && line->writes.only.cell | line->reads.only.cell))
+    rh_check_drop_planes(cells, for_good);
+    if (!atomic_exchange(&cells->has_lists, false))
+        return;
+    for (struct rh_check_line *line = cells->lines; line < cells->lines + cells->count; line++) {
+        if (!(line->writes.only.list | line->reads.only.list))
             continue;
         struct rh_check_hold hold = {0};
         rh_check_lock(&hold, line, line);
@@ -152,14 +154,25 @@ static void blank_lines(struct rh_check_cells *cells, bool all)
     }
 }
 
-void rh_check_drop_cells(struct rh_check_cells *cells, bool for_good)
+static void age(struct rh_check_record *record, uint64_t amount)
 {
-    rh_check_drop_planes(cells, for_good);
-    if (atomic_exchange(&cells->has_lists, false))
-        blank_lines(cells, false);
+    struct rh_check_entry *list = rh_check_listed(record) ? rh_check_list_of(record) : NULL;
+    for (unsigned i = 0; i <= rh_check_listed(record); i++) {
+        uint64_t *cell = i ? &list[i - 1].cell : &record->only.cell;
+        *cell -= RH_MIN(*cell, amount);
+    }
 }
 
-void rh_check_blank_cells(struct rh_check_cells *cells)
+void rh_check_age_cells(struct rh_check_cells *cells, uint64_t ticks)
 {
-    blank_lines(cells, true);
+    for (size_t i = 0; cells->lines && i < cells->count; i++) {
+        struct rh_check_line *line = &cells->lines[i];
+        if (!(line->writes.only.cell | line->reads.only.cell)) /* and pages that were never touched stay so */
+            continue;
+        struct rh_check_hold hold = {0};
+        rh_check_lock(&hold, line, line);
+        age(&line->writes, ticks << (63 - RH_CHECK_TICK_BITS));
+        age(&line->reads, ticks << (63 - RH_CHECK_TICK_BITS));
+        rh_check_unlock(&hold);
+    }
 }

@@ -63,8 +63,8 @@ size_t rh_check_plan_cells(struct rh_check_cells *cells, uintptr_t start, size_t
 /* Before that memory is zeroed again, or `for_good` freed. Until then a faulty kernel may go on using the cells. */
 void rh_check_drop_cells(struct rh_check_cells *cells, bool for_good);
 void rh_check_drop_planes(struct rh_check_cells *cells, bool for_good);
-/* Forgets every access. No command is running. */
-void rh_check_blank_cells(struct rh_check_cells *cells);
+/* Takes that many ticks off every cell. One that has none left comes before everything. No command is running. */
+void rh_check_age_cells(struct rh_check_cells *cells, uint64_t ticks);
 
 /* Lines in global memory change under a lock, which serves this many bytes of them. */
 #define RH_CHECK_LOCK_SPAN 4096

@@ -64,13 +64,15 @@ void rh_check_follow_everything(struct rh_check_stream *stream)
     rh_check_follow(&stream->clock, &started);
 }
 
-/* When the cells' ticks run out, a new era begins, unless some command still counts in the old one. */
+/* When the cells' ticks run out, a new era begins, unless some command still counts in the old one. It keeps the
+ * latest quarter of them, if there is room for that. */
 static bool make_room(uint64_t ticks)
 {
     const uint64_t length = (UINT64_C(1) << RH_CHECK_TICK_BITS) - 1;
     if (next_tick - era + ticks > length && ticks < length && !running) {
-        rh_check_forget_accesses();
-        era = next_tick - 1;
+        uint64_t later = next_tick - 1 - RH_MIN(RH_MIN(length / 4, length - 1 - ticks), next_tick - 1 - era);
+        rh_check_age_accesses(later - era);
+        era = later;
     }
     return next_tick - era + ticks <= length;
 }

@@ -1,4 +1,4 @@
-/* Short ways for the commonest calls of rh_check_access(): plain accesses, well inside memory that has been written. A
+/* Short ways for the commonest calls of rh_check_access(): plain accesses that lie well inside their memory. A
  * site gets one once it has shown its pattern. What a short way leaves half done, the long way does again. */
 #include "check/planes.h"
 #include "check/sweep.h"
@@ -82,7 +82,7 @@ QUICK(stamp_scattered)
     return true;
 }
 
-/* A write leaves the marks as they are only where they are set. */
+/* Whether the marks have no say up to there. */
 INLINE bool is_written(const struct rh_check_probe *probe, uintptr_t end)
 {
     return end - probe->region->start <= atomic_load_explicit(&probe->region->written, memory_order_relaxed);
@@ -113,9 +113,11 @@ INLINE bool access_rows(const struct rh_check_probe *probe, enum mode mode, bool
         unsigned span = rh_check_lane_count(own) * size;
         struct rh_check_entry access = {.cell = cell + (first << THREAD_SHIFT), .map = map_of(0, (int)size, 1)};
         if (own & (own + 1) || !rh_check_lies_in(address, span, probe->start, probe->size) ||
-            address & probe->odd_bits || !is_written(probe, address + span) ||
+            address & probe->odd_bits || (mode == READS && !is_written(probe, address + span)) ||
             !access_lines(view, mode, DENSE, &(struct rh_check_sweep){.size = size}, access, address, span))
             break;
+        if (mode == WRITES && !is_written(probe, address + span))
+            memset(probe->region->marks + (address - probe->region->start), 1, span);
         if (mode == WRITES && values)
             copy_values((char *)address, values + (size_t)first * size, span);
         lanes ^= own << first;

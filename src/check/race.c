@@ -135,7 +135,9 @@ bool rh_check_is_harmless(struct rh_check_view *view, struct rh_check_record *re
         bool is_several = manner_of(old->cell) == SEVERAL;
         if (!(old->bytes & access->bytes) || old->cell < view->horizon || (is_several && !view->probe->writes))
             continue;
-        if ((is_several && !of_reads) || (old->cell >= view->past && !is_harmless(view, old, is_several, access)))
+        if ((is_several && !of_reads) ||
+            (old->cell >= view->past &&
+             !is_harmless(view, old, is_several || manner_of(access->cell) == SEVERAL, access)))
             return false;
     }
     return true;
@@ -320,7 +322,8 @@ static bool has_unawaited(struct rh_check_line *line, bool of_writes, uint64_t b
     for (const struct rh_check_entry *old = entries; count--; old++) {
         uint64_t tick = (old->cell >> TICK_SHIFT) + rh_check_era();
         struct rh_check_command command;
-        if (!(old->bytes & bytes) || is_flag(old->cell) || !rh_check_find_unawaited_command(tick, &command))
+        if (!(old->bytes & bytes) || !(old->cell >> TICK_SHIFT) || is_flag(old->cell) ||
+            !rh_check_find_unawaited_command(tick, &command))
             continue;
         *party = party_in(&command, (tick - command.first) >> command.shift,
                           with_thread(old->cell, thread_at(old, __builtin_ctzll(old->bytes & bytes))), of_writes);

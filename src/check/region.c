@@ -136,19 +136,18 @@ void rh_check_region_expose(struct rh_check_region *region)
     region->written = region->size;
 }
 
-static bool forget_accesses(const void *member, const void *context)
+static bool age_accesses(const void *member, const void *ticks)
 {
-    (void)context;
     struct rh_check_region *region = (struct rh_check_region *)member;
     if (region->is_live)
-        rh_check_blank_cells(&region->cells);
+        rh_check_age_cells(&region->cells, *(const uint64_t *)ticks);
     return false;
 }
 
-void rh_check_forget_accesses(void)
+void rh_check_age_accesses(uint64_t ticks)
 {
     pthread_rwlock_wrlock(&lock);
-    rh_range_collect(&regions, forget_accesses, NULL, offsetof(struct rh_check_region, link));
+    rh_range_collect(&regions, age_accesses, &ticks, offsetof(struct rh_check_region, link));
     pthread_rwlock_unlock(&lock);
 }
 

@@ -73,8 +73,8 @@ void rh_check_region_end(struct rh_check_region *region);
 void rh_check_region_renew(struct rh_check_region *region);
 /* Says that any of it may be written from now on, with no mark to show for it. */
 void rh_check_region_expose(struct rh_check_region *region);
-/* Forgets every access. No command is running. */
-void rh_check_forget_accesses(void);
+/* Does rh_check_age_cells() to every region. */
+void rh_check_age_accesses(uint64_t ticks);
 /* Calls `visit` on each region that the program has yet to free. */
 void rh_check_each_owed(void (*visit)(struct rh_check_region *region));
 void rh_check_each_live(void (*visit)(struct rh_check_region *region));

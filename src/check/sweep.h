@@ -16,7 +16,8 @@ INLINE bool is_clear(struct rh_check_view *view, struct rh_check_record *record,
     if (old->cell < view->horizon || !(old->bytes & access->bytes))
         return true;
     if (manner_of(old->cell) != SEVERAL &&
-        (old->cell < view->past || (is_own_block(view, old->cell) && continues(old, access, size))))
+        (old->cell < view->past ||
+         (manner_of(access->cell) != SEVERAL && is_own_block(view, old->cell) && continues(old, access, size))))
         return true;
     return rh_check_is_harmless(view, record, of_reads, COPY(access));
 }

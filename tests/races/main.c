@@ -12,6 +12,7 @@
 #include "model.h"
 
 enum { ACCESS_SITES = 16, ARRIVE = ACCESS_SITES, DEPART, WARP_SYNC, FIRST_TARGET, SITES = FIRST_TARGET + GLOBALS };
+enum { LARGE_GRID = 1 << 20 }; /* of which few blocks run, but which soon uses up an era's ticks */
 enum { MOST_LANES = 64, MOST_MEMBERS = 4, MOST_FAULTS = 4096 };
 
 static uint64_t seed, random_state;
@@ -156,7 +157,8 @@ static struct habit random_habit(const struct launch *launch, int size, bool wri
     struct habit habit = {.memory = below(MEMORIES), .group = launch->warp_size >> ONE_OF(0, 0, 0, 1, 2, 3)};
     while (writes && !(launch->written >> habit.memory & 1))
         habit.memory = below(MEMORIES);
-    habit.stride = size * ONE_OF(1, 1, 1, 1, 1, 2, 3, 7, 16, 20, 0, -1, -2) + ONE_OF(0, 0, 0, 0, 0, 0, 0, 0, 1, 4);
+    habit.stride =
+        size * ONE_OF(1, 1, 1, 1, 1, 2, 3, 7, 16, 20, 0, 0, 0, -1, -2) + ONE_OF(0, 0, 0, 0, 0, 0, 0, 0, 1, 4);
     habit.group_stride = one_in(2) ? habit.group * habit.stride : size * ONE_OF(0, 1, 1, 16, 33, 100);
     if (one_in(6)) { /* a transposition */
         habit.stride = size * ONE_OF(9, 17, 33);
@@ -212,7 +214,9 @@ static void make_sites(struct launch *launch)
 static uint64_t random_lanes(int warp_size)
 {
     uint64_t all = UINT64_MAX >> (MOST_LANES - warp_size), bits = random_bits();
-    const uint64_t choices[] = {all,
+    const uint64_t choices[] = {1,
+                                1,
+                                all,
                                 all,
                                 all,
                                 all,
@@ -376,7 +380,7 @@ static void play_launch(struct deed deed)
                                  .launch = {.function = &(struct rh_function){.kernel = &object},
                                             .arguments = arguments,
                                             .argument_size = sizeof arguments,
-                                            .grid = {launch.blocks, 1, 1},
+                                            .grid = {one_in(8) ? LARGE_GRID : launch.blocks, 1, 1},
                                             .block = {threads, 1, 1},
                                             .is_alone = program.stream_count == 1}};
     launch.block = (struct rh_cpu_block){.arguments = arguments,

@@ -501,7 +501,7 @@ CASE(changed_pointer)
 
 __global__ void copy_first(const int *in, int *out)
 {
-    *out = in[0]; // early_reader: race
+    *out = in[0]; // early_reader: race, earlier_writer: race
 }
 
 __global__ void copy_second(const int *in, int *out)
@@ -535,4 +535,30 @@ CASE(after_many_barriers)
 {
     array<int> data(128);
     rotate_late<<<1 << 18, 128>>>(data, fixed);
+}
+
+// The reader comes after the last stream to write the allocation, but not after the one before.
+CASE(earlier_writer)
+{
+    array<int> data(4), out(1);
+    stream first, second;
+    HIP(hipMemsetAsync(data + (fixed ? 2 : 0), 0, sizeof(int), first)); // earlier_writer: race
+    HIP(hipMemsetAsync(data + 1, 0, sizeof(int), second));
+    copy_first<<<1, 1, 0, second>>>(data, out);
+}
+
+__global__ void tell_warp(int *data, bool waits)
+{
+    __shared__ int news;
+    if (threadIdx.x == 0)
+        news = data[0]; // first_lane_to_all: lane-race
+    if (waits)
+        __syncwarp();
+    data[32 + threadIdx.x] = news; // first_lane_to_all: lane-race
+}
+
+CASE(first_lane_to_all)
+{
+    array<int> data(64);
+    tell_warp<<<1, 32>>>(data, fixed);
 }
