@@ -93,6 +93,12 @@ INLINE bool is_flag(uint64_t cell)
     return manner_of(cell) == RH_MANNER_VOLATILE || manner_of(cell) == RH_MANNER_ATOMIC;
 }
 
+/* Other threads' flags may race with a plain access, though not with a flag that came after it. */
+INLINE bool outlasts(uint64_t old, uint64_t cell)
+{
+    return is_flag(cell) && !is_flag(old);
+}
+
 INLINE bool is_own_block(const struct rh_check_view *view, uint64_t cell)
 {
     return cell - view->own_first < view->own_size;

@@ -189,9 +189,8 @@ INLINE uint64_t weigh(const struct rh_check_view *view, const struct rh_check_en
     uint64_t own = bytes & bytes_of_warp(view, old, thread_of(access->cell));
     if (old->cell < view->now)
         over = old->cell < view->barrier ? bytes : own;
-    /* Other threads' flags may yet race with a plain access, though not with this one. */
     if (!is_alike)
-        return is_flag(access->cell) ? 0 : over;
+        return outlasts(old->cell, access->cell) ? 0 : over;
     *(view->has_phases ? &cover->for_now : &cover->for_good) |= bytes & ~own & ~over;
     if (!(own &= ~over))
         return over;
@@ -216,12 +215,15 @@ void rh_check_note(struct rh_check_view *view, struct rh_check_record *record, c
         struct rh_check_entry *old = &change.entries[i];
         uint64_t over = old->bytes & kept.bytes;
         if (!over || old->cell < view->past) {
+            over = outlasts(old->cell, kept.cell) && old->cell >= view->probe->floor ? 0 : over;
         } else if (is_own_block(view, old->cell) || (!view->is_shared && is_own_command(view, old->cell))) {
             cover.for_good |= view->probe->only_reads && !is_flag(old->cell) ? over : 0;
             over = view->probe->only_reads && !is_flag(old->cell) ? 0 : weigh(view, old, &kept, &cover);
         } else if (!rh_check_command_precedes(view, old->cell)) {
             cover.unlike |= over;
             cover.for_now |= change.count > CROWD && !is_flag(old->cell) ? over : 0;
+            over = 0;
+        } else if (outlasts(old->cell, kept.cell) && rh_check_has_ended(view, old->cell)) {
             over = 0;
         }
         i += !over || !trim(&change, old, over);

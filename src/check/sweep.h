@@ -41,7 +41,8 @@ INLINE bool access_line(struct rh_check_view *view, enum mode mode, struct rh_ch
     const struct rh_check_entry *old = &record->only;
     uint64_t settled = mode == READS && view->probe->only_reads ? access->bytes : 0;
     if ((old->cell < dead && (mode == READS || manner_of(old->cell) != SEVERAL || old->cell < view->horizon)) ||
-        (!(old->bytes & ~access->bytes) && (mode == WRITES || old->cell < view->past))) {
+        (!(old->bytes & ~access->bytes) &&
+         (mode == WRITES || (old->cell < view->past && !outlasts(old->cell, access->cell))))) {
         set_record(record, access, settled);
     } else if (differ_in_thread_alone(old->cell, access->cell) && continues(old, access, size)) {
         record->only.bytes |= access->bytes;

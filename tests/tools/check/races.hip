@@ -562,3 +562,19 @@ CASE(first_lane_to_all)
     array<int> data(64);
     tell_warp<<<1, 32>>>(data, fixed);
 }
+
+__global__ void tally(int *count)
+{
+    atomicAdd(count, 1); // atomics_and_fill: race
+}
+
+CASE(atomics_and_fill)
+{
+    array<int> count(1);
+    stream first, second;
+    HIP(hipMemsetAsync(count, 0, sizeof(int), first)); // atomics_and_fill: race
+    if (fixed)
+        order(first, second);
+    tally<<<2, 64, 0, first>>>(count);
+    tally<<<2, 64, 0, second>>>(count);
+}
