@@ -46,6 +46,19 @@ QUICK(stamp_rows)
     return true;
 }
 
+/* Two groups that go down neighbouring columns. */
+INLINE void stamp_pairs(int16_t *place, int64_t step, unsigned count, struct rh_check_seat seat)
+{
+    /* No number has its top bit set, so that shows which are below the first. */
+    const uint32_t ones = 0x10001, tops = 0x80008000;
+    uint32_t numbers = seat.number * ones, bias = tops - seat.first * ones, old;
+    for (; count; count--, place += step) {
+        memcpy(&old, place, sizeof old);
+        if (~(old + bias) & tops)
+            memcpy(place, &numbers, sizeof numbers);
+    }
+}
+
 QUICK(stamp_strides)
 {
     (void)thread, (void)values;
@@ -57,6 +70,11 @@ QUICK(stamp_strides)
         if (!is_within(probe, *starts))
             return false;
         int16_t *place = number_at(probe, *starts);
+        if (starts + 1 < end && starts[1] - starts[0] == probe->site->size && is_within(probe, starts[1])) {
+            stamp_pairs(place, step, group_of(probe), seat);
+            starts++;
+            continue;
+        }
         for (unsigned left = group_of(probe); left; left -= 2, place += 2 * step) {
             stamp_one(place, seat);
             stamp_one(place + step, seat);
@@ -148,11 +166,11 @@ QUICK(write_shared_rows)
 }
 
 /* Each group goes down a column, beside the one before. So the same lane of all the groups makes a row. */
-INLINE bool access_columns(const struct rh_check_probe *probe, enum mode mode, uint32_t thread, uint64_t lanes,
-                           const uintptr_t *starts, const char *values)
+INLINE bool access_columns(const struct rh_check_probe *probe, enum mode mode, unsigned groups, unsigned size,
+                           uint32_t thread, uint64_t lanes, const uintptr_t *starts, const char *values)
 {
     struct rh_check_view *view = probe->view;
-    unsigned group = group_of(probe), groups = probe->groups, size = probe->site->size, span = groups * size, lane = 0;
+    unsigned group = group_of(probe), span = groups * size, lane = 0;
     int64_t stride = lane_stride(probe);
     for (unsigned i = 1; i < groups; i++)
         if (starts[i] != starts[0] + (size_t)i * size)
@@ -160,28 +178,44 @@ INLINE bool access_columns(const struct rh_check_probe *probe, enum mode mode, u
     if (lanes != probe->all_lanes || !is_within(probe, starts[0]) || !is_within(probe, starts[groups - 1]) ||
         !is_written(probe, starts[0] + (group - 1) * stride + span))
         return false;
-    struct rh_check_entry access = {.cell = aim_view(view, probe, thread), .map = map_of(0, (int)size, (int)group)};
-    for (uintptr_t address = starts[0];
-         lane < group && access_lines(view, mode, DENSE, &(struct rh_check_sweep){.size = size}, access, address, span);
-         lane++, address += stride, access.cell += 1 << THREAD_SHIFT)
-        for (size_t i = 0; mode == WRITES && values && i < groups; i++) {
-            if (size == 4)
-                memcpy((char *)address + i * 4, values + (i * group + lane) * 4, 4);
-            else
-                memcpy((char *)address + i * size, values + (i * group + lane) * size, size);
-        }
+    uint64_t cell = aim_view(view, probe, thread), dead = RH_MIN(view->past, probe->floor);
+    struct rh_check_line *lines = probe->cells->lines;
+    size_t start = starts[0] - probe->cells->base;
+    char *address = (char *)starts[0];
+    /* sweep.c says why. A block's later warps find the lines at hand. */
+    for (unsigned i = 0; !thread && i < group; i++) {
+        __builtin_prefetch(&lines[(start + i * stride) / RH_CHECK_LINE]);
+        __builtin_prefetch(address + i * stride);
+    }
+    for (; lane < group; lane++, address += stride, start += stride, cell += 1 << THREAD_SHIFT) {
+        struct rh_check_line *line = &lines[start / RH_CHECK_LINE];
+        int offset = start % RH_CHECK_LINE;
+        struct rh_check_entry access = {cell, below((int)span) << offset, .map = map_of(offset, (int)size, (int)group)};
+        if (offset + span > RH_CHECK_LINE)
+            break;
+        if (!view->is_shared)
+            rh_check_lock(&view->hold, line, line);
+        if (!access_line(view, mode, line, &access, size, dead))
+            break;
+        for (size_t i = 0; mode == WRITES && values && i < groups; i++)
+            memcpy(address + i * size, values + (i * group + lane) * size, size);
+    }
     rh_check_unlock(&view->hold);
     return lane == group;
 }
 
 QUICK(read_columns)
 {
-    return access_columns(probe, READS, thread, lanes, starts, values);
+    return access_columns(probe, READS, probe->groups, probe->site->size, thread, lanes, starts, values);
 }
 
 QUICK(write_columns)
 {
-    return access_columns(probe, WRITES, thread, lanes, starts, values);
+    /* Constants spare the calls that copy the values. */
+    unsigned groups = probe->groups, size = probe->site->size;
+    return size == 4 && groups == 2 ? access_columns(probe, WRITES, 2, 4, thread, lanes, starts, values)
+           : size == 4              ? access_columns(probe, WRITES, groups, 4, thread, lanes, starts, values)
+                                    : access_columns(probe, WRITES, groups, size, thread, lanes, starts, values);
 }
 
 static void choose_for_plane(struct rh_check_probe *probe, size_t size)
