@@ -1,5 +1,6 @@
 // What a CUDA source sees of its compiler.
-// test-flags: -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_61,code=sm_61
+// test-flags: -gencode=arch=compute_90,code=sm_90 -gencode=arch=compute_61,code=sm_61
+// -gencode=arch=compute_50,code=sm_50
 #if defined(__HIP__) || defined(__HIPCC__) || defined(__HIP_PLATFORM_AMD__) || defined(__AMDGCN__) ||                  \
     defined(__gfx1030__)
 #error "a CUDA program would take its paths for HIP"

@@ -345,14 +345,12 @@ static hipError_t first_failure(const struct rh_variants *set)
 }
 
 /* Unless it fails, the caller unlocks the set. */
-static hipError_t enter(struct rh_function *function, struct rh_device *device, struct rh_variants **set)
+static hipError_t enter(struct rh_variants *set)
 {
-    hipError_t err = rh_variants_of(function, device, set);
+    pthread_mutex_lock(&set->lock);
+    hipError_t err = rh_variants_open(set);
     if (err)
-        return err;
-    pthread_mutex_lock(&(*set)->lock);
-    if ((err = rh_variants_open(*set)))
-        pthread_mutex_unlock(&(*set)->lock);
+        pthread_mutex_unlock(&set->lock);
     return err;
 }
 
@@ -377,8 +375,8 @@ hipError_t rh_variant_choose(struct rh_launch *launch, struct rh_device *device,
 {
     struct rh_variants *set;
     struct rh_slot *slot = NULL;
-    hipError_t err = enter(launch->function, device, &set);
-    if (err)
+    hipError_t err = rh_variants_of(launch->function, device, &set);
+    if (err || (err = enter(set)))
         return err;
     bool flat = device->info.target.kind == RH_TARGET_NVIDIA && rh_ptx_must_flatten(launch->grid, launch->block);
     if (!flat && set->mode != RH_JIT_GENERAL)
@@ -394,8 +392,8 @@ hipError_t rh_variant_general(struct rh_function *function, struct rh_device *de
 {
     struct rh_variants *set;
     struct rh_slot *slot;
-    hipError_t err = enter(function, device, &set);
-    if (err)
+    hipError_t err = rh_variants_of(function, device, &set);
+    if (err || (err = enter(set)))
         return err;
     err = obtain(set, &(struct rh_facts){0}, &slot);
     return leave(set, err, slot, variant);
@@ -406,11 +404,10 @@ hipError_t rh_variant_for_query(struct rh_function *function, struct rh_device *
 {
     struct rh_variants *set;
     struct rh_slot *slot;
-    hipError_t err = enter(function, device, &set);
-    if (err)
+    hipError_t err = rh_variants_for_query(function, device, &set);
+    if (err || (err = enter(set)))
         return err;
-    bool is_general =
-        set->mode == RH_JIT_GENERAL || set->shipped.count || set->recipe.target.checks || set->recipe.target.debugging;
+    bool is_general = set->mode == RH_JIT_GENERAL || set->shipped.count || set->recipe.target.debugging;
     err = is_general ? obtain(set, &(struct rh_facts){0}, &slot) : obtain_first_tier(set, &slot);
     return leave(set, err, slot, variant);
 }

@@ -26,14 +26,10 @@ static size_t share_of_cache(const hipDeviceProp_t *cpu)
     return RH_MIN((size_t)cpu->l2CacheSize, RH_MAX((size_t)cpu->multiProcessorCount * CORE_SHARE, LEAST_SHARE));
 }
 
-hipError_t rh_variants_of(struct rh_function *function, struct rh_device *device, struct rh_variants **result)
+/* Unless another thread has put one in that place by then. */
+static hipError_t create(struct rh_function *function, struct rh_device *device, const struct rh_target *target,
+                         enum rh_jit_mode mode, struct rh_variants *_Atomic *place, struct rh_variants **result)
 {
-    if ((*result = function->variants[device->ordinal]))
-        return hipSuccess;
-    struct rh_target own = device->info.target;
-    if (rh_check_kinds && !rh_check_covers(function->kernel->name))
-        own.checks &= ~RH_CHECKS_ALL;
-    const struct rh_target *target = &own;
     const struct rh_code_object *object = &function->module->object;
     if (object->wavefront_size > target->warp_size) {
         rh_log_error("kernel %s was compiled for 64-lane warps, but ROSEHIP_WARP_SIZE asks for 32: unset it",
@@ -48,7 +44,7 @@ hipError_t rh_variants_of(struct rh_function *function, struct rh_device *device
         .function = function,
         .device = device,
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .mode = rh_jit_mode(target),
+        .mode = mode,
         .is_strict = rh_switch_is_used(RH_VERIFY),
         .recipe = {.device = device, .target = *target, .object = object, .kernel = function->kernel->name}};
     set->shipped = shipped;
@@ -58,17 +54,41 @@ hipError_t rh_variants_of(struct rh_function *function, struct rh_device *device
     set->observer.cpu_cache = set->observer.on_cpu ? share_of_cache(&device->info.properties) : 0;
     if (target->kind == RH_TARGET_NVIDIA)
         set->observer.gpu_processors = (uint32_t)device->info.properties.multiProcessorCount;
-    if (atomic_compare_exchange_strong(&function->variants[device->ordinal], result, set))
+    if (atomic_compare_exchange_strong(place, result, set))
         *result = set;
     else
         free(set);
     return hipSuccess;
 }
 
+hipError_t rh_variants_of(struct rh_function *function, struct rh_device *device, struct rh_variants **result)
+{
+    if ((*result = function->variants[device->ordinal]))
+        return hipSuccess;
+    struct rh_target target = device->info.target;
+    if (rh_check_kinds && !rh_check_covers(function->kernel->name))
+        target.checks &= ~RH_CHECKS_ALL;
+    return create(function, device, &target, rh_jit_mode(&target), &function->variants[device->ordinal], result);
+}
+
+hipError_t rh_variants_for_query(struct rh_function *function, struct rh_device *device, struct rh_variants **result)
+{
+    hipError_t err = rh_variants_of(function, device, result);
+    if (err || !(*result)->recipe.target.checks)
+        return err;
+    struct rh_variants *checked = *result;
+    if ((*result = checked->unchecked))
+        return hipSuccess;
+    struct rh_target target = checked->recipe.target;
+    target.checks = 0;
+    return create(function, device, &target, RH_JIT_FIRST_TIER, &checked->unchecked, result);
+}
+
 void rh_variants_destroy(struct rh_variants *set)
 {
     if (!set)
         return;
+    rh_variants_destroy(set->unchecked);
     for (struct rh_slot *slot = set->slots, *next; slot; slot = next) {
         next = slot->next;
         if (slot->is_ready)

@@ -31,7 +31,8 @@ struct rh_variants {
     struct rh_recipe recipe; /* but for the facts */
     void *data;              /* the module's */
     struct rh_slot *slots;
-    struct rh_slot *general; /* NULL until it has a slot */
+    struct rh_slot *general;               /* NULL until it has a slot */
+    struct rh_variants *_Atomic unchecked; /* see rh_variants_for_query() */
     const struct rh_program *_Atomic quick;
     struct rh_observer observer;
     /* What a variant that is ready has told, since all of them agree. */
@@ -48,6 +49,9 @@ struct rh_variants {
 
 /* Makes the set if there is none. Everything else here needs its lock. */
 hipError_t rh_variants_of(struct rh_function *function, struct rh_device *device, struct rh_variants **result);
+/* The same, but under the checker a set without its checks, which is far sooner compiled and gives the usual answers.
+ */
+hipError_t rh_variants_for_query(struct rh_function *function, struct rh_device *device, struct rh_variants **result);
 
 /* Comes before any slot is added. It may add the first tier's. */
 hipError_t rh_variants_open(struct rh_variants *set);
