@@ -42,6 +42,52 @@ test_what_is_missing_is_named() {
     refused "rocThrust, which is not installed" nvcc -c thrust.cpp
 }
 
+# The stand-in's "sort" reverses, which like a pass of a radix sort goes wrong in place.
+test_segmented_sorts_work_in_place() {
+    mkdir -p amd/hipcub/backend/rocprim/device amd/rocprim/device
+    touch amd/hipcub/backend/rocprim/device/device_segmented_radix_sort.hpp
+    cat >amd/rocprim/device/device_segmented_radix_sort.hpp <<'END'
+#pragma once
+namespace rocprim {
+template <class T> __global__ void reverse(const T *in, T *out, int n) { for (int i = 0; i < n; i++) out[i] = in[n - 1 - i]; }
+template <class K, class V, class... Rest>
+hipError_t segmented_radix_sort_pairs(void *room, size_t &bytes, const K *a, K *b, const V *c, V *d, int n, Rest...)
+{
+    if (!room || bytes < 99)
+        return bytes = 99, room ? hipErrorInvalidValue : hipSuccess;
+    (void)hipMemset(room, 0, 99);
+    reverse<<<1, 1>>>(a, b, n);
+    reverse<<<1, 1>>>(c, d, n);
+    return hipDeviceSynchronize();
+}
+}
+END
+    cat >amd/hipcub/hipcub.hpp <<'END'
+#include <rocprim/device/device_segmented_radix_sort.hpp>
+namespace hipcub {
+template <class K, class V> hipError_t Sort(void *room, size_t &bytes, const K *a, K *b, const V *c, V *d)
+{
+    return ::rocprim::segmented_radix_sort_pairs(room, bytes, a, b, c, d, 3, 1, 0, 0, 0, 8, (hipStream_t)0, false);
+}
+}
+END
+    cat >a.cu <<'END'
+#include <cub/cub.cuh>
+__managed__ char keys[3] = {1, 2, 3}, room[200];
+__managed__ double values[3] = {4, 5, 6};
+int main()
+{
+    size_t bytes, few = 99;
+    if (cub::Sort(0, bytes, keys, keys, values, values) || bytes > sizeof room || cub::Sort(room, bytes, keys, keys, values, values))
+        return 1;
+    printf("%d%d%d %g%g%g ", keys[0], keys[1], keys[2], values[0], values[1], values[2]);
+    printf("%s", cudaGetErrorName(cub::Sort(room, few, keys, keys, values, values)));
+}
+END
+    CPATH=amd nvcc a.cu
+    equal "$(./a.out)" "321 654 cudaErrorInvalidValue"
+}
+
 test_amds_headers_see_hip_and_the_program_cuda() {
     mkdir -p amd/hipcub amd/thrust/system/hip
     cat >amd/is_hip.h <<'END'

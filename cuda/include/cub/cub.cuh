@@ -15,12 +15,19 @@
 #endif
 
 #include "../detail/hide_cuda.h"
+#if __has_include(<hipcub/backend/rocprim/device/device_segmented_radix_sort.hpp>)
+#include "../detail/cub_sorts.h"
+#endif
 #define hipcub cub
 #include <hipcub/hipcub.hpp>
 #if __has_include(<hipcub/device/device_copy.hpp>)
 #include <hipcub/device/device_copy.hpp>
 #endif
 #undef hipcub
+#undef segmented_radix_sort_pairs
+#undef segmented_radix_sort_keys
+#undef segmented_radix_sort_pairs_desc
+#undef segmented_radix_sort_keys_desc
 #include "../detail/restore_cuda.h"
 
 namespace hipcub = cub;
