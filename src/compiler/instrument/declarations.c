@@ -13,7 +13,7 @@
 #include "compiler/pass/pass.h"
 
 static const char mark_name[] = "rh.unwritten", hold_name[] = "rh.hold", variable_kind[] = "rh.variable";
-static const char result_kind[] = "rh.result", value_kind[] = "rh.value";
+static const char result_kind[] = "rh.result", value_kind[] = "rh.value", byte_kind[] = "rh.byte";
 
 enum { MARK_SIZE, MARK_IS_END }; /* its operands */
 enum { MOST_PADDINGS = 16 };     /* that are cleared in one variable */
@@ -59,8 +59,42 @@ struct rh_check_site rh_site_of_mark(struct rh_checks *checks, LLVMValueRef mark
                                   .extent = LLVMConstIntGetZExtValue(LLVMGetOperand(mark, MARK_SIZE))};
 }
 
+/* Whether arithmetic made the value, and not only the moves and masks that take a struct apart. */
+static bool is_worked_out(LLVMValueRef value, unsigned depth)
+{
+    switch (depth ? LLVMGetInstructionOpcode(value) : 0) {
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMMul:
+    case LLVMUDiv:
+    case LLVMSDiv:
+    case LLVMFPToSI:
+    case LLVMFPToUI:
+        return true;
+    case LLVMCall:
+        return rh_callee(value) && (rh_name_starts(rh_callee(value), "llvm.fpto") || rh_extremum(value));
+    case LLVMTrunc:
+    case LLVMFreeze:
+    case LLVMLShr:
+    case LLVMAShr:
+        return is_worked_out(LLVMGetOperand(value, 0), depth - 1);
+    case LLVMSelect:
+    case LLVMPHI:
+        for (int i = !!LLVMIsASelectInst(value); i < LLVMGetNumOperands(value); i++)
+            if (is_worked_out(LLVMGetOperand(value, i), depth - 1))
+                return true;
+        return false;
+    default:
+        return false;
+    }
+}
+
+/* A byte from a variable or a call may be a struct's padding on its way, which shows only once those are gone. */
 enum rh_check_role rh_role_of_store(LLVMValueRef store)
 {
+    enum { DEPTH = 6 };
+    if (rh_metadata(store, byte_kind))
+        return is_worked_out(LLVMGetOperand(store, 0), DEPTH) ? RH_ROLE_VALUE : RH_ROLE_PIECE;
     return rh_metadata(store, result_kind)  ? RH_ROLE_RESULT
            : rh_metadata(store, value_kind) ? RH_ROLE_VALUE
                                             : RH_ROLE_PIECE;
@@ -83,8 +117,8 @@ static void note_store(struct rh_unit *unit, LLVMValueRef store)
         return;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     bool is_computed = LLVMIsABinaryOperator(value) || opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMTrunc;
-    if (is_computed || rh_integer_bits(value) != 8)
-        rh_set_metadata(store, is_computed ? result_kind : value_kind, LLVMMDNodeInContext2(unit->context, NULL, 0));
+    const char *kind = is_computed ? result_kind : rh_integer_bits(value) == 8 ? byte_kind : value_kind;
+    rh_set_metadata(store, kind, LLVMMDNodeInContext2(unit->context, NULL, 0));
 }
 
 struct paddings {

@@ -19,6 +19,24 @@ CASE(scalar)
     LAUNCH(add_up, in, out, 8);
 }
 
+static __device__ unsigned char to_byte(float level)
+{
+    int rounded = (int)(level * 255.5f);
+    return (unsigned char)(rounded > 255 ? 255 : rounded);
+}
+
+__global__ void shade(const float *levels, unsigned char *image)
+{
+    image[threadIdx.x] = to_byte(levels[threadIdx.x]); // pixels: uninitialized
+}
+
+CASE(pixels)
+{
+    array<float> levels(64, fixed ? ZEROS : UNWRITTEN);
+    array<unsigned char> image(64);
+    shade<<<1, 64>>>(levels, image);
+}
+
 __global__ void mark_some(int *out, unsigned known)
 {
     bool wanted;
