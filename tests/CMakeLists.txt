@@ -96,6 +96,9 @@ function(add_gpu_checks name file)
         set_tests_properties(${name}:${chip} PROPERTIES LABELS gfx TIMEOUT 300)
     endforeach()
     foreach(variable "" ROSEHIP_SKIP=all)
+        if(variable AND name MATCHES "^(language|libraries)/") # those are slow, and run that way on a GPU
+            continue()
+        endif()
         string(JOIN "," test ${name}:ptx ${variable})
         add_test(NAME ${test} COMMAND ${PROJECT_BINARY_DIR}/bin/rosehip inspect --ptx --check ${file})
         set_tests_properties(${test} PROPERTIES LABELS ptx TIMEOUT 300 SKIP_RETURN_CODE 77

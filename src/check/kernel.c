@@ -24,13 +24,14 @@ static struct rh_check_place place_of(const struct rh_check_kernel *kernel, cons
                                    .is_cuda = kernel->table->is_cuda && !location->is_hip};
 }
 
-/* A kernel that the filters leave out has no table. */
+/* A kernel that the filters leave out has no table, nor has one that only answers for its attributes. */
 struct rh_check_kernel *rh_check_kernel_create(const char *name, const struct rh_check_table *table,
                                                const struct rh_cpu_header *header, const void *code, size_t code_size)
 {
     static const struct rh_check_table empty;
     table = table ? table : &empty;
-    rh_check_note_kernel(name, table != &empty);
+    if (table != &empty || !rh_check_covers(name))
+        rh_check_note_kernel(name, table != &empty);
     size_t size = sizeof *table + table->site_count * sizeof(struct rh_check_site) +
                   table->location_count * sizeof(struct rh_check_location) +
                   table->variable_count * sizeof(struct rh_check_variable) + table->text_size;

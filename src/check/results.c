@@ -1,5 +1,5 @@
 /* Looks for results that nothing computed, in a copy from a device to the host. Whether the host goes on to use them
- * cannot be seen, and correct programs copy whole buffers of which they use a part. So this is only a note. */
+ * cannot be seen, so the copy itself is the fault. */
 #include "check/run.h"
 
 /* Bytes. In a copy that may be of one struct, a gap that may be its padding says nothing. */
@@ -55,7 +55,6 @@ void rh_check_results(const struct rh_check_run *run, const struct rh_check_regi
     rh_check_record(&(struct rh_check_fault){.kind = RH_CHECK_UNINITIALIZED,
                                              .problem = "that nothing has written, for the host",
                                              .size = size,
-                                             .is_note = true,
                                              .party = rh_check_party_of(&run->command, 0, 0, 0, "read"),
                                              .memory = rh_check_describe(region, address, address)});
 }

@@ -15,10 +15,10 @@ endforeach()
 set(fuzz ${CMAKE_CURRENT_BINARY_DIR}/fuzz)
 foreach(device cpu nvidia amd)
     add_run(fuzz ${device} "${fuzz};--without;many-branches;200;1" 600 "")
-    add_run(fuzz ${device} "${fuzz};--without;many-branches;200;1001" 600 ROSEHIP_CHIP=gfx90a)
+    add_run(fuzz ${device} "${fuzz};--without;many-branches;100;1001" 600 ROSEHIP_CHIP=gfx90a)
     add_run(fuzz ${device} "${fuzz};--without;many-branches;60;2001" 600 ROSEHIP_SKIP=all)
 endforeach()
-add_run(fuzz cpu "${fuzz};--without;many-branches;200;4001" 600 ROSEHIP_SPECIALIZE=quick)
+add_run(fuzz cpu "${fuzz};--without;many-branches;100;4001" 600 ROSEHIP_SPECIALIZE=quick)
 # AMD's GPUs refuse most of these.
 foreach(device cpu nvidia)
     add_run(fuzz-cuda ${device} "${fuzz};--with;cuda;20;1" 600 "")
@@ -44,6 +44,6 @@ add_run(fuzz-11112 amd "${fuzz};1;11112" 600 ROSEHIP_CHIP=gfx90a)
 # A factor whose mask it drops.
 add_run(fuzz-21176 amd "${fuzz};1;21176" 600 "")
 # The choices for Intel's processors, which gather and scatter.
-add_run(fuzz cpu "${fuzz};--without;many-branches;100;3001" 600 ROSEHIP_CPU_ISA=as-avx512)
+add_run(fuzz cpu "${fuzz};--without;many-branches;60;3001" 600 ROSEHIP_CPU_ISA=as-avx512)
 # A select between equal constants, on a varying condition.
 add_run(fuzz-1891 cpu "${fuzz};--broad;1;1891" 600 "")

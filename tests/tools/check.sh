@@ -109,6 +109,30 @@ END
     contains "$(ROSEHIP_CHECK=all ROSEHIP_DEVICE=nvidia ./order 2>&1 || true)" "works on the CPU alone"
 }
 
+test_attributes_come_from_unchecked_code() {
+    cat >a.hip <<'END'
+#include <hip/hip_runtime.h>
+__global__ void k(int *p) { __shared__ int s[9]; s[threadIdx.x] = 1; __syncthreads(); p[threadIdx.x] = s[0]; }
+int main()
+{
+    hipFuncAttributes a;
+    int *p;
+    if (hipFuncGetAttributes(&a, (void *)k) || hipMalloc(&p, 32))
+        return 2;
+    printf("%zu %zu %d\n", a.sharedSizeBytes, a.localSizeBytes, a.maxThreadsPerBlock);
+    k<<<1, 9>>>(p);
+    return hipFree(p);
+}
+END
+    hipcc a.hip
+    local said
+    said=$(ROSEHIP_LOG=verify,jit report rosehip check ./a.out)
+    contains "$said" "$(./a.out)"
+    contains "$said" "out-of-bounds"
+    lacks "$said" "(general)"
+    lacks "$said" "not checked"
+}
+
 test_with_leak_sanitizer() {
     echo 'int main(void) { return 0; }' >probe.c
     { hipcc -fsanitize=address probe.c && ./a.out; } 2>/dev/null || skip "AddressSanitizer does not work here"

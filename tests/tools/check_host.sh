@@ -23,8 +23,8 @@ test_allocations() {
     [[ -r /proc/self/pagemap ]] || skip "the system does not say which pages have been touched"
     build allocations -g -O1
     finds allocations managed pinned_tail staged copied_over empty_array much_allocated graph_overrun after_free_node after_graph \
-        beside_free_node graph_unwritten graph_leak
-    notes allocations short_results uninitialized "read of 151 bytes that nothing has written, for the host"
+        beside_free_node graph_unwritten graph_leak short_results
+    contains "$(report rosehip check ./allocations short_results)" "read of 151 bytes that nothing has written, for the host"
     notes allocations pinned_leak leak "allocation of 100 bytes that is never freed"
     passes allocations
     ROSEHIP_CPU_DEVICES=2 finds allocations no_peer_access

@@ -122,7 +122,7 @@ test_cmake_fetch_content() {
     local commit
     commit=$(git -C "$HERE" rev-parse HEAD) || skip "this is no git checkout"
     PATH=${PATH#*:} PREFIX=$(sed -n 's/^CMAKE_PREFIX_PATH:[A-Z]*=//p' "$TREE/CMakeCache.txt")
-    build_with_cmake -DWAY=fetch -DREPOSITORY="file://$(cd "$HERE/../.." && pwd)" -DCOMMIT="$commit"
+    build_with_cmake -DWAY=fetch -DREPOSITORY="file://$(cd "$HERE/../.." && pwd)" -DCOMMIT="$commit" -DCMAKE_BUILD_TYPE=None
     equal "$(build/maths)" 42
 }
 

@@ -101,7 +101,7 @@ CASE(short_results)
     static padded results[4 * 40];
     array<padded> rows(4 * 40, UNWRITTEN);
     fill_rows<<<4, 32>>>(rows, 40, fixed ? 128 : 127);
-    HIP(hipMemcpy(results, rows, sizeof results, hipMemcpyDeviceToHost)); // short_results: note
+    HIP(hipMemcpy(results, rows, sizeof results, hipMemcpyDeviceToHost)); // short_results: uninitialized
     MUST(rows.at(0).tag == 2);
 }
 
