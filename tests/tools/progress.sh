@@ -36,6 +36,7 @@ test_choice() {
     equal "$(code cuda.o parts_after_a_loop --ptx | awk '/\.sync/ { print $1, $NF }' | sort -u)" 'shfl.sync.bfly.b32 -1;'
     contains "$(code cuda.o parts_at_a_barrier --ptx)" barrier.sync
     # Only such a read has NVIDIA's assembler let other lanes run.
+    contains "$(code cuda.o parts_ahead_of_a_barrier --ptx)" barrier.sync
     contains "$(code cuda.o parts_for_a_plain_flag --ptx)" ld.volatile
 }
 

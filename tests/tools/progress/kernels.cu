@@ -205,6 +205,15 @@ KERNEL(parts_for_a_plain_flag)
     c[THREAD] = 1;
 }
 
+KERNEL(parts_ahead_of_a_barrier)
+{
+    while (!((volatile int *)c)[THREAD + 1])
+        ;
+    ((volatile int *)c)[THREAD] = 1;
+    __syncthreads();
+    a[THREAD] = b[n];
+}
+
 KERNEL(parts_through_a_variable)
 {
     bool is_done = false;
