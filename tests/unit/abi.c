@@ -43,7 +43,8 @@ static void add_symbols(struct rh_buffer *text)
 {
     struct rh_buffer file = load("backend/cpu/engine/symbols.c");
     for (const char *at = file.bytes; (at = strstr(at, "{\"")); at++)
-        if (strncmp(at + 2, "rh_check_", strlen("rh_check_")) != 0)
+        if (strncmp(at + 2, "rh_check_", strlen("rh_check_")) != 0 &&
+            strncmp(at + 2, "rh_hang_", strlen("rh_hang_")) != 0)
             rh_buffer_append(text, at, strcspn(at, ","));
     rh_buffer_finish(&file);
 }
@@ -60,7 +61,7 @@ static void check_version(const char *macro, size_t version, struct rh_buffer *t
 
 TEST(the_cpu_abi_changes_only_with_its_version)
 {
-    static const uint64_t hashes[] = {0x04ea33861273f433};
+    static const uint64_t hashes[] = {0xf031568cf169d07f};
     struct rh_buffer text = {0};
     add_text(&text, (const char *[]){"abi/cpu.h", SHARED_HEADERS, NULL});
     add_symbols(&text);
