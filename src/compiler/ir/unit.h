@@ -21,7 +21,6 @@ struct rh_lockstep {
 struct rh_progress {
     const char *hazard;      /* what might hang or go wrong in lockstep; NULL if nothing */
     bool may_wait_apart;     /* some lanes may wait while others are elsewhere, if only for those to end */
-    bool splits_barriers;    /* the lanes of a warp may wait at different barriers */
     bool waits_within_block; /* its loops wait for no other block, nor for the host */
 };
 

@@ -6,7 +6,6 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
-#include "compiler/pack/statics.h"
 #include "compiler/pack/steps.h"
 #include "compiler/pass/pass.h"
 

@@ -59,19 +59,29 @@ static bool is_generic(LLVMValueRef pointer)
            !LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
 }
 
-/* Whether the variable, or a pointer into it, is only copied whole or used as a generic pointer. */
-static bool can_be_local(const struct rh_unit *unit, LLVMValueRef variable, LLVMValueRef pointer)
+/* Whether a copy can stand in for the variable in this use of it, or of a pointer into it. */
+static bool can_be_local(const struct rh_unit *unit, LLVMValueRef variable, LLVMValueRef pointer, LLVMValueRef user)
 {
-    RH_EACH_USE (use, pointer) {
-        LLVMValueRef user = LLVMGetUser(use), length = LLVMIsAMemCpyInst(user) ? LLVMGetOperand(user, 2) : NULL;
-        LLVMOpcode opcode = rh_opcode_of(user);
-        if (LLVMIsAConstantExpr(user)
-                ? (opcode != LLVMAddrSpaceCast && opcode != LLVMGetElementPtr) || !can_be_local(unit, variable, user)
-            : pointer == variable
-                ? !LLVMIsAConstantInt(length) || LLVMConstIntGetZExtValue(length) != size_of(unit, variable)
-                : !LLVMIsAInstruction(user) || !is_generic(pointer))
-            return false;
+    if (LLVMIsAConstantExpr(user)) {
+        RH_EACH_USE (use, user)
+            if (!can_be_local(unit, variable, user, LLVMGetUser(use)))
+                return false;
+        return rh_opcode_of(user) == LLVMAddrSpaceCast || rh_opcode_of(user) == LLVMGetElementPtr;
     }
+    if (pointer != variable)
+        return LLVMIsAInstruction(user) && is_generic(pointer);
+    LLVMValueRef length = LLVMIsAMemCpyInst(user) ? LLVMGetOperand(user, 2) : NULL;
+    return LLVMIsAConstantInt(length) && LLVMConstIntGetZExtValue(length) == size_of(unit, variable);
+}
+
+static bool is_value_of_local(const struct rh_unit *unit, LLVMValueRef variable)
+{
+    if (!LLVMGetInitializer(variable) || !LLVMIsGlobalConstant(variable) ||
+        LLVMGetLinkage(variable) != LLVMInternalLinkage || !names_shared(LLVMGetInitializer(variable)))
+        return false;
+    RH_EACH_USE (use, variable)
+        if (!can_be_local(unit, variable, variable, LLVMGetUser(use)))
+            return false;
     return true;
 }
 
@@ -127,12 +137,10 @@ static void store_after(const struct search *search, LLVMValueRef copy)
 void rh_pack_store_shared_addresses(struct rh_unit *unit)
 {
     RH_EACH_GLOBAL (variable, unit->module) {
-        LLVMValueRef value = LLVMGetInitializer(variable);
-        if (!value || !LLVMIsGlobalConstant(variable) || LLVMGetLinkage(variable) != LLVMInternalLinkage ||
-            !names_shared(value) || !can_be_local(unit, variable, variable))
+        if (!is_value_of_local(unit, variable))
             continue;
         struct search search = {.unit = unit};
-        LLVMSetInitializer(variable, take_addresses(&search, value, 0));
+        LLVMSetInitializer(variable, take_addresses(&search, LLVMGetInitializer(variable), 0));
         use_copies(unit, variable);
         RH_EACH_USE (use, variable)
             if (LLVMIsAInstruction(LLVMGetUser(use)))

@@ -1,8 +1,6 @@
 /* A program that loads a CUDA module may read and write its `static` variables. Clang takes them to be the file's alone
  * unless host code in that file names them, so they are marked here as the others are. cuda/include/detail/module.h
  * leaves the signs that this looks for. */
-#include "compiler/pack/statics.h"
-
 #include "compiler/pack/steps.h"
 
 #define SIGN "_ZL16__rosehip_module"

@@ -31,6 +31,9 @@ struct rh_pack_input *rh_pack_sort(struct rh_unit *unit, const struct rh_bitcode
 /* Needs code as clang writes it, with one computed jump in a function at most. */
 void rh_pack_number_labels(struct rh_unit *unit);
 
+/* Needs one file's code, as clang writes it. */
+void rh_pack_expose_statics(LLVMModuleRef module);
+
 /* Needs code as clang writes it. */
 void rh_pack_store_shared_addresses(struct rh_unit *unit);
 

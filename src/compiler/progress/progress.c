@@ -92,13 +92,10 @@ static const char *find_hazard(struct rh_survey *survey)
 {
     struct rh_unit *unit = survey->unit;
     RH_EACH_FUNCTION (function, unit->module)
-        if (!LLVMIsDeclaration(function) && waits_out_of_line(survey, function)) {
-            unit->progress.splits_barriers = true;
+        if (!LLVMIsDeclaration(function) && waits_out_of_line(survey, function))
             return "a function that is not inlined, and in which lanes may wait for one another";
-        }
     rh_uniformity_init_in_step(&survey->lanes, unit, unit->kernel, unit->request->target.warp_size, NULL);
-    unit->progress.splits_barriers = any_misses_lanes(survey, true);
-    if (unit->progress.splits_barriers)
+    if (any_misses_lanes(survey, true))
         return "a barrier that the lanes of a warp may come to apart";
     if (any_misses_lanes(survey, false))
         return "a warp function whose mask may name lanes that are elsewhere";

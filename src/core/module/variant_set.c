@@ -1,8 +1,8 @@
 #include "core/module/variant_set.h"
-#include "core/base/checker.h"
 
 #include <stdlib.h>
 
+#include "core/base/checker.h"
 #include "core/module/guess.h"
 #include "core/stream/stream.h"
 #include "toolchain/passes.h"

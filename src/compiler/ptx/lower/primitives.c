@@ -37,8 +37,9 @@ static LLVMValueRef lower(struct rh_unit *unit, LLVMValueRef call, enum rh_op op
     LLVMBuilderRef builder = unit->builder;
     LLVMTypeRef i32 = LLVMInt32TypeInContext(unit->context), result = LLVMTypeOf(call);
     LLVMValueRef first = LLVMGetOperand(call, 0), zero = LLVMConstNull(i32);
-    /* For an aligned barrier ptxas gathers the warp early, even ahead of a store that other lanes are waiting for. */
-    bool is_aligned = !unit->progress.splits_barriers && !unit->progress.hazard;
+    /* Independent lanes may come to different barriers. And for an aligned one ptxas gathers the warp early, even ahead
+     * of a store that other lanes are waiting for. */
+    bool is_aligned = !unit->progress.hazard;
     switch (op) {
     case RH_OP_BARRIER:
         return is_aligned ? NVVM("barrier.cta.sync.aligned.all", zero) : NVVM("barrier.cta.sync.all", zero);
