@@ -346,4 +346,13 @@ test_rosehip_cache() {
     equal "$(ls cache)" keep
 }
 
+test_a_static_table_of_shared_addresses_is_refused() {
+    cat >a.hip <<'END'
+#include <hip/hip_runtime.h>
+__device__ int *const *table() { __shared__ int x[2], y[2]; static int *const both[] = {x, y}; return both; }
+__global__ void k(int *out) { *out = *table()[threadIdx.x]; }
+END
+    refused "is not known when a module is loaded" hipcc --genco a.hip
+}
+
 run_cases "$@"

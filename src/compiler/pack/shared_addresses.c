@@ -74,10 +74,12 @@ static bool can_be_local(const struct rh_unit *unit, LLVMValueRef variable, LLVM
     return LLVMIsAConstantInt(length) && LLVMConstIntGetZExtValue(length) == size_of(unit, variable);
 }
 
+/* A `static` variable's address may outlive the function, and clang does not call it unnamed. */
 static bool is_value_of_local(const struct rh_unit *unit, LLVMValueRef variable)
 {
     if (!LLVMGetInitializer(variable) || !LLVMIsGlobalConstant(variable) ||
-        LLVMGetLinkage(variable) != LLVMInternalLinkage || !names_shared(LLVMGetInitializer(variable)))
+        LLVMGetLinkage(variable) != LLVMInternalLinkage || LLVMGetUnnamedAddress(variable) != LLVMGlobalUnnamedAddr ||
+        !names_shared(LLVMGetInitializer(variable)))
         return false;
     RH_EACH_USE (use, variable)
         if (!can_be_local(unit, variable, variable, LLVMGetUser(use)))
